@@ -1,0 +1,35 @@
+"""A level's walls and zones as shapely regions."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.level.model import Level, Shape
+
+
+class Regions(NamedTuple):
+    floor: BaseGeometry  # the level less all walls
+    opaque: BaseGeometry
+    glass: BaseGeometry
+    cover: BaseGeometry
+
+
+def polygon_of(shape: Shape) -> shapely.Polygon:
+    if shape.rect:
+        x, y, width, height = shape.rect
+        return shapely.box(x, y, x + width, y + height)
+    return shapely.Polygon(shape.polygon, shape.holes)
+
+
+def _merged(shapes: Iterable[Shape]) -> BaseGeometry:
+    # Simplifying by nothing drops the corners that a union leaves along straight sides.
+    return shapely.union_all([polygon_of(shape) for shape in shapes]).simplify(0)
+
+
+def regions_of(level: Level) -> Regions:
+    opaque = _merged(wall for wall in level.walls if not wall.see_through)
+    glass = _merged(wall for wall in level.walls if wall.see_through)
+    cover = _merged(zone for zone in level.zones if zone.kind == "cover")
+    return Regions(shapely.box(0, 0, *level.size) - opaque - glass, opaque, glass, cover)

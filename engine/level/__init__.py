@@ -1,0 +1,1 @@
+"""The level model, its file and its checks."""

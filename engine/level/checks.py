@@ -1,0 +1,168 @@
+"""What no single field can tell: shapes that cross themselves, things inside walls, names used twice.
+
+The checks run on whatever parts of a file are sound, so that one run lists every mistake.
+"""
+
+import contextlib
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import shapely
+from pydantic import TypeAdapter, ValidationError
+
+from engine.geometry.shapes import polygon_of
+from engine.level import limits
+from engine.level.mistakes import KeyPath, Mistake
+from engine.level.model import Enemy, Goal, Grid, HealthPack, Player, Shape, Size, Table, Wall, Zone, enemy_name
+from engine.tolerances import CONTACT, EYE_GAP
+
+Part = TypeVar("Part", bound=Table)
+Place = tuple[float, float]
+
+
+def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]:
+    """The errors and the warnings of a parsed file, beyond those of its fields."""
+    errors: list[Mistake] = []
+    polygons = {}
+    for key, table in (("walls", Wall), ("zones", Zone)):
+        for index, shape in _sound_entries(table, data.get(key)).items():
+            if fault := _shape_fault(shape):
+                errors.append(Mistake((key, index, fault[0]), fault[1]))
+            elif key == "walls":
+                polygons[index] = polygon_of(shape)
+    size = None
+    with contextlib.suppress(ValidationError):
+        size = TypeAdapter(Size).validate_python(data.get("size"))
+    site = _Site(size, polygons)
+
+    if size and (grid := _sound_part(Grid, data.get("grid", {}))):
+        errors += _grid_faults(size, grid)
+    if player := _sound_part(Player, data.get("player")):
+        radius_is_sound = "radius" in player.model_fields_set or "radius" not in data["player"]
+        errors += site.misplaced(("player", "start"), player.start, room=player.radius if radius_is_sound else 0)
+    if goal := _sound_part(Goal, data.get("goal")):
+        errors += site.misplaced(("goal", "at"), goal.at)
+    for index, pack in _sound_entries(HealthPack, data.get("health_packs")).items():
+        errors += site.misplaced(("health_packs", index, "at"), pack.at)
+
+    enemies = _sound_entries(Enemy, data.get("enemies"))
+    errors += _repeated_names(enemies)
+    warnings: list[Mistake] = []
+    for index, enemy in enemies.items():
+        legs = list(_legs(enemy))
+        if not legs and len(data["enemies"][index].get("patrol") or ()) == len(enemy.patrol):
+            errors += site.misplaced(("enemies", index, "at"), enemy.at, depth=EYE_GAP)
+        if any(not (enemy.patrol[step].speed or enemy.speed) for step, _, _ in legs):
+            errors.append(Mistake(("enemies", index, "speed"), "must be more than 0, since the patrol walks"))
+        for step, begin, end in legs:
+            if cause := site.wall_across(begin, end):
+                warnings.append(Mistake(("enemies", index, "patrol", step), f"'{enemy_name(enemy, index)}' {cause}"))
+    return errors, list(dict.fromkeys(warnings))
+
+
+def _sound_part(table: type[Part], data: Any) -> Part | None:
+    """The table less any keys with mistakes, or None if it cannot do without them."""
+    try:
+        return table.model_validate(data)
+    except ValidationError as error:
+        bad = {details["loc"][0] for details in error.errors() if details["loc"] and details["type"] != "missing"}
+    if not bad or "holes" in bad:  # without its holes, a wall would swallow what stands in them
+        return None
+    return _sound_part(table, {key: value for key, value in data.items() if key not in bad})
+
+
+def _sound_entries(table: type[Part], data: Any) -> dict[int, Part]:
+    parts = (_sound_part(table, entry) for entry in (data if isinstance(data, list) else ()))
+    return {index: part for index, part in enumerate(parts) if part}
+
+
+def _shape_fault(shape: Shape) -> tuple[str, str] | None:
+    if shape.polygon is None:
+        return None
+    for key, ring in (("polygon", shape.polygon), *(("holes", hole) for hole in shape.holes)):
+        if len(set(ring)) < 3:
+            return key, "needs at least 3 different corners"
+        if not (alone := shapely.Polygon(ring)).is_valid:
+            return key, f"crosses itself{_place_of_fault(alone)}"
+    if not (whole := polygon_of(shape)).is_valid:
+        return "holes", f"must lie inside the polygon and apart from each other, and do not{_place_of_fault(whole)}"
+    return None
+
+
+def _place_of_fault(polygon: shapely.Polygon) -> str:
+    found = re.search(r"\[(\S+) (\S+)\]", str(shapely.is_valid_reason(polygon)))
+    return f" at {_written((float(found[1]), float(found[2])))}" if found else ""
+
+
+def _grid_faults(size: Place, grid: Grid) -> Iterator[Mistake]:
+    cells = math.ceil(size[0] / grid.cell) * math.ceil(size[1] / grid.cell)
+    if cells > limits.MOST_CELLS:
+        path = ("grid", "cell") if "cell" in grid.model_fields_set else ("size",)
+        yield Mistake(path, f"makes {cells:,} cells; the limit is {limits.MOST_CELLS:,}, so set a larger grid.cell")
+    if grid.horizon and grid.horizon / grid.tick > limits.MOST_TICKS:
+        ticks = round(grid.horizon / grid.tick)
+        yield Mistake(("grid", "horizon"), f"makes {ticks:,} ticks; the limit is {limits.MOST_TICKS:,}")
+
+
+def _repeated_names(enemies: Mapping[int, Enemy]) -> Iterator[Mistake]:
+    first: dict[str, int] = {}
+    for index, enemy in enemies.items():
+        name = enemy_name(enemy, index)
+        if first.setdefault(name, index) != index:
+            kind = "name" if enemy.name else "default name"
+            yield Mistake(("enemies", index, "name"), f"the {kind} '{name}' also belongs to enemies[{first[name]}]")
+
+
+def _legs(enemy: Enemy) -> Iterator[tuple[int, Place, Place]]:
+    """Each straight walk of a patrol, with its step. The second lap may begin somewhere else than the first."""
+    here = enemy.at
+    for _ in range(2 if enemy.loop else 1):
+        for index, step in enumerate(enemy.patrol):
+            if step.to is not None and step.to != here:
+                yield index, here, step.to
+                here = step.to
+
+
+def _written(place: Place) -> str:
+    return f"({round(place[0], 3):g}, {round(place[1], 3):g})"
+
+
+class _Site:
+    """The level's bounds and its sound walls, by their position in the file."""
+
+    def __init__(self, size: Place | None, walls: Mapping[int, shapely.Polygon]) -> None:
+        self.size = size
+        self.numbers = list(walls)
+        self.tree = shapely.STRtree(list(walls.values()))
+
+    def misplaced(self, path: KeyPath, at: Place, room: float = 0, depth: float = CONTACT) -> Iterator[Mistake]:
+        """Why `at` cannot hold something that needs `room` metres around it, or may lie `depth` metres into a wall."""
+        inset = min(*at, self.size[0] - at[0], self.size[1] - at[1]) if self.size else math.inf
+        point = shapely.Point(at)
+        if self.size and inset < 0:
+            yield Mistake(path, f"{_written(at)} is outside the level, which is {self.size[0]:g} × {self.size[1]:g} m")
+        elif (wall := self._buried(point, depth)) is not None:
+            yield Mistake(path, f"{_written(at)} is inside a wall, walls[{wall[0]}]")
+        elif inset < room - CONTACT:
+            yield Mistake(path, f"{_written(at)} is nearer the level's edge than the player's radius, {room:g} m")
+        elif room and len(near := self.tree.query(point, "dwithin", room - CONTACT)):
+            name = f"walls[{self.numbers[near.min()]}]"
+            yield Mistake(path, f"{_written(at)} is nearer a wall, {name}, than the player's radius, {room:g} m")
+
+    def wall_across(self, begin: Place, end: Place) -> str | None:
+        found = self._buried(shapely.LineString([begin, end]), EYE_GAP / 10)
+        return found and f"walks through walls[{found[0]}] at {_written(found[1])}"
+
+    def _buried(self, geometry: shapely.Geometry, depth: float) -> tuple[int, Place] | None:
+        """A wall that the geometry enters by more than `depth`, and where. Walls that abut count as one."""
+        near = self.tree.query(geometry, "dwithin", 2 * depth)
+        if not len(near):
+            return None
+        inside = shapely.union_all(self.tree.geometries[near]).buffer(-depth).intersection(geometry)
+        if inside.is_empty:
+            return None
+        x, y = shapely.get_coordinates(inside)[0]
+        wall = self.tree.query_nearest(shapely.Point(x, y)).min()
+        return self.numbers[wall], (float(x), float(y))

@@ -1,0 +1,74 @@
+"""Reading a level file."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import charset_normalizer
+from pydantic import ValidationError
+
+from engine.errors import InputError
+from engine.level import limits
+from engine.level.checks import check_layout
+from engine.level.mistakes import Mistake, describe, from_validation
+from engine.level.model import FORMAT, Level
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
+@dataclass(frozen=True)
+class LevelFile:
+    level: Level
+    text: str
+    source: str  # the file's name, as messages give it
+    warnings: tuple[str, ...]
+
+    def refusal(self, mistake: Mistake) -> InputError:
+        """The error for a mistake that only a later stage can find."""
+        return InputError(describe([mistake], self.text, self.source)[0])
+
+
+def load_level(path: str | PathLike[str]) -> LevelFile:
+    """Read and check a level. An InputError lists every mistake in it."""
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(limits.MOST_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(content) > limits.MOST_FILE_BYTES:
+        raise InputError(f"{path}: is over the limit of {limits.MOST_FILE_BYTES // 10**6} MB for a level file")
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise InputError(f"{path}: is not a text file; a level is TOML")
+    return parse_level(str(decoded), str(path))
+
+
+def parse_level(text: str, source: str = "level") -> LevelFile:
+    text = re.sub("\r\n?", "\n", text)
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(_syntax_message(str(error), text, source)) from None
+    if type(version := data.get("format")) is int and version > FORMAT:
+        newer = Mistake(("format",), f"is {version}, newer than this stealthlab, which reads {FORMAT}; upgrade it")
+        raise InputError(describe([newer], text, source)[0])
+
+    level, mistakes = None, []
+    try:
+        level = Level.model_validate(data)
+    except ValidationError as error:
+        mistakes = from_validation(error.errors())
+    errors, warnings = check_layout(data)
+    if level is None or errors:
+        raise InputError("\n".join(describe(mistakes + errors, text, source)))
+    return LevelFile(level, text, source, tuple(describe(warnings, text, source)))
+
+
+def _syntax_message(reason: str, text: str, source: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r" \(at line (\d+), column (\d+)\)$", reason)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    cause = f"{reason[: place.start()]}, at column {place[2]} of" if place else f"{reason}, in"
+    return f"{source}:{number}: not valid TOML: {cause} {lines[number - 1][:80]!r}"

@@ -1,0 +1,15 @@
+"""How large a level may be. Each limit is far above real levels, and is checked before any work starts."""
+
+MOST_FILE_BYTES = 8_000_000
+MOST_SIZE = 10_000  # m, of either side
+MOST_COORDINATE = 100_000  # m from the origin; walls may stick out
+MOST_FIGURE = 1_000_000_000  # of health, damage, speeds, angles and times
+MOST_WALLS = 50_000
+MOST_ZONES = 10_000
+MOST_CORNERS = 10_000  # of one ring of a polygon
+MOST_ENEMIES = 2_000
+MOST_PACKS = 2_000
+MOST_PATROL_STEPS = 10_000
+MOST_CELLS = 16_000_000
+MOST_TICKS = 1_000_000
+MOST_MEMORY = 4_000_000_000  # bytes, as estimated

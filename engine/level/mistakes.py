@@ -1,0 +1,134 @@
+"""Mistakes in a level file: their wording, and the lines they stand on."""
+
+import contextlib
+import difflib
+import json
+import re
+import typing
+import uuid
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pydantic_core import ErrorDetails
+
+from engine.level.model import Level, Table
+
+KeyPath = tuple[str | int, ...]
+
+LONGEST_QUOTE = 40  # characters of the offending value
+KINDS = {
+    "float_type": "a number",
+    "int_type": "a whole number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "finite_number": "a finite number",
+    "string_pattern_mismatch": "one line of printable text",
+}
+BOUNDS = {
+    "greater_than": "more than",
+    "greater_than_equal": "at least",
+    "less_than_equal": "at most",
+}
+
+
+class Mistake(NamedTuple):
+    path: KeyPath
+    cause: str
+
+    @property
+    def key(self) -> str:
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path).lstrip(".")
+
+
+def from_validation(errors: Sequence[ErrorDetails]) -> list[Mistake]:
+    """pydantic's errors in a designer's words. A key that is missing only because it is misspelt counts once."""
+    meant = {(*e["loc"][:-1], _likely_key(e["loc"])) for e in errors if e["type"] == "extra_forbidden"}
+    return [Mistake(e["loc"], _cause(e)) for e in errors if not (e["type"] == "missing" and e["loc"] in meant)]
+
+
+def _cause(error: ErrorDetails) -> str:
+    kind, value, path, context = error["type"], error["input"], error["loc"], error.get("ctx", {})
+    if kind == "extra_forbidden":
+        likely = _likely_key(path)
+        keys = ", ".join(_keys_beside(path))
+        return f"unknown key; did you mean '{likely}'?" if likely else f"unknown key; the keys here are {keys}"
+    if kind == "missing":
+        return "is missing"
+    if kind == "choice":
+        return error["msg"]
+    if kind == "too_long":
+        return f"has {len(value):,} entries; the limit is {context['max_length']:,}"
+    if kind == "model_type":
+        demand = "must be a table" + (f", written [{path[0]}]" if len(path) == 1 else "")
+    elif kind == "tuple_type":
+        demand = "must be a list" + (f" of tables, each written [[{path[0]}]]" if len(path) == 1 else "")
+    elif kind in KINDS:
+        demand = f"must be {KINDS[kind]}"
+    elif kind in BOUNDS:
+        demand = f"must be {BOUNDS[kind]} {next(iter(context.values())):,.10g}"
+    else:
+        demand = re.sub("^(Input|String) should", "must", error["msg"])
+    return f"{demand}, not {_quote(value)}"
+
+
+def _quote(value: Any) -> str:
+    if isinstance(value, dict):
+        return "a table"
+    text = repr(value) if isinstance(value, float) else json.dumps(value, default=str, ensure_ascii=False)
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
+
+
+def _keys_beside(path: KeyPath) -> list[str]:
+    table: type[Table] = Level
+    for part in path[:-1]:
+        if isinstance(part, str):
+            declared: Any = table.model_fields[part].annotation
+            table = (typing.get_args(declared) or (declared,))[0]
+    return list(table.model_fields)
+
+
+def _likely_key(path: KeyPath) -> str | None:
+    return next(iter(difflib.get_close_matches(str(path[-1]).lower(), _keys_beside(path), 1)), None)
+
+
+def describe(mistakes: Sequence[Mistake], text: str, source: str) -> list[str]:
+    """One `file:line: key: cause` for each mistake, in the order of the file."""
+    if not mistakes:
+        return []
+    lines = _lines_of([mistake.path for mistake in mistakes], text)
+    placed = sorted(zip(lines, mistakes, strict=True), key=lambda pair: pair[0])
+    return [f"{source}:{line}: {mistake.key}: {mistake.cause}" for line, mistake in placed]
+
+
+def _lines_of(paths: Sequence[KeyPath], text: str) -> list[int]:
+    """Put a marker at each path in a round-trip document, write it out, and see where the markers land."""
+    import tomlrt  # only a file with mistakes pays for this
+
+    document, prefix = tomlrt.loads(text), f"m{uuid.uuid4().hex}_"
+    markers: list[str | None] = []
+    for path in paths:
+        parent, key, node = None, None, typing.cast(Any, document)
+        with contextlib.suppress(KeyError, IndexError, TypeError):  # a missing key is placed at its table
+            for part in path:
+                parent, key, node = node, part, node[part]
+        # Only a header's comment or a single value gives way to a marker, so no line moves.
+        while parent is not None and isinstance(node, dict | list) and node and not getattr(node, "has_header", False):
+            first = next(iter(node)) if isinstance(node, dict) else 0
+            parent, key, node = node, first, node[first]
+        fresh = f"{prefix}{len(markers)}_"
+        if parent is None:
+            markers.append(None)
+        elif getattr(node, "has_header", False):
+            if not (node.header_comment or "").startswith(prefix):
+                node.header_comment = fresh
+            markers.append(node.header_comment)
+        else:
+            if not str(node).startswith(prefix):
+                parent[key] = fresh
+            markers.append(parent[key])
+    found: dict[str | None, int] = {
+        marker: number
+        for number, line in enumerate(tomlrt.dumps(document).split("\n"), 1)
+        for marker in re.findall(rf"{prefix}\d+_", line)
+    }
+    return [found.get(marker, 1) for marker in markers]

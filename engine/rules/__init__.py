@@ -1,0 +1,1 @@
+"""Patrols, vision and combat, each written once."""

@@ -1,0 +1,66 @@
+"""Who sees the player at a tick, in exact geometry."""
+
+import math
+
+from engine.arrays import Row
+from engine.compiled import inlined, outlined
+from engine.geometry.outline import depth_in, touches
+from engine.geometry.segments import length
+from engine.rules.world import World
+from engine.tolerances import EYE_GAP, GRAZE, TINY
+
+QUARTER_TURN = math.pi / 2
+NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
+
+
+@outlined
+def _in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
+    """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts."""
+    if cover_hides and len(world.cover.segments) and depth_in(world.cover, x, y) >= -GRAZE:
+        return False
+    distance = length(x - pose.x, y - pose.y)
+    if distance <= EYE_GAP:
+        return True
+    gap = EYE_GAP / distance
+    return not touches(world.opaque, pose.x + (x - pose.x) * gap, pose.y + (y - pose.y) * gap, x, y, GRAZE)
+
+
+@inlined
+def _swept_over(before: Row, now: Row, dx0: float, dy0: float, dx1: float, dy1: float) -> bool:
+    """Whether the centre line passed over a player who went from (dx0, dy0) to (dx1, dy1), relative to the enemy."""
+    if math.isnan(now.turn):
+        return False
+    across0, across1 = before.cos * dy0 - before.sin * dx0, now.cos * dy1 - now.sin * dx1
+    steady = dx0 * dx1 + dy0 * dy1
+    if across0 * across1 > 0 and steady > 0 and abs(now.turn) < QUARTER_TURN:
+        return False  # on one side at both ticks, and less than half a turn between
+    bearing = math.atan2(across0, before.cos * dx0 + before.sin * dy0)
+    moved = math.atan2(dx0 * dy1 - dy0 * dx1, steady) - now.turn
+    return math.floor(bearing / math.tau) != math.floor((bearing + moved) / math.tau)
+
+
+@inlined
+def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float, last_y: float) -> bool:
+    """Whether the enemy sees a player at (x, y), who was at (last_x, last_y) one tick earlier."""
+    figures, pose = world.enemies[enemy], world.poses[enemy, tick]
+    dx, dy = x - pose.x, y - pose.y
+    distance = length(dx, dy)
+    if distance > figures.reach:
+        return False
+    beyond_radius = distance > figures.radius
+    if beyond_radius and dx * pose.cos + dy * pose.sin < distance * figures.cos_half_fov:
+        before = world.poses[enemy, max(tick - 1, 0)]
+        dx0, dy0 = last_x - before.x, last_y - before.y
+        if not _swept_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > figures.range:
+            return False
+        if not _in_view(world, before, last_x, last_y, beyond_radius):
+            return False
+    return _in_view(world, pose, x, y, beyond_radius)
+
+
+@inlined
+def ticks_out_of_reach(world: World, enemy: int, tick: int, x: float, y: float, stride: float) -> int:
+    """For how many ticks, this one first, the enemy is too far to see a player who moves `stride` metres a tick."""
+    figures, pose = world.enemies[enemy], world.poses[enemy, tick]
+    gap = length(x - pose.x, y - pose.y) - figures.reach - GRAZE
+    return int(min(gap / (stride + figures.stride + TINY), NEVER_AGAIN)) + 1 if gap > 0 else 0

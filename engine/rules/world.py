@@ -1,0 +1,54 @@
+"""A level in the form that kernels read."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, columns
+from engine.geometry.outline import Outline, outline_of
+from engine.geometry.shapes import Regions
+from engine.level.model import Level
+from engine.rules.patrol import Patrols, poses_at
+from engine.tolerances import GRAZE, INSTANT
+
+ENEMY = columns(
+    health="f8",
+    attack="f8",  # per second
+    range="f8",  # m
+    radius="f8",  # m
+    reach="f8",  # m: the greater of the two
+    half_fov="f8",  # radians
+    cos_half_fov="f8",
+    stride="f8",  # m: the furthest it moves in a tick
+    alarm="?",
+)
+
+
+class World(NamedTuple):
+    enemies: Array  # ENEMY
+    poses: Array  # (enemies, ticks) POSE, from t = 0 to the horizon
+    opaque: Outline
+    cover: Outline
+    tick: float  # s
+    horizon: float  # s
+    player_attack: float  # per second
+
+
+def tick_count(horizon: float, tick: float) -> int:
+    return math.floor((horizon + INSTANT) / tick) + 1
+
+
+def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float) -> World:
+    tick = level.grid.tick
+    enemies = np.zeros(len(level.enemies), ENEMY)
+    for column in ("health", "attack", "range", "radius", "alarm"):
+        enemies[column] = [getattr(enemy, column) for enemy in level.enemies]
+    enemies["reach"] = np.maximum(enemies["range"], enemies["radius"])
+    enemies["half_fov"] = np.radians([enemy.fov / 2 for enemy in level.enemies])
+    enemies["cos_half_fov"] = np.where(enemies["half_fov"] < math.pi, np.cos(enemies["half_fov"]), -math.inf)
+    enemies["stride"] = patrols.schedules["top_speed"] * tick
+    poses = poses_at(patrols, np.arange(tick_count(horizon, tick)) * tick)
+    opaque = outline_of(regions.opaque, level.size, GRAZE)
+    cover = outline_of(regions.cover, level.size, level.grid.cell)  # so that it can speak for a whole cell
+    return World(enemies, poses, opaque, cover, tick, horizon, level.player.attack)

@@ -1,0 +1,13 @@
+"""Every tolerance of the rules and the geometry, with its unit and its reason."""
+
+# From the rules of play.
+EYE_GAP = 0.01  # m of each sight line that walls do not block, so that a camera can sit on a wall
+PACK_REACH = 0.25  # m beyond the player's radius from which a pack can be taken
+LEAST_HEALTH = 1e-6  # a player left with no more than this has tied, and a tie goes to the enemy
+HALF_TURN_SLACK = 1e-6  # degrees within which a turn counts as a half turn, and goes clockwise
+
+# Room for floating point, far below anything a level can express.
+GRAZE = 1e-9  # m within which a line touches a wall, so that rounding opens no gap at a corner
+CONTACT = 1e-7  # m that a disc may overlap a wall, so that it fits a doorway of exactly its width
+INSTANT = 1e-9  # s within which two times are one, since 3 × 0.1 is not 0.3
+TINY = 1e-30  # keeps a division by a zero length finite

@@ -1,0 +1,47 @@
+"""The square cells that the occupancy grid and the heat maps share, and counts of events in them."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array, columns
+from engine.level.model import Level
+from engine.tolerances import GRAZE, INSTANT
+
+CIRCUMRADIUS = 0.70711  # of a cell, in cells, rounded up
+
+# How often something happened in a cell during a tick. Each pair stands once, in order of tick and then cell.
+EVENTS = columns(tick="i4", cell="i4", count="i8")
+
+
+def grid_shape(level: Level) -> tuple[int, int]:
+    """Rows and columns."""
+    width, height = (math.ceil(extent / level.grid.cell - GRAZE) for extent in level.size)
+    return height, width
+
+
+def centres(shape: tuple[int, int], cell: float) -> Array:
+    """(rows × columns, 2), row after row."""
+    points = np.empty((*shape, 2))
+    points[..., 0] = (np.arange(shape[1]) + 0.5) * cell
+    points[..., 1] = (np.arange(shape[0])[:, None] + 0.5) * cell
+    return points.reshape(-1, 2)
+
+
+def cells_at(x: Array, y: Array, shape: tuple[int, int], cell: float) -> Array:
+    """The number of the cell that holds each point, or of the nearest if the point is outside the level."""
+    return np.ravel_multi_index(((y / cell).astype(int), (x / cell).astype(int)), shape, mode="clip")
+
+
+def events_at(times: Array, cells: Array, tick: float) -> Array:
+    events = np.ones(len(times), EVENTS)
+    events["tick"], events["cell"] = (times + INSTANT) / tick, cells
+    return merged(events)
+
+
+def merged(events: Array) -> Array:
+    """EVENTS with the rows of each tick and cell added up, so that memory does not grow with the count."""
+    keys, rows = np.unique(events["tick"].astype(np.int64) << 32 | events["cell"], return_inverse=True)
+    result = np.empty(len(keys), EVENTS)
+    result["tick"], result["cell"], result["count"] = keys >> 32, keys & 0xFFFFFFFF, np.bincount(rows, events["count"])
+    return result

@@ -1,0 +1,131 @@
+"""Which cells a view may see, and which it must.
+
+A cell is taken as a disc around its centre, and the eye as a disc around the view's. "May" holds if any pair of
+points from the two could see each other, and "must" only if every pair does, so both err towards the exact test.
+"""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array, Row, columns
+from engine.compiled import inlined, kernel
+from engine.geometry.outline import depth_in
+from engine.geometry.segments import comes_within, length, side
+from engine.rules.world import World
+from engine.tolerances import CONTACT, EYE_GAP, GRAZE
+from planner.grid.cells import CIRCUMRADIUS
+from planner.grid.views import TILE
+
+TILE_FLAGS = columns(may="u8", must="u8")  # bit `row × TILE + column` for each cell
+NEVER, MAYBE, ALWAYS = 0, 1, 2
+
+
+@inlined
+def _wedge(half_angle: float) -> tuple[float, float]:
+    return (math.cos(half_angle), math.sin(half_angle)) if half_angle < math.pi else (math.nan, math.nan)
+
+
+@inlined
+def _outside(wedge: tuple[float, float], along: float, across: float, distance: float) -> float:
+    """How far a point is outside an endless wedge: negative within."""
+    cos, sin = wedge
+    if math.isnan(cos):
+        return -math.inf
+    from_edge = across * cos - along * sin
+    if along * cos + across * sin >= 0:
+        return from_edge
+    return distance if from_edge >= 0 else -distance
+
+
+@inlined
+def _past(wall: Row, view: Row, x: float, y: float, radius: float) -> int:
+    """Whether the eye sees past one side of a wall to a disc."""
+    wall_length = length(wall.bx - wall.ax, wall.by - wall.ay)
+    eye = side(wall.ax, wall.ay, wall.bx, wall.by, view.x, view.y) / wall_length
+    disc = side(wall.ax, wall.ay, wall.bx, wall.by, x, y) / wall_length
+    if disc < 0:
+        eye, disc = -eye, -disc
+    if disc > radius and eye >= view.drift - GRAZE:  # also for a camera on this very wall
+        return ALWAYS
+    width = max(radius, view.drift + CONTACT)
+    if disc > radius and eye < -view.drift - EYE_GAP:
+        side_a, side_b = side(view.x, view.y, x, y, wall.ax, wall.ay), side(view.x, view.y, x, y, wall.bx, wall.by)
+        if side_a * side_b < 0 and min(abs(side_a), abs(side_b)) > width * length(x - view.x, y - view.y):
+            return NEVER
+    return MAYBE if comes_within(wall, view.x, view.y, x, y, width) else ALWAYS
+
+
+@inlined
+def _sift(walls: Array, view: Row, x: float, y: float, radius: float, doubtful: Array) -> int:
+    """Copy the walls that may hide some of a disc into `doubtful`. Returns how many, or -1 if one hides it all."""
+    count = 0
+    for i in range(len(walls)):
+        verdict = _past(walls[i], view, x, y, radius)
+        if verdict == NEVER:
+            return -1
+        if verdict == MAYBE:
+            doubtful[count] = walls[i]
+            count += 1
+    return count
+
+
+@inlined
+def _gather(walls: Array, view: Row, reach: float, near: Array) -> int:
+    count = 0
+    for i in range(len(walls)):
+        wall = walls[i]
+        if min(wall.ax, wall.bx) - reach <= view.x <= max(wall.ax, wall.bx) + reach and (
+            min(wall.ay, wall.by) - reach <= view.y <= max(wall.ay, wall.by) + reach
+        ):
+            near[count] = wall
+            count += 1
+    return count
+
+
+@inlined
+def _in_sight(enemy: Row, view: Row, angles: tuple, x: float, y: float, radius: float) -> tuple[int, int]:
+    """With walls and cover aside, whether a disc is in the cone or under its centre line, and whether it is close."""
+    (cos, sin), widest, narrowest, swept = angles
+    dx, dy, blur = x - view.x, y - view.y, radius + view.drift
+    distance, along, across = length(dx, dy), dx * cos + dy * sin, abs(dx * sin - dy * cos)
+    close = ALWAYS if distance + blur < enemy.radius else MAYBE if distance - blur <= enemy.radius else NEVER
+    if distance - blur > enemy.range or (
+        _outside(widest, along, across, distance) > blur and _outside(swept, along, across, distance) > blur + view.slip
+    ):
+        return NEVER, close
+    within = distance + blur < enemy.range and _outside(narrowest, along, across, distance) < -blur
+    return ALWAYS if within else MAYBE, close
+
+
+@kernel
+def rasterise(
+    world: World, walls: Array, views: Array, blocks: Array, cell: float, tiles: Array, scratch: Array
+) -> None:
+    """Fill the blocks of tiles of some views. `walls` is every opaque SEGMENT once; `scratch` is (3, walls) SEGMENT."""
+    radius = CIRCUMRADIUS * cell
+    for index in range(len(views)):
+        view, block = views[index], blocks[index]
+        enemy = world.enemies[view.enemy]
+        narrowest = max(enemy.half_fov - view.spread, 0.0) if enemy.half_fov < math.pi else math.pi
+        heading = (math.cos(view.facing), math.sin(view.facing))
+        angles = heading, _wedge(enemy.half_fov + view.spread), _wedge(narrowest), _wedge(view.sweep)
+        near = scratch[0, : _gather(walls, view, enemy.reach + view.drift + CONTACT, scratch[0])]
+        for tile in range(block.width * block.height):
+            left, top = (block.left + tile % block.width) * TILE * cell, (block.top + tile // block.width) * TILE * cell
+            x, y = left + TILE * cell / 2, top + TILE * cell / 2
+            cone, close = _in_sight(enemy, view, angles, x, y, TILE * radius)
+            doubtful = -1 if max(cone, close) == NEVER else _sift(near, view, x, y, TILE * radius, scratch[1])
+            may = must = np.uint64(0)
+            for bit in range(TILE * TILE if doubtful >= 0 else 0):
+                x, y = left + (bit % TILE + 0.5) * cell, top + (bit // TILE + 0.5) * cell
+                cone, close = _in_sight(enemy, view, angles, x, y, radius)
+                if cone != NEVER and len(world.cover.segments):
+                    depth = depth_in(world.cover, x, y)
+                    cone = NEVER if depth > radius else cone if depth < -radius else MAYBE
+                seen = max(cone, close)
+                hiding = _sift(scratch[1, :doubtful], view, x, y, radius, scratch[2]) if seen != NEVER else -1
+                if hiding >= 0:
+                    may |= np.uint64(1) << np.uint64(bit)
+                    must |= np.uint64(seen == ALWAYS and hiding == 0) << np.uint64(bit)
+            tiles[block.first + tile].may, tiles[block.first + tile].must = may, must

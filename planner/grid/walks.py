@@ -1,0 +1,153 @@
+"""Walking distances from the start and to the goal, with enemies aside.
+
+They are measured over waypoints: a lattice on the open floor, points around each corner, and points down the middle of
+each passage too narrow for the lattice. So a doorway that the disc only just fits stays open at any cell size.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+import shapely
+from scipy import sparse, spatial
+from scipy.sparse import csgraph
+
+from engine.arrays import Array, columns
+from engine.geometry.outline import boundary_segments, depths_in
+from engine.geometry.shapes import Regions
+from engine.level.model import Level
+from engine.tolerances import CONTACT, GRAZE
+from planner.grid.cells import CIRCUMRADIUS, centres
+from planner.grid.floor import Floor, mark_walkable
+
+USUAL_SPACING = 0.5  # m of the lattice, where that gives a count between these two
+LEAST_LATTICE, MOST_LATTICE = 400, 40_000
+LINK_REACH = 2.3  # spacings: takes in a knight's move, which keeps distances within 3% on open floor
+CORNER_STEP = math.radians(30)
+CORNER_ROOM = 0.15  # m between the player and a corner being rounded
+BISECTIONS = 26  # finds a passage's middle to well within CONTACT
+GOAL_RIM = 0.999  # of the goal's radius: safely inside it
+
+WAYPOINT = columns(
+    x="f8",
+    y="f8",
+    from_start="f8",  # m
+    to_goal="f8",  # m
+    toward_start="i4",  # the next waypoint on the shortest walk there; negative at its end
+    toward_goal="i4",
+)
+SPOT = columns(x="f8", y="f8", from_start="f8", to_goal="f8", kind="i4", waypoint="i4")  # a place to sample
+
+
+class SpotKind(IntEnum):
+    OPEN = 0  # stands for the lattice square around it, part of which may be wall
+    PASSAGE = 1
+    LANDMARK = 2  # beside a corner, at the start or in the goal
+
+
+@dataclass(frozen=True)
+class Walks:
+    waypoints: Array  # WAYPOINT; the first is the start
+    spots: Array  # SPOT: those that the player can reach
+    spacing: float  # m of the lattice
+    shortest: float | None  # m from start to goal, if a way was found
+    walled_off: bool  # proven in exact geometry
+
+
+def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
+    area = level.size[0] * level.size[1]
+    spacing = min(max(USUAL_SPACING, math.sqrt(area / MOST_LATTICE)), math.sqrt(area / LEAST_LATTICE))
+    lattice = centres((math.ceil(level.size[1] / spacing), math.ceil(level.size[0] / spacing)), spacing)
+    passages, corners = _passages_and_corners(regions, floor, spacing)
+    around = np.arange(0, math.tau, CORNER_STEP)
+    goals = level.goal.at + np.vstack([[0, 0], _unit(around) * level.goal.radius * GOAL_RIM])
+    groups = [np.array([level.player.start]), goals, corners, passages, lattice]
+    points = np.vstack(groups)
+    kinds = np.repeat([SpotKind.LANDMARK] * 3 + [SpotKind.PASSAGE, SpotKind.OPEN], [len(group) for group in groups])
+    depth = depths_in(floor.outline, points)
+    inside = ((points >= 0) & (points <= level.size)).all(axis=1)
+    standing = (depth > floor.radius) & inside
+    standing[0] = True
+    partly_open = (kinds == SpotKind.OPEN) & (depth > floor.radius - CIRCUMRADIUS * spacing)
+
+    lookup = spatial.cKDTree(points[standing])
+    waypoints = _linked(level, floor, lookup, LINK_REACH * spacing)
+    shortest = float(waypoints["to_goal"][0]) if np.isfinite(waypoints["to_goal"][0]) else None
+    walled_off = shortest is None and _is_walled_off(level, regions, floor.radius)
+
+    points, kinds = points[standing | partly_open], kinds[standing | partly_open]
+    spots = np.empty(len(points), SPOT)
+    spots["x"], spots["y"], spots["kind"], spots["waypoint"] = *points.T, kinds, lookup.query(points)[1]
+    for column in ("from_start", "to_goal"):
+        spots[column] = waypoints[column][spots["waypoint"]]
+    if shortest is None:
+        spots["to_goal"] = np.hypot(*(points - level.goal.at).T)
+        if not walled_off:  # there may be a way that the waypoints missed, so nowhere is ruled out
+            spots["from_start"] = np.hypot(*(points - level.player.start).T)
+    return Walks(waypoints, spots[np.isfinite(spots["from_start"])], spacing, shortest, walled_off)
+
+
+def _unit(angles: Array) -> Array:
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def _spread(counts: Array) -> tuple[Array, Array]:
+    """For runs of the given lengths: the run of each item, and its place in it."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+
+
+def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tuple[Array, Array]:
+    """Grow a disc from points all along the walls. Where it soon meets another wall, its centre is mid-passage."""
+    ends = boundary_segments(regions.floor)
+    begins, sides = ends[:, :2], ends[:, 2:] - ends[:, :2]
+    inward = np.arctan2(sides[:, 1], sides[:, 0]) + math.pi / 2
+    counts = np.ceil(np.hypot(*sides.T) / spacing).astype(int)
+    side, place = _spread(counts)
+    side_feet = begins[side] + sides[side] * ((place + 0.5) / counts[side])[:, None]
+
+    following = spatial.cKDTree(begins).query(ends[:, 2:])[1]
+    turn = (inward[following] - inward + math.pi) % math.tau - math.pi
+    counts = np.where(turn < 0, np.ceil(-turn / CORNER_STEP - GRAZE) + 1, 0).astype(int)
+    corner, place = _spread(counts)
+    fan = inward[corner] + turn[corner] * place / np.maximum(counts[corner] - 1, 1)
+
+    feet, normals = np.vstack([side_feet, ends[corner, 2:]]), _unit(np.concatenate([inward[side], fan]))
+    at_corner = np.arange(len(feet)) >= len(side_feet)
+
+    def holds(radius: Array, chosen: Array) -> Array:
+        return depths_in(floor.outline, feet[chosen] + normals[chosen] * radius[:, None]) >= radius - GRAZE
+
+    least, most = np.full(len(feet), floor.radius + CONTACT / 2), np.full(len(feet), floor.outline.pad)
+    every = np.arange(len(feet))
+    narrow = holds(least, every) & ~holds(most, every)
+    low, high = least[narrow], most[narrow]
+    for _ in range(BISECTIONS):
+        middle = (low + high) / 2
+        grew = holds(middle, narrow)
+        low, high = np.where(grew, middle, low), np.where(grew, high, middle)
+    passages = feet[narrow] + normals[narrow] * low[:, None]
+    return passages, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
+
+
+def _linked(level: Level, floor: Floor, lookup: spatial.cKDTree, reach: float) -> Array:
+    """The WAYPOINT table of some points, each linked to those within reach that it can walk to."""
+    points, pairs = lookup.data, lookup.query_pairs(reach, output_type="ndarray")
+    walkable = np.empty(len(pairs), bool)
+    mark_walkable(floor, points, pairs, walkable)
+    a, b = pairs[walkable].T
+    graph = sparse.csr_array((np.hypot(*(points[a] - points[b]).T) + GRAZE, (a, b)), shape=(len(points),) * 2)
+    in_goal = np.flatnonzero(np.hypot(*(points - level.goal.at).T) <= level.goal.radius)
+    waypoints = np.empty(len(points), WAYPOINT)
+    waypoints["x"], waypoints["y"] = points.T
+    for distance, toward, sources in (("from_start", "toward_start", [0]), ("to_goal", "toward_goal", in_goal)):
+        waypoints[distance], waypoints[toward], _ = csgraph.dijkstra(graph, False, sources, True, min_only=True)
+    return waypoints
+
+
+def _is_walled_off(level: Level, regions: Regions, radius: float) -> bool:
+    # A buffer's arcs are chords, which leaves the player more room than there is. So True is a proof.
+    rooms = shapely.get_parts(regions.floor.buffer(-max(radius - CONTACT, CONTACT), quad_segs=16))
+    start_rooms = rooms[shapely.dwithin(rooms, shapely.Point(level.player.start), 2 * CONTACT)]
+    return not shapely.dwithin(start_rooms, shapely.Point(level.goal.at), level.goal.radius).any()

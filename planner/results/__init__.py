@@ -1,0 +1,1 @@
+"""What a batch of searches says about a level."""

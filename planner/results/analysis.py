@@ -1,0 +1,21 @@
+"""A level, and what a batch of searches found in it."""
+
+from dataclasses import dataclass
+
+from engine.level.model import Level
+from planner.grid.occupancy import Occupancy
+from planner.search.job import Batch
+from planner.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    occupancy: Occupancy
+    settings: Settings
+    batch: Batch  # fewer searches than the settings ask for, while it runs or if it was stopped
+    grid_seconds: float
+    search_seconds: float
+
+    @property
+    def level(self) -> Level:
+        return self.occupancy.level

@@ -1,0 +1,141 @@
+"""Saving an analysis as a results folder, and opening one again."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from pydantic_core import to_json
+
+from engine.errors import InputError
+from engine.level.file import LevelFile, load_level
+from engine.level.model import Grid, Level
+from engine.playthrough import Playthroughs
+from planner.grid.cells import EVENTS, grid_shape
+from planner.grid.occupancy import occupancy_of
+from planner.results.analysis import Analysis
+from planner.results.folder import check_folder, write_folder
+from planner.results.summary import RESULTS_FORMAT, Summary, summarize
+from planner.search.harvest import TALLY
+from planner.search.job import SEARCH, Batch
+from planner.settings import Settings
+
+LEVEL, SUMMARY, PLAYTHROUGHS, DEATHS, TREES = FILES = (
+    "level.toml",
+    "summary.json",
+    "playthroughs.jsonl",
+    "deaths.jsonl",
+    "trees.npz",
+)
+TREE_TABLES = {"searches": SEARCH, "dead_states": EVENTS, "tallies": TALLY}
+
+
+def summary_json(summary: Summary) -> str:
+    return json.dumps(summary, indent=2, allow_nan=False) + "\n"
+
+
+def check_results_folder(folder: Path, level_file: LevelFile, extra_names: Iterable[str] = ()) -> None:
+    """Refuse now, before any search, a folder that `save_results` would refuse."""
+    check_folder(folder, (*FILES, *extra_names), {LEVEL: level_file.text.encode()})
+
+
+def save_results(
+    folder: str | PathLike[str], level_file: LevelFile, analysis: Analysis, extra: Mapping[str, bytes] | None = None
+) -> None:
+    """`extra` holds more files by name, such as pictures."""
+    batch, names, level = analysis.batch, analysis.level.enemy_names, level_file.text.encode()
+    trees = io.BytesIO()
+    tables = {name: getattr(batch, name) for name in TREE_TABLES}
+    np.savez(trees, **{f"{name}.{key}": table[key] for name, table in tables.items() for key in table.dtype.names})
+    files: dict[str, Iterable[bytes]] = {name: [content] for name, content in (extra or {}).items()}
+    files |= {
+        LEVEL: [level],
+        PLAYTHROUGHS: _lines(batch.playthroughs, names),
+        DEATHS: _lines(batch.deaths, names),
+        TREES: [trees.getvalue()],
+        SUMMARY: [summary_json(summarize(analysis)).encode()],
+    }
+    write_folder(Path(folder), files, {LEVEL: level})
+
+
+def _lines(runs: Playthroughs, enemy_names: tuple[str, ...]) -> Iterator[bytes]:
+    return (to_json(record, inf_nan_mode="null") + b"\n" for record in runs.as_records(enemy_names))
+
+
+def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
+    """Open saved results. The grid is built again; nothing is searched."""
+    folder = Path(folder)
+    level_file = saved_level(folder)
+    with _reading(folder / SUMMARY) as path:
+        summary = json.loads(path.read_bytes())
+        settings = Settings(*(summary[key] for key in ("searches", "samples", "seed", "style")))
+        level, horizon = level_file.level, Grid(**summary["grid"]).horizon
+        seconds = float(summary["seconds"]["grid"]), float(summary["seconds"]["search"])
+    playthroughs, deaths = (_read_playthroughs(folder / name, level) for name in (PLAYTHROUGHS, DEATHS))
+    with _reading(folder / TREES) as path, np.load(path) as archive:
+        searches, dead_states, tallies = (
+            np.asarray(np.rec.fromarrays([archive[f"{name}.{key}"] for key in dtype.names or ()], dtype), dtype)
+            for name, dtype in TREE_TABLES.items()
+        )
+        rows, columns = grid_shape(level)
+        if len(tallies) != len(level.enemies) or dead_states["cell"].max(initial=0) >= rows * columns:
+            raise ValueError(f"it belongs to another level than {LEVEL}")
+    with _reading(folder / PLAYTHROUGHS):
+        if len(playthroughs) != searches["solved"].sum():
+            raise ValueError(f"it has {len(playthroughs):,} playthroughs of {searches['solved'].sum():,}")
+    with ThreadPoolExecutor() as executor:
+        occupancy = occupancy_of(level, executor, horizon)
+    return level_file, Analysis(
+        occupancy, settings, Batch(searches, playthroughs, deaths, dead_states, tallies), *seconds
+    )
+
+
+def saved_level(folder: Path) -> LevelFile:
+    """The level of a results folder, after a quick look at whether it is one that can be opened."""
+    if not (folder / SUMMARY).is_file():
+        raise InputError(f"{folder}: is a folder, but not one of saved results: it has no {SUMMARY}")
+    with _reading(folder / SUMMARY) as path:
+        summary = json.loads(path.read_bytes())
+        if (version := summary["format"]) > RESULTS_FORMAT:
+            raise ValueError(f"its format is {version}, newer than this stealthlab, which reads {RESULTS_FORMAT}")
+        fingerprint = summary["level_fingerprint"]
+    level_file = load_level(folder / LEVEL)
+    if level_file.level.fingerprint != fingerprint:
+        raise InputError(
+            f"{folder / LEVEL}: has changed since these results were saved; open that file to search again"
+        )
+    return level_file
+
+
+def _read_playthroughs(path: Path, level: Level) -> Playthroughs:
+    number = 0
+
+    def records(lines: Iterable[bytes]) -> Iterator[Summary]:
+        nonlocal number
+        for line in lines:
+            number += 1
+            if line.strip():
+                yield json.loads(line)
+
+    with _reading(path), path.open("rb") as file:
+        try:
+            return Playthroughs.from_records(records(file), level.enemy_names)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ValueError(f"line {number} is not a playthrough of this level ({error})") from None
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Path]:
+    try:
+        yield path
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
+    except KeyError as error:
+        raise InputError(f"{path}: cannot be opened: {error} is missing") from None
+    except (ValueError, TypeError, EOFError, zipfile.BadZipFile, InputError) as error:
+        raise InputError(f"{path}: cannot be opened: {error}") from None

@@ -1,0 +1,104 @@
+"""Heat maps: a count for each cell, over all time or over a stretch of it."""
+
+import math
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array, Row
+from engine.compiled import inlined, kernel
+from engine.tolerances import INSTANT
+from planner.grid.cells import cells_at, events_at, grid_shape
+from planner.grid.exposure import exposure
+from planner.results.analysis import Analysis
+
+ALL_TIME = (0.0, math.inf)
+
+
+class Heat(StrEnum):
+    MOVEMENT = "movement"  # successful playthroughs that cross the cell
+    PLAYER_DEATHS = "player-deaths"  # dead states, from all trees
+    COMBAT = "combat"  # fights of successful playthroughs, where the player was first seen
+    ENEMY_DEATHS = "enemy-deaths"  # kills of successful playthroughs, where the enemy stood
+    TIME_SPENT = "time-spent"  # seconds, summed over successful playthroughs
+    EXPOSURE = "exposure"  # the share of ticks at which the cell's centre is watched, with every enemy alive
+
+
+class HeatMaps:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.shape, self.cell = grid_shape(analysis.level), analysis.level.grid.cell
+        self.tick = analysis.level.grid.tick
+
+    def counts(self, kind: Heat, during: tuple[float, float] = ALL_TIME) -> Array:
+        """(rows, columns), between two times in seconds."""
+        if kind == Heat.EXPOSURE:
+            return exposure(self.analysis.occupancy, during)
+        if kind in (Heat.MOVEMENT, Heat.TIME_SPENT):
+            visits, seconds = self._walked(during)
+            return visits if kind == Heat.MOVEMENT else seconds
+        events = self._events[kind]
+        first = np.searchsorted(events["tick"], np.ceil((during[0] - INSTANT) / self.tick))
+        events = events[first : np.searchsorted(events["tick"], (during[1] + INSTANT) / self.tick, "right")]
+        return np.bincount(events["cell"], events["count"], math.prod(self.shape)).astype(int).reshape(self.shape)
+
+    def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
+        runs = self.analysis.batch.playthroughs
+        visits, seconds, latest = np.zeros(self.shape, np.int32), np.zeros(self.shape), np.zeros(self.shape, np.int32)
+        _walk_all(runs.points, runs.starts["points"], *map(float, during), self.cell, visits, seconds, latest)
+        return visits, seconds
+
+    @cached_property
+    def _events(self) -> dict[Heat, Array]:
+        runs, poses = self.analysis.batch.playthroughs, self.analysis.occupancy.world.poses
+        began = runs.points[runs.first_sightings]
+        # An enemy stops where it joins the fight, and falls there.
+        fell = poses[runs.bouts["enemy"], np.rint(runs.bouts["start"] / self.tick).astype(int)]
+        return {
+            Heat.PLAYER_DEATHS: self.analysis.batch.dead_states,
+            Heat.COMBAT: self._placed(began["time"], began),
+            Heat.ENEMY_DEATHS: self._placed(runs.bouts["end"], fell),
+        }
+
+    def _placed(self, times: Array, places: Array) -> Array:
+        return events_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
+
+
+@kernel
+def _walk_all(
+    points: Array, starts: Array, begin: float, end: float, cell: float, visits: Array, seconds: Array, latest: Array
+) -> None:
+    """`latest` holds the last playthrough to visit each cell, counted from 1, so that none counts twice."""
+    for run in range(len(starts) - 1):
+        for i in range(starts[run], starts[run + 1]):
+            a, b = points[max(i - 1, starts[run])], points[i]
+            if b.time >= begin and a.time <= end:
+                _walk(a, b, max(a.time, begin), min(b.time, end), cell, run + 1, visits, seconds, latest)
+
+
+@inlined
+def _walk(
+    a: Row, b: Row, now: float, end: float, cell: float, run: int, visits: Array, seconds: Array, latest: Array
+) -> None:
+    """Step from cell to cell along a straight move, between two times of it."""
+    pace = 1 / (cell * (b.time - a.time)) if b.time > a.time else 0.0
+    vx, vy = (b.x - a.x) * pace, (b.y - a.y) * pace  # cells a second
+    x, y = a.x / cell + vx * (now - a.time), a.y / cell + vy * (now - a.time)
+    rows, columns = visits.shape
+    column, row = min(max(int(x), 0), columns - 1), min(max(int(y), 0), rows - 1)
+    next_column = now + (column + (vx > 0) - x) / vx if vx != 0 else math.inf  # when each line is crossed
+    next_row = now + (row + (vy > 0) - y) / vy if vy != 0 else math.inf
+    column_time, row_time = abs(1 / vx), abs(1 / vy)
+    while 0 <= row < rows and 0 <= column < columns:
+        leaves = min(next_column, next_row, end)
+        seconds[row, column] += max(leaves - now, 0.0)
+        visits[row, column] += latest[row, column] != run
+        latest[row, column] = run
+        if leaves >= end - INSTANT:
+            return
+        now = leaves
+        if next_column <= next_row:
+            column, next_column = column + (1 if vx > 0 else -1), next_column + column_time
+        else:
+            row, next_row = row + (1 if vy > 0 else -1), next_row + row_time

@@ -1,0 +1,124 @@
+"""The statistics of an analysis, as summary.json holds them. A statistic of nothing is None."""
+
+import math
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.playthrough import DECIMALS
+from planner.results.analysis import Analysis
+
+RESULTS_FORMAT = 1
+Z_95 = 1.959964
+Summary = dict[str, Any]
+
+
+class Verdict(StrEnum):
+    SOLVED = "solved"
+    WALLED_OFF = "walled_off"  # proven
+    RAN_OUT = "ran_out"  # proves nothing
+
+
+def summarize(analysis: Analysis) -> Summary:
+    level, settings, batch = analysis.level, analysis.settings, analysis.batch
+    runs, searches, world, walks = (
+        batch.playthroughs,
+        batch.searches,
+        analysis.occupancy.world,
+        analysis.occupancy.walks,
+    )
+    damage = world.enemies["attack"][runs.bouts["enemy"]] * (runs.bouts["end"] - runs.bouts["start"])
+    pack_counts = np.bincount(runs.pickups["pack"], minlength=len(level.health_packs)).tolist()
+    return {
+        "format": RESULTS_FORMAT,
+        "level": level.name,
+        "level_fingerprint": level.fingerprint,
+        "style": settings.style,
+        "seed": settings.seed,
+        "searches": len(searches),
+        "samples": settings.samples,
+        "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
+        "verdict": Verdict.SOLVED if len(runs) else Verdict.WALLED_OFF if walks.walled_off else Verdict.RAN_OUT,
+        # What describes the level.
+        "shortest_walk": None if walks.shortest is None else _rounded(walks.shortest / level.player.speed),
+        "never_seen": _proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),
+        "kills": _histogram(runs.kills),
+        "health_lost": _spread(np.bincount(runs.owners("bouts"), damage, len(runs))),
+        "lowest_health": _spread(runs.lowest_health[np.isfinite(runs.lowest_health)]),
+        "completion_time": _spread(runs.last_points["time"]),
+        "packs_used": _histogram(runs.headers["pickups"]),
+        "packs": [{"pack": pack, "taken": _proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
+        "enemies": _enemies(analysis),
+        # What describes the search.
+        "successes": len(runs),
+        "success_ratio": _proportion(len(runs), len(searches)),
+        "deaths": int(searches["dead"].sum()),
+        "samples_used": {"median": _spread(searches["samples"])["median"], "total": int(searches["samples"].sum())},
+        "success_by_budget": _success_by_budget(searches, settings.samples),
+        "seconds": {"grid": _rounded(analysis.grid_seconds), "search": _rounded(analysis.search_seconds)},
+    }
+
+
+def wilson_interval(count: int, total: int) -> tuple[float, float]:
+    """The 95% interval of a proportion, which unlike the normal one holds up near 0 and 1."""
+    middle = (count + Z_95**2 / 2) / (total + Z_95**2)
+    half = Z_95 * math.sqrt(count * (total - count) / total + Z_95**2 / 4) / (total + Z_95**2)
+    return max(middle - half, 0.0), min(middle + half, 1.0)
+
+
+def _rounded(value: Any) -> float:
+    return round(float(value), DECIMALS)
+
+
+def _proportion(count: int, total: int) -> Summary:
+    if not total:
+        return {"count": 0, "share": None, "interval": None}
+    return {
+        "count": count,
+        "share": _rounded(count / total),
+        "interval": [*map(_rounded, wilson_interval(count, total))],
+    }
+
+
+def _histogram(values: Array) -> dict[str, int]:
+    return {str(value): count for value, count in enumerate(np.bincount(values).tolist()) if count}
+
+
+def _spread(values: Array) -> Summary:
+    """`interval` is the mean's, at 95%."""
+    quantiles = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
+    spread: Summary = dict.fromkeys(["mean", "interval", *quantiles])
+    if len(values):
+        spread["mean"] = _rounded(values.mean())
+        spread.update(zip(quantiles, map(_rounded, np.quantile(values, list(quantiles.values()))), strict=True))
+    if len(values) > 1:
+        half = Z_95 * values.std(ddof=1) / math.sqrt(len(values))
+        spread["interval"] = [_rounded(values.mean() - half), _rounded(values.mean() + half)]
+    return spread
+
+
+def _enemies(analysis: Analysis) -> list[Summary]:
+    level, runs = analysis.level, analysis.batch.playthroughs
+    kills = np.bincount(runs.bouts["enemy"], minlength=len(level.enemies)).tolist()
+    rows = zip(level.enemy_names, level.enemies, kills, analysis.batch.tallies.tolist(), strict=True)
+    # The fights of one tree are not independent, so their share gets no interval.
+    return [
+        {
+            "name": name,
+            "alarm": enemy.alarm,
+            "killed": _proportion(killed, len(runs)),
+            "fights_tried": fights,
+            "fights_lost": lost,
+            "share_lost": _rounded(lost / fights) if fights else None,
+        }
+        for name, enemy, killed, (fights, lost) in rows
+    ]
+
+
+def _success_by_budget(searches: Array, samples: int) -> list[Summary]:
+    """A search does not know its budget, so these are exactly the successes that each smaller one would give."""
+    budgets = [step * 10**power for power in range(1, 7) for step in (1, 3) if step * 10**power < samples]
+    needed = searches["samples"][searches["solved"]]
+    return [{"samples": budget, "successes": int((needed <= budget).sum())} for budget in (*budgets, samples)]

@@ -1,0 +1,1 @@
+"""Rapidly exploring random trees through space and time."""

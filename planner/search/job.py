@@ -1,0 +1,112 @@
+"""A job: a run of searches, one after another in one kernel, on one thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, columns, stacked
+from engine.compiled import kernel
+from engine.playthrough import Playthroughs
+from planner.grid.cells import EVENTS, cells_at, events_at, merged
+from planner.search.harvest import (
+    PLACE_IN_TIME,
+    POINTS_PER_ROW,
+    TALLY,
+    Ledger,
+    can_take,
+    list_dead,
+    new_ledger,
+    playthroughs_in,
+    tally_fights,
+    write_branch,
+)
+from planner.search.problem import Problem
+from planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from planner.search.tree import Tree, enlarged, new_tree
+
+SEARCH = columns(samples="i8", nodes="i8", dead="i8", solved="?")
+CURSOR = columns(search="i8", dead="i8", planted="?")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What a run of searches found, in order of search."""
+
+    searches: Array  # SEARCH
+    playthroughs: Playthroughs  # one for each search that succeeded
+    deaths: Playthroughs  # the way to the first dead state of each search that had any
+    dead_states: Array  # EVENTS, from all trees
+    tallies: Array  # TALLY, one for each enemy
+
+    @classmethod
+    def joined(cls, batches: Sequence["Batch"], enemies: int) -> "Batch":
+        tallies = sum((batch.tallies.view(np.int64) for batch in batches), np.zeros(enemies * len(TALLY), np.int64))
+        return cls(
+            stacked([batch.searches for batch in batches], SEARCH),
+            Playthroughs.joined([batch.playthroughs for batch in batches]),
+            Playthroughs.joined([batch.deaths for batch in batches]),
+            merged(stacked([batch.dead_states for batch in batches], EVENTS)),
+            tallies.view(TALLY),
+        )
+
+
+class _Output(NamedTuple):
+    searches: Array
+    playthroughs: Ledger
+    deaths: Ledger
+    dead_states: Array
+    tallies: Array
+    log: Array  # empty: batches record no samples
+
+
+def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array) -> Batch:
+    """Run a search from each seed, numbered from `first`. If stop[0] is set, returns those that had finished."""
+    tree, cursor = new_tree(problem), np.zeros(1, CURSOR)
+    enemies, searches = len(problem.start.living), np.zeros(len(seeds), SEARCH)
+    parts, status = [], Status.NEEDS_ROOM
+    while status == Status.NEEDS_ROOM:
+        began, rows = cursor["search"][0], POINTS_PER_ROW * (len(tree.nodes) + len(tree.bouts))
+        goals, deaths = new_ledger(len(seeds), rows), new_ledger(len(seeds), rows)
+        places, tallies = np.empty(rows, PLACE_IN_TIME), np.zeros(enemies, TALLY)
+        out = _Output(searches, goals, deaths, places, tallies, np.empty(0, LOG_ENTRY))
+        cursor["dead"] = 0
+        status = _run(problem, tree, first, seeds, samples, stop, cursor, out)
+        finished, dead = searches[began : cursor["search"][0]], places[: cursor["dead"][0]]
+        cells = cells_at(dead["x"], dead["y"], problem.shape, problem.floor.cell)
+        dead_states = events_at(dead["time"], cells, problem.world.tick)
+        parts.append(Batch(finished, playthroughs_in(goals), playthroughs_in(deaths), dead_states, tallies))
+        if status == Status.NEEDS_ROOM and not len(finished):
+            tree = enlarged(problem, tree)
+    return parts[0] if len(parts) == 1 else Batch.joined(parts, enemies)
+
+
+@kernel
+def _run(
+    problem: Problem, tree: Tree, first: int, seeds: Array, samples: int, stop: Array, cursor: Array, out: _Output
+) -> Status:
+    """Go on from the cursor until all are done, or until the tree or the output needs room."""
+    at, counts = cursor[0], tree.counts[0]
+    while at.search < len(seeds):
+        if not at.planted:
+            plant(problem, tree, seeds[at.search])
+            at.planted = True
+        status = grow(problem, tree, samples, out.log, stop)
+        if status == Status.NEEDS_ROOM or status == Status.STOPPED:
+            return status
+        if not (can_take(out.playthroughs, tree) and can_take(out.deaths, tree)):
+            return Status.NEEDS_ROOM
+        if at.dead + counts.dead > len(out.dead_states):
+            return Status.NEEDS_ROOM
+        if status == Status.SOLVED:
+            write_branch(problem.world, tree, counts.solution, first + at.search, out.playthroughs)
+        if counts.dead:
+            first_dead = list_dead(problem.world, tree, out.dead_states[at.dead :])
+            write_branch(problem.world, tree, first_dead, first + at.search, out.deaths)
+        tally_fights(tree, out.tallies)
+        search = out.searches[at.search]
+        search.samples, search.nodes, search.dead = counts.samples, counts.nodes, counts.dead
+        search.solved = status == Status.SOLVED
+        at.search, at.dead, at.planted = at.search + 1, at.dead + counts.dead, False
+    return Status.RAN_OUT

@@ -1,0 +1,62 @@
+"""One search of a batch, run again from the same kernel and seed, with a record of every sample."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.playthrough import Playthrough
+from planner.grid.occupancy import Occupancy
+from planner.search.batch import Stop
+from planner.search.harvest import POINTS_PER_ROW, new_ledger, playthroughs_in, write_branch
+from planner.search.problem import Problem, problem_of
+from planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from planner.search.sampling import seeds_of
+from planner.search.styles import STYLES
+from planner.search.tree import Tree, enlarged, new_tree
+from planner.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    search: int
+    problem: Problem
+    tree: Tree
+    log: Array  # LOG_ENTRY, one for each sample drawn
+
+    @cached_property
+    def nodes(self) -> Array:
+        return self.tree.nodes[: self.tree.counts["nodes"][0]]
+
+    @property
+    def solution(self) -> int | None:
+        node = int(self.tree.counts["solution"][0])
+        return node if node >= 0 else None
+
+    @cached_property
+    def sizes(self) -> Array:
+        """How many nodes the tree has after 0, 1, 2, ... samples."""
+        return np.append(self.log["nodes"], len(self.nodes))
+
+    def branch(self, node: int) -> list[int]:
+        """The nodes from the root to this one."""
+        path, parents = [node], self.nodes["parent"]
+        while parents[path[-1]] >= 0:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
+    def playthrough(self, node: int) -> Playthrough:
+        """The way to a node."""
+        ledger = new_ledger(1, POINTS_PER_ROW * (len(self.tree.nodes) + len(self.tree.bouts)))
+        write_branch(self.problem.world, self.tree, int(node), self.search, ledger)
+        return playthroughs_in(ledger)[0]
+
+
+def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: Stop | None = None) -> Trace:
+    problem, stop = problem_of(occupancy, STYLES[settings.style]), stop or Stop()
+    tree, log = new_tree(problem), np.empty(settings.samples, LOG_ENTRY)
+    plant(problem, tree, seeds_of(settings.seed, search + 1)[search])
+    while grow(problem, tree, settings.samples, log, stop.flag) == Status.NEEDS_ROOM:
+        tree = enlarged(problem, tree)
+    return Trace(search, problem, tree, log[: tree.counts["samples"][0]])

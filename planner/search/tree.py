@@ -1,0 +1,145 @@
+"""The search tree's memory. A state gains a field, or a link a kind, here."""
+
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from engine.arrays import Array, Row, columns
+from engine.compiled import inlined
+from engine.rules.combat import BOUT
+from planner.search.nearest import Index, new_index
+from planner.search.problem import Problem
+from planner.search.sampling import SAMPLER
+
+
+class Kind(IntEnum):
+    """How a node came to be."""
+
+    START = 0
+    MOVE = 1
+    WAIT = 2
+    COMBAT = 3  # where the player was first seen; never a nearest neighbour
+    POST_COMBAT = 4
+    DEAD = 5
+    DETECTED = 6  # by an alarm; a dead state too
+    PACK = 7
+    GOAL = 8
+
+
+NODE = columns(
+    x="f8",
+    y="f8",
+    tick="f8",  # whole, except at the end of a fight
+    health="f8",
+    roster="i4",  # the row of `living` and `packs_left`, shared with the parent unless something changed
+    parent="i4",
+    kind="i4",
+    detail="i4",  # a PACK's pack; for the end of a fight, its first row of `bouts`
+    bouts="i4",
+)
+COUNTS = columns(
+    samples="i8",
+    nodes="i8",
+    linked="i8",  # nodes that have tried their links and entered the index
+    rosters="i8",
+    bouts="i8",
+    dead="i8",
+    solution="i8",  # the node in the goal, or -1
+)
+SCOUT = columns(
+    length="i8",  # of the route; 0 until one is drawn
+    step="i8",  # where on the route the scout is
+    aim="i8",  # the step that its latest sample was drawn at
+    furthest="i8",  # step
+    setbacks="i8",  # since it was last at the furthest
+    refusals="i8",  # samples in a row that went nowhere
+)
+ROUTE_STEP = columns(waypoint="i4", node="i4")  # the node is the scout's when it came to or passed this step
+FIRST_CAPACITY = 4096  # nodes
+MOST_NODES_AT_ONCE = 3  # a wait, a combat node and a post-combat node
+
+
+class Tree(NamedTuple):
+    nodes: Array  # NODE
+    living: Array  # (rosters, enemies) bool
+    packs_left: Array  # (rosters, packs) bool
+    bouts: Array  # BOUT, of every fight in the tree
+    neighbours: Index
+    counts: Array  # (1,) COUNTS
+    sampler: Array  # (1,) SAMPLER
+    scout: Array  # (1,) SCOUT
+    route: Array  # ROUTE_STEP
+    next_look: Array  # (enemies,) scratch for fights
+
+
+def new_tree(problem: Problem, capacity: int = FIRST_CAPACITY) -> Tree:
+    enemies, packs = len(problem.start.living), len(problem.start.packs_left)
+    return Tree(
+        np.empty(capacity, NODE),
+        np.empty((capacity, enemies), bool),
+        np.empty((capacity, packs), bool),
+        np.empty(capacity + enemies, BOUT),
+        new_index(capacity),
+        np.zeros(1, COUNTS),
+        np.zeros(1, SAMPLER),
+        np.zeros(1, SCOUT),
+        np.empty(2 * len(problem.waypoints), ROUTE_STEP),
+        np.empty(enemies, np.int64),
+    )
+
+
+def enlarged(problem: Problem, tree: Tree) -> Tree:
+    """The same tree with twice the room. Kernels cannot allocate, so they stop and ask for this."""
+    larger = new_tree(problem, 2 * len(tree.nodes))
+    _copy_into(larger, tree)
+    return larger
+
+
+Tables = TypeVar("Tables", Tree, Index)
+
+
+def _copy_into(larger: Tables, smaller: Tables) -> None:
+    for new, old in zip(larger, smaller, strict=True):
+        if isinstance(old, Index):
+            _copy_into(new, old)
+        else:
+            new[: len(old)] = old
+
+
+@inlined
+def has_room(tree: Tree) -> bool:
+    """Whether one more sample or link is sure to fit."""
+    counts = tree.counts[0]
+    return counts.nodes + MOST_NODES_AT_ONCE <= len(tree.nodes) and counts.bouts + len(tree.next_look) <= len(
+        tree.bouts
+    )
+
+
+@inlined
+def is_dead(node: Row) -> bool:
+    return node.kind == Kind.DEAD or node.kind == Kind.DETECTED
+
+
+@inlined
+def add_node(tree: Tree, parent: int, kind: int, x: float, y: float, tick: float) -> int:
+    """A child with its parent's health, enemies and packs."""
+    added = tree.counts[0].nodes
+    tree.counts[0].nodes += 1
+    node, before = tree.nodes[added], tree.nodes[parent]
+    node.x, node.y, node.tick, node.health, node.roster = x, y, tick, before.health, before.roster
+    node.parent, node.kind, node.detail, node.bouts = parent, kind, 0, 0
+    return added
+
+
+@inlined
+def own_roster(tree: Tree, node: int, living: Array, packs_left: Array) -> int:
+    """Give a node a copy of these enemies and packs, for it to change."""
+    roster = tree.counts[0].rosters
+    tree.counts[0].rosters += 1
+    for enemy in range(len(living)):
+        tree.living[roster, enemy] = living[enemy]
+    for pack in range(len(packs_left)):
+        tree.packs_left[roster, pack] = packs_left[pack]
+    tree.nodes[node].roster = roster
+    return roster

@@ -1,0 +1,28 @@
+"""What a person chooses about an analysis."""
+
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from planner.search.styles import STYLES
+
+BOUNDS = {"searches": (1, 1_000_000), "samples": (1, 2_000_000), "seed": (0, 2**63 - 1), "workers": (1, 256)}
+
+
+def require_in_bounds(name: str, value: int) -> None:
+    least, most = BOUNDS[name]
+    if not isinstance(value, int) or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    searches: int = 1500
+    samples: int = 25_000  # the most that one search draws
+    seed: int = 0
+    style: str = "explorer"
+
+    def __post_init__(self) -> None:
+        for name in ("searches", "samples", "seed"):
+            require_in_bounds(name, getattr(self, name))
+        if self.style not in STYLES:
+            raise InputError(f"style must be one of {', '.join(STYLES)}, not {self.style!r}")
