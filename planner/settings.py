@@ -10,7 +10,7 @@ BOUNDS = {"searches": (1, 1_000_000), "samples": (1, 2_000_000), "seed": (0, 2**
 
 def require_in_bounds(name: str, value: int) -> None:
     least, most = BOUNDS[name]
-    if not isinstance(value, int) or not least <= value <= most:
+    if type(value) is not int or not least <= value <= most:
         raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value}")
 
 

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from engine.geometry.shapes import polygon_of
 from engine.level import limits
 from engine.level.mistakes import KeyPath, Mistake
-from engine.level.model import Enemy, Goal, Grid, HealthPack, Player, Shape, Size, Table, Wall, Zone, enemy_name
+from engine.level.model import Enemy, Goal, Grid, HealthPack, Player, Shape, Size, Table, Wall, enemy_name
 from engine.tolerances import CONTACT, EYE_GAP
 
 Part = TypeVar("Part", bound=Table)
@@ -26,11 +26,13 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
     """The errors and the warnings of a parsed file, beyond those of its fields."""
     errors: list[Mistake] = []
     polygons = {}
-    for key, table in (("walls", Wall), ("zones", Zone)):
-        for index, shape in _sound_entries(table, data.get(key)).items():
+    for key in ("walls", "zones"):
+        for index, entry in _tables(data.get(key)).items():
+            if not (shape := _sound_part(Shape, {name: entry[name] for name in Shape.model_fields if name in entry})):
+                continue
             if fault := _shape_fault(shape):
                 errors.append(Mistake((key, index, fault[0]), fault[1]))
-            elif key == "walls":
+            elif key == "walls" and _is_whole(shape, entry):
                 polygons[index] = polygon_of(shape)
     size = None
     with contextlib.suppress(ValidationError):
@@ -40,19 +42,19 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
     if size and (grid := _sound_part(Grid, data.get("grid", {}))):
         errors += _grid_faults(size, grid)
     if player := _sound_part(Player, data.get("player")):
-        radius_is_sound = "radius" in player.model_fields_set or "radius" not in data["player"]
-        errors += site.misplaced(("player", "start"), player.start, room=player.radius if radius_is_sound else 0)
+        room = player.radius if _is_kept("radius", player, data["player"]) else 0
+        errors += site.misplaced(("player", "start"), player.start, room)
     if goal := _sound_part(Goal, data.get("goal")):
         errors += site.misplaced(("goal", "at"), goal.at)
     for index, pack in _sound_entries(HealthPack, data.get("health_packs")).items():
         errors += site.misplaced(("health_packs", index, "at"), pack.at)
 
     enemies = _sound_entries(Enemy, data.get("enemies"))
-    errors += _repeated_names(enemies)
+    errors += _repeated_names(_tables(data.get("enemies")))
     warnings: list[Mistake] = []
     for index, enemy in enemies.items():
         legs = list(_legs(enemy))
-        if not legs and len(data["enemies"][index].get("patrol") or ()) == len(enemy.patrol):
+        if not legs and _is_kept("patrol", enemy, data["enemies"][index]):
             errors += site.misplaced(("enemies", index, "at"), enemy.at, depth=EYE_GAP)
         if any(not (enemy.patrol[step].speed or enemy.speed) for step, _, _ in legs):
             errors.append(Mistake(("enemies", index, "speed"), "must be more than 0, since the patrol walks"))
@@ -68,14 +70,27 @@ def _sound_part(table: type[Part], data: Any) -> Part | None:
         return table.model_validate(data)
     except ValidationError as error:
         bad = {details["loc"][0] for details in error.errors() if details["loc"] and details["type"] != "missing"}
-    if not bad or "holes" in bad:  # without its holes, a wall would swallow what stands in them
+    if not bad:
         return None
     return _sound_part(table, {key: value for key, value in data.items() if key not in bad})
 
 
+def _is_kept(key: str, part: Table, data: Mapping[str, Any]) -> bool:
+    """Whether a sound part has the file's own value for a key, or its true default."""
+    return key in part.model_fields_set or key not in data
+
+
+def _is_whole(wall: Shape, data: Mapping[str, Any]) -> bool:
+    """Without holes that are wrong or misspelt, a wall would swallow what stands in them."""
+    return _is_kept("holes", wall, data) and (wall.rect is not None or data.keys() <= Wall.model_fields.keys())
+
+
+def _tables(data: Any) -> dict[int, dict[str, Any]]:
+    return {index: entry for index, entry in enumerate(data if isinstance(data, list) else ()) if type(entry) is dict}
+
+
 def _sound_entries(table: type[Part], data: Any) -> dict[int, Part]:
-    parts = (_sound_part(table, entry) for entry in (data if isinstance(data, list) else ()))
-    return {index: part for index, part in enumerate(parts) if part}
+    return {index: part for index, entry in _tables(data).items() if (part := _sound_part(table, entry))}
 
 
 def _shape_fault(shape: Shape) -> tuple[str, str] | None:
@@ -106,9 +121,12 @@ def _grid_faults(size: Place, grid: Grid) -> Iterator[Mistake]:
         yield Mistake(("grid", "horizon"), f"makes {ticks:,} ticks; the limit is {limits.MOST_TICKS:,}")
 
 
-def _repeated_names(enemies: Mapping[int, Enemy]) -> Iterator[Mistake]:
+def _repeated_names(enemies: Mapping[int, Mapping[str, Any]]) -> Iterator[Mistake]:
     first: dict[str, int] = {}
-    for index, enemy in enemies.items():
+    for index, entry in enemies.items():
+        enemy = _sound_part(Enemy, {"at": (0, 0), "name": entry.get("name")})  # whatever else is wrong with it
+        if not (enemy and _is_kept("name", enemy, entry)):
+            continue
         name = enemy_name(enemy, index)
         if first.setdefault(name, index) != index:
             kind = "name" if enemy.name else "default name"

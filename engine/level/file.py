@@ -1,5 +1,6 @@
 """Reading a level file."""
 
+import contextlib
 import re
 import tomllib
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from engine.level.checks import check_layout
 from engine.level.mistakes import Mistake, describe, from_validation
 from engine.level.model import FORMAT, Level
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,28 @@ def load_level(path: str | PathLike[str]) -> LevelFile:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(content) > limits.MOST_FILE_BYTES:
         raise InputError(f"{path}: is over the limit of {limits.MOST_FILE_BYTES // 10**6} MB for a level file")
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if decoded is None:
+    if (text := _decoded(content)) is None:
         raise InputError(f"{path}: is not a text file; a level is TOML")
-    return parse_level(str(decoded), str(path))
+    return parse_level(text, str(path))
+
+
+def _decoded(content: bytes) -> str | None:
+    # Guessing is a last resort: it takes some UTF-8 for cp1252. Any level in UTF-16 has zero bytes.
+    wide = b"\0" in content
+    if not wide:
+        with contextlib.suppress(UnicodeDecodeError):
+            return content.decode()
+    guess = charset_normalizer.from_bytes(content, cp_isolation=UTF_16 if wide else ["cp1252"], threshold=1).best()
+    return None if guess is None else str(guess)
 
 
 def parse_level(text: str, source: str = "level") -> LevelFile:
-    text = re.sub("\r\n?", "\n", text)
+    text = re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(_syntax_message(str(error), text, source)) from None
-    if type(version := data.get("format")) is int and version > FORMAT:
+    if type(version := data.get("format")) is int and FORMAT < version <= limits.MOST_FIGURE:
         newer = Mistake(("format",), f"is {version}, newer than this stealthlab, which reads {FORMAT}; upgrade it")
         raise InputError(describe([newer], text, source)[0])
 

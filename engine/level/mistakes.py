@@ -37,7 +37,11 @@ class Mistake(NamedTuple):
 
     @property
     def key(self) -> str:
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path).lstrip(".")
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{_as_key(part)}" for part in self.path).lstrip(".")
+
+
+def _as_key(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]+", name) else _quote(name)
 
 
 def from_validation(errors: Sequence[ErrorDetails]) -> list[Mistake]:
@@ -74,7 +78,10 @@ def _cause(error: ErrorDetails) -> str:
 def _quote(value: Any) -> str:
     if isinstance(value, dict):
         return "a table"
-    text = repr(value) if isinstance(value, float) else json.dumps(value, default=str, ensure_ascii=False)
+    try:
+        text = repr(value) if isinstance(value, float) else json.dumps(value, default=str, ensure_ascii=False)
+    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+        return "a value too long to show"
     return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
 
 
@@ -104,31 +111,45 @@ def _lines_of(paths: Sequence[KeyPath], text: str) -> list[int]:
     """Put a marker at each path in a round-trip document, write it out, and see where the markers land."""
     import tomlrt  # only a file with mistakes pays for this
 
-    document, prefix = tomlrt.loads(text), f"m{uuid.uuid4().hex}_"
-    markers: list[str | None] = []
-    for path in paths:
-        parent, key, node = None, None, typing.cast(Any, document)
-        with contextlib.suppress(KeyError, IndexError, TypeError):  # a missing key is placed at its table
-            for part in path:
-                parent, key, node = node, part, node[part]
-        # Only a header's comment or a single value gives way to a marker, so no line moves.
-        while parent is not None and isinstance(node, dict | list) and node and not getattr(node, "has_header", False):
-            first = next(iter(node)) if isinstance(node, dict) else 0
-            parent, key, node = node, first, node[first]
-        fresh = f"{prefix}{len(markers)}_"
-        if parent is None:
-            markers.append(None)
-        elif getattr(node, "has_header", False):
-            if not (node.header_comment or "").startswith(prefix):
-                node.header_comment = fresh
-            markers.append(node.header_comment)
-        else:
-            if not str(node).startswith(prefix):
-                parent[key] = fresh
-            markers.append(parent[key])
+    prefix = f"m{uuid.uuid4().hex}_"
+    try:
+        document = tomlrt.loads(text)
+        markers = [_mark(document, path, prefix, number) for number, path in enumerate(paths)]
+        marked = tomlrt.dumps(document)
+    except (tomlrt.TOMLError, RecursionError):  # nested deeper than it reads; the keys must do
+        return [1] * len(paths)
+    if len(paths) > 1 and marked.count("\n") != text.count("\n"):  # a marker replaced a value of several lines
+        return _lines_of(paths[: len(paths) // 2], text) + _lines_of(paths[len(paths) // 2 :], text)
     found: dict[str | None, int] = {
         marker: number
-        for number, line in enumerate(tomlrt.dumps(document).split("\n"), 1)
+        for number, line in enumerate(marked.split("\n"), 1)
         for marker in re.findall(rf"{prefix}\d+_", line)
     }
     return [found.get(marker, 1) for marker in markers]
+
+
+def _mark(document: Any, path: KeyPath, prefix: str, number: int) -> str | None:
+    """Mark the first line of what lies at a path, in a header's comment or in place of a single value."""
+    import tomlrt
+
+    parent: Any = None
+    key, node, marker = None, document, f"{prefix}{number}_"
+    with contextlib.suppress(KeyError, IndexError, TypeError):  # a missing key is placed at its table
+        for part in path:
+            parent, key, node = node, part, node[part]
+    if parent is None:
+        return None
+    while isinstance(node, tomlrt.Table | list):
+        if isinstance(node, tomlrt.Table) and not node.is_inline:
+            if not (node.header_comment or "").startswith(prefix):
+                with contextlib.suppress(tomlrt.TOMLError):  # a table that dotted keys imply has no header
+                    node.header_comment = marker
+            if node.header_comment:
+                return node.header_comment
+        if not node:
+            break
+        first: Any = next(iter(node)) if isinstance(node, dict) else 0
+        parent, key, node = node, first, node[first]
+    if not (isinstance(node, str) and node.startswith(prefix)):
+        parent[key] = marker
+    return parent[key]
