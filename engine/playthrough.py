@@ -65,6 +65,11 @@ class Playthroughs:
         return np.repeat(np.arange(len(self)), self.headers[part])
 
     @cached_property
+    def rounded_points(self) -> Array:
+        """As files hold them."""
+        return self.points.view(float).round(DECIMALS).view(POINT)
+
+    @cached_property
     def last_points(self) -> Array:
         return self.points[self.starts["points"][1:] - 1]
 
@@ -112,7 +117,7 @@ class Playthroughs:
 
     def as_records(self, enemy_names: Sequence[str]) -> Iterator[dict[str, Any]]:
         """Each playthrough as a line of playthroughs.jsonl holds it, but for infinite health, which is null there."""
-        points = self.points.view(float).reshape(-1, len(POINT)).round(DECIMALS)
+        points = self.rounded_points.view(float).reshape(len(self.points), len(POINT.names or ()))
         fights = [
             {"enemy": enemy_names[enemy], "start": round(start, DECIMALS), "end": round(end, DECIMALS), "killed": won}
             for start, end, enemy, won in self.bouts.tolist()

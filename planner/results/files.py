@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -13,11 +13,12 @@ import numpy as np
 from pydantic_core import to_json
 
 from engine.errors import InputError
+from engine.level import limits
 from engine.level.file import LevelFile, load_level
-from engine.level.model import Grid, Level
-from engine.playthrough import Playthroughs
+from engine.level.model import Level
+from engine.playthrough import ROUNDING, Playthroughs
 from planner.grid.cells import EVENTS, grid_shape
-from planner.grid.occupancy import occupancy_of
+from planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from planner.results.analysis import Analysis
 from planner.results.folder import check_folder, write_folder
 from planner.results.summary import RESULTS_FORMAT, Summary, summarize
@@ -32,6 +33,7 @@ LEVEL, SUMMARY, PLAYTHROUGHS, DEATHS, TREES = FILES = (
     "deaths.jsonl",
     "trees.npz",
 )
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
 TREE_TABLES = {"searches": SEARCH, "dead_states": EVENTS, "tallies": TALLY}
 
 
@@ -74,9 +76,9 @@ def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
     with _reading(folder / SUMMARY) as path:
         summary = json.loads(path.read_bytes())
         settings = Settings(*(summary[key] for key in ("searches", "samples", "seed", "style")))
-        level, horizon = level_file.level, Grid(**summary["grid"]).horizon
+        level, horizon = level_file.level, _saved_horizon(summary["grid"]["horizon"], level_file.level)
         seconds = float(summary["seconds"]["grid"]), float(summary["seconds"]["search"])
-    playthroughs, deaths = (_read_playthroughs(folder / name, level) for name in (PLAYTHROUGHS, DEATHS))
+    playthroughs, deaths = (_read_playthroughs(folder / name, level, horizon) for name in (PLAYTHROUGHS, DEATHS))
     with _reading(folder / TREES) as path, np.load(path) as archive:
         searches, dead_states, tallies = (
             np.asarray(np.rec.fromarrays([archive[f"{name}.{key}"] for key in dtype.names or ()], dtype), dtype)
@@ -85,9 +87,10 @@ def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
         rows, columns = grid_shape(level)
         if len(tallies) != len(level.enemies) or dead_states["cell"].max(initial=0) >= rows * columns:
             raise ValueError(f"it belongs to another level than {LEVEL}")
-    with _reading(folder / PLAYTHROUGHS):
-        if len(playthroughs) != searches["solved"].sum():
-            raise ValueError(f"it has {len(playthroughs):,} playthroughs of {searches['solved'].sum():,}")
+    for name, runs, due in ((PLAYTHROUGHS, playthroughs, searches["solved"]), (DEATHS, deaths, searches["dead"] > 0)):
+        with _reading(folder / name):
+            if len(runs) != due.sum():
+                raise ValueError(f"it has {len(runs):,} playthroughs of {due.sum():,}")
     with ThreadPoolExecutor() as executor:
         occupancy = occupancy_of(level, executor, horizon)
     return level_file, Analysis(
@@ -112,21 +115,41 @@ def saved_level(folder: Path) -> LevelFile:
     return level_file
 
 
-def _read_playthroughs(path: Path, level: Level) -> Playthroughs:
-    number = 0
+def _saved_horizon(horizon: float, level: Level) -> float:
+    longest = limits.MOST_TICKS * level.grid.tick + HORIZON_STEP  # a chosen horizon is rounded up
+    if not (0 < horizon <= longest and level.grid.horizon in (None, horizon)):
+        raise ValueError(f"its horizon, {horizon}, is not one that {LEVEL} can have")
+    return float(horizon)
 
-    def records(lines: Iterable[bytes]) -> Iterator[Summary]:
-        nonlocal number
-        for line in lines:
-            number += 1
-            if line.strip():
-                yield json.loads(line)
+
+def _read_playthroughs(path: Path, level: Level, horizon: float) -> Playthroughs:
+    names = level.enemy_names
+
+    def parsed(lines: Iterable[bytes]) -> Playthroughs:
+        runs = Playthroughs.from_records((json.loads(line) for line in lines if line.strip()), names)
+        # Kernels and heat maps index by these, unchecked.
+        for what, values, most in (
+            ("a time", np.concatenate([runs.points["time"], runs.bouts["start"], runs.bouts["end"]]), horizon),
+            ("an x", runs.points["x"], level.size[0]),
+            ("a y", runs.points["y"], level.size[1]),
+            ("a pack", runs.pickups["pack"], len(level.health_packs) - 1),
+        ):
+            if not ((values >= 0) & (values <= most + ROUNDING)).all():
+                raise ValueError(f"{what} is out of range")
+        if not runs.headers["points"].all():
+            raise ValueError("it has no points")
+        return runs
 
     with _reading(path), path.open("rb") as file:
-        try:
-            return Playthroughs.from_records(records(file), level.enemy_names)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ValueError(f"line {number} is not a playthrough of this level ({error})") from None
+        with suppress(*MALFORMED):
+            return parsed(file)
+        file.seek(0)
+        for number, line in enumerate(file, 1):  # again, slowly, to find the line
+            try:
+                parsed([line])
+            except MALFORMED as error:
+                raise ValueError(f"line {number} is not a playthrough of this level ({error})") from None
+        raise ValueError("it changed while it was being read")
 
 
 @contextmanager
@@ -137,5 +160,5 @@ def _reading(path: Path) -> Iterator[Path]:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
     except KeyError as error:
         raise InputError(f"{path}: cannot be opened: {error} is missing") from None
-    except (ValueError, TypeError, EOFError, zipfile.BadZipFile, InputError) as error:
+    except (*MALFORMED, EOFError, zipfile.BadZipFile, InputError) as error:
         raise InputError(f"{path}: cannot be opened: {error}") from None

@@ -42,8 +42,10 @@ def write_folder(folder: Path, files: Mapping[str, Iterable[bytes]], known: Mapp
             for name, pieces in files.items():
                 with Path(staging, name).open("wb") as file:
                     file.writelines(pieces)
+            check_folder(folder, files, known)  # again, since writing takes a while
             # Ctrl-C reaches only the main thread, so another does the swap from start to finish.
             with ThreadPoolExecutor(1) as swapper:
+                swapper.submit(int).result()  # an interrupt while its thread starts would not wait for that thread
                 swapper.submit(_swap_in, Path(staging), folder, list(files)).result()
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None

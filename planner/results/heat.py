@@ -26,6 +26,8 @@ class Heat(StrEnum):
 
 
 class HeatMaps:
+    """Drawn from the points as files hold them, so that a path along the edge of a cell stays put when reopened."""
+
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.shape, self.cell = grid_shape(analysis.level), analysis.level.grid.cell
@@ -46,13 +48,14 @@ class HeatMaps:
     def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
         runs = self.analysis.batch.playthroughs
         visits, seconds, latest = np.zeros(self.shape, np.int32), np.zeros(self.shape), np.zeros(self.shape, np.int32)
-        _walk_all(runs.points, runs.starts["points"], *map(float, during), self.cell, visits, seconds, latest)
+        begin, end = map(float, during)
+        _walk_all(runs.rounded_points, runs.starts["points"], begin, end, self.cell, visits, seconds, latest)
         return visits, seconds
 
     @cached_property
     def _events(self) -> dict[Heat, Array]:
         runs, poses = self.analysis.batch.playthroughs, self.analysis.occupancy.world.poses
-        began = runs.points[runs.first_sightings]
+        began = runs.rounded_points[runs.first_sightings]
         # An enemy stops where it joins the fight, and falls there.
         fell = poses[runs.bouts["enemy"], np.rint(runs.bouts["start"] / self.tick).astype(int)]
         return {
