@@ -48,7 +48,8 @@ def outline_of(region: BaseGeometry, size: tuple[float, float], margin: float = 
     for edges in (xs, ys):  # the outer buckets also serve all that lies beyond the level, where patrols may stray
         edges[[0, -1]] = -3 * MOST_COORDINATE, 3 * MOST_COORDINATE
     boxes = shapely.box(xs[:-1] - pad, ys[:-1, None] - pad, xs[1:] + pad, ys[1:, None] + pad).ravel()
-    buckets, members = shapely.STRtree(shapely.linestrings(ends.reshape(-1, 2, 2))).query(boxes, "intersects")
+    sides = np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))
+    buckets, members = shapely.STRtree(sides).query(boxes, "intersects")
     segments = ends[members[np.lexsort((members, buckets))]].view(SEGMENT).ravel()
     starts = starts_of(np.bincount(buckets, minlength=len(boxes))).astype(np.int32)
     return Outline(segments, starts, anchor_inside, 1 / bucket, pad)

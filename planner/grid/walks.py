@@ -78,7 +78,8 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
 
     points, kinds = points[standing | partly_open], kinds[standing | partly_open]
     spots = np.empty(len(points), SPOT)
-    spots["x"], spots["y"], spots["kind"], spots["waypoint"] = *points.T, kinds, lookup.query(points)[1]
+    spots["x"], spots["y"] = points.T
+    spots["kind"], spots["waypoint"] = kinds, lookup.query(points)[1]
     for column in ("from_start", "to_goal"):
         spots[column] = waypoints[column][spots["waypoint"]]
     if shortest is None:

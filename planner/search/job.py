@@ -42,7 +42,7 @@ class Batch:
 
     @classmethod
     def joined(cls, batches: Sequence["Batch"], enemies: int) -> "Batch":
-        tallies = sum((batch.tallies.view(np.int64) for batch in batches), np.zeros(enemies * len(TALLY), np.int64))
+        tallies = sum((batch.tallies.view(np.int64) for batch in batches), np.zeros(enemies, TALLY).view(np.int64))
         return cls(
             stacked([batch.searches for batch in batches], SEARCH),
             Playthroughs.joined([batch.playthroughs for batch in batches]),

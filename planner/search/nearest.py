@@ -4,7 +4,7 @@ Every branch keeps the box around its points, which prunes by distance and by wh
 time. Leaves hold their points column by column in single precision, so that one is scanned with vector instructions.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,7 @@ LANES = 8  # leaves are scanned in whole groups of this many
 FAR = np.float32(1e18)  # a coordinate for empty slots, whose square is still finite
 NOTHING = np.float32(1e30)  # a squared distance beyond any real one, and short of an empty slot's
 ZERO = np.float32(0)
+Narrow: TypeAlias = Any  # a 32-bit number, which a type checker takes for neither a float nor an int
 
 BRANCH = columns(
     x0="f4", x1="f4", y0="f4", y1="f4", z0="f4", z1="f4",
@@ -54,13 +55,13 @@ def _make_leaf(branch: Row, leaf: int) -> None:
 
 
 @inlined
-def _enclose(branch: Row, x: float, y: float, z: float) -> None:
+def _enclose(branch: Row, x: Narrow, y: Narrow, z: Narrow) -> None:
     branch.x0, branch.y0, branch.z0 = min(branch.x0, x), min(branch.y0, y), min(branch.z0, z)
     branch.x1, branch.y1, branch.z1 = max(branch.x1, x), max(branch.y1, y), max(branch.z1, z)
 
 
 @inlined
-def _put(index: Index, branch: Row, x: float, y: float, z: float, node: int) -> None:
+def _put(index: Index, branch: Row, x: Narrow, y: Narrow, z: Narrow, node: int) -> None:
     points, slot = index.points[branch.child], branch.count
     points[slot], points[LEAF + slot], points[2 * LEAF + slot] = x, y, z
     index.nodes[branch.child, slot] = node
@@ -95,7 +96,7 @@ def _split(index: Index, at: int) -> None:
         rank = np.int32(0)
         for other in range(len(keys)):
             rank = np.int32(rank + ((keys[other] < keys[slot]) | ((keys[other] == keys[slot]) & (other < slot))))
-        upper_half |= (rank >= LEAF // 2) << slot
+        upper_half |= int(rank >= LEAF // 2) << slot
         if rank == LEAF // 2:
             branch.split = keys[slot]
     branch.axis, branch.child = axis, 2 * index.leaves[0] - 1
@@ -124,7 +125,7 @@ def insert(index: Index, place: tuple[float, float, float], node: int) -> None:
 
 
 @inlined
-def _least_distance(branch: Row, x: float, y: float, z: float, climb: float) -> float:
+def _least_distance(branch: Row, x: Narrow, y: Narrow, z: Narrow, climb: Narrow) -> Narrow:
     """A lower bound on the squared distance from the sample to any point of a branch that qualifies."""
     dx, dy = max(branch.x0 - x, x - branch.x1, ZERO), max(branch.y0 - y, y - branch.y1, ZERO)
     dz, flat, longest = max(branch.z0 - z, z - branch.z1, ZERO), dx * dx + dy * dy, z - branch.z0
@@ -133,7 +134,7 @@ def _least_distance(branch: Row, x: float, y: float, z: float, climb: float) -> 
 
 
 @inlined
-def _scan(points: Array, count: int, x: float, y: float, z: float, climb: float) -> int:
+def _scan(points: Array, count: int, x: Narrow, y: Narrow, z: Narrow, climb: Narrow) -> Narrow:
     """The least squared distance in a leaf, as the bits of a float with the point's slot in the lowest."""
     best = np.float32(NOTHING).view(np.int32)
     for slot in range(np.uint64((count + LANES - 1) & -LANES)):

@@ -1,7 +1,7 @@
 """The search tree's memory. A state gains a field, or a link a kind, here."""
 
 from enum import IntEnum
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -96,10 +96,7 @@ def enlarged(problem: Problem, tree: Tree) -> Tree:
     return larger
 
 
-Tables = TypeVar("Tables", Tree, Index)
-
-
-def _copy_into(larger: Tables, smaller: Tables) -> None:
+def _copy_into(larger: tuple[Any, ...], smaller: tuple[Any, ...]) -> None:
     for new, old in zip(larger, smaller, strict=True):
         if isinstance(old, Index):
             _copy_into(new, old)
