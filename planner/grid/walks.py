@@ -129,7 +129,24 @@ def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tup
         grew = holds(middle, narrow)
         low, high = np.where(grew, middle, low), np.where(grew, high, middle)
     passages = feet[narrow] + normals[narrow] * low[:, None]
+    passages = np.vstack([passages, _necks(ends[turn < 0, 2:], ends, floor.radius, spacing)])
     return passages, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
+
+
+def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:
+    """Where a corner all but shuts the way along a wall: the middle of the gap, and a point straight out either side.
+
+    The middle of such a passage is a curve, whose chords the corner would block.
+    """
+    sides = shapely.STRtree(np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2))))
+    corner, side = sides.query(np.asarray(shapely.points(corners)), "dwithin", 2 * radius + CORNER_ROOM)
+    tips, begins, along = corners[corner], ends[side, :2], ends[side, 2:] - ends[side, :2]
+    share = ((tips - begins) * along).sum(axis=1) / (along * along).sum(axis=1)
+    gaps = begins + along * share[:, None] - tips
+    tight = (share >= 0) & (share <= 1) & (np.hypot(*gaps.T) > 2 * radius)
+    middles, along = (tips + gaps / 2)[tight], along[tight]
+    step = along * (spacing / 2 / np.hypot(*along.T))[:, None]
+    return np.vstack([middles - step, middles, middles + step])
 
 
 def _linked(level: Level, floor: Floor, lookup: spatial.cKDTree, reach: float) -> Array:
