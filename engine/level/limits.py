@@ -4,6 +4,7 @@ MOST_FILE_BYTES = 8_000_000
 MOST_SIZE = 10_000  # m, of either side
 MOST_COORDINATE = 100_000  # m from the origin; walls may stick out
 MOST_FIGURE = 1_000_000_000  # of health, damage, speeds, angles and times
+LEAST_SPEED = 0.001  # m/s, of the player, so that the ticks of any walk fit a whole number
 MOST_WALLS = 50_000
 MOST_ZONES = 10_000
 MOST_CORNERS = 10_000  # of one ring of a polygon

@@ -14,6 +14,7 @@ FORMAT = 1
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
 Amount = Annotated[Number, Field(ge=0, le=limits.MOST_FIGURE)]
 Positive = Annotated[Number, Field(gt=0, le=limits.MOST_FIGURE)]
+Pace = Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_FIGURE)]
 PositiveOrInfinite = Annotated[float, Strict(), Field(gt=0)]
 Angle = Annotated[Number, Field(ge=-limits.MOST_FIGURE, le=limits.MOST_FIGURE)]
 Coordinate = Annotated[Number, Field(ge=-limits.MOST_COORDINATE, le=limits.MOST_COORDINATE)]
@@ -59,7 +60,7 @@ class Grid(Table):
 
 class Player(Table):
     start: Annotated[Point, _about("Where every playthrough begins.", "m")]
-    speed: Annotated[Positive, _about("Top speed. The player may also wait.", "m/s")] = 3.5
+    speed: Annotated[Pace, _about("Top speed. The player may also wait.", "m/s")] = 3.5
     radius: Annotated[Reach, _about("Of the disc that must keep clear of walls.", "m")] = 0.3
     health: Annotated[PositiveOrInfinite, _about("At the start, and the most. May be `inf`.")] = 100.0
     attack: Annotated[Amount, _about("Damage dealt.", "per s")] = 10.0
