@@ -1,0 +1,22 @@
+"""Fixtures for the whole suite."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from planner.warmup import compile_kernels
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compiled_kernels():
+    compile_kernels()
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder that holds referee.py and the reference levels, which are not part of the project."""
+    folder = os.environ.get("STEALTHLAB_REFERENCE")
+    if not folder:
+        pytest.skip("STEALTHLAB_REFERENCE does not name the folder of reference material")
+    return Path(folder)

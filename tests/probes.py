@@ -1,0 +1,59 @@
+"""Ways into the parts of kernels that Python cannot call."""
+
+import numba
+import numpy as np
+import shapely
+
+from engine.rules import combat, vision
+from planner.grid import floor as floors
+from planner.grid import sight as sights
+
+
+@numba.njit
+def sees(world, enemy, ticks, places, last_places):
+    seen = np.empty(len(ticks), np.bool_)
+    for i in range(len(ticks)):
+        seen[i] = vision.sees(world, enemy, ticks[i], places[i, 0], places[i, 1], last_places[i, 0], last_places[i, 1])
+    return seen
+
+
+@numba.njit
+def fight(world, living, place, health, bouts):
+    return combat.fight(world, living, 0, place, place, health, bouts, np.empty(len(living), np.int64))
+
+
+@numba.njit
+def watched(sight, enemy, ticks, places):
+    verdicts = np.empty(len(ticks), np.int64)
+    for i in range(len(ticks)):
+        verdicts[i] = sights.watched(sight, enemy, ticks[i], places[i, 0], places[i, 1])
+    return verdicts
+
+
+@numba.njit
+def fits(floor, places):
+    answers = np.empty(len(places), np.bool_)
+    for i in range(len(places)):
+        answers[i] = floors.fits(floor, places[i, 0], places[i, 1])
+    return answers
+
+
+def moving_players(scene, world, enemy, count, seed):
+    """Ticks, places near the enemy, and places a tick before: some standing, most at full speed."""
+    draw = np.random.default_rng(seed)
+    ticks = draw.integers(world.poses.shape[1], size=count)
+    eyes = np.stack([world.poses[axis][enemy, ticks] for axis in ("x", "y")], axis=1)
+
+    def steps(lengths):
+        angles = draw.uniform(0, 2 * np.pi, count)
+        return np.stack([np.cos(angles), np.sin(angles)], axis=1) * lengths[:, None]
+
+    places = eyes + steps(draw.uniform(0, world.enemies["reach"][enemy] + 0.5, count))
+    stride = scene["player"].get("speed", 3.5) * world.tick
+    last_places = places + steps(stride * draw.choice([0, 0.4, 1, 1], count) * (ticks > 0))
+    inside = ((np.minimum(places, last_places) >= 0) & (np.maximum(places, last_places) <= scene["size"])).all(axis=1)
+    return ticks[inside], places[inside], last_places[inside]
+
+
+def off_walls(judge, places, last_places):
+    return ~(shapely.intersects_xy(judge.walls, *places.T) | shapely.intersects_xy(judge.walls, *last_places.T))

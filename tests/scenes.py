@@ -1,0 +1,182 @@
+"""Small levels for tests, as the dictionaries that tomllib would give, and short ways to run them."""
+
+import json
+import math
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import shapely
+
+from engine.level.file import parse_level
+from planner.grid.occupancy import occupancy_of
+from planner.run import analyze
+from planner.settings import Settings
+from tests import oracle
+
+STYLES = ("explorer", "paper")
+
+
+def room(size=(10, 6), start=(1, 3), goal=(9, 3), player=None, **tables):
+    return {"size": size, "player": {"start": start, **(player or {})}, "goal": {"at": goal}, **tables}
+
+
+def rect(*figures, **keys):
+    return {"rect": figures, **keys}
+
+
+def sentry(at, **keys):
+    """An enemy that sees all round."""
+    return {"at": at, "fov": 360, **keys}
+
+
+def outpost():
+    """Every kind of event is common here: sneaking, fights with joiners, deaths, detections and both packs."""
+    beat = [{"to": (6, 7)}, {"wait": 1}, {"to": (6, 1)}]
+    return room(
+        (16, 8),
+        (1, 4),
+        (15, 4),
+        name="Outpost",
+        grid={"horizon": 90},
+        walls=[rect(3.5, 2.5, 1, 3), rect(8, 0, 0.5, 2.5), rect(12, 3, 0.3, 2.5, see_through=True)],
+        zones=[rect(7, 6.5, 2, 1.5, kind="cover")],
+        enemies=[
+            {"name": "walker", "at": (6, 1), "patrol": beat, "range": 3.5, "attack": 9},
+            {"name": "turner", "at": (9.5, 5), "patrol": [{"face": 200}, {"face": 80}], "range": 3.5, "attack": 12},
+            {"name": "brute", "at": (11, 7.5), "facing": 250, "range": 3, "health": 80, "attack": 11},
+            {"name": "camera", "at": (13, 0), "facing": 90, "range": 2, "alarm": True},
+        ],
+        health_packs=[{"at": (5, 7.5), "heal": 15}, {"at": (10, 1)}],
+    )
+
+
+def toml_of(scene):
+    return "".join(f"{json.dumps(key)} = {written(value)}\n" for key, value in scene.items())
+
+
+def written(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(written, value)) + "]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+
+
+def level_file(scene):
+    return parse_level(toml_of(scene))
+
+
+def occupancy(scene):
+    with ThreadPoolExecutor(2) as executor:
+        return occupancy_of(level_file(scene).level, executor)
+
+
+def run(scene, style="explorer", searches=20, samples=3000, seed=0, workers=2):
+    return analyze(level_file(scene).level, Settings(searches, samples, seed, style), workers=workers)
+
+
+def records(analysis, which="playthroughs"):
+    return list(getattr(analysis.batch, which).as_records(analysis.level.enemy_names))
+
+
+def faults(scene, analysis):
+    """What the oracle finds wrong with the playthroughs and the deaths."""
+    judge = oracle.Oracle(scene, analysis.occupancy.world.horizon)
+    every = records(analysis) + records(analysis, "deaths")
+    return [f"search {r['search']}, {r['outcome']}: {fault}" for r in every for fault in judge.faults(r)]
+
+
+def random_level(seed):
+    """A valid level with a share of everything awkward. Half of them lie on round numbers, where ties are common."""
+    draw = random.Random(seed)
+    step = draw.choice([0.5, 0.001])
+
+    def number(low, high):
+        return round(round(draw.uniform(low, high) / step) * step, 3)
+
+    size = number(9, 18), number(7, 13)
+    radius = draw.choice([0, 0.1, 0.3, 0.3, 0.45])
+
+    def anywhere():
+        return number(0, size[0]), number(0, size[1])
+
+    walls = [_shape(draw, anywhere(), number) | {"see_through": draw.random() < 0.2} for _ in range(draw.randint(2, 7))]
+    solid = oracle.region(walls)
+    floor = shapely.box(0, 0, *size) - solid
+
+    def clear(room, left=0.0, right=1.0):
+        for attempt in range(10_000):
+            place = anywhere()
+            in_band = left <= place[0] / size[0] <= right or attempt > 100
+            if in_band and floor.contains(at := shapely.Point(place)) and floor.boundary.distance(at) > room:
+                return place
+        raise AssertionError("no room")
+
+    def on_a_wall():
+        return floor.boundary.interpolate(draw.random(), normalized=True).coords[0]
+
+    enemies = [_enemy(draw, clear, on_a_wall) for _ in range(draw.randint(1, 6))]
+    packs = [{"at": on_a_wall() if draw.random() < 0.4 else clear(0.01)} for _ in range(draw.randint(0, 4))]
+    return {
+        "size": size,
+        "grid": {
+            "cell": draw.choice([0.13, 0.25, 0.25, 0.4, 1.0]),
+            "tick": draw.choice([0.05, 0.1, 0.1, 0.13, 0.25, 0.5]),
+            "horizon": draw.choice([20, 33.33, 60]),
+        },
+        "player": {
+            "start": clear(radius + 0.01, right=0.25),
+            "radius": radius,
+            "speed": draw.choice([2, 3.5, 7.3]),
+            "health": draw.choice([20, 45, 100, 100, 100, math.inf]),
+            "attack": draw.choice([0, 7.7, 10, 10, 10, 25, 25, 400]),
+        },
+        "goal": {"at": clear(0.2, left=0.75), "radius": draw.choice([0.2, 0.5, 1.2])},
+        "walls": walls,
+        "zones": [_shape(draw, anywhere(), number) | {"kind": "cover"} for _ in range(draw.randint(0, 3))],
+        "enemies": enemies,
+        "health_packs": [pack | draw.choice([{}, {"heal": 5}, {"heal": 30}]) for pack in packs],
+    }
+
+
+def _shape(draw, corner, number):
+    (x, y), width, height, kind = corner, number(1, 3.5), number(1, 3.5), draw.randrange(5)
+    if kind == 0:
+        return rect(x - 1, y - 1, width, height)
+    if kind == 1:
+        return rect(x, y, *draw.choice([(0.01, 1.5 * height), (1.5 * width, 0.01)]))
+    if kind == 2:  # a star, which is concave
+        spokes = [(math.tau * (i + draw.random() / 2) / 8, draw.uniform(0.3, 2)) for i in range(8)]
+        return {"polygon": [(round(x + r * math.cos(a), 3), round(y + r * math.sin(a), 3)) for a, r in spokes]}
+    if kind == 3:  # a sliver at a slant
+        return {"polygon": [(x, y), (x + width, y - height), (x + width + 0.02, y - height)]}
+    outer, hole = ([(x + a, y + a), (x + width - a, y + a), (x + a, y + height - a)] for a in (0, 0.2))
+    return {"polygon": [*outer[:2], (x + width, y + height), outer[2]], "holes": [hole]}
+
+
+def _enemy(draw, clear, on_a_wall):
+    def angle():
+        return draw.choice([draw.uniform(-400, 400), 90 * draw.randrange(4)])
+
+    def step(walks):
+        keys = draw.choice([{"wait": draw.choice([0, 0.3, 1.234])}, {"face": angle()}, {"face": angle()}])
+        if walks and draw.random() < 0.6:
+            keys = {"to": clear(0)} | draw.choice([{}, {}, {"speed": 5}])
+        return keys | draw.choice([{}, {}, {}, {"turn_speed": 45}, {"turn_speed": math.inf}])
+
+    mounted = draw.random() < 0.25
+    return {
+        "at": on_a_wall() if mounted else clear(0.05, left=0.2),
+        "facing": angle(),
+        "alarm": draw.random() < (0.6 if mounted else 0.05),
+        "health": draw.choice([3, 10, 30, 41.7]),
+        "attack": draw.choice([0, 2, 5, 13.3, 30]),
+        "fov": draw.choice([0, 2, 6, 45, 70, 120, 180, 270, 360]),
+        "range": draw.choice([0, 2, 3, 4.5, 7]),
+        "radius": draw.choice([0, 0.4, 0.4, 1.5]),
+        "speed": draw.choice([0.5, 1.2, 3]),
+        "turn_speed": draw.choice([30, 180, 180, 1000, 4000, math.inf]),
+        "offset": draw.choice([0, 0, 2.5, 77.7]),
+        "loop": draw.random() < 0.8,
+        "patrol": [step(not mounted) for _ in range(draw.randint(0, 5))],
+    }
