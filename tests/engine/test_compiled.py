@@ -1,0 +1,63 @@
+"""The kernel cache cannot go stale, and does not need a writable folder."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from engine.compiled import CACHE_VARIABLE, KERNEL_PACKAGES, SOURCE_ROOT, source_hash
+
+KERNEL = """
+from engine.compiled import kernel
+from engine.tolerances import PACK_REACH
+
+@kernel
+def reach():
+    return PACK_REACH
+"""
+CALL = "from engine.sample import reach; print(reach(), len(reach.stats.cache_hits))"
+
+
+@pytest.fixture
+def sources(tmp_path):
+    for package in KERNEL_PACKAGES:
+        shutil.copytree(SOURCE_ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "engine/sample.py").write_text(KERNEL)
+    return tmp_path
+
+
+def rewrite(path, content):
+    """Change a file and keep its date, so that only its content tells."""
+    before = path.stat()
+    path.write_bytes(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def call_kernel(sources, cache):
+    environment = os.environ | {CACHE_VARIABLE: str(cache), "PYTHONPATH": str(sources)}
+    done = subprocess.run([sys.executable, "-B", "-c", CALL], cwd=sources, env=environment, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().strip()
+
+
+def test_the_hash_follows_every_source_file(sources):
+    paths, hashes = list(sources.rglob("*.py")), {source_hash(sources), source_hash(sources)}
+    for path in paths:
+        rewrite(path, path.read_bytes() + b"\n")
+        hashes.add(source_hash(sources))
+    assert len(hashes) == len(paths) + 1
+
+
+def test_the_cache_is_used_until_a_constant_in_another_file_changes(sources):
+    assert call_kernel(sources, sources / "cache") == "0.25 0"
+    assert call_kernel(sources, sources / "cache") == "0.25 1"
+    path = sources / "engine/tolerances.py"
+    rewrite(path, path.read_bytes().replace(b"PACK_REACH = 0.25", b"PACK_REACH = 0.75"))
+    assert call_kernel(sources, sources / "cache") == "0.75 0"
+
+
+def test_kernels_run_when_the_cache_folder_cannot_be_made(sources):
+    (sources / "file").touch()
+    assert call_kernel(sources, sources / "file/cache") == "0.25 0"
