@@ -1,0 +1,56 @@
+"""The sight grid is sound, settles most cells, and stays small."""
+
+import numpy as np
+import pytest
+
+from planner.grid.cells import centres, grid_shape
+from planner.grid.exposure import watched_cells
+from planner.grid.raster import ALWAYS, MAYBE, NEVER
+from tests import oracle, probes, scenes
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_never_is_never_seen_and_always_is_always_seen(seed):
+    scene = scenes.random_level(seed)
+    occupancy = scenes.occupancy(scene)
+    judge = oracle.Oracle(scene, occupancy.world.horizon)
+    for enemy in range(len(scene["enemies"])):
+        ticks, places, last_places = probes.moving_players(scene, occupancy.world, enemy, 4000, seed)
+        free = probes.off_walls(judge, places, last_places)
+        players = ticks[free], places[free], last_places[free]
+        verdicts = probes.watched(occupancy.sight, enemy, *players[:2])
+        certain = judge.sees(enemy, *players, -oracle.SLACK)
+        assert not certain[verdicts == NEVER].any()
+        assert judge.sees(enemy, *players, oracle.SLACK)[verdicts == ALWAYS].all()
+        left, top, right, bottom = occupancy.sight.territories[enemy].tolist()
+        assert ((players[1][certain] >= (left, top)) & (players[1][certain] <= (right, bottom))).all()
+
+
+def test_most_cells_within_an_enemys_reach_are_settled():
+    scene = scenes.outpost()
+    occupancy = scenes.occupancy(scene)
+    players = [probes.moving_players(scene, occupancy.world, enemy, 4000, 0) for enemy in range(3)]
+    verdicts = np.concatenate([probes.watched(occupancy.sight, enemy, *p[:2]) for enemy, p in enumerate(players)])
+    assert (verdicts == MAYBE).mean() < 0.35
+    assert (verdicts == ALWAYS).mean() > 0.1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_drawn_grid_is_the_one_that_the_search_reads(seed):
+    occupancy = scenes.occupancy(scenes.random_level(seed))
+    points = centres(grid_shape(occupancy.level), occupancy.level.grid.cell)
+    ticks = np.arange(len(occupancy.level.enemies)) * 7
+    ticks[1:2] = -1
+    each = [probes.watched(occupancy.sight, e, np.full(len(points), t), points) for e, t in enumerate(ticks) if t >= 0]
+    assert (watched_cells(occupancy, ticks).ravel() == np.max(each, axis=0)).all()
+
+
+def test_memory_follows_what_enemies_see_and_not_area_times_horizon():
+    def grid_bytes(side, horizon):
+        guard = {"at": (8, 8), "patrol": [{"to": (14, 8)}, {"to": (8, 8)}]}
+        sight = scenes.occupancy(scenes.room((side, side), enemies=[guard], grid={"horizon": horizon})).sight
+        return sum(table.nbytes for table in sight if isinstance(table, np.ndarray))
+
+    small = grid_bytes(25, 100)
+    assert grid_bytes(200, 100) == small
+    assert grid_bytes(200, 1000) - small < 8 * 9000  # a few bytes for each added tick, and no cells

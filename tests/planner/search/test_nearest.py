@@ -1,0 +1,58 @@
+"""The index of nearest nodes, against brute force."""
+
+import numba
+import numpy as np
+import pytest
+
+from planner.search.nearest import clear, insert, nearest, new_index
+from planner.search.problem import problem_of
+from planner.search.styles import PAPER
+from planner.search.tree import enlarged, new_tree
+from tests import scenes
+
+COUNT = 1500
+CLOUDS = {
+    "even": lambda draw: draw.uniform(0, (20, 20, 200), (COUNT, 3)),
+    "duplicates": lambda draw: draw.integers(0, 4, (COUNT, 3)) * 5.0,
+    "one point": lambda draw: np.full((COUNT, 3), 3.0),
+    "in order": lambda draw: np.linspace((0, 0, 0), (20, 1, 200), COUNT),
+}
+
+
+@numba.njit
+def insert_and_ask(index, points, queries, slope, begin, end, answers):
+    if begin == 0:
+        clear(index)
+    for i in range(begin, end):
+        insert(index, (points[i, 0], points[i, 1], points[i, 2]), i)
+        answers[i] = nearest(index, (queries[i, 0], queries[i, 1], queries[i, 2]), slope)
+
+
+def assert_nearest(points, queries, slope, answers):
+    for i, answer in enumerate(answers):
+        offsets = queries[i] - points[: i + 1]
+        distances = np.linalg.norm(offsets, axis=1)
+        spare = offsets[:, 2] - slope * np.hypot(*offsets[:, :2].T) if slope else np.ones(i + 1)
+        best = distances[spare > 1e-4].min(initial=np.inf)  # the index works in single precision
+        assert best == np.inf if answer < 0 else spare[answer] > -1e-4 and distances[answer] <= best * (1 + 1e-5) + 1e-4
+
+
+@pytest.mark.parametrize("slope", [0.0, 0.5], ids=["plain", "in time"])
+@pytest.mark.parametrize("cloud", CLOUDS)
+def test_the_answer_is_right_after_every_insertion(cloud, slope):
+    draw = np.random.default_rng(1)
+    points, queries, answers = CLOUDS[cloud](draw), draw.uniform(0, (20, 20, 200), (COUNT, 3)), np.empty(COUNT, int)
+    queries[::3, 2] /= 50  # too early for most nodes
+    insert_and_ask(new_index(COUNT), points, queries, slope, 0, COUNT, answers)
+    assert_nearest(points, queries, slope, answers)
+
+
+@pytest.mark.parametrize("slope", [0.0, 0.5], ids=["plain", "in time"])
+def test_the_index_survives_the_growth_of_its_tree(slope):
+    problem = problem_of(scenes.occupancy(scenes.room()), PAPER)
+    (points, queries), answers = np.random.default_rng(2).uniform(0, 20, (2, 1024, 3)), np.empty(1024, int)
+    tree, done = new_tree(problem, 16), 0
+    while done < len(points):
+        insert_and_ask(tree.neighbours, points, queries, slope, done, len(tree.nodes), answers)
+        tree, done = enlarged(problem, tree), len(tree.nodes)
+    assert_nearest(points, queries, slope, answers)

@@ -1,0 +1,67 @@
+"""After the warm-up nothing is left to compile, whatever the level."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
+from planner import warmup
+
+# In a process of its own, so that what other tests have called does not count.
+SURVEY = """
+import sys, tempfile
+from numba.core.dispatcher import Dispatcher
+from planner.results.files import load_results, save_results
+from planner.results.heat import Heat, HeatMaps
+from planner.search.trace import trace_search
+from planner.warmup import load_kernels
+from tests import scenes
+
+load_kernels(for_window=True)
+modules = [module for name, module in sys.modules.items() if name.startswith(("engine.", "planner."))]
+kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
+loaded = {kernel: len(kernel.signatures) for kernel in kernels}
+assert set(loaded.values()) == {0, 1}, loaded
+
+sealed = scenes.room(walls=[scenes.rect(5, 0, 1, 6)])
+narrow = scenes.room((0.2, 9), (0.1, 1), (0.1, 8), {"radius": 0}, grid={"cell": 1, "tick": 1, "horizon": 9})
+for scene in (scenes.outpost(), scenes.room(), sealed, narrow, *map(scenes.random_level, range(4))):
+    for style in scenes.STYLES:
+        fresh = scenes.run(scene, style, 3, 300)
+        with tempfile.TemporaryDirectory() as folder:
+            save_results(folder, scenes.level_file(scene), fresh)
+            for analysis in (fresh, load_results(folder)[1]):
+                for kind in Heat:
+                    HeatMaps(analysis).counts(kind, (1, 2))
+                trace = trace_search(analysis.occupancy, analysis.settings, 1)
+                trace.playthrough(trace.nodes["parent"].max(initial=0))
+print([k.__name__ for k in kernels if len(k.signatures) != loaded[k] or k.stats.cache_misses])
+"""
+
+
+def test_every_kernel_comes_from_the_cache_and_none_gains_a_second_signature():
+    environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
+    done = subprocess.run([sys.executable, "-c", SURVEY], cwd=SOURCE_ROOT, env=environment, capture_output=True)
+    assert done.stdout.strip() == b"[]", done.stderr.decode()
+
+
+@pytest.fixture
+def cold(tmp_path, monkeypatch):
+    folder = tmp_path / CACHE_FOLDER.name
+    monkeypatch.setattr(warmup, "CACHE_FOLDER", folder)
+    monkeypatch.setattr(warmup, "READY", folder / "ready")
+
+
+def test_giving_up_leaves_the_cache_marked_cold(cold):
+    warmup.compile_kernels(give_up=lambda: True)
+    assert not warmup.is_compiled()
+
+
+def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeypatch):
+    (tmp_path / "planner").mkdir()
+    (tmp_path / "planner/__init__.py").write_text("raise SystemExit('no compiler')")
+    monkeypatch.setattr(warmup, "SOURCE_ROOT", tmp_path)
+    with pytest.raises(RuntimeError, match="did not compile:\nno compiler"):
+        warmup.compile_kernels()
