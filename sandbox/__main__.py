@@ -1,0 +1,5 @@
+import sys
+
+from sandbox.cli.app import main
+
+sys.exit(main())

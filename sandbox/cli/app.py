@@ -1,0 +1,166 @@
+"""The `stealthlab` command: its arguments and its exit statuses. The work is imported only once it is asked for."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, CycloptsError, Parameter
+
+from assets import DEFAULT_LEVEL
+from engine.errors import InputError
+from planner.settings import Settings, require_in_bounds
+from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+DEFAULTS = Settings()
+
+Searches = Annotated[int, Parameter(help="How many searches to run.")]
+Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
+Seed = Annotated[int, Parameter(help="One seed always gives the same results.")]
+Workers = Annotated[int | None, Parameter(help="Threads to search on. By default, one for each core.")]
+StyleName = Annotated[
+    Literal["explorer", "paper"], Parameter(help="explorer moves as people do; paper is the algorithm as published.")
+]
+
+app = App(
+    name="stealthlab",
+    help="Playtest a stealth or combat level before any person does.",
+    version=lambda: version("stealthlab"),
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+
+
+def _checked(searches: int, samples: int, seed: int, style: str, workers: int | None) -> Settings:
+    try:
+        if workers is not None:
+            require_in_bounds("workers", workers)
+        return Settings(searches, samples, seed, style)
+    except InputError as error:
+        raise InputError(f"--{error}") from None
+
+
+@app.default
+def window(
+    level: str = DEFAULT_LEVEL,
+    /,
+    *,
+    searches: Searches = DEFAULTS.searches,
+    samples: Samples = DEFAULTS.samples,
+    seed: Seed = DEFAULTS.seed,
+    workers: Workers = None,
+    style: StyleName = "explorer",
+) -> None:
+    """Open the window.
+
+    Args:
+        level: What the window opens: a level file, a bundled level's name, or a folder of saved results.
+    """
+    settings = _checked(searches, samples, seed, style, workers)
+    from sandbox.cli import commands
+
+    commands.show(level, settings, workers)
+
+
+@app.command
+def analyze(
+    level: str,
+    /,
+    *,
+    searches: Searches = DEFAULTS.searches,
+    samples: Samples = DEFAULTS.samples,
+    seed: Seed = DEFAULTS.seed,
+    workers: Workers = None,
+    style: StyleName = "explorer",
+    out: Path | None = None,
+    json: bool = False,
+) -> None:
+    """Search a level and print how it plays.
+
+    Args:
+        level: A level file, or a bundled level's name.
+        out: A folder for the results and the heat maps.
+        json: Print the summary as JSON, and nothing else.
+    """
+    settings = _checked(searches, samples, seed, style, workers)
+    from sandbox.cli import commands
+
+    commands.analyze(level, settings, workers, out, json)
+
+
+@app.command
+def render(
+    level: str,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    show: Show = "playthrough",
+    heat: Annotated[tuple[HeatName, ...], Parameter(show_default=False)] = (),
+    overlay: tuple[OverlayName, ...] = ("cones",),
+    search: int | None = None,
+    death: bool = False,
+    time: float | None = None,
+    step: int | None = None,
+    around: float | None = None,
+    colour: Annotated[Literal["plain", "time", "health"], Parameter(alias="--color")] = "plain",
+    size: str | None = None,
+    speed: float | None = None,
+    searches: Searches = DEFAULTS.searches,
+    samples: Samples = DEFAULTS.samples,
+    seed: Seed = DEFAULTS.seed,
+    workers: Workers = None,
+    style: StyleName = "explorer",
+) -> None:
+    """Write a picture or an animation, with no display.
+
+    Args:
+        level: A level file, a bundled level's name, or a folder of saved results.
+        output: A .png for a picture; a .gif or .webp for an animation.
+        show: What to draw.
+        heat: A heat map to draw under it. May be repeated.
+        overlay: What to draw of the enemies. May be repeated.
+        search: The number of the search to show. By default, one with fights and packs.
+        death: Show that search's way to a dead state, not to the goal.
+        time: The second that a picture shows, or at which an animation ends.
+        step: The same for a tree, in samples.
+        around: Limit heat maps to so many seconds either side of the time shown.
+        colour: What colours a tree's edges.
+        size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
+        speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
+    """
+    settings = _checked(searches, samples, seed, style, workers)
+    request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
+    from sandbox.cli import commands
+
+    commands.render(level, settings, workers, request)
+
+
+@app.command
+def levels() -> None:
+    """List the bundled levels."""
+    from sandbox.cli.tables import print_levels
+
+    print_levels()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a level's name may not fit the terminal's encoding
+    try:
+        app(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return 0

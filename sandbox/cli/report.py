@@ -1,0 +1,60 @@
+"""An analysis in the terminal: first what describes the level, then what describes the search."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from planner.results.summary import Summary
+from sandbox.cli.tables import console, table
+from sandbox.wording import Finding, counted, level_findings, percent, search_findings, settings_line, why_no_path
+
+MOST_ENEMY_ROWS = 20
+
+
+def print_report(summary: Summary) -> None:
+    out = console()
+    out.print(summary["level"], style="bold")
+    out.print(f"{settings_line(summary)}, horizon {summary['grid']['horizon']:g} s")
+    if reason := why_no_path(summary):
+        out.print(f"\n{reason}", style="yellow", soft_wrap=True)
+    else:
+        out.print(f"\nThe level, over {counted(summary['successes'], 'playthrough')}", style="bold")
+        _print_findings(out, level_findings(summary))
+    _print_enemies(out, summary["enemies"])
+    out.print("\nThe search (these describe the planner more than the level)", style="bold")
+    _print_findings(out, [*search_findings(summary), _budgets(summary)])
+    out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
+
+
+def _print_findings(out: Console, findings: Iterable[Finding]) -> None:
+    rows = table("", "", "", numbers=[1])
+    for label, value, detail in findings:
+        rows.add_row(label, Text(value, "bold"), Text(detail, "dim"))
+    out.print(rows)
+
+
+def _print_enemies(out: Console, enemies: list[Summary]) -> None:
+    guards = [enemy for enemy in enemies if not enemy["alarm"]]
+    if not guards:
+        out.print("\nIts only enemies are alarms, which are never fought." if enemies else "\nIt has no enemies.")
+        return
+    if len(guards) > MOST_ENEMY_ROWS:
+        guards.sort(key=lambda guard: -guard["fights_tried"])
+    rows = table("Enemy", "Killed in", "Fights tried", "Of those, lost", numbers=(1, 2, 3))
+    for guard in guards[:MOST_ENEMY_ROWS]:
+        killed, lost = percent(guard["killed"]["share"]), percent(guard["share_lost"])
+        rows.add_row(guard["name"], killed, f"{guard['fights_tried']:,}", lost)
+    out.print()
+    out.print(rows)
+    if len(guards) > MOST_ENEMY_ROWS:
+        out.print(f" and {len(guards) - MOST_ENEMY_ROWS} who were fought less; --json lists all", style="dim")
+
+
+def _budgets(summary: Summary) -> Finding:
+    steps, before = [], 0
+    for step in summary["success_by_budget"]:
+        if step["successes"] > before:
+            steps.append(f"{percent(step['successes'] / summary['searches'])} by {step['samples']:,}")
+        before = step["successes"]
+    return Finding("Success by samples", "", ", ".join(steps) or f"none by {summary['samples']:,}")

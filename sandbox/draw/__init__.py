@@ -1,0 +1,1 @@
+"""The one drawing path, shared by the window, screenshots, animations and pictures."""

@@ -1,0 +1,106 @@
+"""A small canvas in world space. Places are in metres; widths and marks are in points, which follow the display."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from sandbox.draw import sprites
+from sandbox.draw.camera import Camera, Pair
+from sandbox.draw.stroke_kernel import stroke
+from sandbox.draw.theme import Colour
+
+LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
+LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat
+DASH = 5  # points
+CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49)).view(float).reshape(-1, 2)
+
+
+def new_surface(size: tuple[int, int]) -> pygame.Surface:
+    """Opaque, in the pixel format that strokes need."""
+    return pygame.Surface(size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+
+
+def packed(colours: Colour | Array) -> Array:
+    """0xAARRGGBB, from (..., 4)."""
+    return np.ascontiguousarray(np.asarray(colours, np.uint8)[..., [2, 1, 0, 3]]).view("<u4")[..., 0]
+
+
+@dataclass(frozen=True)
+class Canvas:
+    surface: pygame.Surface  # from new_surface
+    camera: Camera
+    point: float  # pixels
+    time: float = 0.0  # the height at which things are drawn, when the camera is tilted
+
+    def pixels(self, places: Any) -> Array:
+        """(..., 2) from (..., 2), or from (..., 3) with a time for each."""
+        places = np.asarray(places, float)
+        return self.camera.project(
+            places[..., 0], places[..., 1], places[..., 2] if places.shape[-1] > 2 else self.time
+        )
+
+    def radius(self, metres: float, least: float) -> int:
+        """In pixels, but at least so many points."""
+        return round(min(max(metres * self.camera.scale, least * self.point), LARGEST_MARK))
+
+    def strokes(self, ends: Array, colours: Colour | Array, width: float = 1) -> None:
+        """Lines between pixels (n, 2, 2), in one colour or in packed ones (n,)."""
+        ends = np.ascontiguousarray(ends, float).reshape(-1, 4)
+        colours = np.full(len(ends), packed(colours)) if isinstance(colours, tuple) else np.ascontiguousarray(colours)
+        buffer = np.frombuffer(self.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
+        stroke(buffer.reshape(self.surface.height, -1), ends, colours, float(width * self.point))
+
+    def path(self, places: Any, colour: Colour, width: float = 1) -> None:
+        pixels = self.pixels(places)
+        self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
+
+    def dashed(self, places: Any, colour: Colour, width: float = 1) -> None:
+        pixels = self.pixels(places)
+        along = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+        cuts = np.linspace(0, along[-1], 2 * min(int(along[-1] / (2 * DASH * self.point)) + 1, 2000))
+        self.strokes(np.stack([np.interp(cuts, along, pixels[:, axis]) for axis in (0, 1)], axis=1), colour, width)
+
+    def ring(self, at: Pair, radius: float, colour: Colour, width: float = 1) -> None:
+        """A circle on the floor, in metres."""
+        self.path(at + radius * CIRCLE, colour, width)
+
+    def halo(self, at: Any, radius: float, colour: Colour, width: float = 1.5) -> None:
+        """A circle that faces the viewer, in pixels."""
+        pixels = self.pixels(at) + radius * CIRCLE
+        self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
+
+    def polygon(self, pixels: Array, colour: Colour) -> None:
+        """Opaque, with smooth edges."""
+        corners = (pixels - 0.5).tolist()
+        pygame.draw.polygon(self.surface, colour, np.rint(corners).tolist())
+        pygame.draw.aalines(self.surface, colour, True, corners)
+
+    def beam(self, places: Array, source: Pair, reach: float, colour: Colour, rim: float) -> None:
+        """A translucent polygon that fades from `source` to `rim` of its opacity at `reach` metres."""
+        pixels, radius = self.pixels(places), int(reach * self.camera.scale) + 2
+        low, high = np.maximum(pixels.min(axis=0), 0), np.minimum(pixels.max(axis=0) + 1, self.surface.size)
+        if (high <= low).any():
+            return
+        corner = low.astype(int)
+        layer = pygame.Surface((high - corner).astype(int).tolist(), pygame.SRCALPHA)
+        flat = radius > LARGEST_GLOW
+        fill = (*colour[:3], round(colour[3] * (rim + (1 - rim) / 4))) if flat else (255,) * 4
+        pygame.draw.polygon(layer, fill, (pixels - corner).tolist())
+        if not flat:
+            offset = (self.pixels(source) - corner - radius).tolist()
+            layer.blit(sprites.glow(radius, colour, rim), offset, special_flags=pygame.BLEND_RGBA_MIN)
+        self.surface.blit(layer, corner.tolist())
+
+    def stamp(self, sprite: pygame.Surface, places: Any) -> None:
+        """Centre a sprite on one place or on many."""
+        corners = np.rint(self.pixels(places).reshape(-1, 2) - np.divide(sprite.size, 2))
+        seen = ((corners > np.negative(sprite.size)) & (corners < self.surface.size)).all(axis=1)
+        self.surface.fblits([(sprite, corner) for corner in corners[seen].astype(int).tolist()])
+
+    def shows(self, x: Array, y: Array, reach: Any) -> Array:
+        """Whether anything within `reach` metres of each place could be in view."""
+        pixels, margin = self.camera.project(x, y, self.time), np.reshape(reach, (-1, 1)) * self.camera.scale + 20
+        return ((pixels > -margin) & (pixels < self.surface.size + margin)).all(axis=1)

@@ -1,0 +1,118 @@
+"""The goal, the packs, the enemies and the player."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from engine.level.model import Level
+from engine.playthrough import ROUNDING, Playthrough, Playthroughs
+from sandbox.draw import sprites
+from sandbox.draw.camera import Pair
+from sandbox.draw.canvas import Canvas
+from sandbox.draw.moment import Moment
+from sandbox.draw.theme import COLOURS, Colour, faded
+
+BODY = 0.36  # m of radius at which an enemy is drawn
+PACK = 0.36  # m, half a side
+# Outlines in body radii, pointing along +x.
+NOSE = np.array([1.75, 0.6 + 0.62j, 0.6 - 0.62j])
+CAMERA_BODY = np.array([-0.95 - 0.6j, 0.55 - 0.6j, 0.55 + 0.6j, -0.95 + 0.6j])
+CAMERA_LENS = np.array([0.45 - 0.2j, 1.3 - 0.68j, 1.3 + 0.68j, 0.45 + 0.2j])
+
+
+def draw_places(canvas: Canvas, level: Level, packs_left: Iterable[bool]) -> None:
+    goal = level.goal
+    radius = canvas.radius(min(goal.radius * 0.6, BODY), 5)
+    canvas.stamp(sprites.glow(3 * radius, faded(COLOURS.goal, 0.55)), goal.at)
+    canvas.stamp(sprites.sphere(radius, COLOURS.goal), goal.at)
+    pack = sprites.health_pack(2 * canvas.radius(PACK, 5))
+    canvas.stamp(
+        pack, np.reshape([p.at for p, left in zip(level.health_packs, packs_left, strict=False) if left], (-1, 2))
+    )
+
+
+def draw_rings(canvas: Canvas, level: Level) -> None:
+    canvas.ring(level.goal.at, level.goal.radius, COLOURS.goal, 1.5)
+    canvas.halo(level.player.start, canvas.radius(level.player.radius, 5) + 2 * canvas.point, COLOURS.trail)
+
+
+def draw_enemy(canvas: Canvas, at: Pair, facing: float, alarm: bool) -> None:
+    radius = canvas.radius(BODY, 4)
+    centre = canvas.pixels(at)
+    heading = complex(*(canvas.pixels((at[0] + math.cos(facing), at[1] + math.sin(facing))) - centre))
+
+    def placed(outline: Array) -> Array:
+        return centre + (outline * (radius * heading / abs(heading))).view(float).reshape(-1, 2)
+
+    if alarm:
+        canvas.polygon(placed(CAMERA_LENS), COLOURS.alarm)
+        canvas.polygon(placed(CAMERA_BODY), COLOURS.camera_body)
+    else:
+        if radius > 5 * canvas.point:  # any smaller, and the cone tells the facing better
+            canvas.polygon(placed(NOSE), COLOURS.enemy)
+        canvas.stamp(sprites.sphere(radius, COLOURS.enemy), at)
+
+
+def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool) -> None:
+    poses, radius = moment.poses, canvas.radius(BODY, 4)
+    for index in np.flatnonzero(canvas.shows(poses["x"], poses["y"], 2 * BODY)).tolist():
+        enemy, (x, y, facing, *_), health = level.enemies[index], poses[index].tolist(), moment.health[index]
+        if health <= 0:
+            canvas.stamp(sprites.dot(2 * radius, faded(COLOURS.fallen, 0.35)), (x, y))
+            canvas.stamp(sprites.cross(round(1.4 * radius), COLOURS.fallen), (x, y))
+            continue
+        draw_enemy(canvas, (x, y), facing, enemy.alarm)
+        if with_health and not enemy.alarm and (radius > 5 * canvas.point or not moment.patrolling[index]):
+            _draw_health(canvas, (x, y), radius, health / enemy.health, COLOURS.enemy)
+
+
+def _draw_health(canvas: Canvas, at: Pair, radius: int, share: float, colour: Colour) -> None:
+    x, y = canvas.pixels(at).tolist()
+    bar = pygame.Rect(0, 0, max(2.6 * radius, 18 * canvas.point), max(3 * canvas.point, radius / 4))
+    bar.midbottom = round(x), round(y - radius - 5 * canvas.point)
+    pygame.draw.rect(canvas.surface, COLOURS.backdrop, bar.inflate(2, 2))
+    pygame.draw.rect(canvas.surface, colour, (*bar.topleft, math.ceil(bar.width * share), bar.height))
+
+
+def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float) -> None:
+    points = playthrough.points
+    places = np.stack([points["x"], points["y"], points["time"]], axis=1)
+    now, passed = (*playthrough.at(time)[:2], min(time, playthrough.duration)), points["time"] <= time
+    canvas.dashed(np.vstack([now, places[~passed]]), faded(COLOURS.trail, 0.45), 1.2)
+    walked = np.vstack([places[passed], now])
+    canvas.path(walked, faded(COLOURS.backdrop, 0.6), 5)  # keeps it apart from a heat map of like colour
+    canvas.path(walked, COLOURS.trail, 2.4)
+
+
+def draw_fight(canvas: Canvas, moment: Moment) -> None:
+    for place, enemy in enumerate(moment.fighting):
+        segment = [moment.player[:2] if moment.player else (), (moment.poses["x"][enemy], moment.poses["y"][enemy])]
+        if place == 0:
+            canvas.path(segment, faded(COLOURS.fight, 0.3), 9)
+        canvas.path(segment, faded(COLOURS.fight, 0.75 if place else 1), 1.6 if place else 3.6)
+
+
+def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
+    if moment.player is None:
+        return
+    (x, y, health), radius = moment.player, canvas.radius(max(level.player.radius, BODY), 6)
+    canvas.stamp(sprites.glow(3 * radius, faded(COLOURS.fight if moment.failure else COLOURS.player, 0.6)), (x, y))
+    canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
+    canvas.stamp(sprites.sphere(radius, COLOURS.player), (x, y))
+    if moment.failure:
+        canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
+    _draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
+
+
+def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:
+    """Every playthrough at once. Those in a fight are red."""
+    places, fighting = runs.places_at(time), np.zeros(len(runs), bool)
+    fighting[runs.owners("bouts")[(runs.bouts["start"] <= time + ROUNDING) & (time < runs.bouts["end"])]] = True
+    playing = runs.last_points["time"] >= time
+    radius = min(canvas.radius(max(level.player.radius, BODY) * 0.75, 3), round(14 * canvas.point))
+    opacity = min(max(12 / math.sqrt(len(runs) + 1), 0.2), 0.8)
+    canvas.stamp(sprites.sphere(radius, faded(COLOURS.player, opacity)), places[playing & ~fighting])
+    canvas.stamp(sprites.sphere(radius, faded(COLOURS.fight, opacity)), places[playing & fighting])

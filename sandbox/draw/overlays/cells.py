@@ -1,0 +1,109 @@
+"""Overlays with a colour for each cell: heat maps, and the grid's watched cells."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+from scipy import ndimage
+
+from engine.arrays import Array
+from planner.grid.exposure import watched_cells
+from planner.grid.occupancy import Occupancy
+from planner.results.heat import ALL_TIME, Heat, HeatMaps
+from sandbox.draw.camera import Camera
+from sandbox.draw.moment import Moment
+from sandbox.draw.sprites import surface_of
+from sandbox.draw.theme import COLOURS, faded, ramp
+
+TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
+SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
+SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS)
+NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
+WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
+
+
+@dataclass(frozen=True, eq=False)
+class HeatLayer:
+    kind: Heat
+    counts: Array  # (rows, columns)
+    top: float  # the count at which the scale ends
+    during: tuple[float, float]  # s
+    image: pygame.Surface  # a pixel for each cell
+
+    def count_at(self, share: float) -> float:
+        """The count whose colour lies this far along the legend."""
+        return self.top * share ** (1 / _gamma(self.kind))
+
+    def share_of(self, count: float) -> float:
+        return (count / self.top) ** _gamma(self.kind)
+
+
+def _gamma(kind: Heat) -> float:
+    return 1.0 if kind == Heat.EXPOSURE else 0.5  # counts have long tails, which a square root brings into view
+
+
+def heat_colours(kind: Heat) -> Array:
+    """(256, 4). A lone event must stand out, while a lone walk should not hide the floor."""
+    colours = ramp(kind).copy()
+    least = 0.9 if kind in SPARSE else 0.75 if kind == Heat.EXPOSURE else 0.1
+    colours[:, 3] = 235 * np.minimum(least + np.linspace(0, 2, len(colours)), 1)
+    return colours
+
+
+def _top_of(kind: Heat, counts: Array) -> float:
+    if kind == Heat.EXPOSURE:
+        return 1.0
+    top = float(np.quantile(counts[counts > 0], TOP_QUANTILE, method="lower")) if counts.any() else 1.0
+    return float(f"{top:.2g}")
+
+
+def steady_top(maps: HeatMaps, kind: Heat, alpha: float) -> float:
+    """One end of scale for every window of t ± alpha, so that colours keep their meaning as time runs."""
+    if kind == Heat.EXPOSURE:
+        return 1.0
+    batch = maps.analysis.batch
+    times = batch.dead_states["tick"] * maps.tick if kind == Heat.PLAYER_DEATHS else batch.playthroughs.points["time"]
+    middles = np.quantile(times, np.linspace(0.15, 0.9, SCALE_WINDOWS)) if len(times) else [0.0]
+    return float(np.median([_top_of(kind, maps.counts(kind, (time - alpha, time + alpha))) for time in middles]))
+
+
+def heat_layer(
+    maps: HeatMaps, kind: Heat, during: tuple[float, float] = ALL_TIME, top: float | None = None
+) -> HeatLayer:
+    counts = maps.counts(kind, during)
+    top = top or _top_of(kind, counts)
+    some = counts > 0
+    rgba = np.empty((*counts.shape, 4), np.uint8)
+    rgba[:] = NEVER_SEEN if kind == Heat.EXPOSURE else (*ramp(kind)[0, :3], 0)
+    rgba[some] = heat_colours(kind)[(np.minimum(counts[some] / top, 1) ** _gamma(kind) * 255).astype(int)]
+    if kind in SPARSE:  # a faint surround lets the eye find single cells
+        rgba[~some & ndimage.maximum_filter(some, 3)] = (*ramp(kind)[60, :3], 70)
+    return HeatLayer(kind, counts, top, during, surface_of(rgba))
+
+
+def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, cell: float) -> None:
+    """Lay a pixel-for-each-cell image over the level, seen from above."""
+    low = np.maximum(np.floor(np.divide(camera.floor_at((0, 0)), cell)), 0)
+    high = np.minimum(np.ceil(np.divide(camera.floor_at(camera.size), cell)), image.size)
+    if (high <= low).any():
+        return
+    corner, far = (np.floor(camera.project(*(cells * cell))) for cells in (low, high))
+    side = cell * camera.scale  # pixels
+    if side > max(camera.size):  # scaling cells this large up whole would take gigabytes
+        corner, far = np.maximum(corner, -side), np.minimum(far, np.add(camera.size, side))
+    part = image.subsurface(*low.tolist(), *(high - low).tolist())
+    scale = pygame.transform.scale if side >= 2 else pygame.transform.smoothscale
+    surface.blit(scale(part, np.minimum(far - corner, 3 * max(camera.size)).tolist()), corner.tolist())
+
+
+def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
+    """What the grid holds for the enemies still on patrol, as in the paper's Figure 2."""
+    world = occupancy.world
+    tick = min(math.floor(moment.time / world.tick + 0.5), world.poses.shape[1] - 1)
+    pixels = (
+        WATCHED[:, [2, 1, 0, 3]]
+        .copy()
+        .view(np.uint32)[:, 0][watched_cells(occupancy, np.where(moment.patrolling, tick, -1))]
+    )
+    return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")

@@ -1,0 +1,88 @@
+"""The space-time view: the level as a floor, time upward, and each cone's history as a slanted prism."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pygame
+from PIL import Image
+
+from engine.arrays import Array
+from engine.rules.patrol import poses_at
+from planner.grid.occupancy import Occupancy
+from sandbox.draw.camera import Camera
+from sandbox.draw.canvas import Canvas, packed
+from sandbox.draw.overlays.cones import cone_outline
+from sandbox.draw.text import write
+from sandbox.draw.theme import COLOURS, faded
+
+TEXTURE = 1100  # pixels along the longer side of the floor's picture
+MOST_SLICES, LEAST_SLICES = 220, 12  # of one prism
+SLICE_BUDGET = 1800  # of all prisms together
+RAYS = 7  # of one slice
+TIME_MARKS = 5
+
+
+def texture_camera(level: tuple[float, float]) -> Camera:
+    width, height = (math.ceil(side * TEXTURE / max(level)) + 2 for side in level)
+    return Camera.fitted((width, height), level, (1, 1, 1, 1), None)
+
+
+def draw_floor(canvas: Canvas, texture: pygame.Surface) -> None:
+    """Lay the picture from `texture_camera` flat."""
+    above, tilted = (
+        np.column_stack([c.matrix[[0, 1, 3]], (0, 0, 1)]) for c in (texture_camera(canvas.camera.level), canvas.camera)
+    )
+    to_texture = (np.linalg.inv(tilted) @ above)[:, :2].T.ravel().tolist()
+    image = Image.frombytes("RGBX", texture.size, pygame.image.tobytes(texture, "RGBX"))
+    flat = image.transform(
+        canvas.surface.size, Image.Transform.AFFINE, to_texture, Image.Resampling.BILINEAR, fillcolor=COLOURS.backdrop
+    )
+    canvas.surface.blit(pygame.image.frombuffer(flat.tobytes(), flat.size, "RGBX"), (0, 0))
+
+
+def prisms_of(occupancy: Occupancy, top: float) -> tuple[Array, Array]:
+    """Lines (n, 2, 3) and their packed colours: each cone at many times, and the edges that join those."""
+    world = occupancy.world
+    slices = min(max(SLICE_BUDGET // max(len(world.enemies), 1), LEAST_SLICES), MOST_SLICES)
+    times = np.linspace(0, top, slices)
+    lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
+    for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
+        rays = RAYS + int(world.enemies["half_fov"][enemy] * 4)
+        outlines = np.array([cone_outline(world, enemy, pose, rays) for pose in poses])
+        outlines = np.dstack([outlines, np.broadcast_to(times[:, None], outlines.shape[:2])])
+        colour = COLOURS.alarm if world.enemies["alarm"][enemy] else COLOURS.enemy
+        for begins, ends, opacity in (
+            (outlines[:, :-1], outlines[:, 1:], 0.11),
+            (outlines[:-1, [1, -2]], outlines[1:, [1, -2]], 0.22),
+            (outlines[:-1, 0], outlines[1:, 0], 0.8),
+        ):
+            lines.append(np.stack([begins.reshape(-1, 3), ends.reshape(-1, 3)], axis=1))
+            colours.append(np.full(len(lines[-1]), packed(faded(colour, opacity))))
+    return np.concatenate(lines), np.concatenate(colours)
+
+
+def _corners(canvas: Canvas) -> Array:
+    return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * canvas.camera.level
+
+
+def draw_prisms(canvas: Canvas, prisms: tuple[Array, Array], top: float) -> None:
+    """With the time axis, up whichever corner lies leftmost."""
+    corners = _corners(canvas)
+    replace(canvas, time=top).path(corners, COLOURS.rule)
+    for x, y in corners[:-1]:
+        canvas.path([(x, y, 0), (x, y, top)], COLOURS.rule)
+    canvas.strokes(canvas.pixels(prisms[0]), prisms[1])
+    x, y = corners[canvas.pixels(corners)[:, 0].argmin()]
+    canvas.path([(x, y, 0), (x, y, top)], COLOURS.muted, 1.2)
+    for time in np.linspace(0, top, TIME_MARKS + 1):
+        pixel = canvas.pixels((x, y, time))
+        canvas.strokes(np.array([pixel, pixel - (5 * canvas.point, 0)]), COLOURS.muted)
+        write(
+            canvas.surface, f"{time:g} s", pixel - (9 * canvas.point, 0), 12 * canvas.point, COLOURS.muted, "midright"
+        )
+
+
+def draw_present(canvas: Canvas) -> None:
+    """The plane of the time that is shown."""
+    canvas.dashed(_corners(canvas), faded(COLOURS.accent, 0.6))

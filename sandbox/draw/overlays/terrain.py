@@ -1,0 +1,106 @@
+"""The floor, walls, glass and cover. They need no kernel, so a level shows while the kernels compile."""
+
+import math
+
+import numpy as np
+import pygame
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.arrays import Array
+from engine.geometry.shapes import regions_of
+from engine.level.model import Level
+from sandbox.draw.camera import Camera
+from sandbox.draw.theme import COLOURS, Colour
+
+SHADOW = 0.14  # m that a wall's shadow falls down and to the right
+HATCH = 0.4  # m between the lines that mark cover
+GLINT = 0.9  # m between those on glass
+MOST_HATCH_LINES = 600
+LEAST_SQUARE = 14  # pixels between the floor's lines
+
+
+class _Figures:
+    """Polygons or lines, as one array of corners so that they are projected together."""
+
+    def __init__(self, geometries: Array) -> None:
+        self.corners, owners = shapely.get_coordinates(geometries, return_index=True)
+        self.starts = np.searchsorted(owners, np.arange(len(geometries) + 1))
+        self.bounds = shapely.bounds(geometries)
+
+    def in_view(self, camera: Camera, shift: float = 0) -> list[list[list[float]]]:
+        low, high = np.subtract(camera.floor_at((0, 0)), 2 * SHADOW), camera.floor_at(camera.size)
+        seen = np.flatnonzero(((self.bounds[:, 2:] >= low) & (self.bounds[:, :2] <= high)).all(axis=1))
+        pixels = np.floor(camera.project(*(self.corners + shift).T)).tolist()
+        return [pixels[begin:end] for begin, end in zip(self.starts[seen], self.starts[seen + 1], strict=True)]
+
+
+class _Region:
+    def __init__(self, region: BaseGeometry, size: tuple[float, float], hatch: float = 0, lean: int = 1) -> None:
+        parts = shapely.get_parts(region.intersection(shapely.box(0, 0, *size)))
+        parts = parts[shapely.area(parts) > 0]
+        holed = shapely.get_num_interior_rings(parts) > 0  # pygame cannot fill around a hole
+        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts[holed]))
+        self.fills = _Figures(np.concatenate([parts[~holed], triangles]))
+        self.edges = _Figures(shapely.get_rings(parts))
+        self.hatching = _Figures(_hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
+
+    def fill(self, layer: pygame.Surface, camera: Camera, colour: Colour, shift: float = 0) -> None:
+        for corners in self.fills.in_view(camera, shift):
+            pygame.draw.polygon(layer, colour, corners)
+
+
+def _hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
+    if not spacing or region.is_empty:
+        return np.empty(0, object)
+    left, top, right, bottom = region.bounds
+    height = bottom - top
+    xs = np.arange(left - height, right, max(spacing, (right - left + height) / MOST_HATCH_LINES))
+    lines = [[(x + height * (lean > 0), top), (x + height * (lean < 0), bottom)] for x in xs]
+    parts = shapely.get_parts(region.intersection(shapely.MultiLineString(lines)))
+    return parts[shapely.length(parts) > 0]
+
+
+def _trace(layer: pygame.Surface, figures: _Figures, camera: Camera, colour: Colour) -> None:
+    for corners in figures.in_view(camera):
+        pygame.draw.aalines(layer, colour, False, corners)
+
+
+class Terrain:
+    """Drawn from above, in two passes, so that heat maps can lie between them."""
+
+    def __init__(self, level: Level) -> None:
+        self.size, self.regions = level.size, regions_of(level)
+        self.walls = _Region(self.regions.opaque, level.size)
+        self.glass = _Region(self.regions.glass - self.regions.opaque, level.size, GLINT, -1)
+        self.cover = _Region(self.regions.cover & self.regions.floor, level.size, HATCH)
+
+    def frame(self, camera: Camera) -> pygame.Rect:
+        """The level's rectangle, in pixels."""
+        (left, top), (right, bottom) = np.floor([camera.project(0, 0), camera.project(*self.size)]).tolist()
+        return pygame.Rect(left, top, right - left + 1, bottom - top + 1)
+
+    def draw_floor(self, surface: pygame.Surface, camera: Camera) -> None:
+        frame = self.frame(camera).clip(surface.get_rect())
+        surface.fill(COLOURS.backdrop)
+        surface.fill(COLOURS.floor, frame)
+        step = 5 ** max(math.ceil(math.log(LEAST_SQUARE / camera.scale, 5)), 0)  # m
+        for x in camera.project(np.arange(step, self.size[0], step), 0)[:, 0].tolist():
+            surface.fill(COLOURS.floor_line, frame.clip((x, frame.top, 1, frame.height)))
+        for y in camera.project(0, np.arange(step, self.size[1], step))[:, 1].tolist():
+            surface.fill(COLOURS.floor_line, frame.clip((frame.left, y, frame.width, 1)))
+
+    def walls_layer(self, camera: Camera) -> pygame.Surface:
+        layer = pygame.Surface(camera.size, pygame.SRCALPHA)
+        layer.set_clip(self.frame(camera))
+        self.cover.fill(layer, camera, COLOURS.cover)
+        _trace(layer, self.cover.hatching, camera, COLOURS.cover_hatch)
+        _trace(layer, self.cover.edges, camera, COLOURS.cover_hatch)
+        self.walls.fill(layer, camera, COLOURS.shadow, SHADOW)
+        self.glass.fill(layer, camera, COLOURS.glass)
+        _trace(layer, self.glass.hatching, camera, COLOURS.glass_glint)
+        _trace(layer, self.glass.edges, camera, COLOURS.glass_edge)
+        self.walls.fill(layer, camera, COLOURS.wall)
+        _trace(layer, self.walls.edges, camera, COLOURS.wall_edge)
+        pygame.draw.rect(layer, COLOURS.wall_edge, self.frame(camera), 1)
+        return layer

@@ -1,0 +1,90 @@
+"""The search tree, in the colours of the paper's Figure 1."""
+
+import math
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from planner.search.rrt import Fate
+from planner.search.tree import Kind
+from sandbox.draw import sprites
+from sandbox.draw.canvas import Canvas, packed
+from sandbox.draw.theme import COLOURS, faded, ramp
+from sandbox.draw.tree_view import Colouring, TreeView, top_time
+
+MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
+MOST_MARKS = 1200  # of one kind; past this, an even sample of them is drawn
+
+
+def mark_of(kind: Kind, size: int) -> pygame.Surface:
+    if kind == Kind.PACK:
+        return sprites.health_pack(size + 1)
+    if kind in (Kind.DEAD, Kind.DETECTED):
+        return sprites.cross(size + 2, COLOURS.dead)
+    if kind == Kind.POST_COMBAT:  # from above it lies on its combat node, which must show around it
+        return sprites.dot(size - 2 * (size // 5), COLOURS.post_combat)
+    return sprites.dot(size + 2, COLOURS.combat)
+
+
+def node_places(view: TreeView) -> Array:
+    """(nodes, 3) x, y and time."""
+    return np.stack([view.nodes["x"], view.nodes["y"], view.nodes["tick"] * view.trace.problem.world.tick], axis=1)
+
+
+def _edge_colours(view: TreeView, times: Array) -> Array:
+    nodes, full = view.nodes, view.trace.problem.full_health
+    opacity = min(max(14 / math.sqrt(len(nodes)), 0.22), 0.7)
+    if view.colouring == Colouring.PLAIN:
+        colours = np.full(len(nodes), packed(faded(COLOURS.edge, opacity)))
+        colours[nodes["kind"] == Kind.PACK] = packed(COLOURS.pack)
+        colours[nodes["kind"] == Kind.POST_COMBAT] = packed(COLOURS.post_combat)
+        colours[np.isin(nodes["kind"], (Kind.DEAD, Kind.DETECTED))] = packed(faded(COLOURS.combat, opacity))
+        return colours
+    if view.colouring == Colouring.TIME:
+        shares = times / top_time(view.trace)
+    else:
+        shares = nodes["health"] / full if math.isfinite(full) else np.ones(len(nodes))
+    table = ramp(view.colouring).copy()
+    table[:, 3] = 255 * min(opacity + 0.3, 1)
+    return packed(table)[(np.clip(shares, 0, 1) * 255).astype(int)]
+
+
+def draw_tree(canvas: Canvas, view: TreeView) -> None:
+    nodes, places = view.nodes, node_places(view)
+    pixels, few = canvas.pixels(places), len(nodes) <= MOST_DOTTED
+    edges = np.hstack([pixels[np.maximum(nodes["parent"], 0)], pixels])
+    canvas.strokes(edges, _edge_colours(view, places[:, 2]), 1.3 if few else 0.8)
+    if few:
+        canvas.stamp(sprites.dot(round(4 * canvas.point), COLOURS.edge), places)
+    for kind in (Kind.COMBAT, Kind.POST_COMBAT, Kind.DEAD, Kind.DETECTED, Kind.PACK):
+        marked = places[nodes["kind"] == kind]
+        mark = mark_of(kind, round((7 if few else 4) * canvas.point))
+        canvas.stamp(mark, marked[:: len(marked) // MOST_MARKS + 1])
+    if view.lit is not None:
+        branch = places[view.trace.branch(view.lit)]
+        canvas.path(branch, faded(COLOURS.backdrop, 0.7), 6)
+        canvas.path(branch, COLOURS.trail, 3)
+
+
+def draw_latest(canvas: Canvas, view: TreeView) -> None:
+    """The latest sample, its nearest node, and what came of them. Or the selected node."""
+    places, sample, size = node_places(view), view.sample, round(13 * canvas.point)
+    if view.selected is not None:
+        canvas.halo(places[view.selected], size, COLOURS.white, 2)
+    if sample is None or view.selected is not None:
+        return
+    aim = (sample["x"], sample["y"], sample["tick"] * view.trace.problem.world.tick)
+    marks = [(sprites.dot(size, COLOURS.sample), aim)]
+    if sample["nearest"] >= 0:
+        refused = sample["fate"] in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON)
+        canvas.dashed([places[sample["nearest"]], aim], COLOURS.warning if refused else COLOURS.sample, 1.8)
+        marks.append((sprites.dot(size, COLOURS.nearest), places[sample["nearest"]]))
+    for node in view.new_nodes:
+        kind = Kind(view.nodes["kind"][node])
+        canvas.path(places[[view.nodes["parent"][node], node]], COLOURS.white, 2.2)
+        if kind not in (Kind.MOVE, Kind.WAIT, Kind.GOAL):
+            marks.append((mark_of(kind, size), places[node]))
+    canvas.stamp(sprites.dot(size + round(5 * canvas.point), COLOURS.backdrop), [place for _, place in marks])
+    for mark, place in marks:
+        canvas.stamp(mark, place)

@@ -1,0 +1,135 @@
+"""A scene says what to draw. A painter draws it, and keeps the parts that have not changed."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import repeat
+from typing import Any, TypeVar
+
+import pygame
+
+from engine.level.model import Level
+from engine.playthrough import Playthrough, Playthroughs
+from planner.grid.occupancy import Occupancy
+from sandbox.draw.camera import Camera
+from sandbox.draw.canvas import Canvas, new_surface
+from sandbox.draw.legend import Legend, draw_legends, heat_legend, tree_legend
+from sandbox.draw.moment import Moment, moment_of
+from sandbox.draw.overlays import actors, cells, cones, spacetime, tree
+from sandbox.draw.overlays.cells import HeatLayer
+from sandbox.draw.overlays.terrain import Terrain
+from sandbox.draw.tree_view import TreeView
+
+Kept = TypeVar("Kept")
+
+
+class Overlay(StrEnum):
+    CONES = "cones"
+    WATCHED = "watched"
+    ROUTES = "routes"
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    occupancy: Occupancy | None = None  # until there is one, only the level's layout is drawn
+    time: float = 0.0
+    playthrough: Playthrough | None = None
+    crowd: Playthroughs | None = None
+    tree: TreeView | None = None
+    heat: tuple[HeatLayer, ...] = ()
+    overlays: frozenset[Overlay] = frozenset([Overlay.CONES])
+
+    def with_tree(self, view: TreeView) -> "Scene":
+        return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
+
+    @cached_property
+    def moment(self) -> Moment | None:
+        return self.occupancy and moment_of(self.occupancy, self.time, self.playthrough)
+
+    @property
+    def legends(self) -> list[Legend]:
+        return [*map(heat_legend, self.heat), *(tree_legend(self.tree) if self.tree else ())]
+
+
+class Painter:
+    def __init__(self, level: Level) -> None:
+        self.level, self.terrain = level, Terrain(level)
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    def _keep(self, name: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        return self._kept[name][1]
+
+    def paint(self, scene: Scene, camera: Camera, point: float) -> pygame.Surface:
+        """The scene at the camera's size. `point` is the pixels to a point of type."""
+        surface = self._keep("frame", camera.size, lambda: new_surface(camera.size))
+        canvas = Canvas(surface, camera, point)
+        surface.blit(self._backdrop(scene, canvas), (0, 0))
+        if scene.occupancy and scene.moment:
+            self._draw_play(scene, scene.occupancy, scene.moment, canvas)
+        else:
+            actors.draw_places(canvas, self.level, repeat(True))
+            for enemy in self.level.enemies:
+                actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
+        draw_legends(surface, self._keep("legends", (scene.heat, scene.tree), lambda: scene.legends), point)
+        return surface
+
+    def _draw_play(self, scene: Scene, occupancy: Occupancy, moment: Moment, floor: Canvas) -> None:
+        canvas = replace(floor, time=scene.time)
+        if Overlay.ROUTES in scene.overlays:
+            cones.draw_routes(floor, occupancy)
+        if Overlay.CONES in scene.overlays:
+            cones.draw_cones(canvas, occupancy, moment)
+        if canvas.camera.tilt:
+            spacetime.draw_present(canvas)
+        if scene.tree:
+            tree.draw_tree(canvas, scene.tree)
+        elif scene.playthrough:
+            actors.draw_trail(canvas, scene.playthrough, scene.time)
+        if scene.crowd:
+            actors.draw_crowd(canvas, self.level, scene.crowd, scene.time)
+        actors.draw_rings(floor, self.level)
+        actors.draw_places(floor, self.level, moment.packs_left)
+        actors.draw_fight(canvas, moment)
+        actors.draw_enemies(canvas, self.level, moment, with_health=bool(scene.playthrough and not scene.tree))
+        if scene.tree:
+            tree.draw_latest(canvas, scene.tree)
+        else:
+            actors.draw_player(canvas, self.level, moment)
+
+    def _backdrop(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
+        camera, occupancy, tilt = canvas.camera, scene.occupancy, canvas.camera.tilt
+        if not (tilt and occupancy):
+            return self._ground(scene, camera)
+        texture = self._ground(scene, spacetime.texture_camera(camera.level))
+        with_prisms = Overlay.CONES in scene.overlays
+
+        def make() -> pygame.Surface:
+            tilted = replace(canvas, surface=new_surface(camera.size))
+            spacetime.draw_floor(tilted, texture)
+            lines, colours = self._keep("prisms", tilt.top, lambda: spacetime.prisms_of(occupancy, tilt.top))
+            spacetime.draw_prisms(tilted, (lines, colours) if with_prisms else (lines[:0], colours[:0]), tilt.top)
+            return tilted.surface
+
+        return self._keep("tilted", (camera, canvas.point, texture, with_prisms), make)
+
+    def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
+        """The floor, what lies on it cell by cell, and the walls."""
+        watched = scene.moment if Overlay.WATCHED in scene.overlays else None
+
+        def make() -> pygame.Surface:
+            surface = new_surface(camera.size)
+            self.terrain.draw_floor(surface, camera)
+            surface.set_clip(self.terrain.frame(camera))
+            images = [layer.image for layer in sorted(scene.heat, key=lambda layer: layer.kind in cells.SPARSE)]
+            if watched and scene.occupancy:
+                images.append(cells.watched_image(scene.occupancy, watched))
+            for image in images:
+                cells.draw_cells(surface, camera, image, self.level.grid.cell)
+            surface.blit(self._keep("walls", camera, lambda: self.terrain.walls_layer(camera)), (0, 0))
+            return surface
+
+        return self._keep("ground", (camera, scene.heat, watched), make)

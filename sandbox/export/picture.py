@@ -1,0 +1,78 @@
+"""A scene as a picture, with a heading and legends."""
+
+import io
+import os
+import tempfile
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from engine.errors import InputError
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat, HeatMaps
+from planner.results.summary import Summary
+from sandbox.draw.camera import Camera, Tilt
+from sandbox.draw.legend import legends_height
+from sandbox.draw.overlays.cells import heat_layer
+from sandbox.draw.scene import Overlay, Painter, Scene
+from sandbox.draw.text import write
+from sandbox.draw.theme import COLOURS
+from sandbox.wording import HEAT_WORDS, settings_line, why_no_path
+
+WIDTH = 1280  # pixels, unless told
+HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
+HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
+
+
+class Easel:
+    """Draws scenes of one level at one size. With no height given, the level's shape sets it."""
+
+    def __init__(
+        self, painter: Painter, width: int, height: int | None, legends: int, tilt: Tilt | None = None
+    ) -> None:
+        self.painter, self.point = painter, max(width / WIDTH, 0.85)
+        level, side = painter.level.size, (MARGIN + AXIS_LABELS * bool(tilt)) * self.point
+        margins = side, HEADING * self.point, side, max(legends_height(legends, width, self.point), MARGIN * self.point)
+        shape = 0.62 if tilt else min(max(level[1] / level[0], 0.1), 0.8)
+        size = width, height or round((width - 2 * side) * shape + margins[1] + margins[3])
+        self.camera = Camera.fitted(size, level, margins, tilt)
+
+    def image(self, scene: Scene, caption: str) -> Image.Image:
+        surface, point = self.painter.paint(scene, self.camera, self.point), self.point
+        left, room = MARGIN * point, surface.width - 2 * MARGIN * point
+        write(surface, self.painter.level.name, (left, 21 * point), 18 * point, bold=True, most=room)
+        write(surface, caption, (left, 44 * point), 13 * point, COLOURS.muted, most=room)
+        return image_of(surface)
+
+
+def image_of(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+
+def png_of(image: Image.Image) -> bytes:
+    content = io.BytesIO()
+    image.save(content, "PNG", compress_level=3)
+    return content.getvalue()
+
+
+def heat_pictures(analysis: Analysis, summary: Summary) -> dict[str, bytes]:
+    """A PNG of each heat map over the level, by file name."""
+    maps, easel, pictures = HeatMaps(analysis), Easel(Painter(analysis.level), WIDTH, None, legends=1), {}
+    for name, kind in HEAT_PICTURES.items():
+        layer = heat_layer(maps, kind)
+        overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
+        caption = f"{HEAT_WORDS[kind].meaning}. {settings_line(summary)}; cells of {analysis.level.grid.cell:g} m."
+        caption = (not layer.counts.any() and why_no_path(summary)) or caption
+        pictures[name] = png_of(easel.image(Scene(analysis.occupancy, heat=(layer,), overlays=overlays), caption))
+    return pictures
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Whole, or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".stealthlab-", dir=path.parent) as staging:
+            Path(staging, path.name).write_bytes(content)
+            Path(staging, path.name).replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None

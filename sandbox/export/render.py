@@ -1,0 +1,146 @@
+"""Pictures and animations of a playthrough, the crowd or a growing tree."""
+
+import io
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from engine.errors import InputError
+from engine.playthrough import Playthrough
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat, HeatMaps
+from planner.results.summary import summarize
+from planner.search.trace import trace_search
+from sandbox.draw.overlays.cells import heat_layer, steady_top
+from sandbox.draw.scene import Overlay, Painter, Scene
+from sandbox.draw.tree_view import Colouring, TreeView, first_tilt
+from sandbox.export.picture import Easel, png_of, write_file
+from sandbox.export.request import RenderRequest
+from sandbox.showcase import crowd_duration, showcase
+from sandbox.wording import counted, playthrough_line, sample_line, settings_line, why_no_path
+
+FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
+USUAL_LENGTH = 12.0  # s of animation
+LAST_FRAME = 1500  # ms that it is held for
+MOST_PIXELS = 500_000_000  # over all frames, which are held in memory
+PALETTE_FRAMES = 6
+WEBP_QUALITY = 80
+
+
+class _Subject:
+    """What is rendered, at any position: a time in seconds, or for a tree a count of samples."""
+
+    def __init__(self, analysis: Analysis, request: RenderRequest) -> None:
+        self.analysis, self.request, self.summary = analysis, request, summarize(analysis)
+        self.maps, self.kinds = HeatMaps(analysis), [Heat(name) for name in dict.fromkeys(request.heat)]
+        overlays = frozenset(Overlay(name) for name in request.overlays if name != "none")
+        self.scene, self.trace = Scene(analysis.occupancy, overlays=overlays), None
+        if request.around is None:
+            self.scene = replace(self.scene, heat=tuple(heat_layer(self.maps, kind) for kind in self.kinds))
+        else:
+            self.tops = {kind: steady_top(self.maps, kind, request.around) for kind in self.kinds}
+        if request.search is not None and request.search >= len(analysis.batch.searches):
+            raise InputError(f"--search must be from 0 to {len(analysis.batch.searches) - 1}, not {request.search}")
+
+        self.end, self.best_moment = crowd_duration(analysis), 0.0
+        if request.is_tree:
+            shown = showcase(analysis.batch.playthroughs)
+            search = request.search if request.search is not None else shown.search if shown else 0
+            self.trace = trace_search(analysis.occupancy, analysis.settings, search)
+            self.end = self.best_moment = len(self.trace.log)
+        elif request.show == "crowd":
+            self.scene, self.best_moment = replace(self.scene, crowd=analysis.batch.playthroughs), self.end / 3
+        elif request.show == "playthrough" and (run := self._playthrough()):
+            self.scene, self.end = replace(self.scene, playthrough=run), run.duration
+            self.best_moment = (run.bouts["start"][-1] + run.bouts["end"][-1]) / 2 if len(run.bouts) else self.end / 2
+        if (asked := request.step if request.is_tree else request.time) is not None:
+            most = self.end if self.trace or self.scene.playthrough else analysis.occupancy.world.horizon
+            self.end = self.best_moment = min(asked, most)
+
+    def _playthrough(self) -> Playthrough | None:
+        batch, request = self.analysis.batch, self.request
+        runs = batch.deaths if request.death else batch.playthroughs
+        if request.search is None:
+            if request.death and not len(runs):
+                raise InputError("--death: no search had a dead state")
+            return showcase(runs)
+        found = np.flatnonzero(runs.headers["search"] == request.search)
+        if not len(found):
+            raise InputError(
+                f"--search {request.search} " + ("had no dead state" if request.death else "found no path")
+            )
+        return runs[found[0]]
+
+    def at(self, position: float) -> tuple[Scene, str]:
+        """The scene and its caption."""
+        scene, level = replace(self.scene, time=float(position)), self.analysis.level
+        if self.trace:
+            view = TreeView(self.trace, round(position), Colouring(self.request.colour))
+            scene = scene.with_tree(view)
+            caption = f"Search {self.trace.search}, sample {view.step:,} of {len(self.trace.log):,}. "
+            caption += sample_line(view, level.enemy_names)
+        elif scene.playthrough:
+            caption = f"{position:.1f} s. {playthrough_line(scene.playthrough)}"
+        else:
+            crowd = f"{counted(len(scene.crowd), 'playthrough')} of " if scene.crowd else ""
+            caption = f"{position:.1f} s. " + (why_no_path(self.summary) or f"{crowd}{settings_line(self.summary)}.")
+        if (alpha := self.request.around) is not None:
+            during = scene.time - alpha, scene.time + alpha
+            scene = replace(scene, heat=tuple(heat_layer(self.maps, k, during, self.tops[k]) for k in self.kinds))
+        return scene, caption
+
+
+def render(
+    analysis: Analysis, request: RenderRequest, track: Callable[[Sequence[float]], Iterable[float]] = iter
+) -> None:
+    """`track` wraps the frames' positions, to show progress."""
+    subject = _Subject(analysis, request)
+    tilt = first_tilt(subject.trace) if subject.trace and request.show == "space-time" else None
+    easel = Easel(Painter(analysis.level), *request.pixels, len(subject.at(0)[0].legends), tilt)
+
+    def frame(position: float) -> Image.Image:
+        return easel.image(*subject.at(position))
+
+    if not request.is_animation:
+        write_file(request.output, png_of(frame(subject.best_moment)))
+        return
+    steps = subject.end / (request.speed or max(subject.end / USUAL_LENGTH, 1)) * FRAME_RATE
+    steps = min(steps, subject.end) if subject.trace else steps  # no two frames of one sample
+    if (steps + 1) * math.prod(easel.camera.size) > MOST_PIXELS:
+        too_much = "{:,.0f} frames of {} × {}".format(steps + 1, *easel.camera.size)
+        raise InputError(f"{too_much} are over the limit of {MOST_PIXELS:,} pixels; raise --speed or lower --size")
+    positions = np.linspace(0, subject.end, math.ceil(steps) + 1).tolist()
+    seconds = subject.end / request.speed if request.speed else min(subject.end, USUAL_LENGTH)
+    delay = max(round(100 * seconds / len(positions)) * 10, 1000 // FRAME_RATE)
+    delays = [delay] * (len(positions) - 1) + [LAST_FRAME]
+    write_file(request.output, _encoded(request.output.suffix.lower(), frame, positions, delays, track))
+
+
+def _encoded(
+    suffix: str,
+    frame: Callable[[float], Image.Image],
+    positions: list[float],
+    delays: list[int],
+    track: Callable[[Sequence[float]], Iterable[float]],
+) -> bytes:
+    frames = map(frame, track(positions))
+    if suffix == ".gif":  # one palette and no dither keep still parts the same from frame to frame, and the file small
+        sampled = np.vstack([np.asarray(frame(at)) for at in np.linspace(0, positions[-1], PALETTE_FRAMES)])
+        palette = Image.fromarray(sampled).quantize(255, Image.Quantize.FASTOCTREE)
+        frames = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in frames)
+    first, *rest = frames
+    content = io.BytesIO()
+    options = {"optimize": False} if suffix == ".gif" else {"quality": WEBP_QUALITY}
+    first.save(
+        content,
+        suffix[1:],
+        save_all=True,
+        append_images=rest,
+        duration=delays if rest else LAST_FRAME,
+        loop=0,
+        **options,
+    )
+    return content.getvalue()

@@ -1,0 +1,72 @@
+"""What `stealthlab render` is asked for, checked before any work starts."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from engine.errors import InputError
+
+Show = Literal["playthrough", "crowd", "tree", "space-time", "level"]
+HeatName = Literal["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]
+OverlayName = Literal["cones", "watched", "routes", "none"]
+
+SUFFIXES = (".png", ".gif", ".webp")
+PICTURE_WIDTH, ANIMATION_WIDTH = 1280, 880  # pixels
+LEAST_SIDE, MOST_SIDE = 320, 7680
+
+
+@dataclass(frozen=True)
+class RenderRequest:
+    output: Path
+    show: Show = "playthrough"
+    heat: tuple[HeatName, ...] = ()
+    overlays: tuple[OverlayName, ...] = ("cones",)
+    search: int | None = None
+    death: bool = False
+    time: float | None = None
+    step: int | None = None
+    around: float | None = None
+    colour: str = "plain"
+    size: str | None = None
+    speed: float | None = None
+
+    def __post_init__(self) -> None:
+        faults = []
+        if self.output.suffix.lower() not in SUFFIXES:
+            faults.append(f"{self.output}: the name must end in one of {', '.join(SUFFIXES)}")
+        elif self.output.is_dir() or not self.output.parent.is_dir():
+            faults.append(f"{self.output}: " + ("is a folder" if self.output.is_dir() else "its folder does not exist"))
+        for name in ("search", "time", "step", "around", "speed"):
+            value, may_be_zero = getattr(self, name), name != "speed"
+            if value is not None and not (0 < value < math.inf or (may_be_zero and value == 0)):
+                faults.append(f"--{name} must be {'0 or more' if may_be_zero else 'more than 0'}, not {value}")
+        if self.size and not (re.fullmatch(r"\d{1,5}([xX×]\d{1,5})?", self.size) and self._sides_fit()):
+            sides = f"each from {LEAST_SIDE} to {MOST_SIDE}"
+            faults.append(f"--size must be WIDTH or WIDTHxHEIGHT, {sides}, not {self.size!r}")
+        if self.time is not None and self.is_tree:
+            faults.append("--time does not go with a tree; --step chooses its sample")
+        if self.step is not None and not self.is_tree:
+            faults.append("--step goes with --show tree or --show space-time")
+        if faults:
+            raise InputError("\n".join(faults))
+
+    def _sides_fit(self) -> bool:
+        return all(side is None or LEAST_SIDE <= side <= MOST_SIDE for side in self.pixels)
+
+    @property
+    def is_animation(self) -> bool:
+        return self.output.suffix.lower() != ".png"
+
+    @property
+    def is_tree(self) -> bool:
+        return self.show in ("tree", "space-time")
+
+    @property
+    def pixels(self) -> tuple[int, int | None]:
+        """Width, and height if it was given."""
+        if not self.size:
+            return ANIMATION_WIDTH if self.is_animation else PICTURE_WIDTH, None
+        width, *height = map(int, re.findall(r"\d+", self.size))
+        return width, height[0] if height else None

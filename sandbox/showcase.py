@@ -1,0 +1,25 @@
+"""What to show first, when a person has not chosen."""
+
+import numpy as np
+
+from engine.playthrough import Playthrough, Playthroughs
+from planner.results.analysis import Analysis
+
+LOOK_AMONG = 64  # the first playthroughs, so that the choice is the same however many have come in
+LEAST_PATROL = 30.0  # s of patrols to show when there is no playthrough
+
+
+def showcase(runs: Playthroughs) -> Playthrough | None:
+    """One of usual length, with a fight and a pack if any has them."""
+    if not len(runs):
+        return None
+    headers, durations = runs.headers[:LOOK_AMONG], runs.last_points["time"][:LOOK_AMONG]
+    interest = (headers["bouts"] > 0).astype(int) + (headers["pickups"] > 0)
+    return runs[np.lexsort((np.abs(durations - np.median(durations)), -interest))[0]]
+
+
+def crowd_duration(analysis: Analysis) -> float:
+    runs, occupancy = analysis.batch.playthroughs, analysis.occupancy
+    if len(runs):
+        return float(runs.last_points["time"].max())
+    return min(max(float(occupancy.patrols.schedules["lap"].max(initial=0)), LEAST_PATROL), occupancy.world.horizon)

@@ -1,0 +1,45 @@
+"""What a person can open: a level file, a bundled level by name, or a folder of saved results."""
+
+import difflib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from assets import bundled_levels
+from engine.errors import InputError
+from engine.level.file import LevelFile, load_level
+from planner.memory import TooLargeError
+from planner.results.files import SUMMARY, saved_level
+
+
+@dataclass(frozen=True)
+class Source:
+    level_file: LevelFile
+    name: str  # for the files made from it
+    results: Path | None = None
+
+    @contextmanager
+    def placing_refusals(self) -> Iterator[None]:
+        """Give the planner's refusals their file and line."""
+        try:
+            yield
+        except TooLargeError as error:
+            raise self.level_file.refusal(error.mistake) from None
+
+
+def open_source(target: str) -> Source:
+    """A file wins over a bundled level of the same name. A folder does so only if it holds results."""
+    path, bundled = Path(target).expanduser() if target.startswith("~/") else Path(target), bundled_levels()
+    if target in bundled and not (os.path.isfile(path) or os.path.isfile(path / SUMMARY)):  # noqa: PTH113
+        path = bundled[target]
+    elif path.name == SUMMARY:
+        path = path.parent
+    if os.path.isdir(path):  # noqa: PTH112 - unlike pathlib's, this takes any name without raising
+        return Source(saved_level(path), path.resolve().name, path)
+    if not os.path.lexists(path):
+        likely = difflib.get_close_matches(path.stem, bundled, 1)
+        hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
+        raise InputError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
+    return Source(load_level(path), path.stem)

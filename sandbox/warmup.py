@@ -1,0 +1,77 @@
+"""Filling the kernel cache. Compiling holds the GIL and ignores Ctrl-C for seconds, so another process does it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
+from engine.geometry.outline import cast_rays
+from engine.level.model import Level
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat, HeatMaps
+from planner.run import analyze
+from planner.search.trace import trace_search
+from planner.settings import Settings
+from sandbox.draw.stroke_kernel import stroke
+
+COMPILING = "Compiling the search for this machine. It takes a few tens of seconds, and happens only once."
+READY = CACHE_FOLDER / "ready"
+POLL = 0.05  # s between looks at whether to give up
+UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
+TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
+
+
+def is_compiled() -> bool:
+    return READY.exists()
+
+
+def compile_kernels(give_up: Callable[[], bool] = lambda: False) -> None:
+    """Fill the cache if it is cold, unless `give_up` comes true first."""
+    if is_compiled():
+        return
+    search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
+    environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent), "PYTHONPATH": search_path}
+    command = [sys.executable, "-P", "-m", "sandbox.warmup"]  # -P, since a game's folder may hold an engine/ too
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors) as child,
+    ):
+        try:
+            while child.poll() is None:
+                if give_up():
+                    return
+                time.sleep(POLL)
+        finally:
+            child.kill()
+        if child.returncode:
+            errors.seek(0)
+            raise RuntimeError(f"the kernels did not compile:\n{errors.read().decode(errors='replace')}")
+
+
+def load_search_kernels() -> Analysis:
+    """Call the kernels once, so that no timing includes loading them."""
+    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1), workers=1)
+
+
+def load_all_kernels() -> None:
+    """Those that draw too, so that no frame waits for one."""
+    analysis = load_search_kernels()
+    for kind in Heat:
+        HeatMaps(analysis).counts(kind)
+    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
+    cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
+    stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
+
+
+if __name__ == "__main__":
+    load_all_kernels()
+    READY.touch()
+    for folder in CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16):
+        if time.time() - folder.stat().st_mtime > UNUSED_FOR:
+            shutil.rmtree(folder, ignore_errors=True)

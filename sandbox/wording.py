@@ -1,0 +1,167 @@
+"""Results in words, the same in the terminal, the window and pictures."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.playthrough import Outcome, Playthrough
+from planner.results.heat import Heat
+from planner.results.summary import Summary, Verdict
+from planner.search.rrt import Fate
+from planner.search.tree import Kind
+from sandbox.draw.tree_view import TreeView
+
+NOTHING = "–"
+DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
+FIGHT_ENDINGS = {
+    Fate.DIED: ", and died in the fight.",
+    Fate.DETECTED: ": an alarm ended this branch.",
+    Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
+}
+
+
+class HeatWords(NamedTuple):
+    title: str
+    unit: str
+    meaning: str
+
+
+HEAT_WORDS = {
+    Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
+    Heat.PLAYER_DEATHS: HeatWords(
+        "Player deaths", "dead states per cell", "Where branches of all the search trees died or raised an alarm"
+    ),
+    Heat.COMBAT: HeatWords("Combat", "fights begun per cell", "Where the player is first seen"),
+    Heat.ENEMY_DEATHS: HeatWords("Enemy deaths", "kills per cell", "Where enemies fall"),
+    Heat.TIME_SPENT: HeatWords(
+        "Time spent", "seconds per cell, in all", "How long all playthroughs spend in each cell"
+    ),
+    Heat.EXPOSURE: HeatWords("Exposure", "share of time watched", "How much of the time each cell is watched"),
+}
+
+
+class Finding(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+
+
+def figure(value: float | None, unit: str = "") -> str:
+    """To three figures or so."""
+    if value is None:
+        return NOTHING
+    digits = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}" if abs(value) >= 1 else f"{round(value, 3):.2g}"
+    return f"{'∞' if math.isinf(value) else digits} {unit}".rstrip()
+
+
+def percent(share: float | None) -> str:
+    """Never rounds some to none, or nearly all to all."""
+    if share is None:
+        return NOTHING
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.0%}" if share in (0, 1) or 0.095 <= share <= 0.99 else f"{share:.1%}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _interval(proportion: Summary) -> str:
+    return "95% interval {} to {}".format(*map(percent, proportion["interval"])) if proportion["interval"] else ""
+
+
+def _middle(label: str, spread: Summary, unit: str = "") -> Finding:
+    if spread["median"] is None:
+        return Finding(label, NOTHING)
+    return Finding(
+        label,
+        figure(spread["median"], unit),
+        f"median; 80% in {figure(spread['p10'])} to {figure(spread['p90'], unit)}",
+    )
+
+
+def _mix(label: str, histogram: dict[str, int], most: int) -> Finding:
+    total = sum(histogram.values())
+    if not total:
+        return Finding(label, NOTHING)
+    commonest = sorted(sorted(histogram, key=lambda key: -histogram[key])[:most], key=int)
+    mix = ", ".join(f"{key}: {percent(histogram[key] / total)}" for key in commonest)
+    return Finding(label, f"{sum(int(key) * count for key, count in histogram.items()) / total:.2f}", f"mean; {mix}")
+
+
+def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
+    """What the successful playthroughs say about the level."""
+    return [
+        Finding("Never seen", percent(summary["never_seen"]["share"]), _interval(summary["never_seen"])),
+        _mix("Kills", summary["kills"], most_in_mix),
+        _middle("Health lost", summary["health_lost"]),
+        _middle("Lowest health", summary["lowest_health"]),
+        _middle("Completion time", summary["completion_time"], "s"),
+        _mix("Packs used", summary["packs_used"], most_in_mix),
+    ]
+
+
+def search_findings(summary: Summary) -> list[Finding]:
+    """What describes the search more than the level."""
+    ratio, samples = summary["success_ratio"], summary["samples_used"]
+    found = f"{summary['successes']:,} of {summary['searches']:,}; {_interval(ratio)}"
+    return [
+        Finding("Success ratio", percent(ratio["share"]), found if summary["searches"] else ""),
+        Finding("Dead states", f"{summary['deaths']:,}", "branches tried in all trees, not a death rate"),
+        Finding("Samples used", figure(samples["median"]), f"median; {samples['total']:,} in all"),
+    ]
+
+
+def why_no_path(summary: Summary) -> str | None:
+    if summary["verdict"] == Verdict.WALLED_OFF:
+        return "The goal is walled off: no gap on the way to it is wide enough for the player."
+    if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:
+        return None
+    walk, horizon = summary["shortest_walk"], summary["grid"]["horizon"]
+    ran_out = f"The search ran out: none of {counted(summary['searches'], 'search', 'searches')} reached the goal"
+    if walk and walk > horizon:
+        return (
+            f"{ran_out}. The shortest walk found takes {figure(walk, 's')}, and the horizon is {figure(horizon, 's')}."
+        )
+    return f"{ran_out} in {counted(summary['samples'], 'sample')}. That does not prove that there is no way."
+
+
+def settings_line(summary: Summary) -> str:
+    return f"{counted(summary['searches'], 'search', 'searches')}, style {summary['style']}, seed {summary['seed']}"
+
+
+def playthrough_line(run: Playthrough) -> str:
+    ending = {Outcome.GOAL: "reaches the goal", Outcome.DEATH: "dies", Outcome.DETECTED: "raises an alarm"}[run.outcome]
+    deeds = f"{counted(int(run.bouts['killed'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
+    manner = "never seen" if run.outcome == Outcome.GOAL and not len(run.bouts) else f"with {deeds}"
+    return f"Search {run.search} {ending} at {run.duration:.1f} s, {manner}."
+
+
+def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
+    """What became of the latest sample, and why."""
+    trace, sample, nodes = view.trace, view.sample, view.trace.nodes
+    added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
+    tick = trace.problem.world.tick
+    if sample is None:
+        line = "The player starts in sight, with a fight." if Kind.COMBAT in added else "The tree is only the start."
+    elif sample["fate"] == Fate.TOO_FAR:
+        who = "no node can" if sample["nearest"] < 0 else "the nearest node cannot"
+        line = f"Too far for the time: {who} get there by {sample['tick'] * tick:.1f} s."
+    elif sample["fate"] == Fate.BLOCKED:
+        line = "Blocked by a wall on the way from the nearest node."
+    elif sample["fate"] == Fate.ADDED:
+        line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
+    else:
+        line = f"Seen by {enemy_names[sample['seen_by']]}"
+        line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
+        if sample["fate"] == Fate.WON:
+            after = added[Kind.POST_COMBAT]
+            line += f": killed {after['bouts']}, with {figure(after['health'])} health left."
+        else:
+            line += FIGHT_ENDINGS[Fate(sample["fate"])]
+    if Kind.PACK in added:
+        line += " Linked to a pack."
+    if view.step == len(trace.log):
+        line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
+    return line
