@@ -21,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 CACHE_VARIABLE = "STEALTHLAB_CACHE"
 SOURCE_ROOT = Path(__file__).resolve().parent.parent
-KERNEL_PACKAGES = ("engine", "planner")
+KERNEL_SOURCES = ("engine/**/*.py", "planner/**/*.py", "sandbox/**/*_kernel.py")
 
 # Without numba's runtime there is no reference counting, which costs up to 25 times on tuples of arrays, and a kernel
 # that allocates does not compile.
@@ -30,7 +30,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 def source_hash(root: Path) -> str:
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(path for package in KERNEL_PACKAGES for path in (root / package).rglob("*.py")):
+    for path in sorted(path for pattern in KERNEL_SOURCES for path in root.glob(pattern)):
         # numba recompiles a file that was moved or touched, so that must not look like a warm cache either.
         digest.update(f"{path} {path.stat().st_mtime_ns}".encode() + path.read_bytes())
     return digest.hexdigest()[:16]

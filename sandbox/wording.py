@@ -4,10 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from engine.level.model import Level
 from engine.playthrough import Outcome, Playthrough
 from planner.results.heat import Heat
 from planner.results.summary import Summary, Verdict
 from planner.search.rrt import Fate
+from planner.search.trace import Trace
 from planner.search.tree import Kind
 from sandbox.draw.tree_view import TreeView
 
@@ -18,6 +22,18 @@ FIGHT_ENDINGS = {
     Fate.DETECTED: ": an alarm ended this branch.",
     Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
 }
+NODE_NAMES = {
+    Kind.START: "The start",
+    Kind.MOVE: "A move",
+    Kind.WAIT: "A wait",
+    Kind.COMBAT: "Combat node: first seen",
+    Kind.POST_COMBAT: "Post-combat node",
+    Kind.DEAD: "Dead state",
+    Kind.DETECTED: "Dead state: an alarm",
+    Kind.PACK: "Link to a pack",
+    Kind.GOAL: "Link to the goal",
+}
+MOST_NAMES = 4
 
 
 class HeatWords(NamedTuple):
@@ -165,3 +181,20 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
     if view.step == len(trace.log):
         line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
     return line
+
+
+def _some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_NAMES]) + f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
+
+
+def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
+    """A node's name, then its state."""
+    node, names = trace.nodes[index], level.enemy_names
+    living, packs_left = trace.tree.living[node["roster"]], trace.tree.packs_left[node["roster"]]
+    killed = [names[enemy] for enemy in np.flatnonzero(~living)]
+    return [
+        NODE_NAMES[Kind(node["kind"])],
+        f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
+        f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {_some_of(killed)})" * bool(killed),
+        f"Packs left: {packs_left.sum()} of {len(packs_left)}",
+    ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from planner.warmup import compile_kernels
+from sandbox.warmup import compile_kernels
 
 
 @pytest.fixture(scope="session", autouse=True)

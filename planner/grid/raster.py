@@ -13,7 +13,7 @@ from engine.compiled import inlined, kernel
 from engine.geometry.outline import depth_in
 from engine.geometry.segments import comes_within, length, side
 from engine.rules.world import World
-from engine.tolerances import CONTACT, EYE_GAP, GRAZE
+from engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY
 from planner.grid.cells import CIRCUMRADIUS
 from planner.grid.views import TILE
 
@@ -67,7 +67,35 @@ def _sift(walls: Array, view: Row, x: float, y: float, radius: float, doubtful: 
         if verdict == MAYBE:
             doubtful[count] = walls[i]
             count += 1
-    return count
+    return -1 if count > 1 and _fence_between(doubtful[:count], view, x, y, radius) else count
+
+
+@inlined
+def _fence_between(walls: Array, view: Row, x: float, y: float, radius: float) -> bool:
+    """Whether a run of joined sides, as around a corner, crosses the whole strip between the eye and a disc."""
+    distance, width = length(x - view.x, y - view.y) + TINY, max(radius, view.drift + CONTACT)
+    dx, dy = (x - view.x) / distance, (y - view.y) / distance
+    came_from = 0.0  # the side of the strip at which the run began; 0 if it did not begin at one
+    for i in range(len(walls)):
+        ax, ay, bx, by = walls[i].ax - view.x, walls[i].ay - view.y, walls[i].bx - view.x, walls[i].by - view.y
+        across_a, across_b, along_a, along_b = (
+            dx * ay - dy * ax,
+            dx * by - dy * bx,
+            dx * ax + dy * ay,
+            dx * bx + dy * by,
+        )
+        if abs(across_a) > width:
+            came_from = across_a
+        elif i == 0 or walls[i].ax != walls[i - 1].bx or walls[i].ay != walls[i - 1].by:
+            came_from = 0.0
+        for across, along in ((across_a, along_a), (across_b, along_b)):
+            beyond = across - min(max(across, -width), width)
+            where = along - beyond * (along_b - along_a) / (across_b - across_a) if beyond else along
+            if not view.drift + EYE_GAP < where < distance - radius:
+                came_from = 0.0
+        if abs(across_b) > width and came_from * across_b < 0:
+            return True
+    return False
 
 
 @inlined

@@ -16,6 +16,7 @@ from planner.search.sampling import LEAST_WALK, random_pair, slack_after
 from planner.search.tree import Tree, is_dead
 
 LONGEST_HOP = 12  # steps of the route
+USUAL_SHORTEST_HOP = 5  # while nothing is in the way, since shorter ones would dither
 SCATTER = 1.5  # m: the furthest a sample lies beside the route
 PAUSE_CHANCE = 0.15  # of waiting on a hop, before any setback
 PAUSE = 2.0  # s: the longest such wait, at pace 1
@@ -54,7 +55,8 @@ def scout_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
     if scout.length == 0:
         _draw_route(problem, tree)
     hop, aside = random_pair(tree.sampler)
-    scout.aim = min(scout.step + int(hop * (LONGEST_HOP + 1)), scout.length - 1)
+    shortest = 0 if scout.refusals or scout.setbacks else USUAL_SHORTEST_HOP
+    scout.aim = min(scout.step + shortest + int(hop * (LONGEST_HOP + 1 - shortest)), scout.length - 1)
     waypoint = problem.waypoints[tree.route[scout.aim].waypoint]
     across, down = random_pair(tree.sampler)
     x = min(max(waypoint.x + (2 * across - 1) * aside * SCATTER, 0.0), problem.size[0])

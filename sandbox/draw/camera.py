@@ -13,7 +13,7 @@ from engine.arrays import Array
 Pair = tuple[float, float]
 MOST_SCALE = 600.0  # pixels a metre
 LEAST_PITCH, MOST_PITCH = math.radians(8), math.radians(88)
-TIME_AXIS = 0.6  # its length, as a share of the level's diagonal
+TIME_AXIS = 0.45  # its length, as a share of the level's diagonal
 
 
 class Tilt(NamedTuple):

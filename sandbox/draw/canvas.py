@@ -103,4 +103,4 @@ class Canvas:
     def shows(self, x: Array, y: Array, reach: Any) -> Array:
         """Whether anything within `reach` metres of each place could be in view."""
         pixels, margin = self.camera.project(x, y, self.time), np.reshape(reach, (-1, 1)) * self.camera.scale + 20
-        return ((pixels > -margin) & (pixels < self.surface.size + margin)).all(axis=1)
+        return np.asarray(((pixels > -margin) & (pixels < self.surface.size + margin)).all(axis=1))

@@ -25,6 +25,7 @@ class Legend(NamedTuple):
     colours: Array  # (n, 4)
     marks: Sequence[tuple[float, str]]  # how far along, and what stands there; none if there is nothing to show
     never_seen: bool = False
+    opacity: float = 1.0
 
 
 def heat_legend(layer: HeatLayer) -> Legend:
@@ -92,7 +93,8 @@ def _draw(surface: pygame.Surface, legend: Legend, card: pygame.Rect, point: flo
             bar.left + NEVER_SEEN_WIDTH * point, bar.top, bar.width - NEVER_SEEN_WIDTH * point, bar.height
         )
     surface.fill(COLOURS.floor, bar)
-    surface.blit(pygame.transform.smoothscale(sprites.surface_of(legend.colours[None]), bar.size), bar)
+    colours = sprites.surface_of(legend.colours[None] * (1, 1, 1, legend.opacity))
+    surface.blit(pygame.transform.smoothscale(colours, bar.size), bar)
     for share, label in legend.marks:
         x = bar.left + share * (bar.width - 1)
         surface.fill(COLOURS.muted, (x, bar.bottom, 1, 3 * point))

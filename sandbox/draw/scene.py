@@ -23,6 +23,7 @@ from sandbox.draw.overlays.terrain import Terrain
 from sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
+BACKGROUND_HEAT = 0.45  # the opacity of heat maps under a tree or a crowd, which they would drown
 
 
 class Overlay(StrEnum):
@@ -46,11 +47,16 @@ class Scene:
 
     @cached_property
     def moment(self) -> Moment | None:
-        return self.occupancy and moment_of(self.occupancy, self.time, self.playthrough)
+        return moment_of(self.occupancy, self.time, self.playthrough) if self.occupancy else None
+
+    @property
+    def heat_opacity(self) -> float:
+        return BACKGROUND_HEAT if self.tree or self.crowd else 1.0
 
     @property
     def legends(self) -> list[Legend]:
-        return [*map(heat_legend, self.heat), *(tree_legend(self.tree) if self.tree else ())]
+        heat = [heat_legend(layer)._replace(opacity=self.heat_opacity) for layer in self.heat]
+        return [*heat, *(tree_legend(self.tree) if self.tree else ())]
 
 
 class Painter:
@@ -74,7 +80,9 @@ class Painter:
             actors.draw_places(canvas, self.level, repeat(True))
             for enemy in self.level.enemies:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
-        draw_legends(surface, self._keep("legends", (scene.heat, scene.tree), lambda: scene.legends), point)
+        draw_legends(
+            surface, self._keep("legends", (scene.heat, scene.heat_opacity, scene.tree), lambda: scene.legends), point
+        )
         return surface
 
     def _draw_play(self, scene: Scene, occupancy: Occupancy, moment: Moment, floor: Canvas) -> None:
@@ -124,12 +132,13 @@ class Painter:
             surface = new_surface(camera.size)
             self.terrain.draw_floor(surface, camera)
             surface.set_clip(self.terrain.frame(camera))
-            images = [layer.image for layer in sorted(scene.heat, key=lambda layer: layer.kind in cells.SPARSE)]
+            for layer in sorted(scene.heat, key=lambda layer: cells.STACKING.index(layer.kind)):
+                cells.draw_cells(surface, camera, layer.image, self.level.grid.cell, scene.heat_opacity)
             if watched and scene.occupancy:
-                images.append(cells.watched_image(scene.occupancy, watched))
-            for image in images:
-                cells.draw_cells(surface, camera, image, self.level.grid.cell)
+                cells.draw_cells(
+                    surface, camera, cells.watched_image(scene.occupancy, watched), self.level.grid.cell, 1
+                )
             surface.blit(self._keep("walls", camera, lambda: self.terrain.walls_layer(camera)), (0, 0))
             return surface
 
-        return self._keep("ground", (camera, scene.heat, watched), make)
+        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched), make)

@@ -11,7 +11,7 @@ EVEN_BYTES = np.uint32(0x00FF00FF)
 
 
 @inlined
-def _blend(under: int, colour: int, weight: int) -> int:
+def _blend(under: np.uint32, colour: np.uint32, weight: np.uint32) -> np.uint32:
     """Two channels at a time. `weight` runs to 256."""
     rest, eight = np.uint32(256) - weight, np.uint32(8)
     even = ((colour & EVEN_BYTES) * weight + (under & EVEN_BYTES) * rest) >> eight & EVEN_BYTES

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib.resources import files
 
 import pygame
 import pygame.freetype
-from importlib.resources import files
 
+from engine.arrays import Array
 from sandbox.draw.theme import COLOURS, Colour
 
 FONT_FOLDER = files("pygame_gui") / "data"
@@ -50,7 +51,7 @@ def _rendered(text: str, size: float, colour: Colour, bold: bool, most: float) -
 def write(
     surface: pygame.Surface,
     text: str,
-    at: Sequence[float],
+    at: Sequence[float] | Array,
     size: float,
     colour: Colour = COLOURS.text,
     anchor: str = "midleft",

@@ -126,7 +126,7 @@ def _encoded(
     delays: list[int],
     track: Callable[[Sequence[float]], Iterable[float]],
 ) -> bytes:
-    frames = map(frame, track(positions))
+    frames: Iterable[Image.Image] = map(frame, track(positions))
     if suffix == ".gif":  # one palette and no dither keep still parts the same from frame to frame, and the file small
         sampled = np.vstack([np.asarray(frame(at)) for at in np.linspace(0, positions[-1], PALETTE_FRAMES)])
         palette = Image.fromarray(sampled).quantize(255, Image.Quantize.FASTOCTREE)

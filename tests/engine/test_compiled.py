@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from engine.compiled import CACHE_VARIABLE, KERNEL_PACKAGES, SOURCE_ROOT, source_hash
+from engine.compiled import CACHE_VARIABLE, KERNEL_SOURCES, SOURCE_ROOT, source_hash
 
 KERNEL = """
 from engine.compiled import kernel
@@ -22,7 +22,7 @@ CALL = "from engine.sample import reach; print(reach(), len(reach.stats.cache_hi
 
 @pytest.fixture
 def sources(tmp_path):
-    for package in KERNEL_PACKAGES:
+    for package in ("engine", "planner"):
         shutil.copytree(SOURCE_ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "engine/sample.py").write_text(KERNEL)
     return tmp_path
@@ -48,6 +48,13 @@ def test_the_hash_follows_every_source_file(sources):
         rewrite(path, path.read_bytes() + b"\n")
         hashes.add(source_hash(sources))
     assert len(hashes) == len(paths) + 1
+
+
+def test_every_file_with_a_kernel_is_hashed():
+    hashed = {path for pattern in KERNEL_SOURCES for path in SOURCE_ROOT.glob(pattern)}
+    drawing = (SOURCE_ROOT / "sandbox").rglob("*.py")
+    with_kernels = {path for path in drawing if "@kernel" in path.read_text("utf-8")}
+    assert with_kernels and with_kernels <= hashed
 
 
 def test_the_cache_is_used_until_a_constant_in_another_file_changes(sources):

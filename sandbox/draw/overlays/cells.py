@@ -19,6 +19,7 @@ from sandbox.draw.theme import COLOURS, faded, ramp
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
 SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
 SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS)
+STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)  # from the floor up: the fuller, the lower
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
 
@@ -47,7 +48,7 @@ def heat_colours(kind: Heat) -> Array:
     """(256, 4). A lone event must stand out, while a lone walk should not hide the floor."""
     colours = ramp(kind).copy()
     least = 0.9 if kind in SPARSE else 0.75 if kind == Heat.EXPOSURE else 0.1
-    colours[:, 3] = 235 * np.minimum(least + np.linspace(0, 2, len(colours)), 1)
+    colours[:, 3] = 220 * np.minimum(least + np.linspace(0, 2, len(colours)), 1)
     return colours
 
 
@@ -76,13 +77,15 @@ def heat_layer(
     some = counts > 0
     rgba = np.empty((*counts.shape, 4), np.uint8)
     rgba[:] = NEVER_SEEN if kind == Heat.EXPOSURE else (*ramp(kind)[0, :3], 0)
+    if kind == Heat.EXPOSURE:  # chequered, so that it needs no colour to tell apart
+        rgba[::2, ::2, 3] = rgba[1::2, 1::2, 3] = NEVER_SEEN[3] // 3
     rgba[some] = heat_colours(kind)[(np.minimum(counts[some] / top, 1) ** _gamma(kind) * 255).astype(int)]
     if kind in SPARSE:  # a faint surround lets the eye find single cells
         rgba[~some & ndimage.maximum_filter(some, 3)] = (*ramp(kind)[60, :3], 70)
     return HeatLayer(kind, counts, top, during, surface_of(rgba))
 
 
-def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, cell: float) -> None:
+def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, cell: float, opacity: float) -> None:
     """Lay a pixel-for-each-cell image over the level, seen from above."""
     low = np.maximum(np.floor(np.divide(camera.floor_at((0, 0)), cell)), 0)
     high = np.minimum(np.ceil(np.divide(camera.floor_at(camera.size), cell)), image.size)
@@ -94,7 +97,10 @@ def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, c
         corner, far = np.maximum(corner, -side), np.minimum(far, np.add(camera.size, side))
     part = image.subsurface(*low.tolist(), *(high - low).tolist())
     scale = pygame.transform.scale if side >= 2 else pygame.transform.smoothscale
-    surface.blit(scale(part, np.minimum(far - corner, 3 * max(camera.size)).tolist()), corner.tolist())
+    if opacity < 1:
+        part = part.copy()
+        part.fill((255, 255, 255, round(255 * opacity)), special_flags=pygame.BLEND_RGBA_MULT)
+    surface.blit(scale(part, (far - corner).tolist()), corner.tolist())
 
 
 def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:

@@ -6,8 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, Row
 from engine.geometry.outline import cast_rays
-from engine.rules.world import World
-from engine.tolerances import EYE_GAP
+from engine.tolerances import EYE_GAP, GRAZE
 from planner.grid.occupancy import Occupancy
 from sandbox.draw import sprites
 from sandbox.draw.canvas import Canvas
@@ -19,13 +18,18 @@ MOST_RAYS = 720
 CONE_OPACITY, CONE_RIM = 0.46, 0.24
 
 
-def cone_outline(world: World, enemy: int, pose: Row, rays: int) -> Array:
+def cone_outline(occupancy: Occupancy, enemy: int, pose: Row, rays: int) -> Array:
     """(rays + 2, 2): the eye, where each ray ends, and the eye again. An all-round cone has no eye in it."""
+    world, (width, height) = occupancy.world, occupancy.level.size
     half, reach = float(world.enemies["half_fov"][enemy]), float(world.enemies["range"][enemy])
     x, y, facing = float(pose["x"]), float(pose["y"]), float(pose["facing"])
     outline = np.empty((rays + 2, 2))
     angles = facing - half + np.arange(rays) * (2 * half / (rays - 1))
     cast_rays(world.opaque, x, y, angles, EYE_GAP, reach, outline[1:-1])
+    if 0 <= min(x, y, width - x, height - y) < reach:  # nothing beyond the level's edge is worth seeing
+        spans = outline[1:-1] - (x, y)
+        room = np.where(spans > 0, (width - x, height - y), (x, y)) / np.maximum(np.abs(spans), GRAZE)
+        outline[1:-1] = (x, y) + spans * np.minimum(room.min(axis=1, keepdims=True), 1)
     outline[0] = outline[-1] = (x, y) if half < math.pi else outline[1]
     return outline
 
@@ -36,7 +40,7 @@ def draw_cones(canvas: Canvas, occupancy: Occupancy, moment: Moment) -> None:
     for enemy in np.flatnonzero(shown).tolist():
         figures, pose = world.enemies[enemy], poses[enemy]
         arc = 2 * figures["half_fov"] * figures["range"] * canvas.camera.scale
-        outline = cone_outline(world, enemy, pose, min(int(arc / RAY_SPACING) + 4, MOST_RAYS))
+        outline = cone_outline(occupancy, enemy, pose, min(int(arc / RAY_SPACING) + 4, MOST_RAYS))
         colour = COLOURS.alarm if figures["alarm"] else COLOURS.enemy
         canvas.beam(outline, (pose["x"], pose["y"]), figures["range"], faded(colour, CONE_OPACITY), CONE_RIM)
         canvas.path(outline, faded(colour, 0.38 if arc > 4 * RAY_SPACING else 0.7))

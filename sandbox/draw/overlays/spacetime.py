@@ -49,13 +49,13 @@ def prisms_of(occupancy: Occupancy, top: float) -> tuple[Array, Array]:
     lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
     for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
         rays = RAYS + int(world.enemies["half_fov"][enemy] * 4)
-        outlines = np.array([cone_outline(world, enemy, pose, rays) for pose in poses])
+        outlines = np.array([cone_outline(occupancy, enemy, pose, rays) for pose in poses])
         outlines = np.dstack([outlines, np.broadcast_to(times[:, None], outlines.shape[:2])])
         colour = COLOURS.alarm if world.enemies["alarm"][enemy] else COLOURS.enemy
         for begins, ends, opacity in (
-            (outlines[:, :-1], outlines[:, 1:], 0.11),
-            (outlines[:-1, [1, -2]], outlines[1:, [1, -2]], 0.22),
-            (outlines[:-1, 0], outlines[1:, 0], 0.8),
+            (outlines[:, :-1], outlines[:, 1:], 0.085),
+            (outlines[:-1, [1, -2]], outlines[1:, [1, -2]], 0.16),
+            (outlines[:-1, 0], outlines[1:, 0], 0.6),
         ):
             lines.append(np.stack([begins.reshape(-1, 3), ends.reshape(-1, 3)], axis=1))
             colours.append(np.full(len(lines[-1]), packed(faded(colour, opacity))))

@@ -18,6 +18,8 @@ MOST_MARKS = 1200  # of one kind; past this, an even sample of them is drawn
 
 
 def mark_of(kind: Kind, size: int) -> pygame.Surface:
+    if kind == Kind.GOAL:
+        return sprites.sphere(size // 2 + 1, COLOURS.goal)
     if kind == Kind.PACK:
         return sprites.health_pack(size + 1)
     if kind in (Kind.DEAD, Kind.DETECTED):

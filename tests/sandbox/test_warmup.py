@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
-from planner import warmup
+from sandbox import warmup
 
 # In a process of its own, so that what other tests have called does not count.
 SURVEY = """
@@ -16,10 +16,10 @@ from numba.core.dispatcher import Dispatcher
 from planner.results.files import load_results, save_results
 from planner.results.heat import Heat, HeatMaps
 from planner.search.trace import trace_search
-from planner.warmup import load_kernels
+from sandbox.warmup import load_all_kernels
 from tests import scenes
 
-load_kernels(for_window=True)
+load_all_kernels()
 modules = [module for name, module in sys.modules.items() if name.startswith(("engine.", "planner."))]
 kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 loaded = {kernel: len(kernel.signatures) for kernel in kernels}

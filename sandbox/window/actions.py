@@ -1,0 +1,172 @@
+"""The one table of actions. It drives the hotkeys, the buttons, the help overlay and the manual's table."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pygame
+
+from planner.results.heat import Heat
+from planner.search.styles import STYLES
+from sandbox.draw.scene import Overlay
+from sandbox.draw.tree_view import Colouring
+from sandbox.window.listing import Column, Deed, Ending, Query
+from sandbox.window.modes import CrowdMode, PlaythroughMode, SpaceTimeMode, TreeMode
+from sandbox.window.modes.mode import Mode
+from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
+from sandbox.window.state import Dialog, Page, State, after
+from sandbox.wording import HEAT_WORDS
+
+ZOOM_STEP = 1.25
+PAN_SHARE = 0.08  # of the view's height
+KEY_NAMES = {
+    pygame.K_LEFT: "←", pygame.K_RIGHT: "→", pygame.K_UP: "↑", pygame.K_DOWN: "↓", pygame.K_SPACE: "Space",
+    pygame.K_RETURN: "Enter", pygame.K_KP_ENTER: "Enter", pygame.K_ESCAPE: "Esc", pygame.K_TAB: "Tab",
+    pygame.K_BACKSPACE: "Backspace", pygame.K_HOME: "Home", pygame.K_END: "End",
+    pygame.K_F1: "F1", pygame.K_F5: "F5", pygame.K_F12: "F12",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Action:
+    group: str
+    keys: tuple[str, ...]
+    label: str  # on its button
+    about: str  # in its tooltip and the help
+    run: Callable[[Any], object]
+    is_on: Callable[[Any], bool] = lambda state: False
+    applies: Callable[[Any], bool] = lambda state: True
+    repeats: bool = False  # while its key is held
+
+
+def _in_tree(state: State) -> bool:
+    return isinstance(state.mode, TreeMode)
+
+
+def _in_list(state: State) -> bool:
+    return not _in_tree(state)
+
+
+def _mode(key: str, label: str, about: str, mode: type[Mode]) -> Action:
+    return Action("Modes", (key,), label, about, lambda s: s.switch(mode), lambda s: type(s.mode) is mode)
+
+
+def _heat(kind: Heat) -> Action:
+    key, (title, _, meaning) = str(list(Heat).index(kind) + 1), HEAT_WORDS[kind]
+    return _heat_action((key,), title, meaning, lambda s: _flip(s.heat.shown, kind), lambda s: kind in s.heat.shown)
+
+
+def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
+    return _view((key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays)
+
+
+def _pan(arrow: str, side: str, dx: int, dy: int) -> Action:
+    def run(state: State) -> None:
+        reach = PAN_SHARE * state.view.camera.size[1]
+        state.view.drag(dx * reach, dy * reach, 1)
+
+    return _view((f"Shift+{arrow}",), "", f"Pan {side}, or turn space-time", run, repeats=True)
+
+
+def _flip(members: set[Any], member: object) -> None:
+    members ^= {member}
+
+
+def _escape(state: State) -> None:
+    if state.dialog:
+        state.dialog = None
+    elif state.analyst.busy:
+        state.analyst.stop.set()
+    else:
+        state.mode.deselect()
+
+
+def _go_to(state: State, share: float) -> None:
+    state.playing = False
+    state.mode.seek(share * state.mode.length)
+
+
+_play, _heat_action, _view, _app = (partial(Action, group) for group in ("Playback", "Heat maps", "View", "Level"))
+_held = partial(_play, repeats=True)
+_list, _tree = partial(Action, "List", applies=_in_list), partial(Action, "Search tree", applies=_in_tree)
+
+# fmt: off
+ACTIONS = {
+    "playthrough": _mode("V", "Playthrough", "Watch one playthrough", PlaythroughMode),
+    "crowd": _mode("C", "Crowd", "Watch all of them at once", CrowdMode),
+    "tree": _mode("T", "Search tree", "Step through one search", TreeMode),
+    "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
+
+    "play": _play(("Space",), "", "Play or pause", lambda s: s.mode.toggle_play()),
+    "back": _held(("←",), "", "Back one tick or sample", lambda s: s.mode.step(-1)),
+    "forward": _held(("→",), "", "Forward one tick or sample", lambda s: s.mode.step(1)),
+    "start": _play(("Home",), "", "Go to the start", lambda s: _go_to(s, 0)),
+    "end": _play(("End",), "", "Go to the end", lambda s: _go_to(s, 1)),
+    "previous": _held(("↑",), "", "The previous playthrough or search", lambda s: s.mode.choose(-1)),
+    "next": _held(("↓",), "", "The next playthrough or search", lambda s: s.mode.choose(1)),
+    "slower": _play((",",), "", "Slower", lambda s: s.mode.change_speed(-1)),
+    "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
+
+    **{kind.value: _heat(kind) for kind in Heat},
+    "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.heat.shown.clear()),
+    "around": _heat_action(("I",), "t ± α", "Limit them to α seconds around the timeline",
+                           lambda s: setattr(s.heat, "around_now", not s.heat.around_now), lambda s: s.heat.around_now),
+    "narrower": _heat_action(("[",), "", "A smaller α", lambda s: s.heat.nudge_alpha(-1)),
+    "wider": _heat_action(("]",), "", "A larger α", lambda s: s.heat.nudge_alpha(1)),
+
+    "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
+    "watched": _overlay("G", "Grid", "The cells that may be seen, and must be", Overlay.WATCHED),
+    "routes": _overlay("R", "Routes", "Patrol routes", Overlay.ROUTES),
+    "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.view.fit()),
+    "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.view.zoom(ZOOM_STEP), repeats=True),
+    "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.view.zoom(1 / ZOOM_STEP), repeats=True),
+    "pan-left": _pan("←", "left", 1, 0),
+    "pan-right": _pan("→", "right", -1, 0),
+    "pan-up": _pan("↑", "up", 0, 1),
+    "pan-down": _pan("↓", "down", 0, -1),
+
+    "sort": _list(("S",), "", "Sort by the next column", lambda s: s.ask(sort=after(s.query.sort, list(Column)))),
+    "reverse": _list(("Z",), "", "Reverse the order", lambda s: s.ask(descending=not s.query.descending)),
+    "ending": _list(("X",), "", "Filter by how they end", lambda s: s.ask(ending=after(s.query.ending, list(Ending)))),
+    "deed": _list(("U",), "", "In the clicked cell: pass, fight or die",
+                  lambda s: s.ask(deed=after(s.query.deed, list(Deed)))),
+    "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order", lambda s: s.ask(**vars(Query()))),
+
+    "fight": _tree(("J",), "Fight", "Jump to the next fight", lambda s: s.mode.jump(FIGHTS, "fight")),
+    "death": _tree(("D",), "Death", "Jump to the next death", lambda s: s.mode.jump(DEATHS, "dead state")),
+    "pickup": _tree(("H",), "Pickup", "Jump to the next pickup", lambda s: s.mode.jump(PICKUPS, "pickup")),
+    "solution": _tree(("L",), "Solution", "Jump to the solution", lambda s: s.mode.jump_to_solution()),
+    "colour": _tree(("B",), "", "Colour edges by time or health",
+                    lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, list(Colouring)))),
+    "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
+
+    "open": _app(("O",), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
+    "search": _app(("F5",), "Search", "Run the searches again", lambda s: s.search()),
+    "seed": _app(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=random.randrange(1, 100_000))),
+    "style": _app(("M",), "", "Search in the other style",
+                  lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
+    "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
+    "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page)))),
+    "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
+    "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
+}
+# fmt: on
+BY_KEY = {key: name for name, action in ACTIONS.items() for key in action.keys}
+
+
+def action_for(event: pygame.Event) -> str | None:
+    """The action of a KEYDOWN. Signs go by the character typed, so that they work on any keyboard layout."""
+    if event.key in KEY_NAMES:
+        name = KEY_NAMES[event.key]
+        return BY_KEY.get(f"Shift+{name}" if event.mod & pygame.KMOD_SHIFT else name, BY_KEY.get(name))
+    typed = event.unicode.upper()
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not (typed and typed.isprintable() and not typed.isalpha()):
+        return "open" if event.key == pygame.K_o else None
+    return BY_KEY.get(typed) or BY_KEY.get(pygame.key.name(event.key).upper())
+
+
+def perform(name: str, state: State) -> None:
+    if ACTIONS[name].applies(state):
+        ACTIONS[name].run(state)

@@ -1,0 +1,227 @@
+"""The window's event loop."""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pygame
+
+from planner.settings import Settings
+from sandbox.draw.camera import Pair
+from sandbox.draw.sprites import sphere
+from sandbox.draw.theme import COLOURS
+from sandbox.sources import Source
+from sandbox.window import hover
+from sandbox.window.actions import ACTIONS, action_for, perform
+from sandbox.window.panels.floating import draw_tooltip
+from sandbox.window.panels.timeline import Timeline
+from sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
+from sandbox.window.screenshot import save_screenshot
+from sandbox.window.state import Dialog, State
+from sandbox.window.typing_in import FileBrowser, NumberEntry, Typing
+from sandbox.window.widgets import Ui, Zone
+
+UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back to these when there is nothing to show a window on
+FRAME_RATE = 60
+LONGEST_FRAME = 0.1  # s of play that one frame may cover
+IDLE_WAIT = 250  # ms: while SDL waits for an event Python cannot act on Ctrl-C
+GIL_TURN = 0.001  # s: at Python's usual 5 ms, a busy background thread makes frames stutter
+CLICK_SLOP = 4  # points that the pointer may move in a click
+WHEEL_ZOOM = 1.15
+KEY_REPEAT = (350, 40)  # ms before the first, and between the rest
+DESKTOP_SHARE = 0.8  # of a large desktop that the window opens at
+DIALOG_ACTIONS = ("cancel", "help", "open", "screenshot")
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in UNSEEN_DRIVERS
+
+
+def run_window(source: Source, settings: Settings, workers: int | None) -> None:
+    desktop = pygame.display.get_desktop_sizes()[0]
+    room = min(side / first for side, first in zip(desktop, FIRST_SIZE, strict=True))
+    scale = max(min(room, 1), DESKTOP_SHARE * room, LEAST_SIZE[0] / FIRST_SIZE[0])
+    sys.setswitchinterval(GIL_TURN)
+    window = Window(State(source, settings, workers), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale)))
+    try:
+        window.run()
+    finally:
+        window.close()
+
+
+@dataclass
+class _Press:
+    zone: Zone
+    button: int
+    began: Pair
+    moved: bool = False
+
+
+class Window:
+    def __init__(self, state: State, size: tuple[int, int]) -> None:
+        pygame.display.init()
+        pygame.font.init()
+        pygame.key.set_repeat(*KEY_REPEAT)
+        self.frame = pygame.Window("stealthlab", size, resizable=True)
+        self.frame.minimum_size = LEAST_SIZE
+        self.frame.set_icon(sphere(31, COLOURS.player))
+        self.state, self.running, self.timeline = state, True, Timeline()
+        self.pointer: Pair | None = None
+        self.typing: Typing | None = None
+        self.tooltip: list[str] = []
+        self._press: _Press | None = None
+        self._held: set[int] = set()
+        self._draw(0)
+
+    @property
+    def screen(self) -> pygame.Surface:
+        return self.frame.get_surface()
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        while self.running:
+            events = pygame.event.get()
+            if not events and not self._animated:
+                if (event := pygame.event.wait(IDLE_WAIT)).type == pygame.NOEVENT:
+                    continue
+                events = [event, *pygame.event.get()]
+            self.step(events, min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME))
+
+    def step(self, events: list[pygame.Event], seconds: float) -> None:
+        """Act on some events, let time pass, and draw."""
+        for event in events:
+            self._handle(event)
+        self.state.update(seconds)
+        self._draw(seconds)
+
+    def close(self) -> None:
+        self.state.close()
+        self.frame.destroy()
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.running = False
+        elif self.typing and self._type(self.typing, event):
+            return
+        elif event.type == pygame.KEYDOWN:
+            self._key(event)
+        elif event.type == pygame.KEYUP:
+            self._held.discard(event.key)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._held.clear()
+        elif event.type == pygame.WINDOWLEAVE:
+            self.pointer = None
+        elif event.type == pygame.DROPFILE:
+            self.state.open(event.file)
+        elif event.type == pygame.MOUSEMOTION:
+            self._move(event.pos)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self._push(event.pos, event.button)
+        elif event.type == pygame.MOUSEBUTTONUP and self._press and self._press.button == event.button:
+            self._release(self._press, event.pos)
+        elif event.type == pygame.MOUSEWHEEL and self.pointer and event.y:
+            self._scroll(self.pointer, event.y)
+
+    def _type(self, typing: Typing, event: pygame.Event) -> bool:
+        taken = typing.handle(event)
+        if not typing.open:
+            self.typing = None
+            if self.state.dialog == Dialog.BROWSE:
+                self.state.dialog = None
+        return taken
+
+    def _key(self, event: pygame.Event) -> None:
+        name, repeated = action_for(event), event.key in self._held
+        self._held.add(event.key)
+        if name and (ACTIONS[name].repeats or not repeated) and (not self.state.dialog or name in DIALOG_ACTIONS):
+            perform(name, self.state)
+
+    def _zones_at(self, pixel: Pair) -> list[Zone]:
+        """The topmost first."""
+        return [zone for zone in reversed(self.ui.zones) if zone.rect.collidepoint(pixel)]
+
+    def _push(self, pixel: Pair, button: int) -> None:
+        self.pointer = pixel
+        zone = next(iter(self._zones_at(pixel)), None)
+        if zone and not self._press and (button == pygame.BUTTON_LEFT or zone.name == "view"):
+            self._press = _Press(zone, button, pixel)
+            if zone.drag:
+                zone.drag(pixel, pixel)
+
+    def _move(self, pixel: Pair) -> None:
+        before, self.pointer, press = self.pointer or pixel, pixel, self._press
+        if not press:
+            return
+        if press.zone.drag:
+            press.zone.drag(press.began, pixel)
+        elif press.zone.name == "view" and (press.moved or math.dist(pixel, press.began) > CLICK_SLOP * self.ui.point):
+            x, y = before if press.moved else press.began
+            press.moved = True
+            if press.button == pygame.BUTTON_LEFT:
+                self.state.view.drag(pixel[0] - x, pixel[1] - y, self.ui.point)
+            else:
+                self.state.view.pan(pixel[0] - x, pixel[1] - y)
+
+    def _release(self, press: _Press, pixel: Pair) -> None:
+        self._press, self.state.view.scrubbing = None, False
+        if press.button != pygame.BUTTON_LEFT or press.moved or not press.zone.rect.collidepoint(pixel):
+            return
+        if press.zone.name == "view":
+            self.state.mode.click(_within(press.zone, pixel), self.ui.point)
+        elif press.zone.click:
+            press.zone.click()
+
+    def _scroll(self, pixel: Pair, clicks: float) -> None:
+        for zone in self._zones_at(pixel):
+            if zone.wheel:
+                zone.wheel(clicks)
+                return
+            if zone.name == "view":
+                self.state.view.zoom(WHEEL_ZOOM**clicks, _within(zone, pixel))
+
+    def _draw(self, seconds: float) -> None:
+        state, screen = self.state, self.screen
+        layout, scene, notice = layout_of(screen.size), state.scene(), state.notice
+        browsing = isinstance(self.typing, FileBrowser)
+        if self.typing and (self.typing.size != screen.size or browsing != (state.dialog == Dialog.BROWSE)):
+            self.typing = None
+        if state.dialog == Dialog.BROWSE and not self.typing:
+            self.typing = FileBrowser(screen, state.open)
+        self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
+        draw_window(self.ui, layout, scene, self.timeline)
+        if self.typing:
+            self.typing.draw(screen, seconds)
+        if state.wants_screenshot:
+            state.wants_screenshot = False
+            save_screenshot(screen, state)
+
+        zone = (
+            next(iter(self._zones_at(self.pointer)), None)
+            if self.pointer and not (self._press or self.typing)
+            else None
+        )
+        self.tooltip = list(zone.tip) if zone else []
+        if zone and zone.name == "view" and self.pointer:
+            self.tooltip = hover.describe(state, scene, _within(zone, self.pointer), layout.point)
+        if self.tooltip and self.pointer:
+            draw_tooltip(self.ui, self.tooltip, self.pointer, layout.window)
+        if self.frame.title != (title := f"{state.level.name} – stealthlab"):
+            self.frame.title = title
+        self.frame.flip()
+        # The notice is the one that was drawn, so that one more frame follows to wipe it.
+        self._animated = bool(
+            (state.playing and state.results) or state.analyst.busy or self.typing or notice or state.notice
+        )
+
+    def _edit(self, point: float, rect: pygame.Rect, value: int, done: Callable[[int], object]) -> None:
+        self.typing = NumberEntry(self.screen, point, self.state.tell, rect, value, done)
+
+
+def _within(zone: Zone, pixel: Pair) -> Pair:
+    return pixel[0] - zone.rect.left, pixel[1] - zone.rect.top

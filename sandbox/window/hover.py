@@ -1,0 +1,86 @@
+"""What the pointer is over in the view, in words."""
+
+import numpy as np
+import shapely
+
+from planner.results.heat import ALL_TIME, Heat
+from sandbox.draw.camera import Pair
+from sandbox.draw.overlays.actors import BODY
+from sandbox.draw.scene import Scene
+from sandbox.window.modes import TreeMode
+from sandbox.window.state import State
+from sandbox.wording import HEAT_WORDS, counted, figure, percent
+
+LEAST_REACH = 9  # points
+
+
+def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]:
+    """A heading, then details."""
+    camera, level, moment = state.view.camera, state.level, scene.moment
+
+    def nearest(places: object, time: float = 0) -> int | None:
+        x, y = np.reshape(places, (-1, 2)).T  # type: ignore[call-overload]
+        distances = np.hypot(*(camera.project(x, y, time) - pixel).T)
+        reach = max(BODY * camera.scale, LEAST_REACH * point)
+        return int(distances.argmin()) if len(distances) and distances.min() <= reach else None
+
+    if moment and moment.player and not scene.tree and nearest(moment.player[:2]) is not None:
+        figures = f"Attack {figure(level.player.attack)} a second, speed {figure(level.player.speed, 'm/s')}"
+        return ["The player", f"Health {figure(moment.player[2])} of {figure(level.player.health)}", figures]
+    if own := state.mode.describe(pixel, point):
+        return own
+    places = np.stack([moment.poses["x"], moment.poses["y"]], 1) if moment else [enemy.at for enemy in level.enemies]
+    if (index := nearest(places, scene.time)) is not None:
+        return _enemy(state, scene, index)
+    index = nearest([pack.at for pack in level.health_packs])
+    if index is not None and (not moment or moment.packs_left[index]):
+        heal = level.health_packs[index].heal
+        lines = [f"Health pack {index}", f"Heals {figure(heal)}" if heal else "Heals to full"]
+        share = state.results.summary["packs"][index]["taken"]["share"] if state.results else None
+        return lines if share is None else [*lines, f"Taken in {percent(share)} of playthroughs"]
+    if nearest(level.goal.at) is not None:
+        return ["The goal"]
+    if nearest(level.player.start) is not None:
+        return ["The start"]
+    return [] if camera.tilt else _ground(state, scene, camera.floor_at(pixel))
+
+
+def _enemy(state: State, scene: Scene, index: int) -> list[str]:
+    enemy, lines = state.level.enemies[index], [state.level.enemy_names[index]]
+    if enemy.alarm:
+        lines.append("An alarm: being seen ends the playthrough")
+    else:
+        health = round(scene.moment.health[index], 1) if scene.moment else enemy.health
+        lines.append(f"Health {figure(health)} of {figure(enemy.health)}, attack {figure(enemy.attack)} a second")
+    lines.append(
+        f"Sees {figure(enemy.range, 'm')} over {figure(enemy.fov)}°, and {figure(enemy.radius, 'm')} all round"
+    )
+    if state.results and not enemy.alarm:
+        record = state.results.summary["enemies"][index]
+        if record["killed"]["share"] is not None:
+            lines.append(f"Killed in {percent(record['killed']['share'])} of playthroughs")
+        if record["fights_tried"]:
+            lines.append(f"{percent(record['share_lost'])} lost, of {counted(record['fights_tried'], 'fight')} tried")
+    return lines
+
+
+def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
+    (x, y), regions, cell = place, state.painter.terrain.regions, state.level.grid.cell
+    if not (0 <= x < state.level.size[0] and 0 <= y < state.level.size[1]):
+        return []
+    if shapely.intersects_xy(regions.opaque, x, y):
+        return ["A wall"]
+    if shapely.intersects_xy(regions.glass, x, y):
+        return ["See-through", "Glass, a fence or a pit: it stops feet, not sight"]
+    lines = [f"Cell at {x:.1f}, {y:.1f} m"]
+    if shapely.intersects_xy(regions.cover, x, y):
+        lines.append("Cover: only an enemy right beside it notices the player")
+    counts = {
+        kind: (totals, ALL_TIME) for kind, totals in (state.heat.totals(state.results) if state.results else {}).items()
+    }
+    counts |= {layer.kind: (layer.counts, layer.during) for layer in scene.heat}
+    for kind, (values, during) in counts.items():
+        value = values[min(int(y / cell), values.shape[0] - 1), min(int(x / cell), values.shape[1] - 1)]
+        amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind == Heat.TIME_SPENT))
+        lines.append(f"{HEAT_WORDS[kind].title}{'' if during == ALL_TIME else ' around now'}: {amount}")
+    return lines if isinstance(state.mode, TreeMode) or not counts else [*lines, "Click to list its playthroughs"]

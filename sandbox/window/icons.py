@@ -1,0 +1,57 @@
+"""The buttons' icons, by the name of their action, as polygons in a unit square."""
+
+from functools import lru_cache
+
+import pygame
+
+from sandbox.draw.sprites import smooth
+from sandbox.draw.theme import Colour
+
+Icon = list[list[tuple[float, float]]]
+
+
+def _bar(left: float, right: float, top: float = 0.15, bottom: float = 0.85) -> list[tuple[float, float]]:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def _mirrored(icon: Icon) -> Icon:
+    return [[(1 - x, y) for x, y in polygon] for polygon in icon]
+
+
+def _transposed(icon: Icon) -> Icon:
+    return [[(y, x) for x, y in polygon] for polygon in icon]
+
+
+_CHEVRON = [[(0.3, 0.2), (0.42, 0.1), (0.8, 0.5), (0.42, 0.9), (0.3, 0.8), (0.58, 0.5)]]
+_END = [[(0.15, 0.15), (0.68, 0.5), (0.15, 0.85)], _bar(0.7, 0.84)]
+_ARROW = [[(0.35, 0.22), (0.75, 0.5), (0.35, 0.78)]]
+_MINUS = [_bar(0.14, 0.86, 0.44, 0.56)]
+_CORNER = [(0, 0.1), (0.34, 0.1), (0.34, 0.2), (0.1, 0.2), (0.1, 0.4), (0, 0.4)]
+_CORNERS = [_CORNER, [(x, 1 - y) for x, y in _CORNER]]
+
+ICONS: dict[str, Icon] = {
+    "play": [[(0.22, 0.08), (0.92, 0.5), (0.22, 0.92)]],
+    "pause": [_bar(0.18, 0.41, 0.1, 0.9), _bar(0.59, 0.82, 0.1, 0.9)],
+    "forward": _CHEVRON,
+    "back": _mirrored(_CHEVRON),
+    "next": _transposed(_CHEVRON),
+    "previous": _transposed(_mirrored(_CHEVRON)),
+    "end": _END,
+    "start": _mirrored(_END),
+    "pan-right": _ARROW,
+    "pan-left": _mirrored(_ARROW),
+    "pan-down": _transposed(_ARROW),
+    "pan-up": _transposed(_mirrored(_ARROW)),
+    **dict.fromkeys(("slower", "narrower", "zoom-out"), _MINUS),
+    **dict.fromkeys(("faster", "wider", "zoom-in"), _MINUS + _transposed(_MINUS)),
+    "screenshot": [*_CORNERS, *_mirrored(_CORNERS), _bar(0.36, 0.64, 0.36, 0.64)],
+}
+
+
+@lru_cache(64)
+def icon(name: str, size: int, colour: Colour) -> pygame.Surface:
+    def paint(surface: pygame.Surface, side: int) -> None:
+        for polygon in ICONS[name]:
+            pygame.draw.polygon(surface, colour, [(x * side, y * side) for x, y in polygon])
+
+    return smooth(size, colour, paint)

@@ -1,0 +1,6 @@
+"""The window's modes, each behind the one interface in `mode`."""
+
+from sandbox.window.modes.play import CrowdMode, PlaythroughMode
+from sandbox.window.modes.tree import SpaceTimeMode, TreeMode
+
+MODES = (PlaythroughMode, CrowdMode, TreeMode, SpaceTimeMode)

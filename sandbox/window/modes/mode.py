@@ -1,0 +1,111 @@
+"""What the window asks of a mode."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from engine.arrays import Array
+from planner.search.tree import Kind
+from sandbox.draw.camera import Pair
+from sandbox.draw.scene import Scene
+from sandbox.draw.theme import Colour
+from sandbox.window.analyst import Results
+
+if TYPE_CHECKING:
+    from sandbox.window.state import State
+
+
+class Track(NamedTuple):
+    """What the timeline shows, in the mode's own unit of position."""
+
+    curve_name: str
+    colour: Colour
+    curve: tuple[Array, Array]  # positions, and heights from 0 to 1
+    fights: Sequence[tuple[float, float]] = ()
+    marks: Sequence[tuple[Kind, Array]] = ()
+
+
+class Mode(ABC):
+    page_title: ClassVar[str]
+    unit: ClassVar[str]  # of position
+    speeds: ClassVar[tuple[float, ...]]  # of those a second
+    speed: float
+
+    def __init__(self, state: "State") -> None:
+        self.state = state
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget all that came from an earlier analysis."""
+
+    @abstractmethod
+    def enter(self, before: "Mode") -> None: ...
+
+    @abstractmethod
+    def update(self, results: Results, seconds: float) -> None:
+        """Once a frame. `seconds` is 0 while paused."""
+
+    @abstractmethod
+    def scene(self, bare: Scene) -> Scene: ...
+
+    @property
+    @abstractmethod
+    def position(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def length(self) -> float: ...
+
+    @abstractmethod
+    def seek(self, position: float) -> None: ...
+
+    @abstractmethod
+    def step(self, steps: int) -> None:
+        """By ticks or samples."""
+
+    @abstractmethod
+    def choose(self, steps: int) -> None:
+        """Another playthrough or search."""
+
+    @property
+    @abstractmethod
+    def subject(self) -> Hashable:
+        """Changes whenever the track does."""
+
+    @abstractmethod
+    def track(self) -> Track | None: ...
+
+    @abstractmethod
+    def caption(self) -> str: ...
+
+    @abstractmethod
+    def click(self, pixel: Pair, point: float) -> None: ...
+
+    @abstractmethod
+    def deselect(self) -> None: ...
+
+    @property
+    def search(self) -> int | None:
+        """The number of the search that is shown."""
+        return None
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    @property
+    def time_axis(self) -> float | None:
+        """The top of the time axis, if the mode draws one."""
+        return None
+
+    def describe(self, pixel: Pair, point: float) -> list[str]:
+        """A tooltip for something of the mode's own under the pointer."""
+        return []
+
+    def toggle_play(self) -> None:
+        self.state.playing = not self.state.playing
+        if self.state.playing and self.position >= self.length:
+            self.seek(0)
+
+    def change_speed(self, steps: int) -> None:
+        self.speed = self.speeds[min(max(self.speeds.index(self.speed) + steps, 0), len(self.speeds) - 1)]

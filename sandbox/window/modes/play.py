@@ -1,0 +1,158 @@
+"""The modes that play in time: one playthrough, or all of them at once."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from planner.search.tree import Kind
+from sandbox.draw.camera import Pair
+from sandbox.draw.scene import Scene
+from sandbox.draw.theme import COLOURS
+from sandbox.showcase import LOOK_AMONG, crowd_duration, showcase
+from sandbox.window.analyst import Results
+from sandbox.window.listing import Deed
+from sandbox.window.modes.mode import Mode, Track
+from sandbox.wording import counted, playthrough_line
+
+HOLD = 1.5  # s that the end stays in view before play starts over
+
+
+class _TimedMode(Mode):
+    page_title, unit = "Playthroughs", "s"
+    speeds, speed = (0.25, 0.5, 1, 2, 4, 8, 16, 32), 1
+    _held = 0.0
+
+    def enter(self, before: Mode) -> None:
+        self._held = 0.0
+
+    def update(self, results: Results, seconds: float) -> None:
+        self._held = self._held + seconds if self.state.time >= self.length else 0.0
+        self.seek(0 if self._held > HOLD else self.state.time + seconds * self.speed)
+
+    @property
+    def position(self) -> float:
+        return self.state.time
+
+    @property
+    def length(self) -> float:
+        return crowd_duration(self.state.results.analysis) if self.state.results else 0.0
+
+    def seek(self, position: float) -> None:
+        self.state.time = min(max(position, 0.0), self.length)
+
+    def step(self, steps: int) -> None:
+        tick = self.state.level.grid.tick
+        now = (
+            math.floor((self.position + ROUNDING) / tick) if steps > 0 else math.ceil((self.position - ROUNDING) / tick)
+        )
+        self.state.playing = False
+        self.seek((now + steps) * tick)
+
+    def choose(self, steps: int) -> None:
+        state, player = self.state, self.state.switch(PlaythroughMode)
+        if state.results and len(rows := (listing := state.results.listing).rows(state.query)):
+            place = listing.place_of(player.run, state.query)
+            player.play(listing.runs[rows[0 if place is None else (place + steps) % len(rows)]])
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """List the playthroughs of the cell."""
+        state, (x, y) = self.state, self.state.view.camera.floor_at(pixel)
+        if not (state.results and 0 <= x < state.level.size[0] and 0 <= y < state.level.size[1]):
+            self.deselect()
+            return
+        cell = state.level.grid.cell
+        box = x // cell * cell, y // cell * cell, (x // cell + 1) * cell, (y // cell + 1) * cell
+        deeds = state.results.listing.deeds_in(box)
+        deed = state.query.deed if deeds[state.query.deed].any() else Deed.PASS
+        state.ask(cell=None if box == state.query.cell else box, deed=deed)
+
+    def deselect(self) -> None:
+        self.state.ask(cell=None)
+
+
+class PlaythroughMode(_TimedMode):
+    def reset(self) -> None:
+        self.run: Playthrough | None = None
+        self.is_branch = False  # of a tree, replayed, rather than one of the list
+
+    def play(self, run: Playthrough, is_branch: bool = False) -> None:
+        self.run, self.is_branch, self.state.time = run, is_branch, 0.0
+        self.state.reveal_selected = True
+
+    def update(self, results: Results, seconds: float) -> None:
+        found = results.analysis.batch.playthroughs
+        if self.run is None and (len(found) >= LOOK_AMONG or not self.state.analyst.busy) and (run := showcase(found)):
+            self.play(run)
+        super().update(results, seconds)
+
+    def scene(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position, playthrough=self.run)
+
+    @property
+    def length(self) -> float:
+        return self.run.duration if self.run else super().length
+
+    @property
+    def search(self) -> int | None:
+        return self.run.search if self.run else None
+
+    @property
+    def subject(self) -> Hashable:
+        return self.run and (self.run.search, self.run.points.tobytes())
+
+    def track(self) -> Track | None:
+        if not (run := self.run):
+            return None
+        full, end = self.state.level.player.health, np.array([run.duration])
+        health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
+        marks = [(Kind.PACK, run.pickups["time"])]
+        if run.outcome != Outcome.GOAL or not self.is_branch:
+            marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, end))
+        fights = [(start, stop) for start, stop, *_ in run.bouts.tolist()]
+        return Track("health", COLOURS.health, (run.points["time"], health), fights, marks)
+
+    def caption(self) -> str:
+        if not self.run:
+            return "No playthrough is shown." if self.state.results and not self.state.analyst.busy else ""
+        if self.is_branch:
+            return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."
+        return playthrough_line(self.run)
+
+
+class CrowdMode(_TimedMode):
+    def reset(self) -> None:
+        self.crowd = Playthroughs.joined([])
+        self._made_for: Hashable = None
+
+    def update(self, results: Results, seconds: float) -> None:
+        if self._made_for != (results, self.state.query):
+            self.crowd, self._made_for = results.listing.crowd(self.state.query), (results, self.state.query)
+        super().update(results, seconds)
+
+    def scene(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position, crowd=self.crowd)
+
+    @property
+    def length(self) -> float:
+        return float(self.crowd.last_points["time"].max()) if len(self.crowd) else super().length
+
+    @property
+    def subject(self) -> Hashable:
+        return self._made_for
+
+    def track(self) -> Track | None:
+        if not len(self.crowd):
+            return None
+        times, ends = np.linspace(0, self.length, 400), np.sort(self.crowd.last_points["time"])
+        return Track("still playing", COLOURS.player, (times, 1 - np.searchsorted(ends, times) / len(ends)))
+
+    def caption(self) -> str:
+        if not len(self.crowd):
+            return "No playthrough is listed." if self.state.results else ""
+        playing = int((self.crowd.last_points["time"] >= self.position).sum())
+        return (
+            f"{counted(len(self.crowd), 'playthrough')} at once, {playing:,} still playing. Those in a fight are red."
+        )

@@ -1,0 +1,172 @@
+"""The modes that step through one search, from above or in space and time."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from engine.arrays import Array
+from planner.search.trace import Trace, trace_search
+from planner.search.tree import Kind
+from sandbox.draw.camera import Pair
+from sandbox.draw.overlays.tree import node_places
+from sandbox.draw.scene import Scene
+from sandbox.draw.theme import COLOURS
+from sandbox.draw.tree_view import Colouring, TreeView, top_time
+from sandbox.window.analyst import Results
+from sandbox.window.modes.mode import Mode, Track
+from sandbox.window.modes.play import PlaythroughMode
+from sandbox.window.tasks import Latest
+from sandbox.wording import node_lines, sample_line
+
+PICK_RADIUS = 9  # points
+FIGHTS, DEATHS, PICKUPS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED), (Kind.PACK,)
+
+
+@dataclass
+class _Cursor:
+    """Where a person is in which tree. The two modes share one."""
+
+    search: int = 0
+    position: float = 0.0  # samples; only the whole part is shown
+    selected: int | None = None
+    view: TreeView | None = None
+    traces: Latest[Trace] = field(default_factory=Latest)
+
+
+class TreeMode(Mode):
+    page_title, unit = "Tree", "samples"
+    speeds, speed = (1, 3, 10, 30, 100, 300, 1000, 3000, 10000), 10
+    colouring = Colouring.PLAIN
+
+    def reset(self) -> None:
+        self.cursor = _Cursor()
+
+    def enter(self, before: Mode) -> None:
+        if isinstance(before, TreeMode):
+            self.cursor, self.speed, self.colouring = before.cursor, before.speed, before.colouring
+        elif before.search is not None and before.search != self.search:
+            self.show(before.search)
+
+    def show(self, search: int) -> None:
+        """Begin another search from its first sample."""
+        self.cursor = _Cursor(search % self.state.settings.searches, traces=self.cursor.traces)
+
+    @property
+    def view(self) -> TreeView | None:
+        return self.cursor.view
+
+    def update(self, results: Results, seconds: float) -> None:
+        cursor = self.cursor
+        make = partial(trace_search, results.occupancy, results.analysis.settings, cursor.search)
+        if trace := cursor.traces.exact(cursor.search, make):
+            cursor.view = cursor.view or TreeView(trace, 0)
+            self.seek(cursor.position + seconds * self.speed)
+            self.state.playing &= not seconds or cursor.position < self.length
+
+    def scene(self, bare: Scene) -> Scene:
+        return bare.with_tree(self.view) if self.view else bare
+
+    @property
+    def position(self) -> float:
+        return int(self.cursor.position)
+
+    @property
+    def length(self) -> float:
+        return len(self.view.trace.log) if self.view else 0
+
+    @property
+    def search(self) -> int:
+        return self.cursor.search
+
+    @property
+    def busy(self) -> bool:
+        return self.cursor.traces.busy
+
+    def seek(self, position: float) -> None:
+        cursor = self.cursor
+        if cursor.view:
+            cursor.position = min(max(position, 0), self.length)
+            if int(cursor.position) != cursor.view.step:
+                cursor.selected = None
+            view = TreeView(cursor.view.trace, int(cursor.position), self.colouring, cursor.selected)
+            cursor.view = cursor.view if view == cursor.view else view  # the old one has its stage worked out
+
+    def step(self, steps: int) -> None:
+        self.state.playing = False
+        self.seek(self.position + steps)
+
+    def choose(self, steps: int) -> None:
+        self.show(self.search + steps)
+
+    def steps_with(self, kinds: tuple[Kind, ...]) -> Array:
+        """The steps that add a node of one of these kinds."""
+        if not self.view:
+            return np.empty(0, int)
+        trace = self.view.trace
+        return np.searchsorted(trace.sizes, np.flatnonzero(np.isin(trace.nodes["kind"], kinds)), "right")
+
+    def jump(self, kinds: tuple[Kind, ...], name: str) -> None:
+        """To the next step that adds such a node, going round to the first."""
+        steps = self.steps_with(kinds)
+        if not len(steps):
+            self.state.tell(f"This search has no {name}.")
+            return
+        self.step(steps[np.searchsorted(steps, self.position, "right") % len(steps)] - int(self.position))
+
+    def jump_to_solution(self) -> None:
+        self.step(int(self.length))
+        if self.view and self.view.trace.solution is None:
+            self.state.tell("This search ran out of samples with no solution.")
+
+    def replay(self) -> None:
+        """Play the lit branch."""
+        if self.view and self.view.lit is not None:
+            run, is_branch = self.view.trace.playthrough(self.view.lit), self.view.lit != self.view.trace.solution
+            self.state.switch(PlaythroughMode).play(run, is_branch)
+            self.state.playing = True
+
+    @property
+    def subject(self) -> Hashable:
+        return self.view and self.view.trace
+
+    def track(self) -> Track | None:
+        if not self.view:
+            return None
+        trace = self.view.trace
+        steps = np.linspace(0, self.length, 400)
+        marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS)]
+        if trace.solution is not None:
+            marks.append((Kind.GOAL, np.array([self.length])))
+        return Track("nodes", COLOURS.edge, (steps, trace.sizes[steps.astype(int)] / len(trace.nodes)), (), marks)
+
+    def caption(self) -> str:
+        if not self.view:
+            return "Growing the tree…" if self.state.results else ""
+        return sample_line(self.view, self.state.level.enemy_names)
+
+    def _node_at(self, pixel: Pair, point: float) -> int | None:
+        if not self.view:
+            return None
+        distances = np.hypot(*(self.state.view.camera.project(*node_places(self.view).T) - pixel).T)
+        node = len(distances) - 1 - int(distances[::-1].argmin())  # of nodes in one place, the latest
+        return node if distances[node] <= PICK_RADIUS * point else None
+
+    def click(self, pixel: Pair, point: float) -> None:
+        self.cursor.selected = self._node_at(pixel, point)
+        self.state.playing &= self.cursor.selected is None
+        self.state.show_mode_page()
+
+    def deselect(self) -> None:
+        self.cursor.selected = None
+
+    def describe(self, pixel: Pair, point: float) -> list[str]:
+        node = self._node_at(pixel, point)
+        return node_lines(self.view.trace, node, self.state.level) if self.view and node is not None else []
+
+
+class SpaceTimeMode(TreeMode):
+    @property
+    def time_axis(self) -> float | None:
+        return top_time(self.view.trace) if self.view else None

@@ -1,0 +1,109 @@
+"""What floats over the window: tooltips, notices and dialogs."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from pygame import FRect
+
+from assets import bundled_levels
+from sandbox.draw.camera import Pair
+from sandbox.draw.theme import COLOURS
+from sandbox.window.actions import ACTIONS
+from sandbox.window.state import Dialog
+from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
+
+TIP_WIDTH = 320  # points, at the most
+HELP_COLUMNS = (("Modes", "Playback", "List"), ("Heat maps", "Search tree"), ("View", "Level"))
+POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
+MOST_ERROR_LINES = 22
+
+
+def draw_tooltip(ui: Ui, lines: Sequence[str], pointer: Pair, window: FRect) -> None:
+    heading, details = lines[0], [part for line in lines[1:] for part in ui.lines_of(line, TIP_WIDTH, 12)]
+    width = max([min(ui.width_of(heading, 12.5, True), 2 * TIP_WIDTH), *(ui.width_of(line, 12) for line in details)])
+    x, y = pointer[0] / ui.point, pointer[1] / ui.point
+    card = FRect(x + 14, y + 20, width + 20, 30 + 17 * len(details))
+    if card.bottom > window.bottom:
+        card.bottom = y - 12
+    card.clamp_ip(window.inflate(-8, -8))
+    ui.plate(card.inflate(2, 2), COLOURS.rule, 6)
+    ui.plate(card, COLOURS.tooltip)
+    ui.text(heading, (card.left + 10, card.top + 15), 12.5, bold=True, most=2 * TIP_WIDTH)
+    for row, line in enumerate(details):
+        ui.text(line, (card.left + 10, card.top + 33 + 17 * row), 12, COLOURS.muted)
+
+
+def draw_notice(ui: Ui, words: str, view: FRect) -> None:
+    lines = ui.lines_of(words, view.width - 80)[:3]
+    card = FRect(0, 0, max(map(ui.width_of, lines)) + 30, 14 + 1.4 * BODY * len(lines))
+    card.midtop = view.centerx, view.top + 10
+    ui.plate(card, COLOURS.hover, 8)
+    for row, line in enumerate(lines):
+        ui.text(line, (card.centerx, card.top + 7 + 1.4 * BODY * (row + 0.5)), anchor="center")
+
+
+def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
+    ui.plate(window, COLOURS.veil, 0)
+    ui.zone(window, "veil", click=partial(setattr, ui.state, "dialog", None), wheel=lambda clicks: None)
+    if dialog == Dialog.HELP:
+        _draw_help(ui, _card(ui, window, "Hotkeys", 1160, 580))
+    elif dialog == Dialog.OPEN:
+        _draw_opener(ui, _card(ui, window, "Open a level", 620, 320))
+    elif dialog == Dialog.ERROR:
+        lines = list(ui.lines_of(ui.state.error, 820))
+        if len(lines) > MOST_ERROR_LINES:
+            lines[MOST_ERROR_LINES - 1 :] = ["…and more, which `stealthlab analyze` lists in full."]
+        body = _card(ui, window, "That did not work", 870, 96 + 1.4 * BODY * len(lines))
+        ui.paragraph("\n".join(lines), body, colour=COLOURS.warning)
+
+
+def _card(ui: Ui, window: FRect, title: str, width: float, height: float) -> FRect:
+    """Returns the room under the title."""
+    card = FRect(0, 0, width, height).move_to(center=window.center)
+    ui.plate(card.inflate(2, 2), COLOURS.rule, 11)
+    ui.plate(card, COLOURS.panel, 10)
+    ui.zone(card, "dialog")
+    body = card.inflate(-48, -36)
+    row = take(body, 30, 12)
+    ui.text(title, row.midleft, 18, bold=True)
+    _plain_button(
+        ui, row.move_to(width=90, right=row.right), "Close  (Esc)", partial(setattr, ui.state, "dialog", None)
+    )
+    return body
+
+
+def _plain_button(ui: Ui, rect: FRect, label: str, click: object) -> None:
+    ui.face(rect)
+    ui.text(label, rect.center, anchor="center", most=rect.width - 10)
+    ui.zone(rect, label, click=click)
+
+
+def _draw_help(ui: Ui, body: FRect) -> None:
+    ui.text(POINTER_HELP, body.bottomleft, colour=COLOURS.muted, anchor="bottomleft")
+    groups = {group: list(actions) for group, actions in groupby(ACTIONS.values(), lambda action: action.group)}
+    for names, column in zip(
+        HELP_COLUMNS,
+        (FRect(body.left + left, body.top, width, body.height) for left, width in ((0, 330), (340, 430), (780, 332))),
+        strict=True,
+    ):
+        for group in names:
+            ui.text(group, take(column, 20, 2).midleft, colour=COLOURS.accent, bold=True)
+            caps = max(ui.width_of("  ".join(action.keys), SMALL) for action in groups[group]) + 12
+            for action in groups[group]:
+                row = take(column, 19, 2)
+                ui.plate(row.move_to(width=caps), COLOURS.hover, 4)
+                ui.text("  ".join(action.keys), (row.left + caps / 2, row.centery), SMALL, anchor="center")
+                ui.text(action.about, (row.left + caps + 8, row.centery), 12.5, most=row.width - caps - 8)
+            take(column, 0, 8)
+
+
+def _draw_opener(ui: Ui, body: FRect) -> None:
+    names = list(bundled_levels())
+    for first in range(0, len(names), 3):
+        for name, rect in zip(names[first : first + 3], cut(take(body, 34), 3, 6), strict=False):
+            _plain_button(ui, rect, name, partial(ui.state.open, name))
+    row = body.move_to(height=34, bottom=body.bottom)
+    _plain_button(ui, cut(row, 3, 6)[0], "Browse…", partial(setattr, ui.state, "dialog", Dialog.BROWSE))
+    hint = "Or drop a level or a folder of results on the window."
+    ui.text(hint, (cut(row, 3, 6)[1].left + 6, row.centery), colour=COLOURS.muted)

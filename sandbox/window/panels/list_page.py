@@ -1,0 +1,116 @@
+"""The page that lists, sorts and filters playthroughs."""
+
+import math
+from functools import partial
+
+from pygame import FRect
+
+from engine.playthrough import Outcome
+from sandbox.draw.theme import COLOURS
+from sandbox.window.listing import ANY, FILTERED, Column, Ending, Listing
+from sandbox.window.modes import PlaythroughMode
+from sandbox.window.panels.table import rows_in, scrolled
+from sandbox.window.state import State
+from sandbox.window.widgets import SMALL, Ui, take, tip_of
+from sandbox.wording import DEAD_STATES_NOTE, figure
+
+# Points from the list's left to the right of each column.
+COLUMN_EDGES = {Column.SEARCH: 58, Column.TIME: 118, Column.KILLS: 168, Column.HEALTH: 230}
+ENDING_LEFT = 246
+ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm"}
+
+
+def draw_list_page(ui: Ui, column: FRect, listing: Listing) -> None:
+    state = ui.state
+    endings = {ending: ending.value for ending in Ending}
+    ui.tabs("ending", take(column, 24), endings, state.query.ending, lambda ending: state.ask(ending=ending))
+    for index in range(len(FILTERED)):
+        _draw_range(ui, take(column, 20, 1), listing, index)
+    take(column, 0, 5)
+    if state.query.cell:
+        deeds = {deed: f"{deed} {mask.sum():,}" for deed, mask in listing.deeds_in(state.query.cell).items()}
+        row = take(column, 24)
+        ui.text("In the cell", row.midleft, SMALL, COLOURS.muted)
+        tabs = row.move_to(width=row.width - 66, right=row.right)
+        ui.tabs("deed", tabs, deeds, state.query.deed, lambda deed: state.ask(deed=deed))
+    rows, row = listing.rows(state.query), take(column, 22, 4)
+    hint = "" if state.query.cell else ". Click a cell for its own."
+    ui.text(f"{len(rows):,} listed{hint}", row.midleft, SMALL, COLOURS.muted, most=row.width - 60)
+    ui.button("unfilter", row.move_to(width=54, right=row.right), with_key=False)
+    _draw_headings(ui, take(column, 22, 2))
+    _draw_rows(ui, column, listing)
+
+
+def _draw_range(ui: Ui, row: FRect, listing: Listing, index: int) -> None:
+    state, column = ui.state, FILTERED[index]
+    (least, most), chosen = listing.extents[column], state.query.ranges[index]
+    low, high = (min(max(end, least), most) for end in chosen)
+
+    def move(knob: int, share: float) -> None:
+        ranges, value = list(state.query.ranges), round(least + share * (most - least))
+        low, high = ranges[index]
+        if knob:
+            ranges[index] = low, math.inf if value >= most else max(value, low)
+        else:
+            ranges[index] = -math.inf if value <= least else min(value, high), high
+        state.ask(ranges=tuple(ranges))
+
+    knobs = [(end - least) / (most - least) for end in (low, high)] if most > least else [0, 1]
+    ui.text(column, row.midleft, SMALL, COLOURS.muted)
+    ui.slider(
+        f"{column.lower()}-range",
+        FRect(row.left + 46, row.top, row.width - 116, row.height),
+        knobs,
+        move,
+        chosen != ANY,
+    )
+    words = "any" if chosen == ANY else f"{low:g}–{high:g}" + " s" * (column == Column.TIME)
+    ui.text(words, row.midright, SMALL, COLOURS.muted if chosen == ANY else COLOURS.text, "midright", most=68)
+
+
+def _draw_headings(ui: Ui, row: FRect) -> None:
+    query, left = ui.state.query, row.left
+    for column, edge in COLUMN_EDGES.items():
+        rect, is_sorted = FRect(left, row.top, row.left + edge + 4 - left, row.height), column == query.sort
+        colour = COLOURS.text if is_sorted or ui.hovers(rect) else COLOURS.muted
+        label = ui.text(column, (row.left + edge, row.centery), SMALL, colour, "midright", bold=True)
+        if is_sorted:
+            ui.text("↓" if query.descending else "↑", label.midleft, SMALL, COLOURS.accent, "midright")
+        name, change = ("reverse", {"descending": not query.descending}) if is_sorted else ("sort", {"sort": column})
+        ui.zone(
+            rect,
+            name,
+            [tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}", tip_of(name)[1]],
+            click=partial(ui.state.ask, **change),
+        )
+        left = rect.right
+    ui.text("Ends", (row.left + ENDING_LEFT, row.centery), SMALL, COLOURS.muted, bold=True)
+    ui.fill(row.move_to(height=1, top=row.bottom), COLOURS.rule)
+
+
+def _draw_rows(ui: Ui, area: FRect, listing: Listing) -> None:
+    state, rows, mode = ui.state, listing.rows(ui.state.query), ui.state.mode
+    selected = (
+        listing.place_of(mode.run, state.query) if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
+    )
+    if state.reveal_selected and selected is not None:
+        state.list_top = min(max(state.list_top, selected - rows_in(area) + 1), selected)
+    state.reveal_selected = False
+    for place, rect in scrolled(ui, area, len(rows), state.list_top, partial(setattr, state, "list_top")):
+        row, header = rows[place], listing.runs.headers[rows[place]]
+        if place == selected or ui.hovers(rect):
+            ui.face(rect, place == selected)
+        search, time, kills, health = (listing.values[column][row] for column in Column)
+        for words, edge in zip(
+            (str(search), f"{time:.1f} s", str(kills), figure(health)), COLUMN_EDGES.values(), strict=True
+        ):
+            ui.text(words, (rect.left + edge, rect.centery), 12.5, anchor="midright")
+        reached = listing.reached[row]
+        ending = "unseen" if reached and not header["bouts"] else ENDINGS[header["outcome"]]
+        ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, COLOURS.health if reached else COLOURS.dead)
+        tip = () if reached else [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE]
+        ui.zone(rect, f"row-{place}", tip, click=partial(_play, state, listing, row))
+
+
+def _play(state: State, listing: Listing, row: int) -> None:
+    state.switch(PlaythroughMode).play(listing.runs[row])

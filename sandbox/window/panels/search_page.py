@@ -1,0 +1,55 @@
+"""The page with the search's settings, and the figures that describe the search more than the level."""
+
+from functools import partial
+
+from pygame import FRect
+
+from planner.results.summary import Summary
+from planner.search.styles import STYLES
+from sandbox.draw.theme import COLOURS
+from sandbox.window.state import State
+from sandbox.window.widgets import SMALL, Ui, cut, take
+from sandbox.wording import percent, search_findings
+
+FIELDS = ("searches", "samples", "seed")
+CHART = 120  # points high, at the most
+
+
+def draw_search_page(ui: Ui, column: FRect) -> None:
+    state = ui.state
+    for name, heading, field in zip(FIELDS, cut(take(column, 16, 2), 3), cut(take(column, 28), 3), strict=True):
+        ui.text(name.capitalize(), heading.midleft, SMALL, COLOURS.muted)
+        ui.number(f"{name}-field", field, getattr(state.settings, name), partial(_search_with, state, name))
+    first, second, third = cut(take(column, 28, 14), 3)
+    styles = {style: style.capitalize() for style in STYLES}
+    ui.tabs("style", first.union(second), styles, state.settings.style, partial(_search_with, state, "style"))
+    ui.button("seed", third)
+    if not state.results:
+        return
+    ui.text("These describe the search, not the level", take(column, 18, 4).midleft, 12.5, bold=True)
+    for label, value, detail in search_findings(state.results.summary):
+        row = take(column, 18, 0)
+        ui.text(label, row.midleft)
+        ui.text(value, row.midright, anchor="midright", bold=True)
+        ui.text(detail, take(column, 16).midleft, SMALL, COLOURS.muted, most=column.width)
+    if state.results.summary["searches"] and column.height > 80:
+        ui.text("Success against the sample budget", take(column, 18).midleft)
+        _draw_budgets(ui, take(column, min(column.height, CHART)), state.results.summary)
+
+
+def _search_with(state: State, name: str, value: object) -> None:
+    state.search(**{name: value})
+
+
+def _draw_budgets(ui: Ui, area: FRect, summary: Summary) -> None:
+    steps = summary["success_by_budget"]
+    for step, slot in zip(steps, cut(area, len(steps)), strict=True):
+        share, samples, floor = step["successes"] / summary["searches"], step["samples"], slot.bottom - 16
+        height = max(share * (slot.height - 32), 1)
+        ui.fill(FRect(slot.left, floor - height, slot.width, height), COLOURS.chosen)
+        ui.fill(FRect(slot.left, floor - height, slot.width, 1.5), COLOURS.accent)
+        ui.text(percent(share), (slot.centerx, floor - height - 8), 10, COLOURS.muted, "center")
+        budget = (
+            f"{samples / 1e6:.3g}M" if samples >= 1e6 else f"{samples / 1e3:.3g}k" if samples >= 1e3 else str(samples)
+        )
+        ui.text(budget, (slot.centerx, floor + 9), 10, COLOURS.muted, "center")

@@ -1,0 +1,45 @@
+"""A list of rows that scrolls."""
+
+from collections.abc import Callable, Iterator
+
+from pygame import FRect
+
+from sandbox.draw.camera import Pair
+from sandbox.draw.theme import COLOURS
+from sandbox.window.widgets import Ui
+
+ROW = 23  # points high
+BAR = 10  # points wide
+LEAST_THUMB = 24
+WHEEL_ROWS = 3
+
+
+def rows_in(area: FRect) -> int:
+    return max(int(area.height / ROW), 1)
+
+
+def scrolled(
+    ui: Ui, area: FRect, count: int, top: int, scroll_to: Callable[[int], object]
+) -> Iterator[tuple[int, FRect]]:
+    """Draws the scroll bar, and gives the number and place of each row in view."""
+    shown = rows_in(area)
+    last_top = max(count - shown, 0)
+    top = min(max(top, 0), last_top)
+    scroll_to(top)
+
+    def wheel(clicks: float) -> None:
+        nonlocal top
+        scroll_to(top := top - round(WHEEL_ROWS * clicks))
+
+    ui.zone(area, "rows", wheel=wheel)
+    if last_top:
+        height = max(area.height * shown / count, LEAST_THUMB)
+        travel = max(area.height - height, 1)
+        ui.plate(FRect(area.right - 5, area.top + travel * top / last_top, 5, height), COLOURS.faint, 2.5)
+
+        def drag(pressed: Pair, pointer: Pair) -> None:
+            scroll_to(round((pointer[1] / ui.point - area.top - height / 2) / travel * last_top))
+
+        ui.zone(area.move_to(left=area.right - BAR, width=2 * BAR), "scroll", drag=drag)
+    for index in range(top, min(top + shown, count)):
+        yield index, FRect(area.left, area.top + (index - top) * ROW, area.width - BAR, ROW)

@@ -1,0 +1,108 @@
+"""The timeline along the bottom, with the playback buttons."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from sandbox.draw.camera import Camera, Pair
+from sandbox.draw.canvas import Canvas, new_surface
+from sandbox.draw.overlays.tree import mark_of
+from sandbox.draw.sprites import dot
+from sandbox.draw.text import write
+from sandbox.draw.theme import COLOURS, faded
+from sandbox.window.modes.mode import Mode
+from sandbox.window.widgets import SMALL, Ui, take
+
+INSET, MARKS_ROW, LABELS_ROW = 10, 16, 15  # points, inside the track
+LABEL_SPACING = 64  # points, at the least
+FRACTIONS = {0.25: "¼", 0.5: "½"}
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._picture: tuple[Hashable, pygame.Surface] | None = None
+
+    def draw(self, ui: Ui, area: FRect) -> None:
+        mode, column = ui.state.mode, area.inflate(-20, -16)
+        ui.fill(area, COLOURS.panel)
+        ui.fill(area.move_to(height=1), COLOURS.rule)
+        _draw_controls(ui, take(column, 28))
+        track = ui.pixels(column)
+        key = mode, mode.subject, mode.length, track.size
+        if not self._picture or self._picture[0] != key:
+            self._picture = key, _picture_of(mode, track.size, ui.point)
+        ui.screen.blit(self._picture[1], track)
+        if not mode.length:
+            return
+        rail = column.inflate(-2 * INSET, 0)
+        x = rail.left + mode.position / mode.length * rail.width
+        if ui.state.heat.around_now and mode.unit == "s":
+            reach = ui.state.heat.alpha / mode.length * rail.width
+            ui.plate(FRect(x - reach, rail.top, 2 * reach, rail.height).clip(rail), faded(COLOURS.accent, 0.16), 0)
+        ui.fill(FRect(x - 1, rail.top, 2, rail.height - LABELS_ROW), COLOURS.white)
+        ui.stamp(dot(round(10 * ui.point), COLOURS.white), (x, rail.bottom - LABELS_ROW))
+
+        def scrub(pressed: Pair, pointer: Pair) -> None:
+            ui.state.view.scrubbing = True
+            mode.seek((pointer[0] / ui.point - rail.left) / rail.width * mode.length)
+
+        ui.zone(column, "timeline", drag=scrub, wheel=lambda clicks: mode.step(-1 if clicks > 0 else 1))
+
+
+def _draw_controls(ui: Ui, row: FRect) -> None:
+    state, mode = ui.state, ui.state.mode
+    right = ui.buttons(["start", "back"], row).right
+    ui.button("play", FRect(right + 4, row.top, 40, row.height), "pause" if state.playing else "play")
+    right = ui.buttons(["forward", "end"], row.move_to(left=right + 48)).right
+    right = ui.buttons(["previous", "next"], row.move_to(left=right + 12)).right
+    right = ui.buttons(["slower"], row.move_to(left=right + 12), square=22).right
+    timed = mode.unit == "s"
+    speed, width = (f"{FRACTIONS.get(mode.speed, mode.speed)}×", 36) if timed else (f"{mode.speed:,}/s", 62)
+    ui.text(speed, (right + width / 2, row.centery), anchor="center")
+    right = ui.buttons(["faster"], row.move_to(left=right + width), square=22).right
+    digits = ",.1f" if timed else ",.0f"
+    total = ui.text(f" / {mode.length:{digits}} {mode.unit}", row.midright, colour=COLOURS.muted, anchor="midright")
+    ui.text(f"{mode.position:{digits}}", total.midleft, anchor="midright", bold=True)
+    room = total.left - ui.width_of(f"{mode.length:{digits}}", bold=True) - right - 28
+    caption = mode.caption()
+    if ui.width_of(caption) <= room:
+        ui.text(caption, (right + 14, row.centery))
+    else:
+        ui.paragraph(caption, FRect(right + 14, row.centery - 1.4 * SMALL, room, 3 * SMALL), SMALL, COLOURS.text)
+
+
+def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surface:
+    surface = new_surface(size)
+    surface.fill(COLOURS.backdrop)
+    if not mode.length:
+        return surface
+    left, top, bottom = INSET * point, MARKS_ROW * point, size[1] - LABELS_ROW * point
+    scale = (size[0] - 2 * left) / mode.length  # pixels a unit
+    least = max(LABEL_SPACING * point / scale, 0.1 if mode.unit == "s" else 1)
+    step = next(step for m in (1, 2, 5, 10) if (step := m * 10 ** math.floor(math.log10(least))) >= least)
+    for position in np.arange(0, mode.length + step / 1000, step):
+        x = left + position * scale
+        surface.fill(COLOURS.card, (x, 0, 1, bottom))
+        if x < size[0] - 2 * left:
+            write(surface, f"{position:,.10g}", (x, bottom + 8 * point), 10.5 * point, COLOURS.muted, "center")
+    surface.fill(COLOURS.rule, (left, bottom, size[0] - 2 * left, 1))
+    if not (track := mode.track()):
+        return surface
+
+    curve = np.stack([left + track.curve[0] * scale, bottom - track.curve[1] * (bottom - top)], axis=1)
+    shading = pygame.Surface(size, pygame.SRCALPHA)
+    pygame.draw.polygon(shading, faded(track.colour, 0.13), [(left, bottom), *curve.tolist(), (curve[-1, 0], bottom)])
+    for start, end in track.fights:
+        shading.fill(faded(COLOURS.fight, 0.28), (left + start * scale, 0, max((end - start) * scale, 2), bottom))
+    surface.blit(shading)
+    canvas = Canvas(surface, Camera(size, (0, 0), 1, (0, 0)), point)  # a metre to a pixel
+    canvas.path(curve, track.colour, 1.6)
+    write(surface, track.curve_name, (left + 8 * point, top / 2), 10.5 * point, track.colour)
+    for kind, positions in track.marks:
+        xs = np.unique(np.rint(left + positions * scale))
+        mark = mark_of(kind, round((9 if len(xs) < size[0] / (30 * point) else 4) * point))
+        canvas.stamp(mark, np.stack([xs, np.full(len(xs), top / 2)], axis=1))
+    return surface

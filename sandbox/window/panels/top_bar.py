@@ -1,0 +1,46 @@
+"""The two rows above the view: the level and the modes, then the heat maps and overlays."""
+
+from pygame import FRect
+
+from planner.results.heat import Heat
+from sandbox.draw.theme import COLOURS, ramp
+from sandbox.window.heat import ALPHAS
+from sandbox.window.widgets import SMALL, Ui
+
+MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time")
+SPACE = 14  # points between groups
+ALPHA_SLIDER = 70
+
+
+def draw_title_bar(ui: Ui, bar: FRect) -> None:
+    ui.fill(bar, COLOURS.panel)
+    row = bar.inflate(-20, 28 - bar.height)
+    taken = ui.buttons(["screenshot", "help"], row, from_right=True)
+    for names, square in ((["zoom-out", "zoom-in", "fit"], 0), (["pan-left", "pan-up", "pan-down", "pan-right"], 22)):
+        taken = ui.buttons(names, row.move_to(right=taken.left - SPACE), from_right=True, square=square)
+    width = sum(map(ui.button_width, MODE_BUTTONS))
+    modes = ui.buttons(MODE_BUTTONS, row.move_to(left=min(bar.centerx - width / 2, taken.left - width - 3 * SPACE)))
+    left = ui.buttons(["open"], row).right + SPACE
+    ui.text(ui.state.level.name, (left, row.centery), 16, bold=True, most=modes.left - left - SPACE)
+
+
+def draw_overlay_bar(ui: Ui, bar: FRect) -> None:
+    ui.fill(bar, COLOURS.panel)
+    ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
+    row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.heat
+    ui.buttons(["cones", "watched", "routes"], row, from_right=True)
+    right = row.left - 4
+    for kind in Heat:
+        button = ui.buttons([kind.value], row.move_to(left=right + 4))
+        ui.plate(FRect(button.left + 8, button.bottom - 3, button.width - 16, 2), tuple(ramp(kind)[130].tolist()), 1)
+        right = button.right
+    right = ui.buttons(["no-heat"], row.move_to(left=right + 4)).right
+    right = ui.buttons(["around", "narrower"], row.move_to(left=right + SPACE), square=22).right
+
+    def set_alpha(knob: int, share: float) -> None:
+        heat.nudge_alpha(round(share * (len(ALPHAS) - 1)) - ALPHAS.index(heat.alpha))
+
+    slider = FRect(right + 4, row.top, ALPHA_SLIDER, row.height)
+    ui.slider("alpha", slider, [ALPHAS.index(heat.alpha) / (len(ALPHAS) - 1)], set_alpha, heat.around_now)
+    right = ui.buttons(["wider"], row.move_to(left=slider.right + 4), square=22).right
+    ui.text(f"{heat.alpha:g} s", (right + 6, row.centery), SMALL, COLOURS.text if heat.around_now else COLOURS.muted)

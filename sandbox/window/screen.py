@@ -1,0 +1,78 @@
+"""One frame: where each part of the window goes, and drawing them all."""
+
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from sandbox.draw.legend import legends_height
+from sandbox.draw.scene import Scene
+from sandbox.draw.theme import COLOURS
+from sandbox.window.modes import TreeMode
+from sandbox.window.panels.floating import draw_dialog, draw_notice
+from sandbox.window.panels.side import draw_side_panel
+from sandbox.window.panels.timeline import Timeline
+from sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
+from sandbox.window.widgets import Ui, take
+
+FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # pixels
+LEAST_POINT = 0.82  # pixels, at which the smallest window holds every control
+ROOMY = (1600, 960)  # points: past this, a larger window has larger type rather than more room
+TITLE_BAR, OVERLAY_BAR, SIDE_PANEL, TIMELINE = 44, 38, 332, 112  # points
+MARGIN, AXIS_LABELS = 16, 44
+
+
+class Layout(NamedTuple):
+    point: float  # pixels
+    window: FRect  # this and the rest are in points
+    title_bar: FRect
+    overlay_bar: FRect
+    view: FRect
+    timeline: FRect
+    side_panel: FRect
+
+
+def layout_of(size: tuple[int, int]) -> Layout:
+    snug, roomy = (min(size[0] / width, size[1] / height) for width, height in (FIRST_SIZE, ROOMY))
+    point = max(min(snug, 1), roomy, LEAST_POINT)
+    window = FRect(0, 0, max(size[0], LEAST_SIZE[0]) / point, max(size[1], LEAST_SIZE[1]) / point)
+    rest = window.copy()
+    title_bar, overlay_bar = take(rest, TITLE_BAR, 0), take(rest, OVERLAY_BAR, 0)
+    side_panel = rest.move_to(width=SIDE_PANEL, right=rest.right)
+    rest.width -= SIDE_PANEL
+    return Layout(point, window, title_bar, overlay_bar, take(rest, rest.height - TIMELINE, 0), rest, side_panel)
+
+
+def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline) -> None:
+    state = ui.state
+    pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
+    _draw_view(ui, layout.view, scene)
+    draw_title_bar(ui, layout.title_bar)
+    draw_overlay_bar(ui, layout.overlay_bar)
+    timeline.draw(ui, layout.timeline)
+    draw_side_panel(ui, layout.side_panel)
+    ui.pointer = pointer
+    if state.notice:
+        draw_notice(ui, state.notice, layout.view)
+    if state.dialog:
+        draw_dialog(ui, state.dialog, layout.window)
+
+
+def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
+    state, rect, top = ui.state, ui.pixels(area), ui.state.mode.time_axis
+    side, legends = (
+        (MARGIN + AXIS_LABELS * bool(top)) * ui.point,
+        max(len(state.heat.shown) + bool(scene.tree and scene.tree.colouring != "plain"), 1),
+    )
+    margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
+    camera = state.view.frame(rect.size, state.level.size, margins, top)
+    ui.screen.blit(state.painter.paint(scene, camera, ui.point), rect)
+    ui.zone(area, "view")
+    if state.query.cell and not isinstance(state.mode, TreeMode):
+        low, high = (camera.project(*corner) + rect.topleft for corner in (state.query.cell[:2], state.query.cell[2:]))
+        ui.screen.set_clip(rect)
+        for colour, spare, width in ((COLOURS.backdrop, 8, 4), (COLOURS.white, 6, 2)):
+            pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(spare, spare), width)
+        ui.screen.set_clip(None)
+    if state.results and not state.level.enemies and not state.notice:
+        draw_notice(ui, "This level has no enemies.", area)

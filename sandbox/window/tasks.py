@@ -1,0 +1,60 @@
+"""Work that the window must not wait for."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+import pygame
+
+Value = TypeVar("Value")
+WAKE = pygame.event.custom_type()
+
+
+def wake() -> None:
+    """From any thread: have the window draw a frame."""
+    try:
+        pygame.event.post(pygame.Event(WAKE))
+    except pygame.error:  # it has closed
+        return
+
+
+def in_background(work: Callable[[], Value]) -> Future[Value]:
+    """On a thread that does not keep the program from ending."""
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+        wake()
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Latest(Generic[Value]):
+    """A value made in the background, one at a time, for whatever was last asked."""
+
+    def __init__(self) -> None:
+        self.value: Value | None = None
+        self._key: Hashable = None
+        self._making: tuple[Hashable, Future[Value]] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._making is not None and not self._making[1].done()
+
+    def newest(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
+        """The value for `key`, or an earlier one while that is being made."""
+        if self._making and self._making[1].done():
+            (self._key, future), self._making = self._making, None
+            self.value = future.result()
+        if key != self._key and not self._making:
+            self._making = key, in_background(make)
+        return self.value
+
+    def exact(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
+        value = self.newest(key, make)
+        return value if key == self._key else None

@@ -1,0 +1,120 @@
+"""The two places where a person types, a number and a file's path, on pygame_gui's widgets."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import pygame
+import pygame_gui
+from pygame_gui.elements import UITextEntryLine
+from pygame_gui.windows import UIFileDialog
+
+from sandbox.draw.text import FONT_FOLDER, REGULAR
+from sandbox.draw.theme import COLOURS
+from sandbox.window.widgets import BODY, PADDING
+
+ROLES = {
+    "card": ("normal_bg", "disabled_bg"),
+    "hover": ("hovered_bg", "active_bg"),
+    "chosen": ("selected_bg",),
+    "backdrop": ("dark_bg", "disabled_dark_bg"),
+    "text": ("normal_text", "hovered_text", "selected_text", "active_text", "text_cursor"),
+    "faint": ("disabled_text",),
+    "rule": ("normal_border", "hovered_border", "disabled_border", "selected_border", "active_border"),
+}
+BROWSER_SIZE = (620, 460)  # pixels
+
+
+def _manager(size: tuple[int, int], type_size: float, padding: float) -> pygame_gui.UIManager:
+    colours = {
+        role: "#{:02x}{:02x}{:02x}".format(*getattr(COLOURS, name)) for name, roles in ROLES.items() for role in roles
+    }
+    font = {"name": "text", "size": str(round(type_size)), "regular_path": str(FONT_FOLDER / REGULAR)}
+    flat = {"shadow_width": "0", "border_width": "1"}
+    entry = {
+        "font": font,
+        "misc": {**flat, "padding": f"{round(padding)},0"},
+        "colours": {"normal_border": "#{:02x}{:02x}{:02x}".format(*COLOURS.accent)},
+    }
+    theme = {"defaults": {"colours": colours}, "text_entry_line": entry}
+    theme |= {widget: {"misc": flat} for widget in ("button", "window", "selection_list")}
+    return pygame_gui.UIManager(size, theme, enable_live_theme_updates=False)
+
+
+class Typing:
+    """While one of these is open it takes every key, so that no letter is also a hotkey."""
+
+    manager: pygame_gui.UIManager
+    open = True
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of the window that it was laid out for."""
+        return self.manager.window_resolution
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Whether the event was for it."""
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.open = False
+        self.manager.process_events(event)
+        return event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+
+    def draw(self, screen: pygame.Surface, seconds: float) -> None:
+        self.manager.update(seconds)
+        self.manager.draw_ui(screen)
+
+
+class NumberEntry(Typing):
+    def __init__(
+        self,
+        screen: pygame.Surface,
+        point: float,
+        tell: Callable[[str], object],
+        rect: pygame.Rect,
+        value: int,
+        done: Callable[[int], object],
+    ) -> None:
+        self.manager, self.value, self.done, self.tell = (
+            _manager(screen.size, BODY * point, PADDING * point - 1),
+            value,
+            done,
+            tell,
+        )
+        self.entry = UITextEntryLine(rect, self.manager, initial_text=str(value))
+        self.entry.set_text_length_limit(26)
+        self.entry.focus()
+        self.entry.select_range, self.entry.edit_position = [0, len(str(value))], len(str(value))
+
+    def handle(self, event: pygame.Event) -> bool:
+        entered = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB)
+        if not entered and not (event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(event.pos)):
+            return super().handle(event)
+        self.open, typed = False, self.entry.get_text().strip()
+        if not re.fullmatch(r"[0-9]+|[0-9]{1,3}([, _][0-9]{3})+", typed):
+            self.tell(f"{typed!r} is not a whole number of 0 or more.")
+        elif (number := int(re.sub(r"\D", "", typed))) != self.value:
+            self.done(number)
+        return entered
+
+
+class FileBrowser(Typing):
+    def __init__(self, screen: pygame.Surface, done: Callable[[str], object]) -> None:
+        self.manager, self.done = _manager(screen.size, BODY, 4), done
+        rect = pygame.Rect((0, 0), BROWSER_SIZE).move_to(center=screen.get_rect().center)
+        self.dialog = UIFileDialog(
+            rect,
+            self.manager,
+            "Open a level, or a folder of results",
+            {".toml"},
+            str(Path.cwd()),
+            allow_existing_files_only=True,
+            allow_picking_directories=True,
+        )
+        self.dialog.delete_button.kill()  # opening a level must not be a way to lose one
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type == pygame_gui.UI_FILE_DIALOG_PATH_PICKED:
+            self.done(event.text)
+        elif event.type == pygame_gui.UI_WINDOW_CLOSE:
+            self.open = False
+        return super().handle(event)

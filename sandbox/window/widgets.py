@@ -1,0 +1,179 @@
+"""Buttons, tabs and sliders, drawn afresh each frame from the state. Lengths are in points.
+
+Drawing a control also lists its zone, and the next pointer event goes to the topmost zone under it.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pygame
+from pygame import FRect
+
+from sandbox.draw import sprites, text
+from sandbox.draw.camera import Pair
+from sandbox.draw.theme import COLOURS, Colour
+from sandbox.window.actions import ACTIONS, perform
+from sandbox.window.icons import ICONS, icon
+from sandbox.window.state import State
+
+BODY, SMALL = 13, 11.5  # type sizes
+ROUNDING, GAP, PADDING = 5, 4, 9
+KNOB = 12
+
+# Opens a field for typing: where, its number, and what to do with a new one.
+Edit = Callable[[pygame.Rect, int, Callable[[int], object]], object]
+
+
+@dataclass(frozen=True)
+class Zone:
+    rect: pygame.Rect  # pixels
+    name: str = ""  # of its action, or else of the control
+    tip: Sequence[str] = ()
+    click: Callable[[], object] | None = None
+    drag: Callable[[Pair, Pair], object] | None = None  # told where the press began, and where the pointer is
+    wheel: Callable[[float], object] | None = None
+
+
+class Ui:
+    def __init__(self, screen: pygame.Surface, point: float, state: State, pointer: Pair | None, edit: Edit) -> None:
+        self.screen, self.point, self.state, self.pointer = screen, point, state, pointer
+        self.zones: list[Zone] = []
+        self.edit = edit
+
+    def pixels(self, rect: FRect) -> pygame.Rect:
+        left, top, right, bottom = (round(edge * self.point) for edge in (*rect.topleft, *rect.bottomright))
+        return pygame.Rect(left, top, right - left, bottom - top)
+
+    def hovers(self, rect: FRect) -> bool:
+        return self.pointer is not None and self.pixels(rect).collidepoint(self.pointer)
+
+    def zone(self, rect: FRect, name: str = "", tip: Sequence[str] = (), **handlers: Any) -> None:
+        self.zones.append(Zone(self.pixels(rect), name, tip, **handlers))
+
+    def fill(self, rect: FRect, colour: Colour) -> None:
+        self.screen.fill(colour, self.pixels(rect))
+
+    def plate(self, rect: FRect, colour: Colour, rounding: float = ROUNDING) -> None:
+        sprites.draw_plate(self.screen, self.pixels(rect), colour, rounding * self.point)
+
+    def stamp(self, sprite: pygame.Surface, centre: Pair) -> None:
+        self.screen.blit(sprite, sprite.get_rect(center=(round(centre[0] * self.point), round(centre[1] * self.point))))
+
+    def text(
+        self,
+        words: str,
+        at: Pair,
+        size: float = BODY,
+        colour: Colour = COLOURS.text,
+        anchor: str = "midleft",
+        bold: bool = False,
+        most: float = 1e6,
+    ) -> FRect:
+        place = at[0] * self.point, at[1] * self.point
+        rect = text.write(self.screen, words, place, size * self.point, colour, anchor, bold, round(most * self.point))
+        return FRect([edge / self.point for edge in rect])
+
+    def width_of(self, words: str, size: float = BODY, bold: bool = False) -> float:
+        return text.width_of(words, size * self.point, bold) / self.point
+
+    def lines_of(self, words: str, width: float, size: float = BODY) -> tuple[str, ...]:
+        return text.wrapped(words, size * self.point, width * self.point)
+
+    def paragraph(self, words: str, rect: FRect, size: float = BODY, colour: Colour = COLOURS.muted) -> float:
+        """As many lines as fit. Returns where they end."""
+        leading = 1.4 * size
+        lines = self.lines_of(words, rect.width, size)[: max(int(rect.height / leading), 0)]
+        for row, line in enumerate(lines):
+            self.text(line, (rect.left, rect.top + (row + 0.5) * leading), size, colour)
+        return rect.top + len(lines) * leading
+
+    def face(self, rect: FRect, on: bool = False) -> None:
+        self.plate(rect, COLOURS.chosen if on else COLOURS.hover if self.hovers(rect) else COLOURS.card)
+
+    def button_width(self, name: str) -> float:
+        action = ACTIONS[name]
+        return self.width_of(action.label) + self.width_of(action.keys[0], SMALL) + 2 * PADDING + 6
+
+    def button(self, name: str, rect: FRect, picture: str = "", with_key: bool = True) -> None:
+        """The button of an action, with its icon or with its label and key."""
+        action, colour = ACTIONS[name], COLOURS.text
+        self.face(rect, action.is_on(self.state))
+        if name in ICONS:
+            self.stamp(icon(picture or name, round(14 * self.point), colour), rect.center)
+        elif len(action.label) == 1 or not with_key:
+            self.text(action.label, rect.center, BODY + 2 * (len(action.label) == 1), colour, "center")
+        else:
+            margin = (rect.width - self.button_width(name)) / 2 + PADDING
+            self.text(action.label, (rect.left + margin, rect.centery), colour=colour)
+            self.text(action.keys[0], (rect.right - margin, rect.centery), SMALL, COLOURS.muted, "midright")
+        self.zone(rect, name, tip_of(name), click=partial(perform, name, self.state))
+
+    def buttons(self, names: Sequence[str], row: FRect, from_right: bool = False, square: float = 0) -> FRect:
+        """Side by side from one end of a row. Returns the room that they took."""
+        square = square or row.height
+        widths = [square if len(ACTIONS[name].label) <= 1 else self.button_width(name) for name in names]
+        total = sum(widths) + GAP * (len(names) - 1)
+        left = first = row.right - total if from_right else row.left
+        for name, width in zip(names, widths, strict=True):
+            self.button(name, FRect(left, row.top, width, row.height))
+            left += width + GAP
+        return FRect(first, row.top, total, row.height)
+
+    def tabs(
+        self, name: str, row: FRect, labels: dict[Any, str], chosen: object, choose: Callable[[Any], object]
+    ) -> None:
+        """One of several choices, which the key of the action `name` goes round."""
+        for (choice, label), rect in zip(labels.items(), cut(row, len(labels)), strict=True):
+            self.face(rect, choice == chosen)
+            self.text(label, rect.center, colour=COLOURS.text, anchor="center", most=rect.width - GAP)
+            self.zone(rect, name, tip_of(name), click=partial(choose, choice))
+
+    def slider(
+        self, name: str, rect: FRect, knobs: Sequence[float], move: Callable[[int, float], object], lit: bool
+    ) -> None:
+        """One knob, or the two ends of a range, each from 0 to 1. `move` is told which knob goes where."""
+        rail = FRect(rect.left + KNOB / 2, rect.centery - 1.5, rect.width - KNOB, 3)
+        xs = [rail.left + knob * rail.width for knob in knobs]
+        begin = xs[0] if len(xs) > 1 else rail.left
+        self.fill(rail, COLOURS.hover)
+        self.fill(FRect(begin, rail.top, xs[-1] - begin, rail.height), COLOURS.accent if lit else COLOURS.faint)
+        for x in xs:
+            self.stamp(sprites.dot(round(KNOB * self.point), COLOURS.text if lit else COLOURS.muted), (x, rail.centery))
+
+        def drag(pressed: Pair, pointer: Pair) -> None:
+            began, now = (min(max((x / self.point - rail.left) / rail.width, 0), 1) for x, _ in (pressed, pointer))
+            middle = (knobs[0] + knobs[-1]) / 2
+            move(int(len(knobs) > 1 and (now if knobs[0] == knobs[-1] else began) > middle), now)
+
+        self.zone(rect, name, drag=drag)
+
+    def number(self, name: str, rect: FRect, value: int, done: Callable[[int], object]) -> None:
+        """A whole number that a click lets a person type over."""
+        self.plate(rect, COLOURS.muted if self.hovers(rect) else COLOURS.rule)
+        self.plate(rect.inflate(-2, -2), COLOURS.backdrop, ROUNDING - 1)
+        self.text(f"{value:,}", (rect.left + PADDING, rect.centery), most=rect.width - 2 * PADDING)
+        self.zone(
+            rect,
+            name,
+            ["Click, type a number, and press Enter"],
+            click=lambda: self.edit(self.pixels(rect), value, done),
+        )
+
+
+def tip_of(name: str) -> list[str]:
+    return [ACTIONS[name].about, "Key: " + " or ".join(ACTIONS[name].keys)]
+
+
+def cut(row: FRect, parts: int, gap: float = GAP) -> list[FRect]:
+    """Equal parts, side by side."""
+    width = (row.width - gap * (parts - 1)) / parts
+    return [FRect(row.left + part * (width + gap), row.top, width, row.height) for part in range(parts)]
+
+
+def take(column: FRect, height: float, gap: float = 6) -> FRect:
+    """Cut a row off the top of `column`, which keeps the rest."""
+    row = FRect(column.left, column.top, column.width, height)
+    column.update(column.left, row.bottom + gap, column.width, max(column.height - height - gap, 0))
+    return row
