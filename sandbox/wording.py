@@ -45,7 +45,7 @@ class HeatWords(NamedTuple):
 HEAT_WORDS = {
     Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
     Heat.PLAYER_DEATHS: HeatWords(
-        "Player deaths", "dead states per cell", "Where branches of all the search trees died or raised an alarm"
+        "Player deaths", "dead states per cell", "Where branches of the trees died or raised an alarm"
     ),
     Heat.COMBAT: HeatWords("Combat", "fights begun per cell", "Where the player is first seen"),
     Heat.ENEMY_DEATHS: HeatWords("Enemy deaths", "kills per cell", "Where enemies fall"),

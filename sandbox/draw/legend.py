@@ -13,10 +13,11 @@ from sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded, ramp
 from sandbox.draw.tree_view import Colouring, TreeView, top_time
-from sandbox.wording import HEAT_WORDS, figure
+from sandbox.wording import HEAT_WORDS, figure, percent
 
 WIDTH, HEIGHT, GAP = 296, 54, 8  # points
 NEVER_SEEN_WIDTH = 66
+EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 
 
 class Legend(NamedTuple):
@@ -31,9 +32,10 @@ class Legend(NamedTuple):
 def heat_legend(layer: HeatLayer) -> Legend:
     title, unit, _ = HEAT_WORDS[layer.kind]
     if layer.during != ALL_TIME:
-        title += f", {max(layer.during[0], 0):.0f}–{layer.during[1]:.0f} s"
+        title += f", {max(layer.during[0], 0):.1f}–{layer.during[1]:.1f} s"
     if layer.kind == Heat.EXPOSURE:
-        return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), (0.5, "50%"), (1, "100%")], True)
+        marks = [(layer.share_of(share), percent(share)) for share in EXPOSURE_MARKS]
+        return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), *marks], True)
     whole = layer.kind != Heat.TIME_SPENT
     counts = [float(f"{layer.count_at(share):.1g}") for share in (0.3, 0.6)]
     counts = sorted({1.0, *(round(count) for count in counts if count >= 1.5)} if whole else {0.0, *counts})
@@ -84,7 +86,7 @@ def _draw(surface: pygame.Surface, legend: Legend, card: pygame.Rect, point: flo
     write(surface, legend.unit, (inner.right, title.centery), small, COLOURS.muted, "midright", most=room)
     bar, baseline = pygame.Rect(inner.left, card.top + 25 * point, inner.width, 8 * point), card.top + 43 * point
     if not legend.marks:
-        write(surface, "None", (inner.left, bar.bottom + 2 * point), 12 * point, COLOURS.muted)
+        write(surface, "Nothing to count", (inner.left, bar.bottom + 2 * point), 12 * point, COLOURS.muted)
         return
     if legend.never_seen:
         sprites.draw_plate(surface, bar.move_to(width=(NEVER_SEEN_WIDTH - 10) * point), NEVER_SEEN, 0)

@@ -80,6 +80,8 @@ class Painter:
             actors.draw_places(canvas, self.level, repeat(True))
             for enemy in self.level.enemies:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
+        if not (scene.playthrough or scene.crowd):
+            actors.draw_waiting_player(canvas, self.level)
         draw_legends(
             surface, self._keep("legends", (scene.heat, scene.heat_opacity, scene.tree), lambda: scene.legends), point
         )

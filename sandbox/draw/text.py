@@ -13,30 +13,58 @@ from sandbox.draw.theme import COLOURS, Colour
 FONT_FOLDER = files("pygame_gui") / "data"
 REGULAR, BOLD = "NotoSans-Regular.ttf", "NotoSans-Bold.ttf"
 # For what Noto Sans lacks: arrows and signs, then the scripts that a level's names may be in.
-FALLBACKS = ("FiraCode-Regular.ttf", "NotoSansSC-Regular.otf", "NotoSansKR-Regular.ttf")
+RIGHT_TO_LEFT = {"NotoSansArabic-Regular.ttf": "Arab", "NotoSansHebrew-Regular.ttf": "Hebr"}
+FALLBACKS = (
+    "FiraCode-Regular.ttf",
+    "NotoSansSC-Regular.otf",
+    "NotoSansKR-Regular.ttf",
+    "NotoSansGeorgian-Regular.ttf",
+    *RIGHT_TO_LEFT,
+)
 
 
 @cache
 def font(name: str, size: int) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(str(FONT_FOLDER / name), size)
+    face = pygame.Font(str(FONT_FOLDER / name), size)
+    if name in RIGHT_TO_LEFT:
+        face.set_script(RIGHT_TO_LEFT[name])
+        face.set_direction(pygame.DIRECTION_RTL)
+    return face
 
 
 @cache
-def _has_glyph(name: str, character: str) -> bool:
+def _face(name: str) -> pygame.freetype.Font:
     pygame.freetype.init()
-    return pygame.freetype.Font(str(FONT_FOLDER / name), 10).get_metrics(character)[0] is not None
+    return pygame.freetype.Font(str(FONT_FOLDER / name), 10)
 
 
-def _font_for(text: str, size: float, bold: bool) -> pygame.Font:
+@cache
+def _font_name(character: str, bold: bool) -> str:
     names = (BOLD if bold else REGULAR, *FALLBACKS)
-    able = (name for name in names if text.isascii() or all(_has_glyph(name, character) for character in text))
-    return font(next(able, names[0]), max(round(size), 1))
+    return next((name for name in names if _face(name).get_metrics(character)[0] is not None), names[0])
+
+
+def _runs(text: str, size: float, bold: bool) -> list[tuple[pygame.Font, str]]:
+    """Stretches that one font can draw. Names come from files, so anything unprintable becomes a space."""
+    pixels = max(round(size), 1)
+    if not text.isprintable():
+        text = "".join(character if character.isprintable() else " " for character in text)
+    if text.isascii():
+        return [(font(BOLD if bold else REGULAR, pixels), text)]
+    runs: list[list[str]] = []
+    for character in text:
+        name = _font_name(character, bold)
+        if runs and (runs[-1][0] == name or (character == " " and runs[-1][0] in RIGHT_TO_LEFT)):  # keeps word order
+            runs[-1][1] += character
+        else:
+            runs.append([name, character])
+    return [(font(name, pixels), run) for name, run in runs]
 
 
 @lru_cache(2048)
 def width_of(text: str, size: float, bold: bool = False) -> int:
-    return _font_for(text, size, bold).size(text)[0]
+    return sum(face.size(run)[0] for face, run in _runs(text, size, bold))
 
 
 @lru_cache(2048)
@@ -45,7 +73,13 @@ def _rendered(text: str, size: float, colour: Colour, bold: bool, most: float) -
         while text and width_of(text + "…", size, bold) > most:
             text = text[: -max(len(text) // 16, 1)]
         text = text.rstrip() + "…"
-    return _font_for(text, size, bold).render(text, True, colour)
+    main = font(BOLD if bold else REGULAR, max(round(size), 1))
+    image, left = pygame.Surface((width_of(text, size, bold), main.get_height()), pygame.SRCALPHA), 0
+    for face, run in _runs(text, size, bold):
+        if width := face.size(run)[0]:  # SDL refuses to draw what has none, such as a lone accent
+            image.blit(face.render(run, True, colour), (left, main.get_ascent() - face.get_ascent()))
+        left += width
+    return image
 
 
 def write(

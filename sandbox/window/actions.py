@@ -55,7 +55,8 @@ def _mode(key: str, label: str, about: str, mode: type[Mode]) -> Action:
 
 def _heat(kind: Heat) -> Action:
     key, (title, _, meaning) = str(list(Heat).index(kind) + 1), HEAT_WORDS[kind]
-    return _heat_action((key,), title, meaning, lambda s: _flip(s.heat.shown, kind), lambda s: kind in s.heat.shown)
+    about = f"{title}: {meaning[0].lower()}{meaning[1:]}"
+    return _heat_action((key,), title, about, lambda s: _flip(s.heat.shown, kind), lambda s: kind in s.heat.shown)
 
 
 def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
@@ -83,6 +84,13 @@ def _escape(state: State) -> None:
         state.mode.deselect()
 
 
+def _next_deed(state: State) -> None:
+    if state.query.cell:
+        state.ask(deed=after(state.query.deed, list(Deed)))
+    else:
+        state.tell("Click a cell first.")
+
+
 def _go_to(state: State, share: float) -> None:
     state.playing = False
     state.mode.seek(share * state.mode.length)
@@ -95,7 +103,7 @@ _list, _tree = partial(Action, "List", applies=_in_list), partial(Action, "Searc
 # fmt: off
 ACTIONS = {
     "playthrough": _mode("V", "Playthrough", "Watch one playthrough", PlaythroughMode),
-    "crowd": _mode("C", "Crowd", "Watch all of them at once", CrowdMode),
+    "crowd": _mode("C", "Crowd", "Watch all playthroughs at once", CrowdMode),
     "tree": _mode("T", "Search tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
 
@@ -117,7 +125,7 @@ ACTIONS = {
     "wider": _heat_action(("]",), "", "A larger α", lambda s: s.heat.nudge_alpha(1)),
 
     "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
-    "watched": _overlay("G", "Grid", "The cells that may be seen, and must be", Overlay.WATCHED),
+    "watched": _overlay("G", "Grid", "Watched cells: faint maybe, strong surely", Overlay.WATCHED),
     "routes": _overlay("R", "Routes", "Patrol routes", Overlay.ROUTES),
     "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.view.fit()),
     "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.view.zoom(ZOOM_STEP), repeats=True),
@@ -130,8 +138,7 @@ ACTIONS = {
     "sort": _list(("S",), "", "Sort by the next column", lambda s: s.ask(sort=after(s.query.sort, list(Column)))),
     "reverse": _list(("Z",), "", "Reverse the order", lambda s: s.ask(descending=not s.query.descending)),
     "ending": _list(("X",), "", "Filter by how they end", lambda s: s.ask(ending=after(s.query.ending, list(Ending)))),
-    "deed": _list(("U",), "", "In the clicked cell: pass, fight or die",
-                  lambda s: s.ask(deed=after(s.query.deed, list(Deed)))),
+    "deed": _list(("U",), "", "In the clicked cell: pass, fight or die", _next_deed),
     "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order", lambda s: s.ask(**vars(Query()))),
 
     "fight": _tree(("J",), "Fight", "Jump to the next fight", lambda s: s.mode.jump(FIGHTS, "fight")),

@@ -188,11 +188,11 @@ class Window:
     def _draw(self, seconds: float) -> None:
         state, screen = self.state, self.screen
         layout, scene, notice = layout_of(screen.size), state.scene(), state.notice
-        browsing = isinstance(self.typing, FileBrowser)
-        if self.typing and (self.typing.size != screen.size or browsing != (state.dialog == Dialog.BROWSE)):
+        its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
+        if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog):
             self.typing = None
         if state.dialog == Dialog.BROWSE and not self.typing:
-            self.typing = FileBrowser(screen, state.open)
+            self.typing = FileBrowser(screen, layout.point, state.open)
         self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
         draw_window(self.ui, layout, scene, self.timeline)
         if self.typing:

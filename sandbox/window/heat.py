@@ -26,10 +26,6 @@ class HeatSwitches:
         self._layers: dict[Heat, Latest[HeatLayer]] = {kind: Latest() for kind in Heat}
         self._totals: Latest[dict[Heat, Array]] = Latest()
 
-    @property
-    def busy(self) -> bool:
-        return self._totals.busy or any(layer.busy for layer in self._layers.values())
-
     def nudge_alpha(self, steps: int) -> None:
         self.alpha = ALPHAS[min(max(ALPHAS.index(self.alpha) + steps, 0), len(ALPHAS) - 1)]
         self.around_now = True

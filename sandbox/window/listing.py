@@ -67,14 +67,19 @@ class Listing:
         finite = {column: self.values[column][np.isfinite(self.values[column])] for column in FILTERED}
         return {c: (math.floor(v.min()), math.ceil(v.max())) if len(v) else (0, 0) for c, v in finite.items()}
 
+    def kept(self, query: Query) -> Array:
+        """Which playthroughs pass the filters, wherever they go."""
+        unseen = self.reached & (self.runs.headers["bouts"] == 0)
+        by_ending = {Ending.GOAL: self.reached, Ending.UNSEEN: unseen, Ending.DIED: ~self.reached}
+        kept = np.ones(len(self.runs), bool) & by_ending.get(query.ending, True)
+        for column, (low, high) in zip(FILTERED, query.ranges, strict=True):
+            kept &= (self.values[column] >= low) & (self.values[column] <= high)
+        return kept
+
     def rows(self, query: Query) -> Array:
         """Indices into `runs`, in the order shown."""
         if self._answer is None or self._answer[0] != query:
-            unseen = self.reached & (self.runs.headers["bouts"] == 0)
-            by_ending = {Ending.GOAL: self.reached, Ending.UNSEEN: unseen, Ending.DIED: ~self.reached}
-            kept = np.ones(len(self.runs), bool) & by_ending.get(query.ending, True)
-            for column, (low, high) in zip(FILTERED, query.ranges, strict=True):
-                kept &= (self.values[column] >= low) & (self.values[column] <= high)
+            kept = self.kept(query)
             if query.cell:
                 kept &= self.deeds_in(query.cell)[query.deed]
             rows = np.flatnonzero(kept)

@@ -66,11 +66,6 @@ class State:
         return self._analysts[-1]
 
     @property
-    def busy(self) -> bool:
-        """Whether anything is being worked out that will change the picture."""
-        return bool(self._opening) or self.analyst.busy or self.heat.busy or self.mode.busy
-
-    @property
     def notice(self) -> str:
         if self._opening:
             return "Opening…"

@@ -9,6 +9,7 @@ import pygame
 
 Value = TypeVar("Value")
 WAKE = pygame.event.custom_type()
+THREAD_NAME = "background"
 
 
 def wake() -> None:
@@ -30,7 +31,7 @@ def in_background(work: Callable[[], Value]) -> Future[Value]:
             future.set_exception(error)
         wake()
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
     return future
 
 
@@ -41,10 +42,6 @@ class Latest(Generic[Value]):
         self.value: Value | None = None
         self._key: Hashable = None
         self._making: tuple[Hashable, Future[Value]] | None = None
-
-    @property
-    def busy(self) -> bool:
-        return self._making is not None and not self._making[1].done()
 
     def newest(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
         """The value for `key`, or an earlier one while that is being made."""

@@ -22,7 +22,7 @@ ROLES = {
     "faint": ("disabled_text",),
     "rule": ("normal_border", "hovered_border", "disabled_border", "selected_border", "active_border"),
 }
-BROWSER_SIZE = (620, 460)  # pixels
+BROWSER_SIZE = (620, 460)  # points
 
 
 def _manager(size: tuple[int, int], type_size: float, padding: float) -> pygame_gui.UIManager:
@@ -45,12 +45,8 @@ class Typing:
     """While one of these is open it takes every key, so that no letter is also a hotkey."""
 
     manager: pygame_gui.UIManager
+    size: tuple[int, int]  # of the window that it was laid out for
     open = True
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """Of the window that it was laid out for."""
-        return self.manager.window_resolution
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether the event was for it."""
@@ -74,12 +70,8 @@ class NumberEntry(Typing):
         value: int,
         done: Callable[[int], object],
     ) -> None:
-        self.manager, self.value, self.done, self.tell = (
-            _manager(screen.size, BODY * point, PADDING * point - 1),
-            value,
-            done,
-            tell,
-        )
+        self.size, self.value, self.done, self.tell = screen.size, value, done, tell
+        self.manager = _manager(screen.size, BODY * point, PADDING * point - 1)
         self.entry = UITextEntryLine(rect, self.manager, initial_text=str(value))
         self.entry.set_text_length_limit(26)
         self.entry.focus()
@@ -98,9 +90,14 @@ class NumberEntry(Typing):
 
 
 class FileBrowser(Typing):
-    def __init__(self, screen: pygame.Surface, done: Callable[[str], object]) -> None:
-        self.manager, self.done = _manager(screen.size, BODY, 4), done
-        rect = pygame.Rect((0, 0), BROWSER_SIZE).move_to(center=screen.get_rect().center)
+    """pygame_gui lays this out in fixed pixels, so on a large display it is drawn small and enlarged."""
+
+    def __init__(self, screen: pygame.Surface, point: float, done: Callable[[str], object]) -> None:
+        self.size, self.done, self.zoom = screen.size, done, max(point, 1)
+        self.layer = pygame.Surface([round(side / self.zoom) for side in screen.size], pygame.SRCALPHA)
+        self.manager = _manager(self.layer.size, BODY, 4)
+        self.manager.mouse_pos_scale_factor = [1 / self.zoom] * 2
+        rect = pygame.Rect((0, 0), BROWSER_SIZE).move_to(center=self.layer.get_rect().center)
         self.dialog = UIFileDialog(
             rect,
             self.manager,
@@ -118,3 +115,10 @@ class FileBrowser(Typing):
         elif event.type == pygame_gui.UI_WINDOW_CLOSE:
             self.open = False
         return super().handle(event)
+
+    def draw(self, screen: pygame.Surface, seconds: float) -> None:
+        self.layer.fill((0, 0, 0, 0))
+        super().draw(self.layer, seconds)
+        drawn = self.layer.get_bounding_rect()
+        enlarged = pygame.transform.smoothscale_by(self.layer.subsurface(drawn), self.zoom)
+        screen.blit(enlarged, (drawn.left * self.zoom, drawn.top * self.zoom))

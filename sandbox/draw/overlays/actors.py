@@ -17,6 +17,7 @@ from sandbox.draw.theme import COLOURS, Colour, faded
 
 BODY = 0.36  # m of radius at which an enemy is drawn
 PACK = 0.36  # m, half a side
+HEALTH_BAR = (18, 64)  # points wide, at the least and the most
 # Outlines in body radii, pointing along +x.
 NOSE = np.array([1.75, 0.6 + 0.62j, 0.6 - 0.62j])
 CAMERA_BODY = np.array([-0.95 - 0.6j, 0.55 - 0.6j, 0.55 + 0.6j, -0.95 + 0.6j])
@@ -71,9 +72,11 @@ def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool
 
 def _draw_health(canvas: Canvas, at: Pair, radius: int, share: float, colour: Colour) -> None:
     x, y = canvas.pixels(at).tolist()
-    bar = pygame.Rect(0, 0, max(2.6 * radius, 18 * canvas.point), max(3 * canvas.point, radius / 4))
+    width = min(max(2.6 * radius, HEALTH_BAR[0] * canvas.point), HEALTH_BAR[1] * canvas.point)
+    bar = pygame.Rect(0, 0, width, max(3 * canvas.point, width / 10))
     bar.midbottom = round(x), round(y - radius - 5 * canvas.point)
     pygame.draw.rect(canvas.surface, COLOURS.backdrop, bar.inflate(2, 2))
+    pygame.draw.rect(canvas.surface, COLOURS.faint, bar)
     pygame.draw.rect(canvas.surface, colour, (*bar.topleft, math.ceil(bar.width * share), bar.height))
 
 
@@ -105,6 +108,12 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     if moment.failure:
         canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
     _draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
+
+
+def draw_waiting_player(canvas: Canvas, level: Level) -> None:
+    """At the start, while there is nothing to play."""
+    radius = canvas.radius(max(level.player.radius, BODY), 6)
+    canvas.stamp(sprites.sphere(radius, COLOURS.player), level.player.start)
 
 
 def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:

@@ -17,9 +17,11 @@ from sandbox.draw.sprites import surface_of
 from sandbox.draw.theme import COLOURS, faded, ramp
 
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
+GAMMA = 0.5  # counts have long tails, which a square root brings into view
 SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
 SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS)
 STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)  # from the floor up: the fuller, the lower
+EXPOSURE_ALPHA = 170
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
 
@@ -34,21 +36,19 @@ class HeatLayer:
 
     def count_at(self, share: float) -> float:
         """The count whose colour lies this far along the legend."""
-        return self.top * share ** (1 / _gamma(self.kind))
+        return self.top * share ** (1 / GAMMA)
 
     def share_of(self, count: float) -> float:
-        return (count / self.top) ** _gamma(self.kind)
-
-
-def _gamma(kind: Heat) -> float:
-    return 1.0 if kind == Heat.EXPOSURE else 0.5  # counts have long tails, which a square root brings into view
+        return (count / self.top) ** GAMMA
 
 
 def heat_colours(kind: Heat) -> Array:
     """(256, 4). A lone event must stand out, while a lone walk should not hide the floor."""
     colours = ramp(kind).copy()
-    least = 0.9 if kind in SPARSE else 0.75 if kind == Heat.EXPOSURE else 0.1
-    colours[:, 3] = 220 * np.minimum(least + np.linspace(0, 2, len(colours)), 1)
+    if kind == Heat.EXPOSURE:  # it covers the whole floor, and cones must show over it
+        colours[:, 3] = EXPOSURE_ALPHA
+    else:
+        colours[:, 3] = 220 * np.minimum((0.9 if kind in SPARSE else 0.1) + np.linspace(0, 2, len(colours)), 1)
     return colours
 
 
@@ -79,7 +79,7 @@ def heat_layer(
     rgba[:] = NEVER_SEEN if kind == Heat.EXPOSURE else (*ramp(kind)[0, :3], 0)
     if kind == Heat.EXPOSURE:  # chequered, so that it needs no colour to tell apart
         rgba[::2, ::2, 3] = rgba[1::2, 1::2, 3] = NEVER_SEEN[3] // 3
-    rgba[some] = heat_colours(kind)[(np.minimum(counts[some] / top, 1) ** _gamma(kind) * 255).astype(int)]
+    rgba[some] = heat_colours(kind)[(np.minimum(counts[some] / top, 1) ** GAMMA * 255).astype(int)]
     if kind in SPARSE:  # a faint surround lets the eye find single cells
         rgba[~some & ndimage.maximum_filter(some, 3)] = (*ramp(kind)[60, :3], 70)
     return HeatLayer(kind, counts, top, during, surface_of(rgba))

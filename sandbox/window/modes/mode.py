@@ -90,10 +90,6 @@ class Mode(ABC):
         return None
 
     @property
-    def busy(self) -> bool:
-        return False
-
-    @property
     def time_axis(self) -> float | None:
         """The top of the time axis, if the mode draws one."""
         return None

@@ -116,7 +116,10 @@ class PlaythroughMode(_TimedMode):
 
     def caption(self) -> str:
         if not self.run:
-            return "No playthrough is shown." if self.state.results and not self.state.analyst.busy else ""
+            if not self.state.results or self.state.analyst.busy:
+                return ""
+            hint = "↓ plays a dead end" if len(self.state.results.listing.runs) else "T shows how far a search got"
+            return f"No playthrough reached the goal. {hint}."
         if self.is_branch:
             return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."
         return playthrough_line(self.run)

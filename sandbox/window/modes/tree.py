@@ -80,10 +80,6 @@ class TreeMode(Mode):
     def search(self) -> int:
         return self.cursor.search
 
-    @property
-    def busy(self) -> bool:
-        return self.cursor.traces.busy
-
     def seek(self, position: float) -> None:
         cursor = self.cursor
         if cursor.view:
@@ -126,6 +122,8 @@ class TreeMode(Mode):
             run, is_branch = self.view.trace.playthrough(self.view.lit), self.view.lit != self.view.trace.solution
             self.state.switch(PlaythroughMode).play(run, is_branch)
             self.state.playing = True
+        else:
+            self.state.tell("Click a node first, or jump to the solution.")
 
     @property
     def subject(self) -> Hashable:
@@ -167,6 +165,17 @@ class TreeMode(Mode):
 
 
 class SpaceTimeMode(TreeMode):
+    _top: float | None = None
+
+    def reset(self) -> None:
+        super().reset()
+        self._top = None
+
+    def update(self, results: Results, seconds: float) -> None:
+        super().update(results, seconds)
+        if self.view:  # the last axis stays while the next tree grows, so that the view does not flash flat
+            self._top = top_time(self.view.trace)
+
     @property
     def time_axis(self) -> float | None:
-        return top_time(self.view.trace) if self.view else None
+        return self._top

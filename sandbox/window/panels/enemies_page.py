@@ -10,7 +10,7 @@ from sandbox.window.widgets import SMALL, Ui, take
 from sandbox.wording import percent
 
 HEADINGS = {"Killed in": 188, "Fights": 246, "Lost": 296}  # points from the left to each column's right
-NOTE = "Killed in: of the playthroughs. Fights: all that the searches tried, and the share of those that were lost."
+NOTE = "The share of playthroughs that kill each enemy, the fights with it in all the trees, and the share lost."
 
 
 def draw_enemies_page(ui: Ui, column: FRect) -> None:

@@ -12,7 +12,7 @@ from sandbox.window.modes import PlaythroughMode
 from sandbox.window.panels.table import rows_in, scrolled
 from sandbox.window.state import State
 from sandbox.window.widgets import SMALL, Ui, take, tip_of
-from sandbox.wording import DEAD_STATES_NOTE, figure
+from sandbox.wording import DEAD_STATES_NOTE, counted, figure
 
 # Points from the list's left to the right of each column.
 COLUMN_EDGES = {Column.SEARCH: 58, Column.TIME: 118, Column.KILLS: 168, Column.HEALTH: 230}
@@ -27,18 +27,27 @@ def draw_list_page(ui: Ui, column: FRect, listing: Listing) -> None:
     for index in range(len(FILTERED)):
         _draw_range(ui, take(column, 20, 1), listing, index)
     take(column, 0, 5)
-    if state.query.cell:
-        deeds = {deed: f"{deed} {mask.sum():,}" for deed, mask in listing.deeds_in(state.query.cell).items()}
-        row = take(column, 24)
-        ui.text("In the cell", row.midleft, SMALL, COLOURS.muted)
-        tabs = row.move_to(width=row.width - 66, right=row.right)
-        ui.tabs("deed", tabs, deeds, state.query.deed, lambda deed: state.ask(deed=deed))
+    _draw_deeds(ui, take(column, 24), listing)
     rows, row = listing.rows(state.query), take(column, 22, 4)
-    hint = "" if state.query.cell else ". Click a cell for its own."
-    ui.text(f"{len(rows):,} listed{hint}", row.midleft, SMALL, COLOURS.muted, most=row.width - 60)
+    reached, tally = int(listing.reached[rows].sum()), row.move_to(width=row.width - 60)
+    words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'dead end')}"
+    ui.text(words, row.midleft, SMALL, COLOURS.muted, most=tally.width)
+    ui.zone(tally, "tally", ["A dead end is the way to a search's first dead state", DEAD_STATES_NOTE])
     ui.button("unfilter", row.move_to(width=54, right=row.right), with_key=False)
     _draw_headings(ui, take(column, 22, 2))
     _draw_rows(ui, column, listing)
+
+
+def _draw_deeds(ui: Ui, row: FRect, listing: Listing) -> None:
+    state, query = ui.state, ui.state.query
+    if not query.cell:
+        ui.text("Click a cell to list who passes, fights or dies there.", row.midleft, SMALL, COLOURS.muted)
+        return
+    kept = listing.kept(query)
+    deeds = {deed: f"{deed} {(mask & kept).sum():,}" for deed, mask in listing.deeds_in(query.cell).items()}
+    ui.text("In the cell", row.midleft, SMALL, COLOURS.muted)
+    tabs = row.move_to(width=row.width - 66, right=row.right)
+    ui.tabs("deed", tabs, deeds, query.deed, lambda deed: state.ask(deed=deed))
 
 
 def _draw_range(ui: Ui, row: FRect, listing: Listing, index: int) -> None:
@@ -94,7 +103,8 @@ def _draw_rows(ui: Ui, area: FRect, listing: Listing) -> None:
         listing.place_of(mode.run, state.query) if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
     )
     if state.reveal_selected and selected is not None:
-        state.list_top = min(max(state.list_top, selected - rows_in(area) + 1), selected)
+        top = min(max(state.list_top, selected - rows_in(area) + 1), selected)
+        state.list_top = top if abs(top - state.list_top) <= 1 else selected - rows_in(area) // 2
     state.reveal_selected = False
     for place, rect in scrolled(ui, area, len(rows), state.list_top, partial(setattr, state, "list_top")):
         row, header = rows[place], listing.runs.headers[rows[place]]

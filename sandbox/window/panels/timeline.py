@@ -100,7 +100,7 @@ def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surfa
     surface.blit(shading)
     canvas = Canvas(surface, Camera(size, (0, 0), 1, (0, 0)), point)  # a metre to a pixel
     canvas.path(curve, track.colour, 1.6)
-    write(surface, track.curve_name, (left + 8 * point, top / 2), 10.5 * point, track.colour)
+    write(surface, track.curve_name, (left + 8 * point, top + 10 * point), 10.5 * point, track.colour)
     for kind, positions in track.marks:
         xs = np.unique(np.rint(left + positions * scale))
         mark = mark_of(kind, round((9 if len(xs) < size[0] / (30 * point) else 4) * point))

@@ -1,0 +1,125 @@
+"""Works the real window as a person would, with key and mouse events through its event loop."""
+
+import threading
+
+import numpy as np
+import pygame
+
+from planner.settings import Settings
+from sandbox.sources import open_source
+from sandbox.window.actions import KEY_NAMES
+from sandbox.window.app import Window
+from sandbox.window.state import State
+from sandbox.window.tasks import THREAD_NAME, WAKE
+from tests import scenes
+
+FEW = Settings(searches=40, samples=3000)
+PATIENCE = 120  # s, past which background work counts as hung
+KEY_CODES = {name: code for code, name in reversed(KEY_NAMES.items())}
+
+
+def level_path(folder, scene, name="level"):
+    path = folder / f"{name}.toml"
+    path.write_text(scenes.toml_of(scene), "utf-8")
+    return path
+
+
+def key_events(name):
+    """Down and up, for a key as the table of actions names it."""
+    mod, name = pygame.KMOD_SHIFT * name.startswith("Shift+"), name.removeprefix("Shift+")
+    code, typed = (KEY_CODES[name], "") if name in KEY_CODES else (ord(name.lower()), name.lower())
+    text = [pygame.Event(pygame.TEXTINPUT, text=typed)] if typed else []
+    down, up = (pygame.Event(kind, key=code, mod=mod, unicode=typed) for kind in (pygame.KEYDOWN, pygame.KEYUP))
+    return [down, *text, up]
+
+
+def motion(pixel):
+    return pygame.Event(pygame.MOUSEMOTION, pos=tuple(map(round, pixel)), rel=(0, 0), buttons=(0, 0, 0))
+
+
+def button(kind, pixel, which=pygame.BUTTON_LEFT):
+    return pygame.Event(kind, pos=tuple(map(round, pixel)), button=which)
+
+
+def wheel(clicks):
+    return pygame.Event(pygame.MOUSEWHEEL, x=0, y=clicks)
+
+
+def count_of(picture, colour):
+    """How many pixels have exactly this colour."""
+    return int((picture == colour[:3]).all(axis=-1).sum())
+
+
+class Driver:
+    def __init__(self, target, settings=FEW, size=(1280, 800)):
+        self.state = State(open_source(str(target)), settings, workers=None)
+        self.window = Window(self.state, size)
+
+    def send(self, *events, seconds=0.0):
+        """One frame, with these events and any that the window has posted to itself."""
+        self.window.step([*pygame.event.get(), *events], seconds)
+
+    def settle(self):
+        """Until the picture shows all that the background was working out."""
+        while True:
+            self.send()
+            for thread in threading.enumerate():
+                if thread.name == THREAD_NAME:
+                    thread.join(PATIENCE)
+                    assert not thread.is_alive(), "the background never finished"
+            if not pygame.event.peek(WAKE):
+                return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.send(*key_events(key))
+            self.settle()
+
+    def zones(self, name):
+        return [zone for zone in self.window.ui.zones if zone.name == name]
+
+    def rect(self, name, index=0):
+        return self.zones(name)[index].rect
+
+    def click_at(self, pixel):
+        """The pointer then leaves, so that no tooltip is in the picture."""
+        down, up = button(pygame.MOUSEBUTTONDOWN, pixel), button(pygame.MOUSEBUTTONUP, pixel)
+        self.send(motion(pixel), down, up, pygame.Event(pygame.WINDOWLEAVE))
+        self.settle()
+
+    def click(self, name, index=0):
+        self.click_at(self.rect(name, index).center)
+
+    def drag(self, begin, end, which=pygame.BUTTON_LEFT):
+        self.send(motion(begin), button(pygame.MOUSEBUTTONDOWN, begin, which), motion(end))
+        self.send(button(pygame.MOUSEBUTTONUP, end, which), pygame.Event(pygame.WINDOWLEAVE))
+        self.settle()
+
+    def hover(self, pixel):
+        """The tooltip there."""
+        self.send(motion(pixel))
+        self.settle()
+        return self.window.tooltip
+
+    def drop(self, path):
+        self.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+        self.settle()
+
+    def resize(self, size):
+        self.window.frame.size = size
+        self.send()
+
+    def seek(self, position):
+        self.state.mode.seek(position)
+        self.settle()
+
+    def pixel_of(self, x, y, time=0.0):
+        return tuple(self.state.view.camera.project(x, y, time) + self.rect("view").topleft)
+
+    def picture(self, name=None):
+        """(width, height, 3), of the window or of one zone."""
+        part = self.window.screen.subsurface(self.rect(name)) if name else self.window.screen
+        return np.frombuffer(pygame.image.tobytes(part, "RGB"), np.uint8).reshape(part.height, -1, 3).swapaxes(0, 1)
+
+    def close(self):
+        self.window.close()
