@@ -29,10 +29,10 @@ class Source:
             raise self.level_file.refusal(error.mistake) from None
 
 
-def open_source(target: str) -> Source:
-    """A file wins over a bundled level of the same name. A folder does so only if it holds results."""
+def open_source(target: str, results_wanted: bool = True) -> Source:
+    """A file wins over a bundled level of the same name. A folder does so only if it holds wanted results."""
     path, bundled = Path(target).expanduser() if target.startswith("~/") else Path(target), bundled_levels()
-    if target in bundled and not (os.path.isfile(path) or os.path.isfile(path / SUMMARY)):  # noqa: PTH113
+    if target in bundled and not (os.path.isfile(path) or (results_wanted and os.path.isfile(path / SUMMARY))):  # noqa: PTH113
         path = bundled[target]
     elif path.name == SUMMARY:
         path = path.parent

@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, suppress, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -43,14 +43,14 @@ def summary_json(summary: Summary) -> str:
 
 def check_results_folder(folder: Path, level_file: LevelFile, extra_names: Iterable[str] = ()) -> None:
     """Refuse now, before any search, a folder that `save_results` would refuse."""
-    check_folder(folder, (*FILES, *extra_names), {LEVEL: level_file.text.encode()})
+    check_folder(folder, (*FILES, *extra_names), {LEVEL: _level_copy(folder, level_file)})
 
 
 def save_results(
     folder: str | PathLike[str], level_file: LevelFile, analysis: Analysis, extra: Mapping[str, bytes] | None = None
 ) -> None:
     """`extra` holds more files by name, such as pictures."""
-    batch, names, level = analysis.batch, analysis.level.enemy_names, level_file.text.encode()
+    batch, names, level = analysis.batch, analysis.level.enemy_names, _level_copy(Path(folder), level_file)
     trees = io.BytesIO()
     tables = {name: getattr(batch, name) for name in TREE_TABLES}
     np.savez(trees, **{f"{name}.{key}": table[key] for name, table in tables.items() for key in table.dtype.names})
@@ -63,6 +63,14 @@ def save_results(
         SUMMARY: [summary_json(summarize(analysis)).encode()],
     }
     write_folder(Path(folder), files, {LEVEL: level})
+
+
+def _level_copy(folder: Path, level_file: LevelFile) -> bytes:
+    """The level as UTF-8. If the folder's level.toml is the very file that was read, it stays as it was saved."""
+    with suppress(OSError, InputError):
+        if (folder / LEVEL).samefile(level_file.source) and load_level(folder / LEVEL).text == level_file.text:
+            return (folder / LEVEL).read_bytes()
+    return level_file.text.encode()
 
 
 def _lines(runs: Playthroughs, enemy_names: tuple[str, ...]) -> Iterator[bytes]:

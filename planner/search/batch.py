@@ -1,5 +1,6 @@
 """A batch: many searches, cut into short jobs for an executor. How it is cut changes nothing that is found."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -14,9 +15,10 @@ from planner.search.sampling import seeds_of
 from planner.settings import Settings
 
 JOB_SECONDS = 0.03  # long enough that Python's share is small, short enough for a lively progress bar
-FIRST_JOB = 4  # searches
-MOST_GROWTH = 8  # of a job over the one that it was timed from
-JOBS_IN_FLIGHT = 3  # for each worker, so that none idles behind a slow job
+LAST_JOB_SECONDS = 0.002  # jobs shrink to this towards the end, so that the workers finish together
+FIRST_JOB, FIRST_JOB_SHARE = 16, 0.02  # searches, and of each worker's, before any has been timed
+MOST_GROWTH = 16  # of a job over the one that it was timed from
+JOBS_IN_FLIGHT = 2  # for each worker, so that none idles behind a slow job
 
 
 class Stop:
@@ -36,12 +38,11 @@ def run_batch(problem: Problem, settings: Settings, executor: Executor, workers:
     """Yields the jobs' results in order of search. After a stop, those yielded are the first so many, with no gap."""
     seeds = seeds_of(settings.seed, settings.searches)
     running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
-    submitted, size = 0, FIRST_JOB
+    submitted, size = 0, min(math.ceil(FIRST_JOB_SHARE * len(seeds) / workers), FIRST_JOB)
     while running or submitted < len(seeds):
         while submitted < len(seeds) and len(running) < JOBS_IN_FLIGHT * workers:
-            # Jobs shrink towards the end, so that the workers finish together.
-            count = min(size, -(-(len(seeds) - submitted) // workers))
-            count = min(max(count, min(size, FIRST_JOB)), len(seeds) - submitted)
+            left, least = len(seeds) - submitted, math.ceil(size * LAST_JOB_SECONDS / JOB_SECONDS)
+            count = min(size, max(left // (JOBS_IN_FLIGHT * workers - 1), least), left)
             job = problem, submitted, seeds[submitted : submitted + count], settings.samples, stop.flag
             running.append((count, executor.submit(_timed_job, *job)))
             submitted += count

@@ -38,7 +38,9 @@ def new_ledger(playthroughs: int, rows: int) -> Ledger:
 
 
 def playthroughs_in(ledger: Ledger) -> Playthroughs:
-    return Playthroughs(*(getattr(ledger, name)[: ledger.used[name][0]].copy() for name in USED.names or ()))
+    """A copy of what has been written, without the room to spare."""
+    written = (table[:used] for table, used in zip(ledger, ledger.used[0].tolist(), strict=False))
+    return Playthroughs.joined([Playthroughs(*written)])
 
 
 @inlined

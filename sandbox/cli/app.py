@@ -1,5 +1,6 @@
 """The `stealthlab` command: its arguments and its exit statuses. The work is imported only once it is asked for."""
 
+import difflib
 import io
 import os
 import sys
@@ -8,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from assets import DEFAULT_LEVEL
 from engine.errors import InputError
@@ -17,6 +18,7 @@ from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 DEFAULTS = Settings()
+COMMANDS = ("analyze", "render", "levels")
 
 Searches = Annotated[int, Parameter(help="How many searches to run.")]
 Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
@@ -67,7 +69,7 @@ def window(
     commands.show(level, settings, workers)
 
 
-@app.command
+@app.command(alias="analyse")
 def analyze(
     level: str,
     /,
@@ -154,6 +156,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
+    except UnusedCliTokensError as error:  # a misspelt command is taken for a level, which leaves its own over
+        likely = difflib.get_close_matches((arguments or sys.argv[1:])[0], COMMANDS, 1)
+        hint = f"Did you mean `stealthlab {likely[0]}`?" if likely and not error.command_chain else ""
+        print(error, hint, file=sys.stderr)
+        return BAD_INPUT
     except (InputError, CycloptsError) as error:
         print(error, file=sys.stderr)
         return BAD_INPUT

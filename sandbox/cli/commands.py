@@ -35,7 +35,7 @@ def show(target: str, settings: Settings, workers: int | None) -> None:
 
 
 def analyze(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    source = _opened(target)
+    source = _opened(target, results_wanted=False)
     if source.results:
         raise InputError(f"{target}: holds results, not a level; to search again, give {source.results / LEVEL}")
     _report(source, settings, workers, out, as_json)
@@ -68,8 +68,8 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
         _remark(f"The results and heat maps are in {out}.")
 
 
-def _opened(target: str) -> Source:
-    source = open_source(target)
+def _opened(target: str, results_wanted: bool = True) -> Source:
+    source = open_source(target, results_wanted)
     for warning in source.level_file.warnings:
         _remark(f"warning: {warning}")
     return source

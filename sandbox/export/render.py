@@ -27,7 +27,7 @@ USUAL_LENGTH = 12.0  # s of animation
 LAST_FRAME = 1500  # ms that it is held for
 MOST_PIXELS = 500_000_000  # over all frames, which are held in memory
 PALETTE_FRAMES = 6
-WEBP_QUALITY = 80
+WEBP_OPTIONS = {"quality": 80, "method": 2, "kmin": 0, "kmax": 0}  # no key frames: only changes
 
 
 class _Subject:
@@ -133,7 +133,7 @@ def _encoded(
         frames = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in frames)
     first, *rest = frames
     content = io.BytesIO()
-    options = {"optimize": False} if suffix == ".gif" else {"quality": WEBP_QUALITY}
+    options = {"optimize": True} if suffix == ".gif" else WEBP_OPTIONS
     first.save(
         content,
         suffix[1:],

@@ -1,0 +1,45 @@
+"""The manual's tables that come from the code. To bring them up to date: python -m tests.docs.tables"""
+
+import json
+import re
+from pathlib import Path
+
+from engine.level import model
+from sandbox.window.actions import ACTIONS
+
+DOCS = Path(__file__).parents[2] / "docs"
+BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def markdown(headings, rows):
+    return "".join(f"| {' | '.join(row)} |\n" for row in (headings, ["---"] * len(headings), *rows))
+
+
+def fields(table):
+    def default(field):
+        if field.is_required():
+            return "required"
+        return "" if field.default in (None, ()) else f"`{json.dumps(field.default).removesuffix('.0')}`"
+
+    described = ((key, field) for key, field in table.model_fields.items() if field.description)
+    rows = [
+        (f"`{key}`", default(field), field.json_schema_extra["unit"], field.description) for key, field in described
+    ]
+    return markdown(("Key", "Default", "Unit", "Meaning"), rows)
+
+
+def hotkeys():
+    rows = [(action.group, " or ".join(f"`{key}`" for key in action.keys), action.about) for action in ACTIONS.values()]
+    return markdown(("Group", "Key", "Action"), rows)
+
+
+def refreshed(text):
+    def table(match):
+        return match[1] + (hotkeys() if match[2] == "hotkeys" else fields(getattr(model, match[2]))) + match[3]
+
+    return BLOCK.sub(table, text)
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(refreshed(page.read_text("utf-8")), "utf-8")

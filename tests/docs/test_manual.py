@@ -1,0 +1,80 @@
+"""The manual agrees with the program, and its examples run."""
+
+import inspect
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from engine.level import model
+from engine.level.file import parse_level
+from planner.results.summary import summarize
+from planner.run import analyze
+from planner.settings import Settings
+from sandbox.cli import app
+from tests import scenes
+from tests.docs.tables import BLOCK, DOCS, refreshed
+
+ROOT = DOCS.parent
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def read(name):
+    return (DOCS / name).read_text("utf-8")
+
+
+def examples(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_tables_are_current_and_links_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    assert refreshed(text) == text, "run python -m tests.docs.tables"
+    assert [link for link in re.findall(r"\]\((?!http|#)([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+def test_every_table_of_the_level_file_is_described():
+    tables = {name for name, value in vars(model).items() if inspect.isclass(value) and issubclass(value, model.Table)}
+    assert {match[2] for match in BLOCK.finditer(read("level-format.md"))} == tables - {"Table", "Shape"}
+
+
+def test_every_option_and_every_key_of_the_summary_is_described():
+    options = {
+        name for command in (app.window, app.analyze, app.render) for name in inspect.signature(command).parameters
+    }
+    assert [name for name in options - {"level"} if f"--{name}" not in read("command-line.md")] == []
+    assert [key for key in summarize(scenes.run(scenes.room())) if f"`{key}`" not in read("results.md")] == []
+
+
+def test_every_command_shown_parses():
+    shown = [line for page in PAGES for block in examples(page.read_text("utf-8"), "sh") for line in block.splitlines()]
+    commands = [shlex.split(line, comments=True)[1:] for line in shown if line.startswith("stealthlab")]
+    assert len(commands) > 8
+    for arguments in commands:
+        assert callable(app.app.parse_args(arguments, exit_on_error=False)[0])
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if line.endswith("/pytest"))
+    assert command in (ROOT / ".ci/run").read_text().splitlines()
+
+
+def test_the_example_level_is_sound_and_solved():
+    level_file = parse_level(examples(read("level-format.md"), "toml")[0])
+    assert level_file.warnings == ()
+    assert len(analyze(level_file.level, Settings(searches=20)).batch.playthroughs) == 20
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in examples(read("python.md"), "python"):
+        exec(example, names)
+    assert names["summary"]["successes"] == 300
+    assert Path("museum-results/playthroughs.jsonl").exists()
+
+
+def test_the_pictures_stay_under_3_mb():
+    assert 0 < sum(path.stat().st_size for path in (DOCS / "pictures").iterdir()) < 3_000_000

@@ -1,0 +1,120 @@
+"""`stealthlab render`."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from planner import run
+from planner.results.heat import Heat
+from planner.search.styles import STYLES
+from sandbox.cli.app import StyleName
+from sandbox.draw.scene import Overlay
+from sandbox.draw.theme import COLOURS
+from sandbox.export.request import HeatName, OverlayName
+
+SMALL = ("--searches", 40, "--size", "480x360")
+
+
+@pytest.fixture
+def picture(command):
+    def render(*arguments, level="boss-near-pack"):
+        status, _, errors = command("render", level, "-o", "p.png", *SMALL, *arguments)
+        assert status == 0, errors
+        with Image.open("p.png") as image:
+            return np.asarray(image)
+
+    return render
+
+
+def count(pixels, colour):
+    return int((pixels == colour[:3]).all(axis=-1).sum())
+
+
+def test_the_choices_are_those_of_the_product():
+    assert get_args(HeatName) == tuple(Heat)
+    assert set(get_args(OverlayName)) == {*Overlay, "none"}
+    assert get_args(get_args(StyleName)[0]) == tuple(STYLES)
+
+
+def test_each_option_changes_the_picture(picture):
+    options = [
+        (),
+        *(("--show", show) for show in ("crowd", "tree", "space-time", "level")),
+        *(("--heat", heat) for heat in Heat),
+        *(("--overlay", overlay) for overlay in ("watched", "routes", "none")),
+        ("--heat", "movement", "--around", 2),
+        ("--heat", "movement", "--heat", "combat"),
+        ("--show", "tree", "--colour", "time"),
+        ("--show", "tree", "--step", 3),
+        ("--time", 1),
+        ("--death",),
+    ]
+    pictures = [picture(*option) for option in options]
+    assert {pixels.shape for pixels in pictures} == {(360, 480, 3)}
+    assert len({pixels[60:].tobytes() for pixels in pictures}) == len(options)
+
+
+def test_saved_results_give_the_same_picture_with_no_search(command, picture, monkeypatch):
+    command("analyze", "boss-near-pack", "--searches", 40, "--out", "out")
+    first = json.loads(Path("out/playthroughs.jsonl").read_text().splitlines()[0])
+    fight = first["fights"][-1]
+    options = ("--heat", "player-deaths", "--search", first["search"], "--time")
+    fresh = picture(*options, fight["start"] + 1)
+    monkeypatch.setattr(run, "analyze", None)
+    during, after = (picture(*options, time, level="out") for time in (fight["start"] + 1, fight["end"] + 0.2))
+    assert np.mean(during != fresh) < 1e-4  # the files round to a micrometre
+    assert count(during, COLOURS.fight) > 20
+    assert count(after, COLOURS.fight) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "show", "speed"), [("a.gif", "playthrough", 20), ("a.webp", "crowd", 40), ("a.GIF", "tree", 40)]
+)
+def test_animations_move(command, name, show, speed):
+    assert command("render", "boss-near-pack", "-o", name, "--show", show, "--speed", speed, *SMALL)[0] == 0
+    with Image.open(name) as image:
+        assert image.format == name[2:].upper()
+        frames = {np.asarray(frame.convert("RGB"))[60:].tobytes() for frame in ImageSequence.Iterator(image)}
+    assert len(frames) >= 8
+
+
+def test_an_animation_plays_at_the_speed_asked(command):
+    command("render", "boss-near-pack", "-o", "a.gif", "--time", 8, "--speed", 4, *SMALL)
+    with Image.open("a.gif") as image:
+        assert sum([frame.info["duration"] for frame in ImageSequence.Iterator(image)][:-1]) == 2000
+
+
+@pytest.mark.parametrize("show", ["playthrough", "crowd", "tree", "space-time"])
+@pytest.mark.parametrize("name", ["p.png", "p.gif"])
+def test_a_level_with_no_path_still_renders(command, show, name):
+    Path("l.toml").write_text("size=[9,6]\nplayer.start=[1,1]\ngoal.at=[8,1]\nwalls=[{rect=[4,0,1,6]}]")
+    options = ("--samples", 20, "--show", show, "--heat", "movement", "--around", 1, "--speed", 60)
+    assert command("render", "l.toml", "-o", name, *SMALL, *options)[0] == 0
+    with Image.open(name) as image:
+        assert image.size == (480, 360)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "a.mp4"], "must end in"),
+        (["-o", "nowhere/a.png"], "folder does not exist"),
+        (["-o", "a.png", "--size", "big"], "--size must be"),
+        (["-o", "a.png", "--size", "99999x10"], "--size must be"),
+        (["-o", "a.png", "--time", "nan"], "--time must be"),
+        (["-o", "a.gif", "--speed", "0"], "--speed must be"),
+        (["-o", "a.gif", "--speed", "0.001"], "over the limit"),
+        (["-o", "a.png", "--search", "40"], "from 0 to 39"),
+        (["-o", "a.png", "--step", "4"], "--step goes with"),
+        (["-o", "a.png", "--heat", "deaths"], "player-deaths"),
+        (["-o", "a.png", "--death"], "no search had a dead state"),
+    ],
+)
+def test_bad_requests_are_refused_and_write_nothing(command, arguments, message):
+    status, _, errors = command("render", "simple-weak-enemy", "--searches", 40, *arguments)
+    assert status == 2 and message in errors
+    assert list(Path().iterdir()) == []
