@@ -1,11 +1,19 @@
 """What a person chooses about an analysis."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 from engine.errors import InputError
+from engine.level.director import Difficulty
 from planner.search.styles import STYLES
 
-BOUNDS = {"searches": (1, 1_000_000), "samples": (1, 2_000_000), "seed": (0, 2**63 - 1), "workers": (1, 256)}
+BOUNDS = {
+    "searches": (1, 1_000_000),
+    "samples": (1, 2_000_000),
+    "runs": (1, 10_000),
+    "seed": (0, 2**63 - 1),
+    "workers": (1, 256),
+}
 
 
 def require_in_bounds(name: str, value: int) -> None:
@@ -26,3 +34,21 @@ class Settings:
             require_in_bounds(name, getattr(self, name))
         if self.style not in STYLES:
             raise InputError(f"style must be one of {', '.join(STYLES)}, not {self.style!r}")
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """For the Director."""
+
+    runs: int = 1
+    seed: int = 0
+    difficulty: str | None = None  # None for the level's own
+    skill: float = 0.5  # the bots', from 0 to 1
+
+    def __post_init__(self) -> None:
+        for name in ("runs", "seed"):
+            require_in_bounds(name, getattr(self, name))
+        if self.difficulty not in (None, *get_args(Difficulty)):
+            raise InputError(f"difficulty must be one of {', '.join(get_args(Difficulty))}, not {self.difficulty!r}")
+        if not 0 <= self.skill <= 1:
+            raise InputError(f"skill must be from 0 to 1, not {self.skill}")

@@ -10,8 +10,8 @@ from pathlib import Path
 from assets import bundled_levels
 from engine.errors import InputError
 from engine.level.file import LevelFile, load_level
-from planner.memory import TooLargeError
-from planner.results.files import SUMMARY, saved_level
+from engine.level.mistakes import LevelError
+from planner.results.saving import SUMMARY, holds_runs, saved_level
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,16 @@ class Source:
     name: str  # for the files made from it
     results: Path | None = None
 
+    @property
+    def holds_runs(self) -> bool:
+        return bool(self.results and holds_runs(self.results))
+
     @contextmanager
     def placing_refusals(self) -> Iterator[None]:
         """Give the planner's refusals their file and line."""
         try:
             yield
-        except TooLargeError as error:
+        except LevelError as error:
             raise self.level_file.refusal(error.mistake) from None
 
 

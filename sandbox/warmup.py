@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from enum import StrEnum
 
 import numpy as np
 
@@ -20,24 +21,30 @@ from planner.search.trace import trace_search
 from planner.settings import Settings
 from sandbox.draw.stroke_kernel import stroke
 
-COMPILING = "Compiling the search for this machine. It takes a few tens of seconds, and happens only once."
-READY = CACHE_FOLDER / "ready"
+COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
 POLL = 0.05  # s between looks at whether to give up
 UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
 TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
 
 
-def is_compiled() -> bool:
-    return READY.exists()
+class Kernels(StrEnum):
+    """The two sets, each compiled when it is first needed."""
+
+    SEARCH = "search"
+    DIRECTOR = "director"
 
 
-def compile_kernels(give_up: Callable[[], bool] = lambda: False) -> None:
+def is_compiled(kernels: Kernels = Kernels.SEARCH) -> bool:
+    return (CACHE_FOLDER / f"{kernels}-ready").exists()
+
+
+def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernels = Kernels.SEARCH) -> None:
     """Fill the cache if it is cold, unless `give_up` comes true first."""
-    if is_compiled():
+    if is_compiled(kernels):
         return
     search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent), "PYTHONPATH": search_path}
-    command = [sys.executable, "-P", "-m", "sandbox.warmup"]  # -P, since a game's folder may hold an engine/ too
+    command = [sys.executable, "-P", "-m", "sandbox.warmup", kernels]  # -P, as a game's folder may hold an engine/
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors) as child,
@@ -66,12 +73,26 @@ def load_all_kernels() -> None:
         HeatMaps(analysis).counts(kind)
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
+    _load_drawing_kernels()
+
+
+def load_director_kernels() -> None:
+    from engine.live.simulation import Simulation  # the searches need no pymunk
+    from engine.mesh.arena import arena_of
+
+    simulation = Simulation(arena_of(Level.model_validate(TINY_LEVEL)), 0, 0, None, 0.0)
+    simulation.step()
+    simulation.director.desk.around.hiding_places(np.zeros(1, int), 0)
+    _load_drawing_kernels()
+
+
+def _load_drawing_kernels() -> None:
     stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
 
 
 if __name__ == "__main__":
-    load_all_kernels()
-    READY.touch()
+    (load_all_kernels if sys.argv[1] == Kernels.SEARCH else load_director_kernels)()
+    (CACHE_FOLDER / f"{sys.argv[1]}-ready").touch()
     for folder in CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16):
         if time.time() - folder.stat().st_mtime > UNUSED_FOR:
             shutil.rmtree(folder, ignore_errors=True)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.warmup import compile_kernels
+from sandbox.warmup import Kernels, compile_kernels
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _compiled_kernels():
-    compile_kernels()
+    for kernels in Kernels:
+        compile_kernels(kernels=kernels)
 
 
 @pytest.fixture(scope="session")

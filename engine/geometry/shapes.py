@@ -23,13 +23,13 @@ def polygon_of(shape: Shape) -> shapely.Polygon:
     return shapely.Polygon(shape.polygon, shape.holes)
 
 
-def _merged(shapes: Iterable[Shape]) -> BaseGeometry:
+def merged(shapes: Iterable[Shape]) -> BaseGeometry:
     # Simplifying by nothing drops the corners that a union leaves along straight sides.
     return shapely.union_all([polygon_of(shape) for shape in shapes]).simplify(0)
 
 
 def regions_of(level: Level) -> Regions:
-    opaque = _merged(wall for wall in level.walls if not wall.see_through)
-    glass = _merged(wall for wall in level.walls if wall.see_through)
-    cover = _merged(zone for zone in level.zones if zone.kind == "cover")
+    opaque = merged(wall for wall in level.walls if not wall.see_through)
+    glass = merged(wall for wall in level.walls if wall.see_through)
+    cover = merged(zone for zone in level.zones if zone.kind == "cover")
     return Regions(shapely.box(0, 0, *level.size) - opaque - glass, opaque, glass, cover)

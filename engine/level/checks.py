@@ -14,8 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from engine.geometry.shapes import polygon_of
 from engine.level import limits
+from engine.level.fields import Size, Table
 from engine.level.mistakes import KeyPath, Mistake
-from engine.level.model import Enemy, Goal, Grid, HealthPack, Player, Shape, Size, Table, Wall, enemy_name
+from engine.level.model import Enemy, Goal, Grid, HealthPack, LootSpot, Player, Shape, Wall, enemy_name
 from engine.tolerances import CONTACT, EYE_GAP
 
 Part = TypeVar("Part", bound=Table)
@@ -48,6 +49,8 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
         errors += site.misplaced(("goal", "at"), goal.at)
     for index, pack in _sound_entries(HealthPack, data.get("health_packs")).items():
         errors += site.misplaced(("health_packs", index, "at"), pack.at)
+    for index, spot in _sound_entries(LootSpot, data.get("loot_spots")).items():
+        errors += site.misplaced(("loot_spots", index, "at"), spot.at)
 
     enemies = _sound_entries(Enemy, data.get("enemies"))
     errors += _repeated_names(_tables(data.get("enemies")))

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import ErrorDetails
 
-from engine.level.model import Level, Table
+from engine.errors import InputError
+from engine.level.fields import Table
+from engine.level.model import Level
 
 KeyPath = tuple[str | int, ...]
 
@@ -44,6 +46,14 @@ def _as_key(name: str) -> str:
     return name if re.fullmatch(r"[\w-]+", name) else _quote(name)
 
 
+class LevelError(InputError):
+    """A mistake that only shows once work on the level has begun. Whoever has the file can add the line."""
+
+    def __init__(self, mistake: Mistake) -> None:
+        super().__init__(f"{mistake.key}: {mistake.cause}")
+        self.mistake = mistake
+
+
 def from_validation(errors: Sequence[ErrorDetails]) -> list[Mistake]:
     """pydantic's errors in a designer's words. A key that is missing only because it is misspelt counts once."""
     meant = {(*e["loc"][:-1], _likely_key(e["loc"])) for e in errors if e["type"] == "extra_forbidden"}
@@ -60,6 +70,8 @@ def _cause(error: ErrorDetails) -> str:
         return "is missing"
     if kind == "choice":
         return error["msg"]
+    if kind == "too_short":
+        return "must not be empty"
     if kind == "too_long":
         return f"has {len(value):,} entries; the limit is {context['max_length']:,}"
     if kind == "model_type":

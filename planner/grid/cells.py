@@ -33,10 +33,17 @@ def cells_at(x: Array, y: Array, shape: tuple[int, int], cell: float) -> Array:
     return np.ravel_multi_index(((y / cell).astype(int), (x / cell).astype(int)), shape, mode="clip")
 
 
-def events_at(times: Array, cells: Array, tick: float) -> Array:
-    events = np.ones(len(times), EVENTS)
-    events["tick"], events["cell"] = (times + INSTANT) / tick, cells
+def events_at(times: Array, cells: Array, tick: float, counts: Array | int = 1) -> Array:
+    events = np.empty(len(times), EVENTS)
+    events["tick"], events["cell"], events["count"] = (times + INSTANT) / tick, cells, counts
     return merged(events)
+
+
+def counted_in(events: Array, during: tuple[float, float], tick: float, shape: tuple[int, int]) -> Array:
+    """(rows, columns) the EVENTS between two times."""
+    first = np.searchsorted(events["tick"], np.ceil((during[0] - INSTANT) / tick))
+    events = events[first : np.searchsorted(events["tick"], (during[1] + INSTANT) / tick, "right")]
+    return np.bincount(events["cell"], events["count"], math.prod(shape)).astype(int).reshape(shape)
 
 
 def merged(events: Array) -> Array:

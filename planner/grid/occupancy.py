@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from engine.geometry.shapes import Regions, regions_of
 from engine.level import limits
-from engine.level.mistakes import Mistake
+from engine.level.mistakes import LevelError, Mistake
 from engine.level.model import Level
 from engine.rules.patrol import POSE, Patrols, patrols_of
 from engine.rules.world import World, tick_count, world_of
 from planner.grid.floor import Floor, floor_of
 from planner.grid.sight import Sight, sight_of
 from planner.grid.walks import Walks, walks_of
-from planner.memory import TooLargeError, require_memory
+from planner.memory import require_memory
 
 LEAST_HORIZON = 120  # s
 WALKS_IN_HORIZON = 4  # room for detours, and for a search that wanders
@@ -59,5 +59,5 @@ def _chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
     if not needed / level.grid.tick <= limits.MOST_TICKS:
         parts = f"the walk takes {walk:,.0f} s, the fights {fights:,.0f} s and the slowest patrol {lap:,.0f} s"
         cause = f"is needed, since {parts}: a horizon to fit those would pass the limit of {limits.MOST_TICKS:,} ticks"
-        raise TooLargeError(Mistake(("grid", "horizon"), cause))
+        raise LevelError(Mistake(("grid", "horizon"), cause))
     return float(max(LEAST_HORIZON, math.ceil(needed / HORIZON_STEP) * HORIZON_STEP))

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.compiled import inlined, kernel
 from engine.tolerances import INSTANT
-from planner.grid.cells import cells_at, events_at, grid_shape
+from planner.grid.cells import cells_at, counted_in, events_at, grid_shape
 from planner.grid.exposure import exposure
 from planner.results.analysis import Analysis
 
@@ -40,10 +40,7 @@ class HeatMaps:
         if kind in (Heat.MOVEMENT, Heat.TIME_SPENT):
             visits, seconds = self._walked(during)
             return visits if kind == Heat.MOVEMENT else seconds
-        events = self._events[kind]
-        first = np.searchsorted(events["tick"], np.ceil((during[0] - INSTANT) / self.tick))
-        events = events[first : np.searchsorted(events["tick"], (during[1] + INSTANT) / self.tick, "right")]
-        return np.bincount(events["cell"], events["count"], math.prod(self.shape)).astype(int).reshape(self.shape)
+        return counted_in(self._events[kind], during, self.tick, self.shape)
 
     def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
         runs = self.analysis.batch.playthroughs

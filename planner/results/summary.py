@@ -42,22 +42,22 @@ def summarize(analysis: Analysis) -> Summary:
         "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
         "verdict": Verdict.SOLVED if len(runs) else Verdict.WALLED_OFF if walks.walled_off else Verdict.RAN_OUT,
         # What describes the level.
-        "shortest_walk": None if walks.shortest is None else _rounded(walks.shortest / level.player.speed),
-        "never_seen": _proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),
+        "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
+        "never_seen": proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),
         "kills": _histogram(runs.kills),
-        "health_lost": _spread(np.bincount(runs.owners("bouts"), damage, len(runs))),
-        "lowest_health": _spread(runs.lowest_health[np.isfinite(runs.lowest_health)]),
-        "completion_time": _spread(runs.last_points["time"]),
+        "health_lost": spread_of(np.bincount(runs.owners("bouts"), damage, len(runs))),
+        "lowest_health": spread_of(runs.lowest_health[np.isfinite(runs.lowest_health)]),
+        "completion_time": spread_of(runs.last_points["time"]),
         "packs_used": _histogram(runs.headers["pickups"]),
-        "packs": [{"pack": pack, "taken": _proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
+        "packs": [{"pack": pack, "taken": proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
         "enemies": _enemies(analysis),
         # What describes the search.
         "successes": len(runs),
-        "success_ratio": _proportion(len(runs), len(searches)),
+        "success_ratio": proportion(len(runs), len(searches)),
         "deaths": int(searches["dead"].sum()),
-        "samples_used": {"median": _spread(searches["samples"])["median"], "total": int(searches["samples"].sum())},
+        "samples_used": {"median": spread_of(searches["samples"])["median"], "total": int(searches["samples"].sum())},
         "success_by_budget": _success_by_budget(searches, settings.samples),
-        "seconds": {"grid": _rounded(analysis.grid_seconds), "search": _rounded(analysis.search_seconds)},
+        "seconds": {"grid": rounded(analysis.grid_seconds), "search": rounded(analysis.search_seconds)},
     }
 
 
@@ -68,17 +68,17 @@ def wilson_interval(count: int, total: int) -> tuple[float, float]:
     return max(middle - half, 0.0), min(middle + half, 1.0)
 
 
-def _rounded(value: Any) -> float:
+def rounded(value: Any) -> float:
     return round(float(value), DECIMALS)
 
 
-def _proportion(count: int, total: int) -> Summary:
+def proportion(count: int, total: int) -> Summary:
     if not total:
         return {"count": 0, "share": None, "interval": None}
     return {
         "count": count,
-        "share": _rounded(count / total),
-        "interval": [*map(_rounded, wilson_interval(count, total))],
+        "share": rounded(count / total),
+        "interval": [*map(rounded, wilson_interval(count, total))],
     }
 
 
@@ -86,16 +86,16 @@ def _histogram(values: Array) -> dict[str, int]:
     return {str(value): count for value, count in enumerate(np.bincount(values).tolist()) if count}
 
 
-def _spread(values: Array) -> Summary:
+def spread_of(values: Array) -> Summary:
     """`interval` is the mean's, at 95%."""
     quantiles = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
     spread: Summary = dict.fromkeys(["mean", "interval", *quantiles])
     if len(values):
-        spread["mean"] = _rounded(values.mean())
-        spread.update(zip(quantiles, map(_rounded, np.quantile(values, list(quantiles.values()))), strict=True))
+        spread["mean"] = rounded(values.mean())
+        spread.update(zip(quantiles, map(rounded, np.quantile(values, list(quantiles.values()))), strict=True))
     if len(values) > 1:
         half = Z_95 * values.std(ddof=1) / math.sqrt(len(values))
-        spread["interval"] = [_rounded(values.mean() - half), _rounded(values.mean() + half)]
+        spread["interval"] = [rounded(values.mean() - half), rounded(values.mean() + half)]
     return spread
 
 
@@ -108,10 +108,10 @@ def _enemies(analysis: Analysis) -> list[Summary]:
         {
             "name": name,
             "alarm": enemy.alarm,
-            "killed": _proportion(killed, len(runs)),
+            "killed": proportion(killed, len(runs)),
             "fights_tried": fights,
             "fights_lost": lost,
-            "share_lost": _rounded(lost / fights) if fights else None,
+            "share_lost": rounded(lost / fights) if fights else None,
         }
         for name, enemy, killed, (fights, lost) in rows
     ]

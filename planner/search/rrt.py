@@ -12,6 +12,7 @@ import math
 from enum import IntEnum
 
 from engine.arrays import Array, columns
+from engine.chance import random_pair
 from engine.compiled import inlined, kernel, outlined
 from engine.geometry.outline import touches
 from engine.geometry.segments import length
@@ -21,7 +22,7 @@ from planner.grid.floor import can_walk
 from planner.grid.sight import Leg, first_sighting, place_on
 from planner.search.nearest import clear, insert, nearest
 from planner.search.problem import GOAL, Problem
-from planner.search.sampling import draw_sample, random_pair, start_sampling
+from planner.search.sampling import draw_sample, start_sampling
 from planner.search.scout import follow, is_scouts_turn, scout_sample
 from planner.search.tree import Kind, Tree, add_node, has_room, is_dead, own_roster
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Array, columns
+from engine.chance import random_pair
 from engine.compiled import inlined
 from planner.grid.floor import fits
 from planner.search.problem import Problem
@@ -21,17 +22,6 @@ MOST_REDRAWS = 16
 def seeds_of(seed: int, searches: int) -> Array:
     """A start for each search's stream, hashed so that no two streams overlap. More searches only add to the end."""
     return np.random.SeedSequence(seed).generate_state(searches, np.uint64)
-
-
-@inlined
-def random_pair(sampler: Array) -> tuple[float, float]:
-    """Two numbers in [0, 1), from one step of splitmix64."""
-    sampler[0].stream += np.uint64(0x9E3779B97F4A7C15)
-    bits = sampler[0].stream
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    return (bits >> np.uint64(32)) * 2.0**-32, (bits & np.uint64(0xFFFFFFFF)) * 2.0**-32
 
 
 @inlined

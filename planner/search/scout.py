@@ -8,11 +8,12 @@ sample goes through the same nearest node, walls and fights as any other.
 
 import math
 
+from engine.chance import random_pair
 from engine.compiled import inlined, outlined
 from engine.geometry.segments import length
 from planner.grid.floor import can_walk
 from planner.search.problem import Problem
-from planner.search.sampling import LEAST_WALK, random_pair, slack_after
+from planner.search.sampling import LEAST_WALK, slack_after
 from planner.search.tree import Tree, is_dead
 
 LONGEST_HOP = 12  # steps of the route

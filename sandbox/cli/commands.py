@@ -9,7 +9,8 @@ from rich import progress
 from engine.errors import InputError
 from planner import run
 from planner.results.analysis import Analysis
-from planner.results.files import LEVEL, check_results_folder, load_results, save_results, summary_json
+from planner.results.files import FILES, load_results, save_results
+from planner.results.saving import LEVEL, check_results_folder, summary_json
 from planner.results.summary import summarize
 from planner.settings import Settings
 from sandbox.cli.report import print_report
@@ -54,7 +55,7 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
     if out:
         from sandbox.export.picture import HEAT_PICTURES, heat_pictures
 
-        check_results_folder(out, source.level_file, HEAT_PICTURES)
+        check_results_folder(out, source.level_file, (*FILES, *HEAT_PICTURES), of_runs=False)
     analysis = _analysed(source, settings, workers)
     summary = summarize(analysis)
     if out:

@@ -51,7 +51,6 @@ def test_every_kernel_comes_from_the_cache_and_none_gains_a_second_signature():
 def cold(tmp_path, monkeypatch):
     folder = tmp_path / CACHE_FOLDER.name
     monkeypatch.setattr(warmup, "CACHE_FOLDER", folder)
-    monkeypatch.setattr(warmup, "READY", folder / "ready")
 
 
 def test_giving_up_leaves_the_cache_marked_cold(cold):

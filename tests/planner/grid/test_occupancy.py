@@ -5,7 +5,7 @@ import math
 import pytest
 
 from engine.errors import InputError
-from planner.memory import TooLargeError
+from engine.level.mistakes import LevelError
 from tests import scenes
 from tests.scenes import rect, room, sentry
 
@@ -59,7 +59,7 @@ def test_a_fight_that_cannot_be_won_adds_no_time():
     ids=["patrol", "poses", "tiles"],
 )
 def test_what_would_not_fit_is_refused_with_file_line_and_key(scene, words):
-    with pytest.raises(TooLargeError, match=words) as caught:
+    with pytest.raises(LevelError, match=words) as caught:
         scenes.occupancy(scene)
     refusal = scenes.level_file(scene).refusal(caught.value.mistake)
     assert isinstance(refusal, InputError)

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from planner.results.files import FILES, check_results_folder, load_results, save_results
+from planner.results.files import FILES, load_results, save_results
 from planner.results.heat import Heat, HeatMaps
+from planner.results.saving import LEVEL, SUMMARY, check_results_folder
 from planner.results.summary import summarize
 from tests import scenes
 
@@ -64,14 +65,14 @@ def test_infinite_health_is_written_as_null(tmp_path):
     assert {point[3] for line in lines for point in json.loads(line)["points"]} == {None}
 
 
-@pytest.mark.parametrize("name", [*FILES, "picture.png"])
+@pytest.mark.parametrize("name", [LEVEL, SUMMARY, *FILES, "picture.png"])
 def test_a_foreign_file_is_refused_before_any_search(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(InputError, match=f"{name}: stealthlab did not write this"):
-        check_results_folder(tmp_path, scenes.level_file(scenes.room()), ["picture.png"])
+        check_results_folder(tmp_path, scenes.level_file(scenes.room()), [*FILES, "picture.png"], of_runs=False)
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [LEVEL, SUMMARY, *FILES])
 @pytest.mark.parametrize("damage", ["missing", "empty", "cut short", "noise"])
 def test_a_damaged_file_is_named(folder, name, damage):
     content = (folder / name).read_bytes()

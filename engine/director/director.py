@@ -1,0 +1,67 @@
+"""The Director: pacing, then each of its rules in turn.
+
+Alvin Natawiguna, "Use of Graph Theory in Video Game Artificial Intelligence for Promoting Replay Value", after Michael
+Booth, "The AI Systems of Left 4 Dead".
+"""
+
+import numpy as np
+
+from engine.director.bosses import Bosses
+from engine.director.desk import DIFFICULTIES, Desk, Event
+from engine.director.loot import Loot
+from engine.director.messages import Infected, Order, Snapshot
+from engine.director.mobs import Mobs
+from engine.director.pacing import Intensity, Pacing
+from engine.director.specials import Specials
+from engine.director.wanderers import Wanderers
+from engine.errors import InputError
+from engine.mesh.arena import Arena
+
+
+class Director:
+    def __init__(self, arena: Arena, seed: int | np.random.SeedSequence = 0, difficulty: str | None = None) -> None:
+        """With no difficulty given, it takes the level's."""
+        if difficulty not in (None, *DIFFICULTIES):
+            raise InputError(f"difficulty must be one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
+        self.desk = desk = Desk(arena, difficulty or arena.level.director.difficulty, np.random.default_rng(seed))
+        self.bosses = Bosses(desk)
+        self.intensity, self.pacing = Intensity(desk), Pacing(desk)
+        self.wanderers = Wanderers(desk, [slot.at for slot in self.bosses.slots])
+        self.mobs, self.specials, self.loot = Mobs(desk), Specials(desk), Loot(desk)
+
+    @property
+    def log(self) -> list[Event]:
+        """Every decision so far, as events.jsonl holds it."""
+        return self.desk.log
+
+    def update(self, snapshot: Snapshot) -> list[Order]:
+        """Call it a few times a second. Carry the orders out before anyone moves, and in the order given."""
+        if not snapshot.survivors:
+            return []
+        self.desk.take(snapshot)
+        self.intensity.update()
+        self.pacing.update(self.intensity.team)
+        self.mobs.call(self.pacing)
+        self._clear_away()
+        self.mobs.release(self.pacing)
+        self.specials.update(self.pacing)
+        self.bosses.update()
+        self.wanderers.update(self.pacing, self.mobs.queued)
+        self.loot.update()
+        return self.desk.orders
+
+    def _clear_away(self) -> None:
+        """Remove, unseen, those that the active set has left behind, and idle wanderers whose room a mob needs."""
+        desk, everyone = self.desk, self.desk.snapshot.infected
+        places = desk.around.judge([infected.at for infected in everyone])
+        left_behind = ~desk.around.status["active"][places["area"]] & (places["walk"] > desk.around.leave)
+        needed = self.mobs.queued if self.pacing.spawning else 0
+        for index in np.argsort(-places["walk"], kind="stable").tolist():
+            infected = everyone[index]
+            idle = infected.kind == Infected.WANDERER and not infected.alerted
+            if not (left_behind[index] or (idle and desk.room_for_commons < needed)) or not places["hidden"][index]:
+                continue
+            if infected.kind == Infected.WANDERER:
+                self.wanderers.take_back(infected, int(places["area"][index]))
+            else:
+                desk.remove(infected)

@@ -1,0 +1,115 @@
+"""The figures of the Director's actors and guns, each a sub-table of `[director]`."""
+
+from typing import Annotated
+
+from pydantic import Field, Strict
+
+from engine.level import limits
+from engine.level.fields import Amount, Distance, Number, Positive, Seconds, Share, Table, about, by_difficulty
+
+Health = Annotated[Positive, about("At the start.")]
+Speed = Annotated[Number, about("Top speed.", "m/s", ge=0, le=limits.MOST_ACTOR_SPEED)]
+Damages = Annotated[tuple[Amount, Amount, Amount, Amount], by_difficulty]
+Healths = Annotated[tuple[Positive, Positive, Positive, Positive], by_difficulty]
+Rounds = Annotated[int, Strict(), Field(ge=1, le=limits.MOST_DIRECTOR_FIGURE)]
+Damage = Annotated[Amount, about("Of a shot.")]
+Interval = Annotated[Seconds, about("Between shots.", "s", ge=0.01)]
+Magazine = Annotated[Rounds, about("Shots between reloads.")]
+Reload = Annotated[Seconds, about("To reload.", "s")]
+Ammo = Annotated[Rounds, about("Spare shots, when full.")]
+
+
+# fmt: off
+class Survivor(Table):
+    health: Health = 100.0
+    speed: Annotated[Speed, about("Top speed.", "m/s", ge=0.5)] = 5.3
+    limp_health: Annotated[Amount, about("Under this, a survivor limps.")] = 40.0
+    limp_speed: Annotated[Speed, about("While limping.", "m/s", ge=0.5)] = 3.8
+    down_health: Annotated[Positive, about("On going down.")] = 300.0
+    bleed: Annotated[Amount, about("Lost while down.", "per s")] = 3.0
+    fatal_down: Annotated[Rounds, about("This down, counted since the last kit, is death.")] = 3
+    revive_time: Annotated[Seconds, about("To help a teammate up.", "s")] = 5.0
+    revive_health: Annotated[Positive, about("Temporary health after that.")] = 30.0
+    kit_time: Annotated[Seconds, about("To use a kit.", "s")] = 5.0
+    kit_share: Annotated[Share, about("Of missing health that a kit restores.")] = 0.8
+    pills_health: Annotated[Amount, about("Temporary health from pills.")] = 50.0
+    drain: Annotated[Amount, about("Of temporary health.", "per s")] = 0.27
+    shove_reach: Annotated[Distance, about("Of a shove.", "m")] = 1.9
+    shove_interval: Annotated[Seconds, about("Between shoves.", "s")] = 0.7
+    stagger: Annotated[Seconds, about("How long a shove stops an infected.", "s")] = 1.25
+    spacing: Annotated[Distance, about("That bots keep from one another.", "m")] = 5.0
+    regroup: Annotated[Distance, about("A bot this far from the last goes back.", "m", ge=2)] = 15.0
+    scavenge: Annotated[Distance, about("How far from the team a bot goes for loot.", "m")] = 19.0
+
+
+class Pistol(Table):
+    damage: Damage = 36.0
+    interval: Interval = 0.175
+    magazine: Magazine = 15
+    reload: Reload = 1.7
+
+
+class Smg(Table):
+    damage: Damage = 20.0
+    interval: Interval = 0.0625
+    magazine: Magazine = 50
+    reload: Reload = 2.2
+    ammo: Ammo = 480
+
+
+class Rifle(Table):
+    damage: Damage = 33.0
+    interval: Interval = 0.0875
+    magazine: Magazine = 50
+    reload: Reload = 2.2
+    ammo: Ammo = 360
+
+
+class Common(Table):
+    health: Health = 50.0
+    speed: Speed = 6.35
+    damage: Annotated[Damages, about("Of a hit, by difficulty.")] = (1.0, 2.0, 5.0, 20.0)
+    interval: Annotated[Seconds, about("Between swings.", "s")] = 1.0
+    idle_sight: Annotated[Distance, about("How far a wanderer sees.", "m")] = 12.7
+    alert_sight: Annotated[Distance, about("How far the alerted see, and bots too.", "m")] = 38.0
+
+
+class Hunter(Table):
+    health: Health = 250.0
+    speed: Speed = 7.6
+    damage: Annotated[Damages, about("To the survivor that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
+    reach: Annotated[Distance, about("Of its pounce.", "m")] = 12.7
+
+
+class Smoker(Table):
+    health: Health = 250.0
+    speed: Speed = 5.3
+    damage: Annotated[Damages, about("To the survivor that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
+    reach: Annotated[Distance, about("Of its tongue.", "m")] = 19.0
+    drag: Annotated[Speed, about("At which it drags.", "m/s")] = 4.4
+    miss_wait: Annotated[Seconds, about("After its tongue misses.", "s")] = 15.0
+    hit_wait: Annotated[Seconds, about("After its victim is freed.", "s")] = 20.0
+
+
+class Boomer(Table):
+    health: Health = 50.0
+    speed: Speed = 4.4
+    reach: Annotated[Distance, about("Of its vomit.", "m")] = 7.6
+    interval: Annotated[Seconds, about("Between vomits.", "s")] = 30.0
+    burst: Annotated[Distance, about("How far it bursts when killed.", "m")] = 5.1
+    marked_time: Annotated[Seconds, about("How long commons go for its victim.", "s")] = 20.0
+
+
+class Tank(Table):
+    health: Annotated[Healths, about("By difficulty.")] = (3000.0, 4000.0, 8000.0, 8000.0)
+    speed: Speed = 5.3
+    damage: Annotated[Damages, about("Of a punch or a rock, by difficulty.")] = (24.0, 24.0, 33.0, 100.0)
+    interval: Annotated[Seconds, about("Between punches.", "s")] = 1.5
+    rock_interval: Annotated[Seconds, about("Between rocks.", "s")] = 5.0
+    rock_gap: Annotated[Distance, about("It throws only from further than this.", "m")] = 6.35
+
+
+class Witch(Table):
+    health: Health = 1000.0
+    speed: Speed = 7.6
+    crowding: Annotated[Distance, about("A survivor this near wakes her.", "m")] = 2.5

@@ -1,0 +1,67 @@
+"""The kinds of value that a level file holds, with their bounds."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
+from pydantic_core import PydanticCustomError
+
+from engine.level import limits
+
+Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
+Amount = Annotated[Number, Field(ge=0, le=limits.MOST_FIGURE)]
+Positive = Annotated[Number, Field(gt=0, le=limits.MOST_FIGURE)]
+Pace = Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_FIGURE)]
+PositiveOrInfinite = Annotated[float, Strict(), Field(gt=0)]
+Angle = Annotated[Number, Field(ge=-limits.MOST_FIGURE, le=limits.MOST_FIGURE)]
+Coordinate = Annotated[Number, Field(ge=-limits.MOST_COORDINATE, le=limits.MOST_COORDINATE)]
+Reach = Annotated[Number, Field(ge=0, le=limits.MOST_COORDINATE)]
+Extent = Annotated[Number, Field(gt=0, le=limits.MOST_COORDINATE)]
+Side = Annotated[Number, Field(ge=0.1, le=limits.MOST_SIZE)]
+Flag = Annotated[bool, Strict()]
+Name = Annotated[str, Strict(), Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+
+
+def written_as(*parts: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if not isinstance(value, list | tuple) or len(value) != len(parts):
+            raise PydanticCustomError("layout", "must be [{parts}]", {"parts": ", ".join(parts)})
+        return value
+
+    return BeforeValidator(check)
+
+
+Point = Annotated[tuple[Coordinate, Coordinate], written_as("x", "y")]
+Size = Annotated[tuple[Side, Side], written_as("width", "height")]
+Rect = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], written_as("x", "y", "width", "height")]
+Ring = Annotated[tuple[Point, ...], Field(max_length=limits.MOST_CORNERS)]
+
+
+def about(description: str, unit: str = "", **bounds: Any) -> Any:
+    return Field(description=description, json_schema_extra={"unit": unit}, **bounds)
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def _require_one_of(self, *keys: str) -> None:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise PydanticCustomError("choice", "needs exactly one of the keys {keys}", {"keys": ", ".join(keys)})
+
+
+def _in_order(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] > span[1]:
+        raise PydanticCustomError("layout", "must have the smaller number first")
+    return span
+
+
+def _one_for_each(value: Any) -> Any:
+    if isinstance(value, list | tuple) and len(value) != 4:
+        raise PydanticCustomError("layout", "must be one number, or [easy, normal, advanced, expert]")
+    return value if isinstance(value, list | tuple) else (value,) * 4
+
+
+Share = Annotated[Number, Field(ge=0, le=1)]
+Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
+Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
+Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(_in_order)]
+by_difficulty = BeforeValidator(_one_for_each)

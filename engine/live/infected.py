@@ -1,0 +1,207 @@
+"""How each of the infected behaves."""
+
+import math
+
+from engine.arrays import Row
+from engine.chance import random_pair
+from engine.compiled import inlined, outlined
+from engine.live.cast import (
+    STEP,
+    TEAM,
+    TEAM_FIELD,
+    Cast,
+    Pose,
+    Role,
+    Stage,
+    What,
+    apart,
+    chance,
+    face,
+    head_for,
+    is_standing,
+    report,
+)  # fmt: skip
+from engine.live.harm import kill_survivor, vomit_on, wound_survivor
+from engine.live.steering import is_clear_walk, walk_to
+
+ARM, TANK_ARM = 0.6, 1.3  # m of reach beyond touching
+SWING = 0.35  # s from coming into reach to the first blow
+AMBLE = 0.4  # m/s
+NOTICE_RATE = 1.2  # a second, for a wanderer with a survivor in sight
+WIND_UP = 0.45  # s before a pounce, a lash, a vomit or a throw
+LEAP_SPEED, LEAP_TIME, LEAP_WAIT = 17.0, 0.9, 1.5  # m/s, s and s
+TONGUE_AIM, ROCK_AIM = 0.75, 0.5  # chances of a hit
+HOLD_INTERVAL = 1.0  # s between a holder's blows
+KNOCK_SPEED, KNOCK_TIME = 7.0, 0.6  # m/s and s, after a Tank's punch
+MAULING = 30.0  # damage of a Witch's blow to one who is down
+MAUL_INTERVAL = 0.5  # s
+UNSEEN, FALLEN = 10.0, 12.0  # m that each adds to a survivor's distance, when choosing whom to go for
+MARKED = -1000.0
+
+
+@outlined
+def act_as_infected(stage: Stage, cast: Cast, who: int) -> None:
+    me, now = cast.bodies[who], cast.clock[0].now
+    if me.reeling > now:
+        return
+    if me.pose == Pose.IDLE:
+        _idle(stage, cast, who)
+    elif me.pose == Pose.HOLDING:
+        _hold(stage, cast, who)
+    elif me.pose == Pose.LEAPING:
+        _leap(stage, cast, who)
+    elif me.pose == Pose.WINDING_UP:
+        if now >= me.until:
+            me.pose = Pose.ACTIVE
+            _unleash(stage, cast, who)
+    else:
+        me.wish_x = me.wish_y = 0.0
+        if me.role != Role.WITCH:
+            me.target = _prey(cast, who)
+        if me.target < 0 or cast.bodies[me.target].role != Role.SURVIVOR:
+            me.pose = Pose.IDLE if me.role == Role.WITCH else Pose.ACTIVE
+        elif _can_unleash(stage, cast, who):
+            me.pose, me.until = Pose.WINDING_UP, now + WIND_UP
+            face(me, cast.bodies[me.target])
+        else:
+            _close_in(stage, cast, who)
+
+
+@inlined
+def _idle(stage: Stage, cast: Cast, who: int) -> None:
+    me, figures, now = cast.bodies[who], stage.figures[0], cast.clock[0].now
+    if me.role == Role.WITCH:
+        me.wish_x = me.wish_y = 0.0
+    elif now >= me.until:
+        turn, rest = random_pair(cast.clock)
+        me.facing, me.until = math.tau * turn, now + 2 + 4 * chance(cast)
+        me.wish_x, me.wish_y = AMBLE * round(rest) * math.cos(me.facing), AMBLE * round(rest) * math.sin(me.facing)
+    for survivor in range(TEAM):
+        gap = cast.gaps[survivor, who]
+        if me.role == Role.WITCH:
+            roused = gap <= figures.witch_crowding
+        else:
+            roused = gap < math.inf and cast.bodies[survivor].marked > now
+            roused = roused or (gap <= figures.common_idle_sight and chance(cast) < NOTICE_RATE * STEP / TEAM)
+        if roused:
+            me.pose, me.target = Pose.ACTIVE, survivor
+
+
+@inlined
+def _prey(cast: Cast, who: int) -> int:
+    me, best, chosen = cast.bodies[who], math.inf, -1
+    for survivor in range(TEAM):
+        body = cast.bodies[survivor]
+        cost = apart(me, body) + UNSEEN * (cast.gaps[survivor, who] == math.inf)
+        if me.role <= Role.MOB:
+            cost += MARKED * (body.marked > cast.clock[0].now)
+        else:
+            cost += FALLEN * (not is_standing(body))
+        if body.role == Role.SURVIVOR and cost < best:
+            best, chosen = cost, survivor
+    return chosen
+
+
+@inlined
+def _can_unleash(stage: Stage, cast: Cast, who: int) -> bool:
+    me, figures = cast.bodies[who], stage.figures[0]
+    prey, gap = cast.bodies[me.target], cast.gaps[me.target, who]
+    if me.recharged > cast.clock[0].now or gap == math.inf:
+        return False
+    if me.role == Role.HUNTER:
+        return gap <= figures.hunter_reach and is_standing(prey) and is_clear_walk(stage, me, prey.x, prey.y)
+    if me.role == Role.SMOKER:
+        return gap <= figures.smoker_reach and is_standing(prey)
+    if me.role == Role.BOOMER:
+        return gap <= figures.boomer_reach
+    return me.role == Role.TANK and gap > figures.tank_rock_gap
+
+
+@inlined
+def _unleash(stage: Stage, cast: Cast, who: int) -> None:
+    me, figures, now = cast.bodies[who], stage.figures[0], cast.clock[0].now
+    prey, gap = cast.bodies[me.target], cast.gaps[me.target, who]
+    if me.role == Role.HUNTER:
+        me.pose, me.until, me.recharged = Pose.LEAPING, now + LEAP_TIME, now + LEAP_TIME + LEAP_WAIT
+    elif me.role == Role.SMOKER:
+        me.recharged = now + figures.smoker_miss_wait
+        if gap <= figures.smoker_reach and is_standing(prey) and chance(cast) < TONGUE_AIM:
+            _seize(cast, who)
+    elif me.role == Role.BOOMER:
+        me.recharged = now + figures.boomer_interval
+        vomit_on(stage, cast, who, figures.boomer_reach)
+    else:
+        me.recharged = now + figures.tank_rock_interval
+        report(cast, What.ROCK, who, me.target, 0.0)
+        if gap < math.inf and chance(cast) < ROCK_AIM:
+            wound_survivor(stage, cast, who, me.target, figures.tank_damage)
+
+
+@inlined
+def _seize(cast: Cast, who: int) -> None:
+    me, prey = cast.bodies[who], cast.bodies[cast.bodies[who].target]
+    me.pose, me.ready = Pose.HOLDING, cast.clock[0].now + HOLD_INTERVAL / 2
+    prey.held_by, prey.pose, prey.wish_x, prey.wish_y = who, Pose.ACTIVE, 0.0, 0.0
+    report(cast, What.SEIZED, who, me.target, float(me.role))
+
+
+@inlined
+def _leap(stage: Stage, cast: Cast, who: int) -> None:
+    me, prey = cast.bodies[who], cast.bodies[cast.bodies[who].target]
+    head_for(me, prey.x, prey.y, LEAP_SPEED)
+    if is_standing(prey) and cast.gaps[me.target, who] < math.inf and apart(me, prey) <= 2 * stage.radius + ARM:
+        _seize(cast, who)
+    elif cast.clock[0].now >= me.until or not is_standing(prey):
+        me.pose = Pose.ACTIVE
+
+
+@inlined
+def _hold(stage: Stage, cast: Cast, who: int) -> None:
+    """Until a teammate frees the victim, or the victim dies."""
+    me, prey, figures = cast.bodies[who], cast.bodies[cast.bodies[who].target], stage.figures[0]
+    me.wish_x = me.wish_y = prey.wish_x = prey.wish_y = 0.0
+    if apart(me, prey) > 2 * stage.radius + ARM:
+        if me.role == Role.SMOKER:
+            head_for(prey, me.x, me.y, figures.smoker_drag)
+        else:
+            head_for(me, prey.x, prey.y, figures.hunter_speed)
+    if cast.clock[0].now >= me.ready:
+        me.ready += HOLD_INTERVAL
+        damage = figures.smoker_damage if me.role == Role.SMOKER else figures.hunter_damage
+        wound_survivor(stage, cast, who, me.target, damage * HOLD_INTERVAL)
+
+
+@inlined
+def _speed_of(figures: Row, role: int) -> float:
+    speeds = figures.boomer_speed, figures.smoker_speed, figures.hunter_speed, figures.tank_speed, figures.witch_speed
+    return speeds[role - Role.BOOMER.value] if role > Role.MOB else figures.common_speed
+
+
+@inlined
+def _close_in(stage: Stage, cast: Cast, who: int) -> None:
+    me, figures, now = cast.bodies[who], stage.figures[0], cast.clock[0].now
+    prey, in_sight = cast.bodies[me.target], cast.gaps[me.target, who] < math.inf
+    if me.role == Role.SMOKER and me.recharged > now:
+        return  # it hangs back until its tongue is ready
+    if not in_sight or apart(me, prey) > 2 * stage.radius + (TANK_ARM if me.role == Role.TANK else ARM):
+        walk_to(stage, me, prey.x, prey.y, cast.fields.marks[TEAM_FIELD], _speed_of(figures, me.role))
+        me.ready = max(me.ready, now + (0.0 if me.role >= Role.TANK else SWING))
+        return
+    face(me, prey)
+    head_for(me, prey.x, prey.y, _speed_of(figures, me.role) * (apart(me, prey) > 2 * stage.radius + ARM / 2))
+    if now < me.ready:
+        return
+    if me.role == Role.TANK:
+        me.ready, prey.reeling = now + figures.tank_interval, now + KNOCK_TIME
+        head_for(prey, me.x, me.y, -KNOCK_SPEED * is_standing(prey))
+        wound_survivor(stage, cast, who, me.target, figures.tank_damage)
+    elif me.role == Role.WITCH:
+        me.ready = now + MAUL_INTERVAL
+        wound_survivor(
+            stage, cast, who, me.target, MAULING if prey.pose == Pose.DOWN else prey.health + prey.temporary + 1
+        )
+        if stage.witch_kills and prey.role == Role.SURVIVOR:
+            kill_survivor(stage, cast, who, me.target)
+    else:
+        me.ready = now + figures.common_interval
+        wound_survivor(stage, cast, who, me.target, figures.common_damage)

@@ -1,0 +1,55 @@
+"""Getting a body to where it wants to be: straight if nothing is in the way, and otherwise down a field."""
+
+import math
+
+from engine.arrays import Array, Row
+from engine.compiled import inlined, outlined
+from engine.geometry.outline import touches
+from engine.geometry.segments import length
+from engine.live.cast import Cast, Stage, head_for
+from engine.mesh.fields import aim_for, spread
+
+STRAIGHT_RANGE = 14.0  # m within which a straight line is tried
+CLEARANCE = 0.9  # of a body's radius, so that one resting against a wall still counts as clear of it
+ERRAND_RANGE = 4  # a bot's own field reaches this many times as far as it would regroup from
+FLEE_RANGE = 3.0  # m that a fleeing bot looks ahead
+FLEE_WAYS = 12
+
+
+@inlined
+def is_clear_walk(stage: Stage, body: Row, x: float, y: float) -> bool:
+    return not touches(stage.floor, body.x, body.y, x, y, CLEARANCE * stage.radius)
+
+
+@outlined
+def walk_to(stage: Stage, body: Row, x: float, y: float, marks: Array, speed: float) -> None:
+    """`marks` is a field that leads there."""
+    if length(x - body.x, y - body.y) > STRAIGHT_RANGE or not is_clear_walk(stage, body, x, y):
+        x, y = aim_for(stage.mesh, stage.floor, marks, body.area, body.x, body.y, CLEARANCE * stage.radius)
+    head_for(body, x, y, speed)
+    if body.wish_x or body.wish_y:
+        body.facing = math.atan2(body.wish_y, body.wish_x)
+
+
+@outlined
+def run_errand(stage: Stage, cast: Cast, who: int, x: float, y: float, area: int, speed: float) -> bool:
+    """Walk a survivor to any place nearby. False if there is no way within the range of its field."""
+    me, gear = cast.bodies[who], cast.gear[who]
+    if gear.errand_area != area:
+        gear.errand_area = area
+        cast.sources[0].x, cast.sources[0].y, cast.sources[0].area = x, y, area
+        spread(stage.mesh, cast.fields, who, cast.sources[:1], ERRAND_RANGE * stage.figures[0].survivor_regroup)
+    walk_to(stage, me, x, y, cast.fields.marks[who], speed)
+    return me.wish_x != 0 or me.wish_y != 0
+
+
+@outlined
+def flee(stage: Stage, body: Row, danger: Row, speed: float) -> None:
+    """Along whichever clear line ends furthest from it."""
+    best = 0.0
+    for way in range(FLEE_WAYS):
+        angle = math.tau * way / FLEE_WAYS
+        x, y = body.x + FLEE_RANGE * math.cos(angle), body.y + FLEE_RANGE * math.sin(angle)
+        if length(x - danger.x, y - danger.y) > best and is_clear_walk(stage, body, x, y):
+            best = length(x - danger.x, y - danger.y)
+            head_for(body, x, y, speed)

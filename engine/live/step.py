@@ -1,0 +1,95 @@
+"""One step of the simulation, between two of pymunk's: settle the bodies, look, think, and push."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array, Row
+from engine.compiled import inlined, kernel, outlined
+from engine.geometry.outline import depth_in, segments_near, touches
+from engine.geometry.segments import length, offset_from
+from engine.live.cast import STEP, TEAM, TEAM_FIELD, Cast, Role, Stage, apart
+from engine.live.gunplay import pick_target
+from engine.live.infected import act_as_infected
+from engine.live.physics import FX, FY, VX, VY, WINGS, X, Y
+from engine.live.survivors import act_as_survivor
+from engine.mesh.fields import spread, way_from
+from engine.mesh.mesh import area_at
+from engine.tolerances import CONTACT, GRAZE, TINY
+
+LOOK_EVERY, SPREAD_EVERY = 3, 15  # steps
+PUSHES = 3  # tries at moving a body clear of the walls of a corner
+
+
+@kernel
+def step(stage: Stage, cast: Cast, motion: Array) -> None:
+    clock, bodies = cast.clock[0], cast.bodies
+    for who in range(len(bodies)):
+        if bodies[who].role != Role.NOBODY:
+            _settle(stage, bodies[who], motion[who, X], motion[who, Y])
+    if clock.step % SPREAD_EVERY == 0:
+        for who in range(TEAM):
+            source = cast.sources[who]
+            source.x, source.y = bodies[who].x, bodies[who].y
+            source.area = bodies[who].area if bodies[who].role == Role.SURVIVOR else -1
+        spread(stage.mesh, cast.fields, np.int64(TEAM_FIELD), cast.sources, stage.chase_range)
+    for who in range(TEAM):
+        cast.gear[who].to_exit = _walk_to_exit(stage, bodies[who])
+        if clock.step % LOOK_EVERY == 0:
+            _look(stage, cast, who)
+            pick_target(stage, cast, who)
+    for who in range(len(bodies)):
+        if bodies[who].role == Role.SURVIVOR:
+            act_as_survivor(stage, cast, who)
+        elif bodies[who].role != Role.NOBODY:
+            act_as_infected(stage, cast, who)
+    for who in range(len(bodies)):
+        body, row = bodies[who], motion[who]
+        if body.role == Role.NOBODY:
+            row[X], row[Y], row[VX], row[VY], row[FX], row[FY] = WINGS * (1 + who / len(bodies)), WINGS, 0, 0, 0, 0
+        else:
+            row[X], row[Y], row[FX], row[FY] = (
+                body.x,
+                body.y,
+                (body.wish_x - row[VX]) / STEP,
+                (body.wish_y - row[VY]) / STEP,
+            )
+    clock.step += 1
+    clock.now = clock.step * STEP
+
+
+@inlined
+def _walk_to_exit(stage: Stage, body: Row) -> float:
+    if body.area == stage.exit[0].area:
+        return apart(body, stage.exit[0])
+    return way_from(stage.mesh, stage.to_exit, body.area, body.x, body.y)[0]
+
+
+@outlined
+def _settle(stage: Stage, body: Row, x: float, y: float) -> None:
+    """Take pymunk's position, pushed clear of the walls. A body that it took through one stays where it was."""
+    if x == body.x and y == body.y:
+        return
+    if touches(stage.floor, body.x, body.y, x, y, stage.radius - CONTACT):
+        for _ in range(PUSHES):
+            for i in segments_near(stage.floor, x, y):
+                wall = stage.floor.segments[i]
+                dx, dy = offset_from(wall.ax, wall.ay, wall.bx, wall.by, x, y)
+                push = max(stage.radius / (length(dx, dy) + TINY) - 1, 0.0)
+                x, y = x + dx * push, y + dy * push
+        if touches(stage.floor, body.x, body.y, x, y, GRAZE) or depth_in(stage.floor, x, y) < stage.radius - CONTACT:
+            return
+    body.x, body.y = x, y
+    body.area = area_at(stage.mesh, x, y, body.area)
+
+
+@outlined
+def _look(stage: Stage, cast: Cast, who: int) -> None:
+    me = cast.bodies[who]
+    for other in range(len(cast.bodies)):
+        body = cast.bodies[other]
+        gap = apart(me, body)
+        near = me.role == Role.SURVIVOR and body.role != Role.NOBODY and gap <= stage.figures[0].common_alert_sight
+        cast.gaps[who, other] = (
+            gap if near and not touches(stage.opaque, me.x, me.y, body.x, body.y, GRAZE) else math.inf
+        )

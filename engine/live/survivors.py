@@ -1,0 +1,250 @@
+"""The survivor bots. Each step, one does the first of these that applies: flee a Tank, free a teammate, revive one,
+heal, stand and fight, scavenge, regroup, or follow the route. It shoots whenever its hands are free.
+"""
+
+import math
+
+from engine.arrays import Row
+from engine.compiled import inlined, outlined
+from engine.geometry.outline import touches
+from engine.geometry.segments import length
+from engine.live.cast import (
+    PISTOL,
+    RIFLE,
+    SMG,
+    STEP,
+    TEAM,
+    TEAM_FIELD,
+    Cast,
+    Item,
+    Pose,
+    Role,
+    Stage,
+    What,
+    apart,
+    chance,
+    is_standing,
+    report,
+)  # fmt: skip
+from engine.live.gunplay import shoot, shove
+from engine.live.harm import kill_survivor
+from engine.live.steering import flee, run_errand, walk_to
+from engine.mesh.fields import way_from
+from engine.tolerances import GRAZE
+
+TANK_ROOM = 7.0  # m that a bot tries to keep from a Tank
+WITCH_ROOM = 1.8  # times the distance that wakes her
+STAND_RANGE = 9.0  # m: a bot holds its ground against anything alerted this near
+BUSY_RANGE = 3.5  # m: with anything alerted this near, it starts no revive
+ARM = 1.3  # m within which a bot reaches a teammate or an item
+ELBOW_ROOM = 0.9  # m
+AIMING_PACE, DAWDLING_PACE, HIT_PACE = 0.45, 0.6, 0.4  # shares of its speed
+LOW_AMMO = 0.6  # of a full load
+HEADWAY = 0.5  # m
+STUCK_AFTER, SIDESTEP = 2.0, 0.6  # s with no headway, and of walking any other way after that
+
+
+@outlined
+def act_as_survivor(stage: Stage, cast: Cast, who: int) -> None:
+    me, figures, now = cast.bodies[who], stage.figures[0], cast.clock[0].now
+    me.temporary = max(me.temporary - figures.survivor_drain * STEP, 0.0)
+    if me.pose == Pose.DOWN:
+        me.health -= figures.survivor_bleed * STEP
+        if me.health <= 0:
+            kill_survivor(stage, cast, who, who)
+            return
+    if me.held_by >= 0:  # its holder moves it
+        return
+    if me.pose == Pose.REVIVING or me.pose == Pose.HEALING:
+        me.wish_x = me.wish_y = 0.0
+        _tend(stage, cast, who)
+        return
+    if me.reeling <= now and cast.gear[who].stuck < STUCK_AFTER:
+        me.wish_x = me.wish_y = 0.0
+        if me.pose != Pose.DOWN:
+            _decide(stage, cast, who)
+            _keep_clear(stage, cast, who)
+    _watch_headway(stage, cast, who)
+    if me.pose == Pose.ACTIVE:
+        shove(stage, cast, who)
+    shoot(stage, cast, who)
+
+
+@inlined
+def _nearest_threats(cast: Cast, who: int) -> tuple[float, int]:
+    """How far the nearest alerted infected in sight is, and the nearest Tank, or -1."""
+    nearest, tank = math.inf, -1
+    for other in range(TEAM, len(cast.bodies)):
+        gap = cast.gaps[who, other]
+        if gap < math.inf and cast.bodies[other].pose != Pose.IDLE:
+            nearest = min(nearest, gap)
+            if cast.bodies[other].role == Role.TANK and (tank < 0 or gap < cast.gaps[who, tank]):
+                tank = other
+    return nearest, tank
+
+
+@inlined
+def _is_nearest_helper(cast: Cast, who: int, place: Row) -> bool:
+    for other in range(TEAM):
+        if is_standing(cast.bodies[other]) and other != who:
+            theirs, mine = apart(cast.bodies[other], place), apart(cast.bodies[who], place)
+            if cast.bodies[other].pose != Pose.HEALING and (theirs < mine or (theirs == mine and other < who)):
+                return False
+    return True
+
+
+@inlined
+def _decide(stage: Stage, cast: Cast, who: int) -> None:
+    me, gear, figures, now = cast.bodies[who], cast.gear[who], stage.figures[0], cast.clock[0].now
+    hurt = me.health + me.temporary < figures.survivor_limp_health
+    speed = (figures.survivor_limp_speed if hurt else figures.survivor_speed) * (HIT_PACE if gear.slowed > now else 1.0)
+    threat, tank = _nearest_threats(cast, who)
+    if hurt and gear.pills and (threat < math.inf or not gear.kit):
+        gear.pills, me.temporary = (
+            False,
+            min(me.temporary + figures.survivor_pills_health, figures.survivor_health - me.health),
+        )
+        report(cast, What.HEALED, who, who, float(Item.PILLS.value))
+    if tank >= 0 and cast.gaps[who, tank] < TANK_ROOM:
+        flee(stage, me, cast.bodies[tank], speed)
+        return
+    needy = -1  # the held come before the fallen
+    for other in range(TEAM):
+        if cast.bodies[other].role == Role.SURVIVOR and not is_standing(cast.bodies[other]):
+            needy = other if needy < 0 or cast.bodies[other].held_by >= 0 else needy
+    if needy >= 0:
+        _help(stage, cast, who, needy, speed, threat)
+    elif gear.kit and threat == math.inf and (hurt or gear.downs + 1 >= figures.survivor_fatal_down > 1):
+        me.pose, me.until = Pose.HEALING, now + figures.survivor_kit_time
+    elif threat > STAND_RANGE and tank < 0:
+        speed *= AIMING_PACE if me.target >= 0 else 1.0
+        if not _scavenge(stage, cast, who, speed):
+            _travel(stage, cast, who, speed)
+
+
+@inlined
+def _help(stage: Stage, cast: Cast, who: int, needy: int, speed: float, threat: float) -> None:
+    me, mate, figures = cast.bodies[who], cast.bodies[needy], stage.figures[0]
+    mine = _is_nearest_helper(cast, who, mate)
+    if cast.gaps[who, needy] > (ARM if mine else figures.survivor_spacing):
+        run_errand(stage, cast, who, mate.x, mate.y, mate.area, speed)
+    elif mine and mate.held_by < 0 and threat > BUSY_RANGE:
+        me.pose, me.until, cast.gear[who].patient = (
+            Pose.REVIVING,
+            cast.clock[0].now + figures.survivor_revive_time,
+            needy,
+        )
+
+
+@inlined
+def _tend(stage: Stage, cast: Cast, who: int) -> None:
+    """Go on with a revive or a kit, unless a Tank comes."""
+    me, gear, figures = cast.bodies[who], cast.gear[who], stage.figures[0]
+    patient, tank = cast.bodies[gear.patient], _nearest_threats(cast, who)[1]
+    lost = me.pose == Pose.REVIVING and (
+        patient.role != Role.SURVIVOR or patient.pose != Pose.DOWN or patient.held_by >= 0
+    )
+    if lost or (tank >= 0 and cast.gaps[who, tank] < TANK_ROOM):
+        me.pose = Pose.ACTIVE
+    elif cast.clock[0].now >= me.until:
+        if me.pose == Pose.REVIVING:
+            patient.pose, patient.health, patient.temporary = Pose.ACTIVE, 1.0, figures.survivor_revive_health
+            report(cast, What.REVIVED, who, gear.patient, 0.0)
+        else:
+            me.health += figures.survivor_kit_share * (figures.survivor_health - me.health)
+            me.temporary, gear.kit, gear.downs = 0.0, False, 0
+            report(cast, What.HEALED, who, who, float(Item.KIT.value))
+        me.pose = Pose.ACTIVE
+
+
+@inlined
+def _wants(stage: Stage, gear: Row, item: int) -> bool:
+    if item == Item.KIT or item == Item.PILLS:
+        return not (gear.kit if item == Item.KIT else gear.pills)
+    if item == Item.WEAPON:
+        return gear.gun != RIFLE
+    return item == Item.AMMO and (gear.gun == PISTOL or gear.spare < LOW_AMMO * stage.guns[gear.gun].ammo)
+
+
+@outlined
+def _scavenge(stage: Stage, cast: Cast, who: int, speed: float) -> bool:
+    """Go for the first item near the team that this bot is the first to want. Weapons and ammo serve everyone."""
+    me, gear = cast.bodies[who], cast.gear[who]
+    for i in range(cast.clock[0].placed):
+        loot = cast.loot[cast.placed[i]]
+        shared = loot.item == Item.WEAPON or loot.item == Item.AMMO
+        wanted = _wants(stage, gear, loot.item)
+        for other in range(0 if shared else who):
+            wanted &= not (is_standing(cast.bodies[other]) and _wants(stage, cast.gear[other], loot.item))
+        marks = cast.fields.marks[TEAM_FIELD]
+        if not wanted or way_from(stage.mesh, marks, loot.area, loot.x, loot.y)[0] > stage.figures[0].survivor_scavenge:
+            continue
+        if length(loot.x - me.x, loot.y - me.y) > ARM + stage.radius or (
+            me.area != loot.area and _is_screened(stage, me, loot)
+        ):
+            return run_errand(stage, cast, who, loot.x, loot.y, loot.area, speed)
+        report(cast, What.PICKUP, who, who, float(cast.placed[i]))
+        if shared:
+            gear.gun = RIFLE if loot.item == Item.WEAPON else max(gear.gun, SMG)
+            gear.loaded, gear.spare = stage.guns[gear.gun].magazine, stage.guns[gear.gun].ammo
+        else:
+            gear.kit, gear.pills = gear.kit or loot.item == Item.KIT, gear.pills or loot.item == Item.PILLS
+            loot.item = Item.NONE
+    return False
+
+
+@inlined
+def _is_screened(stage: Stage, me: Row, loot: Row) -> bool:
+    """Whether a wall lies between. One that the item lies against does not count."""
+    return touches(stage.floor, me.x, me.y, loot.x + (me.x - loot.x) / 1000, loot.y + (me.y - loot.y) / 1000, GRAZE)
+
+
+@inlined
+def _travel(stage: Stage, cast: Cast, who: int, speed: float) -> None:
+    """Follow the route, in a loose file. The last never waits, so the team never stalls."""
+    me, figures, mine = cast.bodies[who], stage.figures[0], cast.gear[who].to_exit
+    last, ahead, behind = who, math.inf, math.inf
+    for other in range(TEAM):
+        if other != who and cast.bodies[other].role == Role.SURVIVOR:
+            lead = mine - cast.gear[other].to_exit + GRAZE * (who - other)
+            ahead, behind = (min(ahead, lead), behind) if lead > 0 else (ahead, min(behind, -lead))
+            last = other if cast.gear[other].to_exit > cast.gear[last].to_exit else last
+    rear = cast.bodies[last]
+    stretch = max(cast.gear[last].to_exit - mine, apart(me, rear))
+    if stretch > figures.survivor_regroup and run_errand(stage, cast, who, rear.x, rear.y, rear.area, speed):
+        return
+    if last != who and (stretch > figures.survivor_regroup - ARM or behind > figures.survivor_spacing):
+        return
+    goal, crowding = stage.exit[0], ahead < figures.survivor_spacing / 2 and mine > figures.survivor_spacing
+    if mine > ARM:
+        walk_to(stage, me, goal.x, goal.y, stage.to_exit, speed * (DAWDLING_PACE if crowding else 1.0))
+
+
+@inlined
+def _keep_clear(stage: Stage, cast: Cast, who: int) -> None:
+    """Edge away from teammates, and give a sitting Witch a wide berth."""
+    me, pace = cast.bodies[who], length(cast.bodies[who].wish_x, cast.bodies[who].wish_y)
+    for other in range(len(cast.bodies)):
+        body, gap = cast.bodies[other], cast.gaps[who, other]
+        sitting = body.role == Role.WITCH and body.pose == Pose.IDLE
+        room = WITCH_ROOM * stage.figures[0].witch_crowding if sitting else ELBOW_ROOM if other < TEAM else 0.0
+        if other != who and 0 < gap < room and me.pose == Pose.ACTIVE:
+            push = (1 - gap / room) * (2 * pace if sitting else 1.5) / gap
+            me.wish_x, me.wish_y = me.wish_x + (me.x - body.x) * push, me.wish_y + (me.y - body.y) * push
+    faster = length(me.wish_x, me.wish_y) / max(pace, 1.0)
+    if faster > 1:
+        me.wish_x, me.wish_y = me.wish_x / faster, me.wish_y / faster
+
+
+@inlined
+def _watch_headway(stage: Stage, cast: Cast, who: int) -> None:
+    """A bot that is getting nowhere steps in a random direction for a moment."""
+    me, gear = cast.bodies[who], cast.gear[who]
+    moved = length(me.x - gear.anchor_x, me.y - gear.anchor_y) > HEADWAY
+    trying = me.pose == Pose.ACTIVE and length(me.wish_x, me.wish_y) > HEADWAY
+    if (moved and gear.stuck < STUCK_AFTER) or not trying or gear.stuck > STUCK_AFTER + SIDESTEP:
+        gear.anchor_x, gear.anchor_y, gear.stuck = me.x, me.y, 0.0
+    elif gear.stuck < STUCK_AFTER <= gear.stuck + STEP:
+        angle, speed = math.tau * chance(cast), stage.figures[0].survivor_limp_speed
+        me.wish_x, me.wish_y = speed * math.cos(angle), speed * math.sin(angle)
+    gear.stuck += STEP

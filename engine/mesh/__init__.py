@@ -1,0 +1,1 @@
+"""The navigation mesh, and walking over it."""

@@ -1,0 +1,1 @@
+"""Many runs under the Director, and what they say about a level."""

@@ -1,0 +1,103 @@
+"""A batch of runs, in processes. Each run has its own seed, so how they are shared out changes nothing."""
+
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import repeat
+
+import numba
+
+from engine.arrays import Array, stacked
+from engine.level.model import Level
+from engine.live.simulation import Simulation
+from engine.mesh.arena import Arena, arena_of
+from planner.director.heat import RunHeat, RunHeatMaps
+from planner.director.tally import RunRecord, Tally
+from planner.grid.cells import EVENTS, grid_shape, merged
+from planner.settings import RunSettings, require_in_bounds
+
+MERGE_EVERY = 100  # runs, after which their heat is added up so that memory stays bounded
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    arena: Arena
+    settings: RunSettings  # with the difficulty that was used
+    records: list[RunRecord]  # without their heat
+    maps: RunHeatMaps
+    seconds: float
+
+
+_arena_of = lru_cache(1)(arena_of)  # each process builds it once
+
+
+def play(level: Level, settings: RunSettings, run: int) -> RunRecord:
+    tally = Tally(Simulation(_arena_of(level), settings.seed, run, settings.difficulty, settings.skill))
+    while not tally.simulation.ending:
+        tally.step()
+    return tally.record()
+
+
+def direct(
+    level: Level,
+    settings: RunSettings,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    observer: Callable[[int], object] = lambda done: None,
+) -> Runs:
+    """Play the runs: on `executor` if one is given, and otherwise in a process for each core."""
+    if workers is not None:
+        require_in_bounds("workers", workers)
+    settings = replace(settings, difficulty=settings.difficulty or level.director.difficulty)
+    workers = min(workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, settings.runs)
+    records: list[RunRecord] = []
+    heat: dict[RunHeat, list[Array]] = {kind: [] for kind in RunHeat}
+    _get_ready(level)
+    with _mapper(level, 1 if executor else workers) as own_map:
+        began = time.perf_counter()
+        for record in (executor.map if executor else own_map)(
+            play, repeat(level), repeat(settings), range(settings.runs)
+        ):
+            records.append(replace(record, heat={}))
+            for kind, parts in heat.items():
+                parts.append(record.heat[kind])
+                if len(parts) > MERGE_EVERY or len(records) == settings.runs:
+                    parts[:] = [merged(stacked(parts, EVENTS))]
+            observer(len(records))
+        seconds = time.perf_counter() - began
+    maps = RunHeatMaps({kind: parts[0] for kind, parts in heat.items()}, grid_shape(level))
+    return Runs(_arena_of(level), settings, records, maps, seconds)
+
+
+def _get_ready(level: Level) -> None:
+    """Build the mesh and load the kernels, so that no timing includes those."""
+    Simulation(_arena_of(level), 0, 0, None, 0.0).step()
+
+
+def _start_worker(level: Level) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
+    _get_ready(level)
+
+
+@contextmanager
+def _mapper(level: Level, workers: int) -> Iterator[Callable[..., Iterator[RunRecord]]]:
+    if workers == 1:
+        yield map
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (level,))
+    try:
+        list(pool.map(abs, range(workers)))
+        yield pool.map
+    except BaseException:
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,108 @@
+"""What every results folder has, whether of searches or of the Director's runs: the level, a summary, and tables."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.level.file import LevelFile, load_level
+from planner.results.folder import check_folder, write_folder
+from planner.results.summary import RESULTS_FORMAT, Summary
+
+LEVEL, SUMMARY = "level.toml", "summary.json"
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
+
+
+def summary_json(summary: Summary) -> str:
+    return json.dumps(summary, indent=2, allow_nan=False) + "\n"
+
+
+def holds_runs(folder: Path) -> bool | None:
+    """Whether a folder's results are the Director's rather than searches. None if it has none that can be read."""
+    with suppress(OSError, *MALFORMED):
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        return "runs" in summary if "level_fingerprint" in summary else None
+    return None
+
+
+def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], of_runs: bool) -> None:
+    """Refuse now, before any work, a folder that `write_results` would refuse."""
+    if holds_runs(folder) == (not of_runs):
+        theirs = "analyze" if of_runs else "direct"
+        raise InputError(f"{folder}: holds the results of `{theirs}`, which these would spoil; choose another folder")
+    check_folder(folder, (LEVEL, SUMMARY, *names), {LEVEL: _level_copy(folder, level_file)})
+
+
+def write_results(
+    folder: Path,
+    level_file: LevelFile,
+    summary: Summary,
+    files: Mapping[str, Iterable[bytes]],
+    extra: Mapping[str, bytes],
+) -> None:
+    check_results_folder(folder, level_file, (), "runs" in summary)
+    whole = {**extra, LEVEL: _level_copy(folder, level_file), SUMMARY: summary_json(summary).encode()}
+    write_folder(folder, {**files, **{name: [content] for name, content in whole.items()}}, {LEVEL: whole[LEVEL]})
+
+
+def npz_of(tables: Mapping[str, Array]) -> bytes:
+    """Each column of each table, as the array `table.column`."""
+    content = io.BytesIO()
+    arrays: dict[str, Any] = {
+        f"{name}.{key}": table[key] for name, table in tables.items() for key in table.dtype.names or ()
+    }
+    np.savez_compressed(content, **arrays)
+    return content.getvalue()
+
+
+def tables_in(path: Path, dtypes: Mapping[str, np.dtype[Any]]) -> list[Array]:
+    with np.load(path) as archive:
+        return [
+            np.asarray(np.rec.fromarrays([archive[f"{name}.{key}"] for key in dtype.names or ()], dtype), dtype)
+            for name, dtype in dtypes.items()
+        ]
+
+
+def _level_copy(folder: Path, level_file: LevelFile) -> bytes:
+    """The level as UTF-8. If the folder's level.toml is the very file that was read, it stays as it was saved."""
+    with suppress(OSError, InputError):
+        if (folder / LEVEL).samefile(level_file.source) and load_level(folder / LEVEL).text == level_file.text:
+            return (folder / LEVEL).read_bytes()
+    return level_file.text.encode()
+
+
+def saved_level(folder: Path) -> LevelFile:
+    """The level of a results folder, after a quick look at whether it is one that can be opened."""
+    if not (folder / SUMMARY).is_file():
+        raise InputError(f"{folder}: is a folder, but not one of saved results: it has no {SUMMARY}")
+    with reading(folder / SUMMARY) as path:
+        summary = json.loads(path.read_bytes())
+        if (version := summary["format"]) > RESULTS_FORMAT:
+            raise ValueError(f"its format is {version}, newer than this stealthlab, which reads {RESULTS_FORMAT}")
+        fingerprint = summary["level_fingerprint"]
+    level_file = load_level(folder / LEVEL)
+    if level_file.level.fingerprint != fingerprint:
+        raise InputError(
+            f"{folder / LEVEL}: has changed since these results were saved; open that file to start afresh"
+        )
+    return level_file
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    try:
+        yield path
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
+    except KeyError as error:
+        raise InputError(f"{path}: cannot be opened: {error} is missing") from None
+    except (*MALFORMED, EOFError, zlib.error, zipfile.BadZipFile, InputError) as error:
+        raise InputError(f"{path}: cannot be opened: {error}") from None
