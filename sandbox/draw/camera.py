@@ -52,8 +52,9 @@ class Camera:
     def project(self, x: Any, y: Any, time: Any = 0.0) -> Array:
         """(..., 2) pixels."""
         (xx, xy), (yx, yy), (_, ty), (ox, oy) = self.matrix.tolist()
-        pixels = np.empty((*np.broadcast_shapes(np.shape(x), np.shape(y), np.shape(time)), 2))
-        pixels[..., 0], pixels[..., 1] = x * xx + y * yx + ox, x * xy + y * yy + (time * ty + oy)
+        down = x * xy + y * yy + (time * ty + oy)
+        pixels = np.empty((*np.shape(down), 2))
+        pixels[..., 0], pixels[..., 1] = x * xx + y * yx + ox, down
         return pixels
 
     def floor_at(self, pixel: Pair) -> Pair:

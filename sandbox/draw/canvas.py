@@ -14,6 +14,7 @@ from sandbox.draw.theme import Colour
 
 LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
 LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat
+GLOW_STEP = 4  # pixels of radius, so that a scale that changes a little reuses the glows
 DASH = 5  # points
 CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49)).view(float).reshape(-1, 2)
 
@@ -38,6 +39,8 @@ class Canvas:
     def pixels(self, places: Any) -> Array:
         """(..., 2) from (..., 2), or from (..., 3) with a time for each."""
         places = np.asarray(places, float)
+        if places.shape == (2,):  # plain floats are several times quicker, and each enemy asks for a few
+            return self.camera.project(float(places[0]), float(places[1]), self.time)
         return self.camera.project(
             places[..., 0], places[..., 1], places[..., 2] if places.shape[-1] > 2 else self.time
         )
@@ -80,7 +83,7 @@ class Canvas:
 
     def beam(self, places: Array, source: Pair, reach: float, colour: Colour, rim: float) -> None:
         """A translucent polygon that fades from `source` to `rim` of its opacity at `reach` metres."""
-        pixels, radius = self.pixels(places), int(reach * self.camera.scale) + 2
+        pixels, radius = self.pixels(places), (int(reach * self.camera.scale) // GLOW_STEP + 2) * GLOW_STEP
         low, high = np.maximum(pixels.min(axis=0), 0), np.minimum(pixels.max(axis=0) + 1, self.surface.size)
         if (high <= low).any():
             return

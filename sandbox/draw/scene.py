@@ -41,6 +41,7 @@ class Scene:
     tree: TreeView | None = None
     heat: tuple[HeatLayer, ...] = ()
     overlays: frozenset[Overlay] = frozenset([Overlay.CONES])
+    draft: bool = False  # fewer lines, for a view that is being dragged
 
     def with_tree(self, view: TreeView) -> "Scene":
         return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
@@ -96,7 +97,7 @@ class Painter:
         if canvas.camera.tilt:
             spacetime.draw_present(canvas)
         if scene.tree:
-            tree.draw_tree(canvas, scene.tree)
+            tree.draw_growth(canvas, scene.tree)
         elif scene.playthrough:
             actors.draw_trail(canvas, scene.playthrough, scene.time)
         if scene.crowd:
@@ -111,6 +112,20 @@ class Painter:
             actors.draw_player(canvas, self.level, moment)
 
     def _backdrop(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
+        """All that stays the same from frame to frame."""
+        stage, view = self._stage(scene, canvas), scene.tree
+        if not (view and (settled := tree.settled_nodes(view))):
+            return stage
+
+        def make() -> pygame.Surface:
+            surface = stage.copy()
+            tree.draw_settled(replace(canvas, surface=surface), view, scene.draft)
+            return surface
+
+        return self._keep("tree", (stage, canvas.point, view.trace, view.colouring, settled, scene.draft), make)
+
+    def _stage(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
+        """The ground, and in space-time the prisms over it."""
         camera, occupancy, tilt = canvas.camera, scene.occupancy, canvas.camera.tilt
         if not (tilt and occupancy):
             return self._ground(scene, camera)
@@ -119,12 +134,13 @@ class Painter:
 
         def make() -> pygame.Surface:
             tilted = replace(canvas, surface=new_surface(camera.size))
-            spacetime.draw_floor(tilted, texture)
-            lines, colours = self._keep("prisms", tilt.top, lambda: spacetime.prisms_of(occupancy, tilt.top))
+            spacetime.draw_floor(tilted, texture, scene.draft)
+            name = "draft prisms" if scene.draft else "prisms"
+            lines, colours = self._keep(name, tilt.top, lambda: spacetime.prisms_of(occupancy, tilt.top, scene.draft))
             spacetime.draw_prisms(tilted, (lines, colours) if with_prisms else (lines[:0], colours[:0]), tilt.top)
             return tilted.surface
 
-        return self._keep("tilted", (camera, canvas.point, texture, with_prisms), make)
+        return self._keep("tilted", (camera, canvas.point, texture, with_prisms, scene.draft), make)
 
     def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
         """The floor, what lies on it cell by cell, and the walls."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.arrays import Array, Row
 from engine.playthrough import Playthrough
@@ -20,6 +20,7 @@ class Colouring(StrEnum):
     HEALTH = "health"
 
 
+@lru_cache(1)
 def top_time(trace: Trace) -> float:
     """A round time above every node, for the time axis and for colours."""
     return max(math.ceil(trace.nodes["tick"].max() * trace.problem.world.tick / LEAST_TOP), 1) * LEAST_TOP

@@ -162,14 +162,15 @@ class Window:
             press.zone.drag(press.began, pixel)
         elif press.zone.name == "view" and (press.moved or math.dist(pixel, press.began) > CLICK_SLOP * self.ui.point):
             x, y = before if press.moved else press.began
-            press.moved = True
+            press.moved = self.state.view.dragging = True
             if press.button == pygame.BUTTON_LEFT:
                 self.state.view.drag(pixel[0] - x, pixel[1] - y, self.ui.point)
             else:
                 self.state.view.pan(pixel[0] - x, pixel[1] - y)
 
     def _release(self, press: _Press, pixel: Pair) -> None:
-        self._press, self.state.view.scrubbing = None, False
+        self._press = None
+        self.state.view.scrubbing = self.state.view.dragging = False
         if press.button != pygame.BUTTON_LEFT or press.moved or not press.zone.rect.collidepoint(pixel):
             return
         if press.zone.name == "view":

@@ -139,7 +139,9 @@ class State:
     def scene(self) -> Scene:
         if not self.results:
             return Scene()
-        scene = self.mode.scene(Scene(self.results.occupancy, overlays=frozenset(self.overlays)))
+        scene = self.mode.scene(
+            Scene(self.results.occupancy, overlays=frozenset(self.overlays), draft=self.view.dragging)
+        )
         return replace(scene, heat=self.heat.layers(self.results, scene.time))
 
     def switch(self, kind: type[ModeKind]) -> ModeKind:

@@ -11,7 +11,7 @@ class View:
     def __init__(self) -> None:
         self.camera = Camera((1, 1), (1, 1), 1, (0, 0))
         self.fitted = True  # and so follows the window's size, until a person moves it
-        self.scrubbing = False
+        self.scrubbing = self.dragging = False  # while a button is held
         self._angles = Tilt(1)
 
     def frame(self, size: tuple[int, int], level: Pair, margins: tuple[float, ...], top: float | None) -> Camera:

@@ -96,6 +96,8 @@ def draw_fight(canvas: Canvas, moment: Moment) -> None:
         if place == 0:
             canvas.path(segment, faded(COLOURS.fight, 0.3), 9)
         canvas.path(segment, faded(COLOURS.fight, 0.75 if place else 1), 1.6 if place else 3.6)
+        # At close quarters the two bodies hide the segment.
+        canvas.halo(segment[1], canvas.radius(BODY, 4) + 2 * canvas.point, COLOURS.fight, 1.2 if place else 2.6)
 
 
 def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:

@@ -10,6 +10,7 @@ from PIL import Image
 from engine.arrays import Array
 from engine.rules.patrol import poses_at
 from planner.grid.occupancy import Occupancy
+from sandbox.draw.axis import round_marks
 from sandbox.draw.camera import Camera
 from sandbox.draw.canvas import Canvas, packed
 from sandbox.draw.overlays.cones import cone_outline
@@ -18,9 +19,9 @@ from sandbox.draw.theme import COLOURS, faded
 
 TEXTURE = 1100  # pixels along the longer side of the floor's picture
 MOST_SLICES, LEAST_SLICES = 220, 12  # of one prism
-SLICE_BUDGET = 1800  # of all prisms together
+SLICE_BUDGET, DRAFT_BUDGET = 1800, 400  # of all prisms together
 RAYS = 7  # of one slice
-TIME_MARKS = 5
+MOST_TIME_MARKS = 6
 
 
 def texture_camera(level: tuple[float, float]) -> Camera:
@@ -28,23 +29,27 @@ def texture_camera(level: tuple[float, float]) -> Camera:
     return Camera.fitted((width, height), level, (1, 1, 1, 1), None)
 
 
-def draw_floor(canvas: Canvas, texture: pygame.Surface) -> None:
+def draw_floor(canvas: Canvas, texture: pygame.Surface, draft: bool) -> None:
     """Lay the picture from `texture_camera` flat."""
     above, tilted = (
         np.column_stack([c.matrix[[0, 1, 3]], (0, 0, 1)]) for c in (texture_camera(canvas.camera.level), canvas.camera)
     )
     to_texture = (np.linalg.inv(tilted) @ above)[:, :2].T.ravel().tolist()
-    image = Image.frombytes("RGBX", texture.size, pygame.image.tobytes(texture, "RGBX"))
+    # Both surfaces hold blue first. Pillow need not know, as long as the fill colour does too.
+    image = Image.frombuffer("RGBX", texture.size, texture.get_buffer(), "raw", "RGBX", 0, 1)
+    resampling = Image.Resampling.NEAREST if draft else Image.Resampling.BILINEAR
     flat = image.transform(
-        canvas.surface.size, Image.Transform.AFFINE, to_texture, Image.Resampling.BILINEAR, fillcolor=COLOURS.backdrop
+        canvas.surface.size, Image.Transform.AFFINE, to_texture, resampling, fillcolor=COLOURS.backdrop[2::-1]
     )
-    canvas.surface.blit(pygame.image.frombuffer(flat.tobytes(), flat.size, "RGBX"), (0, 0))
+    canvas.surface.get_buffer().write(flat.tobytes())
 
 
-def prisms_of(occupancy: Occupancy, top: float) -> tuple[Array, Array]:
+def prisms_of(occupancy: Occupancy, top: float, draft: bool) -> tuple[Array, Array]:
     """Lines (n, 2, 3) and their packed colours: each cone at many times, and the edges that join those."""
     world = occupancy.world
-    slices = min(max(SLICE_BUDGET // max(len(world.enemies), 1), LEAST_SLICES), MOST_SLICES)
+    slices = min(
+        max((DRAFT_BUDGET if draft else SLICE_BUDGET) // max(len(world.enemies), 1), LEAST_SLICES), MOST_SLICES
+    )
     times = np.linspace(0, top, slices)
     lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
     for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
@@ -75,7 +80,7 @@ def draw_prisms(canvas: Canvas, prisms: tuple[Array, Array], top: float) -> None
     canvas.strokes(canvas.pixels(prisms[0]), prisms[1])
     x, y = corners[canvas.pixels(corners)[:, 0].argmin()]
     canvas.path([(x, y, 0), (x, y, top)], COLOURS.muted, 1.2)
-    for time in np.linspace(0, top, TIME_MARKS + 1):
+    for time in round_marks(top, top / MOST_TIME_MARKS):
         pixel = canvas.pixels((x, y, time))
         canvas.strokes(np.array([pixel, pixel - (5 * canvas.point, 0)]), COLOURS.muted)
         write(

@@ -1,12 +1,14 @@
 """The search tree, in the colours of the paper's Figure 1."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import pygame
 
 from engine.arrays import Array
 from planner.search.rrt import Fate
+from planner.search.trace import Trace
 from planner.search.tree import Kind
 from sandbox.draw import sprites
 from sandbox.draw.canvas import Canvas, packed
@@ -14,7 +16,9 @@ from sandbox.draw.theme import COLOURS, faded, ramp
 from sandbox.draw.tree_view import Colouring, TreeView, top_time
 
 MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
-MOST_MARKS = 1200  # of one kind; past this, an even sample of them is drawn
+MOST_MARKS = 6000  # of one kind; past this, an even sample of them is drawn
+SETTLING = 500  # nodes that a large tree grows by before they join the part that is drawn once and kept
+DRAFT_NODES = 6000  # at the most, while the view is dragged
 
 
 def mark_of(kind: Kind, size: int) -> pygame.Surface:
@@ -29,22 +33,32 @@ def mark_of(kind: Kind, size: int) -> pygame.Surface:
     return sprites.dot(size + 2, COLOURS.combat)
 
 
+@lru_cache(1)
+def _places_in(trace: Trace) -> Array:
+    return np.stack([trace.nodes["x"], trace.nodes["y"], trace.nodes["tick"] * trace.problem.world.tick], axis=1)
+
+
 def node_places(view: TreeView) -> Array:
     """(nodes, 3) x, y and time."""
-    return np.stack([view.nodes["x"], view.nodes["y"], view.nodes["tick"] * view.trace.problem.world.tick], axis=1)
+    return _places_in(view.trace)[: len(view.nodes)]
 
 
-def _edge_colours(view: TreeView, times: Array) -> Array:
-    nodes, full = view.nodes, view.trace.problem.full_health
-    opacity = min(max(14 / math.sqrt(len(nodes)), 0.22), 0.7)
+def settled_nodes(view: TreeView) -> int:
+    """How many of the first nodes look the same for many steps to come. It depends on the step alone."""
+    return len(view.nodes) // SETTLING * SETTLING if len(view.nodes) > MOST_DOTTED else 0
+
+
+def _edge_colours(view: TreeView, part: slice) -> Array:
+    nodes, full = view.nodes[part], view.trace.problem.full_health
+    opacity = min(max(14 / math.sqrt(settled_nodes(view) or len(view.nodes)), 0.22), 0.7)
     if view.colouring == Colouring.PLAIN:
-        colours = np.full(len(nodes), packed(faded(COLOURS.edge, opacity)))
-        colours[nodes["kind"] == Kind.PACK] = packed(COLOURS.pack)
-        colours[nodes["kind"] == Kind.POST_COMBAT] = packed(COLOURS.post_combat)
-        colours[np.isin(nodes["kind"], (Kind.DEAD, Kind.DETECTED))] = packed(faded(COLOURS.combat, opacity))
-        return colours
+        by_kind = np.full(len(Kind), packed(faded(COLOURS.edge, opacity)))
+        by_kind[Kind.PACK] = packed(faded(COLOURS.pack, 2 * opacity**2))  # they fan out from each pack by the hundred
+        by_kind[Kind.POST_COMBAT] = packed(COLOURS.post_combat)
+        by_kind[[Kind.DEAD, Kind.DETECTED]] = packed(faded(COLOURS.combat, opacity))
+        return by_kind[nodes["kind"]]
     if view.colouring == Colouring.TIME:
-        shares = times / top_time(view.trace)
+        shares = node_places(view)[part, 2] / top_time(view.trace)
     else:
         shares = nodes["health"] / full if math.isfinite(full) else np.ones(len(nodes))
     table = ramp(view.colouring).copy()
@@ -52,19 +66,29 @@ def _edge_colours(view: TreeView, times: Array) -> Array:
     return packed(table)[(np.clip(shares, 0, 1) * 255).astype(int)]
 
 
-def draw_tree(canvas: Canvas, view: TreeView) -> None:
-    nodes, places = view.nodes, node_places(view)
-    pixels, few = canvas.pixels(places), len(nodes) <= MOST_DOTTED
-    edges = np.hstack([pixels[np.maximum(nodes["parent"], 0)], pixels])
-    canvas.strokes(edges, _edge_colours(view, places[:, 2]), 1.3 if few else 0.8)
+def _draw_nodes(canvas: Canvas, view: TreeView, part: slice) -> None:
+    nodes, every, few = view.nodes[part], node_places(view), not settled_nodes(view)
+    places, kinds = every[part], np.ascontiguousarray(nodes["kind"])
+    edges = np.hstack([canvas.pixels(every.take(np.maximum(nodes["parent"], 0), axis=0)), canvas.pixels(places)])
+    canvas.strokes(edges, _edge_colours(view, part), 1.3 if few else 0.8)
     if few:
         canvas.stamp(sprites.dot(round(4 * canvas.point), COLOURS.edge), places)
     for kind in (Kind.COMBAT, Kind.POST_COMBAT, Kind.DEAD, Kind.DETECTED, Kind.PACK):
-        marked = places[nodes["kind"] == kind]
-        mark = mark_of(kind, round((7 if few else 4) * canvas.point))
-        canvas.stamp(mark, marked[:: len(marked) // MOST_MARKS + 1])
+        if len(marked := places[kinds == kind]):
+            mark = mark_of(kind, round((7 if few else 4) * canvas.point))
+            canvas.stamp(mark, marked[:: len(marked) // MOST_MARKS + 1])
+
+
+def draw_settled(canvas: Canvas, view: TreeView, draft: bool) -> None:
+    count = settled_nodes(view)
+    _draw_nodes(canvas, view, slice(0, count, count // DRAFT_NODES + 1 if draft else 1))
+
+
+def draw_growth(canvas: Canvas, view: TreeView) -> None:
+    """The rest of the tree, and the lit branch."""
+    _draw_nodes(canvas, view, slice(settled_nodes(view), None))
     if view.lit is not None:
-        branch = places[view.trace.branch(view.lit)]
+        branch = node_places(view)[view.trace.branch(view.lit)]
         canvas.path(branch, faded(COLOURS.backdrop, 0.7), 6)
         canvas.path(branch, COLOURS.trail, 3)
 

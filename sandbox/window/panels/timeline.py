@@ -1,12 +1,12 @@
 """The timeline along the bottom, with the playback buttons."""
 
-import math
 from collections.abc import Hashable
 
 import numpy as np
 import pygame
 from pygame import FRect
 
+from sandbox.draw.axis import round_marks
 from sandbox.draw.camera import Camera, Pair
 from sandbox.draw.canvas import Canvas, new_surface
 from sandbox.draw.overlays.tree import mark_of
@@ -82,8 +82,7 @@ def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surfa
     left, top, bottom = INSET * point, MARKS_ROW * point, size[1] - LABELS_ROW * point
     scale = (size[0] - 2 * left) / mode.length  # pixels a unit
     least = max(LABEL_SPACING * point / scale, 0.1 if mode.unit == "s" else 1)
-    step = next(step for m in (1, 2, 5, 10) if (step := m * 10 ** math.floor(math.log10(least))) >= least)
-    for position in np.arange(0, mode.length + step / 1000, step):
+    for position in round_marks(mode.length, least):
         x = left + position * scale
         surface.fill(COLOURS.card, (x, 0, 1, bottom))
         if x < size[0] - 2 * left:
