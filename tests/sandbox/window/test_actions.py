@@ -1,0 +1,120 @@
+"""Every action has a hotkey and a visible control, and the two do the same."""
+
+import random
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from sandbox.window.actions import ACTIONS, BY_KEY, action_for
+from sandbox.window.panels.floating import HELP_COLUMNS
+from sandbox.window.state import Dialog
+from tests import scenes
+from tests.sandbox.driver import key_events
+
+KEYS_BEFORE = {
+    "playthrough": ["C"],
+    "fit": ["+"],
+    "unfilter": ["X"],
+    "seed": ["Tab", "Tab"],
+    "style": ["Tab", "Tab"],
+    "replay": ["T", "L"],
+    **{name: ["T", "→"] for name in ("fight", "death", "pickup", "solution", "colour")},
+}
+TABS = ("ending", "deed", "colour", "style", "page")  # the key goes from the first tab to the second
+
+
+def prepared(open_window, name):
+    """A window in which the action has something to change."""
+    driver = open_window(scenes.outpost()).settle()
+    driver.press("Space", "↓")
+    driver.seek(1.0)
+    if name == "deed":
+        driver.click_at(driver.pixel_of(1.1, 4.1))
+    driver.press(*KEYS_BEFORE.get(name, ()))
+    random.seed(0)  # for the new seed
+    return driver
+
+
+@pytest.mark.parametrize("name", [name for name in ACTIONS if name != "cancel"])  # test_background.py has that one
+def test_the_key_changes_the_picture_and_the_control_does_the_same(open_window, tmp_path, name):
+    by_key = prepared(open_window, name)
+    before = by_key.picture()
+    by_key.press(ACTIONS[name].keys[0])
+    after = by_key.picture()
+    assert not np.array_equal(before, after)
+
+    (tmp_path / "level-1.png").unlink(missing_ok=True)  # so that a screenshot's notice names the same file
+    by_click = prepared(open_window, name)
+    by_click.click(name, int(name in TABS))
+    assert np.array_equal(by_click.picture(), after)
+
+
+def test_no_key_has_two_meanings_and_the_help_lists_every_group():
+    assert len(BY_KEY) == sum(len(action.keys) for action in ACTIONS.values())
+    assert {action.group for action in ACTIONS.values()} == {group for column in HELP_COLUMNS for group in column}
+    assert all(action_for(key_events(key)[0]) == name for key, name in BY_KEY.items())
+
+
+def test_a_held_key_repeats_a_step_but_not_a_toggle(driver):
+    driver.send(*[key_events("→")[0]] * 4, *[key_events("2")[0]] * 4)
+    assert driver.state.time == pytest.approx(4 * driver.state.level.grid.tick)
+    assert "player-deaths" in driver.state.heat.shown
+
+
+def test_a_dialog_blocks_hotkeys_until_escape(driver):
+    before = driver.picture()
+    driver.press("F1", "T", "3")
+    assert driver.state.dialog == Dialog.HELP
+    driver.press("Esc")
+    assert np.array_equal(driver.picture(), before)
+
+
+@pytest.mark.parametrize(("keys", "words"), [(["U"], "Click a cell"), (["T", "Enter"], "Click a node")])
+def test_a_key_that_cannot_act_yet_says_what_it_needs(driver, keys, words):
+    driver.press(*keys)
+    assert words in driver.state.notice
+
+
+def test_typing_in_a_field_fires_no_hotkey(driver):
+    state, mode = driver.state, driver.state.mode
+    driver.press("Tab", "Tab")
+    driver.click("seed-field")
+    driver.press("2", "3", "T", "Backspace", "0", "Enter")
+    assert (state.results.summary["seed"], state.heat.shown, state.mode) == (230, {"movement"}, mode)
+    driver.press("2")
+    assert "player-deaths" in state.heat.shown
+
+
+@pytest.mark.parametrize(("keys", "words"), [("X", "not a whole number"), ("0", "from 1 to"), ("9" * 12, "from 1 to")])
+def test_a_bad_number_is_refused_and_the_results_stay(driver, keys, words):
+    results = driver.state.results
+    driver.press("Tab", "Tab")
+    driver.click("searches-field")
+    driver.press(*keys, "Enter")
+    assert words in driver.state.notice
+    assert driver.state.results is results
+
+
+def test_f12_saves_what_is_shown_and_overwrites_nothing(driver, tmp_path):
+    (tmp_path / "level-1.png").write_text("someone's own")
+    shown = driver.picture()
+    driver.press("F12")
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "level-2.png")).swapaxes(0, 1), shown)
+    assert (tmp_path / "level-1.png").read_text() == "someone's own"
+
+
+def test_paused_and_untouched_the_loop_draws_no_frames(driver, monkeypatch):
+    def frames_drawn():
+        frames.clear()
+        pygame.time.set_timer(pygame.QUIT, 600, loops=1)
+        driver.window.running = True
+        driver.window.run()
+        return frames
+
+    frames, step = [], driver.window.step
+    monkeypatch.setattr(driver.window, "step", lambda events, seconds: (frames.append(events), step(events, seconds)))
+    assert [[event.type for event in events] for events in frames_drawn()] == [[pygame.QUIT]]
+    driver.press("Space")
+    assert [] in frames_drawn()

@@ -1,0 +1,39 @@
+"""Every control can be reached, at every size."""
+
+from itertools import combinations
+
+import pytest
+
+from sandbox.window.actions import ACTIONS
+from tests import scenes
+
+AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose
+
+
+def controls_of(driver):
+    """Those that the pointer can reach: under a dialog's veil it reaches none."""
+    zones = driver.window.ui.zones
+    veil = max((index for index, zone in enumerate(zones) if zone.name == "veil"), default=0)
+    return [zone for zone in zones[veil:] if zone.name not in AREAS]
+
+
+@pytest.mark.parametrize("size", [(1024, 640), (1280, 800), (1024, 2160), (3840, 640), (3840, 2160)])
+def test_no_control_is_outside_the_window_or_over_another(open_window, size):
+    driver, seen = open_window(scenes.outpost(), size=size).settle(), set()
+    driver.click_at(driver.pixel_of(1.1, 4.1))
+    for key in ("Space", "Tab", "Tab", "T", "L", "?", "O"):
+        driver.press(key)
+        controls = controls_of(driver)
+        assert [zone.name for zone in controls if not driver.window.screen.get_rect().contains(zone.rect)] == []
+        assert [(a.name, b.name) for a, b in combinations(controls, 2) if a.rect.colliderect(b.rect)] == []
+        seen |= {zone.name for zone in controls}
+    assert set(ACTIONS) - seen == {"cancel"}  # which stands in the place of "search" while there is one
+
+
+def test_the_level_fills_the_view_after_a_resize(driver):
+    for size in ((1024, 640), (2560, 1440)):
+        driver.resize(size)
+        view, corners = driver.rect("view"), (driver.pixel_of(0, 0), driver.pixel_of(16, 8))
+        assert driver.window.screen.size == size
+        assert all(view.collidepoint(corner) for corner in corners)
+        assert corners[1][0] - corners[0][0] > 0.9 * view.width

@@ -1,0 +1,78 @@
+"""A seeded storm of random input raises nothing."""
+
+import math
+import os
+import random
+import threading
+
+import pygame
+import pytest
+
+from planner.results.files import save_results
+from planner.settings import Settings
+from sandbox.window import analyst
+from sandbox.window.actions import BY_KEY
+from tests import scenes
+from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
+
+FRAMES, FRAMES_WITH_NO_RESULTS = 260, 40
+KEYS = [*BY_KEY, *"QÉ79"]
+SIZES = [(1024, 640), (1280, 800), (1025, 1000), (1700, 641), (300, 200)]  # a tiling desktop ignores the least size
+
+
+def things_to_drop(folder, seed):
+    save_results(folder / "saved", scenes.level_file(scenes.outpost()), scenes.run(scenes.outpost(), searches=5), {})
+    (folder / "noise.png").write_bytes(random.Random(seed).randbytes(300))
+    levels = [
+        scenes.outpost(),
+        scenes.random_level(seed),
+        scenes.room(),
+        scenes.room(goal=(1, 3)),
+        scenes.room((600, 2), (1, 1), (599, 1)),
+        scenes.room(walls=[scenes.rect(5, 0, 1, 6)]),
+        scenes.room(player={"health": math.inf}, enemies=[scenes.sentry((2, 3))]),
+        scenes.room(enemies=[scenes.sentry((2, 3), alarm=True)]),
+        scenes.room(size=(-1, 0)),
+    ]
+    paths = [level_path(folder, level, f"level{index}") for index, level in enumerate(levels)]
+    return [*paths, folder / "saved", folder / "noise.png", folder / "missing\n.toml", folder]
+
+
+def random_events(draw, driver, paths):
+    def somewhere():
+        rect = draw.choice([draw.choice(driver.window.ui.zones).rect, driver.rect("view").inflate(200, 200)])
+        return draw.uniform(rect.left, rect.right), draw.uniform(rect.top, rect.bottom)
+
+    pixel, which = somewhere(), draw.choice([1, 1, 1, 2, 3, 4])
+    down, up = (button(kind, pixel, which) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP))
+    choices = [
+        (40, key_events(draw.choice(KEYS))),
+        (6, key_events("Esc") * bool(driver.state.dialog or driver.window.typing)),
+        (20, [motion(pixel), down, up]),
+        (3, [down]),
+        (6, [up]),
+        (10, [motion(pixel)]),
+        (6, [wheel(draw.choice([1, -1, 5, -5, 40, -40]))]),
+        (1, [pygame.Event(pygame.DROPFILE, file=str(draw.choice(paths)))]),
+        (1, [pygame.Event(draw.choice([pygame.WINDOWLEAVE, pygame.WINDOWFOCUSLOST]))]),
+    ]
+    return draw.choices([events for _, events in choices], [weight for weight, _ in choices])[0]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 4))))
+def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, seed):
+    draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
+    random.seed(seed)  # for the window's new seeds
+    monkeypatch.setattr(analyst, "compile_kernels", lambda give_up: compiled.wait(PATIENCE))
+    driver = open_window(paths[seed % 8], settings=Settings(searches=10, samples=400))
+    for frame in range(FRAMES):
+        if frame == FRAMES_WITH_NO_RESULTS:
+            compiled.set()
+        if draw.random() < 0.02:
+            driver.resize(draw.choice(SIZES))
+        events = [event for _ in range(draw.randint(1, 5)) for event in random_events(draw, driver, paths)]
+        driver.send(*events, seconds=draw.choice([0, 0.016, 0.1]))
+        if compiled.is_set() and draw.random() < 0.15:
+            driver.settle()
+    driver.drop(paths[0])
+    assert driver.state.results.analysis.level.name == "Outpost"
