@@ -16,7 +16,7 @@ from sandbox.draw.tree_view import Colouring, TreeView, top_time
 from sandbox.wording import HEAT_WORDS, figure, percent
 
 WIDTH, HEIGHT, GAP = 296, 54, 8  # points
-NEVER_SEEN_WIDTH = 66
+NEVER_SEEN_WIDTH = 74
 EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 
 
@@ -32,7 +32,7 @@ class Legend(NamedTuple):
 def heat_legend(layer: HeatLayer) -> Legend:
     title, unit, _ = HEAT_WORDS[layer.kind]
     if layer.during != ALL_TIME:
-        title += f", {max(layer.during[0], 0):.1f}–{layer.during[1]:.1f} s"
+        title += f", {max(layer.during[0], 0):.0f}–{layer.during[1]:.0f} s"
     if layer.kind == Heat.EXPOSURE:
         marks = [(layer.share_of(share), percent(share)) for share in EXPOSURE_MARKS]
         return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), *marks], True)
