@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.level.model import Level
 from engine.playthrough import Outcome, Playthrough
+from planner.director.heat import RunHeat
 from planner.results.heat import Heat
 from planner.results.summary import Summary, Verdict
 from planner.search.rrt import Fate
@@ -42,7 +43,7 @@ class HeatWords(NamedTuple):
     meaning: str
 
 
-HEAT_WORDS = {
+HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
     Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
     Heat.PLAYER_DEATHS: HeatWords(
         "Player deaths", "dead states per cell", "Where branches of the trees died or raised an alarm"
@@ -53,6 +54,10 @@ HEAT_WORDS = {
         "Time spent", "seconds per cell, in all", "How long all playthroughs spend in each cell"
     ),
     Heat.EXPOSURE: HeatWords("Exposure", "share of time watched", "How much of the time each cell is watched"),
+    RunHeat.MOVEMENT: HeatWords("Movement", "runs per cell", "In how many runs a survivor crosses each cell"),
+    RunHeat.DAMAGE: HeatWords("Damage", "health lost per cell", "Where survivors are hurt"),
+    RunHeat.DOWNS: HeatWords("Downs", "downs per cell", "Where survivors go down"),
+    RunHeat.SPAWNS: HeatWords("Spawns", "infected per cell", "Where the infected appear"),
 }
 
 
@@ -83,11 +88,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def _interval(proportion: Summary) -> str:
+def interval_of(proportion: Summary) -> str:
     return "95% interval {} to {}".format(*map(percent, proportion["interval"])) if proportion["interval"] else ""
 
 
-def _middle(label: str, spread: Summary, unit: str = "") -> Finding:
+def middle_of(label: str, spread: Summary, unit: str = "") -> Finding:
     if spread["median"] is None:
         return Finding(label, NOTHING)
     return Finding(
@@ -109,11 +114,11 @@ def _mix(label: str, histogram: dict[str, int], most: int) -> Finding:
 def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
     """What the successful playthroughs say about the level."""
     return [
-        Finding("Never seen", percent(summary["never_seen"]["share"]), _interval(summary["never_seen"])),
+        Finding("Never seen", percent(summary["never_seen"]["share"]), interval_of(summary["never_seen"])),
         _mix("Kills", summary["kills"], most_in_mix),
-        _middle("Health lost", summary["health_lost"]),
-        _middle("Lowest health", summary["lowest_health"]),
-        _middle("Completion time", summary["completion_time"], "s"),
+        middle_of("Health lost", summary["health_lost"]),
+        middle_of("Lowest health", summary["lowest_health"]),
+        middle_of("Completion time", summary["completion_time"], "s"),
         _mix("Packs used", summary["packs_used"], most_in_mix),
     ]
 
@@ -121,7 +126,7 @@ def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
 def search_findings(summary: Summary) -> list[Finding]:
     """What describes the search more than the level."""
     ratio, samples = summary["success_ratio"], summary["samples_used"]
-    found = f"{summary['successes']:,} of {summary['searches']:,}; {_interval(ratio)}"
+    found = f"{summary['successes']:,} of {summary['searches']:,}; {interval_of(ratio)}"
     return [
         Finding("Success ratio", percent(ratio["share"]), found if summary["searches"] else ""),
         Finding("Dead states", f"{summary['deaths']:,}", "branches tried in all trees, not a death rate"),

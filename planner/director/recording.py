@@ -4,7 +4,6 @@ A copy of a pymunk space goes its own way, so going back reads the recording rat
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -34,7 +33,8 @@ KIT = columns(gun="i1", downs="i1", kit="?", pills="?")
 MEMORY = 3  # updates of the Director whose happenings a moment knows
 
 
-class Outlook(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outlook:
     """How the Director saw things at one update."""
 
     phase: Phase
@@ -54,6 +54,7 @@ class RunMoment:
     bodies: Array  # FIGURE
     kits: Array  # KIT
     outlook: Outlook
+    figures: Array  # (1,) the actors' figures at this difficulty
     happenings: Array  # HAPPENING, of about the last second
     slots: list[Slot]
     first_visit: Array  # (areas,) s; it may lie in this moment's future
@@ -113,6 +114,7 @@ class Recording:
             bodies,
             kits,
             self._outlooks[update],
+            simulation.stage.figures,
             recent[recent["time"] <= time],
             slots,
             first_visit,

@@ -42,6 +42,13 @@ class HeatMaps:
             return visits if kind == Heat.MOVEMENT else seconds
         return counted_in(self._events[kind], during, self.tick, self.shape)
 
+    def times(self, kind: Heat) -> Array:
+        """When the things that a map counts take place."""
+        batch = self.analysis.batch
+        return (
+            batch.dead_states["tick"] * self.tick if kind == Heat.PLAYER_DEATHS else batch.playthroughs.points["time"]
+        )
+
     def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
         runs = self.analysis.batch.playthroughs
         visits, seconds, latest = np.zeros(self.shape, np.int32), np.zeros(self.shape), np.zeros(self.shape, np.int32)

@@ -4,7 +4,8 @@ import difflib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,12 +14,12 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from assets import DEFAULT_LEVEL
 from engine.errors import InputError
-from planner.settings import Settings, require_in_bounds
+from planner.settings import RunSettings, Settings, require_in_bounds
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 DEFAULTS = Settings()
-COMMANDS = ("analyze", "render", "levels")
+COMMANDS = ("analyze", "direct", "render", "levels")
 
 Searches = Annotated[int, Parameter(help="How many searches to run.")]
 Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
@@ -38,11 +39,13 @@ app = App(
 )
 
 
-def _checked(searches: int, samples: int, seed: int, style: str, workers: int | None) -> Settings:
+@contextmanager
+def _naming_options(workers: int | None) -> Iterator[None]:
+    """Checks `workers`, and words any refusal of settings as one of options."""
     try:
         if workers is not None:
             require_in_bounds("workers", workers)
-        return Settings(searches, samples, seed, style)
+        yield
     except InputError as error:
         raise InputError(f"--{error}") from None
 
@@ -63,7 +66,8 @@ def window(
     Args:
         level: What the window opens: a level file, a bundled level's name, or a folder of saved results.
     """
-    settings = _checked(searches, samples, seed, style, workers)
+    with _naming_options(workers):
+        settings = Settings(searches, samples, seed, style)
     from sandbox.cli import commands
 
     commands.show(level, settings, workers)
@@ -89,10 +93,47 @@ def analyze(
         out: A folder for the results and the heat maps.
         json: Print the summary as JSON, and nothing else.
     """
-    settings = _checked(searches, samples, seed, style, workers)
+    with _naming_options(workers):
+        settings = Settings(searches, samples, seed, style)
     from sandbox.cli import commands
 
     commands.analyze(level, settings, workers, out, json)
+
+
+@app.command
+def direct(
+    level: str,
+    /,
+    *,
+    runs: int | None = None,
+    seed: Seed = RunSettings.seed,
+    difficulty: Literal["easy", "normal", "advanced", "expert"] | None = None,
+    skill: float = RunSettings.skill,
+    workers: int | None = None,
+    out: Path | None = None,
+    json: bool = False,
+) -> None:
+    """Play a level under the AI Director: live in the window, or many times over.
+
+    Args:
+        level: A level file, or a bundled level's name, such as downtown or clinic.
+        runs: How many runs to play and report on. Without it, the window opens.
+        difficulty: By default, the level's own, or normal.
+        skill: Of the survivor bots, from 0 to 1.
+        workers: Processes to play in. By default, one for each core.
+        out: A folder for the event log, the summary and the pictures.
+        json: Print the summary as JSON, and nothing else.
+    """
+    if runs is None and (out or json):
+        raise InputError(f"--{'out' if out else 'json'} is for a batch, so give --runs too")
+    with _naming_options(workers):
+        settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
+    from sandbox.cli import directing
+
+    if runs is None:
+        directing.watch(level, settings, workers)
+    else:
+        directing.run_batch(level, settings, workers, out, json)
 
 
 @app.command
@@ -135,7 +176,8 @@ def render(
         size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
         speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
     """
-    settings = _checked(searches, samples, seed, style, workers)
+    with _naming_options(workers):
+        settings = Settings(searches, samples, seed, style)
     request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
     from sandbox.cli import commands
 

@@ -20,14 +20,14 @@ def print_report(summary: Summary) -> None:
         out.print(f"\n{reason}", style="yellow", soft_wrap=True)
     else:
         out.print(f"\nThe level, over {counted(summary['successes'], 'playthrough')}", style="bold")
-        _print_findings(out, level_findings(summary))
+        print_findings(out, level_findings(summary))
     _print_enemies(out, summary["enemies"])
     out.print("\nThe search (these describe the planner more than the level)", style="bold")
-    _print_findings(out, [*search_findings(summary), _budgets(summary)])
+    print_findings(out, [*search_findings(summary), _budgets(summary)])
     out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
 
 
-def _print_findings(out: Console, findings: Iterable[Finding]) -> None:
+def print_findings(out: Console, findings: Iterable[Finding]) -> None:
     rows = table("", "", "", numbers=[1])
     for label, value, detail in findings:
         rows.add_row(label, Text(value, "bold"), Text(detail, "dim"))

@@ -7,8 +7,10 @@ import numpy as np
 import pygame
 
 from engine.arrays import Array
+from engine.mesh.arena import Arena
 from planner.results.heat import ALL_TIME, Heat
 from sandbox.draw import sprites
+from sandbox.draw.overlays.areas import FLOW_OPACITY
 from sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded, ramp
@@ -53,6 +55,11 @@ def tree_legend(view: TreeView) -> list[Legend]:
     )
     marks = [(share, figure(share * top)) for share in (0, 0.5, 1)] if np.isfinite(top) else [(1, figure(top))]
     return [Legend(f"Edges by {view.colouring}", unit, ramp(view.colouring), marks)]
+
+
+def flow_legend(arena: Arena) -> Legend:
+    marks = [(share, figure(round(share * arena.flow.max()))) for share in (0, 0.5, 1)]
+    return Legend("Flow distance", "metres from the start", ramp("flow"), marks, opacity=FLOW_OPACITY)
 
 
 def _per_row(width: float, point: float) -> int:

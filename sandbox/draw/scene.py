@@ -11,19 +11,22 @@ from typing import Any, TypeVar
 import pygame
 
 from engine.level.model import Level
+from engine.mesh.arena import Arena
 from engine.playthrough import Playthrough, Playthroughs
 from planner.grid.occupancy import Occupancy
 from sandbox.draw.camera import Camera
 from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.legend import Legend, draw_legends, heat_legend, tree_legend
+from sandbox.draw.legend import Legend, draw_legends, flow_legend, heat_legend, tree_legend
 from sandbox.draw.moment import Moment, moment_of
-from sandbox.draw.overlays import actors, cells, cones, spacetime, tree
+from sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
 from sandbox.draw.overlays.cells import HeatLayer
 from sandbox.draw.overlays.terrain import Terrain
+from sandbox.draw.run_view import RunView, Tool
 from sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
 BACKGROUND_HEAT = 0.45  # the opacity of heat maps under a tree or a crowd, which they would drown
+RUN_HEAT = 0.75  # and under a run
 
 
 class Overlay(StrEnum):
@@ -42,6 +45,8 @@ class Scene:
     heat: tuple[HeatLayer, ...] = ()
     overlays: frozenset[Overlay] = frozenset([Overlay.CONES])
     draft: bool = False  # fewer lines, for a view that is being dragged
+    arena: Arena | None = None  # makes it a scene of the Director's game, which has no patrols or packs
+    run: RunView | None = None
 
     def with_tree(self, view: TreeView) -> "Scene":
         return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
@@ -52,12 +57,13 @@ class Scene:
 
     @property
     def heat_opacity(self) -> float:
-        return BACKGROUND_HEAT if self.tree or self.crowd else 1.0
+        return BACKGROUND_HEAT if self.tree or self.crowd else RUN_HEAT if self.run else 1.0
 
     @property
     def legends(self) -> list[Legend]:
         heat = [heat_legend(layer)._replace(opacity=self.heat_opacity) for layer in self.heat]
-        return [*heat, *(tree_legend(self.tree) if self.tree else ())]
+        flow = [flow_legend(self.run.moment.arena)] if self.run and Tool.FLOW in self.run.tools else []
+        return [*heat, *flow, *(tree_legend(self.tree) if self.tree else ())]
 
 
 class Painter:
@@ -75,18 +81,34 @@ class Painter:
         surface = self._keep("frame", camera.size, lambda: new_surface(camera.size))
         canvas = Canvas(surface, camera, point)
         surface.blit(self._backdrop(scene, canvas), (0, 0))
-        if scene.occupancy and scene.moment:
+        if scene.arena:
+            self._draw_run(scene.arena, scene.run, canvas)
+        elif scene.occupancy and scene.moment:
             self._draw_play(scene, scene.occupancy, scene.moment, canvas)
         else:
             actors.draw_places(canvas, self.level, repeat(True))
             for enemy in self.level.enemies:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
-        if not (scene.playthrough or scene.crowd):
+        if not (scene.playthrough or scene.crowd or scene.run):
             actors.draw_waiting_player(canvas, self.level)
-        draw_legends(
-            surface, self._keep("legends", (scene.heat, scene.heat_opacity, scene.tree), lambda: scene.legends), point
-        )
+        key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools
+        draw_legends(surface, self._keep("legends", key, lambda: scene.legends), point)
         return surface
+
+    def _shapes(self, arena: Arena) -> areas.AreaShapes:
+        return self._keep("areas", arena, lambda: areas.AreaShapes(arena))
+
+    def _draw_run(self, arena: Arena, view: RunView | None, canvas: Canvas) -> None:
+        areas.draw_zones(canvas, arena)
+        if view:
+            areas.draw_tools(canvas, self._shapes(arena), view)
+        actors.draw_rings(canvas, self.level)
+        actors.draw_places(canvas, self.level, ())
+        if view:
+            horde.draw_loot(canvas, view)
+            horde.draw_happenings(canvas, view)
+            horde.draw_infected(canvas, view.moment)
+            horde.draw_survivors(canvas, view.moment)
 
     def _draw_play(self, scene: Scene, occupancy: Occupancy, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
@@ -144,12 +166,15 @@ class Painter:
 
     def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
         """The floor, what lies on it cell by cell, and the walls."""
-        watched = scene.moment if Overlay.WATCHED in scene.overlays else None
+        watched, run = scene.moment if Overlay.WATCHED in scene.overlays else None, scene.run
+        tints = (run.tools & areas.TINTS, run.moment.outlook) if run and run.tools & areas.TINTS else None
 
         def make() -> pygame.Surface:
             surface = new_surface(camera.size)
             self.terrain.draw_floor(surface, camera)
             surface.set_clip(self.terrain.frame(camera))
+            if run and tints:
+                areas.draw_tints(Canvas(surface, camera, 1), self._shapes(run.moment.arena), run)
             for layer in sorted(scene.heat, key=lambda layer: cells.STACKING.index(layer.kind)):
                 cells.draw_cells(surface, camera, layer.image, self.level.grid.cell, scene.heat_opacity)
             if watched and scene.occupancy:
@@ -159,4 +184,4 @@ class Painter:
             surface.blit(self._keep("walls", camera, lambda: self.terrain.walls_layer(camera)), (0, 0))
             return surface
 
-        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched), make)
+        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched, tints), make)

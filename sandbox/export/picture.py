@@ -39,11 +39,14 @@ class Easel:
         self.camera = Camera.fitted(size, level, margins, tilt)
 
     def image(self, scene: Scene, caption: str) -> Image.Image:
-        surface, point = self.painter.paint(scene, self.camera, self.point), self.point
-        left, room = MARGIN * point, surface.width - 2 * MARGIN * point
-        write(surface, self.painter.level.name, (left, 21 * point), 18 * point, bold=True, most=room)
-        write(surface, caption, (left, 44 * point), 13 * point, COLOURS.muted, most=room)
-        return image_of(surface)
+        return headed(self.painter.paint(scene, self.camera, self.point), self.painter.level.name, caption, self.point)
+
+
+def headed(surface: pygame.Surface, title: str, caption: str, point: float) -> Image.Image:
+    left, room = MARGIN * point, surface.width - 2 * MARGIN * point
+    write(surface, title, (left, 21 * point), 18 * point, bold=True, most=room)
+    write(surface, caption, (left, 44 * point), 13 * point, COLOURS.muted, most=room)
+    return image_of(surface)
 
 
 def image_of(surface: pygame.Surface) -> Image.Image:

@@ -8,12 +8,15 @@ from typing import Any
 
 import pygame
 
+from engine.director.desk import DIFFICULTIES
+from planner.director.heat import RunHeat
 from planner.results.heat import Heat
 from planner.search.styles import STYLES
+from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Overlay
 from sandbox.draw.tree_view import Colouring
 from sandbox.window.listing import Column, Deed, Ending, Query
-from sandbox.window.modes import CrowdMode, PlaythroughMode, SpaceTimeMode, TreeMode
+from sandbox.window.modes import CrowdMode, DirectorMode, PlaythroughMode, SpaceTimeMode, TreeMode
 from sandbox.window.modes.mode import Mode
 from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
 from sandbox.window.state import Dialog, Page, State, after
@@ -39,6 +42,7 @@ class Action:
     is_on: Callable[[Any], bool] = lambda state: False
     applies: Callable[[Any], bool] = lambda state: True
     repeats: bool = False  # while its key is held
+    directs: bool | None = None  # True for the Director's mode alone, False for the others alone
 
 
 def _in_tree(state: State) -> bool:
@@ -53,14 +57,27 @@ def _mode(key: str, label: str, about: str, mode: type[Mode]) -> Action:
     return Action("Modes", (key,), label, about, lambda s: s.switch(mode), lambda s: type(s.mode) is mode)
 
 
-def _heat(kind: Heat) -> Action:
-    key, (title, _, meaning) = str(list(Heat).index(kind) + 1), HEAT_WORDS[kind]
+def _heat(kind: Heat | RunHeat) -> Action:
+    key, (title, _, meaning) = str([*type(kind)].index(kind) + 1), HEAT_WORDS[kind]
     about = f"{title}: {meaning[0].lower()}{meaning[1:]}"
-    return _heat_action((key,), title, about, lambda s: _flip(s.heat.shown, kind), lambda s: kind in s.heat.shown)
+    return _heat_action(
+        (key,),
+        title,
+        about,
+        lambda s: _flip(s.heat.shown, kind),
+        lambda s: kind in s.heat.shown,
+        directs=isinstance(kind, RunHeat),
+    )
 
 
 def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
-    return _view((key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays)
+    return _view(
+        (key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays, directs=False
+    )
+
+
+def _tool(key: str, label: str, about: str, tool: Tool) -> Action:
+    return _director((key,), label, about, lambda s: s.mode.toggle(tool), lambda s: tool in s.mode.tools)
 
 
 def _pan(arrow: str, side: str, dx: int, dy: int) -> Action:
@@ -78,8 +95,8 @@ def _flip(members: set[Any], member: object) -> None:
 def _escape(state: State) -> None:
     if state.dialog:
         state.dialog = None
-    elif state.analyst.busy:
-        state.analyst.stop.set()
+    elif state.mode.job.busy:
+        state.mode.job.stop.set()
     else:
         state.mode.deselect()
 
@@ -91,6 +108,10 @@ def _next_deed(state: State) -> None:
         state.tell("Click a cell first.")
 
 
+def _new_seed() -> int:
+    return random.randrange(1, 100_000)  # short enough to note down
+
+
 def _go_to(state: State, share: float) -> None:
     state.playing = False
     state.mode.seek(share * state.mode.length)
@@ -98,7 +119,9 @@ def _go_to(state: State, share: float) -> None:
 
 _play, _heat_action, _view, _app = (partial(Action, group) for group in ("Playback", "Heat maps", "View", "Level"))
 _held = partial(_play, repeats=True)
-_list, _tree = partial(Action, "List", applies=_in_list), partial(Action, "Search tree", applies=_in_tree)
+_list = partial(Action, "List", applies=_in_list, directs=False)
+_tree = partial(Action, "Search tree", applies=_in_tree, directs=False)
+_searching, _director = partial(_app, directs=False), partial(Action, "Director", directs=True)
 
 # fmt: off
 ACTIONS = {
@@ -106,18 +129,19 @@ ACTIONS = {
     "crowd": _mode("C", "Crowd", "Watch all playthroughs at once", CrowdMode),
     "tree": _mode("T", "Search tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
+    "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
 
     "play": _play(("Space",), "", "Play or pause", lambda s: s.mode.toggle_play()),
     "back": _held(("←",), "", "Back one tick or sample", lambda s: s.mode.step(-1)),
     "forward": _held(("→",), "", "Forward one tick or sample", lambda s: s.mode.step(1)),
     "start": _play(("Home",), "", "Go to the start", lambda s: _go_to(s, 0)),
     "end": _play(("End",), "", "Go to the end", lambda s: _go_to(s, 1)),
-    "previous": _held(("↑",), "", "The previous playthrough or search", lambda s: s.mode.choose(-1)),
-    "next": _held(("↓",), "", "The next playthrough or search", lambda s: s.mode.choose(1)),
+    "previous": _held(("↑",), "", "The previous playthrough, search or run", lambda s: s.mode.choose(-1)),
+    "next": _held(("↓",), "", "The next playthrough, search or run", lambda s: s.mode.choose(1)),
     "slower": _play((",",), "", "Slower", lambda s: s.mode.change_speed(-1)),
     "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
 
-    **{kind.value: _heat(kind) for kind in Heat},
+    **{kind.value: _heat(kind) for kind in (*Heat, *RunHeat)},
     "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.heat.shown.clear()),
     "around": _heat_action(("I",), "t ± α", "Limit them to α seconds around the timeline",
                            lambda s: setattr(s.heat, "around_now", not s.heat.around_now), lambda s: s.heat.around_now),
@@ -149,31 +173,50 @@ ACTIONS = {
                     lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, list(Colouring)))),
     "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
 
+    "mesh": _tool("M", "Mesh", "The navigation mesh and its graph", Tool.MESH),
+    "flow": _tool("W", "Flow", "Flow distance, and the escape route", Tool.FLOW),
+    "active": _tool("S", "Active", "The Active Area Set, in blue", Tool.ACTIVE),
+    "visible": _tool("U", "Visible", "Potential visibility, in yellow", Tool.VISIBLE),
+    "wanderers": _tool("Z", "Counts", "Wanderers that are still only counts", Tool.WANDERERS),
+    "bosses": _tool("B", "Bosses", "Boss slots, and the cards dealt to them", Tool.BOSSES),
+    "loot": _tool("L", "Loot", "Loot spots", Tool.LOOT),
+    "follow": _director(("X",), "Follow", "The camera follows the team",
+                        lambda s: s.view.toggle_following(), lambda s: s.view.following),
+    "difficulty": _director(("D",), "", "The next difficulty",
+                            lambda s: s.mode.restart(difficulty=after(s.mode.difficulty, DIFFICULTIES))),
+    "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
+    "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
+
     "open": _app(("O",), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
-    "search": _app(("F5",), "Search", "Run the searches again", lambda s: s.search()),
-    "seed": _app(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=random.randrange(1, 100_000))),
-    "style": _app(("M",), "", "Search in the other style",
-                  lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
+    "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),
+    "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
+    "style": _searching(("M",), "", "Search in the other style",
+                        lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
     "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page)))),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
     "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
 }
 # fmt: on
-BY_KEY = {key: name for name, action in ACTIONS.items() for key in action.keys}
 
 
-def action_for(event: pygame.Event) -> str | None:
+def actions_of(directs: bool) -> dict[str, Action]:
+    """Those of the Director's mode, or those of the others. Within either, a key has one meaning."""
+    return {name: action for name, action in ACTIONS.items() if action.directs in (None, directs)}
+
+
+def action_for(event: pygame.Event, directs: bool) -> str | None:
     """The action of a KEYDOWN. Signs go by the character typed, so that they work on any keyboard layout."""
+    by_key = {key: name for name, action in actions_of(directs).items() for key in action.keys}
     if event.key in KEY_NAMES:
         name = KEY_NAMES[event.key]
-        return BY_KEY.get(f"Shift+{name}" if event.mod & pygame.KMOD_SHIFT else name, BY_KEY.get(name))
+        return by_key.get(f"Shift+{name}" if event.mod & pygame.KMOD_SHIFT else name, by_key.get(name))
     typed = event.unicode.upper()
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not (typed and typed.isprintable() and not typed.isalpha()):
         return "open" if event.key == pygame.K_o else None
-    return BY_KEY.get(typed) or BY_KEY.get(pygame.key.name(event.key).upper())
+    return by_key.get(typed) or by_key.get(pygame.key.name(event.key).upper())
 
 
 def perform(name: str, state: State) -> None:
-    if ACTIONS[name].applies(state):
+    if name in actions_of(state.mode.directs) and ACTIONS[name].applies(state):
         ACTIONS[name].run(state)

@@ -8,7 +8,7 @@ from functools import partial
 
 import pygame
 
-from planner.settings import Settings
+from planner.settings import RunSettings, Settings
 from sandbox.draw.camera import Pair
 from sandbox.draw.sprites import sphere
 from sandbox.draw.theme import COLOURS
@@ -43,12 +43,14 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in UNSEEN_DRIVERS
 
 
-def run_window(source: Source, settings: Settings, workers: int | None) -> None:
+def run_window(source: Source, settings: Settings, workers: int | None, runs: RunSettings | None = None) -> None:
     desktop = pygame.display.get_desktop_sizes()[0]
     room = min(side / first for side, first in zip(desktop, FIRST_SIZE, strict=True))
     scale = max(min(room, 1), DESKTOP_SHARE * room, LEAST_SIZE[0] / FIRST_SIZE[0])
     sys.setswitchinterval(GIL_TURN)
-    window = Window(State(source, settings, workers), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale)))
+    window = Window(
+        State(source, settings, workers, runs), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale))
+    )
     try:
         window.run()
     finally:
@@ -137,7 +139,7 @@ class Window:
         return taken
 
     def _key(self, event: pygame.Event) -> None:
-        name, repeated = action_for(event), event.key in self._held
+        name, repeated = action_for(event, self.state.mode.directs), event.key in self._held
         self._held.add(event.key)
         if name and (ACTIONS[name].repeats or not repeated) and (not self.state.dialog or name in DIALOG_ACTIONS):
             perform(name, self.state)
@@ -188,7 +190,7 @@ class Window:
 
     def _draw(self, seconds: float) -> None:
         state, screen = self.state, self.screen
-        layout, scene, notice = layout_of(screen.size), state.scene(), state.notice
+        layout, scene, notice = layout_of(screen.size), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
         if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog):
             self.typing = None
@@ -217,7 +219,7 @@ class Window:
         self.frame.flip()
         # The notice is the one that was drawn, so that one more frame follows to wipe it.
         self._animated = bool(
-            (state.playing and state.results) or state.analyst.busy or self.typing or notice or state.notice
+            (state.playing and state.mode.is_ready) or state.mode.job.busy or self.typing or notice or state.notice
         )
 
     def _edit(self, point: float, rect: pygame.Rect, value: int, done: Callable[[int], object]) -> None:

@@ -1,10 +1,11 @@
 """The heat maps that are switched on, worked out in the background."""
 
+from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from engine.arrays import Array
-from planner.results.heat import ALL_TIME, Heat, HeatMaps
-from sandbox.draw.overlays.cells import HeatLayer, heat_layer, steady_top
+from planner.results.heat import ALL_TIME, Heat
+from sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
 from sandbox.window.analyst import Results
 from sandbox.window.tasks import Latest
 
@@ -15,34 +16,36 @@ _steady_top = lru_cache(len(Heat))(steady_top)
 
 
 class HeatSwitches:
-    def __init__(self) -> None:
-        self.shown = {Heat.MOVEMENT}
+    def __init__(self, kinds: Iterable[HeatKind], shown: bool = True) -> None:
+        """`shown` is whether the first kind starts out on."""
+        self.kinds = tuple(kinds)
+        self.shown = set(self.kinds[:shown])
         self.around_now = False
         self.alpha = 2.0
         self.forget()
 
     def forget(self) -> None:
         """Drop the maps of the level that was open."""
-        self._layers: dict[Heat, Latest[HeatLayer]] = {kind: Latest() for kind in Heat}
-        self._totals: Latest[dict[Heat, Array]] = Latest()
+        self._layers: dict[HeatKind, Latest[HeatLayer]] = {kind: Latest() for kind in self.kinds}
+        self._totals: Latest[dict[HeatKind, Array]] = Latest()
 
     def nudge_alpha(self, steps: int) -> None:
         self.alpha = ALPHAS[min(max(ALPHAS.index(self.alpha) + steps, 0), len(ALPHAS) - 1)]
         self.around_now = True
 
-    def layers(self, results: Results, time: float) -> tuple[HeatLayer, ...]:
+    def layers(self, maps: Maps, time: float) -> tuple[HeatLayer, ...]:
         alpha = self.alpha if self.around_now else None
         during = (time - alpha, time + alpha) if alpha else ALL_TIME
         layers = []
-        for kind in (kind for kind in Heat if kind in self.shown):
-            key = None if kind == Heat.EXPOSURE else results, during  # exposure owes nothing to the searches
-            layers.append(self._layers[kind].newest(key, partial(_layer, results.maps, kind, during, alpha)))
+        for kind in (kind for kind in self.kinds if kind in self.shown):
+            key = None if kind == Heat.EXPOSURE else maps, during  # exposure owes nothing to the searches
+            layers.append(self._layers[kind].newest(key, partial(_layer, maps, kind, during, alpha)))
         return tuple(layer for layer in layers if layer)
 
-    def totals(self, results: Results) -> dict[Heat, Array]:
+    def totals(self, results: Results) -> dict[HeatKind, Array]:
         """Every count over all time, for the tooltip of a cell."""
         return self._totals.newest(results, lambda: {kind: results.maps.counts(kind) for kind in COUNTED}) or {}
 
 
-def _layer(maps: HeatMaps, kind: Heat, during: tuple[float, float], alpha: float | None) -> HeatLayer:
+def _layer(maps: Maps, kind: HeatKind, during: tuple[float, float], alpha: float | None) -> HeatLayer:
     return heat_layer(maps, kind, during, _steady_top(maps, kind, alpha) if alpha else None)

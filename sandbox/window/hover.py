@@ -8,6 +8,7 @@ from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.actors import BODY
 from sandbox.draw.scene import Scene
 from sandbox.window.modes import TreeMode
+from sandbox.window.run_hover import describe_run
 from sandbox.window.state import State
 from sandbox.wording import HEAT_WORDS, counted, figure, percent
 
@@ -17,6 +18,9 @@ LEAST_REACH = 9  # points
 def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]:
     """A heading, then details."""
     camera, level, moment = state.view.camera, state.level, scene.moment
+
+    if scene.run:
+        return describe_run(scene.run.moment, scene.heat, camera, pixel, point)
 
     def nearest(places: object, time: float = 0) -> int | None:
         x, y = np.reshape(places, (-1, 2)).T  # type: ignore[call-overload]

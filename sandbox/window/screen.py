@@ -6,6 +6,7 @@ import pygame
 from pygame import FRect
 
 from sandbox.draw.legend import legends_height
+from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.window.modes import TreeMode
@@ -60,14 +61,14 @@ def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline) -> Non
 
 def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
     state, rect, top = ui.state, ui.pixels(area), ui.state.mode.time_axis
-    side, legends = (
-        (MARGIN + AXIS_LABELS * bool(top)) * ui.point,
-        max(len(state.heat.shown) + bool(scene.tree and scene.tree.colouring != "plain"), 1),
-    )
+    others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
+    side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.heat.shown) + others, 1)
     margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
-    camera = state.view.frame(rect.size, state.level.size, margins, top)
+    camera = state.view.frame(rect.size, state.level.size, margins, top, state.mode.focus)
     ui.screen.blit(state.painter.paint(scene, camera, ui.point), rect)
     ui.zone(area, "view")
+    if state.mode.directs:
+        return
     if state.query.cell and not isinstance(state.mode, TreeMode):
         low, high = (camera.project(*corner) + rect.topleft for corner in (state.query.cell[:2], state.query.cell[2:]))
         ui.screen.set_clip(rect)

@@ -9,19 +9,23 @@ from typing import Any, TypeVar
 
 from engine.errors import InputError
 from engine.level.model import Level
-from planner.settings import Settings
-from sandbox.draw.scene import Overlay, Painter, Scene
+from planner.results.heat import Heat
+from planner.settings import RunSettings, Settings
+from sandbox.draw.scene import Overlay, Painter
 from sandbox.sources import Source, open_source
 from sandbox.window.analyst import Analyst, Results
 from sandbox.window.heat import HeatSwitches
+from sandbox.window.job import Job
 from sandbox.window.listing import Query
-from sandbox.window.modes import MODES
+from sandbox.window.modes import MODES, DirectorMode, PlaythroughMode
 from sandbox.window.modes.mode import Mode
+from sandbox.window.modes.searches import SearchMode
 from sandbox.window.tasks import in_background
 from sandbox.window.view import View
 
 Choice = TypeVar("Choice")
 ModeKind = TypeVar("ModeKind", bound=Mode)
+JobKind = TypeVar("JobKind", bound=Job)
 NOTICE_SECONDS = 6.0
 
 
@@ -29,8 +33,8 @@ class Page(StrEnum):
     """Of the side panel."""
 
     MODE = "Mode"
-    ENEMIES = "Enemies"
-    SEARCH = "Search"
+    RESULTS = "Results"
+    SETTINGS = "Settings"
 
 
 class Dialog(Enum):
@@ -45,16 +49,20 @@ def after(choice: Choice, choices: Sequence[Choice]) -> Choice:
 
 
 class State:
-    def __init__(self, source: Source, settings: Settings, workers: int | None) -> None:
-        self.settings, self.workers = settings, workers
-        self.heat, self.overlays = HeatSwitches(), {Overlay.CONES}
+    def __init__(
+        self, source: Source, settings: Settings, workers: int | None, runs: RunSettings | None = None
+    ) -> None:
+        """Given `runs`, it opens under the Director."""
+        self.settings, self.workers, self.run_settings = settings, workers, runs or RunSettings()
+        self.overlays = {Overlay.CONES}
         self.page, self.playing, self.wants_screenshot = Page.MODE, True, False
         self.dialog: Dialog | None = None
         self.error, self._notice, self._notice_ends = "", "", 0.0
         self.modes: tuple[Mode, ...] = tuple(mode(self) for mode in MODES)
-        self.mode = self.modes[0]
+        self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
+        self._search_heat = HeatSwitches(Heat)
         self._opening: Future[tuple[Source, Painter]] | None = None
-        self._analysts: list[Analyst] = []
+        self._jobs: list[Job] = []
         self._show(source, Painter(source.level_file.level))
 
     @property
@@ -62,8 +70,8 @@ class State:
         return self.source.level_file.level
 
     @property
-    def analyst(self) -> Analyst:
-        return self._analysts[-1]
+    def heat(self) -> HeatSwitches:
+        return self.mode.heat
 
     @property
     def notice(self) -> str:
@@ -88,8 +96,17 @@ class State:
 
     def _show(self, source: Source, painter: Painter) -> None:
         self.source, self.painter, self.view = source, painter, View()
-        self.heat.forget()
-        self._start()
+        for job in self._jobs:
+            job.stop.set()
+        self._search_heat.forget()
+        self._find(DirectorMode).open()
+        self._reset_searches()
+        if source.holds_runs or (not source.results and self.level.loot_spots and not self.level.enemies):
+            self.mode = self._find(DirectorMode)
+        elif source.results and self.mode.directs:
+            self.mode = self._find(PlaythroughMode)
+        self.view.following = self.mode.directs
+        self.mode.job.start()
         if warnings := source.level_file.warnings:
             self.tell(f"Warning: {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
 
@@ -101,24 +118,31 @@ class State:
             self.tell(str(error).capitalize())
             return
         self.source = replace(self.source, results=None)
-        self._start()
+        self.analyst.stop.set()
+        self._reset_searches()
+        self.analyst.start()
 
-    def _start(self) -> None:
-        for analyst in self._analysts:
-            analyst.stop.set()
-        self._analysts = [*(a for a in self._analysts if a.busy), Analyst(self.source, self.settings, self.workers)]
+    def _reset_searches(self) -> None:
+        self.analyst = self.keep(Analyst(self.source, self.settings, self.workers))
         self.results: Results | None = None
-        self.query, self.time, self._failed = Query(), 0.0, False
+        self.query, self.time = Query(), 0.0
         self.list_top = self.enemies_top = 0  # the first row in view
         self.reveal_selected = False  # scroll the list to it, on the next frame
         for mode in self.modes:
-            mode.reset()
+            if isinstance(mode, SearchMode):
+                mode.job, mode.heat = self.analyst, self._search_heat
+                mode.reset()
+
+    def keep(self, job: JobKind) -> JobKind:
+        """Until it is over, so that closing can end it."""
+        self._jobs = [*(old for old in self._jobs if old.busy or not old.stop.is_set()), job]
+        return job
 
     def close(self) -> None:
         """Leave no thread searching, and no process compiling."""
-        for analyst in self._analysts:
-            analyst.stop.set()
-            analyst.wait_for_compiler()
+        for job in self._jobs:
+            job.stop.set()
+            job.wait_for_compiler()
 
     def update(self, seconds: float) -> None:
         """Take in what the background has finished, and let time pass."""
@@ -126,28 +150,21 @@ class State:
             if self._opening and self._opening.done():
                 opening, self._opening = self._opening, None
                 self._show(*opening.result())
-            if not self.analyst.busy and not self._failed:
-                self._failed = self.analyst.future.exception() is not None
-                self.analyst.future.result()
+            self.mode.job.check()
         except InputError as error:
             self.complain(error)
         if (results := self.analyst.results) is not self.results and results:
             self.results, self.settings = results, results.analysis.settings
-        if self.results:
-            self.mode.update(self.results, seconds if self.playing and not self.view.scrubbing else 0.0)
+        self.mode.advance(seconds if self.playing and not self.view.scrubbing else 0.0)
 
-    def scene(self) -> Scene:
-        if not self.results:
-            return Scene()
-        scene = self.mode.scene(
-            Scene(self.results.occupancy, overlays=frozenset(self.overlays), draft=self.view.dragging)
-        )
-        return replace(scene, heat=self.heat.layers(self.results, scene.time))
+    def _find(self, kind: type[ModeKind]) -> ModeKind:
+        return next(mode for mode in self.modes if type(mode) is kind)
 
     def switch(self, kind: type[ModeKind]) -> ModeKind:
-        mode = next(mode for mode in self.modes if type(mode) is kind)
+        mode = self._find(kind)
         before, self.mode, self.page = self.mode, mode, Page.MODE
         if mode is not before:
+            mode.job.start()
             mode.enter(before)
         return mode
 

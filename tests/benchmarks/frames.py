@@ -1,4 +1,4 @@
-"""Times whole frames of the real window on the largest bundled level: python -m tests.benchmarks.frames
+"""Times whole frames of the real window on the largest bundled levels: python -m tests.benchmarks.frames
 
 A frame is one turn of the event loop: events, the update, drawing and the flip. Frames are paced at 60 a second, as in
 the window, so that work in the background gets its usual share. With no display, SDL's dummy driver stands in.
@@ -17,11 +17,12 @@ import numpy as np
 import pygame
 
 from assets import bundled_levels
+from engine.live.cast import Role
 from planner.settings import Settings
 from sandbox.window.app import FRAME_RATE, GIL_TURN, has_display
 from tests.sandbox.driver import Driver, button, key_events, level_path, motion
 
-LEVEL, SIZE = "harbour", (1280, 800)
+LEVEL, DIRECTOR_LEVEL, SIZE = "harbour", "downtown", (1280, 800)
 SPHERES, NODES = 1500, 25_000
 TREE_SAMPLES = 100_000
 FENCE = (1.2, 1.3)  # m from the goal to the inside and the outside of a fence around it
@@ -90,6 +91,23 @@ def time_tree(driver):
     measure_dragging(f"{tree}, space-time, turning", driver)
 
 
+def time_mob(driver):
+    """From when the largest mob of a run is at its fullest, played live with the camera following."""
+    driver.press("A")
+    driver.drop(DIRECTOR_LEVEL)
+    mode = driver.state.mode
+    driver.press("End")
+    times = np.arange(0, mode.length, 0.5)
+    mobs = [(mode.recording.at(time).bodies["role"] == Role.MOB).sum() for time in times]
+    began = times[np.argmax(mobs)]
+    for name, keys in (("", ""), (", every overlay", "MWSUZ")):
+        driver.state.playing = False
+        driver.press("F5", *keys)
+        driver.seek(began)
+        driver.state.playing = True
+        measure(f"Director, mob of {max(mobs)}{name}", driver)
+
+
 def idle_share(driver):
     """Of one core, in the real loop."""
     driver.state.playing = False
@@ -111,6 +129,7 @@ def main():
     print(f"{'':44} median, ms  95%, ms  within {BUDGET} ms")
     time_playthroughs(driver)
     time_tree(driver)
+    time_mob(driver)
     print(f"\npaused and untouched: {idle_share(driver):.1%} of one core")
     driver.close()
 

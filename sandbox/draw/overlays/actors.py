@@ -67,10 +67,10 @@ def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool
             continue
         draw_enemy(canvas, (x, y), facing, enemy.alarm)
         if with_health and not enemy.alarm and (radius > 5 * canvas.point or not moment.patrolling[index]):
-            _draw_health(canvas, (x, y), radius, health / enemy.health, COLOURS.enemy)
+            draw_health(canvas, (x, y), radius, health / enemy.health, COLOURS.enemy)
 
 
-def _draw_health(canvas: Canvas, at: Pair, radius: int, share: float, colour: Colour) -> None:
+def draw_health(canvas: Canvas, at: Pair | Array, radius: int, share: float, colour: Colour) -> None:
     x, y = canvas.pixels(at).tolist()
     width = min(max(2.6 * radius, HEALTH_BAR[0] * canvas.point), HEALTH_BAR[1] * canvas.point)
     bar = pygame.Rect(0, 0, width, max(3 * canvas.point, width / 10))
@@ -109,7 +109,7 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     canvas.stamp(sprites.sphere(radius, COLOURS.player), (x, y))
     if moment.failure:
         canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
-    _draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
+    draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
 
 
 def draw_waiting_player(canvas: Canvas, level: Level) -> None:

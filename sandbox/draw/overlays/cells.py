@@ -1,16 +1,19 @@
 """Overlays with a colour for each cell: heat maps, and the grid's watched cells."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 import pygame
 from scipy import ndimage
 
 from engine.arrays import Array
+from planner.director.heat import RunHeat
 from planner.grid.exposure import watched_cells
 from planner.grid.occupancy import Occupancy
-from planner.results.heat import ALL_TIME, Heat, HeatMaps
+from planner.results.heat import ALL_TIME, Heat
 from sandbox.draw.camera import Camera
 from sandbox.draw.moment import Moment
 from sandbox.draw.sprites import surface_of
@@ -19,16 +22,27 @@ from sandbox.draw.theme import COLOURS, faded, ramp
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
 GAMMA = 0.5  # counts have long tails, which a square root brings into view
 SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
-SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS)
-STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)  # from the floor up: the fuller, the lower
+SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS, RunHeat.SPAWNS, RunHeat.DAMAGE, RunHeat.DOWNS)
+# From the floor up: the fuller, the lower.
+STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, RunHeat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)
 EXPOSURE_ALPHA = 170
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
 
+HeatKind = Heat | RunHeat
+
+
+class Maps(Hashable, Protocol):
+    """The heat maps of searches, or of runs under the Director."""
+
+    def counts(self, kind: Any, during: tuple[float, float] = ALL_TIME) -> Array: ...
+
+    def times(self, kind: Any) -> Array: ...
+
 
 @dataclass(frozen=True, eq=False)
 class HeatLayer:
-    kind: Heat
+    kind: HeatKind
     counts: Array  # (rows, columns)
     top: float  # the count at which the scale ends
     during: tuple[float, float]  # s
@@ -42,7 +56,7 @@ class HeatLayer:
         return (count / self.top) ** GAMMA
 
 
-def heat_colours(kind: Heat) -> Array:
+def heat_colours(kind: HeatKind) -> Array:
     """(256, 4). A lone event must stand out, while a lone walk should not hide the floor."""
     colours = ramp(kind).copy()
     if kind == Heat.EXPOSURE:  # it covers the whole floor, and cones must show over it
@@ -52,25 +66,24 @@ def heat_colours(kind: Heat) -> Array:
     return colours
 
 
-def _top_of(kind: Heat, counts: Array) -> float:
+def _top_of(kind: HeatKind, counts: Array) -> float:
     if kind == Heat.EXPOSURE:
         return 1.0
     top = float(np.quantile(counts[counts > 0], TOP_QUANTILE, method="lower")) if counts.any() else 1.0
     return float(f"{top:.2g}")
 
 
-def steady_top(maps: HeatMaps, kind: Heat, alpha: float) -> float:
+def steady_top(maps: Maps, kind: HeatKind, alpha: float) -> float:
     """One end of scale for every window of t ± alpha, so that colours keep their meaning as time runs."""
     if kind == Heat.EXPOSURE:
         return 1.0
-    batch = maps.analysis.batch
-    times = batch.dead_states["tick"] * maps.tick if kind == Heat.PLAYER_DEATHS else batch.playthroughs.points["time"]
+    times = maps.times(kind)
     middles = np.quantile(times, np.linspace(0.15, 0.9, SCALE_WINDOWS)) if len(times) else [0.0]
     return float(np.median([_top_of(kind, maps.counts(kind, (time - alpha, time + alpha))) for time in middles]))
 
 
 def heat_layer(
-    maps: HeatMaps, kind: Heat, during: tuple[float, float] = ALL_TIME, top: float | None = None
+    maps: Maps, kind: HeatKind, during: tuple[float, float] = ALL_TIME, top: float | None = None
 ) -> HeatLayer:
     counts = maps.counts(kind, during)
     top = top or _top_of(kind, counts)

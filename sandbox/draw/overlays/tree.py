@@ -1,7 +1,8 @@
 """The search tree, in the colours of the paper's Figure 1."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 
 import numpy as np
 import pygame
@@ -36,6 +37,11 @@ def mark_of(kind: Kind, size: int) -> pygame.Surface:
 @lru_cache(1)
 def _places_in(trace: Trace) -> Array:
     return np.stack([trace.nodes["x"], trace.nodes["y"], trace.nodes["tick"] * trace.problem.world.tick], axis=1)
+
+
+def kind_marks(marks: Iterable[tuple[Kind, Array]]) -> list[tuple[Callable[[int], pygame.Surface], Array]]:
+    """For a timeline, which chooses their size."""
+    return [(partial(mark_of, kind), positions) for kind, positions in marks]
 
 
 def node_places(view: TreeView) -> Array:

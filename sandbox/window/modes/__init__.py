@@ -1,6 +1,7 @@
 """The window's modes, each behind the one interface in `mode`."""
 
+from sandbox.window.modes.director import DirectorMode
 from sandbox.window.modes.play import CrowdMode, PlaythroughMode
 from sandbox.window.modes.tree import SpaceTimeMode, TreeMode
 
-MODES = (PlaythroughMode, CrowdMode, TreeMode, SpaceTimeMode)
+MODES = (PlaythroughMode, CrowdMode, TreeMode, SpaceTimeMode, DirectorMode)

@@ -1,18 +1,23 @@
 """What the window asks of a mode."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+import pygame
+
 from engine.arrays import Array
-from planner.search.tree import Kind
 from sandbox.draw.camera import Pair
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import Colour
-from sandbox.window.analyst import Results
+from sandbox.window.heat import HeatSwitches
+from sandbox.window.job import Job
 
 if TYPE_CHECKING:
     from sandbox.window.state import State
+
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
 
 
 class Track(NamedTuple):
@@ -21,32 +26,36 @@ class Track(NamedTuple):
     curve_name: str
     colour: Colour
     curve: tuple[Array, Array]  # positions, and heights from 0 to 1
-    fights: Sequence[tuple[float, float]] = ()
-    marks: Sequence[tuple[Kind, Array]] = ()
+    bands: Sequence[tuple[float, float, Colour]] = ()
+    marks: Sequence[tuple[Callable[[int], pygame.Surface], Array]] = ()  # the mark at a size in pixels, and where
 
 
 class Mode(ABC):
-    page_title: ClassVar[str]
+    page_titles: ClassVar[tuple[str, str, str]]
     unit: ClassVar[str]  # of position
     speeds: ClassVar[tuple[float, ...]]  # of those a second
+    directs: ClassVar[bool] = False  # whether it plays the Director's game rather than the planner's
     speed: float
+    job: Job  # that it needs done
+    heat: HeatSwitches
 
     def __init__(self, state: "State") -> None:
         self.state = state
 
     @abstractmethod
-    def reset(self) -> None:
-        """Forget all that came from an earlier analysis."""
-
-    @abstractmethod
     def enter(self, before: "Mode") -> None: ...
 
     @abstractmethod
-    def update(self, results: Results, seconds: float) -> None:
+    def advance(self, seconds: float) -> None:
         """Once a frame. `seconds` is 0 while paused."""
 
     @abstractmethod
-    def scene(self, bare: Scene) -> Scene: ...
+    def scene(self) -> Scene: ...
+
+    @property
+    @abstractmethod
+    def is_ready(self) -> bool:
+        """Whether there is anything to play yet."""
 
     @property
     @abstractmethod
@@ -92,6 +101,11 @@ class Mode(ABC):
     @property
     def time_axis(self) -> float | None:
         """The top of the time axis, if the mode draws one."""
+        return None
+
+    @property
+    def focus(self) -> Pair | None:
+        """The place that the camera can follow."""
         return None
 
     def describe(self, pixel: Pair, point: float) -> list[str]:

@@ -9,20 +9,23 @@ import numpy as np
 from engine.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from planner.search.tree import Kind
 from sandbox.draw.camera import Pair
+from sandbox.draw.overlays.tree import kind_marks
 from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS
+from sandbox.draw.theme import COLOURS, faded
 from sandbox.showcase import LOOK_AMONG, crowd_duration, showcase
 from sandbox.window.analyst import Results
 from sandbox.window.listing import Deed
-from sandbox.window.modes.mode import Mode, Track
+from sandbox.window.modes.mode import SPEEDS, Mode, Track
+from sandbox.window.modes.searches import SearchMode
 from sandbox.wording import counted, playthrough_line
 
+FIGHT_BAND = faded(COLOURS.fight, 0.28)
 HOLD = 1.5  # s that the end stays in view before play starts over
 
 
-class _TimedMode(Mode):
-    page_title, unit = "Playthroughs", "s"
-    speeds, speed = (0.25, 0.5, 1, 2, 4, 8, 16, 32), 1
+class _TimedMode(SearchMode):
+    page_titles, unit = ("Playthroughs", "Enemies", "Search"), "s"
+    speeds, speed = SPEEDS, 1
     _held = 0.0
 
     def enter(self, before: Mode) -> None:
@@ -88,7 +91,7 @@ class PlaythroughMode(_TimedMode):
             self.play(run)
         super().update(results, seconds)
 
-    def scene(self, bare: Scene) -> Scene:
+    def dressed(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, playthrough=self.run)
 
     @property
@@ -111,8 +114,8 @@ class PlaythroughMode(_TimedMode):
         marks = [(Kind.PACK, run.pickups["time"])]
         if run.outcome != Outcome.GOAL or not self.is_branch:
             marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, end))
-        fights = [(start, stop) for start, stop, *_ in run.bouts.tolist()]
-        return Track("health", COLOURS.health, (run.points["time"], health), fights, marks)
+        fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
+        return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
 
     def caption(self) -> str:
         if not self.run:
@@ -135,7 +138,7 @@ class CrowdMode(_TimedMode):
             self.crowd, self._made_for = results.listing.crowd(self.state.query), (results, self.state.query)
         super().update(results, seconds)
 
-    def scene(self, bare: Scene) -> Scene:
+    def dressed(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, crowd=self.crowd)
 
     @property

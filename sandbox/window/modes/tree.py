@@ -10,13 +10,14 @@ from engine.arrays import Array
 from planner.search.trace import Trace, trace_search
 from planner.search.tree import Kind
 from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.tree import node_places
+from sandbox.draw.overlays.tree import kind_marks, node_places
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.draw.tree_view import Colouring, TreeView, top_time
 from sandbox.window.analyst import Results
 from sandbox.window.modes.mode import Mode, Track
 from sandbox.window.modes.play import PlaythroughMode
+from sandbox.window.modes.searches import SearchMode
 from sandbox.window.tasks import Latest
 from sandbox.wording import node_lines, sample_line
 
@@ -35,8 +36,8 @@ class _Cursor:
     traces: Latest[Trace] = field(default_factory=Latest)
 
 
-class TreeMode(Mode):
-    page_title, unit = "Tree", "samples"
+class TreeMode(SearchMode):
+    page_titles, unit = ("Tree", "Enemies", "Search"), "samples"
     speeds, speed = (1, 3, 10, 30, 100, 300, 1000, 3000, 10000), 10
     colouring = Colouring.PLAIN
 
@@ -65,7 +66,7 @@ class TreeMode(Mode):
             self.seek(cursor.position + seconds * self.speed)
             self.state.playing &= not seconds or cursor.position < self.length
 
-    def scene(self, bare: Scene) -> Scene:
+    def dressed(self, bare: Scene) -> Scene:
         return bare.with_tree(self.view) if self.view else bare
 
     @property
@@ -137,7 +138,9 @@ class TreeMode(Mode):
         marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS)]
         if trace.solution is not None:
             marks.append((Kind.GOAL, np.array([self.length])))
-        return Track("nodes", COLOURS.edge, (steps, trace.sizes[steps.astype(int)] / len(trace.nodes)), (), marks)
+        return Track(
+            "nodes", COLOURS.edge, (steps, trace.sizes[steps.astype(int)] / len(trace.nodes)), (), kind_marks(marks)
+        )
 
     def caption(self) -> str:
         if not self.view:

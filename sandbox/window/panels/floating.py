@@ -9,12 +9,12 @@ from pygame import FRect
 from assets import bundled_levels
 from sandbox.draw.camera import Pair
 from sandbox.draw.theme import COLOURS
-from sandbox.window.actions import ACTIONS
+from sandbox.window.actions import actions_of
 from sandbox.window.state import Dialog
 from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
 
 TIP_WIDTH = 320  # points, at the most
-HELP_COLUMNS = (("Modes", "Playback", "List"), ("Heat maps", "Search tree"), ("View", "Level"))
+HELP_COLUMNS = (("Modes", "Playback", "List"), ("Heat maps", "Search tree", "Director"), ("View", "Level"))
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
 MOST_ERROR_LINES = 22
 
@@ -81,13 +81,16 @@ def _plain_button(ui: Ui, rect: FRect, label: str, click: object) -> None:
 
 def _draw_help(ui: Ui, body: FRect) -> None:
     ui.text(POINTER_HELP, body.bottomleft, colour=COLOURS.muted, anchor="bottomleft")
-    groups = {group: list(actions) for group, actions in groupby(ACTIONS.values(), lambda action: action.group)}
+    groups = {
+        group: list(actions)
+        for group, actions in groupby(actions_of(ui.state.mode.directs).values(), lambda action: action.group)
+    }
     for names, column in zip(
         HELP_COLUMNS,
         (FRect(body.left + left, body.top, width, body.height) for left, width in ((0, 330), (340, 430), (780, 332))),
         strict=True,
     ):
-        for group in names:
+        for group in filter(groups.__contains__, names):
             ui.text(group, take(column, 20, 2).midleft, colour=COLOURS.accent, bold=True)
             caps = max(ui.width_of("  ".join(action.keys), SMALL, bold=True) for action in groups[group]) + 12
             for action in groups[group]:

@@ -1,14 +1,14 @@
 """The side panel: progress, what the playthroughs say about the level, and a page of controls."""
 
-import time
-
 from pygame import FRect
 
 from sandbox.draw.theme import COLOURS
-from sandbox.window.analyst import Stage
-from sandbox.window.modes import TreeMode
+from sandbox.window.job import Stage
+from sandbox.window.modes import DirectorMode, TreeMode
+from sandbox.window.panels.director_panel import draw_director_head, draw_director_page
 from sandbox.window.panels.enemies_page import draw_enemies_page
 from sandbox.window.panels.list_page import draw_list_page
+from sandbox.window.panels.progress import draw_progress
 from sandbox.window.panels.search_page import draw_search_page
 from sandbox.window.panels.tree_page import draw_tree_page
 from sandbox.window.state import Page
@@ -17,20 +17,24 @@ from sandbox.wording import NOTHING, Finding, counted, level_findings, why_no_pa
 
 TILE = 54  # points high
 TILE_LABELS = ("Never seen", "Kills", "Health lost", "Lowest health", "Completion time", "Packs used")
-SWEEP = 1.6  # s for the bar to cross while there is nothing to count
 
 
 def draw_side_panel(ui: Ui, area: FRect) -> None:
     state, column = ui.state, area.inflate(-24, -20)
     ui.fill(area, COLOURS.panel)
     ui.fill(area.move_to(width=1), COLOURS.rule)
-    _draw_progress(ui, take(column, 34, 8))
-    _draw_findings(ui, take(column, 2 * TILE + 4, 12))
-    pages = {page: state.mode.page_title if page == Page.MODE else page.value for page in Page}
+    if isinstance(state.mode, DirectorMode):
+        draw_director_head(ui, column, state.mode)
+    else:
+        _draw_status(ui, take(column, 34, 8))
+        _draw_findings(ui, take(column, 2 * TILE + 4, 12))
+    pages = dict(zip(Page, state.mode.page_titles, strict=True))
     ui.tabs("page", take(column, 28, 10), pages, state.page, lambda page: setattr(state, "page", page))
-    if state.page == Page.SEARCH:
+    if isinstance(state.mode, DirectorMode):
+        draw_director_page(ui, column, state.mode)
+    elif state.page == Page.SETTINGS:
         draw_search_page(ui, column)
-    elif state.page == Page.ENEMIES:
+    elif state.page == Page.RESULTS:
         draw_enemies_page(ui, column)
     elif isinstance(state.mode, TreeMode):
         draw_tree_page(ui, column, state.mode)
@@ -38,37 +42,21 @@ def draw_side_panel(ui: Ui, area: FRect) -> None:
         draw_list_page(ui, column, state.results.listing)
 
 
-def _draw_progress(ui: Ui, row: FRect) -> None:
+def _draw_status(ui: Ui, row: FRect) -> None:
     state, analyst = ui.state, ui.state.analyst
-    button = ui.buttons(["cancel" if analyst.busy else "search"], row.inflate(0, -6), from_right=True)
-    room = button.left - row.left - 10
-    if not analyst.busy:
-        summary = state.results and state.results.summary
-        title = counted(summary["successes"], "playthrough") if summary else "Nothing was searched"
-        ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
-        if summary:
-            how = (
-                "saved"
-                if state.source.results
-                else "cancelled"
-                if summary["searches"] < state.settings.searches
-                else ""
-            )
-            searches = counted(summary["searches"], "search", "searches")
-            detail = f"{searches}, {how or summary['style']}, seed {summary['seed']}"
-            ui.text(detail, (row.left, row.top + 26), SMALL, COLOURS.muted, most=room)
-        return
-    searching, rail = analyst.stage == Stage.SEARCHING, FRect(row.left, row.top + 24, room, 4)
-    count = f" {analyst.done:,} of {analyst.settings.searches:,}" if searching else ""
-    ui.text("Cancelling" if analyst.stop.is_set() else analyst.stage + count, (row.left, row.top + 9), most=room)
-    ui.fill(rail, COLOURS.hover)
-    if searching:
-        ui.fill(rail.move_to(width=room * analyst.done / analyst.settings.searches), COLOURS.accent)
-    else:
-        share = (time.monotonic() - analyst.began) % SWEEP / SWEEP
-        ui.fill(
-            FRect(rail.left + room * (1.3 * share - 0.3), rail.top, 0.3 * room, rail.height).clip(rail), COLOURS.accent
+    if analyst.busy:
+        draw_progress(
+            ui, row, analyst, (analyst.done, analyst.settings.searches) if analyst.stage == Stage.SEARCHING else None
         )
+        return
+    room = ui.buttons(["search"], row.inflate(0, -6), from_right=True).left - row.left - 10
+    summary = state.results and state.results.summary
+    title = counted(summary["successes"], "playthrough") if summary else "Nothing was searched"
+    ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
+    if summary:
+        how = "cancelled" if summary["searches"] < state.settings.searches else summary["style"]
+        detail = f"{counted(summary['searches'], 'search', 'searches')}, {'saved' if analyst.is_saved else how}"
+        ui.text(f"{detail}, seed {summary['seed']}", (row.left, row.top + 26), SMALL, COLOURS.muted, most=room)
 
 
 def _draw_findings(ui: Ui, area: FRect) -> None:

@@ -14,15 +14,15 @@ LEAST_THUMB = 24
 WHEEL_ROWS = 3
 
 
-def rows_in(area: FRect) -> int:
-    return max(int(area.height / ROW), 1)
+def rows_in(area: FRect, row: float = ROW) -> int:
+    return max(int(area.height / row), 1)
 
 
 def scrolled(
-    ui: Ui, area: FRect, count: int, top: int, scroll_to: Callable[[int], object]
+    ui: Ui, area: FRect, count: int, top: int, scroll_to: Callable[[int], object], row: float = ROW
 ) -> Iterator[tuple[int, FRect]]:
     """Draws the scroll bar, and gives the number and place of each row in view."""
-    shown = rows_in(area)
+    shown = rows_in(area, row)
     last_top = max(count - shown, 0)
     top = min(max(top, 0), last_top)
     scroll_to(top)
@@ -42,4 +42,4 @@ def scrolled(
 
         ui.zone(area.move_to(left=area.right - BAR, width=2 * BAR), "scroll", drag=drag)
     for index in range(top, min(top + shown, count)):
-        yield index, FRect(area.left, area.top + (index - top) * ROW, area.width - BAR, ROW)
+        yield index, FRect(area.left, area.top + (index - top) * row, area.width - BAR, row)

@@ -9,7 +9,6 @@ from pygame import FRect
 from sandbox.draw.axis import round_marks
 from sandbox.draw.camera import Camera, Pair
 from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.overlays.tree import mark_of
 from sandbox.draw.sprites import dot
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded
@@ -94,14 +93,14 @@ def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surfa
     curve = np.stack([left + track.curve[0] * scale, bottom - track.curve[1] * (bottom - top)], axis=1)
     shading = pygame.Surface(size, pygame.SRCALPHA)
     pygame.draw.polygon(shading, faded(track.colour, 0.13), [(left, bottom), *curve.tolist(), (curve[-1, 0], bottom)])
-    for start, end in track.fights:
-        shading.fill(faded(COLOURS.fight, 0.28), (left + start * scale, 0, max((end - start) * scale, 2), bottom))
+    for start, end, colour in track.bands:
+        shading.fill(colour, (left + start * scale, 0, max((end - start) * scale, 2), bottom))
     surface.blit(shading)
     canvas = Canvas(surface, Camera(size, (0, 0), 1, (0, 0)), point)  # a metre to a pixel
     canvas.path(curve, track.colour, 1.6)
     write(surface, track.curve_name, (left + 8 * point, top + 10 * point), 10.5 * point, track.colour)
-    for kind, positions in track.marks:
+    for mark_at, positions in track.marks:
         xs = np.unique(np.rint(left + positions * scale))
-        mark = mark_of(kind, round((9 if len(xs) < size[0] / (30 * point) else 4) * point))
+        mark = mark_at(round((9 if len(xs) < size[0] / (30 * point) else 4) * point))
         canvas.stamp(mark, np.stack([xs, np.full(len(xs), top / 2)], axis=1))
     return surface

@@ -2,12 +2,11 @@
 
 from pygame import FRect
 
-from planner.results.heat import Heat
 from sandbox.draw.theme import COLOURS, ramp
 from sandbox.window.heat import ALPHAS
 from sandbox.window.widgets import SMALL, Ui
 
-MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time")
+MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "director")
 SPACE = 14  # points between groups
 ALPHA_SLIDER = 70
 
@@ -28,9 +27,10 @@ def draw_overlay_bar(ui: Ui, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
     row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.heat
-    ui.buttons(["cones", "watched", "routes"], row, from_right=True)
+    if not ui.state.mode.directs:
+        ui.buttons(["cones", "watched", "routes"], row, from_right=True)
     right = row.left - 4
-    for kind in Heat:
+    for kind in heat.kinds:
         button = ui.buttons([kind.value], row.move_to(left=right + 4))
         ui.plate(FRect(button.left + 8, button.bottom - 3, button.width - 16, 2), tuple(ramp(kind)[130].tolist()), 1)
         right = button.right

@@ -10,7 +10,7 @@ import pytest
 from planner.results.files import save_results
 from planner.settings import Settings
 from sandbox.draw.theme import COLOURS
-from sandbox.window import analyst
+from sandbox.window import analyst, job
 from sandbox.window.state import Dialog
 from sandbox.window.widgets import Ui
 from tests import scenes
@@ -88,13 +88,13 @@ def test_the_file_browser_opens_the_file_that_is_clicked(open_window, tmp_path, 
 
 @pytest.mark.parametrize("way", CANCELS)
 def test_the_level_shows_while_compiling_and_that_can_be_cancelled(open_window, monkeypatch, words_in, way):
-    def compile_for_ever(give_up):
+    def compile_for_ever(give_up, kernels):
         while not give_up():
             time.sleep(0.005)
 
     with monkeypatch.context() as cold:
-        cold.setattr(analyst, "is_compiled", lambda: False)
-        cold.setattr(analyst, "compile_kernels", compile_for_ever)
+        cold.setattr(job, "is_compiled", lambda: False)
+        cold.setattr(job, "compile_kernels", compile_for_ever)
         driver = open_window(scenes.outpost())
         assert "Compiling" in words_in(driver)
         assert count_of(driver.picture("view"), COLOURS.wall) > 0
@@ -112,7 +112,7 @@ def test_heat_fills_in_while_searching_and_cancelling_keeps_it(open_window, word
         assert time.monotonic() < deadline
         time.sleep(0.02)  # as the real loop does between frames
         driver.send()
-        totals |= {layer.counts.sum() for layer in driver.state.scene().heat if layer.counts.any()}
+        totals |= {layer.counts.sum() for layer in driver.state.mode.scene().heat if layer.counts.any()}
     assert "of 1,000,000" in words_in(driver)
     CANCELS[way](driver)
     assert "cancelled" in words_in(driver)

@@ -36,7 +36,7 @@ def test_the_red_segment_is_there_during_a_fight_and_gone_after_it(driver):
     driver.seek(start - 0.1)
     assert count_of(driver.picture("view"), COLOURS.fight) == 0
     driver.seek((start + end) / 2)
-    moment = driver.state.scene().moment
+    moment = driver.state.mode.scene().moment
     stands = moment.poses[["x", "y"]][enemy].tolist()
     assert count_of(around(driver, np.mean([stands, moment.player[:2]], axis=0)), COLOURS.fight) > 0
     driver.seek(end + 0.05)
@@ -94,7 +94,7 @@ def test_t_alpha_limits_a_heat_map_to_the_time_around_the_timeline(driver):
     driver.seek(3.0)
     slider, maps = driver.rect("alpha"), driver.state.results.maps
     driver.drag(slider.center, slider.midleft)
-    (layer,) = driver.state.scene().heat
+    (layer,) = driver.state.mode.scene().heat
     assert np.array_equal(layer.counts, maps.counts(Heat.MOVEMENT, (2.5, 3.5)))
     assert 0 < layer.counts.sum() < maps.counts(Heat.MOVEMENT).sum()
 

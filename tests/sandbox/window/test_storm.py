@@ -10,7 +10,7 @@ import pytest
 
 from planner.results.files import save_results
 from planner.settings import Settings
-from sandbox.window import analyst
+from sandbox.window import job
 from sandbox.window.actions import BY_KEY
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
@@ -63,7 +63,7 @@ def random_events(draw, driver, paths):
 def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, seed):
     draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
     random.seed(seed)  # for the window's new seeds
-    monkeypatch.setattr(analyst, "compile_kernels", lambda give_up: compiled.wait(PATIENCE))
+    monkeypatch.setattr(job, "compile_kernels", lambda give_up, kernels: compiled.wait(PATIENCE))
     driver = open_window(paths[seed % 8], settings=Settings(searches=10, samples=400))
     for frame in range(FRAMES):
         if frame == FRAMES_WITH_NO_RESULTS:

@@ -69,7 +69,7 @@ def test_a_fight_has_the_colours_of_the_papers_figure(large_tree):
     assert all(count_of(large_tree.picture("view"), colour) for colour in colours)
     view = large_tree.state.mode.view
     combat = next(node for node in view.new_nodes if trace.nodes["kind"][node] == Kind.COMBAT)
-    assert large_tree.state.scene().time == pytest.approx(node_places(view)[combat, 2])
+    assert large_tree.state.mode.scene().time == pytest.approx(node_places(view)[combat, 2])
 
 
 @pytest.mark.parametrize(

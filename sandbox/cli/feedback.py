@@ -1,0 +1,33 @@
+"""What every command says while it works. It goes to standard error, so that results are alone on standard output."""
+
+from rich import progress
+
+from sandbox.cli.tables import console
+from sandbox.sources import Source, open_source
+from sandbox.warmup import COMPILING, Kernels, compile_kernels, is_compiled
+
+NO_DISPLAY = "There is no display to open a window on"
+
+
+def opened(target: str, results_wanted: bool = True) -> Source:
+    source = open_source(target, results_wanted)
+    for warning in source.level_file.warnings:
+        remark(f"warning: {warning}")
+    return source
+
+
+def compile_if_cold(kernels: Kernels) -> None:
+    if not is_compiled(kernels):
+        remark(COMPILING)
+        with console(stderr=True).status("Compiling"):
+            compile_kernels(kernels=kernels)
+
+
+def progress_bar() -> progress.Progress:
+    out = console(stderr=True)
+    columns = "{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    return progress.Progress(*columns, console=out, transient=True, disable=not out.is_terminal)
+
+
+def remark(text: str, above: progress.Progress | None = None) -> None:
+    (above.console if above else console(stderr=True)).print(text, soft_wrap=True)

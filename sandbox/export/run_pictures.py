@@ -1,0 +1,32 @@
+"""The pictures of a batch of runs under the Director."""
+
+from planner.director.batch import Runs
+from planner.director.heat import RunHeat
+from planner.results.summary import Summary
+from sandbox.draw.band import intensity_chart
+from sandbox.draw.canvas import new_surface
+from sandbox.draw.overlays.cells import heat_layer
+from sandbox.draw.scene import Painter, Scene
+from sandbox.draw.theme import COLOURS
+from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, png_of
+from sandbox.run_wording import runs_line
+from sandbox.wording import HEAT_WORDS
+
+HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
+INTENSITY, CHART_HEIGHT = "intensity.png", 420
+RUN_PICTURES = (*HEAT_PICTURES, INTENSITY)
+
+
+def run_pictures(runs: Runs, summary: Summary) -> dict[str, bytes]:
+    level, pictures = runs.arena.level, {}
+    easel = Easel(Painter(level), WIDTH, None, legends=1)
+    for name, kind in HEAT_PICTURES.items():
+        caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
+        pictures[name] = png_of(easel.image(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)), caption))
+
+    page = new_surface((WIDTH, HEADING + CHART_HEIGHT + MARGIN))
+    page.fill(COLOURS.backdrop)
+    size = WIDTH - 2 * MARGIN, CHART_HEIGHT
+    page.blit(intensity_chart(summary["intensity"], summary["route"], size, 1.15, COLOURS.backdrop), (MARGIN, HEADING))
+    caption = f"Intensity along the route: the median, half and 80% of the teams that got there. {runs_line(summary)}."
+    return pictures | {INTENSITY: png_of(headed(page, level.name, caption, 1))}

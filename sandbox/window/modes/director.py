@@ -1,0 +1,217 @@
+"""The mode that plays a level live under the AI Director."""
+
+import math
+import time
+from bisect import bisect_right
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.director.desk import Event
+from engine.errors import InputError
+from engine.live.cast import STEP, TEAM, Role
+from engine.live.simulation import Simulation
+from engine.mesh.arena import Arena
+from planner.director.heat import RunHeat, RunHeatMaps
+from planner.director.recording import Recording, RunMoment
+from planner.grid.cells import grid_shape
+from planner.results.heat import ALL_TIME
+from sandbox.draw.camera import Pair
+from sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
+from sandbox.draw.run_view import Arrival, RunView, Tool
+from sandbox.draw.scene import Scene
+from sandbox.draw.theme import COLOURS
+from sandbox.run_wording import feed_line
+from sandbox.window.heat import HeatSwitches
+from sandbox.window.modes.mode import SPEEDS, Mode, Track
+from sandbox.window.stagehand import Stagehand
+from sandbox.window.tasks import wake
+
+FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
+AXIS_STEP, AXIS_SPARE = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second
+ARRIVAL_TIME = 2.0  # s for which a newcomer is ringed
+HEAT_EVERY = 2.0  # s of play between updates of a live run's heat maps
+CAMERA_LAGS = (0.0, 0.2, 0.4, 0.6, 0.8)  # s: the camera is on the mean of where the team was so long ago
+
+
+class _LiveMaps:
+    """The heat maps of a run so far, worked out by whichever thread first asks."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording, self.made_at = recording, recording.length
+
+    @cached_property
+    def _maps(self) -> RunHeatMaps:
+        return RunHeatMaps(self.recording.tally.heat(), grid_shape(self.recording.simulation.arena.level))
+
+    def counts(self, kind: RunHeat, during: tuple[float, float] = ALL_TIME) -> Array:
+        return self._maps.counts(kind, during)
+
+    def times(self, kind: RunHeat) -> Array:
+        return self._maps.times(kind)
+
+
+class DirectorMode(Mode):
+    page_titles, unit, directs = ("Feed", "Runs", "Setup"), "s", True
+    speeds, speed = SPEEDS, 1
+    job: Stagehand
+    tools = frozenset([Tool.BOSSES, Tool.LOOT])
+
+    def open(self) -> None:
+        """Forget the level that was open."""
+        self.job = self.state.keep(Stagehand(self.state.source))
+        self.heat = HeatSwitches(RunHeat, shown=self.state.source.holds_runs)
+        self.recording: Recording | None = None
+        self.run, self.feed_top, self._time, self._wanted = 0, 0, 0.0, 0.0
+        self.feed: list[tuple[Event, str]] = []
+
+    def enter(self, before: Mode) -> None:
+        self.state.view.following = True
+
+    def restart(self, run: int = 0, **changes: Any) -> None:
+        """Play a run from its start, with any settings changed."""
+        try:
+            self.state.run_settings = replace(self.state.run_settings, **changes)
+        except InputError as error:
+            self.state.tell(str(error).capitalize())
+            return
+        if self.job.arena:
+            self._begin(self.job.arena, run)
+        elif not self.job.busy:  # it was cancelled
+            self.open()
+            self.job.start()
+
+    def _begin(self, arena: Arena, run: int) -> None:
+        settings = self.state.run_settings
+        self.recording = Recording(Simulation(arena, settings.seed, run, settings.difficulty, settings.skill))
+        self.run, self.feed_top, self._time, self._wanted = run, 0, 0.0, 0.0
+        self.feed, self._logged, self._live_maps = [], 0, _LiveMaps(self.recording)
+
+    @property
+    def difficulty(self) -> str:
+        return self.state.run_settings.difficulty or self.state.level.director.difficulty
+
+    def advance(self, seconds: float) -> None:
+        if not self.recording and self.job.arena:
+            self.state.run_settings = self.job.saved.settings if self.job.saved else self.state.run_settings
+            self._begin(self.job.arena, 0)
+        if not (recording := self.recording):
+            return
+        if seconds:
+            self._wanted = max(self._wanted, self._time + seconds * self.speed)
+        deadline = time.perf_counter() + FRAME_BUDGET
+        while not recording.simulation.ending and recording.length < self._wanted:
+            recording.step()
+            if time.perf_counter() > deadline:
+                wake()
+                break
+        self._time = min(self._wanted, recording.length)
+        self.state.playing &= not (seconds and recording.simulation.ending and self._time >= recording.length)
+        self.feed += [(event, line) for event in recording.log[self._logged :] if (line := feed_line(event))]
+        self._logged = len(recording.log)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.recording is not None
+
+    @property
+    def past_feed(self) -> list[tuple[Event, str]]:
+        return self.feed[: bisect_right(self.feed, self._time + STEP / 2, key=lambda entry: entry[0]["t"])]
+
+    @property
+    def moment(self) -> RunMoment | None:
+        return self.recording.at(self._time) if self.recording else None
+
+    def scene(self) -> Scene:
+        if not (self.recording and (moment := self.moment)):
+            return Scene()
+        arrivals = tuple(
+            Arrival(kind, event["at"], max(self._time - event["t"], 0) / ARRIVAL_TIME)
+            for event, _ in self.past_feed
+            if self._time - event["t"] < ARRIVAL_TIME and (kind := ambush_kind(event))
+        )
+        if self._live_maps.made_at < self.recording.length - HEAT_EVERY * (not self.recording.simulation.ending):
+            self._live_maps = _LiveMaps(self.recording)
+        heat = self.heat.layers(self.job.saved.maps if self.job.saved else self._live_maps, self._time)
+        return Scene(arena=moment.arena, time=self._time, run=RunView(moment, self.tools, arrivals), heat=heat)
+
+    @property
+    def focus(self) -> Pair | None:
+        if not self.recording:
+            return None
+        teams = (self.recording.at(max(self._time - lag, 0)).bodies[:TEAM] for lag in CAMERA_LAGS)
+        living = (team[team["role"] == Role.SURVIVOR] if team["role"].any() else team for team in teams)
+        x, y = np.mean([places_of(team).mean(axis=0) for team in living], axis=0).tolist()
+        return x, y
+
+    @property
+    def position(self) -> float:
+        return self._time
+
+    @property
+    def length(self) -> float:
+        if not self.recording or self.recording.simulation.ending:
+            return self.recording.length if self.recording else 0.0
+        return math.ceil((self.recording.length + AXIS_SPARE) / AXIS_STEP) * AXIS_STEP
+
+    def seek(self, position: float) -> None:
+        """What has not been played yet is played now. The timeline's end stands for the run's."""
+        self._wanted = math.inf if position >= self.length and not self.state.view.scrubbing else max(position, 0.0)
+        if self.state.view.scrubbing:  # or the timeline would grow away from the pointer for ever
+            self._wanted = min(
+                self._wanted, self.length - AXIS_SPARE * (not self._has_ended) - STEP * (not self._has_ended)
+            )
+        self._time = min(self._wanted, self.recording.length if self.recording else 0.0)
+
+    @property
+    def _has_ended(self) -> bool:
+        return bool(self.recording and self.recording.simulation.ending)
+
+    def step(self, steps: int) -> None:
+        self.state.playing = False
+        self.seek((round(self._time / STEP) + steps) * STEP)
+
+    def choose(self, steps: int) -> None:
+        """The runs of a seed are those that a batch plays."""
+        if self.run + steps >= 0:
+            self.restart(self.run + steps)
+
+    @property
+    def subject(self) -> Hashable:
+        return self.recording, self.recording and self.recording.length
+
+    def track(self) -> Track | None:
+        if not self.recording or not self.recording.length:
+            return None
+        pulses = self.recording.tally.pulses
+        phases = [(event["t"], event["phase"]) for event, _ in self.feed if event["event"] == "phase"]
+        bands = [
+            (start, end, getattr(COLOURS, phase))
+            for (start, phase), (end, _) in pairwise([*phases, (self.recording.length, "")])
+        ]
+        times = {kind: [event["t"] for event, _ in self.feed if ambush_kind(event) == kind] for kind in LOOKS}
+        marks = [(partial(badge_of, kind), np.array(times[kind])) for kind in LOOKS]
+        return Track("intensity", COLOURS.text, (pulses["time"], pulses["intensity"]), bands, marks)
+
+    def caption(self) -> str:
+        line = past[-1][1] if (past := self.past_feed) else ""
+        return line[:1].upper() + line[1:]
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """Nothing here is selected: hovering tells all."""
+
+    def deselect(self) -> None:
+        """Nothing here is selected."""
+
+    def toggle(self, tool: Tool) -> None:
+        self.tools ^= {tool}
+
+
+def ambush_kind(event: Event) -> str | None:
+    """For the events that bring a mob, a special or a boss."""
+    return "mob" if event["event"] == "mob" else event["kind"] if event["event"] == "spawn" else None

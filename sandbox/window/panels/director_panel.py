@@ -1,0 +1,190 @@
+"""The side panel under the Director: the team, the pacing, the overlays, and a page."""
+
+import re
+from functools import partial
+
+from pygame import FRect
+
+from engine.director.desk import DIFFICULTIES
+from engine.director.pacing import Phase
+from engine.live.cast import TEAM, Pose, Role
+from planner.director.recording import RunMoment
+from planner.results.summary import Summary
+from sandbox.draw.band import intensity_chart
+from sandbox.draw.overlays.horde import badge, badge_of, health_share
+from sandbox.draw.run_view import Tool
+from sandbox.draw.theme import COLOURS, faded
+from sandbox.run_wording import ambush_row, route_line, run_findings, runs_line
+from sandbox.window.modes.director import DirectorMode, ambush_kind
+from sandbox.window.panels.progress import draw_progress
+from sandbox.window.panels.table import scrolled
+from sandbox.window.run_hover import condition_of
+from sandbox.window.state import Page
+from sandbox.window.widgets import SMALL, Ui, cut, take
+
+TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
+FEED_ROW, FEED_INDENT = 18, 62  # points
+UNIT = re.compile(r"(?<=\d) (?=[sm]\b)")  # the space before one, at which no line should break
+SKILL_STEPS = 20
+CHART = 84  # points high
+PHASE_TIPS = {
+    Phase.BUILD_UP: "Wanderers, mobs and specials come, until the intensity peaks",
+    Phase.PEAK: "They keep coming for a few seconds more",
+    Phase.FADE: "Nothing new comes, while the fight dies down",
+    Phase.RELAX: "Nothing comes but bosses, until the team has rested or moved on",
+}
+NO_RUNS = (
+    "The heat maps show this run so far. For wipes, variety and heat maps over many runs, save a batch and open it:"
+)
+
+
+def draw_director_head(ui: Ui, column: FRect, mode: DirectorMode) -> None:
+    settings, row = ui.state.run_settings, take(column, 34, 8)
+    if mode.job.busy:
+        draw_progress(ui, row, mode.job)
+    else:
+        room = (
+            ui.buttons(["reroll" if mode.recording else "restart"], row.inflate(0, -6), from_right=True).left
+            - row.left
+            - 10
+        )
+        title = f"Run {mode.run} on {mode.difficulty}" if mode.recording else "Nothing is being played"
+        ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
+        ui.text(
+            f"seed {settings.seed}, bots of skill {settings.skill:g}",
+            (row.left, row.top + 26),
+            SMALL,
+            COLOURS.muted,
+            most=room,
+        )
+    team, pacing = take(column, 20 * TEAM, 6), take(column, 42, 8)
+    if moment := mode.moment:
+        for who in range(TEAM):
+            _draw_survivor(ui, take(team, 20, 0), moment, who)
+        _draw_pacing(ui, pacing, moment)
+    for names in TOOL_ROWS:
+        row = take(column, 26, 4)
+        widths = [ui.button_width(name) for name in names]
+        spare, left = (row.width - sum(widths) - 4 * (len(names) - 1)) / len(names), row.left
+        for name, width in zip(names, widths, strict=True):
+            ui.button(name, FRect(left, row.top, width + spare, row.height))
+            left += width + spare + 4
+    take(column, 0, 8)
+
+
+def _draw_survivor(ui: Ui, row: FRect, moment: RunMoment, who: int) -> None:
+    body, bar = moment.bodies[who], FRect(row.left + 24, row.centery - 4, 110, 8)
+    alive = body["role"] == Role.SURVIVOR
+    ui.stamp(
+        badge(str(who + 1), round(8 * ui.point), COLOURS.survivor if alive else COLOURS.faint),
+        (row.left + 8, row.centery),
+    )
+    ui.fill(bar, COLOURS.hover)
+    if alive:
+        share, colour = health_share(moment, who)
+        ui.fill(bar.move_to(width=bar.width * share), colour)
+        ui.text(
+            f"{max(body['health'] + body['temporary'], 1):.0f}", (bar.right + 30, row.centery), SMALL, anchor="midright"
+        )
+    in_trouble = not alive or body["pose"] == Pose.DOWN or body["held_by"] >= 0
+    words, left = condition_of(moment, who), bar.right + 40
+    ui.text(words, (left, row.centery), SMALL, COLOURS.dead if in_trouble else COLOURS.muted, most=row.right - left)
+
+
+def _draw_pacing(ui: Ui, area: FRect, moment: RunMoment) -> None:
+    outlook, roles = moment.outlook, moment.bodies["role"]
+    for phase, rect in zip(Phase, cut(take(area, 20, 4), len(Phase), 2), strict=True):
+        now, colour = phase == outlook.phase, getattr(COLOURS, phase)
+        ui.plate(rect, (*colour[:3], 150) if now else faded(colour, 0.5), 3)
+        ui.text(phase.replace("_", "-"), rect.center, SMALL, COLOURS.text if now else COLOURS.muted, "center", bold=now)
+        ui.zone(rect, phase, [PHASE_TIPS[phase]])
+    intensity = max((level for level, role in zip(outlook.intensity, roles, strict=False) if role), default=0)
+    commons, wait = int(((roles == Role.WANDERER) | (roles == Role.MOB)).sum()), outlook.mob_due - moment.time
+    mob = (
+        f"{outlook.queued} queued"
+        if outlook.queued
+        else f"next mob in {wait:.0f} s"
+        if wait > 0
+        else "a mob is waiting"
+    )
+    ui.text(f"Intensity {intensity:.2f}, {commons} commons, {mob}", area.midleft, SMALL, COLOURS.muted, most=area.width)
+
+
+def draw_director_page(ui: Ui, column: FRect, mode: DirectorMode) -> None:
+    if ui.state.page == Page.SETTINGS:
+        _draw_setup(ui, column, mode)
+    elif ui.state.page == Page.MODE:
+        _draw_feed(ui, column, mode)
+    elif mode.job.saved:
+        _draw_runs(ui, column, mode.job.saved.summary)
+    else:
+        take(column, ui.paragraph(NO_RUNS, column, 12.5) - column.top)
+        ui.paragraph("stealthlab direct LEVEL --runs 200 --out DIR\nstealthlab DIR", column, 12.5, COLOURS.text)
+
+
+def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
+    """The newest first. A click goes to that moment."""
+    width = area.width - FEED_INDENT - 12
+    lines = [
+        (event, part, row == 0)
+        for event, line in reversed(mode.past_feed)
+        for row, part in enumerate(ui.lines_of(UNIT.sub("\N{NO-BREAK SPACE}", line), width, 12))
+    ]
+    for index, rect in scrolled(ui, area, len(lines), mode.feed_top, partial(setattr, mode, "feed_top"), FEED_ROW):
+        event, words, is_first = lines[index]
+        ui.text(words, (rect.left + FEED_INDENT, rect.centery), 12, COLOURS.text if "why" in event else COLOURS.muted)
+        if is_first:
+            ui.text(f"{event['t']:.0f} s", (rect.left + 34, rect.centery), SMALL, COLOURS.faint, "midright")
+            if kind := ambush_kind(event):
+                ui.stamp(badge_of(kind, round(10 * ui.point)), (rect.left + 48, rect.centery))
+            elif event["event"] == "phase":
+                ui.plate(
+                    FRect(rect.left + 43, rect.centery - 5, 10, 10), (*getattr(COLOURS, event["phase"])[:3], 255), 2
+                )
+        ui.zone(rect, f"feed-{index}", click=partial(mode.seek, event["t"]))
+
+
+def _draw_setup(ui: Ui, column: FRect, mode: DirectorMode) -> None:
+    settings = ui.state.run_settings
+    labels = {difficulty: difficulty.capitalize() for difficulty in DIFFICULTIES}
+    ui.tabs("difficulty", take(column, 28, 8), labels, mode.difficulty, lambda chosen: mode.restart(difficulty=chosen))
+
+    def set_skill(knob: int, share: float) -> None:
+        if (skill := round(share * SKILL_STEPS) / SKILL_STEPS) != ui.state.run_settings.skill:
+            mode.restart(skill=skill)
+
+    row = take(column, 24, 8)
+    ui.text("Bots' skill", row.midleft, colour=COLOURS.muted)
+    ui.slider("skill", FRect(row.left + 80, row.top, row.width - 120, row.height), [settings.skill], set_skill, True)
+    ui.text(f"{settings.skill:g}", row.midright, anchor="midright")
+    label, field, button = cut(take(column, 28, 12), 3)
+    ui.text("Seed", label.midleft, colour=COLOURS.muted)
+    ui.number(
+        "run-seed-field",
+        field.union(label.move_to(left=label.left + 80, width=1)),
+        settings.seed,
+        lambda seed: mode.restart(seed=seed),
+    )
+    if arena := mode.job.arena:
+        ui.button("restart", button)
+        ui.paragraph(route_line(arena.length, arena.route_scale, arena.scale), column, 12.5)
+
+
+def _draw_runs(ui: Ui, column: FRect, summary: Summary) -> None:
+    ui.text(runs_line(summary), take(column, 16, 4).midleft, SMALL, COLOURS.muted, most=column.width)
+    for label, value, detail in run_findings(summary):
+        if value:
+            row = take(column, 19, 0)
+            ui.text(label, row.midleft, 12.5)
+            ui.text(value, row.midright, 12.5, anchor="midright", bold=True)
+            ui.zone(row, label, [f"{label}: {value}", detail])
+    ui.text("Intensity along the route", take(column, 24, 0).midleft, SMALL, COLOURS.muted)
+    chart = ui.pixels(take(column, CHART, 2))
+    ui.screen.blit(
+        intensity_chart(summary["intensity"], summary["route"], chart.size, 0.9 * ui.point, COLOURS.panel), chart
+    )
+    ui.text("The most predictable ambushes", take(column, 20, 0).midleft, SMALL, COLOURS.muted)
+    for ambush in summary["ambushes"][: int(column.height / 18)]:
+        (kind, stretch, place, share), row = ambush_row(ambush), take(column, 18, 0)
+        ui.text(f"{kind} at {stretch}, around {place}", row.midleft, 12, most=row.width - 40)
+        ui.text(share, row.midright, 12, anchor="midright", bold=True)

@@ -1,0 +1,22 @@
+"""Getting a level ready for the Director, in the background."""
+
+from engine.mesh.arena import Arena, arena_of
+from planner.director.files import SavedRuns, load_runs
+from sandbox.sources import Source
+from sandbox.warmup import Kernels, load_director_kernels
+from sandbox.window.job import Job, Stage
+
+
+class Stagehand(Job):
+    kernels, first_stage = Kernels.DIRECTOR, Stage.MESH
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.arena: Arena | None = None
+        self.saved: SavedRuns | None = None
+
+    def _work(self) -> None:
+        load_director_kernels()
+        if self.source.results and self.source.holds_runs:
+            self.saved = load_runs(self.source.results)
+        self.arena = arena_of(self.source.level_file.level)
