@@ -75,7 +75,8 @@ def _report(source: Source, settings: RunSettings, workers: int | None, out: Pat
 def _print_report(summary: Summary) -> None:
     out = console()
     out.print(summary["level"], style="bold")
-    out.print(f"{runs_line(summary)}. {route_line(summary['route'], summary['scale'], summary['reach_scale'])}\n")
+    out.print(runs_line(summary))
+    out.print(route_line(summary["route"], summary["scale"], summary["reach_scale"]), end="\n\n")
     print_findings(out, run_findings(summary))
     if summary["ambushes"]:
         out.print("\nThe most predictable ambushes", style="bold")

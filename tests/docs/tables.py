@@ -4,10 +4,17 @@ import json
 import re
 from pathlib import Path
 
-from engine.level import model
+from engine.level import actors, director, model
+from engine.level.fields import Table
 from sandbox.window.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
+TABLES = {
+    name: table
+    for module in (model, director, actors)
+    for name, table in vars(module).items()
+    if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape)
+}
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -19,7 +26,7 @@ def fields(table):
     def default(field):
         if field.is_required():
             return "required"
-        return "" if field.default in (None, ()) else f"`{json.dumps(field.default).removesuffix('.0')}`"
+        return "" if field.default in (None, ()) else "`{}`".format(re.sub(r"\.0\b", "", json.dumps(field.default)))
 
     described = ((key, field) for key, field in table.model_fields.items() if field.description)
     rows = [
@@ -35,7 +42,7 @@ def hotkeys():
 
 def refreshed(text):
     def table(match):
-        return match[1] + (hotkeys() if match[2] == "hotkeys" else fields(getattr(model, match[2]))) + match[3]
+        return match[1] + (hotkeys() if match[2] == "hotkeys" else fields(TABLES[match[2]])) + match[3]
 
     return BLOCK.sub(table, text)
 

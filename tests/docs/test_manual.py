@@ -3,18 +3,22 @@
 import inspect
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from engine.level import model
-from engine.level.file import parse_level
+from assets import bundled_levels
+from engine.level.file import load_level, parse_level
+from planner.director.batch import direct
+from planner.director.summary import summarize_runs
 from planner.results.summary import summarize
 from planner.run import analyze
-from planner.settings import Settings
+from planner.settings import RunSettings, Settings
 from sandbox.cli import app
 from tests import scenes
-from tests.docs.tables import BLOCK, DOCS, refreshed
+from tests.docs.tables import BLOCK, DOCS, TABLES, refreshed
 
 ROOT = DOCS.parent
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -36,8 +40,8 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 
 def test_every_table_of_the_level_file_is_described():
-    tables = {name for name, value in vars(model).items() if inspect.isclass(value) and issubclass(value, model.Table)}
-    assert {match[2] for match in BLOCK.finditer(read("level-format.md"))} == tables - {"Table", "Shape"}
+    described = BLOCK.finditer(read("level-format.md") + read("director-figures.md"))
+    assert {match[2] for match in described} == TABLES.keys()
 
 
 def test_every_option_and_every_key_of_the_summary_is_described():
@@ -76,6 +80,20 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
         exec(example, names)
     assert names["summary"]["successes"] == 300
     assert Path("museum-results/playthroughs.jsonl").exists()
+
+
+def test_every_key_of_the_directors_summary_and_every_event_is_described():
+    runs = direct(load_level(bundled_levels()["clinic"]).level, RunSettings(runs=2), workers=1)
+    events = [event for record in runs.records for event in record.events]
+    names = {*summarize_runs(runs), *(event["event"] for event in events), *(key for event in events for key in event)}
+    assert [name for name in names if f"`{name}`" not in read("director-results.md")] == []
+
+
+def test_a_game_can_use_the_director_without_our_actors():
+    (example,) = examples(read("director.md"), "python")
+    script = f"{example}\nimport sys\nassert 'pymunk' not in sys.modules\nprint(len(infected), director.pacing.phase)"
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "mob of" in printed and int(printed.split()[-2]) > 0
 
 
 def test_the_pictures_stay_under_3_mb():

@@ -14,7 +14,7 @@ from sandbox.draw.run_view import RunView, Tool
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded, ramp
 
-FLOW_OPACITY, ACTIVE_OPACITY, VISIBLE_OPACITY = 0.5, 0.2, 0.3
+FLOW_OPACITY, ACTIVE_OPACITY, VISIBLE_OPACITY = 0.5, 0.17, 0.2
 TINTS = frozenset([Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE])
 LEAST_LABELLED = 7  # points a metre, under which there is no room for words on the floor
 ZONES = {

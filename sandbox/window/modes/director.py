@@ -199,8 +199,7 @@ class DirectorMode(Mode):
         return Track("intensity", COLOURS.text, (pulses["time"], pulses["intensity"]), bands, marks)
 
     def caption(self) -> str:
-        line = past[-1][1] if (past := self.past_feed) else ""
-        return line[:1].upper() + line[1:]
+        return f"{past[-1][0]['t']:.0f} s: {past[-1][1]}" if (past := self.past_feed) else ""
 
     def click(self, pixel: Pair, point: float) -> None:
         """Nothing here is selected: hovering tells all."""

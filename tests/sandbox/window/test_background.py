@@ -93,7 +93,7 @@ def test_the_level_shows_while_compiling_and_that_can_be_cancelled(open_window, 
             time.sleep(0.005)
 
     with monkeypatch.context() as cold:
-        cold.setattr(job, "is_compiled", lambda: False)
+        cold.setattr(job, "is_compiled", lambda kernels: False)
         cold.setattr(job, "compile_kernels", compile_for_ever)
         driver = open_window(scenes.outpost())
         assert "Compiling" in words_in(driver)

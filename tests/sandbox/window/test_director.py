@@ -17,7 +17,7 @@ from sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import count_of, motion, wheel
 
-KEYS_BEFORE = {"difficulty": ["Tab", "Tab"], "restart": ["Tab", "Tab"], "previous": ["↓"]}
+KEYS_BEFORE = {"difficulty": ["Tab", "Tab"], "restart": ["Tab", "Tab"], "previous": ["↓"], "no-heat": ["1"]}
 CONTROL = {"difficulty": 2, "page": 1}  # which of its tabs the key goes to
 ELSEWHERE = ("cancel", "director")  # they change nothing once the Director is playing
 

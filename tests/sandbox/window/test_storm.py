@@ -11,12 +11,13 @@ import pytest
 from planner.results.files import save_results
 from planner.settings import Settings
 from sandbox.window import job
-from sandbox.window.actions import BY_KEY
+from sandbox.window.actions import ACTIONS
+from sandbox.window.modes import PlaythroughMode
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
 
 FRAMES, FRAMES_WITH_NO_RESULTS = 260, 40
-KEYS = [*BY_KEY, *"QÉ79"]
+KEYS = [*sorted({key for action in ACTIONS.values() for key in action.keys}), *"QÉ79"]
 SIZES = [(1024, 640), (1280, 800), (1025, 1000), (1700, 641), (300, 200)]  # a tiling desktop ignores the least size
 
 
@@ -74,5 +75,6 @@ def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, see
         driver.send(*events, seconds=draw.choice([0, 0.016, 0.1]))
         if compiled.is_set() and draw.random() < 0.15:
             driver.settle()
+    driver.state.switch(PlaythroughMode)
     driver.drop(paths[0])
     assert driver.state.results.analysis.level.name == "Outpost"
