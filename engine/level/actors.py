@@ -77,14 +77,14 @@ class Common(Table):
 class Hunter(Table):
     health: Health = 250.0
     speed: Speed = 7.6
-    damage: Annotated[Damages, about("To the survivor that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
+    damage: Annotated[Damages, about("To the one that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
     reach: Annotated[Distance, about("Of its pounce.", "m")] = 12.7
 
 
 class Smoker(Table):
     health: Health = 250.0
     speed: Speed = 5.3
-    damage: Annotated[Damages, about("To the survivor that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
+    damage: Annotated[Damages, about("To the one that it holds, by difficulty.", "per s")] = (10.0, 10.0, 20.0, 30.0)
     reach: Annotated[Distance, about("Of its tongue.", "m")] = 19.0
     drag: Annotated[Speed, about("At which it drags.", "m/s")] = 4.4
     miss_wait: Annotated[Seconds, about("After its tongue misses.", "s")] = 15.0

@@ -30,7 +30,7 @@ class DirectorFigures(Table):
     kill_range: Annotated[Span, about("A death within these is near, or far.", "m")] = (3.8, 12.7)
     kill_intensity: Annotated[Two, about("For the death of an infected, near and far.")] = (0.05, 0.0125)
     boss_kill_intensity: Annotated[Two, about("The same for a boss.")] = (0.25, 0.125)
-    calm_time: Annotated[Seconds, about("For intensity to fall from 1 to 0.", "s", gt=0)] = 30.0
+    calm_time: Annotated[Seconds, about("For intensity to fall from 1 to 0.", "s", ge=0.01)] = 30.0
     calm_delay: Annotated[Seconds, about("After a rise, before it falls.", "s")] = 5.0
     threat_range: Annotated[Distance, about("An alerted enemy in sight this near stops the fall.", "m")] = 19.0
     peak_intensity: Annotated[Share, about("Ends `build_up`; being under it ends `fade`.", gt=0)] = 0.9

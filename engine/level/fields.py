@@ -1,9 +1,19 @@
 """The kinds of value that a level file holds, with their bounds."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
-from pydantic_core import PydanticCustomError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    Strict,
+    ValidationError,
+    WrapValidator,
+)
+from pydantic_core import PydanticCustomError, PydanticKnownError
 
 from engine.level import limits
 
@@ -54,14 +64,20 @@ def _in_order(span: tuple[float, float]) -> tuple[float, float]:
     return span
 
 
-def _one_for_each(value: Any) -> Any:
-    if isinstance(value, list | tuple) and len(value) != 4:
-        raise PydanticCustomError("layout", "must be one number, or [easy, normal, advanced, expert]")
-    return value if isinstance(value, list | tuple) else (value,) * 4
+def _one_for_each(value: Any, check: Callable[[Any], Any]) -> Any:
+    if isinstance(value, list | tuple):
+        if len(value) != 4:
+            raise PydanticCustomError("layout", "must be one number, or [easy, normal, advanced, expert]")
+        return check(value)
+    try:
+        return check((value,) * 4)
+    except ValidationError as error:  # the file has one mistake, and no list for an index to point into
+        first: Any = error.errors()[0]
+        raise PydanticKnownError(first["type"], first.get("ctx")) from None
 
 
 Share = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
 Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
 Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(_in_order)]
-by_difficulty = BeforeValidator(_one_for_each)
+by_difficulty = WrapValidator(_one_for_each)

@@ -56,6 +56,8 @@ class LevelError(InputError):
 
 def from_validation(errors: Sequence[ErrorDetails]) -> list[Mistake]:
     """pydantic's errors in a designer's words. A key that is missing only because it is misspelt counts once."""
+    # pydantic also calls a list too short when it is only that its entries are wrong.
+    errors = [e for e in errors if not (e["type"] == "too_short" and e["input"])]
     meant = {(*e["loc"][:-1], _likely_key(e["loc"])) for e in errors if e["type"] == "extra_forbidden"}
     return [Mistake(e["loc"], _cause(e)) for e in errors if not (e["type"] == "missing" and e["loc"] in meant)]
 
