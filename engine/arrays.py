@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 Array: TypeAlias = npt.NDArray[Any]
 Row: TypeAlias = Any  # one row of a table, inside a kernel
+Index: TypeAlias = int | np.integer[Any]  # a caller gives it one width, so that a kernel compiles only once
 
 
 def columns(**types: Any) -> np.dtype[Any]:

@@ -13,19 +13,20 @@ class Loot:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.spots = desk, desk.arena.level.loot_spots
         self._undecided: dict[int, list[int]] = {}  # spots, by area
-        for spot, area in enumerate(desk.arena.located([spot.at for spot in self.spots])["area"].tolist()):
+        for spot, area in enumerate(desk.arena.loot["area"].tolist()):
             if area >= 0:
                 self._undecided.setdefault(area, []).append(spot)
         self._pending = np.zeros(len(desk.arena.mesh.areas), bool)
         self._pending[list(self._undecided)] = True
 
     def update(self) -> None:
-        """A spot is settled as late as can be, when it turns active, so that the item can suit how the team is doing."""
+        """A spot is settled only when it turns active, so that the item can suit how the team is doing."""
         desk, active = self.desk, self.desk.around.active
         for area in active[self._pending[active]].tolist():
             self._pending[area] = False
             for spot in self._undecided[area]:
-                hidden = desk.around.judge(self.spots[spot].at)["hidden"][0]
+                # Every line to a spot on a wall's face touches that wall, so the floor before it must be hidden too.
+                hidden = desk.around.judge([self.spots[spot].at, desk.arena.loot[spot].tolist()[:2]])["hidden"].all()
                 if hidden and desk.random.random() < desk.figures.loot_share[desk.difficulty]:
                     self._fill(spot)
 

@@ -101,7 +101,7 @@ GEAR = columns(
     anchor_x="f8", anchor_y="f8", stuck="f8",  # where it last made headway, and for how long it has made none
 )  # fmt: skip
 GUN = columns(damage="f8", interval="f8", reload="f8", magazine="i8", ammo="i8")
-LOOT = columns(x="f8", y="f8", area="i8", item="i8")
+LOOT = columns(x="f8", y="f8", area="i8", item="i8")  # where one stands to take it
 HAPPENING = columns(time="f8", x="f8", y="f8", amount="f8", what="i4", who="i2", whom="i2")  # at the place of `whom`
 CLOCK = columns(stream="u8", step="i8", now="f8", happenings="i8", placed="i8")
 
@@ -173,15 +173,14 @@ def cast_of(arena: Arena, stream: int) -> Cast:
     )
     gear["gun"], gear["loaded"], gear["spare"], gear["kit"] = SMG, director.smg.magazine, director.smg.ammo, True
     gear["errand_area"] = -1
-    spots = arena.located([spot.at for spot in arena.level.loot_spots])
     clock = np.zeros(1, CLOCK)
     clock["stream"] = stream
     return Cast(
         bodies,
         gear,
         np.full((TEAM, len(bodies)), math.inf),
-        np.array([(*spot, Item.NONE) for spot in spots.tolist()], LOOT),
-        np.zeros(len(spots), np.int64),
+        np.array([(*spot, Item.NONE) for spot in arena.loot.tolist()], LOOT),
+        np.zeros(len(arena.loot), np.int64),
         np.zeros(MOST_HAPPENINGS, HAPPENING),
         new_fields(arena.mesh, TEAM + 1),
         np.zeros(TEAM, SOURCE),

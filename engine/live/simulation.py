@@ -40,7 +40,8 @@ class Simulation:
         self.cast = cast_of(arena, for_actors.generate_state(1, np.uint64)[0])
         self.physics = Physics(arena, len(self.cast.bodies))
         self.physics.motion[:TEAM, [X, Y]] = arena.start[0].tolist()[:2]
-        self.patience = BASE_PATIENCE + PATIENCE * arena.length / figures.survivor.limp_speed + figures.holdout
+        slowest = min(figures.survivor.speed, figures.survivor.limp_speed)
+        self.patience = BASE_PATIENCE + PATIENCE * arena.length / slowest + figures.holdout
         self.steps = 0
         self.ending: Ending | None = None
         self.arrived: float | None = None

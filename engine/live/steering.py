@@ -7,11 +7,11 @@ from engine.compiled import inlined, outlined
 from engine.geometry.outline import touches
 from engine.geometry.segments import length
 from engine.live.cast import Cast, Stage, head_for
-from engine.mesh.fields import aim_for, spread
+from engine.mesh.fields import aim_for, spread, way_from
 
 STRAIGHT_RANGE = 14.0  # m within which a straight line is tried
 CLEARANCE = 0.9  # of a body's radius, so that one resting against a wall still counts as clear of it
-ERRAND_RANGE = 4  # a bot's own field reaches this many times as far as it would regroup from
+ERRAND_RANGE = 40.0  # m that a bot's own field is first spread: enough for nearly every errand
 FLEE_RANGE = 3.0  # m that a fleeing bot looks ahead
 FLEE_WAYS = 12
 
@@ -33,13 +33,14 @@ def walk_to(stage: Stage, body: Row, x: float, y: float, marks: Array, speed: fl
 
 @outlined
 def run_errand(stage: Stage, cast: Cast, who: int, x: float, y: float, area: int, speed: float) -> bool:
-    """Walk a survivor to any place nearby. False if there is no way within the range of its field."""
-    me, gear = cast.bodies[who], cast.gear[who]
-    if gear.errand_area != area:
-        gear.errand_area = area
-        cast.sources[0].x, cast.sources[0].y, cast.sources[0].area = x, y, area
-        spread(stage.mesh, cast.fields, who, cast.sources[:1], ERRAND_RANGE * stage.figures[0].survivor_regroup)
-    walk_to(stage, me, x, y, cast.fields.marks[who], speed)
+    """Walk a survivor to any place on the mesh. False if it has no step to take."""
+    me, gear, marks = cast.bodies[who], cast.gear[who], cast.fields.marks[who]
+    for limit in (ERRAND_RANGE, math.inf):
+        if gear.errand_area != area or way_from(stage.mesh, marks, me.area, me.x, me.y)[1] < 0:
+            gear.errand_area = area
+            cast.sources[0].x, cast.sources[0].y, cast.sources[0].area = x, y, area
+            spread(stage.mesh, cast.fields, who, cast.sources[:1], limit)
+    walk_to(stage, me, x, y, marks, speed)
     return me.wish_x != 0 or me.wish_y != 0
 
 

@@ -37,7 +37,7 @@ WITCH_ROOM = 1.8  # times the distance that wakes her
 STAND_RANGE = 9.0  # m: a bot holds its ground against anything alerted this near
 BUSY_RANGE = 3.5  # m: with anything alerted this near, it starts no revive
 ARM = 1.3  # m within which a bot reaches a teammate or an item
-ELBOW_ROOM = 0.9  # m
+ELBOW_ROOM, ELBOW_SPEED = 0.9, 1.5  # m, and m/s at which bots that overlap part
 AIMING_PACE, DAWDLING_PACE, HIT_PACE = 0.45, 0.6, 0.4  # shares of its speed
 LOW_AMMO = 0.6  # of a full load
 HEADWAY = 0.5  # m
@@ -179,9 +179,8 @@ def _scavenge(stage: Stage, cast: Cast, who: int, speed: float) -> bool:
         marks = cast.fields.marks[TEAM_FIELD]
         if not wanted or way_from(stage.mesh, marks, loot.area, loot.x, loot.y)[0] > stage.figures[0].survivor_scavenge:
             continue
-        if length(loot.x - me.x, loot.y - me.y) > ARM + stage.radius or (
-            me.area != loot.area and _is_screened(stage, me, loot)
-        ):
+        away = length(loot.x - me.x, loot.y - me.y)
+        if away > ARM or touches(stage.floor, me.x, me.y, loot.x, loot.y, GRAZE):
             return run_errand(stage, cast, who, loot.x, loot.y, loot.area, speed)
         report(cast, What.PICKUP, who, who, float(cast.placed[i]))
         if shared:
@@ -191,12 +190,6 @@ def _scavenge(stage: Stage, cast: Cast, who: int, speed: float) -> bool:
             gear.kit, gear.pills = gear.kit or loot.item == Item.KIT, gear.pills or loot.item == Item.PILLS
             loot.item = Item.NONE
     return False
-
-
-@inlined
-def _is_screened(stage: Stage, me: Row, loot: Row) -> bool:
-    """Whether a wall lies between. One that the item lies against does not count."""
-    return touches(stage.floor, me.x, me.y, loot.x + (me.x - loot.x) / 1000, loot.y + (me.y - loot.y) / 1000, GRAZE)
 
 
 @inlined
@@ -228,9 +221,11 @@ def _keep_clear(stage: Stage, cast: Cast, who: int) -> None:
         body, gap = cast.bodies[other], cast.gaps[who, other]
         sitting = body.role == Role.WITCH and body.pose == Pose.IDLE
         room = WITCH_ROOM * stage.figures[0].witch_crowding if sitting else ELBOW_ROOM if other < TEAM else 0.0
-        if other != who and 0 < gap < room and me.pose == Pose.ACTIVE:
-            push = (1 - gap / room) * (2 * pace if sitting else 1.5) / gap
-            me.wish_x, me.wish_y = me.wish_x + (me.x - body.x) * push, me.wish_y + (me.y - body.y) * push
+        if other != who and gap < room and me.pose == Pose.ACTIVE:
+            # The team starts on one point, and from there each has a way of its own.
+            away = math.atan2(me.y - body.y, me.x - body.x) if apart(me, body) > 0 else math.tau * who / TEAM
+            push = (1 - gap / room) * (2 * pace if sitting else ELBOW_SPEED)
+            me.wish_x, me.wish_y = me.wish_x + push * math.cos(away), me.wish_y + push * math.sin(away)
     faster = length(me.wish_x, me.wish_y) / max(pace, 1.0)
     if faster > 1:
         me.wish_x, me.wish_y = me.wish_x / faster, me.wish_y / faster

@@ -1,4 +1,4 @@
-"""A level made ready for the Director: its mesh, its flow and its escape route. It is built once, for any number of runs."""
+"""A level made ready for the Director: its mesh, its flow and its escape route. One serves any number of runs."""
 
 import math
 from dataclasses import dataclass
@@ -15,9 +15,10 @@ from engine.level.mistakes import LevelError, Mistake
 from engine.level.model import Level
 from engine.mesh.fields import SOURCE, new_fields, spread, walks_from
 from engine.mesh.mesh import Mesh, area_at, mesh_of
-from engine.tolerances import GRAZE
+from engine.tolerances import CONTACT, GRAZE
 
 LEAST_RADIUS = 0.02  # m
+LOOT_REACH = 1.0  # m into a niche too narrow to enter
 # Shares of the player's radius. Bodies are slimmer than the mesh allows for, so that they pass wherever it leads.
 MESH_INSET, BODY_RADIUS = 0.98, 0.8
 # Below this, nearly every place near enough to spawn in would be in sight, and a fight, which does not shrink with the
@@ -43,6 +44,7 @@ class Arena:
     high: BaseGeometry
     safe: BaseGeometry
     forbidden: BaseGeometry  # to spawns
+    loot: Array  # (spots,) SOURCE: where one stands to take each item; no area if there is no getting to it
 
     @property
     def length(self) -> float:
@@ -110,11 +112,21 @@ def arena_of(level: Level) -> Arena:
         high,
         safe,
         forbidden,
+        _loot_places(level, regions.floor, walkable, mesh, radius),
     )
 
 
 def _nearest(region: BaseGeometry, at: tuple[float, float]) -> Array:
     return shapely.get_coordinates(shapely.shortest_line(region, shapely.Point(at)))[0]
+
+
+def _loot_places(level: Level, floor: BaseGeometry, walkable: BaseGeometry, mesh: Mesh, radius: float) -> Array:
+    """An item may lie against a wall, where no body can stand, or beyond a thin one, where no hand can reach."""
+    reaches = shapely.shortest_line(walkable, [shapely.Point(spot.at) for spot in level.loot_spots])
+    places = _located(mesh, shapely.get_coordinates(reaches)[::2])
+    screened = shapely.length(shapely.difference(reaches, floor)) > CONTACT
+    places["area"][screened | (shapely.length(reaches) > radius + LOOT_REACH)] = -1
+    return places
 
 
 def _room_of_start(level: Level, regions: Regions, radius: float) -> BaseGeometry:

@@ -64,6 +64,7 @@ def mesh_of(walkable: BaseGeometry, size: tuple[float, float], tile: float) -> t
 
     xs, ys = (np.arange(math.floor(extent / tile) + 1) * tile for extent in size)
     boxes = shapely.box(xs - NEAR, ys[:, None] - NEAR, xs + tile + NEAR, ys[:, None] + tile + NEAR).ravel()
+    tiles, near = shapely.STRtree(polygons).query(boxes)
     mesh = Mesh(
         areas,
         flat,
@@ -71,7 +72,7 @@ def mesh_of(walkable: BaseGeometry, size: tuple[float, float], tile: float) -> t
         links,
         _grouped(begins, ends, len(nodes))[1],
         *_grouped(flat, np.repeat(np.arange(len(rings)), counts), len(nodes)),
-        *_grouped(*shapely.STRtree(polygons).query(boxes), len(boxes)),
+        *_grouped(tiles, near, len(boxes)),
         tile,
         len(xs),
     )
