@@ -1,13 +1,11 @@
 """A batch of runs, in processes. Each run has its own seed, so how they are shared out changes nothing."""
 
-import multiprocessing
-import signal
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
 
 import numba
@@ -18,6 +16,7 @@ from engine.live.simulation import Simulation
 from engine.mesh.arena import Arena, arena_of
 from planner.director.heat import RunHeat, RunHeatMaps
 from planner.director.tally import RunRecord, Tally
+from planner.director.workers import check_wanted, workers_for
 from planner.grid.cells import EVENTS, grid_shape, merged
 from planner.settings import RunSettings, require_in_bounds
 
@@ -39,6 +38,7 @@ _arena_of = lru_cache(1)(arena_of)  # each process builds it once
 def play(level: Level, settings: RunSettings, run: int) -> RunRecord:
     tally = Tally(Simulation(_arena_of(level), settings.seed, run, settings.difficulty, settings.skill))
     while not tally.simulation.ending:
+        check_wanted()
         tally.step()
     return tally.record()
 
@@ -59,11 +59,11 @@ def direct(
     records: list[RunRecord] = []
     heat: dict[RunHeat, list[Array]] = {kind: [] for kind in RunHeat}
     _get_ready(level)
-    with _mapper(level, 1 if executor else workers) as own_map:
+    with (
+        nullcontext(executor) if executor or workers == 1 else workers_for(workers, partial(_get_ready, level)) as pool
+    ):
         began = time.perf_counter()
-        for record in (executor.map if executor else own_map)(
-            play, repeat(level), repeat(settings), range(settings.runs)
-        ):
+        for record in (pool.map if pool else map)(play, repeat(level), repeat(settings), range(settings.runs)):
             records.append(replace(record, heat={}))
             for kind, parts in heat.items():
                 parts.append(record.heat[kind])
@@ -72,32 +72,10 @@ def direct(
             observer(len(records))
         seconds = time.perf_counter() - began
     maps = RunHeatMaps({kind: parts[0] for kind, parts in heat.items()}, grid_shape(level))
-    return Runs(_arena_of(level), settings, records, maps, seconds)
+    # Levels can be equal and yet differ in their fingerprints, when one spells out a default.
+    return Runs(replace(_arena_of(level), level=level), settings, records, maps, seconds)
 
 
 def _get_ready(level: Level) -> None:
     """Build the mesh and load the kernels, so that no timing includes those."""
     Simulation(_arena_of(level), 0, 0, None, 0.0).step()
-
-
-def _start_worker(level: Level) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
-    _get_ready(level)
-
-
-@contextmanager
-def _mapper(level: Level, workers: int) -> Iterator[Callable[..., Iterator[RunRecord]]]:
-    if workers == 1:
-        yield map
-        return
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (level,))
-    try:
-        list(pool.map(abs, range(workers)))
-        yield pool.map
-    except BaseException:
-        for process in set(multiprocessing.active_children()) - others:
-            process.kill()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)

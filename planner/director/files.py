@@ -48,6 +48,16 @@ class _Shown(BaseModel):
         at: tuple[float, float]
         share: float
 
+    class Stretch(BaseModel):
+        flow: float
+        runs: int
+        p10: float
+        p25: float
+        median: float
+        p75: float
+        p90: float
+
+    level: str
     route: float
     scale: float
     reach_scale: float
@@ -61,6 +71,11 @@ class _Shown(BaseModel):
     no_place: dict[str, int]
     variety: float
     ambushes: list[Ambush]
+    intensity: list[Stretch]
+    mobs: float
+    spawns: dict[str, float]
+    simulated_seconds: float
+    seconds: float
 
 
 def save_runs(
@@ -84,7 +99,7 @@ def load_runs(folder: str | PathLike[str]) -> SavedRuns:
         summary = json.loads(path.read_bytes())
         settings = RunSettings(*(summary[key] for key in ("runs", "seed", "difficulty", "skill")))
         try:
-            _Shown.model_validate(summary)
+            _Shown.model_validate_json(path.read_bytes(), strict=True)
         except ValidationError as error:
             raise ValueError(f"its {error.errors()[0]['loc'][0]} is damaged") from None
     with reading(folder / HEAT) as path:

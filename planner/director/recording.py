@@ -31,6 +31,7 @@ FIGURE = columns(
     held_by="i2",
 )
 KIT = columns(gun="i1", downs="i1", kit="?", pills="?")
+ON_STEP = 1e-6  # steps within which a time counts as lying on one
 MEMORY = 3  # updates of the Director whose happenings a moment knows
 
 
@@ -98,7 +99,7 @@ class Recording:
             self._happenings.append(self.simulation.happenings)
 
     def at(self, time: float) -> RunMoment:
-        frame, share = divmod(min(time, self.length) / STEP + 1e-6, 1)  # a time on a step counts as that step
+        frame, share = divmod(min(max(time, 0), self.length) / STEP + ON_STEP, 1)
         (bodies, kits), update = self._frames[int(frame)], int(frame) // DIRECTOR_EVERY
         bodies, after = bodies.copy(), self._frames[min(int(frame) + 1, len(self._frames) - 1)][0]
         for axis in ("x", "y"):  # a body that a newcomer takes over jumps, and must not glide
