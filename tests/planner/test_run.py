@@ -8,7 +8,6 @@ from scipy import stats
 
 from engine.errors import InputError
 from planner.results.files import FILES, save_results
-from planner.results.saving import LEVEL
 from planner.results.summary import summarize
 from planner.run import analyze
 from planner.search.batch import Stop
@@ -25,7 +24,7 @@ def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
     for workers in (1, 2, 8):
         analysis = analyze(LEVEL.level, Settings(400, 3000, 7, style), workers=workers)
         save_results(tmp_path / str(workers), LEVEL, analysis)
-        files = {name: (tmp_path / str(workers) / name).read_bytes() for name in (LEVEL, *FILES)}
+        files = {name: (tmp_path / str(workers) / name).read_bytes() for name in ("level.toml", *FILES)}
         results.append((files, summarize(analysis) | {"seconds": None}))
     assert results[0] == results[1] == results[2]
     assert results[0][1]["successes"] and results[0][1]["deaths"]
