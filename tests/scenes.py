@@ -6,8 +6,10 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import shapely
+from shapely.affinity import rotate, translate
 
 from engine.level.file import parse_level
+from engine.mesh.arena import arena_of
 from planner.grid.occupancy import occupancy_of
 from planner.run import analyze
 from planner.settings import Settings
@@ -180,3 +182,59 @@ def _enemy(draw, clear, on_a_wall):
         "loop": draw.random() < 0.8,
         "patrol": [step(not mounted) for _ in range(draw.randint(0, 5))],
     }
+
+
+def corridor(length=300, **tables):
+    """A straight hall, 4 m wide, along y = 2. Beside it runs a hidden lane, with a door every 10 m."""
+    walls = [rect(x, 4, 9, 2) for x in range(0, length, 10)]
+    return room((length, 10), (2, 2), (length - 2, 2), walls=walls + tables.pop("walls", []), **tables)
+
+
+def building(seed):
+    """Rooms joined by doors into a maze with loops, with glass, thin walls and crates, all turned by some angle."""
+    draw = random.Random(seed)
+    across, down, side = draw.randint(4, 7), draw.randint(2, 4), draw.uniform(7, 12)
+    thick, angle = draw.choice([0.02, 0.2, 1]), draw.choice([0, draw.uniform(0, 90), draw.uniform(0, 90)])
+    rooms = [(i, j) for i in range(across) for j in range(down)]
+    pairs = [((i, j), other) for i, j in rooms for other in ((i + 1, j), (i, j + 1)) if other in rooms]
+    draw.shuffle(pairs)
+    wing = {place: place for place in rooms}
+    shell = shapely.box(0, 0, across * side, down * side)
+    parts = [(shell.buffer(1, join_style="mitre") - shell, False)]
+    for a, b in pairs:
+        corner = b[0] * side, b[1] * side
+        line = shapely.LineString([corner, ((a[0] + 1) * side, (a[1] + 1) * side)])
+        wall = line.buffer(thick / 2, cap_style="square")
+        if wing[a] != wing[b] or draw.random() < 0.15:
+            wing = {place: wing[a] if mine == wing[b] else mine for place, mine in wing.items()}
+            door = line.interpolate(draw.uniform(0.3, 0.7), normalized=True)
+            wall -= door.buffer(draw.uniform(0.75, 1.2), quad_segs=1 if thick < 1 else 2)
+        glass = draw.random() < 0.15
+        parts += [(piece, glass) for piece in shapely.get_parts(wall)]
+    for i, j in draw.sample(rooms[1:-1], len(rooms) // 2):
+        crate = shapely.box(-1, -0.6, 1, 0.6)
+        parts.append((translate(rotate(crate, draw.uniform(0, 180)), (i + 0.5) * side, (j + 0.5) * side), False))
+    left, top, right, bottom = rotate(parts[0][0], angle, (0, 0)).bounds
+
+    def placed(shape):
+        return translate(rotate(shape, angle, (0, 0)), -left, -top)
+
+    def within(place, x=0.5, y=0.5):
+        return placed(shapely.Point((place[0] + x) * side, (place[1] + y) * side)).coords[0]
+
+    def table(shape):
+        return {"polygon": shape.exterior.coords[:-1], "holes": [hole.coords[:-1] for hole in shape.interiors]}
+
+    by_a_wall = (thick / 2 + 0.01) / side
+    return room(
+        (right - left, bottom - top),
+        within(rooms[0]),
+        within(rooms[-1]),
+        player={"radius": draw.choice([0, 0.1, 0.3, 0.3, 0.45])},
+        walls=[table(placed(shape)) | {"see_through": glass} for shape, glass in parts],
+        loot_spots=[{"at": within(place, draw.choice([by_a_wall, 0.2]), 0.15)} for place in draw.sample(rooms, 6)],
+    )
+
+
+def arena(scene):
+    return arena_of(level_file(scene).level)
