@@ -31,14 +31,18 @@ def analyze(
     workers: int | None = None,
     observer: Observer | None = None,
     stop: Stop | None = None,
+    earlier: Occupancy | None = None,
 ) -> Analysis:
-    """Run the searches. The result is the same for any number of workers; by default there is one for each core."""
+    """Run the searches. The result is the same for any number of workers; by default there is one for each core.
+
+    `earlier` is the grid of the level before an edit, which only saves time.
+    """
     settings, stop = settings or Settings(), stop or Stop()
     workers = _workers_that_fit(level, settings, workers)
     executor = ThreadPoolExecutor(workers, "search")
     try:
         began = time.perf_counter()
-        occupancy = occupancy_of(level, executor)
+        occupancy = occupancy_of(level, executor, earlier=earlier)
         problem = problem_of(occupancy, STYLES[settings.style])
         harvest = _Harvest(occupancy, settings, time.perf_counter() - began)
         if observer:

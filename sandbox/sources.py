@@ -19,6 +19,12 @@ class Source:
     level_file: LevelFile
     name: str  # for the files made from it
     results: Path | None = None
+    files: tuple[Path, ...] = ()
+    imported: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.level_file.source).parent
 
     @property
     def holds_runs(self) -> bool:
@@ -46,4 +52,4 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
         likely = difflib.get_close_matches(path.stem, bundled, 1)
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
         raise InputError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
-    return Source(load_level(path), path.stem)
+    return Source(load_level(path), path.stem, files=(path,))

@@ -8,11 +8,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from enum import StrEnum
+from functools import cache
 
 import numpy as np
 
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
 from engine.geometry.outline import cast_rays
+from engine.geometry.sliding import is_screened
 from engine.level.model import Level
 from planner.results.analysis import Analysis
 from planner.results.heat import Heat, HeatMaps
@@ -66,6 +68,7 @@ def load_search_kernels() -> Analysis:
     return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1), workers=1)
 
 
+@cache
 def load_all_kernels() -> None:
     """Those that draw too, so that no frame waits for one."""
     analysis = load_search_kernels()
@@ -74,6 +77,12 @@ def load_all_kernels() -> None:
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
     _load_drawing_kernels()
+
+    from engine.live.attempt import Attempt  # the command line needs no pymunk
+
+    occupancy = analysis.occupancy
+    Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
+    is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
 
 
 def load_director_kernels() -> None:

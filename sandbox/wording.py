@@ -102,13 +102,17 @@ def middle_of(label: str, spread: Summary, unit: str = "") -> Finding:
     )
 
 
+def _mean_of(histogram: dict[str, int]) -> float:
+    return sum(int(key) * count for key, count in histogram.items()) / sum(histogram.values())
+
+
 def _mix(label: str, histogram: dict[str, int], most: int) -> Finding:
     total = sum(histogram.values())
     if not total:
         return Finding(label, NOTHING)
     commonest = sorted(sorted(histogram, key=lambda key: -histogram[key])[:most], key=int)
     mix = ", ".join(f"{key}: {percent(histogram[key] / total)}" for key in commonest)
-    return Finding(label, f"{sum(int(key) * count for key, count in histogram.items()) / total:.2f}", f"mean; {mix}")
+    return Finding(label, f"{_mean_of(histogram):.2f}", f"mean; {mix}")
 
 
 def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
@@ -121,6 +125,22 @@ def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
         middle_of("Completion time", summary["completion_time"], "s"),
         _mix("Packs used", summary["packs_used"], most_in_mix),
     ]
+
+
+def changes_since(before: Summary, after: Summary) -> list[str]:
+    """How each of `level_findings` has moved, or nothing where either side has no figure."""
+
+    def figures(summary: Summary) -> list[float | None]:
+        share, medians = summary["never_seen"]["share"], ("health_lost", "lowest_health", "completion_time")
+        kills, packs = (_mean_of(summary[key]) if summary[key] else None for key in ("kills", "packs_used"))
+        return [None if share is None else 100 * share, kills, *(summary[key]["median"] for key in medians), packs]
+
+    def change(old: float | None, new: float | None, digits: int, unit: str) -> str:
+        if old is None or new is None:
+            return ""
+        return f"{new - old:+.{digits}f}{unit}".replace("-", "−") if round(new - old, digits) else "same"
+
+    return list(map(change, figures(before), figures(after), (1, 2, 0, 0, 1, 2), (" pts", "", "", "", " s", "")))
 
 
 def search_findings(summary: Summary) -> list[Finding]:

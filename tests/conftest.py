@@ -21,3 +21,8 @@ def reference():
     if not folder:
         pytest.skip("STEALTHLAB_REFERENCE does not name the folder of reference material")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def _unsaved_work_stays_in_the_test(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("STEALTHLAB_STATE", str(tmp_path_factory.mktemp("state")))

@@ -38,6 +38,9 @@ class Director:
         """Call it a few times a second. Carry the orders out before anyone moves, and in the order given."""
         if not snapshot.survivors:
             return []
+        places = [survivor.at for survivor in snapshot.survivors] + [infected.at for infected in snapshot.infected]
+        if not np.isfinite(places).all():  # kernels index by them
+            raise InputError(f"the snapshot at {snapshot.time} s has a place that is not finite")
         self.desk.take(snapshot)
         self.intensity.update()
         self.pacing.update(self.intensity.team)

@@ -28,6 +28,10 @@ def merged(shapes: Iterable[Shape]) -> BaseGeometry:
     return shapely.union_all([polygon_of(shape) for shape in shapes]).simplify(0)
 
 
+def same_regions(a: Level, b: Level) -> bool:
+    return (a.size, a.walls, a.zones) == (b.size, b.walls, b.zones)
+
+
 def regions_of(level: Level) -> Regions:
     opaque = merged(wall for wall in level.walls if not wall.see_through)
     glass = merged(wall for wall in level.walls if wall.see_through)

@@ -28,6 +28,7 @@ Reach = Annotated[Number, Field(ge=0, le=limits.MOST_COORDINATE)]
 Extent = Annotated[Number, Field(gt=0, le=limits.MOST_COORDINATE)]
 Side = Annotated[Number, Field(ge=0.1, le=limits.MOST_SIZE)]
 Flag = Annotated[bool, Strict()]
+FileName = Annotated[str, Strict(), Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 Name = Annotated[str, Strict(), Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class LevelFile:
     text: str
     source: str  # the file's name, as messages give it
     warnings: tuple[str, ...]
+    content: bytes = b""  # as it was read, if it came from a file
 
     def refusal(self, mistake: Mistake) -> InputError:
         """The error for a mistake that only a later stage can find."""
@@ -42,7 +43,7 @@ def load_level(path: str | PathLike[str]) -> LevelFile:
         raise InputError(f"{path}: is over the limit of {limits.MOST_FILE_BYTES // 10**6} MB for a level file")
     if (text := _decoded(content)) is None:
         raise InputError(f"{path}: is not a text file; a level is TOML")
-    return parse_level(text, str(path))
+    return replace(parse_level(text, str(path)), content=content)
 
 
 def _decoded(content: bytes) -> str | None:

@@ -13,6 +13,7 @@ from engine.level.fields import (
     Amount,
     Angle,
     Extent,
+    FileName,
     Flag,
     Name,
     Number,
@@ -23,6 +24,7 @@ from engine.level.fields import (
     Reach,
     Rect,
     Ring,
+    Share,
     Size,
     Table,
     about,
@@ -115,6 +117,13 @@ class LootSpot(Table):
     items: Annotated[tuple[Item, ...], about("What it may leave.", min_length=1, max_length=100)] = get_args(Item)
 
 
+class Background(Table):
+    image: Annotated[FileName, about("A picture to trace, by its path from the level file.")]
+    scale: Annotated[Number, about("The side of one of its pixels.", "m", ge=0.0001, le=100)]
+    at: Annotated[Point, about("Where its top left corner lies.", "m")] = (0.0, 0.0)
+    opacity: Annotated[Share, about("From 0 to 1.")] = 0.5
+
+
 class Level(Table):
     format: Annotated[int, Strict(), about("The version of the file format.", ge=1, le=FORMAT)] = FORMAT
     name: Annotated[Name, about("Shown in the window and the results.")] = "Untitled level"
@@ -127,6 +136,7 @@ class Level(Table):
     health_packs: Annotated[tuple[HealthPack, ...], Field(max_length=limits.MOST_PACKS)] = ()
     zones: Annotated[tuple[Zone, ...], Field(max_length=limits.MOST_ZONES)] = ()
     loot_spots: Annotated[tuple[LootSpot, ...], Field(max_length=limits.MOST_LOOT_SPOTS)] = ()
+    background: Background | None = None
     director: DirectorFigures = DirectorFigures()
 
     @property

@@ -26,6 +26,8 @@ from engine.live.steering import is_clear_walk, walk_to
 
 ARM, TANK_ARM = 0.6, 1.3  # m of reach beyond touching
 SWING = 0.35  # s from coming into reach to the first blow
+SWAY, SWAY_RATE, SWAY_RANGE = 0.4, 1.8, 3.0  # radians, radians a second, and m beyond which commons weave
+GOLDEN_ANGLE = 2.4  # radians
 AMBLE = 0.4  # m/s
 NOTICE_RATE = 1.2  # a second, for a wanderer with a survivor in sight
 WIND_UP = 0.45  # s before a pounce, a lash, a vomit or a throw
@@ -178,6 +180,14 @@ def _speed_of(figures: Row, role: int) -> float:
 
 
 @inlined
+def _sway(me: Row, now: float) -> None:
+    """Each to its own beat, or a mob would run in single file."""
+    angle = SWAY * math.sin(SWAY_RATE * now + GOLDEN_ANGLE * me.id)
+    cos, sin = math.cos(angle), math.sin(angle)
+    me.wish_x, me.wish_y = me.wish_x * cos - me.wish_y * sin, me.wish_x * sin + me.wish_y * cos
+
+
+@inlined
 def _close_in(stage: Stage, cast: Cast, who: int) -> None:
     me, figures, now = cast.bodies[who], stage.figures[0], cast.clock[0].now
     prey, in_sight = cast.bodies[me.target], cast.gaps[me.target, who] < math.inf
@@ -185,6 +195,8 @@ def _close_in(stage: Stage, cast: Cast, who: int) -> None:
         return  # it hangs back until its tongue is ready
     if not in_sight or apart(me, prey) > 2 * stage.radius + (TANK_ARM if me.role == Role.TANK else ARM):
         walk_to(stage, me, prey.x, prey.y, cast.fields.marks[TEAM_FIELD], _speed_of(figures, me.role))
+        if me.role <= Role.MOB and apart(me, prey) > SWAY_RANGE:
+            _sway(me, now)
         me.ready = max(me.ready, now + (0.0 if me.role >= Role.TANK else SWING))
         return
     face(me, prey)

@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.arrays import Array, Row
 from engine.compiled import inlined, kernel, outlined
-from engine.geometry.outline import depth_in, segments_near, touches
-from engine.geometry.segments import length, offset_from
+from engine.geometry.outline import depth_in, touches
+from engine.geometry.sliding import pushed_out
 from engine.live.cast import STEP, TEAM, TEAM_FIELD, Cast, Role, Stage, apart
 from engine.live.gunplay import pick_target
 from engine.live.infected import act_as_infected
@@ -15,10 +15,9 @@ from engine.live.physics import FX, FY, VX, VY, WINGS, X, Y
 from engine.live.survivors import act_as_survivor
 from engine.mesh.fields import spread, way_from
 from engine.mesh.mesh import area_at
-from engine.tolerances import CONTACT, GRAZE, TINY
+from engine.tolerances import CONTACT, GRAZE
 
 LOOK_EVERY, SPREAD_EVERY = 3, 15  # steps
-PUSHES = 3  # tries at moving a body clear of the walls of a corner
 
 
 @kernel
@@ -71,12 +70,7 @@ def _settle(stage: Stage, body: Row, x: float, y: float) -> None:
     if x == body.x and y == body.y:
         return
     if touches(stage.floor, body.x, body.y, x, y, stage.radius - CONTACT):
-        for _ in range(PUSHES):
-            for i in segments_near(stage.floor, x, y):
-                wall = stage.floor.segments[i]
-                dx, dy = offset_from(wall.ax, wall.ay, wall.bx, wall.by, x, y)
-                push = max(stage.radius / (length(dx, dy) + TINY) - 1, 0.0)
-                x, y = x + dx * push, y + dy * push
+        x, y = pushed_out(stage.floor, x, y, stage.radius)
         if touches(stage.floor, body.x, body.y, x, y, GRAZE) or depth_in(stage.floor, x, y) < stage.radius - CONTACT:
             return
     body.x, body.y = x, y

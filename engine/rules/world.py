@@ -39,7 +39,8 @@ def tick_count(horizon: float, tick: float) -> int:
     return math.floor((horizon + INSTANT) / tick) + 1
 
 
-def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float) -> World:
+def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float, like: World | None = None) -> World:
+    """`like` is a world with the same regions and cell, whose outlines can serve again."""
     tick = level.grid.tick
     enemies = np.zeros(len(level.enemies), ENEMY)
     for column in ("health", "attack", "range", "radius", "alarm"):
@@ -49,6 +50,7 @@ def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float) -
     enemies["cos_half_fov"] = np.where(enemies["half_fov"] < math.pi, np.cos(enemies["half_fov"]), -math.inf)
     enemies["stride"] = patrols.schedules["top_speed"] * tick
     poses = poses_at(patrols, np.arange(tick_count(horizon, tick)) * tick)
-    opaque = outline_of(regions.opaque, level.size, GRAZE)
-    cover = outline_of(regions.cover, level.size, level.grid.cell)  # so that it can speak for a whole cell
+    opaque = like.opaque if like else outline_of(regions.opaque, level.size, GRAZE)
+    # Cover has a margin of a cell, so that it can speak for a whole one.
+    cover = like.cover if like else outline_of(regions.cover, level.size, level.grid.cell)
     return World(enemies, poses, opaque, cover, tick, horizon, level.player.attack)

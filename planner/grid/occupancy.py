@@ -4,7 +4,7 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from engine.geometry.shapes import Regions, regions_of
+from engine.geometry.shapes import Regions, regions_of, same_regions
 from engine.level import limits
 from engine.level.mistakes import LevelError, Mistake
 from engine.level.model import Level
@@ -21,27 +21,57 @@ LAPS_IN_HORIZON = 2  # one to wait for the opening, one to spare
 HORIZON_STEP = 10  # s
 
 
-@dataclass(frozen=True)
-class Occupancy:
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Enough to draw a level and its cones."""
+
     level: Level
     regions: Regions
     patrols: Patrols
     world: World
+
+
+@dataclass(frozen=True, eq=False)
+class Occupancy(Layout):
     floor: Floor
     sight: Sight
     walks: Walks
 
 
-def occupancy_of(level: Level, executor: Executor, horizon: float | None = None) -> Occupancy:
-    """`executor` must share memory with its caller, as a thread pool does. `horizon` overrides the level's."""
-    regions, patrols = regions_of(level), patrols_of(level.enemies)
-    floor = floor_of(level, regions)
-    walks = walks_of(level, regions, floor)
+def _world_like(earlier: Layout | None, level: Level, regions: Regions) -> World | None:
+    return (
+        earlier.world if earlier and earlier.regions is regions and earlier.level.grid.cell == level.grid.cell else None
+    )
+
+
+def layout_of(level: Level, regions: Regions, earlier: Layout | None = None) -> Layout:
+    """Quick, since its world has only the first tick."""
+    patrols = patrols_of(level.enemies)
+    return Layout(level, regions, patrols, world_of(level, regions, patrols, 0.0, _world_like(earlier, level, regions)))
+
+
+def _walk_of(level: Level) -> object:
+    return level.grid.cell, level.player.start, level.player.radius, level.goal
+
+
+def occupancy_of(
+    level: Level, executor: Executor, horizon: float | None = None, earlier: Occupancy | None = None
+) -> Occupancy:
+    """`executor` must share memory with its caller, as a thread pool does. `horizon` overrides the level's.
+
+    Whatever an edit has not touched is taken from `earlier`.
+    """
+    regions = earlier.regions if earlier and same_regions(earlier.level, level) else regions_of(level)
+    if earlier and regions is earlier.regions and _walk_of(earlier.level) == _walk_of(level):
+        floor, walks = earlier.floor, earlier.walks
+    else:
+        walks = walks_of(level, regions, floor := floor_of(level, regions))
+    patrols = patrols_of(level.enemies)
     horizon = horizon or level.grid.horizon or _chosen_horizon(level, patrols, walks)
     ticks = tick_count(horizon, level.grid.tick)
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
     require_memory(len(level.enemies) * ticks * (POSE.itemsize + 4), what, ("grid", "horizon"), "set a shorter horizon")
-    world = world_of(level, regions, patrols, horizon)
+    world = world_of(level, regions, patrols, horizon, _world_like(earlier, level, regions))
     return Occupancy(level, regions, patrols, world, floor, sight_of(level, regions, world, executor), walks)
 
 

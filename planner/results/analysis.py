@@ -15,6 +15,7 @@ class Analysis:
     batch: Batch  # fewer searches than the settings ask for, while it runs or if it was stopped
     grid_seconds: float
     search_seconds: float
+    by_hand: bool = False  # its one "search" is a person's own attempt
 
     @property
     def level(self) -> Level:

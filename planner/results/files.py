@@ -66,7 +66,11 @@ def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
     with ThreadPoolExecutor() as executor:
         occupancy = occupancy_of(level, executor, horizon)
     return level_file, Analysis(
-        occupancy, settings, Batch(searches, playthroughs, deaths, dead_states, tallies), *seconds
+        occupancy,
+        settings,
+        Batch(searches, playthroughs, deaths, dead_states, tallies),
+        *seconds,
+        summary.get("by_hand") is True,
     )
 
 

@@ -36,6 +36,7 @@ def summarize(analysis: Analysis) -> Summary:
         "level": level.name,
         "level_fingerprint": level.fingerprint,
         "style": settings.style,
+        "by_hand": analysis.by_hand,
         "seed": settings.seed,
         "searches": len(searches),
         "samples": settings.samples,

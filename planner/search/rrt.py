@@ -14,10 +14,10 @@ from enum import IntEnum
 from engine.arrays import Array, columns
 from engine.chance import random_pair
 from engine.compiled import inlined, kernel, outlined
-from engine.geometry.outline import touches
 from engine.geometry.segments import length
+from engine.geometry.sliding import is_screened
 from engine.rules.combat import Ending, fight
-from engine.tolerances import CONTACT, GRAZE, INSTANT
+from engine.tolerances import GRAZE, INSTANT
 from planner.grid.floor import can_walk
 from planner.grid.sight import Leg, first_sighting, place_on
 from planner.search.nearest import clear, insert, nearest
@@ -203,7 +203,7 @@ def _link(problem: Problem, tree: Tree, at: int) -> None:
         leg = Leg(node.x, node.y, node.tick, node.x + share * dx, node.y + share * dy, arrival)
         if arrival >= chosen_leg.tick1 or not can_walk(problem.floor, leg.x0, leg.y0, leg.x1, leg.y1):
             continue
-        if target != GOAL and aim.stop_short > 0 and _is_screened(problem, leg.x1, leg.y1, aim.x, aim.y):
+        if target != GOAL and aim.stop_short > 0 and is_screened(problem.floor.outline, leg.x1, leg.y1, aim.x, aim.y):
             continue
         if first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)[1] < 0:
             chosen, chosen_leg = target, leg
@@ -221,10 +221,3 @@ def _link(problem: Problem, tree: Tree, at: int) -> None:
         tree.packs_left[roster, chosen - 1] = False
         tree.nodes[added].health = min(node.health + problem.targets[chosen].heal, problem.full_health)
         tree.nodes[added].detail = chosen - 1
-
-
-@inlined
-def _is_screened(problem: Problem, x: float, y: float, pack_x: float, pack_y: float) -> bool:
-    """Whether a wall lies between the player and a pack. The one that the pack lies against does not count."""
-    share = 1 - 2 * CONTACT / max(length(pack_x - x, pack_y - y), 2 * CONTACT)
-    return touches(problem.floor.outline, x, y, x + share * (pack_x - x), y + share * (pack_y - y), GRAZE)

@@ -19,7 +19,7 @@ from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 DEFAULTS = Settings()
-COMMANDS = ("analyze", "direct", "render", "levels")
+COMMANDS = ("analyze", "direct", "render", "new", "schema", "levels")
 
 Searches = Annotated[int, Parameter(help="How many searches to run.")]
 Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
@@ -182,6 +182,26 @@ def render(
     from sandbox.cli import commands
 
     commands.render(level, settings, workers, request)
+
+
+@app.command
+def new(file: Path, /) -> None:
+    """Start a level, and open it in the editor.
+
+    Args:
+        file: The level file to make. It must not be there yet.
+    """
+    from sandbox.cli.starting import start_level
+
+    start_level(file)
+
+
+@app.command
+def schema() -> None:
+    """Print the level file's JSON Schema, for text editors to complete and check with."""
+    from sandbox.cli.starting import print_schema
+
+    print_schema()
 
 
 @app.command

@@ -52,20 +52,20 @@ def render(target: str, settings: Settings, workers: int | None, request: Render
         raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
     analysis = _analysed(source, settings, workers)
     with progress_bar() as bar:
-        render.render(analysis, request, lambda frames: bar.track(frames, description="Drawing"))
+        render.render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
     remark(f"Wrote {request.output}.")
 
 
 def _report(source: Source, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
     if out:
-        from sandbox.export.picture import HEAT_PICTURES, heat_pictures
+        from sandbox.export.picture import HEAT_FILES, heat_pictures
 
-        check_results_folder(out, source.level_file, (*FILES, *HEAT_PICTURES), of_runs=False)
+        check_results_folder(out, source.level_file, (*FILES, *HEAT_FILES), of_runs=False)
     analysis = _analysed(source, settings, workers)
     summary = summarize(analysis)
     if out:
         with console(stderr=True).status("Drawing the heat maps"):
-            save_results(out, source.level_file, analysis, heat_pictures(analysis, summary))
+            save_results(out, source.level_file, analysis, heat_pictures(analysis, summary, source.folder))
     if as_json:
         sys.stdout.write(summary_json(summary))
     else:

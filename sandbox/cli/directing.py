@@ -61,7 +61,7 @@ def _report(source: Source, settings: RunSettings, workers: int | None, out: Pat
     summary = summarize_runs(runs)
     if out:
         with console(stderr=True).status("Drawing the pictures"):
-            save_runs(out, source.level_file, runs, run_pictures(runs, summary))
+            save_runs(out, source.level_file, runs, run_pictures(runs, summary, source.folder))
     if as_json:
         sys.stdout.write(summary_json(summary))
         if line := no_place_line(summary):

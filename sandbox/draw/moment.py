@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.playthrough import ROUNDING, Outcome, Playthrough
 from engine.rules.patrol import poses_at
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,27 +22,25 @@ class Moment:
     failure: Outcome | None  # once the playthrough has ended badly
 
 
-def moment_of(occupancy: Occupancy, time: float, playthrough: Playthrough | None) -> Moment:
-    enemies, packs_left = occupancy.world.enemies, np.ones(len(occupancy.level.health_packs), bool)
+def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> Moment:
+    enemies, packs_left = layout.world.enemies, np.ones(len(layout.level.health_packs), bool)
     health, times, patrolling = enemies["health"].copy(), np.full(len(enemies), time), np.ones(len(enemies), bool)
     if playthrough is None:
-        poses = poses_at(occupancy.patrols, times[:, None])[:, 0]
+        poses = poses_at(layout.patrols, times[:, None])[:, 0]
         return Moment(time, poses, health, patrolling, np.empty(0, int), packs_left, None, None)
 
     due = time + ROUNDING
     bouts = playthrough.bouts[playthrough.bouts["start"] <= due]
     joined = bouts["enemy"]
     times[joined], patrolling[joined] = bouts["start"], False
-    poses = poses_at(occupancy.patrols, times[:, None])[:, 0]
+    poses = poses_at(layout.patrols, times[:, None])[:, 0]
     for enemy, began in zip(joined, bouts["start"], strict=True):
         x, y, _ = playthrough.at(began)
         poses["facing"][enemy] = np.arctan2(y - poses["y"][enemy], x - poses["x"][enemy])
     turn_comes = np.maximum(bouts["start"], np.append(0, bouts["end"][:-1]))
     struck_for = np.maximum(np.minimum(time, bouts["end"]) - turn_comes, 0)
     fallen = bouts["killed"] & (bouts["end"] <= due)
-    health[joined] = np.where(
-        fallen, 0, np.maximum(health[joined] - struck_for * occupancy.world.player_attack, ROUNDING)
-    )
+    health[joined] = np.where(fallen, 0, np.maximum(health[joined] - struck_for * layout.world.player_attack, ROUNDING))
     packs_left[playthrough.pickups["pack"][playthrough.pickups["time"] <= due]] = False
     failure = playthrough.outcome if playthrough.outcome != Outcome.GOAL and playthrough.duration <= due else None
     fighting = joined[bouts["end"] > due]

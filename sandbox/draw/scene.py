@@ -6,27 +6,32 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import repeat
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
 
+from engine.errors import InputError
+from engine.geometry.shapes import same_regions
 from engine.level.model import Level
 from engine.mesh.arena import Arena
 from engine.playthrough import Playthrough, Playthroughs
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout, Occupancy
 from sandbox.draw.camera import Camera
 from sandbox.draw.canvas import Canvas, new_surface
 from sandbox.draw.legend import Legend, draw_legends, flow_legend, heat_legend, tree_legend
 from sandbox.draw.moment import Moment, moment_of
 from sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
+from sandbox.draw.overlays.background import draw_background, read_picture
 from sandbox.draw.overlays.cells import HeatLayer
+from sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from sandbox.draw.overlays.terrain import Terrain
 from sandbox.draw.run_view import RunView, Tool
 from sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
 BACKGROUND_HEAT = 0.45  # the opacity of heat maps under a tree or a crowd, which they would drown
-RUN_HEAT = 0.75  # and under a run
+RUN_HEAT = 0.75  # and under a run, or the editor's marks
 
 
 class Overlay(StrEnum):
@@ -37,7 +42,7 @@ class Overlay(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    occupancy: Occupancy | None = None  # until there is one, only the level's layout is drawn
+    occupancy: Layout | None = None  # until there is one, enemies are drawn at their posts with no cones
     time: float = 0.0
     playthrough: Playthrough | None = None
     crowd: Playthroughs | None = None
@@ -47,6 +52,9 @@ class Scene:
     draft: bool = False  # fewer lines, for a view that is being dragged
     arena: Arena | None = None  # makes it a scene of the Director's game, which has no patrols or packs
     run: RunView | None = None
+    sketch: Sketch | None = None
+    ghost: Playthrough | None = None
+    advice: Playthrough | None = None
 
     def with_tree(self, view: TreeView) -> "Scene":
         return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
@@ -57,7 +65,9 @@ class Scene:
 
     @property
     def heat_opacity(self) -> float:
-        return BACKGROUND_HEAT if self.tree or self.crowd else RUN_HEAT if self.run else 1.0
+        return (
+            BACKGROUND_HEAT if self.tree or self.crowd or self.advice else RUN_HEAT if self.run or self.sketch else 1.0
+        )
 
     @property
     def legends(self) -> list[Legend]:
@@ -67,9 +77,21 @@ class Scene:
 
 
 class Painter:
-    def __init__(self, level: Level) -> None:
-        self.level, self.terrain = level, Terrain(level)
+    def __init__(self, level: Level, folder: Path | None = None, earlier: "Painter | None" = None) -> None:
+        """A background is looked for from `folder`. Walls that an edit has not touched are taken from `earlier`."""
+        self.level, self.background_fault = level, ""
         self._kept: dict[str, tuple[Hashable, Any]] = {}
+        if earlier and same_regions(earlier.level, level):
+            self.terrain: Terrain = earlier.terrain
+            self._kept = {name: kept for name, kept in earlier._kept.items() if name in ("frame", "walls", "legends")}
+        else:
+            self.terrain = Terrain(level)
+        self._picture = None
+        try:
+            if level.background and folder:
+                self._picture = read_picture(folder / level.background.image)
+        except InputError as error:
+            self.background_fault = str(error)
 
     def _keep(self, name: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
         if name not in self._kept or self._kept[name][0] != key:
@@ -91,6 +113,8 @@ class Painter:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
         if not (scene.playthrough or scene.crowd or scene.run):
             actors.draw_waiting_player(canvas, self.level)
+        if scene.sketch:
+            draw_sketch(canvas, scene.sketch)
         key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools
         draw_legends(surface, self._keep("legends", key, lambda: scene.legends), point)
         return surface
@@ -110,7 +134,7 @@ class Painter:
             horde.draw_infected(canvas, view.moment)
             horde.draw_survivors(canvas, view.moment)
 
-    def _draw_play(self, scene: Scene, occupancy: Occupancy, moment: Moment, floor: Canvas) -> None:
+    def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
         if Overlay.ROUTES in scene.overlays:
             cones.draw_routes(floor, occupancy)
@@ -122,6 +146,10 @@ class Painter:
             tree.draw_growth(canvas, scene.tree)
         elif scene.playthrough:
             actors.draw_trail(canvas, scene.playthrough, scene.time)
+        if scene.advice:
+            actors.draw_advice(canvas, scene.advice, scene.time)
+        if scene.ghost:
+            actors.draw_ghost(canvas, self.level, scene.ghost, scene.time)
         if scene.crowd:
             actors.draw_crowd(canvas, self.level, scene.crowd, scene.time)
         actors.draw_rings(floor, self.level)
@@ -173,11 +201,13 @@ class Painter:
             surface = new_surface(camera.size)
             self.terrain.draw_floor(surface, camera)
             surface.set_clip(self.terrain.frame(camera))
+            if self._picture and self.level.background:
+                draw_background(surface, camera, self.level.background, self._picture)
             if run and tints:
                 areas.draw_tints(Canvas(surface, camera, 1), self._shapes(run.moment.arena), run)
             for layer in sorted(scene.heat, key=lambda layer: cells.STACKING.index(layer.kind)):
                 cells.draw_cells(surface, camera, layer.image, self.level.grid.cell, scene.heat_opacity)
-            if watched and scene.occupancy:
+            if watched and isinstance(scene.occupancy, Occupancy):
                 cells.draw_cells(
                     surface, camera, cells.watched_image(scene.occupancy, watched), self.level.grid.cell, 1
                 )

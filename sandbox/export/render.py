@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -17,8 +18,9 @@ from planner.search.trace import trace_search
 from sandbox.draw.overlays.cells import heat_layer, steady_top
 from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.draw.tree_view import Colouring, TreeView, first_tilt
-from sandbox.export.picture import Easel, png_of, write_file
+from sandbox.export.picture import Easel, png_of
 from sandbox.export.request import RenderRequest
+from sandbox.files import write_file
 from sandbox.showcase import crowd_duration, showcase
 from sandbox.wording import counted, playthrough_line, sample_line, settings_line, why_no_path
 
@@ -94,12 +96,12 @@ class _Subject:
 
 
 def render(
-    analysis: Analysis, request: RenderRequest, track: Callable[[Sequence[float]], Iterable[float]] = iter
+    analysis: Analysis, request: RenderRequest, folder: Path, track: Callable[[Sequence[float]], Iterable[float]] = iter
 ) -> None:
-    """`track` wraps the frames' positions, to show progress."""
+    """`folder` is the level's. `track` wraps the frames' positions, to show progress."""
     subject = _Subject(analysis, request)
     tilt = first_tilt(subject.trace) if subject.trace and request.show == "space-time" else None
-    easel = Easel(Painter(analysis.level), *request.pixels, len(subject.at(0)[0].legends), tilt)
+    easel = Easel(Painter(analysis.level, folder), *request.pixels, len(subject.at(0)[0].legends), tilt)
 
     def frame(position: float) -> Image.Image:
         return easel.image(*subject.at(position))

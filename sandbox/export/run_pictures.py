@@ -1,7 +1,10 @@
 """The pictures of a batch of runs under the Director."""
 
+from pathlib import Path
+
 from planner.director.batch import Runs
 from planner.director.heat import RunHeat
+from planner.results.heat_table import HEAT_TABLE, heat_csv
 from planner.results.summary import Summary
 from sandbox.draw.band import intensity_chart
 from sandbox.draw.canvas import new_surface
@@ -14,12 +17,12 @@ from sandbox.wording import HEAT_WORDS
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
 INTENSITY, CHART_HEIGHT = "intensity.png", 420
-RUN_PICTURES = (*HEAT_PICTURES, INTENSITY)
+RUN_PICTURES = (*HEAT_PICTURES, INTENSITY, HEAT_TABLE)
 
 
-def run_pictures(runs: Runs, summary: Summary) -> dict[str, bytes]:
+def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]:
     level, pictures = runs.arena.level, {}
-    easel = Easel(Painter(level), WIDTH, None, legends=1)
+    easel = Easel(Painter(level, folder), WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
         pictures[name] = png_of(easel.image(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)), caption))
@@ -29,4 +32,5 @@ def run_pictures(runs: Runs, summary: Summary) -> dict[str, bytes]:
     size = WIDTH - 2 * MARGIN, CHART_HEIGHT
     page.blit(intensity_chart(summary["intensity"], summary["route"], size, 1.15, COLOURS.backdrop), (MARGIN, HEADING))
     caption = f"Intensity along the route: the median, half and 80% of the teams that got there. {runs_line(summary)}."
-    return pictures | {INTENSITY: png_of(headed(page, level.name, caption, 1))}
+    table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
+    return pictures | {HEAT_TABLE: b"".join(table), INTENSITY: png_of(headed(page, level.name, caption, 1))}

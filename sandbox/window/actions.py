@@ -1,8 +1,6 @@
 """The one table of actions. It drives the hotkeys, the buttons, the help overlay and the manual's table."""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -15,34 +13,27 @@ from planner.search.styles import STYLES
 from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Overlay
 from sandbox.draw.tree_view import Colouring
+from sandbox.window.action import Action, names_of_key
 from sandbox.window.listing import Column, Deed, Ending, Query
-from sandbox.window.modes import CrowdMode, DirectorMode, PlaythroughMode, SpaceTimeMode, TreeMode
-from sandbox.window.modes.mode import Mode
+from sandbox.window.making_actions import MAKING_ACTIONS
+from sandbox.window.modes import (
+    AttemptMode,
+    CrowdMode,
+    DirectorMode,
+    EditMode,
+    PlaythroughMode,
+    SpaceTimeMode,
+    TreeMode,
+)
+from sandbox.window.modes.mode import Family, Mode
 from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
+from sandbox.window.screenshot import save_heat_table
 from sandbox.window.state import Dialog, Page, State, after
 from sandbox.wording import HEAT_WORDS
 
+PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY)
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
-KEY_NAMES = {
-    pygame.K_LEFT: "←", pygame.K_RIGHT: "→", pygame.K_UP: "↑", pygame.K_DOWN: "↓", pygame.K_SPACE: "Space",
-    pygame.K_RETURN: "Enter", pygame.K_KP_ENTER: "Enter", pygame.K_ESCAPE: "Esc", pygame.K_TAB: "Tab",
-    pygame.K_BACKSPACE: "Backspace", pygame.K_HOME: "Home", pygame.K_END: "End",
-    pygame.K_F1: "F1", pygame.K_F5: "F5", pygame.K_F12: "F12",
-}  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Action:
-    group: str
-    keys: tuple[str, ...]
-    label: str  # on its button
-    about: str  # in its tooltip and the help
-    run: Callable[[Any], object]
-    is_on: Callable[[Any], bool] = lambda state: False
-    applies: Callable[[Any], bool] = lambda state: True
-    repeats: bool = False  # while its key is held
-    directs: bool | None = None  # True for the Director's mode alone, False for the others alone
 
 
 def _in_tree(state: State) -> bool:
@@ -66,13 +57,13 @@ def _heat(kind: Heat | RunHeat) -> Action:
         about,
         lambda s: _flip(s.heat.shown, kind),
         lambda s: kind in s.heat.shown,
-        directs=isinstance(kind, RunHeat),
+        families=(Family.DIRECTOR,) if isinstance(kind, RunHeat) else PLANNING,
     )
 
 
 def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
     return _view(
-        (key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays, directs=False
+        (key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays, families=PLANNING
     )
 
 
@@ -94,8 +85,8 @@ def _flip(members: set[Any], member: object) -> None:
 
 def _escape(state: State) -> None:
     if state.dialog:
-        state.dialog = None
-    elif state.mode.job.busy:
+        state.dismiss()
+    elif state.mode.job.busy and not (isinstance(state.mode, EditMode) and state.mode.has_hold):
         state.mode.job.stop.set()
     else:
         state.mode.deselect()
@@ -119,9 +110,9 @@ def _go_to(state: State, share: float) -> None:
 
 _play, _heat_action, _view, _app = (partial(Action, group) for group in ("Playback", "Heat maps", "View", "Level"))
 _held = partial(_play, repeats=True)
-_list = partial(Action, "List", applies=_in_list, directs=False)
-_tree = partial(Action, "Search tree", applies=_in_tree, directs=False)
-_searching, _director = partial(_app, directs=False), partial(Action, "Director", directs=True)
+_list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
+_tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
+_searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
 
 # fmt: off
 ACTIONS = {
@@ -130,14 +121,16 @@ ACTIONS = {
     "tree": _mode("T", "Search tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
+    "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
+    "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
 
     "play": _play(("Space",), "", "Play or pause", lambda s: s.mode.toggle_play()),
     "back": _held(("←",), "", "Back one tick or sample", lambda s: s.mode.step(-1)),
     "forward": _held(("→",), "", "Forward one tick or sample", lambda s: s.mode.step(1)),
     "start": _play(("Home",), "", "Go to the start", lambda s: _go_to(s, 0)),
     "end": _play(("End",), "", "Go to the end", lambda s: _go_to(s, 1)),
-    "previous": _held(("↑",), "", "The previous playthrough, search or run", lambda s: s.mode.choose(-1)),
-    "next": _held(("↓",), "", "The next playthrough, search or run", lambda s: s.mode.choose(1)),
+    "previous": _held(("↑",), "", "The previous playthrough, search, run or item", lambda s: s.mode.choose(-1)),
+    "next": _held(("↓",), "", "The next playthrough, search, run or item", lambda s: s.mode.choose(1)),
     "slower": _play((",",), "", "Slower", lambda s: s.mode.change_speed(-1)),
     "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
 
@@ -187,36 +180,32 @@ ACTIONS = {
     "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
     "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
 
-    "open": _app(("O",), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
+    **MAKING_ACTIONS,
+
+    "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),
     "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
     "style": _searching(("M",), "", "Search in the other style",
                         lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
     "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page)))),
+    "export": _searching(("Ctrl+E",), "CSV", "Save the heat maps as CSV", save_heat_table),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
     "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
 }
 # fmt: on
 
 
-def actions_of(directs: bool) -> dict[str, Action]:
-    """Those of the Director's mode, or those of the others. Within either, a key has one meaning."""
-    return {name: action for name, action in ACTIONS.items() if action.directs in (None, directs)}
+def actions_of(family: Family) -> dict[str, Action]:
+    """Within a family of modes, a key has one meaning."""
+    return {name: action for name, action in ACTIONS.items() if family in action.families}
 
 
-def action_for(event: pygame.Event, directs: bool) -> str | None:
-    """The action of a KEYDOWN. Signs go by the character typed, so that they work on any keyboard layout."""
-    by_key = {key: name for name, action in actions_of(directs).items() for key in action.keys}
-    if event.key in KEY_NAMES:
-        name = KEY_NAMES[event.key]
-        return by_key.get(f"Shift+{name}" if event.mod & pygame.KMOD_SHIFT else name, by_key.get(name))
-    typed = event.unicode.upper()
-    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not (typed and typed.isprintable() and not typed.isalpha()):
-        return "open" if event.key == pygame.K_o else None
-    return by_key.get(typed) or by_key.get(pygame.key.name(event.key).upper())
+def action_for(event: pygame.Event, family: Family) -> str | None:
+    by_key = {key: name for name, action in actions_of(family).items() for key in action.keys}
+    return next((by_key[key] for key in names_of_key(event) if key in by_key), None)
 
 
 def perform(name: str, state: State) -> None:
-    if name in actions_of(state.mode.directs) and ACTIONS[name].applies(state):
+    if name in actions_of(state.mode.family) and ACTIONS[name].applies(state):
         ACTIONS[name].run(state)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from planner.grid.occupancy import Occupancy
 from planner.results.analysis import Analysis
 from planner.results.files import load_results
 from planner.results.heat import HeatMaps
@@ -15,7 +16,7 @@ from sandbox.window.job import Job, Stage
 from sandbox.window.listing import Listing
 from sandbox.window.tasks import wake
 
-REFRESH = 0.1  # s between results, at the least
+FIRST_REFRESH, REFRESH = 0.03, 0.1  # s from the grid to the first searches, and between later results, at the least
 SEARCHING_SHARE = 5  # searching gets this many times as long as working out each result took
 
 
@@ -30,25 +31,48 @@ class Results:
 class Analyst(Job):
     kernels, first_stage = Kernels.SEARCH, Stage.GRID
 
-    def __init__(self, source: Source, settings: Settings, workers: int | None) -> None:
+    def __init__(
+        self, source: Source, settings: Settings, workers: int | None, earlier: Occupancy | None = None
+    ) -> None:
         super().__init__(source)
         self.settings, self.workers, self.done = settings, workers, 0
         self.results: Results | None = None
         self.is_saved = bool(source.results) and not source.holds_runs
-        self._next_refresh = 0.0
+        self.has_kernels, self._earlier, self._next_refresh = False, earlier, 0.0
+
+    @property
+    def has_searched(self) -> bool:
+        """Whether it has anything to show, or never will."""
+        return not self.busy or bool(self.results and self.results.summary["searches"])
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.busy and bool(
+            self.results and self.results.summary["searches"] == self.results.analysis.settings.searches
+        )
 
     def _work(self) -> None:
         load_all_kernels()
+        self.has_kernels = True
         if self.source.results and self.is_saved:
             analysis = load_results(self.source.results)[1]
         else:
             level = self.source.level_file.level
-            analysis = analyze(level, self.settings, workers=self.workers, observer=self._observe, stop=self.stop)
-        self.results = Results(analysis)
+            analysis = analyze(
+                level,
+                self.settings,
+                workers=self.workers,
+                observer=self._observe,
+                stop=self.stop,
+                earlier=self._earlier,
+            )
+        self.results, self._earlier = Results(analysis), None
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
         self.stage, self.done = Stage.SEARCHING, done
         if (now := time.monotonic()) >= self._next_refresh:
             self.results = Results(so_far())
-            self._next_refresh = now + max(REFRESH, SEARCHING_SHARE * (time.monotonic() - now))
+            self._next_refresh = now + max(
+                REFRESH if done else FIRST_REFRESH, SEARCHING_SHARE * (time.monotonic() - now)
+            )
             wake()

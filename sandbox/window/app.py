@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import pygame
 
@@ -15,12 +16,14 @@ from sandbox.draw.theme import COLOURS
 from sandbox.sources import Source
 from sandbox.window import hover
 from sandbox.window.actions import ACTIONS, action_for, perform
+from sandbox.window.modes import EditMode
+from sandbox.window.modes.mode import Mode
 from sandbox.window.panels.floating import draw_tooltip
 from sandbox.window.panels.timeline import Timeline
 from sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
 from sandbox.window.screenshot import save_screenshot
 from sandbox.window.state import Dialog, State
-from sandbox.window.typing_in import FileBrowser, NumberEntry, Typing
+from sandbox.window.typing_in import Entry, FileBrowser, Typing
 from sandbox.window.widgets import Ui, Zone
 
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back to these when there is nothing to show a window on
@@ -32,6 +35,7 @@ CLICK_SLOP = 4  # points that the pointer may move in a click
 WHEEL_ZOOM = 1.15
 KEY_REPEAT = (350, 40)  # ms before the first, and between the rest
 DESKTOP_SHARE = 0.8  # of a large desktop that the window opens at
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
 DIALOG_ACTIONS = ("cancel", "help", "open", "screenshot")
 
 
@@ -43,7 +47,9 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in UNSEEN_DRIVERS
 
 
-def run_window(source: Source, settings: Settings, workers: int | None, runs: RunSettings | None = None) -> None:
+def run_window(
+    source: Source, settings: Settings, workers: int | None, runs: RunSettings | None = None, editing: bool = False
+) -> None:
     desktop = pygame.display.get_desktop_sizes()[0]
     room = min(side / first for side, first in zip(desktop, FIRST_SIZE, strict=True))
     scale = max(min(room, 1), DESKTOP_SHARE * room, LEAST_SIZE[0] / FIRST_SIZE[0])
@@ -51,6 +57,8 @@ def run_window(source: Source, settings: Settings, workers: int | None, runs: Ru
     window = Window(
         State(source, settings, workers, runs), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale))
     )
+    if editing:
+        window.state.switch(EditMode)
     try:
         window.run()
     finally:
@@ -63,6 +71,7 @@ class _Press:
     button: int
     began: Pair
     moved: bool = False
+    taker: Mode | None = None  # the mode that took it
 
 
 class Window:
@@ -78,7 +87,7 @@ class Window:
         self.typing: Typing | None = None
         self.tooltip: list[str] = []
         self._press: _Press | None = None
-        self._held: set[int] = set()
+        self.ui = Ui(self.screen, 1, state, None, partial(self._edit, 1))
         self._draw(0)
 
     @property
@@ -90,7 +99,9 @@ class Window:
         while self.running:
             events = pygame.event.get()
             if not events and not self._animated:
-                if (event := pygame.event.wait(IDLE_WAIT)).type == pygame.NOEVENT:
+                if (
+                    event := pygame.event.wait(IDLE_WAIT)
+                ).type == pygame.NOEVENT and not self.state.keeper.files_changed():
                     continue
                 events = [event, *pygame.event.get()]
             self.step(events, min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME))
@@ -108,19 +119,21 @@ class Window:
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.running = False
+            self._ask_to_close()
+        elif event.type == pygame.KEYUP:
+            self.state.held.discard(event.key)
+            if self.typing:
+                self.typing.handle(event)
         elif self.typing and self._type(self.typing, event):
             return
         elif event.type == pygame.KEYDOWN:
             self._key(event)
-        elif event.type == pygame.KEYUP:
-            self._held.discard(event.key)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            self._held.clear()
+            self.state.held.clear()
         elif event.type == pygame.WINDOWLEAVE:
             self.pointer = None
         elif event.type == pygame.DROPFILE:
-            self.state.open(event.file)
+            self._drop(event.file)
         elif event.type == pygame.MOUSEMOTION:
             self._move(event.pos)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
@@ -129,6 +142,16 @@ class Window:
             self._release(self._press, event.pos)
         elif event.type == pygame.MOUSEWHEEL and self.pointer and event.y:
             self._scroll(self.pointer, event.y)
+
+    def _ask_to_close(self) -> None:
+        if not self.state.question:
+            self.state.keeper.leave(partial(setattr, self, "running", False))
+
+    def _drop(self, name: str) -> None:
+        if Path(name).suffix.lower() in PICTURE_SUFFIXES and isinstance(self.state.mode, EditMode):
+            self.state.mode.trace(Path(name).resolve())
+        else:
+            self.state.open(name)
 
     def _type(self, typing: Typing, event: pygame.Event) -> bool:
         taken = typing.handle(event)
@@ -139,10 +162,18 @@ class Window:
         return taken
 
     def _key(self, event: pygame.Event) -> None:
-        name, repeated = action_for(event, self.state.mode.directs), event.key in self._held
-        self._held.add(event.key)
-        if name and (ACTIONS[name].repeats or not repeated) and (not self.state.dialog or name in DIALOG_ACTIONS):
-            perform(name, self.state)
+        state, repeated = self.state, event.key in self.state.held
+        state.held.add(event.key)
+        name = action_for(event, state.mode.family)
+        if state.question:
+            if name == "cancel" and not repeated:
+                state.dismiss()
+            elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER) and not repeated:
+                state.answer(next(iter(state.question.answers.values())))
+        elif not state.dialog and state.mode.takes_key(event):
+            return
+        elif name and (ACTIONS[name].repeats or not repeated) and (not state.dialog or name in DIALOG_ACTIONS):
+            perform(name, state)
 
     def _zones_at(self, pixel: Pair) -> list[Zone]:
         """The topmost first."""
@@ -155,12 +186,20 @@ class Window:
             self._press = _Press(zone, button, pixel)
             if zone.drag:
                 zone.drag(pixel, pixel)
+            elif (
+                zone.name == "view"
+                and button == pygame.BUTTON_LEFT
+                and self.state.mode.press(_within(zone, pixel), self.ui.point)
+            ):
+                self._press.taker = self.state.mode
 
     def _move(self, pixel: Pair) -> None:
         before, self.pointer, press = self.pointer or pixel, pixel, self._press
         if not press:
             return
-        if press.zone.drag:
+        if press.taker:
+            press.taker.drag(_within(press.zone, pixel), self.ui.point)
+        elif press.zone.drag:
             press.zone.drag(press.began, pixel)
         elif press.zone.name == "view" and (press.moved or math.dist(pixel, press.began) > CLICK_SLOP * self.ui.point):
             x, y = before if press.moved else press.began
@@ -173,7 +212,9 @@ class Window:
     def _release(self, press: _Press, pixel: Pair) -> None:
         self._press = None
         self.state.view.scrubbing = self.state.view.dragging = False
-        if press.button != pygame.BUTTON_LEFT or press.moved or not press.zone.rect.collidepoint(pixel):
+        if press.taker:
+            press.taker.release()
+        if press.taker or press.button != pygame.BUTTON_LEFT or press.moved or not press.zone.rect.collidepoint(pixel):
             return
         if press.zone.name == "view":
             self.state.mode.click(_within(press.zone, pixel), self.ui.point)
@@ -190,6 +231,8 @@ class Window:
 
     def _draw(self, seconds: float) -> None:
         state, screen = self.state, self.screen
+        under = next(iter(self._zones_at(self.pointer)), None) if self.pointer else None
+        state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
         layout, scene, notice = layout_of(screen.size), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
         if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog):
@@ -222,8 +265,8 @@ class Window:
             (state.playing and state.mode.is_ready) or state.mode.job.busy or self.typing or notice or state.notice
         )
 
-    def _edit(self, point: float, rect: pygame.Rect, value: int, done: Callable[[int], object]) -> None:
-        self.typing = NumberEntry(self.screen, point, self.state.tell, rect, value, done)
+    def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:
+        self.typing = Entry(self.screen, point, rect, words, done)
 
 
 def _within(zone: Zone, pixel: Pair) -> Pair:

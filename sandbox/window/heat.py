@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from engine.arrays import Array
-from planner.results.heat import ALL_TIME, Heat
+from planner.results.heat import ALL_TIME, Heat, HeatMaps
 from sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
 from sandbox.window.analyst import Results
 from sandbox.window.tasks import Latest
@@ -38,7 +38,8 @@ class HeatSwitches:
         during = (time - alpha, time + alpha) if alpha else ALL_TIME
         layers = []
         for kind in (kind for kind in self.kinds if kind in self.shown):
-            key = None if kind == Heat.EXPOSURE else maps, during  # exposure owes nothing to the searches
+            # Exposure owes nothing to the searches.
+            key = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps, during
             layers.append(self._layers[kind].newest(key, partial(_layer, maps, kind, during, alpha)))
         return tuple(layer for layer in layers if layer)
 

@@ -8,6 +8,7 @@ from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.actors import BODY
 from sandbox.draw.scene import Scene
 from sandbox.window.modes import TreeMode
+from sandbox.window.modes.mode import Family
 from sandbox.window.run_hover import describe_run
 from sandbox.window.state import State
 from sandbox.wording import HEAT_WORDS, counted, figure, percent
@@ -19,6 +20,8 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
     """A heading, then details."""
     camera, level, moment = state.view.camera, state.level, scene.moment
 
+    if state.mode.family == Family.EDIT:
+        return state.mode.describe(pixel, point)
     if scene.run:
         return describe_run(scene.run.moment, scene.heat, camera, pixel, point)
 
@@ -87,4 +90,8 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
         value = values[min(int(y / cell), values.shape[0] - 1), min(int(x / cell), values.shape[1] - 1)]
         amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind == Heat.TIME_SPENT))
         lines.append(f"{HEAT_WORDS[kind].title}{'' if during == ALL_TIME else ' around now'}: {amount}")
-    return lines if isinstance(state.mode, TreeMode) or not counts else [*lines, "Click to list its playthroughs"]
+    return (
+        lines
+        if isinstance(state.mode, TreeMode) or state.mode.family == Family.PLAY or not counts
+        else [*lines, "Click to list its playthroughs"]
+    )

@@ -10,6 +10,7 @@ from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.window.modes import TreeMode
+from sandbox.window.modes.mode import Family
 from sandbox.window.panels.floating import draw_dialog, draw_notice
 from sandbox.window.panels.side import draw_side_panel
 from sandbox.window.panels.timeline import Timeline
@@ -55,6 +56,12 @@ def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline) -> Non
     ui.pointer = pointer
     if state.notice:
         draw_notice(ui, state.notice, layout.view)
+    elif state.keeper.broken:
+        draw_notice(
+            ui,
+            f"The file does not load as it now is, so the last good level stays.\n{state.keeper.broken}",
+            layout.view,
+        )
     if state.dialog:
         draw_dialog(ui, state.dialog, layout.window)
 
@@ -64,10 +71,10 @@ def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
     others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
     side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.heat.shown) + others, 1)
     margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
-    camera = state.view.frame(rect.size, state.level.size, margins, top, state.mode.focus)
+    camera = state.view.frame(rect.size, state.painter.level.size, margins, top, state.mode.focus)
     ui.screen.blit(state.painter.paint(scene, camera, ui.point), rect)
     ui.zone(area, "view")
-    if state.mode.directs:
+    if state.mode.family != Family.SEARCH:
         return
     if state.query.cell and not isinstance(state.mode, TreeMode):
         low, high = (camera.project(*corner) + rect.topleft for corner in (state.query.cell[:2], state.query.cell[2:]))
@@ -75,5 +82,5 @@ def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
         for colour, spare, width in ((COLOURS.backdrop, 8, 4), (COLOURS.white, 6, 2)):
             pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(spare, spare), width)
         ui.screen.set_clip(None)
-    if state.results and not state.level.enemies and not state.notice:
+    if state.results and not state.level.enemies and not (state.notice or state.keeper.broken):
         draw_notice(ui, "This level has no enemies.", area)

@@ -1,20 +1,34 @@
-"""Saving the window as a picture."""
-
-import re
-from itertools import count
-from pathlib import Path
+"""Saving the window as a picture, or its heat maps as a table. Each gets a new file in the working folder."""
 
 import pygame
 
 from engine.errors import InputError
-from sandbox.export.picture import image_of, png_of, write_file
+from planner.results.heat import Heat
+from planner.results.heat_table import heat_csv
+from sandbox.export.picture import image_of, png_of
+from sandbox.files import free_path, write_file
 from sandbox.window.state import State
+from sandbox.window.tasks import in_background
+
+
+def save_heat_table(state: State) -> None:
+    if not (results := state.results) or state.analyst.busy:
+        state.tell("The searches are not done yet.")
+        return
+    path = free_path(f"{state.source.name}-heat", ".csv")
+
+    def work() -> None:  # exposure takes seconds on a large level
+        try:
+            write_file(path, b"".join(heat_csv({kind: results.maps.counts(kind) for kind in Heat}, results.maps.cell)))
+            state.tell(f"Saved {path}")
+        except InputError as error:
+            state.tell(str(error))
+
+    in_background(work)
 
 
 def save_screenshot(screen: pygame.Surface, state: State) -> None:
-    """In the working folder, under the first number that is free."""
-    stem = re.sub(r"[^\w.-]+", "-", state.source.name)[:80]
-    path = next(path for number in count(1) if not (path := Path(f"{stem}-{number}.png").absolute()).exists())
+    path = free_path(state.source.name, ".png")
     try:
         write_file(path, png_of(image_of(screen)))
     except InputError as error:

@@ -1,24 +1,30 @@
 """Everything that the window shows, and the changes that a person can make to it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from enum import Enum, StrEnum, auto
 from typing import Any, TypeVar
 
+import pygame
+
 from engine.errors import InputError
+from engine.level.draft import Draft
+from engine.level.file import LevelFile
 from engine.level.model import Level
 from planner.results.heat import Heat
 from planner.settings import RunSettings, Settings
 from sandbox.draw.scene import Overlay, Painter
+from sandbox.editor.document import Document
 from sandbox.sources import Source, open_source
 from sandbox.window.analyst import Analyst, Results
 from sandbox.window.heat import HeatSwitches
 from sandbox.window.job import Job
+from sandbox.window.keeper import Keeper, Question
 from sandbox.window.listing import Query
-from sandbox.window.modes import MODES, DirectorMode, PlaythroughMode
-from sandbox.window.modes.mode import Mode
+from sandbox.window.modes import MODES, DirectorMode, EditMode, PlaythroughMode
+from sandbox.window.modes.mode import Family, Mode
 from sandbox.window.modes.searches import SearchMode
 from sandbox.window.tasks import in_background
 from sandbox.window.view import View
@@ -42,6 +48,7 @@ class Dialog(Enum):
     OPEN = auto()
     BROWSE = auto()
     ERROR = auto()
+    QUESTION = auto()
 
 
 def after(choice: Choice, choices: Sequence[Choice]) -> Choice:
@@ -57,13 +64,16 @@ class State:
         self.overlays = {Overlay.CONES}
         self.page, self.playing, self.wants_screenshot = Page.MODE, True, False
         self.dialog: Dialog | None = None
+        self.question: Question | None = None
+        self.held: set[int] = set()  # keys
+        self.has_kernels = False
         self.error, self._notice, self._notice_ends = "", "", 0.0
         self.modes: tuple[Mode, ...] = tuple(mode(self) for mode in MODES)
         self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
         self._search_heat = HeatSwitches(Heat)
         self._opening: Future[tuple[Source, Painter]] | None = None
         self._jobs: list[Job] = []
-        self._show(source, Painter(source.level_file.level))
+        self._show(source, Painter(source.level_file.level, source.folder))
 
     @property
     def level(self) -> Level:
@@ -72,6 +82,10 @@ class State:
     @property
     def heat(self) -> HeatSwitches:
         return self.mode.heat
+
+    @property
+    def shift(self) -> bool:
+        return bool(self.held & {pygame.K_LSHIFT, pygame.K_RSHIFT})
 
     @property
     def notice(self) -> str:
@@ -83,32 +97,115 @@ class State:
         self._notice, self._notice_ends = notice, time.monotonic() + NOTICE_SECONDS
 
     def complain(self, error: InputError) -> None:
-        self.error, self.dialog = str(error), Dialog.ERROR
+        if self.question:  # which must still be answered
+            self.tell(str(error))
+        else:
+            self.error, self.dialog = str(error), Dialog.ERROR
+
+    def put(self, question: Question, escape: Callable[[], object] = lambda: None) -> None:
+        self.question, self._escape, self.dialog = question, escape, Dialog.QUESTION
+
+    def answer(self, act: Callable[[], object]) -> None:
+        self.question = self.dialog = None
+        act()
+
+    def dismiss(self) -> None:
+        """Close whichever dialog is open."""
+        self.answer(self._escape if self.question else lambda: None)
 
     def open(self, target: str) -> None:
         """The level that is open stays until the new one has been read, and if that fails."""
 
         def read() -> tuple[Source, Painter]:
             source = open_source(target)
-            return source, Painter(source.level_file.level)
+            return source, Painter(source.level_file.level, source.folder)
 
-        self._opening, self.dialog = in_background(read), None
+        def begin() -> None:
+            self._opening = in_background(read)
+
+        if not self.question:
+            self.dialog = None
+            self.keeper.leave(begin)
 
     def _show(self, source: Source, painter: Painter) -> None:
         self.source, self.painter, self.view = source, painter, View()
-        for job in self._jobs:
-            job.stop.set()
+        self.document, self.time = Document(source), 0.0
+        self._drawn = self._analysed = self.document.draft
+        self.latest: Results | None = None  # with any searches in them; after an edit, from before it
+        self._baseline: tuple[Draft, Analyst] | None = None
         self._search_heat.forget()
-        self._find(DirectorMode).open()
-        self._reset_searches()
+        for mode in self.modes:
+            mode.open()
         if source.holds_runs or (not source.results and self.level.loot_spots and not self.level.enemies):
             self.mode = self._find(DirectorMode)
-        elif source.results and self.mode.directs:
+        elif source.results and self.mode.family != Family.SEARCH:
             self.mode = self._find(PlaythroughMode)
-        self.view.following = self.mode.directs
-        self.mode.job.start()
-        if warnings := source.level_file.warnings:
+        self.view.following = self.mode.family in (Family.DIRECTOR, Family.PLAY)
+        self._start_over()
+        warnings = [*source.level_file.warnings, *filter(None, [painter.background_fault * (not source.results)])]
+        if warnings:
             self.tell(f"Warning: {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
+        self.keeper = Keeper(self, source)
+
+    def _start_over(self) -> None:
+        """With another level, or the same one changed."""
+        for job in self._jobs:
+            job.stop.set()
+        self._find(DirectorMode).open()
+        self._reset_searches()
+        self.mode.job.start()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the level being analysed is the draft as it stands."""
+        return self._analysed == self.document.draft
+
+    def stop_editing(self) -> None:
+        """Give up any drag or polygon that is half done."""
+        editor = self._find(EditMode)
+        editor.choose_tool(type(editor.tool))
+
+    def _follow_draft(self) -> None:
+        """Draw the draft at once, and analyse it if it has no mistakes."""
+        draft = self.document.draft
+        if draft != self._drawn:
+            earlier, self._drawn = self.painter, draft
+            self.painter = Painter(draft.drawable, self.document.origin.parent, earlier)
+            if self.painter.background_fault not in ("", earlier.background_fault):
+                self.tell(self.painter.background_fault)
+            if draft.faults[0]:
+                self.switch(EditMode)
+        # In a drag each analysis may first show something, or the heat maps would never catch up with the pointer.
+        if self.is_current or draft.faults[0] or (self.document.is_trying_out and not self.analyst.has_searched):
+            return
+        before, self._analysed = self.level, draft
+        level_file = LevelFile(draft.level, draft.text.replace("\r\n", "\n"), str(self.document.origin), ())
+        self.source = replace(self.source, level_file=level_file, results=None)
+        if (before.size, before.grid.cell) != (draft.level.size, draft.level.grid.cell):
+            self.latest = None
+            self._search_heat.forget()
+        self._start_over()
+
+    @property
+    def baseline(self) -> Results | None:
+        """The results of the level as it was last saved, while there are changes since."""
+        saved, analyst = self._baseline or (None, None)
+        ready = analyst and saved == self.document.saved and analyst.is_complete
+        return analyst.results if analyst and ready and self.document.is_dirty else None
+
+    def _keep_baseline(self) -> None:
+        saved, analyst = self._baseline or (None, None)
+        if self._analysed == self.document.saved:
+            self._baseline = self.document.saved, self.analyst
+        elif self.analyst.is_complete and not self.document.is_trying_out:
+            fits = analyst and saved == self.document.saved and analyst.settings == self.settings
+            if not (analyst and fits and (analyst.is_complete or not analyst.stop.is_set())):
+                level_file = replace(
+                    self.source.level_file, level=self.document.saved.level, text=self.document.saved.text
+                )
+                analyst = self.keep(Analyst(replace(self.source, level_file=level_file), self.settings, self.workers))
+                self._baseline = self.document.saved, analyst
+                analyst.start()
 
     def search(self, **changes: Any) -> None:
         """Search again, with any settings changed."""
@@ -119,13 +216,16 @@ class State:
             return
         self.source = replace(self.source, results=None)
         self.analyst.stop.set()
+        self.time = 0.0
         self._reset_searches()
         self.analyst.start()
 
     def _reset_searches(self) -> None:
-        self.analyst = self.keep(Analyst(self.source, self.settings, self.workers))
+        self.analyst = self.keep(
+            Analyst(self.source, self.settings, self.workers, self.latest.occupancy if self.latest else None)
+        )
         self.results: Results | None = None
-        self.query, self.time = Query(), 0.0
+        self.query = Query()
         self.list_top = self.enemies_top = 0  # the first row in view
         self.reveal_selected = False  # scroll the list to it, on the next frame
         for mode in self.modes:
@@ -155,13 +255,26 @@ class State:
             self.complain(error)
         if (results := self.analyst.results) is not self.results and results:
             self.results, self.settings = results, results.analysis.settings
+            self.latest = results if results.summary["searches"] or not self.latest else self.latest
+        self.has_kernels |= self.analyst.has_kernels
+        self.keeper.update()
+        self._find(EditMode).take_drag()
+        self._follow_draft()
+        self._keep_baseline()
         self.mode.advance(seconds if self.playing and not self.view.scrubbing else 0.0)
 
     def _find(self, kind: type[ModeKind]) -> ModeKind:
         return next(mode for mode in self.modes if type(mode) is kind)
 
     def switch(self, kind: type[ModeKind]) -> ModeKind:
+        """The editor cannot be left while its draft has a mistake, since the other modes would show another level."""
         mode = self._find(kind)
+        if mode is not self.mode and self.mode.family == Family.EDIT:
+            self.stop_editing()
+            if self.document.draft.faults[0]:
+                self.tell("Mend the mistake that is marked, or undo it, first.")
+                return mode
+            self._follow_draft()
         before, self.mode, self.page = self.mode, mode, Page.MODE
         if mode is not before:
             mode.job.start()

@@ -1,6 +1,5 @@
-"""The two places where a person types, a number and a file's path, on pygame_gui's widgets."""
+"""The two places where a person types, a field and a file's path, on pygame_gui's widgets."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -60,32 +59,23 @@ class Typing:
         self.manager.draw_ui(screen)
 
 
-class NumberEntry(Typing):
+class Entry(Typing):
     def __init__(
-        self,
-        screen: pygame.Surface,
-        point: float,
-        tell: Callable[[str], object],
-        rect: pygame.Rect,
-        value: int,
-        done: Callable[[int], object],
+        self, screen: pygame.Surface, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]
     ) -> None:
-        self.size, self.value, self.done, self.tell = screen.size, value, done, tell
+        self.size, self.words, self.done = screen.size, words, done
         self.manager = _manager(screen.size, BODY * point, PADDING * point - 1)
-        self.entry = UITextEntryLine(rect, self.manager, initial_text=str(value))
-        self.entry.set_text_length_limit(26)
+        self.entry = UITextEntryLine(rect, self.manager, initial_text=words)
         self.entry.focus()
-        self.entry.select_range, self.entry.edit_position = [0, len(str(value))], len(str(value))
+        self.entry.select_range, self.entry.edit_position = [0, len(words)], len(words)
 
     def handle(self, event: pygame.Event) -> bool:
         entered = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB)
         if not entered and not (event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(event.pos)):
             return super().handle(event)
-        self.open, typed = False, self.entry.get_text().strip()
-        if not re.fullmatch(r"[0-9]+|[0-9]{1,3}([, _][0-9]{3})+", typed):
-            self.tell(f"{typed!r} is not a whole number of 0 or more.")
-        elif (number := int(re.sub(r"\D", "", typed))) != self.value:
-            self.done(number)
+        self.open = False
+        if (typed := self.entry.get_text()) != self.words:
+            self.done(typed)
         return entered
 
 

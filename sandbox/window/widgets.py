@@ -3,6 +3,7 @@
 Drawing a control also lists its zone, and the next pointer event goes to the topmost zone under it.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,9 +22,10 @@ from sandbox.window.state import State
 BODY, SMALL = 13, 11.5  # type sizes
 ROUNDING, GAP, PADDING = 5, 4, 9
 KNOB = 12
+LONGEST_SHOWN = 80  # characters of a field, which no panel is wide enough for
 
-# Opens a field for typing: where, its number, and what to do with a new one.
-Edit = Callable[[pygame.Rect, int, Callable[[int], object]], object]
+# Opens a field for typing: where, its words, and what to do with new ones.
+Edit = Callable[[pygame.Rect, str, Callable[[str], object]], object]
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,14 @@ class Ui:
             left += width + GAP
         return FRect(first, row.top, total, row.height)
 
+    def button_row(self, names: Sequence[str], row: FRect, with_key: bool = True) -> None:
+        """Stretched or squeezed to fill a row."""
+        widths = [self.button_width(name) if with_key else self.width_of(ACTIONS[name].label) for name in names]
+        spare, left = (row.width - sum(widths) - GAP * (len(names) - 1)) / len(names), row.left
+        for name, width in zip(names, widths, strict=True):
+            self.button(name, FRect(left, row.top, width + spare, row.height), with_key=with_key)
+            left += width + spare + GAP
+
     def tabs(
         self, name: str, row: FRect, labels: dict[Any, str], chosen: object, choose: Callable[[Any], object]
     ) -> None:
@@ -149,17 +159,33 @@ class Ui:
 
         self.zone(rect, name, drag=drag)
 
-    def number(self, name: str, rect: FRect, value: int, done: Callable[[int], object]) -> None:
-        """A whole number that a click lets a person type over."""
+    def field(
+        self,
+        name: str,
+        rect: FRect,
+        words: str,
+        done: Callable[[str], object],
+        tip: Sequence[str],
+        colour: Colour = COLOURS.text,
+    ) -> None:
+        """Words that a click lets a person type over."""
         self.plate(rect, COLOURS.muted if self.hovers(rect) else COLOURS.rule)
         self.plate(rect.inflate(-2, -2), COLOURS.backdrop, ROUNDING - 1)
-        self.text(f"{value:,}", (rect.left + PADDING, rect.centery), most=rect.width - 2 * PADDING)
-        self.zone(
-            rect,
-            name,
-            ["Click, type a number, and press Enter"],
-            click=lambda: self.edit(self.pixels(rect), value, done),
+        self.text(
+            words[:LONGEST_SHOWN], (rect.left + PADDING, rect.centery), colour=colour, most=rect.width - 2 * PADDING
         )
+        self.zone(rect, name, tip, click=lambda: self.edit(self.pixels(rect), words, done))
+
+    def number(self, name: str, rect: FRect, value: int, done: Callable[[int], object]) -> None:
+        """A field for a whole number."""
+
+        def typed(words: str) -> None:
+            if not re.fullmatch(r"[0-9]{1,26}|[0-9]{1,3}([, _][0-9]{3}){1,8}", words := words.strip()):
+                self.state.tell(f"{words!r} is not a whole number of 0 or more.")
+            elif (number := int(re.sub(r"\D", "", words))) != value:
+                done(number)
+
+        self.field(name, rect, f"{value:,}", typed, ["Click, type a number, and press Enter"])
 
 
 def tip_of(name: str) -> list[str]:

@@ -7,7 +7,7 @@ import pygame
 
 from planner.settings import Settings
 from sandbox.sources import open_source
-from sandbox.window.actions import KEY_NAMES
+from sandbox.window.action import KEY_NAMES
 from sandbox.window.app import Window
 from sandbox.window.state import State
 from sandbox.window.tasks import THREAD_NAME, WAKE
@@ -26,8 +26,10 @@ def level_path(folder, scene, name="level"):
 
 def key_events(name):
     """Down and up, for a key as the table of actions names it."""
-    mod, name = pygame.KMOD_SHIFT * name.startswith("Shift+"), name.removeprefix("Shift+")
+    mod = pygame.KMOD_SHIFT * ("Shift+" in name) | pygame.KMOD_CTRL * name.startswith("Ctrl+")
+    name = name.removeprefix("Ctrl+").removeprefix("Shift+")
     code, typed = (KEY_CODES[name], "") if name in KEY_CODES else (ord(name.lower()), name.lower())
+    typed = "" if mod & pygame.KMOD_CTRL else typed
     text = [pygame.Event(pygame.TEXTINPUT, text=typed)] if typed else []
     down, up = (pygame.Event(kind, key=code, mod=mod, unicode=typed) for kind in (pygame.KEYDOWN, pygame.KEYUP))
     return [down, *text, up]

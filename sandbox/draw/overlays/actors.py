@@ -13,9 +13,11 @@ from sandbox.draw import sprites
 from sandbox.draw.camera import Pair
 from sandbox.draw.canvas import Canvas
 from sandbox.draw.moment import Moment
+from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, Colour, faded
 
 BODY = 0.36  # m of radius at which an enemy is drawn
+LEAST_WAIT = 0.5  # s, of those that a piece of advice names
 PACK = 0.36  # m, half a side
 HEALTH_BAR = (18, 64)  # points wide, at the least and the most
 # Outlines in body radii, pointing along +x.
@@ -116,6 +118,34 @@ def draw_waiting_player(canvas: Canvas, level: Level) -> None:
     """At the start, while there is nothing to play."""
     radius = canvas.radius(max(level.player.radius, BODY), 6)
     canvas.stamp(sprites.sphere(radius, COLOURS.player), level.player.start)
+
+
+def draw_ghost(canvas: Canvas, level: Level, ghost: Playthrough, time: float) -> None:
+    radius = canvas.radius(max(level.player.radius, BODY), 6)
+    canvas.stamp(sprites.sphere(radius, faded(COLOURS.white, 0.5)), ghost.at(time)[:2])
+
+
+def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
+    """The way, with each wait on it, and where one who follows it is by now."""
+    points = way.points
+    places = np.column_stack([points["x"], points["y"]])
+    canvas.path(places, faded(COLOURS.backdrop, 0.7), 5)
+    canvas.path(places, COLOURS.goal, 2.2)
+    stays = np.flatnonzero(np.append(True, np.diff(places, axis=0).any(axis=1)))
+    for first, last in zip(stays, np.append(stays[1:], len(places)) - 1, strict=True):
+        began, seconds = points["time"][first], points["time"][last] - points["time"][first]
+        if seconds >= LEAST_WAIT:
+            doing = (
+                "fight"
+                if ((way.bouts["start"] >= began - ROUNDING) & (way.bouts["start"] < began + seconds)).any()
+                else "wait"
+            )
+            canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.goal), places[first])
+            label = canvas.pixels(places[first]) + np.array([0, 14 * canvas.point])
+            write(
+                canvas.surface, f"{doing} {seconds:.1f} s", label, 11 * canvas.point, COLOURS.goal, "center", bold=True
+            )
+    canvas.halo(way.at(time)[:2], canvas.radius(BODY, 6) + 3 * canvas.point, COLOURS.goal, 2)
 
 
 def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.geometry.outline import cast_rays
 from engine.tolerances import EYE_GAP, GRAZE
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout
 from sandbox.draw import sprites
 from sandbox.draw.canvas import Canvas
 from sandbox.draw.moment import Moment
@@ -18,9 +18,9 @@ MOST_RAYS = 720
 CONE_OPACITY, CONE_RIM = 0.46, 0.24
 
 
-def cone_outline(occupancy: Occupancy, enemy: int, pose: Row, rays: int) -> Array:
+def cone_outline(layout: Layout, enemy: int, pose: Row, rays: int) -> Array:
     """(rays + 2, 2): the eye, where each ray ends, and the eye again. An all-round cone has no eye in it."""
-    world, (width, height) = occupancy.world, occupancy.level.size
+    world, (width, height) = layout.world, layout.level.size
     half, reach = float(world.enemies["half_fov"][enemy]), float(world.enemies["range"][enemy])
     x, y, facing = float(pose["x"]), float(pose["y"]), float(pose["facing"])
     outline = np.empty((rays + 2, 2))
@@ -34,20 +34,20 @@ def cone_outline(occupancy: Occupancy, enemy: int, pose: Row, rays: int) -> Arra
     return outline
 
 
-def draw_cones(canvas: Canvas, occupancy: Occupancy, moment: Moment) -> None:
-    world, poses = occupancy.world, moment.poses
+def draw_cones(canvas: Canvas, layout: Layout, moment: Moment) -> None:
+    world, poses = layout.world, moment.poses
     shown = moment.patrolling & canvas.shows(poses["x"], poses["y"], world.enemies["range"])
     for enemy in np.flatnonzero(shown).tolist():
         figures, pose = world.enemies[enemy], poses[enemy]
         arc = 2 * figures["half_fov"] * figures["range"] * canvas.camera.scale
-        outline = cone_outline(occupancy, enemy, pose, min(int(arc / RAY_SPACING) + 4, MOST_RAYS))
+        outline = cone_outline(layout, enemy, pose, min(int(arc / RAY_SPACING) + 4, MOST_RAYS))
         colour = COLOURS.alarm if figures["alarm"] else COLOURS.enemy
         canvas.beam(outline, (pose["x"], pose["y"]), figures["range"], faded(colour, CONE_OPACITY), CONE_RIM)
         canvas.path(outline, faded(colour, 0.38 if arc > 4 * RAY_SPACING else 0.7))
 
 
-def draw_routes(canvas: Canvas, occupancy: Occupancy) -> None:
-    for enemy in occupancy.level.enemies:
+def draw_routes(canvas: Canvas, layout: Layout) -> None:
+    for enemy in layout.level.enemies:
         stops = [step.to for step in enemy.patrol if step.to]
         if stops:
             legs = list(zip([enemy.at, *stops], stops + stops[:1] * enemy.loop, strict=False))

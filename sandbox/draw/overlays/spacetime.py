@@ -9,7 +9,7 @@ from PIL import Image
 
 from engine.arrays import Array
 from engine.rules.patrol import poses_at
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout
 from sandbox.draw.axis import round_marks
 from sandbox.draw.camera import Camera
 from sandbox.draw.canvas import Canvas, packed
@@ -44,7 +44,7 @@ def draw_floor(canvas: Canvas, texture: pygame.Surface, draft: bool) -> None:
     canvas.surface.get_buffer().write(flat.tobytes())
 
 
-def prisms_of(occupancy: Occupancy, top: float, draft: bool) -> tuple[Array, Array]:
+def prisms_of(occupancy: Layout, top: float, draft: bool) -> tuple[Array, Array]:
     """Lines (n, 2, 3) and their packed colours: each cone at many times, and the edges that join those."""
     world = occupancy.world
     slices = min(

@@ -28,7 +28,7 @@ from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.run_wording import feed_line
 from sandbox.window.heat import HeatSwitches
-from sandbox.window.modes.mode import SPEEDS, Mode, Track
+from sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
 from sandbox.window.stagehand import Stagehand
 from sandbox.window.tasks import wake
 
@@ -57,13 +57,12 @@ class _LiveMaps:
 
 
 class DirectorMode(Mode):
-    page_titles, unit, directs = ("Feed", "Runs", "Setup"), "s", True
+    page_titles, unit, family = ("Feed", "Runs", "Setup"), "s", Family.DIRECTOR
     speeds, speed = SPEEDS, 1
     job: Stagehand
     tools = frozenset([Tool.BOSSES, Tool.LOOT])
 
     def open(self) -> None:
-        """Forget the level that was open."""
         self.job = self.state.keep(Stagehand(self.state.source))
         self.heat = HeatSwitches(RunHeat, shown=self.state.source.holds_runs)
         self.recording: Recording | None = None

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import pygame
@@ -20,6 +21,15 @@ if TYPE_CHECKING:
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
 
 
+class Family(Enum):
+    """Modes of one family share their hotkeys."""
+
+    SEARCH = auto()
+    DIRECTOR = auto()
+    EDIT = auto()
+    PLAY = auto()
+
+
 class Track(NamedTuple):
     """What the timeline shows, in the mode's own unit of position."""
 
@@ -34,7 +44,7 @@ class Mode(ABC):
     page_titles: ClassVar[tuple[str, str, str]]
     unit: ClassVar[str]  # of position
     speeds: ClassVar[tuple[float, ...]]  # of those a second
-    directs: ClassVar[bool] = False  # whether it plays the Director's game rather than the planner's
+    family: ClassVar[Family] = Family.SEARCH
     speed: float
     job: Job  # that it needs done
     heat: HeatSwitches
@@ -107,6 +117,31 @@ class Mode(ABC):
     def focus(self) -> Pair | None:
         """The place that the camera can follow."""
         return None
+
+    @property
+    def directs(self) -> bool:
+        """Whether it plays the Director's game rather than the planner's."""
+        return self.family == Family.DIRECTOR
+
+    def open(self) -> None:  # noqa: B027 - as with those below, most modes have nothing to do
+        """Forget the level that was open."""
+
+    def takes_key(self, event: pygame.Event) -> bool:
+        """Whether a key is the mode's own, and so no hotkey."""
+        return False
+
+    def press(self, pixel: Pair, point: float) -> bool:
+        """Whether the mode takes this press of the left button, and the drag and release that follow it."""
+        return False
+
+    def drag(self, pixel: Pair, point: float) -> None:  # noqa: B027
+        """After a press that it took."""
+
+    def release(self) -> None:  # noqa: B027
+        """After a press that it took."""
+
+    def point_at(self, pixel: Pair | None) -> None:  # noqa: B027
+        """Once a frame: where in the view the pointer is, if it is there."""
 
     def describe(self, pixel: Pair, point: float) -> list[str]:
         """A tooltip for something of the mode's own under the pointer."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.level.model import Level
 from engine.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from planner.search.tree import Kind
 from sandbox.draw.camera import Pair
@@ -23,7 +24,17 @@ FIGHT_BAND = faded(COLOURS.fight, 0.28)
 HOLD = 1.5  # s that the end stays in view before play starts over
 
 
-class _TimedMode(SearchMode):
+def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
+    full = level.player.health
+    health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
+    marks = [(Kind.PACK, run.pickups["time"])]
+    if has_end:
+        marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
+    fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
+    return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
+
+
+class TimedMode(SearchMode):
     page_titles, unit = ("Playthroughs", "Enemies", "Search"), "s"
     speeds, speed = SPEEDS, 1
     _held = 0.0
@@ -32,6 +43,10 @@ class _TimedMode(SearchMode):
         self._held = 0.0
 
     def update(self, results: Results, seconds: float) -> None:
+        self.run_on(seconds)
+
+    def run_on(self, seconds: float) -> None:
+        """Round and round."""
         self._held = self._held + seconds if self.state.time >= self.length else 0.0
         self.seek(0 if self._held > HOLD else self.state.time + seconds * self.speed)
 
@@ -76,7 +91,7 @@ class _TimedMode(SearchMode):
         self.state.ask(cell=None)
 
 
-class PlaythroughMode(_TimedMode):
+class PlaythroughMode(TimedMode):
     def reset(self) -> None:
         self.run: Playthrough | None = None
         self.is_branch = False  # of a tree, replayed, rather than one of the list
@@ -107,15 +122,9 @@ class PlaythroughMode(_TimedMode):
         return self.run and (self.run.search, self.run.points.tobytes())
 
     def track(self) -> Track | None:
-        if not (run := self.run):
+        if not self.run:
             return None
-        full, end = self.state.level.player.health, np.array([run.duration])
-        health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
-        marks = [(Kind.PACK, run.pickups["time"])]
-        if run.outcome != Outcome.GOAL or not self.is_branch:
-            marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, end))
-        fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
-        return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
+        return health_track(self.run, self.state.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
 
     def caption(self) -> str:
         if not self.run:
@@ -128,7 +137,7 @@ class PlaythroughMode(_TimedMode):
         return playthrough_line(self.run)
 
 
-class CrowdMode(_TimedMode):
+class CrowdMode(TimedMode):
     def reset(self) -> None:
         self.crowd = Playthroughs.joined([])
         self._made_for: Hashable = None

@@ -63,12 +63,7 @@ def draw_director_head(ui: Ui, column: FRect, mode: DirectorMode) -> None:
             _draw_survivor(ui, take(team, 20, 0), moment, who)
         _draw_pacing(ui, pacing, moment)
     for names in TOOL_ROWS:
-        row = take(column, 26, 4)
-        widths = [ui.button_width(name) for name in names]
-        spare, left = (row.width - sum(widths) - 4 * (len(names) - 1)) / len(names), row.left
-        for name, width in zip(names, widths, strict=True):
-            ui.button(name, FRect(left, row.top, width + spare, row.height))
-            left += width + spare + 4
+        ui.button_row(names, take(column, 26, 4))
     take(column, 0, 8)
 
 

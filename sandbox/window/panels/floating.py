@@ -14,7 +14,11 @@ from sandbox.window.state import Dialog
 from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
 
 TIP_WIDTH = 320  # points, at the most
-HELP_COLUMNS = (("Modes", "Playback", "List"), ("Heat maps", "Search tree", "Director"), ("View", "Level"))
+HELP_COLUMNS = (
+    ("Modes", "Playback", "List", "Editing"),
+    ("Heat maps", "Search tree", "Director", "Tools", "Playing"),
+    ("View", "Level"),
+)
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
 MOST_ERROR_LINES = 22
 
@@ -45,11 +49,18 @@ def draw_notice(ui: Ui, words: str, view: FRect) -> None:
 
 def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
     ui.plate(window, COLOURS.veil, 0)
-    ui.zone(window, "veil", click=partial(setattr, ui.state, "dialog", None), wheel=lambda clicks: None)
+    ui.zone(window, "veil", click=ui.state.dismiss, wheel=lambda clicks: None)
     if dialog == Dialog.HELP:
-        _draw_help(ui, _card(ui, window, "Hotkeys", 1160, 580))
+        _draw_help(ui, _card(ui, window, "Hotkeys", 1180, 720))
     elif dialog == Dialog.OPEN:
-        _draw_opener(ui, _card(ui, window, "Open a level", 620, 320))
+        _draw_opener(ui, _card(ui, window, "Open a level", 620, 360))
+    elif dialog == Dialog.QUESTION and (question := ui.state.question):
+        lines = list(ui.lines_of(question.text, 600))
+        body = _card(ui, window, question.title, 650, 140 + 1.4 * BODY * len(lines))
+        ui.paragraph(question.text, body, colour=COLOURS.text)
+        row = body.move_to(height=32, bottom=body.bottom)
+        for (label, act), rect in zip(question.answers.items(), cut(row, len(question.answers), 8), strict=True):
+            _plain_button(ui, rect, label, partial(ui.state.answer, act))
     elif dialog == Dialog.ERROR:
         lines = list(ui.lines_of(ui.state.error, 820))
         if len(lines) > MOST_ERROR_LINES:
@@ -67,9 +78,7 @@ def _card(ui: Ui, window: FRect, title: str, width: float, height: float) -> FRe
     body = card.inflate(-48, -36)
     row = take(body, 30, 12)
     ui.text(title, row.midleft, 18, bold=True)
-    _plain_button(
-        ui, row.move_to(width=90, right=row.right), "Close  (Esc)", partial(setattr, ui.state, "dialog", None)
-    )
+    _plain_button(ui, row.move_to(width=90, right=row.right), "Close  (Esc)", ui.state.dismiss)
     return body
 
 
@@ -83,7 +92,7 @@ def _draw_help(ui: Ui, body: FRect) -> None:
     ui.text(POINTER_HELP, body.bottomleft, colour=COLOURS.muted, anchor="bottomleft")
     groups = {
         group: list(actions)
-        for group, actions in groupby(actions_of(ui.state.mode.directs).values(), lambda action: action.group)
+        for group, actions in groupby(actions_of(ui.state.mode.family).values(), lambda action: action.group)
     }
     for names, column in zip(
         HELP_COLUMNS,

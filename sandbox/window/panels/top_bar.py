@@ -2,25 +2,32 @@
 
 from pygame import FRect
 
+from sandbox.draw.sprites import dot
 from sandbox.draw.theme import COLOURS, ramp
 from sandbox.window.heat import ALPHAS
 from sandbox.window.widgets import SMALL, Ui
 
-MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "director")
+MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "director", "edit", "attempt")
 SPACE = 14  # points between groups
-ALPHA_SLIDER = 70
+ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 70, 50, 40
 
 
 def draw_title_bar(ui: Ui, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     row = bar.inflate(-20, 28 - bar.height)
     taken = ui.buttons(["screenshot", "help"], row, from_right=True)
+    if not ui.state.mode.directs:
+        ui.button("export", taken := row.move_to(width=CSV_WIDTH, right=taken.left - 4), with_key=False)
     for names, square in ((["zoom-out", "zoom-in", "fit"], 0), (["pan-left", "pan-up", "pan-down", "pan-right"], 22)):
         taken = ui.buttons(names, row.move_to(right=taken.left - SPACE), from_right=True, square=square)
     width = sum(map(ui.button_width, MODE_BUTTONS))
     modes = ui.buttons(MODE_BUTTONS, row.move_to(left=min(bar.centerx - width / 2, taken.left - width - 3 * SPACE)))
-    left = ui.buttons(["open"], row).right + SPACE
-    ui.text(ui.state.level.name, (left, row.centery), 16, bold=True, most=modes.left - left - SPACE)
+    opener = ui.buttons(["open"], row)
+    ui.button("save", save := opener.move_to(left=opener.right + 4, width=SAVE_WIDTH), with_key=False)
+    if ui.state.document.is_dirty:
+        ui.stamp(dot(round(7 * ui.point), COLOURS.warning), (save.right - 6, save.top + 6))
+    left = save.right + SPACE
+    ui.text(ui.state.document.draft.level.name, (left, row.centery), 16, bold=True, most=modes.left - left - SPACE)
 
 
 def draw_overlay_bar(ui: Ui, bar: FRect) -> None:

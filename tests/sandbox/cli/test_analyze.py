@@ -12,7 +12,15 @@ from assets import bundled_levels
 from tests import scenes
 
 PICTURES = {f"{name}.png" for name in ("movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure")}
-FILES = {"summary.json", "playthroughs.jsonl", "deaths.jsonl", "level.toml", "trees.npz", ".stealthlab.json"}
+FILES = {
+    "summary.json",
+    "playthroughs.jsonl",
+    "deaths.jsonl",
+    "level.toml",
+    "trees.npz",
+    "heat.csv",
+    ".stealthlab.json",
+}
 
 
 def saved(scene, name="level.toml"):

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from sandbox.window.actions import ACTIONS, action_for, actions_of
+from sandbox.window.modes.mode import Family
 from sandbox.window.panels.floating import HELP_COLUMNS
 from sandbox.window.state import Dialog
 from tests import scenes
@@ -38,7 +39,7 @@ def prepared(open_window, name):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in actions_of(False) if name != "cancel"]
+    "name", [name for name in actions_of(Family.SEARCH) if name != "cancel"]
 )  # test_background.py has that one
 def test_the_key_changes_the_picture_and_the_control_does_the_same(open_window, tmp_path, name):
     by_key = prepared(open_window, name)
@@ -53,12 +54,12 @@ def test_the_key_changes_the_picture_and_the_control_does_the_same(open_window, 
     assert np.array_equal(by_click.picture(), after)
 
 
-@pytest.mark.parametrize("directs", [False, True])
-def test_no_key_has_two_meanings_and_the_help_lists_every_group(directs):
-    keys = [(key, name) for name, action in actions_of(directs).items() for key in action.keys]
+@pytest.mark.parametrize("family", Family)
+def test_no_key_has_two_meanings_and_the_help_lists_every_group(family):
+    keys = [(key, name) for name, action in actions_of(family).items() for key in action.keys]
     assert len(dict(keys)) == len(keys)
     assert {action.group for action in ACTIONS.values()} == {group for column in HELP_COLUMNS for group in column}
-    assert all(action_for(key_events(key)[0], directs) == name for key, name in keys)
+    assert all(action_for(key_events(key)[0], family) == name for key, name in keys)
 
 
 def test_a_held_key_repeats_a_step_but_not_a_toggle(driver):

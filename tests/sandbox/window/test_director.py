@@ -13,6 +13,7 @@ from sandbox.draw.theme import COLOURS
 from sandbox.window import analyst
 from sandbox.window.actions import ACTIONS, actions_of
 from sandbox.window.modes import DirectorMode, PlaythroughMode
+from sandbox.window.modes.mode import Family
 from sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import count_of, motion, wheel
@@ -35,7 +36,7 @@ def directing(open_window):
     return opened
 
 
-@pytest.mark.parametrize("name", [name for name in actions_of(True) if name not in ELSEWHERE])
+@pytest.mark.parametrize("name", [name for name in actions_of(Family.DIRECTOR) if name not in ELSEWHERE])
 def test_the_key_changes_the_picture_and_the_control_does_the_same(directing, tmp_path, name):
     pictures = []
     for by_key in (True, False):

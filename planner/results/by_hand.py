@@ -1,0 +1,26 @@
+"""A playthrough that a person played, as results that can be saved and opened like any others."""
+
+import numpy as np
+
+from engine.playthrough import HEADER, PARTS, Outcome, Playthrough, Playthroughs
+from planner.grid.cells import cells_at, events_at, grid_shape
+from planner.grid.occupancy import Occupancy
+from planner.results.analysis import Analysis
+from planner.search.harvest import TALLY
+from planner.search.job import SEARCH, Batch
+from planner.settings import Settings
+
+
+def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
+    level, parts, won = occupancy.level, [getattr(run, part) for part in PARTS], run.outcome == Outcome.GOAL
+    only, none = Playthroughs(np.array([(0, run.outcome, *map(len, parts))], HEADER), *parts), Playthroughs.joined([])
+    dead = run.points[len(run.points) - (not won) :]
+    dead_states = events_at(
+        dead["time"], cells_at(dead["x"], dead["y"], grid_shape(level), level.grid.cell), level.grid.tick
+    )
+    tallies = np.zeros(len(level.enemies), TALLY)
+    tallies["fights"][run.bouts["enemy"]], tallies["lost"][run.bouts["enemy"]] = 1, ~run.bouts["killed"]
+    batch = Batch(
+        np.array([(0, 0, not won, won)], SEARCH), only if won else none, none if won else only, dead_states, tallies
+    )
+    return Analysis(occupancy, Settings(searches=1), batch, 0.0, 0.0, by_hand=True)

@@ -1,0 +1,27 @@
+"""Finishing a level from the middle of a playthrough."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.playthrough import Playthrough
+from planner.grid.occupancy import Occupancy
+from planner.grid.walks import walks_of
+from planner.search.batch import Stop
+from planner.search.job import run_job
+from planner.search.problem import State, problem_of
+from planner.search.sampling import seeds_of
+from planner.search.styles import EXPLORER
+from planner.settings import Settings
+
+SEARCHES = 32
+
+
+def finish_from(occupancy: Occupancy, state: State, settings: Settings, stop: Stop | None = None) -> Playthrough | None:
+    """Of a few searches, the way that ends with the fewest fights, and then the soonest. None proves nothing."""
+    level = occupancy.level
+    moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
+    from_here = replace(occupancy, walks=walks_of(moved, occupancy.regions, occupancy.floor))
+    problem = problem_of(from_here, EXPLORER)._replace(start=state)
+    found = run_job(problem, 0, seeds_of(settings.seed, SEARCHES), settings.samples, (stop or Stop()).flag).playthroughs
+    return found[np.lexsort((found.last_points["time"], found.headers["bouts"]))[0]] if len(found) else None

@@ -1,0 +1,36 @@
+"""What `stealthlab new` and `stealthlab schema` do."""
+
+import json
+import os
+from pathlib import Path
+
+import assets
+from engine.errors import InputError
+from engine.level.draft import Draft, Put
+from engine.level.model import Level
+from planner.settings import Settings
+from sandbox.files import write_file
+
+LONGEST_NAME = 200
+
+
+def print_schema() -> None:
+    schema = Level.model_json_schema() | {"title": "A stealthlab level"}
+    print(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=2))
+
+
+def start_level(path: Path) -> None:
+    path = path if path.suffix.lower() == ".toml" else path.parent / f"{path.name}.toml"
+    if os.path.lexists(path):
+        raise InputError(f"{path}: is there already; `stealthlab {path}` opens it")
+    name = "".join(filter(str.isprintable, path.stem.replace("-", " ").replace("_", " "))).strip()[:LONGEST_NAME]
+    blank = Draft((assets.FOLDER / "new-level.toml").read_text("utf-8"))
+    write_file(path, blank.changed([Put(("name",), name[:1].upper() + name[1:])] if name else []).text.encode())
+
+    from sandbox.cli.feedback import NO_DISPLAY, opened, remark
+    from sandbox.window.app import has_display, run_window
+
+    if has_display():
+        run_window(opened(str(path)), Settings(), None, editing=True)
+    else:
+        remark(f"Wrote {path}. {NO_DISPLAY}, so edit it as text.")

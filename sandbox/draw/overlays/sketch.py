@@ -1,0 +1,74 @@
+"""What the editor draws over a level: the selection, its handles, a tool's guide, and mistakes in their places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from sandbox.draw import sprites
+from sandbox.draw.camera import Pair
+from sandbox.draw.canvas import Canvas
+from sandbox.draw.overlays.actors import BODY
+from sandbox.draw.text import width_of, write
+from sandbox.draw.theme import COLOURS, Colour, faded
+
+NOTE_SIZE, NOTE_WIDTH = 11.5, 420  # points
+
+
+class Note(NamedTuple):
+    rings: Sequence[Array]  # around what it is about; a ring of one place is a marker
+    words: str
+    is_error: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    selected: Sequence[Array]  # rings
+    handles: Sequence[tuple[Pair, bool]]  # and whether each adds a corner
+    spokes: Sequence[tuple[Pair, Pair]]  # from an enemy to its handles
+    steps: Sequence[tuple[Pair, str]]  # of the selected patrol, in words at each stop
+    guide: Sequence[Pair]
+    notes: Sequence[Note]
+
+
+def _outline(canvas: Canvas, ring: Array, colour: Colour) -> None:
+    if len(ring) == 1:
+        canvas.halo(ring[0], canvas.radius(BODY, 6) + 5 * canvas.point, colour, 2)
+    elif len(ring):
+        canvas.path(np.vstack([ring, ring[:1]]), colour, 2)
+
+
+def _label(canvas: Canvas, at: Pair | Array, words: str, colour: Colour, rise: float) -> None:
+    size, point = NOTE_SIZE * canvas.point, canvas.point
+    card = pygame.Rect(0, 0, min(width_of(words, size), NOTE_WIDTH * point) + 12 * point, 19 * point)
+    card.midbottom = (canvas.pixels(at) - (0, rise * point)).tolist()
+    if card.inflate(card.size).colliderect(canvas.surface.get_rect()):
+        card.clamp_ip(canvas.surface.get_rect())
+        sprites.draw_plate(canvas.surface, card, COLOURS.tooltip, 4 * point)
+        write(canvas.surface, words, card.center, size, colour, "center", most=NOTE_WIDTH * point)
+
+
+def draw_sketch(canvas: Canvas, sketch: Sketch) -> None:
+    for ring in sketch.selected:
+        _outline(canvas, ring, COLOURS.accent)
+    for spoke in sketch.spokes:
+        canvas.dashed(spoke, faded(COLOURS.accent, 0.7))
+    for at, words in sketch.steps:
+        _label(canvas, at, words, COLOURS.enemy, -32)
+    for at, is_new in sketch.handles:
+        canvas.stamp(sprites.dot(round((8 if is_new else 12) * canvas.point), COLOURS.backdrop), at)
+        canvas.stamp(
+            sprites.dot(round((5 if is_new else 9) * canvas.point), COLOURS.accent if is_new else COLOURS.white), at
+        )
+    if sketch.guide:
+        canvas.dashed(sketch.guide, COLOURS.white, 1.3)
+        canvas.stamp(sprites.dot(round(6 * canvas.point), COLOURS.white), sketch.guide)
+    for rings, words, is_error in sketch.notes:
+        for ring in rings:
+            _outline(canvas, ring, COLOURS.fight if is_error else COLOURS.warning)
+        if len(rings[0]):
+            top = rings[0][:, 0].mean(), rings[0][:, 1].min()
+            _label(canvas, top, words, COLOURS.dead if is_error else COLOURS.warning, 20)

@@ -1,0 +1,117 @@
+"""What the tools work on: the document, the selection and the snapping."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.level.draft import Change, Draft
+from sandbox.editor import items
+from sandbox.editor.document import Document
+from sandbox.editor.handles import Handle, handles_of
+from sandbox.editor.items import Item, Place
+
+SNAPS = (0.25, 0.5, 1.0, 0.0)  # m; 0 is off
+FINEST = 0.01  # m that places are rounded to with snapping off
+COPY_OFFSET = 1.0  # m
+
+
+class Material(StrEnum):
+    WALL = "Wall"
+    GLASS = "Glass"
+    COVER = "Cover"
+
+
+# The list that a new shape goes in, and its other keys.
+MATERIALS: dict[Material, tuple[str, dict[str, Any]]] = {
+    Material.WALL: ("walls", {}),
+    Material.GLASS: ("walls", {"see_through": True}),
+    Material.COVER: ("zones", {"kind": "cover"}),
+}
+
+
+class Editor:
+    def __init__(self, document: Document, tell: Callable[[str], object]) -> None:
+        self.document, self.tell = document, tell
+        self.snap, self.material = SNAPS[0], Material.WALL
+        self.enemies_now: Array = np.empty((0, 2))  # where they are drawn
+        self._selection: set[Item] = set()
+
+    @property
+    def draft(self) -> Draft:
+        return self.document.draft
+
+    @property
+    def selection(self) -> list[Item]:
+        """Less any that an undo or a reload has taken away."""
+        return sorted(item for item in self._selection if items.part_of(self.draft.level, item) is not None)
+
+    def select(self, chosen: Iterable[Item]) -> None:
+        self._selection = set(chosen)
+
+    @property
+    def enemy(self) -> Item | None:
+        """The one enemy that is selected, or one of whose steps is."""
+        chosen = {item[:2] for item in self.selection}
+        return item if len(chosen) == 1 and (item := chosen.pop())[0] == "enemies" else None
+
+    @property
+    def handles(self) -> list[Handle]:
+        chosen = self.selection
+        return handles_of(self.draft.level, chosen[0], bool(self.snap)) if len(chosen) == 1 else []
+
+    def snapped(self, place: Place) -> Place:
+        x, y = (round(value / (self.snap or FINEST)) * (self.snap or FINEST) for value in place)
+        return round(x, 2), round(y, 2)
+
+    def item_at(self, place: Place, reach: float) -> Item | None:
+        return items.item_at(self.draft.level, place, reach, self.enemies_now[: len(self.draft.level.enemies)])
+
+    def attempt(self, make: Callable[[], Draft], final: bool = True) -> bool:
+        """Take the draft that `make` gives, or say why it would not be sound. False then."""
+        try:
+            (self.document.commit if final else self.document.try_out)(make())
+        except InputError as error:
+            self.tell(str(error))
+            return False
+        return True
+
+    def change(self, changes: Iterable[Change]) -> bool:
+        self.document.abandon()
+        return self.attempt(lambda: self.draft.changed(changes))
+
+    def add(self, key: str, table: dict[str, Any], base: Draft | None = None, final: bool = True) -> None:
+        """A new entry of a list, which becomes the selection."""
+
+        def make() -> Draft:
+            draft, item = items.adding(base or self.draft, key, table)
+            self.select([item])
+            return draft
+
+        self.attempt(make, final)
+
+    def delete(self) -> None:
+        self.document.abandon()
+        if not (changes := items.deleting(self.selection)):
+            self.tell("A level keeps its player and its goal." if self.selection else "Select something first.")
+        elif self.change(changes):
+            self.select([changes[0].path[:2]] if len(changes[0].path) > 2 else [])
+
+    def duplicate(self) -> None:
+        def make() -> Draft:
+            draft, copies = items.duplicating(self.draft, self.selection, COPY_OFFSET)
+            self.select(copies)
+            return draft
+
+        self.document.abandon()
+        if any(len(item) == 2 for item in self.selection):
+            self.attempt(make)
+        else:
+            self.tell("Select a wall, a zone, an enemy, a pack or a loot spot first.")
+
+    def travel(self, back: bool) -> None:
+        if not (self.document.undo() if back else self.document.redo()):
+            self.tell(f"There is nothing to {'undo' if back else 'redo'}.")

@@ -1,0 +1,106 @@
+"""The points of a selected item that can be dragged, each with the changes that dragging it makes."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from engine.level.draft import Change, Insert, Put
+from engine.level.model import Enemy, Level, Shape
+from sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
+
+LEAST_SIDE = 0.05  # m of a rectangle
+ANGLE_STEP, RANGE_STEP = 5, 0.25  # degrees and metres, while snapping
+LEAST_ARM = 1.0  # m from an enemy to its handles, so that they stay apart from it
+
+
+class Handle(NamedTuple):
+    at: Place
+    tip: str
+    drag: Callable[[Place], list[Change]]
+    snaps: bool = True  # to the grid; the others round an angle or a length
+    is_new: bool = False  # dragging it adds a corner
+    item: Item | None = None  # that a click on it selects
+    removal: Change | None = None
+
+
+def handles_of(level: Level, item: Item, snapping: bool) -> list[Handle]:
+    part = part_of(level, item[:2])
+    if item[0] in SHAPES:
+        return list(_rect(item, part) if part.rect else _polygon(item, part))
+    if item[0] == "enemies":
+        return [*_patrol(item[:2], part), *_cone(item[:2], part, snapping)]
+    if item == ("goal",):
+        (x, y), step = part.at, RANGE_STEP * snapping
+
+        def resize(place: Place) -> list[Change]:
+            return [Put(("goal", "radius"), max(_rounded(math.dist(place, (x, y)), step), RANGE_STEP))]
+
+        return [Handle((x + max(part.radius, LEAST_ARM), y), "Drag to set the radius", resize, snaps=False)]
+    return []
+
+
+def _rounded(value: float, step: float) -> float:
+    return round(value / step) * step if step else round(value, 2)
+
+
+def rect_between(a: Place, b: Place) -> list[float]:
+    return [min(a[0], b[0]), min(a[1], b[1]), max(abs(a[0] - b[0]), LEAST_SIDE), max(abs(a[1] - b[1]), LEAST_SIDE)]
+
+
+def _rect(item: Item, shape: Shape) -> Iterator[Handle]:
+    def resize(opposite: Place, place: Place) -> list[Change]:
+        return [Put((*item, "rect"), rect_between(opposite, place))]
+
+    corners = rings_of(shape)[0].tolist()
+    for index, (x, y) in enumerate(corners):
+        yield Handle((x, y), "Drag to resize", partial(resize, corners[index - 2]))
+
+
+def _polygon(item: Item, shape: Shape) -> Iterator[Handle]:
+    def change(kind: type[Put] | type[Insert], path: Item, place: Place) -> list[Change]:
+        return [kind(path, place)]
+
+    for number, ring in enumerate(rings_of(shape)):
+        path = (*item, "holes", number - 1) if number else (*item, "polygon")
+        for index, (x, y) in enumerate(ring.tolist()):
+            removal = Put((*path, index), None) if len(ring) > 3 else None
+            tip = "Drag to move this corner" + ", or Shift-click to remove it" * bool(removal)
+            yield Handle((x, y), tip, partial(change, Put, (*path, index)), removal=removal)
+            x, y = ((ring[index] + ring[(index + 1) % len(ring)]) / 2).tolist()
+            yield Handle((x, y), "Drag to add a corner", partial(change, Insert, (*path, index + 1)), is_new=True)
+
+
+def _patrol(item: Item, enemy: Enemy) -> Iterator[Handle]:
+    def move(step: Item, place: Place) -> list[Change]:
+        return [Put((*step, "to"), place)]
+
+    for index, step in enumerate(enemy.patrol):
+        if step.to and step.to != enemy.at:  # there, a drag moves the enemy
+            path = (*item, "patrol", index)
+            tip = f"Step {index + 1}: drag to move it, or Shift-click to remove it"
+            yield Handle(step.to, tip, partial(move, path), item=path, removal=Put(path, None))
+
+
+def _cone(item: Item, enemy: Enemy, snapping: bool) -> Iterator[Handle]:
+    (x, y), arm = enemy.at, max(enemy.range, LEAST_ARM)
+
+    def towards(degrees: float, reach: float) -> Place:
+        return x + reach * math.cos(math.radians(degrees)), y + reach * math.sin(math.radians(degrees))
+
+    def bearing(place: Place) -> float:
+        return math.degrees(math.atan2(place[1] - y, place[0] - x))
+
+    def turn(place: Place) -> list[Change]:
+        return [Put((*item, "facing"), _rounded(bearing(place), ANGLE_STEP * snapping) % 360)]
+
+    def reach(place: Place) -> list[Change]:
+        return [Put((*item, "range"), _rounded(math.dist(place, (x, y)), RANGE_STEP * snapping))]
+
+    def widen(place: Place) -> list[Change]:
+        aside = abs((bearing(place) - enemy.facing + 180) % 360 - 180)
+        return [Put((*item, "fov"), _rounded(2 * aside, ANGLE_STEP * snapping))]
+
+    yield Handle(towards(enemy.facing, max(arm / 2, LEAST_ARM * 0.7)), "Drag to turn", turn, snaps=False)
+    yield Handle(towards(enemy.facing, arm), "Drag to set the range", reach, snaps=False)
+    yield Handle(towards(enemy.facing + enemy.fov / 2, 0.8 * arm), "Drag to set the cone's angle", widen, snaps=False)

@@ -1,0 +1,35 @@
+"""Writing one file."""
+
+import contextlib
+import os
+import re
+import shutil
+import tempfile
+from itertools import count
+from pathlib import Path
+
+from engine.errors import InputError
+
+LONGEST_STEM = 80
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Whole, or not at all. A file that is replaced keeps its permissions, and a link keeps pointing at it."""
+    try:
+        target = path.resolve()
+        with tempfile.TemporaryDirectory(prefix=".stealthlab-", dir=target.parent) as staging:
+            with (fresh := Path(staging, target.name)).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(target, fresh)
+            fresh.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None
+
+
+def free_path(name: str, suffix: str = "") -> Path:
+    """`name-1`, or the next number that is free, in the working folder."""
+    stem = re.sub(r"[^\w.-]+", "-", name)[:LONGEST_STEM]
+    return next(path for number in count(1) if not os.path.lexists(path := Path(f"{stem}-{number}{suffix}").absolute()))

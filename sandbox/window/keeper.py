@@ -1,0 +1,125 @@
+"""Keeping the open level and its file in step, without ever losing either side's work unasked."""
+
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.errors import InputError
+from sandbox.editor.document import ChangedOnDiskError
+from sandbox.sources import Source, open_source
+from sandbox.window.tasks import in_background
+
+if TYPE_CHECKING:
+    from sandbox.window.state import State
+
+LOOK_EVERY = 0.2  # s between looks at the files
+Stamps = tuple[tuple[int, int] | None, ...]
+
+
+class Question(NamedTuple):
+    title: str
+    text: str
+    answers: Mapping[str, Any]  # what each does; Enter gives the first
+
+
+def _stamps(files: tuple[Path, ...]) -> Stamps:
+    def stamp(path: Path) -> tuple[int, int] | None:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return tuple(map(stamp, files))
+
+
+class Keeper:
+    def __init__(self, state: "State", source: Source) -> None:
+        self.state, self.document = state, state.document
+        self.broken = ""  # why the file, as it now is, does not load
+        self._reading: Future[Source] | None = None
+        self._watch(() if source.results else source.files)
+        if draft := self.document.unsaved_work():
+            recover = partial(self.document.commit, draft)
+            text = f"A window on {source.name} ended with changes that were never saved."
+            answers = {"Bring them back": recover, "Discard them": self.document.drop_spare}
+            state.put(Question("Unsaved work", text, answers), escape=recover)
+
+    def _watch(self, files: tuple[Path, ...]) -> None:
+        self._files, self._seen, self._next_look = files, _stamps(files), 0.0
+
+    def files_changed(self) -> bool:
+        """A file that is gone may be in the middle of being saved, so that is no change yet."""
+        if self._reading or self.state.question or time.monotonic() < self._next_look:
+            return False
+        stamps = _stamps(self._files)
+        changed = bool(stamps) and stamps[0] is not None and stamps != self._seen
+        self._next_look = 0.0 if changed else time.monotonic() + LOOK_EVERY
+        return changed
+
+    def update(self) -> None:
+        if self.files_changed():
+            self._seen = _stamps(self._files)
+            self._reading = in_background(partial(open_source, str(self._files[0])))
+        if not (self._reading and self._reading.done()) or self.state.question:
+            return
+        reading, self._reading = self._reading, None
+        try:
+            source = reading.result()
+        except InputError as error:
+            self.broken = str(error)
+            return
+        self.broken = ""
+        if source.files != self._files:
+            self._watch(source.files)
+        if source.level_file.text == self.document.saved.text.replace("\r\n", "\n"):
+            self.document.reload(source, keep_edits=self.document.is_dirty)
+        elif not self.document.is_dirty:
+            self._reload(source)
+        else:
+            text = f"{self._files[0]} was changed by another program, and you have unsaved changes here."
+            keep = partial(self.document.reload, source, keep_edits=True)
+            answers = {"Load the file; undo brings mine back": partial(self._reload, source), "Keep mine": keep}
+            self.state.put(Question("Both have changed", text, answers), escape=lambda: None)
+
+    def _reload(self, source: Source) -> None:
+        self.state.stop_editing()
+        self.document.reload(source)
+        self.state.tell(f"Reloaded {self._files[0].name}")
+
+    def save(self, then: Callable[[], object] = lambda: None, as_copy: bool = False, overwrite: bool = False) -> None:
+        self.state.stop_editing()
+        try:
+            path = self.document.save(as_copy, overwrite)
+        except ChangedOnDiskError:
+            text = f"{self.document.path} was changed by another program since it was read."
+            answers = {
+                "Save mine as a copy": partial(self.save, then, as_copy=True),
+                "Overwrite it": partial(self.save, then, overwrite=True),
+                "Cancel": lambda: None,
+            }
+            self.state.put(Question("Both have changed", text, answers))
+        except InputError as error:
+            self.state.complain(error)
+        else:
+            self.broken, self._reading = "", None
+            self._watch((path,))
+            self.state.tell(f"Saved {path}")
+            then()
+
+    def leave(self, then: Callable[[], object]) -> None:
+        """Go on, once any unsaved work has been saved or given up."""
+
+        def discard() -> None:
+            self.document.commit(self.document.saved)
+            then()
+
+        self.state.stop_editing()
+        if not self.document.is_dirty:
+            then()
+            return
+        answers = {"Save": partial(self.save, then), "Discard": discard, "Cancel": lambda: None}
+        self.state.put(Question("Unsaved work", f"Save the changes to {self.document.name}?", answers))

@@ -1,0 +1,190 @@
+"""The mode in which a person plays the level."""
+
+from collections.abc import Hashable
+from concurrent.futures import Future
+from dataclasses import replace
+
+import pygame
+
+from engine.errors import InputError
+from engine.live.attempt import Attempt
+from engine.playthrough import Outcome, Playthrough
+from planner.results.by_hand import played_by_hand
+from planner.results.files import save_results
+from planner.search.finish import finish_from
+from planner.search.problem import State as SearchState
+from sandbox.draw.camera import Pair
+from sandbox.draw.scene import Scene
+from sandbox.files import free_path
+from sandbox.showcase import showcase
+from sandbox.window.analyst import Results
+from sandbox.window.modes.mode import Family, Mode, Track
+from sandbox.window.modes.play import PlaythroughMode, TimedMode, health_track
+from sandbox.window.tasks import in_background
+from sandbox.wording import counted
+
+HEADINGS = {
+    **dict.fromkeys((pygame.K_a, pygame.K_LEFT), (-1, 0)),
+    **dict.fromkeys((pygame.K_d, pygame.K_RIGHT), (1, 0)),
+    **dict.fromkeys((pygame.K_w, pygame.K_UP), (0, -1)),
+    **dict.fromkeys((pygame.K_s, pygame.K_DOWN), (0, 1)),
+}
+ENDINGS = {Outcome.GOAL: "You reached the goal", Outcome.DEATH: "You died", Outcome.DETECTED: "You raised an alarm"}
+AXIS_STEP = 30.0  # s that the timeline grows by
+
+
+class AttemptMode(TimedMode):
+    page_titles, family = ("Attempt", "Enemies", "Search"), Family.PLAY
+    with_ghost = False
+
+    def reset(self) -> None:
+        self.attempt: Attempt | None = None
+        self.run: Playthrough | None = None
+        self.ghost: Playthrough | None = None
+        self._advice: Future[Playthrough | None] | None = None
+
+    def enter(self, before: Mode) -> None:
+        if isinstance(before, PlaythroughMode) and before.run and before.run.outcome == Outcome.GOAL:
+            self.ghost = before.run
+        self.state.view.following, self.state.playing = True, False
+        self.state.time = self.run.duration if self.run else 0.0
+
+    def retry(self) -> None:
+        self.attempt, self.run, self._advice, self.state.time, self.state.playing = None, None, None, 0.0, False
+
+    def takes_key(self, event: pygame.Event) -> bool:
+        """The clock starts with the first step."""
+        if event.key not in HEADINGS or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) or not self.attempt:
+            return False
+        if self.attempt.is_over:
+            return event.key not in (pygame.K_LEFT, pygame.K_RIGHT)  # those step through the replay
+        if not self.state.playing:
+            self.state.playing, self.state.time = True, max(self.state.time, self._last_free_moment)
+        return True
+
+    @property
+    def _last_free_moment(self) -> float:
+        """The present, or the start of the fight that is still to be watched."""
+        if not self.run:
+            return 0.0
+        fighting = len(self.run.bouts) and self.run.bouts["end"][-1] >= self.run.duration - self.state.level.grid.tick
+        return float(self.run.bouts["start"][-1]) if fighting else self.run.duration
+
+    def update(self, results: Results, seconds: float) -> None:
+        state, occupancy = self.state, results.occupancy
+        if not self.attempt:
+            self.attempt = Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline)
+            self.run, state.time, state.playing = self.attempt.playthrough(), 0.0, False
+        if self.ghost is None and not state.analyst.busy:
+            self.ghost = showcase(results.analysis.batch.playthroughs)
+        wanted = state.time + seconds * self.speed
+        dx, dy = (max(min(sum(HEADINGS[key][axis] for key in state.held if key in HEADINGS), 1), -1) for axis in (0, 1))
+        if self.attempt.time < wanted and not self.attempt.is_over:
+            while self.attempt.time < wanted and not self.attempt.is_over:
+                self.attempt.step(dx, dy)
+            self.run = self.attempt.playthrough()
+        state.time = min(wanted, self.attempt.time)
+        state.playing &= not (seconds and self.has_ended)
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.attempt and self.attempt.is_over and self.state.time >= self.attempt.time)
+
+    def advise(self) -> None:
+        """Stand still to the next tick, and see any fight out, then ask the planner."""
+        state, attempt = self.state, self.attempt
+        if not (attempt and state.results):
+            return
+        while attempt.tick is None and not attempt.is_over:
+            attempt.step(0, 0)
+        self.run, state.time, state.playing = attempt.playthrough(), attempt.time, False
+        if attempt.is_over or attempt.tick is None:
+            state.tell("This attempt is over.")
+            return
+        start = SearchState(
+            *attempt.place, attempt.tick, attempt.health, attempt.living.copy(), attempt.packs_left.copy()
+        )
+        occupancy, settings = state.results.occupancy, state.settings
+        self._advice = in_background(lambda: finish_from(occupancy, start, settings))
+
+    @property
+    def advice(self) -> Playthrough | None:
+        return self._advice.result() if self._advice and self._advice.done() else None
+
+    @property
+    def advice_line(self) -> str:
+        if not self._advice:
+            return ""
+        if not self._advice.done():
+            return "The planner is looking for a way…"
+        if not (way := self.advice):
+            return "The planner found no way from there. That does not prove that there is none."
+        fights = counted(len(way.bouts), "fight") if len(way.bouts) else "no fight"
+        began = way.points["time"][0]
+        return f"From {began:.1f} s, the green way reaches the goal at {way.duration:.1f} s, with {fights}."
+
+    def replay(self) -> None:
+        self.state.time, self.state.playing = 0.0, True
+
+    def save(self) -> None:
+        state = self.state
+        if not (self.attempt and self.run and state.results) or self.attempt.outcome is None:
+            state.tell("An attempt can be saved once it has reached the goal, died or raised an alarm.")
+            return
+        folder = free_path(f"{state.source.name}-attempt")
+        try:
+            save_results(folder, state.source.level_file, played_by_hand(state.results.occupancy, self.run))
+        except InputError as error:
+            state.complain(error)
+        else:
+            state.tell(f"Saved {folder}")
+
+    def dressed(self, bare: Scene) -> Scene:
+        ghost = self.ghost if self.with_ghost else None
+        return replace(bare, time=self.position, playthrough=self.run, ghost=ghost, advice=self.advice)
+
+    @property
+    def focus(self) -> Pair | None:
+        return self.run.at(self.position)[:2] if self.run else None
+
+    @property
+    def length(self) -> float:
+        if not (self.attempt and self.run):
+            return 0.0
+        return self.run.duration if self.is_decided else (self.run.duration // AXIS_STEP + 1) * AXIS_STEP
+
+    @property
+    def is_decided(self) -> bool:
+        return bool(self.attempt and self.attempt.is_over)
+
+    def seek(self, position: float) -> None:
+        self.state.time = min(max(position, 0.0), self.run.duration if self.run else 0.0)
+
+    def choose(self, steps: int) -> None:
+        """Another playthrough as the ghost."""
+        if self.state.results and len(runs := self.state.results.analysis.batch.playthroughs):
+            now = int(runs.headers["search"].searchsorted(self.ghost.search)) if self.ghost else 0
+            self.ghost, self.with_ghost = runs[(now + steps) % len(runs)], True
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """There is no list to filter."""
+
+    @property
+    def subject(self) -> Hashable:
+        return self.run and (id(self.attempt), round(self.run.duration * 4), self.is_decided)
+
+    def track(self) -> Track | None:
+        return health_track(self.run, self.state.level, self.is_decided and not self._timed_out) if self.run else None
+
+    @property
+    def _timed_out(self) -> bool:
+        return bool(self.attempt and self.attempt.out_of_time)
+
+    def caption(self) -> str:
+        if not (self.attempt and self.run):
+            return ""
+        if not self.has_ended:
+            return "Move with WASD or the arrows." + " The clock starts when you do." * (self.position == 0)
+        if self.attempt.outcome is None:
+            return "The level's horizon has passed. Backspace tries again."
+        return f"{ENDINGS[self.attempt.outcome]} at {self.run.duration:.1f} s. Backspace tries again."

@@ -1,0 +1,217 @@
+"""The mode that edits the level, with its heat maps following along."""
+
+import math
+from collections.abc import Hashable
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.level.draft import Draft, Put
+from engine.level.mistakes import Mistake
+from planner.grid.occupancy import Layout, layout_of
+from sandbox.draw.camera import Pair
+from sandbox.draw.overlays.background import read_picture
+from sandbox.draw.overlays.sketch import Note, Sketch
+from sandbox.draw.scene import Overlay, Scene
+from sandbox.editor import items
+from sandbox.editor.editor import Editor
+from sandbox.editor.tools import SelectTool
+from sandbox.editor.tools.select import handle_at
+from sandbox.editor.tools.tool import Pointer, Tool
+from sandbox.window.analyst import Results
+from sandbox.window.modes.mode import Family, Mode, Track
+from sandbox.window.modes.play import TimedMode
+
+REACH = 9  # points
+LEAST_TIMELINE, LONGEST_TIMELINE, TIMELINE_STEP = 30.0, 3600.0, 10.0  # s
+MOST_NOTES = 12
+
+
+class EditMode(TimedMode):
+    page_titles, family = ("Inspector", "Enemies", "Search"), Family.EDIT
+
+    def open(self) -> None:
+        self.editor = Editor(self.state.document, self.state.tell)
+        self.tool: Tool = SelectTool(self.editor)
+        self.rows_top = 0
+        self._pointer: Pair | None = None
+        self._dragged: Pointer | None = None
+        self._layout: tuple[Draft, Layout] | None = None
+
+    def reset(self) -> None:
+        """An edit starts an analysis, and must outlast it."""
+
+    def enter(self, before: Mode) -> None:
+        self.state.playing, self.state.time = False, 0.0
+        self.choose_tool(SelectTool)
+
+    def choose_tool(self, kind: type[Tool]) -> None:
+        """Gives up whatever the last one had begun."""
+        self.editor.document.abandon()
+        self.tool, self._dragged = kind(self.editor), None
+
+    @property
+    def layout(self) -> Layout:
+        """Of the draft itself, so that it shows at once, mistakes and all."""
+        draft, painter = self.editor.draft, self.state.painter
+        if not self._layout or self._layout[0] != draft:
+            before = self._layout[1] if self._layout else None
+            self._layout = draft, layout_of(draft.drawable, painter.terrain.regions, before)
+        return self._layout[1]
+
+    @property
+    def is_ready(self) -> bool:
+        return self.state.has_kernels
+
+    def advance(self, seconds: float) -> None:
+        if self.is_ready:
+            self.run_on(seconds)
+
+    def take_drag(self) -> None:
+        """Only the last of a frame's pointer moves is worth a new draft."""
+        if dragged := self._dragged:
+            self._dragged = None
+            self.tool.drag(dragged)
+
+    def dressed(self, bare: Scene) -> Scene:
+        return bare
+
+    def update(self, results: Results, seconds: float) -> None:
+        """It does not wait for results."""
+
+    def scene(self) -> Scene:
+        state = self.state
+        if not self.is_ready:
+            return Scene()
+        layout = state.results.occupancy if state.results and state.is_current else self.layout
+        heat = (
+            self.heat.layers(state.latest.maps, state.time) if state.latest and not self.editor.draft.faults[0] else ()
+        )
+        scene = Scene(
+            layout, state.time, heat=heat, overlays=frozenset(state.overlays | {Overlay.ROUTES}), sketch=self._sketch()
+        )
+        if moment := scene.moment:
+            self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])
+        return scene
+
+    def _rings(self, item: items.Item) -> list[np.ndarray]:
+        level = self.editor.draft.level
+        return (
+            items.rings_of(items.part_of(level, item)) if item[0] in items.SHAPES else [items.corners_of(level, item)]
+        )
+
+    def _sketch(self) -> Sketch:
+        editor, level = self.editor, self.editor.draft.level
+        handles = editor.handles if isinstance(self.tool, SelectTool) else []
+        enemy = items.part_of(level, editor.enemy) if editor.enemy else None
+        steps: dict[Pair, list[str]] = {}
+        here = enemy.at if enemy else (0, 0)
+        for number, step in enumerate(enemy.patrol if enemy else (), 1):
+            here = step.to or here
+            words = str(number) if step.to else f"wait {step.wait:g} s" if step.face is None else f"face {step.face:g}°"
+            steps.setdefault(here, []).append(words)
+        errors, warnings = editor.draft.faults
+        notes = [
+            note for mistake in [*errors, *warnings][:MOST_NOTES] if (note := self._note(mistake, mistake in errors))
+        ]
+        return Sketch(
+            [ring for item in editor.selection for ring in self._rings(item)],
+            [(handle.at, handle.is_new) for handle in handles],
+            [(enemy.at, handle.at) for handle in handles if enemy and not handle.snaps],
+            [(at, ", ".join(words)) for at, words in steps.items()],
+            self.tool.guide(self._pointer),
+            notes,
+        )
+
+    def _note(self, mistake: Mistake, is_error: bool) -> Note | None:
+        path = mistake.path
+        if path[0] not in (*items.SINGLES, *items.NAMES):
+            return None
+        item = path[:1] if path[0] in items.SINGLES else path if "patrol" in path else path[:2]
+        return Note(self._rings(item), mistake.cause, is_error)
+
+    def _pointer_at(self, pixel: Pair, point: float) -> Pointer:
+        camera = self.state.view.camera
+        return Pointer(camera.floor_at(pixel), REACH * point / camera.scale, self.state.shift)
+
+    def press(self, pixel: Pair, point: float) -> bool:
+        if self.is_ready:
+            self.tool.press(self._pointer_at(pixel, point))
+            self.rows_top = 0
+            self.state.show_mode_page()
+        return self.is_ready
+
+    def drag(self, pixel: Pair, point: float) -> None:
+        self._dragged = self._pointer_at(pixel, point)
+
+    def release(self) -> None:
+        self.take_drag()
+        self.tool.release()
+
+    def point_at(self, pixel: Pair | None) -> None:
+        self._pointer = self.state.view.camera.floor_at(pixel) if pixel else None
+
+    def describe(self, pixel: Pair, point: float) -> list[str]:
+        place, reach, _ = self._pointer_at(pixel, point)
+        if not isinstance(self.tool, SelectTool):
+            return ["{:g}, {:g}".format(*self.editor.snapped(place))]
+        if handle := handle_at(self.editor, place, reach):
+            return [handle.tip]
+        item = self.editor.item_at(place, reach)
+        return [items.name_of(self.editor.draft.level, item)] if item else []
+
+    def finish(self) -> None:
+        if not self.tool.finish():
+            self.choose_tool(SelectTool)
+
+    @property
+    def has_hold(self) -> bool:
+        """Whether there is a tool or a selection to let go of."""
+        return bool(self.editor.selection) or not isinstance(self.tool, SelectTool)
+
+    def deselect(self) -> None:
+        """Out of the tool first, and then out of the selection."""
+        if isinstance(self.tool, SelectTool):
+            self.editor.select([])
+        self.choose_tool(SelectTool)
+
+    def trace(self, path: Path) -> None:
+        """Make a picture the background, as large as fits the level."""
+        try:
+            image, coarseness = read_picture(path)
+        except InputError as error:
+            self.state.complain(error)
+            return
+        folder, level = self.state.document.origin.parent, self.editor.draft.level
+        name = path.relative_to(folder) if path.is_relative_to(folder) else path
+        scale = min(side / (pixels * coarseness) for side, pixels in zip(level.size, image.size, strict=True))
+        self.editor.change([Put(("background", "image"), name.as_posix()), Put(("background", "scale"), scale)])
+        self.editor.select([])
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """A press is taken by the tool, so there are no clicks."""
+
+    def choose(self, steps: int) -> None:
+        """Select the next thing in the file."""
+        every, chosen = items.every_item(self.editor.draft.level), self.editor.selection
+        self.choose_tool(SelectTool)
+        self.editor.select([every[(every.index(chosen[0][:2]) + steps if chosen else min(steps, 0)) % len(every)]])
+
+    @property
+    def length(self) -> float:
+        """A lap of the slowest patrol."""
+        if not self.is_ready:
+            return 0.0
+        lap = max(float(self.layout.patrols.schedules["lap"].max(initial=0)), LEAST_TIMELINE)
+        return math.ceil(min(lap, LONGEST_TIMELINE) / TIMELINE_STEP) * TIMELINE_STEP
+
+    @property
+    def subject(self) -> Hashable:
+        return None
+
+    def track(self) -> Track | None:
+        return None
+
+    def caption(self) -> str:
+        return self.tool.hint

@@ -1,0 +1,87 @@
+"""The editor's tools and inspector."""
+
+from functools import partial
+
+from pygame import FRect
+
+from engine.errors import InputError
+from engine.level.draft import Put
+from sandbox.draw.theme import COLOURS
+from sandbox.editor.editor import SNAPS, Editor, Material
+from sandbox.editor.fields import Field, fields_of, typed_into
+from sandbox.editor.items import name_of
+from sandbox.window.modes import EditMode
+from sandbox.window.panels.table import scrolled
+from sandbox.window.widgets import SMALL, Ui, take
+
+TOOL_ROWS = (
+    ("select", "rectangle", "polygon"),
+    ("place-start", "place-goal", "place-pack", "place-loot"),
+    ("place-enemy", "patrol", "turn", "wait"),
+)
+COMMANDS = ("undo", "redo", "duplicate", "delete", "select-all", "finish")
+FIELD_ROW = 25  # points high
+LABEL_SHARE = 0.36  # of a row, at the least
+
+
+def draw_tools(ui: Ui, column: FRect, mode: EditMode) -> None:
+    editor = mode.editor
+    for names in TOOL_ROWS:
+        ui.button_row(names, take(column, 24, 3))
+    row = take(column, 24, 3)
+    materials = {material: material.value for material in Material}
+    ui.tabs("material", row.move_to(width=150), materials, editor.material, partial(setattr, editor, "material"))
+    snaps = {snap: {0.25: "¼", 0.5: "½", 1: "1 m", 0: "free"}[snap] for snap in SNAPS}
+    ui.tabs(
+        "snap",
+        row.move_to(width=row.width - 160, right=row.right),
+        snaps,
+        editor.snap,
+        partial(setattr, editor, "snap"),
+    )
+    ui.button_row(COMMANDS, take(column, 24, 10), with_key=False)
+
+
+def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
+    editor, chosen = mode.editor, mode.editor.selection
+    title = (
+        name_of(editor.draft.level, chosen[0])
+        if len(chosen) == 1
+        else f"{len(chosen)} selected"
+        if chosen
+        else "The level"
+    )
+    ui.text(title, take(column, 18, 4).midleft, bold=True, most=column.width)
+    fields = fields_of(editor.draft, chosen)
+    if not fields:
+        ui.paragraph("These are of different kinds. They can be moved, copied and deleted together.", column, 12.5)
+    for index, row in scrolled(ui, column, len(fields), mode.rows_top, partial(setattr, mode, "rows_top"), FIELD_ROW):
+        _draw_field(ui, row, editor, fields[index])
+
+
+def _draw_field(ui: Ui, row: FRect, editor: Editor, field: Field) -> None:
+    width = min(max(ui.width_of(field.label, 12) + 8, LABEL_SHARE * row.width), 0.7 * row.width)
+    label, box = row.move_to(width=width), FRect(row.left + width, row.top + 1, row.width - width, row.height - 3)
+    ui.text(field.label, label.midleft, 12, COLOURS.enemy if field.step else COLOURS.muted, most=width - 4)
+    tip = [field.label + f", in {field.unit}" * bool(field.unit), field.about]
+    if field.step:
+        ui.zone(label, "step", [*tip, "Click to select this step"], click=partial(editor.select, [field.step]))
+    else:
+        ui.zone(label, "label", tip)
+    if isinstance(field.value, bool):
+        ui.face(box, field.value)
+        ui.text("yes" if field.value else "no", box.center, SMALL, anchor="center")
+        flip = partial(editor.change, [Put(path, not field.value) for path in field.paths])
+        ui.zone(box, f"field-{field.label}", tip, click=flip)
+        return
+
+    def done(text: str) -> None:
+        try:
+            editor.change(typed_into(editor.draft, field, text))
+        except InputError as error:
+            editor.tell(str(error))
+
+    ending = "Leave it empty to remove the step" if field.step else "Leave it empty for the default"
+    ui.field(
+        f"field-{field.label}", box, field.shown, done, [*tip, ending], COLOURS.text if field.is_set else COLOURS.muted
+    )
