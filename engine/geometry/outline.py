@@ -14,7 +14,7 @@ from engine.level.limits import MOST_COORDINATE
 from engine.tolerances import GRAZE, TINY
 
 LEAST_BUCKET = 1.0  # m
-MOST_BUCKETS = 12_000
+MOST_BUCKETS = 12_000  # or one for each segment, if there are more of those
 # Where in each bucket its known point lies. Irrational, so that no wall drawn on round numbers runs through it.
 ANCHOR_X, ANCHOR_Y = math.sqrt(2) - 1, math.pi / 6
 
@@ -37,9 +37,9 @@ def boundary_segments(region: BaseGeometry) -> Array:
 
 def outline_of(region: BaseGeometry, size: tuple[float, float], margin: float = 0.0) -> Outline:
     """`margin` is the widest that `touches` will be asked for."""
-    bucket = max(LEAST_BUCKET, math.sqrt(size[0] * size[1] / MOST_BUCKETS))
-    pad = margin + bucket / 2
     ends = boundary_segments(region)
+    bucket = max(LEAST_BUCKET, math.sqrt(size[0] * size[1] / max(MOST_BUCKETS, len(ends))))
+    pad = margin + bucket / 2
     if not len(ends):
         return Outline(np.empty(0, SEGMENT), np.zeros(2, np.int32), np.zeros((1, 1), bool), 1 / bucket, pad)
     xs, ys = (np.arange(math.ceil(extent / bucket) + 1) * bucket for extent in size)

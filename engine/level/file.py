@@ -6,6 +6,7 @@ import tomllib
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 from pydantic import ValidationError
@@ -16,6 +17,13 @@ from engine.level.checks import check_layout
 from engine.level.mistakes import Mistake, describe, from_validation
 from engine.level.model import FORMAT, Level
 
+MOST_ENTRIES = {
+    "walls": limits.MOST_WALLS,
+    "zones": limits.MOST_ZONES,
+    "enemies": limits.MOST_ENEMIES,
+    "health_packs": limits.MOST_PACKS,
+    "loot_spots": limits.MOST_LOOT_SPOTS,
+}
 UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 
 
@@ -66,6 +74,8 @@ def parse_level(text: str, source: str = "level") -> LevelFile:
         newer = Mistake(("format",), f"is {version}, newer than this stealthlab, which reads {FORMAT}; upgrade it")
         raise InputError(describe([newer], text, source)[0])
 
+    _refuse_too_many(data, text, source)
+
     level, mistakes = None, []
     try:
         level = Level.model_validate(data)
@@ -75,6 +85,27 @@ def parse_level(text: str, source: str = "level") -> LevelFile:
     if level is None or errors:
         raise InputError("\n".join(describe(mistakes + errors, text, source)))
     return LevelFile(level, text, source, tuple(describe(warnings, text, source)))
+
+
+def _refuse_too_many(data: dict[str, Any], text: str, source: str) -> None:
+    """At once, since checking them all, and even finding their lines properly, would take long."""
+
+    def size(value: Any) -> int:
+        return len(value) if isinstance(value, list) else 0
+
+    def refuse(key: str, cause: str) -> None:
+        found = re.search(rf"^[ \t\[]*{key}\b", text, re.MULTILINE)
+        line = text.count("\n", 0, found.start() if found else 0) + 1
+        raise InputError(f"{source}:{line}: {key}: {cause}")
+
+    for key, most in MOST_ENTRIES.items():
+        if size(data.get(key)) > most:
+            refuse(key, f"has {size(data[key]):,} entries; the limit is {most:,}")
+    shapes = [shape for key in ("walls", "zones") if size(data.get(key)) for shape in data[key] if type(shape) is dict]
+    rings = [shape.get("polygon", [0] * 4) for shape in shapes]
+    rings += [hole for shape in shapes if size(shape.get("holes")) for hole in shape["holes"]]
+    if (corners := sum(map(size, rings))) > limits.MOST_CORNERS_IN_ALL:
+        refuse("walls", f"with the zones, have {corners:,} corners; the limit is {limits.MOST_CORNERS_IN_ALL:,}")
 
 
 def _syntax_message(reason: str, text: str, source: str) -> str:

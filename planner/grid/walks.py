@@ -16,14 +16,19 @@ from scipy.sparse import csgraph
 from engine.arrays import Array, columns
 from engine.geometry.outline import boundary_segments, depths_in
 from engine.geometry.shapes import Regions
+from engine.level import limits
 from engine.level.model import Level
 from engine.tolerances import CONTACT, GRAZE
 from planner.grid.cells import CIRCUMRADIUS, centres
 from planner.grid.floor import Floor, mark_walkable
+from planner.memory import require_memory
 
-USUAL_SPACING = 0.5  # m of the lattice, where that gives a count between these two
-LEAST_LATTICE, MOST_LATTICE = 400, 40_000
+USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two
+LEAST_LATTICE = 400
+LATTICE_PER_BUCKET = 4  # of the floor's outline, at the most
 LINK_REACH = 2.3  # spacings: takes in a knight's move, which keeps distances within 3% on open floor
+LINK_BYTES = 100  # at the peak of measuring walks
+COUNT_EVERY = 50  # waypoints, when their links are estimated
 CORNER_STEP = math.radians(30)
 CORNER_ROOM = 0.15  # m between the player and a corner being rounded
 BISECTIONS = 26  # finds a passage's middle to well within CONTACT
@@ -57,7 +62,10 @@ class Walks:
 
 def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
     area = level.size[0] * level.size[1]
-    spacing = min(max(USUAL_SPACING, math.sqrt(area / MOST_LATTICE)), math.sqrt(area / LEAST_LATTICE))
+    spacing = min(
+        max(USUAL_SPACING, math.sqrt(area / (LATTICE_PER_BUCKET * floor.outline.anchor_inside.size))),
+        math.sqrt(area / LEAST_LATTICE),
+    )
     lattice = centres((math.ceil(level.size[1] / spacing), math.ceil(level.size[0] / spacing)), spacing)
     passages, corners = _passages_and_corners(regions, floor, spacing)
     around = np.arange(0, math.tau, CORNER_STEP)
@@ -151,6 +159,9 @@ def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:
 
 def _linked(level: Level, floor: Floor, lookup: spatial.cKDTree, reach: float) -> Array:
     """The WAYPOINT table of some points, each linked to those within reach that it can walk to."""
+    if lookup.n**2 / 2 * LINK_BYTES > limits.MOST_MEMORY:  # else there is no need to count
+        links = lookup.query_ball_point(lookup.data[::COUNT_EVERY], reach, return_length=True).sum() * COUNT_EVERY / 2
+        require_memory(links * LINK_BYTES, "the ways between them", ("walls",), "use fewer corners")
     points, pairs = lookup.data, lookup.query_pairs(reach, output_type="ndarray")
     walkable = np.empty(len(pairs), bool)
     mark_walkable(floor, points, pairs, walkable)

@@ -11,7 +11,7 @@ import numpy as np
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, outlined
 
-LEAF = 32  # points; a power of two, since a point's slot rides in the low bits of its distance
+LEAF = 64  # points; a power of two, since a point's slot rides in the low bits of its distance
 LANES = 8  # leaves are scanned in whole groups of this many
 FAR = np.float32(1e18)  # a coordinate for empty slots, whose square is still finite
 NOTHING = np.float32(1e30)  # a squared distance beyond any real one, and short of an empty slot's

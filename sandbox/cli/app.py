@@ -15,9 +15,10 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 from assets import DEFAULT_LEVEL
 from engine.errors import InputError
 from planner.settings import RunSettings, Settings, require_in_bounds
+from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+BAD_INPUT, PIPE_CLOSED = 2, 141
 DEFAULTS = Settings()
 COMMANDS = ("analyze", "direct", "render", "new", "schema", "levels")
 
@@ -213,6 +214,8 @@ def levels() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # the process is ours
+        end_promptly_on_interrupt()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a level's name may not fit the terminal's encoding
     try:
@@ -227,6 +230,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
+        STOPPED.set()
         print("Stopped.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # as under `| head`

@@ -56,7 +56,9 @@ def test_every_option_and_every_key_of_the_summary_is_described():
 
 def test_every_command_shown_parses():
     shown = [line for page in PAGES for block in examples(page.read_text("utf-8"), "sh") for line in block.splitlines()]
-    commands = [shlex.split(line.partition(" > ")[0], comments=True)[1:] for line in shown if line.startswith("stealthlab")]
+    commands = [
+        shlex.split(line.partition(" > ")[0], comments=True)[1:] for line in shown if line.startswith("stealthlab")
+    ]
     assert len(commands) > 8
     for arguments in commands:
         assert callable(app.app.parse_args(arguments, exit_on_error=False)[0])

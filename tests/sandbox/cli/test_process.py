@@ -67,3 +67,20 @@ def test_help_loads_no_kernels():
     script = "import sys; from sandbox.cli.app import main; main(['--help']); sys.exit('numba' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert done.returncode == 0 and b"analyze" in done.stdout
+
+
+@needs_signals
+def test_ctrl_c_ends_it_even_inside_a_call_that_python_cannot_interrupt():
+    script = (
+        "import hashlib; from sandbox.cli.interrupt import end_promptly_on_interrupt; end_promptly_on_interrupt();"
+        "print(flush=True); hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)"  # many minutes
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            child.wait(0.3)
+        child.send_signal(signal.SIGINT)
+        try:
+            assert (child.communicate(timeout=PATIENCE)[1], child.returncode) == (b"Stopped.\n", 130)
+        finally:
+            child.kill()
