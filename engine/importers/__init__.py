@@ -1,0 +1,1 @@
+"""Levels from the maps of other tools: file → Drawing → roles → Draft → text."""

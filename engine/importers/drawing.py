@@ -1,0 +1,111 @@
+"""What every reader gives: a map's layers, cells and objects, before anything is said about what they are for.
+
+Lengths are the map's pixels, with y down. Offsets, templates, pivots and rotations have all been applied.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from engine.arrays import Array
+
+Place = tuple[float, float]
+Properties = Mapping[str, Any]  # of text, numbers, flags, `Link`, `Spot`, and lists of those
+
+
+class Link(NamedTuple):
+    """A property that refers to a thing."""
+
+    id: str
+    elsewhere: bool = False  # in another level of the project
+
+
+class Spot(NamedTuple):
+    """A property that holds a point."""
+
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """An object of Tiled, or an entity of LDtk."""
+
+    id: str
+    place: str  # as messages give it
+    shape: BaseGeometry  # a point, a line or an area
+    name: str = ""
+    kind: str = ""  # its class
+    tags: tuple[str, ...] = ()
+    properties: Properties = field(default_factory=dict)
+    corners: tuple[Place, ...] = ()  # of a line or a polygon, in the order drawn
+    closed: bool = False
+    rotation: float = 0.0  # degrees clockwise
+    collision: BaseGeometry | None = None  # that its tile gives it
+    is_text: bool = False
+
+    @property
+    def centre(self) -> Place:
+        left, top, right, bottom = self.shape.bounds
+        return (left + right) / 2, (top + bottom) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """The cells of one layer that hold the same tile or value."""
+
+    id: str  # the tile's global number, the value, or the character
+    cells: Array  # (cells, 2) columns and rows
+    kind: str = ""  # the tile's class, or the value's name
+    properties: Properties = field(default_factory=dict)
+    collision: BaseGeometry | None = None  # from a cell's top left corner
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    name: str
+    grid: Place  # a cell's width and height
+    offset: Place = (0.0, 0.0)
+    groups: tuple[str, ...] = ()  # that hold it, from the outermost
+    kind: str = ""
+    properties: Properties = field(default_factory=dict)
+    patches: tuple[Patch, ...] = ()
+    things: tuple[Thing, ...] = ()
+    holds_values: bool = False  # each with a meaning of its own, rather than pictures
+    is_decoration: bool = False  # so its name says nothing of what it does
+
+    @property
+    def path(self) -> str:
+        return "/".join((*self.groups, self.name))
+
+    @property
+    def place(self) -> str:
+        return f"layer '{self.path}'"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    title: str
+    tile: float  # a tile's width
+    bounds: tuple[float, float, float, float]  # left, top, right, bottom
+    layers: tuple[Layer, ...]
+    properties: Properties = field(default_factory=dict)
+    part: str = ""  # which level of the file this is, if it can hold several
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def cells_by_value(cells: Array, values: Array) -> dict[int, Array]:
+    """Sort (n, 2) cells by their n values."""
+    order = np.argsort(values, kind="stable")
+    distinct, firsts = np.unique(values[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(cells[order], firsts[1:]), strict=False))
+
+
+def filled_cells(grid: Array) -> tuple[Array, Array]:
+    """The columns and rows of a grid's cells that are not 0, and their values."""
+    rows, columns = np.nonzero(grid)
+    return np.column_stack([columns, rows]).astype(np.int32), grid[rows, columns]

@@ -1,0 +1,166 @@
+"""A grid of the Moving AI benchmarks as a Drawing, with the start and goal of one of its scenarios.
+
+Sturtevant, "Benchmarks for Grid-Based Pathfinding", IEEE TCIAIG 4(2), 2012.
+"""
+
+import contextlib
+import glob
+import math
+import os
+import re
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.importers.drawing import Drawing, Layer, Patch, Thing, filled_cells
+from engine.importers.options import ImportOptions
+from engine.importers.reading import MOST_MAP_CELLS, Files
+
+FREE = ".GS"
+BLOCKED = {"@": "", "O": "", "T": "tree", "W": "water"}  # water stops feet, but not sight
+HEADER_LINES = 10  # within which `map` must come
+
+
+class Scenario(NamedTuple):
+    line: int
+    map_name: str  # as written, perhaps with folders
+    size: tuple[int, int]
+    start: tuple[int, int]
+    goal: tuple[int, int]
+    length: float  # cells, by eight neighbours and with no corner cut
+
+
+def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
+    """`path` is the map or its scenarios, and the other is looked for beside it."""
+    if path.suffix.lower() == ".scen":
+        scen, scenarios = path, read_scenarios(path, files)
+        path = _map_for(scen, _chosen(scen, scenarios, options.scenario))
+        grid = _grid(path, files)
+    else:
+        grid = _grid(path, files)
+        wanted = options.scenario is not None or not (options.start and options.goal)
+        if not (found := options.scen or (_scen_for(path) if wanted else None)):
+            if wanted and not (options.start or options.goal):
+                advice = "`stealthlab import` takes one as --scen FILE, or else --start X,Y and --goal X,Y"
+                raise InputError(f"{path}: has no .scen file beside it to give a start and a goal; {advice}")
+            if options.scenario is not None:
+                raise InputError(f"{path}: has no .scen file beside it, so --scenario needs --scen FILE")
+            return _drawing(path, grid)
+        scen, scenarios = found, read_scenarios(found, files)
+    if len({scenario.map_name for scenario in scenarios}) > 1 and options.scenario is None:
+        ours = [scenario for scenario in scenarios if _base_name(scenario) == path.name]
+    else:
+        ours = scenarios
+    scenario = _chosen(scen, ours, options.scenario)
+    which = f"scenario {scenarios.index(scenario) + 1:,} of {len(scenarios):,}" + ", the longest" * (
+        options.scenario is None
+    )
+    return _with_scenario(_drawing(path, grid), path, scen, scenario, which)
+
+
+def _lines(path: Path, files: Files) -> list[str]:
+    return [line.strip() for line in files.read(path).decode("utf-8-sig", "replace").splitlines()]
+
+
+def _grid(path: Path, files: Files) -> Array:
+    """(height, width) characters, as bytes."""
+    lines = _lines(path, files)
+    heading = [line.lower() for line in lines[:HEADER_LINES]]
+    if "map" not in heading:
+        raise InputError(f"{path}: is not a Moving AI map, which begins with the lines type, height, width and map")
+    first = heading.index("map") + 1
+    stated = dict(re.findall(r"^(height|width)\s+([0-9]{1,12})$", "\n".join(heading[:first]), re.MULTILINE))
+    height, width = int(stated.get("height", 0)), int(stated.get("width", 0))
+    if not (height and width):
+        raise InputError(f"{path}: its header needs a {'width' if height else 'height'}, a whole number of 1 or more")
+    if height * width > MOST_MAP_CELLS:
+        raise InputError(f"{path}: has {height * width:,} cells; the limit is {MOST_MAP_CELLS:,}")
+    rows = {number: line for number, line in enumerate(lines[first:], first + 1) if line}
+    for number, row in rows.items():
+        if odd := re.search(f"[^{FREE}{''.join(BLOCKED)}]", row):
+            known = " ".join([*FREE, *BLOCKED])
+            raise InputError(f"{path}:{number}: {odd[0]!r}, in column {odd.start() + 1}, is none of {known}")
+        if len(row) != width:
+            raise InputError(f"{path}:{number}: this row has {len(row):,} cells, but the width is {width:,}")
+    if len(rows) != height:
+        raise InputError(f"{path}:{len(lines)}: there are {len(rows):,} rows, but the height is {height:,}")
+    return np.frombuffer("".join(rows.values()).encode(), np.uint8).reshape(height, width)
+
+
+def _drawing(path: Path, grid: Array) -> Drawing:
+    patches = [Patch(sign, filled_cells(grid == ord(sign))[0], kind) for sign, kind in BLOCKED.items()]
+    layer = Layer("blocked", (1, 1), patches=tuple(p for p in patches if len(p.cells)), holds_values=True)
+    return Drawing(path.stem, 1, (0, 0, grid.shape[1], grid.shape[0]), (layer,))
+
+
+def read_scenarios(path: Path, files: Files) -> list[Scenario]:
+    scenarios = []
+    for number, line in enumerate(_lines(path, files), 1):
+        if not line or line.lower().startswith("version"):
+            continue
+        words = line.split()
+        with contextlib.suppress(ValueError):
+            width, height, x, y, to_x, to_y = map(int, words[-7:-1])
+            if len(words) >= 9 and math.isfinite(length := float(words[-1])):
+                if not (0 <= min(x, to_x) <= max(x, to_x) < width and 0 <= min(y, to_y) <= max(y, to_y) < height):
+                    raise InputError(f"{path}:{number}: the start or the goal is outside its {width} × {height} map")
+                scenarios.append(Scenario(number, " ".join(words[1:-7]), (width, height), (x, y), (to_x, to_y), length))
+                continue
+        columns = "bucket, map, width, height, start x, start y, goal x, goal y and length"
+        raise InputError(f"{path}:{number}: a scenario is {columns}, not {line[:80]!r}")
+    return scenarios
+
+
+def _base_name(scenario: Scenario) -> str:
+    return PureWindowsPath(scenario.map_name).name  # which splits at either slash
+
+
+def _scen_for(path: Path) -> Path | None:
+    """By the names that the benchmark sets use."""
+    stem = glob.escape(path.stem)
+    for pattern in (f"{glob.escape(path.name)}.scen", f"{stem}.scen", f"{stem}-random-*.scen", f"{stem}-even-*.scen"):
+        if found := sorted(path.parent.glob(pattern)):
+            return found[0]
+    return None
+
+
+def _map_for(scen: Path, scenario: Scenario) -> Path:
+    for name in (scenario.map_name, _base_name(scenario)):
+        if os.path.isfile(scen.parent / name):  # noqa: PTH113 - unlike pathlib's, this takes any name without raising
+            return scen.parent / name
+    advice = "give the map itself to `stealthlab import`, with this file as --scen"
+    raise InputError(f"{scen}:{scenario.line}: its map, {scenario.map_name}, is not beside it; {advice}")
+
+
+def _chosen(scen: Path, scenarios: list[Scenario], number: int | None) -> Scenario:
+    if not scenarios:
+        raise InputError(f"{scen}: has no scenarios for this map")
+    if number is None:
+        return max(scenarios, key=lambda scenario: scenario.length)
+    if not 1 <= number <= len(scenarios):
+        raise InputError(f"{scen}: --scenario must be from 1 to {len(scenarios):,}, not {number}")
+    return scenarios[number - 1]
+
+
+def _with_scenario(drawing: Drawing, path: Path, scen: Path, scenario: Scenario, which: str) -> Drawing:
+    size, place, warnings = (int(drawing.bounds[2]), int(drawing.bounds[3])), f"{scen.name}:{scenario.line}", []
+    if _base_name(scenario) != path.name:
+        warnings.append(f"{place}: is a scenario of {scenario.map_name}, not of {path.name}")
+    if scenario.size != size:
+        sizes = "{} × {} cells, and the map has {} × {}".format(*scenario.size, *size)
+        warnings.append(f"{place}: is for {sizes}, so its start and goal are scaled to fit")
+    if not scenario.length and scenario.start != scenario.goal:
+        warnings.append(f"{place}: has a length of 0, which means that no way leads to its goal")
+
+    def end(kind: str, cell: tuple[int, int]) -> Thing:
+        x, y = ((2 * cell[axis] + 1) * size[axis] // (2 * scenario.size[axis]) + 0.5 for axis in (0, 1))
+        return Thing(kind, place, shapely.Point(x, y), kind=kind)
+
+    ends = Layer("scenario", (1, 1), things=(end("start", scenario.start), end("goal", scenario.goal)))
+    note = f"{scen.name}: {which}. Its shortest way on the grid is {scenario.length:.10g} cells."
+    return replace(drawing, layers=(*drawing.layers, ends), notes=(note,), warnings=tuple(warnings))

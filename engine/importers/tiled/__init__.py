@@ -1,0 +1,1 @@
+"""Tiled maps, tilesets and templates, in XML or JSON."""

@@ -1,0 +1,97 @@
+"""The tilesets and templates that a map draws on. Each file is read once, and no image ever is."""
+
+import bisect
+import os
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.importers.reading import Files, shaped, within
+from engine.importers.tiled import tmx
+from engine.importers.tiled.records import Object, Template, Tile, Tileset
+from engine.importers.tiled.shapes import NUMBER, Stamp
+
+JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
+NO_SHAPE = {"point": False, "ellipse": False, "capsule": False, "polygon": None, "polyline": None, "text": None}
+
+
+def document(path: Path, files: Files) -> Any:
+    if path.suffix.lower() in JSON_SUFFIXES:
+        return files.json(path)
+    try:
+        return tmx.as_json(files.xml(path))
+    except RecursionError:
+        raise InputError(f"{path}: its groups are nested too deeply") from None
+
+
+class Palette:
+    """The tilesets of one file. A template numbers its tiles apart from the map."""
+
+    def __init__(self, tilesets: dict[int, Tileset]) -> None:
+        self.firsts, self.tilesets = sorted(tilesets), tilesets
+        self.tiles = {first: {tile.id: tile for tile in tileset.tiles} for first, tileset in tilesets.items()}
+        self.stamps: dict[int, Stamp] = {}
+
+    def stamp(self, gid: int) -> Stamp:
+        if gid not in self.stamps:
+            if index := bisect.bisect_right(self.firsts, gid & NUMBER):
+                first = self.firsts[index - 1]
+                tile = self.tiles[first].get((gid & NUMBER) - first) or Tile()
+                self.stamps[gid] = Stamp(self.tilesets[first], tile, gid)
+            else:  # a generated map may number its tiles and name no tileset
+                self.stamps[gid] = Stamp(Tileset(), Tile(), gid)
+        return self.stamps[gid]
+
+
+class Library:
+    def __init__(self, folder: Path, tilesets: list[Tileset], files: Files) -> None:
+        self.folder, self.files = folder, files
+        self._tilesets: dict[str, Tileset] = {}
+        self._templates: dict[str, tuple[Object, Palette]] = {}
+        self.palette = self._palette(tilesets, folder)
+
+    def completed(self, record: Object) -> tuple[Object, Stamp | None, dict[str, Any]]:
+        """An object with all that its template gives it, its tile, and its properties. The instance wins."""
+        palette, properties = self.palette, record.values
+        if record.template:
+            base, its_palette = self._template(self.folder / record.template)
+            own = {key: getattr(record, key) for key in record.model_fields_set}
+            if own.keys() & NO_SHAPE.keys():
+                own = NO_SHAPE | own
+            own["type"] = record.type or record.class_ or base.type
+            palette = palette if record.gid else its_palette
+            overridden = {entry.name for entry in record.properties}  # perhaps by a link to nothing
+            properties = {name: value for name, value in base.values.items() if name not in overridden} | properties
+            record = base.model_copy(update={"x": 0, "y": 0} | own)
+        stamp = palette.stamp(record.gid) if record.gid else None
+        return record, stamp, (stamp.tile.values if stamp else {}) | properties
+
+    def _palette(self, entries: list[Tileset], folder: Path) -> Palette:
+        return Palette({e.firstgid: self._tileset(folder / e.source) if e.source else e for e in entries})
+
+    def _tileset(self, path: Path) -> Tileset:
+        if (key := os.path.normpath(path)) not in self._tilesets:
+            data = self._document(path, "tileset")
+            with within(f"its tileset {path}"):
+                self._tilesets[key] = shaped(Tileset, data)
+        return self._tilesets[key]
+
+    def _template(self, path: Path) -> tuple[Object, Palette]:
+        if (key := os.path.normpath(path)) not in self._templates:
+            data = self._document(path, "template")
+            with within(f"its template {path}"):
+                template = shaped(Template, data)
+                if template.object.template:
+                    raise InputError("names a template itself, which Tiled does not allow")
+                palette = self._palette([template.tileset] if template.tileset else [], path.parent)
+            self._templates[key] = template.object, palette
+        return self._templates[key]
+
+    def _document(self, path: Path, kind: str) -> Any:
+        try:
+            data = document(path, self.files)
+        except InputError as error:
+            raise InputError(f"its {kind} {error}") from None
+        if not isinstance(data, dict) or data.get("type", kind) != kind:
+            raise InputError(f"its {kind} {path}: is not a Tiled {kind}")
+        return data

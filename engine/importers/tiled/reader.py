@@ -1,0 +1,150 @@
+"""A Tiled map as a Drawing."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.errors import InputError
+from engine.importers.drawing import Drawing, Layer, Patch, Place, Thing, cells_by_value, filled_cells
+from engine.importers.reading import MOST_MAP_CELLS, MOST_OBJECTS, Files, shaped, within
+from engine.importers.tiled import records
+from engine.importers.tiled.cells import gids_of
+from engine.importers.tiled.library import Library
+from engine.importers.tiled.shapes import NUMBER, corners_of, outline, picture_box, placed
+
+MOST_DISTINCT_TILES = 100_000  # in one layer
+
+
+def read_tiled(path: Path, data: Any, files: Files) -> Drawing:
+    with within(path):
+        kind = data.get("type", "map") if isinstance(data, dict) else None
+        if kind in ("tileset", "template"):
+            raise InputError(f"is a Tiled {kind}; give the map that uses it")
+        if kind != "map" or not data.keys() & {"layers", "tilewidth"}:
+            raise InputError("is not a map of Tiled's or a project of LDtk's")
+        if (orientation := data.get("orientation", "orthogonal")) != "orthogonal":
+            named = "staggered isometric" if orientation == "staggered" else orientation
+            raise InputError(f"its orientation is {named}; only orthogonal maps can be imported")
+        record = shaped(records.Map, data)
+        _check_size(record)
+        layers = tuple(_Reader(record, Library(path.parent, record.tilesets, files)).layers(record.layers))
+        grid = record.tilewidth, record.tileheight
+        bounds = _extent(layers, grid) if record.infinite else (0, 0, record.width * grid[0], record.height * grid[1])
+    return Drawing(path.stem, record.tilewidth, bounds, layers, record.values)
+
+
+def _all_layers(layers: list[records.Layer]) -> Iterator[records.Layer]:
+    for layer in layers:
+        yield layer
+        yield from _all_layers(layer.layers)
+
+
+def _chunks(layer: records.Layer, record: records.Map) -> list[records.Chunk]:
+    if layer.type != "tilelayer" or (record.infinite and not layer.chunks and not layer.data):
+        return []
+    size = {"width": layer.width or record.width, "height": layer.height or record.height}
+    return layer.chunks or [records.Chunk.model_validate({**size, "data": layer.data})]
+
+
+def _check_size(record: records.Map) -> None:
+    """From the sizes that the map states, before anything is unpacked."""
+    cells = objects = 0
+    for layer in _all_layers(record.layers):
+        cells += sum(chunk.width * chunk.height for chunk in _chunks(layer, record))
+        objects += len(layer.objects)
+        for count, most, noun in ((cells, MOST_MAP_CELLS, "cells"), (objects, MOST_OBJECTS, "objects")):
+            if count > most:
+                raise InputError(f"layer '{layer.name}': brings the map to {count:,} {noun}; the limit is {most:,}")
+
+
+def _extent(layers: tuple[Layer, ...], grid: Place) -> tuple[float, float, float, float]:
+    """Of an infinite map: the whole tiles that hold everything drawn."""
+    corners: list[Any] = []
+    for layer in layers:
+        for patch in layer.patches:
+            corners += [cell * grid + layer.offset for cell in (patch.cells.min(0), patch.cells.max(0) + 1)]
+        corners += [corner for thing in layer.things for corner in np.reshape(thing.shape.bounds, (2, 2))]
+    if not corners:
+        raise InputError("is an infinite map with nothing in it")
+    (left, top), (right, bottom) = np.min(corners, 0) / grid, np.max(corners, 0) / grid
+    return (
+        math.floor(left) * grid[0],
+        math.floor(top) * grid[1],
+        math.ceil(right) * grid[0],
+        math.ceil(bottom) * grid[1],
+    )
+
+
+class _Reader:
+    def __init__(self, record: records.Map, library: Library) -> None:
+        self.map, self.library = record, library
+        self.grid = record.tilewidth, record.tileheight
+
+    def layers(self, entries: list[records.Layer], group: Layer | None = None) -> Iterator[Layer]:
+        """Hidden layers too: collision is usually hidden."""
+        groups = (*group.groups, group.name) if group else ()
+        group = group or Layer("", self.grid)
+        for entry in entries:
+            offset = group.offset[0] + entry.offsetx, group.offset[1] + entry.offsety
+            properties = {**group.properties, **entry.values}
+            layer = Layer(entry.name, self.grid, offset, groups, entry.class_ or group.kind, properties)
+            if entry.type == "group":
+                yield from self.layers(entry.layers, layer)
+                continue
+            with within(layer.place):
+                patches = self._patches(entry)
+            things = tuple(self._thing(record, layer) for record in entry.objects)
+            yield replace(layer, patches=patches, things=things, is_decoration=entry.type == "imagelayer")
+
+    def _patches(self, entry: records.Layer) -> tuple[Patch, ...]:
+        cells, gids = [], []
+        for chunk in _chunks(entry, self.map):
+            grid = gids_of(chunk, entry)
+            its_cells, its_gids = filled_cells(np.where(grid & NUMBER, grid, 0))
+            cells.append(its_cells + np.array([chunk.x, chunk.y], np.int32))
+            gids.append(its_gids)
+        if not cells:
+            return ()
+        if len(np.unique(every := np.concatenate(gids))) > MOST_DISTINCT_TILES:
+            raise InputError(f"uses more than the limit of {MOST_DISTINCT_TILES:,} different tiles")
+        patches = []
+        for gid, its_cells in cells_by_value(np.concatenate(cells), every).items():
+            stamp = self.library.palette.stamp(gid)
+            kind, collision = stamp.tile.type or stamp.tile.class_, stamp.collision_in_cell(self.grid)
+            patches.append(Patch(str(gid & NUMBER), its_cells, kind, stamp.tile.values, collision))
+        return tuple(patches)
+
+    def _thing(self, instance: records.Object, layer: Layer) -> Thing:
+        with within(f"{layer.place}, object {instance.id}"):
+            record, stamp, properties = self.library.completed(instance)
+        kind, collision, corners = record.type or record.class_, None, []
+        shape: BaseGeometry
+        if stamp:
+            kind = kind or stamp.tile.type or stamp.tile.class_
+            left, top, width, height = picture_box(record, stamp)
+            shape = shapely.box(left, top, left + width, top + height) if width and height else shapely.Point(0, 0)
+            collision = stamp.collision_in(left, top, width, height)
+        else:
+            shape, corners = outline(record), corners_of(record)
+        if corners:
+            corners = shapely.get_coordinates(placed(shapely.MultiPoint(corners), record, layer.offset)).tolist()
+        label = record.name or kind
+        return Thing(
+            id=str(instance.id),
+            place=f"{layer.place}, object {instance.id}" + (f" '{label}'" if label else ""),
+            shape=placed(shape, record, layer.offset),
+            name=record.name,
+            kind=kind,
+            properties=properties,
+            corners=tuple((x, y) for x, y in corners),
+            closed=bool(record.polygon),
+            rotation=record.rotation,
+            collision=None if collision is None else placed(collision, record, layer.offset),
+            is_text=record.text is not None,
+        )
