@@ -1,0 +1,157 @@
+"""Importing a map of any kind. Every mistake in the level that it makes is told in the map's own terms."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from engine.errors import InputError
+from engine.importers.account import Row
+from engine.importers.draft import Draft
+from engine.importers.drafting import Drafter
+from engine.importers.drawing import Drawing
+from engine.importers.ldtk import is_project, read_ldtk
+from engine.importers.movingai import read_movingai
+from engine.importers.options import ImportOptions
+from engine.importers.reading import Files, listed, within
+from engine.importers.roles import Roles
+from engine.importers.tiled.library import document
+from engine.importers.tiled.reader import read_tiled
+from engine.importers.writing import text_of
+from engine.level import limits
+from engine.level.checks import check_layout
+from engine.level.file import LevelFile, load_level
+from engine.level.mistakes import Mistake, from_validation
+from engine.level.model import Level
+
+MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
+PARTS = {  # of a map, which a person may well take for the map
+    ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
+    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; give the map that uses it"),
+    **dict.fromkeys((".tx", ".tj"), "a Tiled template; give the map that uses it"),
+}
+SUBJECTS = {"player": "the start", "goal": "the goal", "enemies": "the guard", "health_packs": "the pack"}
+DEFAULTS = ImportOptions()
+
+
+@dataclass(frozen=True)
+class ImportedLevel(LevelFile):
+    """`text` is the level file that the map makes, and `source` is the map."""
+
+    files: tuple[Path, ...]  # all that were read
+    taken: tuple[Row, ...]
+    left: tuple[Row, ...]
+    notes: tuple[str, ...]
+    where: str  # the map, and its level if it can hold several
+    draft: Draft
+
+    def refusal(self, mistake: Mistake) -> InputError:
+        return InputError(_described([mistake], self.draft, self.where)[0])
+
+
+def is_map(path: Path) -> bool:
+    return path.suffix.lower() in (*MAP_SUFFIXES, *PARTS)
+
+
+def load_level_or_map(path: str | PathLike[str]) -> LevelFile:
+    return import_map(path) if is_map(Path(path)) else load_level(path)
+
+
+def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS) -> Drawing:
+    if (suffix := path.suffix.lower()) not in MAP_SUFFIXES:
+        kinds = "Tiled (.tmx, .tmj, .json), LDtk (.ldtk) or Moving AI (.map, .scen)"
+        raise InputError(f"{path}: is {PARTS.get(suffix, f'not named as a map of {kinds}')}")
+    is_grid = suffix in (".map", ".scen")
+    data = None if is_grid else files.json(path) if suffix == ".ldtk" else document(path, files)
+    is_ldtk = suffix == ".ldtk" or is_project(data)
+    for option, fits, kind in (
+        ("level", is_ldtk, "an LDtk project"),
+        ("scen", suffix == ".map", "a Moving AI .map"),
+        ("scenario", is_grid, "a Moving AI map"),
+    ):
+        if getattr(options, option) is not None and not fits:
+            raise InputError(f"{path}: --{option} is only for {kind}")
+    if is_grid:
+        return read_movingai(path, files, options)
+    return read_ldtk(path, data, files, options.level) if is_ldtk else read_tiled(path, data, files)
+
+
+def import_map(path: str | PathLike[str], options: ImportOptions = DEFAULTS) -> ImportedLevel:
+    """Make a level of a map, and check it as a level file is checked."""
+    path, files = Path(path), Files()
+    drawing = read_map(path, files, options)
+    where = f"{path}: {drawing.part}" if drawing.part else str(path)
+    roles = Roles(drawing, options)
+    if faults := roles.faults():
+        raise InputError("\n".join([*(f"{where}: {fault}" for fault in faults), roles.contents(), *drawing.notes]))
+    with within(where):
+        drafter = Drafter(drawing, options, roles)
+    draft, notes = drafter.draft, drafter.notes
+    notes.insert(0, f"A tile is {drafter.scale:g} m.")
+    if any(origin := drawing.bounds[:2]):
+        notes.insert(1, "The level's (0, 0) is the map's ({:.10g}, {:.10g}) px.".format(*origin))
+    draft.header = [
+        f"Imported from {', '.join(filter(None, (path.name, drawing.part)))}. " + " ".join(notes),
+        "",
+        "Units are metres, seconds and degrees. The origin is the top left corner, and y points down.",
+    ]
+    text = text_of(draft)
+    if len(text.encode()) > limits.MOST_FILE_BYTES:
+        raise InputError(f"{where}: makes a level over the limit of {limits.MOST_FILE_BYTES // 10**6} MB")
+    level, warnings = _checked(text, draft, where)
+    return ImportedLevel(
+        level=level,
+        text=text,
+        source=str(path),
+        warnings=(*(f"{where}: {warning}" for warning in drafter.warnings), *warnings),
+        files=tuple(dict.fromkeys(files.paths)),
+        taken=drafter.account.rows(taken=True),
+        left=drafter.account.rows(taken=False),
+        notes=tuple(notes),
+        where=where,
+        draft=draft,
+    )
+
+
+def _checked(text: str, draft: Draft, where: str) -> tuple[Level, list[str]]:
+    """The checks of `parse_level`, on the very text that will be written."""
+    data, level, mistakes = tomllib.loads(text), None, []
+    try:
+        level = Level.model_validate(data)
+    except ValidationError as error:
+        mistakes = from_validation(error.errors())
+    errors, warnings = check_layout(data)
+    if level is None or errors:
+        raise InputError(listed(_described(mistakes + errors, draft, where), "\n"))
+    return level, _described(warnings, draft, where)
+
+
+def _described(mistakes: Sequence[Mistake], draft: Draft, where: str) -> list[str]:
+    return list(dict.fromkeys(f"{where}: {_in_map_terms(mistake, draft)}" for mistake in mistakes))
+
+
+def _in_map_terms(mistake: Mistake, draft: Draft) -> str:
+    def origin(found: re.Match[str]) -> str:
+        return ("the wall from " if found[1] == "walls" else "") + draft.lists[found[1]][int(found[2])].place
+
+    cause = re.sub(r"(?:a wall, )?(walls|enemies)\[(\d+)\]", origin, mistake.cause)
+    table, *rest = mistake.path
+    if table in draft.lists and rest:
+        entry, rest = draft.lists[str(table)][int(rest[0])], rest[1:]
+    elif table in draft.tables:
+        entry = draft.tables[str(table)]
+    else:
+        advice = "; `stealthlab import` takes another --scale" * (table == "size")
+        return f"the level's {str(table).replace('_', ' ')}: {cause}{advice}"
+    keys = [part for part in rest if isinstance(part, str)]
+    if keys[:1] == ["patrol"]:
+        return f"{entry.place}: its patrol{''.join(f', {key}' for key in keys[1:])}: {cause}"
+    if keys and keys[0] in entry.sources:
+        return f"{entry.place}: property '{entry.sources[keys[0]]}': {cause}"
+    if keys and keys[0] in ("at", "start") and cause.startswith("("):
+        return f"{entry.place}: {SUBJECTS[str(table)]} at {cause.replace(')', ') m', 1)}"
+    return f"{entry.place}: its {'shape' if table in ('walls', 'zones') else ' '.join(keys)} {cause}"
