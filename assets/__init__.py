@@ -8,5 +8,6 @@ DEFAULT_LEVEL = "museum"
 
 def bundled_levels() -> dict[str, Path]:
     """By name, the default first."""
-    paths = sorted((FOLDER / "levels").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_LEVEL, path.stem))
+    levels = (path for path in (FOLDER / "levels").iterdir() if path.suffix in (".toml", ".tmx"))
+    paths = sorted(levels, key=lambda path: (path.stem != DEFAULT_LEVEL, path.stem))
     return {path.stem: path for path in paths}

@@ -1,4 +1,4 @@
-"""What a person can open: a level file, a bundled level by name, or a folder of saved results."""
+"""What a person can open: a level file, a map, a bundled level by name, or a folder of saved results."""
 
 import difflib
 import os
@@ -9,9 +9,10 @@ from pathlib import Path
 
 from assets import bundled_levels
 from engine.errors import InputError
+from engine.importers.maps import import_map, is_map
 from engine.level.file import LevelFile, load_level
 from engine.level.mistakes import LevelError
-from planner.results.saving import SUMMARY, holds_runs, saved_level
+from planner.results.saving import LEVEL, SUMMARY, holds_runs, saved_level
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Source:
     level_file: LevelFile
     name: str  # for the files made from it
     results: Path | None = None
+    files: tuple[Path, ...] = ()  # every file that was read to make the level
+    imported: bool = False  # from another tool's map, so that `level_file.text` is in no file
 
     @property
     def holds_runs(self) -> bool:
@@ -26,7 +29,7 @@ class Source:
 
     @contextmanager
     def placing_refusals(self) -> Iterator[None]:
-        """Give the planner's refusals their file and line."""
+        """Give the planner's refusals their file, and their line or object."""
         try:
             yield
         except LevelError as error:
@@ -41,9 +44,12 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
     elif path.name == SUMMARY:
         path = path.parent
     if os.path.isdir(path):  # noqa: PTH112 - unlike pathlib's, this takes any name without raising
-        return Source(saved_level(path), path.resolve().name, path)
+        return Source(saved_level(path), path.resolve().name, path, (path / LEVEL,))
     if not os.path.lexists(path):
         likely = difflib.get_close_matches(path.stem, bundled, 1)
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
         raise InputError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
-    return Source(load_level(path), path.stem)
+    if is_map(path):
+        imported = import_map(path)
+        return Source(imported, path.stem, files=imported.files, imported=True)
+    return Source(load_level(path), path.stem, files=(path,))

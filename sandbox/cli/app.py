@@ -14,17 +14,19 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from assets import DEFAULT_LEVEL
 from engine.errors import InputError
+from engine.importers.options import ImportOptions
 from planner.settings import RunSettings, Settings, require_in_bounds
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 DEFAULTS = Settings()
-COMMANDS = ("analyze", "direct", "render", "levels")
+COMMANDS = ("analyze", "direct", "render", "import", "levels")
 
 Searches = Annotated[int, Parameter(help="How many searches to run.")]
 Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
 Seed = Annotated[int, Parameter(help="One seed always gives the same results.")]
 Workers = Annotated[int | None, Parameter(help="Threads to search on. By default, one for each core.")]
+Selectors = Annotated[tuple[str, ...], Parameter(show_default=False)]
 StyleName = Annotated[
     Literal["explorer", "paper"], Parameter(help="explorer moves as people do; paper is the algorithm as published.")
 ]
@@ -64,7 +66,7 @@ def window(
     """Open the window.
 
     Args:
-        level: What the window opens: a level file, a bundled level's name, or a folder of saved results.
+        level: What the window opens: a level file, a map, a bundled level's name, or a folder of saved results.
     """
     with _naming_options(workers):
         settings = Settings(searches, samples, seed, style)
@@ -89,7 +91,7 @@ def analyze(
     """Search a level and print how it plays.
 
     Args:
-        level: A level file, or a bundled level's name.
+        level: A level file, a map, or a bundled level's name.
         out: A folder for the results and the heat maps.
         json: Print the summary as JSON, and nothing else.
     """
@@ -116,7 +118,7 @@ def direct(
     """Play a level under the AI Director: live in the window, or many times over.
 
     Args:
-        level: A level file, or a bundled level's name, such as downtown or clinic.
+        level: A level file, a map, or a bundled level's name, such as downtown or clinic.
         runs: How many runs to play and report on. Without it, the window opens.
         difficulty: By default, the level's own, or normal.
         skill: Of the survivor bots, from 0 to 1.
@@ -162,7 +164,7 @@ def render(
     """Write a picture or an animation, with no display.
 
     Args:
-        level: A level file, a bundled level's name, or a folder of saved results.
+        level: A level file, a map, a bundled level's name, or a folder of saved results.
         output: A .png for a picture; a .gif or .webp for an animation.
         show: What to draw.
         heat: A heat map to draw under it. May be repeated.
@@ -182,6 +184,59 @@ def render(
     from sandbox.cli import commands
 
     commands.render(level, settings, workers, request)
+
+
+@app.command(name="import")
+def import_(
+    map: str,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    force: bool = False,
+    walls: Selectors = (),
+    glass: Selectors = (),
+    cover: Selectors = (),
+    guards: Selectors = (),
+    cameras: Selectors = (),
+    patrols: Selectors = (),
+    packs: Selectors = (),
+    ignore: Selectors = (),
+    start: str | None = None,
+    goal: str | None = None,
+    scale: float | None = None,
+    level: str | None = None,
+    scen: Path | None = None,
+    scenario: int | None = None,
+) -> None:
+    """Make a level file from a map of Tiled, LDtk or Moving AI.
+
+    Walls, guards and the rest are found by their usual names. To give others, use a selector: the NAME of a layer,
+    class, object or value; LAYER:NAME; PROPERTY=VALUE; or none. Options that take one may be repeated.
+
+    Args:
+        map: A .tmx, .tmj, .json, .ldtk, .map or .scen file.
+        output: The level file to write. Without it, only the report is printed.
+        force: Replace that file if it exists.
+        walls: What the walls are.
+        glass: What stops feet but not sight.
+        cover: What hides the player.
+        guards: What the guards are.
+        cameras: What raises the alarm.
+        patrols: The lines that guards standing by them walk.
+        packs: What the health packs are.
+        ignore: What to leave out, whatever it is called.
+        start: X,Y in metres, or a selector.
+        goal: X,Y in metres, or a selector.
+        scale: Metres to a tile. By default, 1.
+        level: The level of an LDtk project, as LEVEL or WORLD/LEVEL. By default, the first.
+        scen: The scenarios of a Moving AI map. By default, those beside it.
+        scenario: Which of them, from 1. By default, the longest.
+    """
+    selectors = walls, glass, cover, guards, cameras, patrols, packs, ignore
+    options = ImportOptions(*selectors, start, goal, scale, level, scen, scenario)
+    from sandbox.cli import importing
+
+    importing.import_level(map, output, options, force)
 
 
 @app.command

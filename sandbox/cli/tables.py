@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from assets import DEFAULT_LEVEL, bundled_levels
-from engine.level.file import load_level
+from engine.importers.maps import load_level_or_map
 
 
 def console(stderr: bool = False) -> Console:
@@ -26,7 +26,7 @@ def table(*headings: str, numbers: Iterable[int] = ()) -> Table:
 def print_levels() -> None:
     listing = table("Name", "Level", "Size, m", "Enemies", "Packs", numbers=(2, 3, 4))
     for name, path in bundled_levels().items():
-        level = load_level(path).level
+        level = load_level_or_map(path).level
         title = level.name + " (the default)" * (name == DEFAULT_LEVEL)
         listing.add_row(
             name, title, "{:g} × {:g}".format(*level.size), str(len(level.enemies)), str(len(level.health_packs))

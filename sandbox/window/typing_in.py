@@ -9,6 +9,7 @@ import pygame_gui
 from pygame_gui.elements import UITextEntryLine
 from pygame_gui.windows import UIFileDialog
 
+from engine.importers.maps import MAP_SUFFIXES
 from sandbox.draw.text import FONT_FOLDER, REGULAR
 from sandbox.draw.theme import COLOURS
 from sandbox.window.widgets import BODY, PADDING
@@ -102,7 +103,7 @@ class FileBrowser(Typing):
             rect,
             self.manager,
             "Open a level, or a folder of results",
-            {".toml"},
+            {".toml", *MAP_SUFFIXES},
             str(Path.cwd()),
             allow_existing_files_only=True,
             allow_picking_directories=True,

@@ -3,19 +3,19 @@
 import pytest
 
 from assets import DEFAULT_LEVEL, bundled_levels
-from engine.level.file import load_level
+from engine.importers.maps import load_level_or_map
 from planner.results.summary import summarize
 from planner.run import analyze
 from planner.settings import Settings
 
 
 def summary_of(name, **settings):
-    return summarize(analyze(load_level(bundled_levels()[name]).level, Settings(**settings)))
+    return summarize(analyze(load_level_or_map(bundled_levels()[name]).level, Settings(**settings)))
 
 
 @pytest.mark.parametrize("name", bundled_levels())
 def test_each_has_no_warning_and_is_solved_by_default(name):
-    assert load_level(bundled_levels()[name]).warnings == ()
+    assert load_level_or_map(bundled_levels()[name]).warnings == ()
     assert summary_of(name, searches=300)["successes"] >= 297
 
 

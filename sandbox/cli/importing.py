@@ -1,0 +1,60 @@
+"""What `import` does: write the level that a map makes, and say what became of each part of the map."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from assets import bundled_levels
+from engine.errors import InputError
+from engine.importers.maps import ImportedLevel, import_map
+from engine.importers.options import ImportOptions
+from engine.importers.reading import counted
+from sandbox.cli.tables import console, table
+
+
+def import_level(target: str, output: Path | None, options: ImportOptions, force: bool) -> None:
+    if output:
+        _check_output(output, force)
+    path = Path(target) if os.path.isfile(target) else bundled_levels().get(target, Path(target))  # noqa: PTH113
+    imported = import_map(path, options)
+    if output:
+        _write(output, imported.text, force)
+    _print_account(imported)
+    errors = console(stderr=True)
+    for warning in imported.warnings:
+        errors.print(f"warning: {warning}", soft_wrap=True)
+    errors.print(f"Wrote {output}." if output else "Nothing was written; -o LEVEL.toml does that.", soft_wrap=True)
+
+
+def _check_output(output: Path, force: bool) -> None:
+    if output.suffix.lower() != ".toml":  # which also keeps --force from replacing the map
+        raise InputError(f"{output}: a level file's name must end in .toml")
+    if os.path.lexists(output) and not force:
+        raise InputError(f"{output}: already exists; --force replaces it")
+
+
+def _write(output: Path, text: str, force: bool) -> None:
+    """Whole, or not at all."""
+    target = Path(os.path.realpath(output))  # a link stays a link
+    try:
+        with tempfile.TemporaryDirectory(prefix=".stealthlab-", dir=target.parent) as staging:
+            Path(staging, target.name).write_bytes(text.encode())
+            _check_output(output, force)  # again, since importing takes a while
+            Path(staging, target.name).replace(target)
+    except OSError as error:
+        raise InputError(f"{output}: cannot be written: {error.strerror}") from None
+
+
+def _print_account(imported: ImportedLevel) -> None:
+    out, level = console(), imported.level
+    enemies = counted(len(level.enemies), "enemy").replace("enemys", "enemies")
+    contents = f"{counted(len(level.walls), 'wall')}, {enemies} and {counted(len(level.health_packs), 'pack')}"
+    out.print(f"{level.name}: {level.size[0]:g} × {level.size[1]:g} m, with {contents}.", soft_wrap=True)
+    out.print(" ".join(imported.notes), soft_wrap=True)
+    for heading, rows in (("Taken as", imported.taken), ("Left", imported.left)):
+        if rows:
+            listing = table(heading, "Layer", "What")
+            for row in rows:
+                listing.add_row(*row)
+            out.print()
+            out.print(listing)
