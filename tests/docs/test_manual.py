@@ -47,10 +47,10 @@ def test_every_table_of_the_level_file_is_described():
 def test_every_option_and_every_key_of_the_summary_is_described():
     options = {
         name
-        for command in (app.window, app.analyze, app.direct, app.render)
+        for command in (app.window, app.analyze, app.direct, app.render, app.import_)
         for name in inspect.signature(command).parameters
     }
-    assert [name for name in options - {"level"} if f"--{name}" not in read("command-line.md")] == []
+    assert [name for name in options - {"level", "map"} if f"--{name}" not in read("command-line.md")] == []
     assert [key for key in summarize(scenes.run(scenes.room())) if f"`{key}`" not in read("results.md")] == []
 
 
