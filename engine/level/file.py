@@ -3,7 +3,7 @@
 import contextlib
 import re
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ class LevelFile:
     text: str
     source: str  # the file's name, as messages give it
     warnings: tuple[str, ...]
-    content: bytes = b""  # as it was read, if it came from a file
+    content: bytes = field(default=b"", kw_only=True)  # as it was read, if it came from a file
 
     def refusal(self, mistake: Mistake) -> InputError:
         """The error for a mistake that only a later stage can find."""

@@ -3,10 +3,11 @@
 import functools
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from assets import bundled_levels
+from engine.importers.maps import load_level_or_map
 from engine.level.file import load_level
 from planner.results.files import save_results
 from planner.results.summary import summarize
@@ -16,7 +17,7 @@ from tests import scenes
 
 BOSSES = ["boss-no-pack", "boss-far-pack", "boss-near-pack", "boss-four-packs"]
 SMALL = [*BOSSES, "simple-weak-enemy", "simple-strong-enemy", "simple-frail-player", "cargo-dock", "cameras", "alcove"]
-BUNDLED = sorted((Path(__file__).parents[2] / "assets/levels").glob("*.toml"))
+BUNDLED = list(bundled_levels().values())
 # The Director's maps have no enemy to die to, and wind too far for the paper's search to reach the goal.
 NOTHING_TO_JUDGE = {("clinic", "paper"), ("downtown", "paper")}
 
@@ -31,11 +32,17 @@ def summary(reference):
 
 
 def assert_the_referee_passes(reference, path, style, folder):
-    level_file = load_level(path)
+    level_file = load_level_or_map(path)
     save_results(folder, level_file, analyze(level_file.level, Settings(searches=60, style=style)))
     files = [file for file in (folder / "playthroughs.jsonl", folder / "deaths.jsonl") if file.stat().st_size]
     assert files
-    command = [sys.executable, reference / "referee.py", path, "--most", "20"]
+    command = [
+        sys.executable,
+        reference / "referee.py",
+        path if path.suffix == ".toml" else folder / "level.toml",
+        "--most",
+        "20",
+    ]
     referees = [subprocess.Popen([*command, file], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for file in files]
     reports = [referee.communicate()[0].decode() for referee in referees]
     assert not any(referee.returncode for referee in referees), reports
