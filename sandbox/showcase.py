@@ -10,12 +10,13 @@ LEAST_PATROL = 30.0  # s of patrols to show when there is no playthrough
 
 
 def showcase(runs: Playthroughs) -> Playthrough | None:
-    """One of usual length, with a fight and a pack if any has them."""
+    """One with a fight and a pack if any has them, and of those the one that wanders least."""
     if not len(runs):
         return None
-    headers, durations = runs.headers[:LOOK_AMONG], runs.last_points["time"][:LOOK_AMONG]
+    headers, among = runs.headers[:LOOK_AMONG], (runs[index].points for index in range(min(len(runs), LOOK_AMONG)))
+    walked = [np.hypot(np.diff(points["x"]), np.diff(points["y"])).sum() for points in among]
     interest = (headers["bouts"] > 0).astype(int) + (headers["pickups"] > 0)
-    return runs[np.lexsort((np.abs(durations - np.median(durations)), -interest))[0]]
+    return runs[np.lexsort((walked, -interest))[0]]
 
 
 def crowd_duration(analysis: Analysis) -> float:
