@@ -13,10 +13,16 @@ from engine.errors import InputError
 LONGEST_STEM = 80
 
 
+def path_of(target: str) -> Path:
+    if not target.strip():
+        raise InputError("The level's name is empty")
+    return Path(os.path.expanduser(target))  # noqa: PTH111
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Whole, or not at all. A file that is replaced keeps its permissions, and a link keeps pointing at it."""
     try:
-        target = path.resolve()
+        target = Path(os.path.realpath(path))  # unlike `resolve`, this raises nothing at a loop of links
         with tempfile.TemporaryDirectory(prefix=".stealthlab-", dir=target.parent) as staging:
             with (fresh := Path(staging, target.name)).open("wb") as file:
                 file.write(content)

@@ -9,10 +9,15 @@ from pathlib import Path
 
 from assets import bundled_levels
 from engine.errors import InputError
-from engine.importers.maps import import_map, is_map
+from engine.importers.maps import MAP_SUFFIXES, import_map, is_map
 from engine.level.file import LevelFile, load_level
 from engine.level.mistakes import LevelError
 from planner.results.saving import LEVEL, SUMMARY, holds_runs, saved_level
+from sandbox.files import path_of
+
+
+class NoSuchSourceError(InputError):
+    """Nothing goes by the name that was given."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,19 @@ class Source:
             raise self.level_file.refusal(error.mistake) from None
 
 
+def _likely_files(missing: Path) -> list[str]:
+    """The level or map beside a missing one whose name is most like it, if there is one."""
+    try:
+        files = sorted(path for path in missing.parent.iterdir() if path.suffix.lower() in (".toml", *MAP_SUFFIXES))
+    except OSError:
+        return []
+    stems = {path.stem.lower(): path for path in files}
+    return [str(stems[stem]) for stem in difflib.get_close_matches(missing.stem.lower(), stems, 1, 0.75)]
+
+
 def open_source(target: str, results_wanted: bool = True) -> Source:
     """A file wins over a bundled level of the same name. A folder does so only if it holds wanted results."""
-    path, bundled = Path(target).expanduser() if target.startswith("~/") else Path(target), bundled_levels()
+    path, bundled = path_of(target), bundled_levels()
     if target in bundled and not (os.path.isfile(path) or (results_wanted and os.path.isfile(path / SUMMARY))):  # noqa: PTH113
         path = bundled[target]
     elif path.name == SUMMARY:
@@ -50,9 +65,9 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
     if os.path.isdir(path):  # noqa: PTH112 - unlike pathlib's, this takes any name without raising
         return Source(saved_level(path), path.resolve().name, path, (path / LEVEL,))
     if not os.path.lexists(path):
-        likely = difflib.get_close_matches(path.stem, bundled, 1)
+        likely = _likely_files(path) or difflib.get_close_matches(path.stem, bundled, 1)
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
-        raise InputError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
+        raise NoSuchSourceError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
     if is_map(path):
         imported = import_map(path)
         return Source(imported, path.stem, files=imported.files, imported=True)

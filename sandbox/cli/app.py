@@ -17,16 +17,17 @@ from engine.errors import InputError
 from engine.importers.options import ImportOptions
 from planner.settings import RunSettings, Settings, require_in_bounds
 from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
+from sandbox.cli.values import PATH, WHOLE, OptionalPath, OptionalWhole
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
 DEFAULTS = Settings()
 COMMANDS = ("analyze", "direct", "render", "import", "new", "schema", "levels")
 
-Searches = Annotated[int, Parameter(help="How many searches to run.")]
-Samples = Annotated[int, Parameter(help="The most samples that one search draws.")]
-Seed = Annotated[int, Parameter(help="One seed always gives the same results.")]
-Workers = Annotated[int | None, Parameter(help="Threads to search on. By default, one for each core.")]
+Searches = Annotated[int, WHOLE, Parameter(help="How many searches to run.")]
+Samples = Annotated[int, WHOLE, Parameter(help="The most samples that one search draws.")]
+Seed = Annotated[int, WHOLE, Parameter(help="One seed always gives the same results.")]
+Workers = Annotated[int | None, WHOLE, Parameter(help="Threads to search on. By default, one for each core.")]
 Selectors = Annotated[tuple[str, ...], Parameter(show_default=False)]
 StyleName = Annotated[
     Literal["explorer", "paper"], Parameter(help="explorer moves as people do; paper is the algorithm as published.")
@@ -53,6 +54,12 @@ def _naming_options(workers: int | None) -> Iterator[None]:
         raise InputError(f"--{error}") from None
 
 
+def _command_hint(word: str) -> str:
+    """A misspelt command is taken for a level."""
+    likely = difflib.get_close_matches(word.lower(), (*COMMANDS, "--help", "--version"), 1, 0.7)
+    return f"Did you mean `stealthlab {likely[0]}`?" if likely and not Path(word).suffix else ""
+
+
 @app.default
 def window(
     level: str = DEFAULT_LEVEL,
@@ -72,8 +79,14 @@ def window(
     with _naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     from sandbox.cli import commands
+    from sandbox.sources import NoSuchSourceError
 
-    commands.show(level, settings, workers)
+    try:
+        commands.show(level, settings, workers)
+    except NoSuchSourceError:
+        if hint := _command_hint(level):
+            raise InputError(f"{level}: there is no such command, file or bundled level. {hint}") from None
+        raise
 
 
 @app.command(alias="analyse")
@@ -86,7 +99,7 @@ def analyze(
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
     style: StyleName = "explorer",
-    out: Path | None = None,
+    out: OptionalPath = None,
     json: bool = False,
 ) -> None:
     """Search a level and print how it plays.
@@ -108,12 +121,12 @@ def direct(
     level: str,
     /,
     *,
-    runs: int | None = None,
+    runs: OptionalWhole = None,
     seed: Seed = RunSettings.seed,
     difficulty: Literal["easy", "normal", "advanced", "expert"] | None = None,
     skill: float = RunSettings.skill,
-    workers: int | None = None,
-    out: Path | None = None,
+    workers: OptionalWhole = None,
+    out: OptionalPath = None,
     json: bool = False,
 ) -> None:
     """Play a level under the AI Director: live in the window, or many times over.
@@ -144,14 +157,14 @@ def render(
     level: str,
     /,
     *,
-    output: Annotated[Path, Parameter(alias="-o")],
+    output: Annotated[Path, PATH, Parameter(alias="-o")],
     show: Show = "playthrough",
     heat: Annotated[tuple[HeatName, ...], Parameter(show_default=False)] = (),
     overlay: tuple[OverlayName, ...] = ("cones",),
-    search: int | None = None,
+    search: OptionalWhole = None,
     death: bool = False,
     time: float | None = None,
-    step: int | None = None,
+    step: OptionalWhole = None,
     around: float | None = None,
     colour: Annotated[Literal["plain", "time", "health"], Parameter(alias="--color")] = "plain",
     size: str | None = None,
@@ -192,7 +205,7 @@ def import_(
     map: str,
     /,
     *,
-    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    output: Annotated[Path | None, PATH, Parameter(alias="-o")] = None,
     force: bool = False,
     walls: Selectors = (),
     glass: Selectors = (),
@@ -206,8 +219,8 @@ def import_(
     goal: str | None = None,
     scale: float | None = None,
     level: str | None = None,
-    scen: Path | None = None,
-    scenario: int | None = None,
+    scen: OptionalPath = None,
+    scenario: OptionalWhole = None,
 ) -> None:
     """Make a level file from a map of Tiled, LDtk or Moving AI.
 
@@ -241,7 +254,7 @@ def import_(
 
 
 @app.command
-def new(file: Path, /) -> None:
+def new(file: Annotated[Path, PATH], /) -> None:
     """Start a level, and open it in the editor.
 
     Args:
@@ -276,10 +289,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
-    except UnusedCliTokensError as error:  # a misspelt command is taken for a level, which leaves its own over
-        likely = difflib.get_close_matches((arguments or sys.argv[1:])[0], COMMANDS, 1)
-        hint = f"Did you mean `stealthlab {likely[0]}`?" if likely and not error.command_chain else ""
-        print(error, hint, file=sys.stderr)
+    except UnusedCliTokensError as error:
+        hint = "" if error.command_chain else _command_hint((arguments or sys.argv[1:])[0])
+        hint = hint or "Quote a name that has spaces, and repeat an option for each of its values."
+        print(f"Too many arguments: {' '.join(error.unused_tokens or ())}. {hint}", file=sys.stderr)
         return BAD_INPUT
     except (InputError, CycloptsError) as error:
         print(error, file=sys.stderr)

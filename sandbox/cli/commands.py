@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from engine.errors import InputError
@@ -11,7 +13,7 @@ from planner.results.files import FILES, load_results, save_results
 from planner.results.saving import LEVEL, check_results_folder, summary_json
 from planner.results.summary import summarize
 from planner.settings import Settings
-from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark
+from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark, warn_of_background
 from sandbox.cli.report import print_report
 from sandbox.cli.tables import console
 from sandbox.export.request import RenderRequest
@@ -50,7 +52,17 @@ def render(target: str, settings: Settings, workers: int | None, request: Render
 
     if (source := opened(target)).holds_runs:
         raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
+    if background := source.level_file.level.background:
+        with suppress(OSError, ValueError):
+            if request.output.samefile(source.folder / background.image):
+                raise InputError(f"{request.output}: is the level's background, which this would replace")
+    for warning in request.warnings:
+        remark(f"warning: {warning}")
+    warn_of_background(source)
     analysis = _analysed(source, settings, workers)
+    for name, value in asdict(settings).items():
+        if value not in (getattr(Settings(), name), saved := getattr(analysis.settings, name)):
+            remark(f"warning: --{name} does nothing to saved results, and these were made with {saved}")
     with progress_bar() as bar:
         render.render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
     remark(f"Wrote {request.output}.")
@@ -61,6 +73,7 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
         from sandbox.export.picture import HEAT_FILES, heat_pictures
 
         check_results_folder(out, source.level_file, (*FILES, *HEAT_FILES), of_runs=False)
+        warn_of_background(source)
     analysis = _analysed(source, settings, workers)
     summary = summarize(analysis)
     if out:

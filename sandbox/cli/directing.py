@@ -11,7 +11,7 @@ from planner.director.summary import summarize_runs
 from planner.results.saving import LEVEL, check_results_folder, summary_json
 from planner.results.summary import Summary
 from planner.settings import RunSettings, Settings
-from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark
+from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark, warn_of_background
 from sandbox.cli.report import print_findings
 from sandbox.cli.tables import console, table
 from sandbox.run_wording import ambush_row, no_place_line, route_line, run_findings, runs_line
@@ -52,6 +52,7 @@ def _report(source: Source, settings: RunSettings, workers: int | None, out: Pat
         from sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
         check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), of_runs=True)
+        warn_of_background(source)
     compile_if_cold(Kernels.DIRECTOR)
     with source.placing_refusals(), progress_bar() as bar:
         task = bar.add_task("Playing", total=settings.runs)

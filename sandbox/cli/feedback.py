@@ -2,6 +2,7 @@
 
 from rich import progress
 
+from engine.errors import InputError
 from sandbox.cli.tables import console
 from sandbox.sources import Source, open_source
 from sandbox.warmup import COMPILING, Kernels, compile_kernels, is_compiled
@@ -14,6 +15,17 @@ def opened(target: str, results_wanted: bool = True) -> Source:
     for warning in source.level_file.warnings:
         remark(f"warning: {warning}")
     return source
+
+
+def warn_of_background(source: Source) -> None:
+    """Before pictures are drawn, since they leave out a background that cannot be read."""
+    from sandbox.draw.overlays.background import read_picture
+
+    if background := source.level_file.level.background:
+        try:
+            read_picture(source.folder / background.image)
+        except InputError as error:
+            remark(f"warning: {error}")
 
 
 def compile_if_cold(kernels: Kernels) -> None:

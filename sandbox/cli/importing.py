@@ -9,13 +9,14 @@ from engine.importers.maps import ImportedLevel, import_map
 from engine.importers.options import ImportOptions
 from engine.importers.reading import counted
 from sandbox.cli.tables import console, table
-from sandbox.files import write_file
+from sandbox.files import path_of, write_file
 
 
 def import_level(target: str, output: Path | None, options: ImportOptions, force: bool) -> None:
     if output:
         _check_output(output, force)
-    path = Path(target) if os.path.isfile(target) else bundled_levels().get(target, Path(target))  # noqa: PTH113
+    path = path_of(target)
+    path = path if os.path.isfile(path) else bundled_levels().get(target, path)  # noqa: PTH113
     imported = import_map(path, options)
     if output:
         _check_output(output, force)  # again, since importing takes a while

@@ -20,6 +20,8 @@ def print_schema() -> None:
 
 
 def start_level(path: Path) -> None:
+    if path.name in ("", ".."):
+        raise InputError(f"{path}: is a folder; name a file in it, such as {path / 'level.toml'}")
     path = path if path.suffix.lower() == ".toml" else path.parent / f"{path.name}.toml"
     if os.path.lexists(path):
         raise InputError(f"{path}: is there already; `stealthlab {path}` opens it")

@@ -1,6 +1,7 @@
 """What `stealthlab render` is asked for, checked before any work starts."""
 
 import math
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,8 +37,10 @@ class RenderRequest:
         faults = []
         if self.output.suffix.lower() not in SUFFIXES:
             faults.append(f"{self.output}: the name must end in one of {', '.join(SUFFIXES)}")
-        elif self.output.is_dir() or not self.output.parent.is_dir():
-            faults.append(f"{self.output}: " + ("is a folder" if self.output.is_dir() else "its folder does not exist"))
+        elif os.path.isdir(self.output):  # noqa: PTH112 - unlike pathlib's, this takes any name without raising
+            faults.append(f"{self.output}: is a folder")
+        elif not os.path.isdir(self.output.parent):  # noqa: PTH112
+            faults.append(f"{self.output}: its folder does not exist")
         for name in ("search", "time", "step", "around", "speed"):
             value, may_be_zero = getattr(self, name), name != "speed"
             if value is not None and not (0 < value < math.inf or (may_be_zero and value == 0)):
@@ -54,6 +57,19 @@ class RenderRequest:
 
     def _sides_fit(self) -> bool:
         return all(side is None or LEAST_SIDE <= side <= MOST_SIDE for side in self.pixels)
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each option that has nothing to act on."""
+        of_one_search = self.is_tree or self.show == "playthrough"
+        options = (
+            ("search", self.search is not None and not of_one_search, f"with --show {self.show}"),
+            ("death", self.death and self.show != "playthrough", f"with --show {self.show}"),
+            ("colour", self.colour != "plain" and not self.is_tree, "without --show tree or --show space-time"),
+            ("around", self.around is not None and not self.heat, "without --heat"),
+            ("speed", self.speed is not None and not self.is_animation, "in a .png"),
+        )
+        return [f"--{name} does nothing {when}" for name, idle, when in options if idle]
 
     @property
     def is_animation(self) -> bool:
