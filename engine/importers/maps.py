@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from engine.errors import InputError
 from engine.importers.account import Row
 from engine.importers.draft import MapDraft
@@ -23,9 +21,8 @@ from engine.importers.tiled.library import document
 from engine.importers.tiled.reader import read_tiled
 from engine.importers.writing import text_of
 from engine.level import limits
-from engine.level.checks import check_layout
-from engine.level.file import LevelFile, load_level
-from engine.level.mistakes import Mistake, from_validation
+from engine.level.file import LevelFile, examined, load_level
+from engine.level.mistakes import Mistake
 from engine.level.model import Level
 
 MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
@@ -119,14 +116,9 @@ def import_map(path: str | PathLike[str], options: ImportOptions = DEFAULTS) -> 
 
 def _checked(text: str, draft: MapDraft, where: str) -> tuple[Level, list[str]]:
     """The checks of `parse_level`, on the very text that will be written."""
-    data, level, mistakes = tomllib.loads(text), None, []
-    try:
-        level = Level.model_validate(data)
-    except ValidationError as error:
-        mistakes = from_validation(error.errors())
-    errors, warnings = check_layout(data)
-    if level is None or errors:
-        raise InputError(listed(_described(mistakes + errors, draft, where), "\n"))
+    level, errors, warnings = examined(tomllib.loads(text))
+    if level is None:
+        raise InputError(listed(_described(errors, draft, where), "\n"))
     return level, _described(warnings, draft, where)
 
 

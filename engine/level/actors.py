@@ -37,8 +37,8 @@ class Survivor(Table):
     shove_reach: Annotated[Distance, about("Of a shove.", "m")] = 1.9
     shove_interval: Annotated[Seconds, about("Between shoves.", "s")] = 0.7
     stagger: Annotated[Seconds, about("How long a shove stops an infected.", "s")] = 1.25
-    spacing: Annotated[Distance, about("That bots keep from one another.", "m")] = 5.0
-    regroup: Annotated[Distance, about("A bot this far from the last goes back.", "m", ge=2)] = 15.0
+    spacing: Annotated[Distance, about("About how far bots keep behind their leader.", "m")] = 5.0
+    regroup: Annotated[Distance, about("The leader waits for a bot this far away.", "m", ge=2)] = 15.0
     scavenge: Annotated[Distance, about("How far from the team a bot goes for loot.", "m")] = 19.0
 
 

@@ -76,15 +76,20 @@ def parse_level(text: str, source: str = "level") -> LevelFile:
 
     _refuse_too_many(data, text, source)
 
-    level, mistakes = None, []
+    level, errors, warnings = examined(data)
+    if level is None:
+        raise InputError("\n".join(describe(errors, text, source)))
+    return LevelFile(level, text, source, tuple(describe(warnings, text, source)))
+
+
+def examined(data: dict[str, Any]) -> tuple[Level | None, list[Mistake], list[Mistake]]:
+    """The level of a parsed file if it has no error, then its errors and its warnings."""
+    errors, warnings = check_layout(data)
     try:
         level = Level.model_validate(data)
     except ValidationError as error:
-        mistakes = from_validation(error.errors())
-    errors, warnings = check_layout(data)
-    if level is None or errors:
-        raise InputError("\n".join(describe(mistakes + errors, text, source)))
-    return LevelFile(level, text, source, tuple(describe(warnings, text, source)))
+        return None, from_validation(error.errors()) + errors, warnings
+    return None if errors else level, errors, warnings
 
 
 def _refuse_too_many(data: dict[str, Any], text: str, source: str) -> None:

@@ -21,10 +21,15 @@ def is_clear_walk(stage: Stage, body: Row, x: float, y: float) -> bool:
     return not touches(stage.floor, body.x, body.y, x, y, CLEARANCE * stage.radius)
 
 
+@inlined
+def _is_straight_walk(stage: Stage, body: Row, x: float, y: float) -> bool:
+    return length(x - body.x, y - body.y) <= STRAIGHT_RANGE and is_clear_walk(stage, body, x, y)
+
+
 @outlined
 def walk_to(stage: Stage, body: Row, x: float, y: float, marks: Array, speed: float) -> None:
     """`marks` is a field that leads there."""
-    if length(x - body.x, y - body.y) > STRAIGHT_RANGE or not is_clear_walk(stage, body, x, y):
+    if not _is_straight_walk(stage, body, x, y):
         x, y = aim_for(stage.mesh, stage.floor, marks, body.area, body.x, body.y, CLEARANCE * stage.radius)
     head_for(body, x, y, speed)
     if body.wish_x or body.wish_y:
@@ -35,8 +40,9 @@ def walk_to(stage: Stage, body: Row, x: float, y: float, marks: Array, speed: fl
 def run_errand(stage: Stage, cast: Cast, who: int, x: float, y: float, area: int, speed: float) -> bool:
     """Walk a survivor to any place on the mesh. False if it has no step to take."""
     me, gear, marks = cast.bodies[who], cast.gear[who], cast.fields.marks[who]
+    straight = _is_straight_walk(stage, me, x, y)  # which needs no field
     for limit in (ERRAND_RANGE, math.inf):
-        if gear.errand_area != area or way_from(stage.mesh, marks, me.area, me.x, me.y)[1] < 0:
+        if not straight and (gear.errand_area != area or way_from(stage.mesh, marks, me.area, me.x, me.y)[1] < 0):
             gear.errand_area = area
             cast.sources[0].x, cast.sources[0].y, cast.sources[0].area = x, y, area
             spread(stage.mesh, cast.fields, who, cast.sources[:1], limit)

@@ -1,5 +1,5 @@
 """The survivor bots. Each step, one does the first of these that applies: flee a Tank, free a teammate, revive one,
-heal, stand and fight, scavenge, regroup, or follow the route. It shoots whenever its hands are free.
+heal, stand and fight, scavenge, or travel with the team. It shoots whenever its hands are free.
 """
 
 import math
@@ -193,24 +193,34 @@ def _scavenge(stage: Stage, cast: Cast, who: int, speed: float) -> bool:
 
 
 @inlined
+def _separation(cast: Cast, a: int, b: int) -> float:
+    """No more than the walk between two survivors."""
+    return max(apart(cast.bodies[a], cast.bodies[b]), abs(cast.gear[a].to_exit - cast.gear[b].to_exit))
+
+
+@inlined
 def _travel(stage: Stage, cast: Cast, who: int, speed: float) -> None:
-    """Follow the route, in a loose file. The last never waits, so the team never stalls."""
-    me, figures, mine = cast.bodies[who], stage.figures[0], cast.gear[who].to_exit
-    last, ahead, behind = who, math.inf, math.inf
-    for other in range(TEAM):
-        if other != who and cast.bodies[other].role == Role.SURVIVOR:
-            lead = mine - cast.gear[other].to_exit + GRAZE * (who - other)
-            ahead, behind = (min(ahead, lead), behind) if lead > 0 else (ahead, min(behind, -lead))
-            last = other if cast.gear[other].to_exit > cast.gear[last].to_exit else last
-    rear = cast.bodies[last]
-    stretch = max(cast.gear[last].to_exit - mine, apart(me, rear))
-    if stretch > figures.survivor_regroup and run_errand(stage, cast, who, rear.x, rear.y, rear.area, speed):
-        return
-    if last != who and (stretch > figures.survivor_regroup - ARM or behind > figures.survivor_spacing):
-        return
-    goal, crowding = stage.exit[0], ahead < figures.survivor_spacing / 2 and mine > figures.survivor_spacing
-    if mine > ARM:
-        walk_to(stage, me, goal.x, goal.y, stage.to_exit, speed * (DAWDLING_PACE if crowding else 1.0))
+    """The first alive follows the route and waits for stragglers; the rest follow it in a loose file.
+
+    The roles are fixed, since bots that each made for whoever was last would chase each other round a loop.
+    """
+    me, figures, goal = cast.bodies[who], stage.figures[0], stage.exit[0]
+    leader, rank, widest = who, 0, 0.0
+    for other in range(TEAM - 1, -1, -1):
+        if cast.bodies[other].role == Role.SURVIVOR:
+            leader, rank = min(leader, other), rank + (other < who)
+            widest = max(widest, _separation(cast, who, other))
+    spacing = min(figures.survivor_spacing, figures.survivor_regroup / 3)
+    if cast.gear[leader].to_exit <= spacing + ARM:
+        if cast.gear[who].to_exit > ARM:
+            walk_to(stage, me, goal.x, goal.y, stage.to_exit, speed)
+    elif who != leader:
+        guide, room = cast.bodies[leader], max(spacing * (rank + 1) / (TEAM - 1), ARM)
+        if max(cast.gaps[who, leader], _separation(cast, who, leader)) > room:
+            run_errand(stage, cast, who, guide.x, guide.y, guide.area, speed)
+    elif widest < max(figures.survivor_regroup - ARM, 2 * ARM):
+        pace = DAWDLING_PACE if widest > 2 * max(spacing, ARM) else 1.0
+        walk_to(stage, me, goal.x, goal.y, stage.to_exit, speed * pace)
 
 
 @inlined

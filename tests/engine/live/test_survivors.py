@@ -171,3 +171,10 @@ def test_they_keep_away_from_a_tank():
     fight = Fight.in_the_open(**UNARMED, tank={"speed": 0, "damage": 0})
     fight.spawn("tank", 43)
     assert min(np.hypot(*(fight.play(1).at(who) - (43, 40))) for who in range(4)) > 6.5
+
+
+def test_a_team_that_is_split_by_a_loop_joins_up_and_goes_on():
+    fight = Fight(scenes.room((60, 40), (2, 20), (58, 20), walls=[rect(10, 4, 40, 32)], director=QUIET))
+    for who in range(4):
+        fight.put(who, 25 + who, 2 if who % 2 else 38)
+    assert fight.play(45).simulation.ending == "safe_room"
