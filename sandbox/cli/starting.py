@@ -7,7 +7,7 @@ from pathlib import Path
 import assets
 from engine.errors import InputError
 from engine.level.draft import Draft, Put
-from engine.level.model import Level
+from engine.level.schema import level_schema
 from planner.settings import Settings
 from sandbox.files import write_file
 
@@ -15,8 +15,7 @@ LONGEST_NAME = 200
 
 
 def print_schema() -> None:
-    schema = Level.model_json_schema() | {"title": "A stealthlab level"}
-    print(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=2))
+    print(json.dumps(level_schema(), indent=2))
 
 
 def start_level(path: Path) -> None:

@@ -1,0 +1,31 @@
+"""`new` and `schema`."""
+
+import json
+
+import pytest
+
+from engine.level.file import load_level
+from engine.level.schema import level_schema
+
+
+@pytest.fixture(autouse=True)
+def _no_display(monkeypatch):
+    monkeypatch.setattr("sandbox.window.app.has_display", lambda: False)
+
+
+def test_new_writes_a_level_named_after_its_file(command, tmp_path):
+    assert command("new", "back_yard")[0] == 0
+    assert load_level(tmp_path / "back_yard.toml").level.name == "Back yard"
+
+
+@pytest.mark.parametrize(("name", "words"), [("mine", "there already"), ("no/such.toml", "cannot be written")])
+def test_new_replaces_nothing_and_says_why_it_fails(command, tmp_path, name, words):
+    (tmp_path / "mine.toml").write_text("someone's own")
+    status, _, errors = command("new", name)
+    assert status and words in errors
+    assert (tmp_path / "mine.toml").read_text() == "someone's own"
+
+
+def test_schema_prints_json_alone(command):
+    status, printed, _ = command("schema")
+    assert (status, json.loads(printed)) == (0, level_schema())
