@@ -1,5 +1,7 @@
 """Keeping a moving disc exactly clear of the walls, which a physics step does only roughly."""
 
+import math
+
 from engine.compiled import inlined, kernel
 from engine.geometry.outline import Outline, segments_near, touches
 from engine.geometry.segments import length, offset_from
@@ -33,6 +35,32 @@ def slide(
         x, y = ax + share * (x - ax), ay + share * (y - ay)
         if not touches(floor, ax, ay, x, y, limit):
             return x, y
+    # A step longer than the radius can put b beyond a thin wall, from where it is pushed the wrong way.
+    x, y = _stopped(floor, limit, ax, ay, bx, by, most)
+    bx, by = _along_wall(floor, x, y, bx, by)
+    far_x, far_y = _stopped(floor, limit, ax, ay, bx, by, most)
+    return (far_x, far_y) if length(far_x - ax, far_y - ay) > length(x - ax, y - ay) else (x, y)
+
+
+@inlined
+def _along_wall(floor: Outline, x: float, y: float, bx: float, by: float) -> tuple[float, float]:
+    """The place b, less the part of the way from (x, y) that leads into the nearest wall."""
+    gap, out_x, out_y = math.inf, 0.0, 0.0
+    for i in segments_near(floor, x, y):
+        wall = floor.segments[i]
+        dx, dy = offset_from(wall.ax, wall.ay, wall.bx, wall.by, x, y)
+        if length(dx, dy) < gap:
+            gap = length(dx, dy)
+            out_x, out_y = dx / (gap + TINY), dy / (gap + TINY)
+    depth = max((x - bx) * out_x + (y - by) * out_y, 0.0) + CONTACT / 2
+    return bx + depth * out_x, by + depth * out_y
+
+
+@inlined
+def _stopped(
+    floor: Outline, limit: float, ax: float, ay: float, bx: float, by: float, most: float
+) -> tuple[float, float]:
+    """As far from a towards b as keeps `limit` from the walls."""
     low, high = 0.0, min(most / (length(bx - ax, by - ay) + TINY), 1.0)
     for _ in range(BISECTIONS):
         middle = (low + high) / 2

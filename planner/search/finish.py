@@ -20,6 +20,7 @@ SEARCHES = 32
 def finish_from(occupancy: Occupancy, state: State, settings: Settings, stop: Stop | None = None) -> Playthrough | None:
     """Of a few searches, the way that ends with the fewest fights, and then the soonest. None proves nothing."""
     level = occupancy.level
+    state = state._replace(x=float(state.x), y=float(state.y), health=float(state.health))  # or it compiles anew
     moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
     from_here = replace(occupancy, walks=walks_of(moved, occupancy.regions, occupancy.floor))
     problem = problem_of(from_here, EXPLORER)._replace(start=state)
