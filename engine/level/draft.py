@@ -14,7 +14,7 @@ from engine.level.checks import check_layout
 from engine.level.mistakes import KeyPath, Mistake, from_validation
 from engine.level.model import Level
 
-DECIMALS = 4  # of numbers that are written
+DECIMALS = 6  # of numbers that are written; a picture's scale needs them all
 
 
 class Put(NamedTuple):
@@ -83,7 +83,10 @@ class Draft:
         """An InputError says why, if a field would not be sound."""
         document = tomlrt.loads(self.text)
         for change in changes:
-            _apply(document, change)
+            try:
+                _apply(document, change)
+            except IndexError:
+                raise InputError("That is no longer in the level.") from None
         draft = Draft(tomlrt.dumps(document))
         try:
             _ = draft.level

@@ -1,27 +1,26 @@
 """A level being edited: its history, its file, and a spare copy in case of a crash."""
 
-import contextlib
-import hashlib
 import os
 from itertools import count
 from pathlib import Path
 
-import platformdirs
-from pydantic import ValidationError
-
 import assets
 from engine.errors import InputError
 from engine.level.draft import Draft, Put
+from sandbox.editor.spare import Leftover, Spare, digest
 from sandbox.files import write_file
 from sandbox.sources import Source
 
-STATE_VARIABLE = "STEALTHLAB_STATE"
 CODECS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
 BOM = "\ufeff"
 
 
 class ChangedOnDiskError(Exception):
     """The file is not as it was when it was last read or saved."""
+
+
+class UnwritableError(InputError):
+    """The level's own file cannot be replaced, though a copy might be saved."""
 
 
 class Document:
@@ -31,19 +30,21 @@ class Document:
         self.path = self.origin if is_ours else None  # None until a copy has been saved
         self._past: list[str] = []
         self._future: list[str] = []
+        self._spare = Spare(self.origin)
         self._take(source)
         self.draft = self._settled = self.saved
 
     def _take(self, source: Source) -> None:
         """Note how the file is spelt, so that a save changes only what was edited."""
-        self._content, text = source.level_file.content if self.path else b"", source.level_file.text
+        self.content_read, text = source.level_file.content if self.path else b"", source.level_file.text
         self._codec, self._bom = CODECS[0], ""
         for codec in CODECS:
-            raw = self._content.decode(codec, "replace")
+            raw = self.content_read.decode(codec, "replace")
             if raw.removeprefix(BOM).replace("\r\n", "\n") == text:
                 self._codec, self._bom, text = codec, BOM * raw.startswith(BOM), raw.removeprefix(BOM)
                 break
         self.saved = Draft(text)
+        self._base = digest(self.content_read)  # of the file that the edits began from
 
     @property
     def is_dirty(self) -> bool:
@@ -55,6 +56,8 @@ class Document:
 
     @property
     def content(self) -> bytes:
+        if self.content_read and not self.is_dirty:
+            return self.content_read
         try:
             return (self._bom + self.draft.text).encode(self._codec)
         except UnicodeEncodeError:  # a name that cp1252 cannot spell
@@ -90,38 +93,47 @@ class Document:
 
     def _settle(self, draft: Draft) -> None:
         self.draft = self._settled = draft
-        with contextlib.suppress(OSError, InputError):  # editing goes on without a spare copy
-            if self.is_dirty:
-                self._spare.parent.mkdir(parents=True, exist_ok=True)
-                write_file(self._spare, draft.text.encode())
-            else:
-                self.drop_spare()
+        if self.is_dirty:
+            self._spare.keep(draft, self._base)
+        else:
+            self._spare.drop()
+
+    def unsaved_work(self) -> Leftover | None:
+        """What was being edited when a window on this level last ended without saving or discarding it."""
+        for leftover in self._spare.leftovers():
+            if leftover.draft != self.saved:
+                return leftover
+            leftover.drop()
+        return None
+
+    def is_older_than_file(self, leftover: Leftover) -> bool:
+        return leftover.base != digest(self.content_read)
+
+    def recover(self, leftover: Leftover) -> None:
+        """If the file has changed since, a save will ask before replacing it."""
+        self._base = leftover.base
+        self.commit(leftover.draft)
+        if self._spare.keep(self.draft, self._base):
+            leftover.drop()
 
     @property
-    def _spare(self) -> Path:
-        folder = Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("stealthlab"))
-        return folder / "unsaved" / f"{hashlib.sha256(bytes(self.path or self.origin)).hexdigest()[:16]}.toml"
-
-    def drop_spare(self) -> None:
-        with contextlib.suppress(OSError):
-            self._spare.unlink()
-
-    def unsaved_work(self) -> Draft | None:
-        """What was being edited when a window on this level last ended without saving or discarding it."""
-        with contextlib.suppress(OSError, ValueError, ValidationError):
-            draft = Draft(self._spare.read_bytes().decode())
-            return draft if draft != self.saved and draft.level else None
-        return None
+    def is_behind_file(self) -> bool:
+        """Whether a save would replace something that was never read."""
+        try:
+            content = self.path.read_bytes() if self.path else b""
+        except FileNotFoundError:
+            return False
+        except OSError:
+            return True
+        return digest(content) != (self._base if self.is_dirty else digest(self.content_read))
 
     def reload(self, source: Source, keep_edits: bool = False) -> None:
         """Take the file as it now is. Undo brings back what was here before."""
         self.abandon()
         self._take(source)
-        if keep_edits:
-            self._settle(self.draft)
-        else:
+        if not keep_edits:
             self.commit(self.saved)
-            self.drop_spare()
+        self._settle(self.draft)
 
     def save(self, as_copy: bool = False, overwrite: bool = False) -> Path:
         """A level that is not the person's own file goes to a new one, in the working folder."""
@@ -136,22 +148,24 @@ class Document:
             path = next(Path(name).resolve() for name in names if not os.path.lexists(name))
             if (background := draft.level.background) and path.parent != self.origin.parent:
                 self.draft = draft.changed([Put(("background", "image"), str(self.origin.parent / background.image))])
-        elif not overwrite and _content_of(path) not in (None, self._content):
+        elif not overwrite and self.is_behind_file:
             raise ChangedOnDiskError
         try:
+            if _is_read_only(path):  # as version control marks what is not checked out; a rename would not notice
+                raise InputError(f"{path}: is read-only")
             write_file(path, content := self.content)
-        except InputError:
+        except InputError as error:
             self.draft = draft
-            raise
-        self.drop_spare()
+            raise UnwritableError(str(error)) if path == self.path else error from None
+        self._spare.drop()
         self.path = self.origin = path
-        self.saved, self._content = self.draft, content
+        self.saved, self.content_read, self._base, self._spare = self.draft, content, digest(content), Spare(path)
         self.commit()
         return path
 
 
-def _content_of(path: Path) -> bytes | None:
+def _is_read_only(path: Path) -> bool:
     try:
-        return path.read_bytes()
+        return not path.stat().st_mode & 0o222
     except OSError:
-        return None
+        return False

@@ -112,6 +112,10 @@ class Editor:
         else:
             self.tell("Select a wall, a zone, an enemy, a pack or a loot spot first.")
 
-    def travel(self, back: bool) -> None:
-        if not (self.document.undo() if back else self.document.redo()):
-            self.tell(f"There is nothing to {'undo' if back else 'redo'}.")
+    def undo(self) -> None:
+        if not self.document.undo():
+            self.tell("There is nothing to undo.")
+
+    def redo(self) -> None:
+        if not self.document.redo():
+            self.tell("There is nothing to redo.")

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -115,8 +116,19 @@ def deleting(items: Iterable[Item]) -> list[Change]:
     return [Put(item, None) for item in sorted((item for item in items if len(item) > 1), reverse=True)]
 
 
+def _named(enemy: dict[str, Any], index: int, taken: set[str]) -> dict[str, Any]:
+    """With a name of its own, if the one that it has or would get by its position is taken."""
+    if enemy.get("name", f"e{index + 1}") not in taken:
+        return enemy
+    stem, first = (f"{enemy['name'][:190]} ", 2) if "name" in enemy else ("e", index + 1)
+    name = next(name for number in count(first) if (name := f"{stem}{number}") not in taken)
+    return {"name": name} | enemy | {"name": name}
+
+
 def adding(draft: Draft, key: str, table: dict[str, Any]) -> tuple[Draft, Item]:
     item = key, len(getattr(draft.level, key))
+    if key == "enemies":
+        table = _named(table, item[1], set(draft.level.enemy_names))
     return draft.changed([Insert(item, table)]), item
 
 
@@ -131,11 +143,9 @@ def duplicating(draft: Draft, items: Iterable[Item], offset: float) -> tuple[Dra
             for part in parents:
                 node = node[part]
             node[last] = place
-        if "name" in table:
-            table["name"] = next(
-                name for n in range(2, len(names) + 3) if (name := f"{table['name'][:190]} {n}") not in names
-            )
-            names.add(table["name"])
+        if key == "enemies":
+            table = _named(table, counts[key], names)
+            names.add(table.get("name", f"e{counts[key] + 1}"))
         changes.append(Insert((key, counts[key]), table))
         counts[key] += 1
     return draft.changed(changes), {change.path for change in changes}

@@ -85,6 +85,7 @@ class Window:
         self.state, self.running, self.timeline = state, True, Timeline()
         self.pointer: Pair | None = None
         self.typing: Typing | None = None
+        self._typed_over = state.document.draft
         self.tooltip: list[str] = []
         self._press: _Press | None = None
         self.ui = Ui(self.screen, 1, state, None, partial(self._edit, 1))
@@ -118,14 +119,12 @@ class Window:
         self.frame.destroy()
 
     def _handle(self, event: pygame.Event) -> None:
+        if self.typing and self._type(self.typing, event):
+            return
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self._ask_to_close()
         elif event.type == pygame.KEYUP:
             self.state.held.discard(event.key)
-            if self.typing:
-                self.typing.handle(event)
-        elif self.typing and self._type(self.typing, event):
-            return
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -235,7 +234,8 @@ class Window:
         state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
         layout, scene, notice = layout_of(screen.size), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
-        if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog):
+        is_stale = isinstance(self.typing, Entry) and state.document.draft != self._typed_over  # after a reload
+        if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog or is_stale):
             self.typing = None
         if state.dialog == Dialog.BROWSE and not self.typing:
             self.typing = FileBrowser(screen, layout.point, state.open)
@@ -266,7 +266,7 @@ class Window:
         )
 
     def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:
-        self.typing = Entry(self.screen, point, rect, words, done)
+        self.typing, self._typed_over = Entry(self.screen, point, rect, words, done), self.state.document.draft
 
 
 def _within(zone: Zone, pixel: Pair) -> Pair:

@@ -48,6 +48,10 @@ class Job(ABC):
     def busy(self) -> bool:
         return self._future is not None and not self._future.done()
 
+    @property
+    def has_failed(self) -> bool:
+        return bool(self._future and self._future.done() and self._future.exception())
+
     def check(self) -> None:
         """Raises what the work raised, once."""
         if self._future and self._future.done() and not self._checked:

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.errors import InputError
-from sandbox.editor.document import ChangedOnDiskError
+from sandbox.editor.document import ChangedOnDiskError, UnwritableError
+from sandbox.editor.spare import Leftover
 from sandbox.sources import Source, open_source
+from sandbox.window.modes import EditMode
 from sandbox.window.tasks import in_background
 
 if TYPE_CHECKING:
@@ -42,11 +44,20 @@ class Keeper:
         self.broken = ""  # why the file, as it now is, does not load
         self._reading: Future[Source] | None = None
         self._watch(() if source.results else source.files)
-        if draft := self.document.unsaved_work():
-            recover = partial(self.document.commit, draft)
-            text = f"A window on {source.name} ended with changes that were never saved."
-            answers = {"Bring them back": recover, "Discard them": self.document.drop_spare}
-            state.put(Question("Unsaved work", text, answers), escape=recover)
+        if self.document.is_behind_file:  # it changed between being read and being watched
+            self._seen: Stamps = ()
+        if leftover := self.document.unsaved_work():
+            self._offer(leftover)
+
+    def _offer(self, leftover: Leftover) -> None:
+        def recover() -> None:
+            self.document.recover(leftover)
+            self.state.switch(EditMode)
+
+        text = f"Another window on {self.document.name} left changes that were never saved."
+        text += " The file has changed since." * self.document.is_older_than_file(leftover)
+        answers = {"Bring them back": recover, "Discard them": leftover.drop}
+        self.state.put(Question("Unsaved work", text, answers), escape=recover)
 
     def _watch(self, files: tuple[Path, ...]) -> None:
         self._files, self._seen, self._next_look = files, _stamps(files), 0.0
@@ -75,15 +86,20 @@ class Keeper:
         self.broken = ""
         if source.files != self._files:
             self._watch(source.files)
-        if source.level_file.text == self.document.saved.text.replace("\r\n", "\n"):
-            self.document.reload(source, keep_edits=self.document.is_dirty)
-        elif not self.document.is_dirty:
+        text, document = source.level_file.text, self.document
+        if text == document.saved.text.replace("\r\n", "\n"):
+            if source.level_file.content != document.content_read:  # only its spelling differs
+                document.reload(source, keep_edits=document.is_dirty)
+        elif not document.is_dirty or text == document.draft.text.replace("\r\n", "\n"):
             self._reload(source)
         else:
             text = f"{self._files[0]} was changed by another program, and you have unsaved changes here."
             keep = partial(self.document.reload, source, keep_edits=True)
-            answers = {"Load the file; undo brings mine back": partial(self._reload, source), "Keep mine": keep}
-            self.state.put(Question("Both have changed", text, answers), escape=lambda: None)
+            answers = {
+                "Load the file; undo brings mine back": partial(self._reload, source),
+                "Keep mine; saving replaces the file": keep,
+            }
+            self.state.put(Question("Both have changed", text, answers))
 
     def _reload(self, source: Source) -> None:
         self.state.stop_editing()
@@ -91,7 +107,8 @@ class Keeper:
         self.state.tell(f"Reloaded {self._files[0].name}")
 
     def save(self, then: Callable[[], object] = lambda: None, as_copy: bool = False, overwrite: bool = False) -> None:
-        self.state.stop_editing()
+        if self.document.is_trying_out:
+            self.state.stop_editing()
         try:
             path = self.document.save(as_copy, overwrite)
         except ChangedOnDiskError:
@@ -102,6 +119,12 @@ class Keeper:
                 "Cancel": lambda: None,
             }
             self.state.put(Question("Both have changed", text, answers))
+        except UnwritableError as error:
+            answers = {
+                "Save a copy in the working folder": partial(self.save, then, as_copy=True),
+                "Cancel": lambda: None,
+            }
+            self.state.put(Question("It was not saved", str(error), answers))
         except InputError as error:
             self.state.complain(error)
         else:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sandbox.editor import tools
-from sandbox.editor.editor import SNAPS, Material
+from sandbox.editor.editor import SNAPS, Editor, Material
 from sandbox.editor.items import every_item
 from sandbox.editor.tools.patrol import add_wait
 from sandbox.editor.tools.tool import Tool
@@ -31,22 +31,20 @@ MAKING_ACTIONS = {
     "place-enemy": _tool("D", "Enemy", "Place an enemy", tools.EnemyTool),
     "patrol": _tool("W", "Walk", "Click out a patrol", tools.PatrolTool),
     "turn": _tool("U", "Turn", "Add a turn to a patrol", tools.TurnTool),
-    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: add_wait(s.mode.editor)),
+    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(add_wait)),
     "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
                        lambda s: setattr(s.mode.editor, "material", after(s.mode.editor.material, list(Material)))),
     "snap": _tools(("/",), "", "What places snap to",
                    lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
 
-    "undo": _edit(("Ctrl+Z",), "Undo", "Undo", lambda s: (s.stop_editing(), s.mode.editor.travel(True)), repeats=True),
-    "redo": _edit(("Ctrl+Y", "Ctrl+Shift+Z"), "Redo", "Redo",
-                  lambda s: (s.stop_editing(), s.mode.editor.travel(False)), repeats=True),
-    "duplicate": _edit(("Ctrl+D",), "Copy", "Duplicate the selection",
-                       lambda s: (s.stop_editing(), s.mode.editor.duplicate())),
+    "undo": _edit(("Ctrl+Z",), "Undo", "Undo", lambda s: s.mode.take_back(Editor.undo), repeats=True),
+    "redo": _edit(("Ctrl+Y", "Ctrl+Shift+Z"), "Redo", "Redo", lambda s: s.mode.run(Editor.redo), repeats=True),
+    "duplicate": _edit(("Ctrl+D",), "Copy", "Duplicate the selection", lambda s: s.mode.run(Editor.duplicate)),
     "delete": _edit(("Delete", "Backspace"), "Delete", "Delete the selection",
-                    lambda s: (s.stop_editing(), s.mode.editor.delete())),
+                    lambda s: s.mode.take_back(Editor.delete)),
     "select-all": _edit(("Ctrl+A",), "All", "Select everything",
                         lambda s: s.mode.editor.select(every_item(s.mode.editor.draft.level))),
-    "finish": _edit(("Enter",), "Done", "Close a polygon, or put a tool down", lambda s: s.mode.finish()),
+    "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.keeper.save()),
 
     "advise": _play(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),

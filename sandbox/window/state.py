@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import pygame
 
 from engine.errors import InputError
-from engine.level.draft import Draft
 from engine.level.file import LevelFile
 from engine.level.model import Level
 from planner.results.heat import Heat
@@ -19,6 +18,8 @@ from sandbox.draw.scene import Overlay, Painter
 from sandbox.editor.document import Document
 from sandbox.sources import Source, open_source
 from sandbox.window.analyst import Analyst, Results
+from sandbox.window.baseline import Baseline
+from sandbox.window.follower import Follower
 from sandbox.window.heat import HeatSwitches
 from sandbox.window.job import Job
 from sandbox.window.keeper import Keeper, Question
@@ -71,13 +72,17 @@ class State:
         self.modes: tuple[Mode, ...] = tuple(mode(self) for mode in MODES)
         self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
         self._search_heat = HeatSwitches(Heat)
-        self._opening: Future[tuple[Source, Painter]] | None = None
+        self._opening: tuple[str, Future[tuple[Source, Painter]]] | None = None
         self._jobs: list[Job] = []
         self._show(source, Painter(source.level_file.level, source.folder))
 
     @property
     def level(self) -> Level:
         return self.source.level_file.level
+
+    @property
+    def painter(self) -> Painter:
+        return self.follower.painter
 
     @property
     def heat(self) -> HeatSwitches:
@@ -121,18 +126,27 @@ class State:
             return source, Painter(source.level_file.level, source.folder)
 
         def begin() -> None:
-            self._opening = in_background(read)
+            self._opening = target, in_background(read)
 
         if not self.question:
             self.dialog = None
             self.keeper.leave(begin)
 
+    def _finish_opening(self) -> None:
+        if not (self._opening and self._opening[1].done()) or self.question:
+            return
+        (target, opening), self._opening = self._opening, None
+        source, painter = opening.result()
+        if self.document.is_dirty:  # edited while that was being read
+            self.open(target)
+        else:
+            self._show(source, painter)
+
     def _show(self, source: Source, painter: Painter) -> None:
-        self.source, self.painter, self.view = source, painter, View()
+        self.source, self.view = source, View()
         self.document, self.time = Document(source), 0.0
-        self._drawn = self._analysed = self.document.draft
+        self.follower, self.baseline = Follower(self, painter), Baseline(self)
         self.latest: Results | None = None  # with any searches in them; after an edit, from before it
-        self._baseline: tuple[Draft, Analyst] | None = None
         self._search_heat.forget()
         for mode in self.modes:
             mode.open()
@@ -155,57 +169,19 @@ class State:
         self._reset_searches()
         self.mode.job.start()
 
-    @property
-    def is_current(self) -> bool:
-        """Whether the level being analysed is the draft as it stands."""
-        return self._analysed == self.document.draft
-
     def stop_editing(self) -> None:
         """Give up any drag or polygon that is half done."""
         editor = self._find(EditMode)
         editor.choose_tool(type(editor.tool))
 
-    def _follow_draft(self) -> None:
-        """Draw the draft at once, and analyse it if it has no mistakes."""
-        draft = self.document.draft
-        if draft != self._drawn:
-            earlier, self._drawn = self.painter, draft
-            self.painter = Painter(draft.drawable, self.document.origin.parent, earlier)
-            if self.painter.background_fault not in ("", earlier.background_fault):
-                self.tell(self.painter.background_fault)
-            if draft.faults[0]:
-                self.switch(EditMode)
-        # In a drag each analysis may first show something, or the heat maps would never catch up with the pointer.
-        if self.is_current or draft.faults[0] or (self.document.is_trying_out and not self.analyst.has_searched):
-            return
-        before, self._analysed = self.level, draft
-        level_file = LevelFile(draft.level, draft.text.replace("\r\n", "\n"), str(self.document.origin), ())
+    def analyse(self, level_file: LevelFile) -> None:
+        """The open level, after an edit."""
+        before, level = self.level, level_file.level
         self.source = replace(self.source, level_file=level_file, results=None)
-        if (before.size, before.grid.cell) != (draft.level.size, draft.level.grid.cell):
+        if (before.size, before.grid.cell) != (level.size, level.grid.cell):
             self.latest = None
             self._search_heat.forget()
         self._start_over()
-
-    @property
-    def baseline(self) -> Results | None:
-        """The results of the level as it was last saved, while there are changes since."""
-        saved, analyst = self._baseline or (None, None)
-        ready = analyst and saved == self.document.saved and analyst.is_complete
-        return analyst.results if analyst and ready and self.document.is_dirty else None
-
-    def _keep_baseline(self) -> None:
-        saved, analyst = self._baseline or (None, None)
-        if self._analysed == self.document.saved:
-            self._baseline = self.document.saved, self.analyst
-        elif self.analyst.is_complete and not self.document.is_trying_out:
-            fits = analyst and saved == self.document.saved and analyst.settings == self.settings
-            if not (analyst and fits and (analyst.is_complete or not analyst.stop.is_set())):
-                level_file = replace(
-                    self.source.level_file, level=self.document.saved.level, text=self.document.saved.text
-                )
-                analyst = self.keep(Analyst(replace(self.source, level_file=level_file), self.settings, self.workers))
-                self._baseline = self.document.saved, analyst
-                analyst.start()
 
     def search(self, **changes: Any) -> None:
         """Search again, with any settings changed."""
@@ -247,9 +223,7 @@ class State:
     def update(self, seconds: float) -> None:
         """Take in what the background has finished, and let time pass."""
         try:
-            if self._opening and self._opening.done():
-                opening, self._opening = self._opening, None
-                self._show(*opening.result())
+            self._finish_opening()
             self.mode.job.check()
         except InputError as error:
             self.complain(error)
@@ -259,8 +233,8 @@ class State:
         self.has_kernels |= self.analyst.has_kernels
         self.keeper.update()
         self._find(EditMode).take_drag()
-        self._follow_draft()
-        self._keep_baseline()
+        self.follower.update()
+        self.baseline.update()
         self.mode.advance(seconds if self.playing and not self.view.scrubbing else 0.0)
 
     def _find(self, kind: type[ModeKind]) -> ModeKind:
@@ -274,7 +248,7 @@ class State:
             if self.document.draft.faults[0]:
                 self.tell("Mend the mistake that is marked, or undo it, first.")
                 return mode
-            self._follow_draft()
+            self.follower.update()
         before, self.mode, self.page = self.mode, mode, Page.MODE
         if mode is not before:
             mode.job.start()

@@ -70,8 +70,12 @@ class Entry(Typing):
         self.entry.select_range, self.entry.edit_position = [0, len(words)], len(words)
 
     def handle(self, event: pygame.Event) -> bool:
-        entered = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB)
-        if not entered and not (event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(event.pos)):
+        """A click elsewhere, Ctrl-S and closing the window all take what was typed, and then do their own work."""
+        key = event.key if event.type == pygame.KEYDOWN else None
+        entered = key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB)
+        saved = key == pygame.K_s and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+        left = event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(event.pos)
+        if not (entered or saved or left or event.type in (pygame.QUIT, pygame.WINDOWCLOSE, pygame.DROPFILE)):
             return super().handle(event)
         self.open = False
         if (typed := self.entry.get_text()) != self.words:

@@ -45,8 +45,9 @@ class Ui:
         self.edit = edit
 
     def pixels(self, rect: FRect) -> pygame.Rect:
-        left, top, right, bottom = (round(edge * self.point) for edge in (*rect.topleft, *rect.bottomright))
-        return pygame.Rect(left, top, right - left, bottom - top)
+        point = self.point  # spelt out, since a frame comes here some 300 times
+        left, top = round(rect.left * point), round(rect.top * point)
+        return pygame.Rect(left, top, round(rect.right * point) - left, round(rect.bottom * point) - top)
 
     def hovers(self, rect: FRect) -> bool:
         return self.pointer is not None and self.pixels(rect).collidepoint(self.pointer)

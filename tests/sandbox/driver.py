@@ -1,5 +1,6 @@
 """Works the real window as a person would, with key and mouse events through its event loop."""
 
+import shutil
 import threading
 
 import numpy as np
@@ -33,6 +34,12 @@ def key_events(name):
     text = [pygame.Event(pygame.TEXTINPUT, text=typed)] if typed else []
     down, up = (pygame.Event(kind, key=code, mod=mod, unicode=typed) for kind in (pygame.KEYDOWN, pygame.KEYUP))
     return [down, *text, up]
+
+
+def remove_output(folder, level="level.toml"):
+    """So that the next window's notice names the same new file."""
+    for path in set(folder.iterdir()) - {folder / level}:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def motion(pixel):

@@ -25,6 +25,7 @@ def handle_at(editor: Editor, place: Place, reach: float) -> Handle | None:
 class SelectTool(Tool):
     hint = "Click or drag a box to select; Shift adds. Drag to move, and with the right button to pan."
     _changes: Callable[[Place], list[Change]] | None = None
+    _held: Item | None = None
     _box: tuple[Place, Place] | None = None
 
     def press(self, pointer: Pointer) -> None:
@@ -40,6 +41,7 @@ class SelectTool(Tool):
             editor.select({kept for kept in self._kept if len(kept) <= 2} ^ {item})
         else:
             editor.select(self._kept if item in self._kept else [item])
+            self._held = item
             self._take_selection(item)
 
     def _take_handle(self, handle: Handle, shift: bool) -> None:
@@ -76,7 +78,9 @@ class SelectTool(Tool):
             self.editor.attempt(lambda: self._base.changed(changes), final=False)
 
     def release(self) -> None:
-        self._changes = self._box = None
+        if self._held and not self._moved:  # a click on one of several
+            self.editor.select([self._held])
+        self._changes = self._box = self._held = None
         super().release()
 
     def guide(self, place: Place | None) -> list[Place]:

@@ -49,6 +49,8 @@ class PolygonTool(Tool):
             self._corners.append(place)
 
     def finish(self) -> bool:
+        if not self._corners:
+            return False
         if len(self._corners) < 3:
             self.editor.tell("A polygon needs at least three corners.")
             return True
@@ -56,6 +58,9 @@ class PolygonTool(Tool):
         self.editor.add(key, {"polygon": self._corners, **rest})
         self._corners = []
         return True
+
+    def take_back(self) -> bool:
+        return bool(self._corners and self._corners.pop())
 
     def guide(self, place: Place | None) -> list[Place]:
         return [*self._corners, *super().guide(place)]

@@ -34,6 +34,10 @@ class Tool(ABC):
         """On Enter. Whether there was anything to finish."""
         return False
 
+    def take_back(self) -> bool:
+        """On undo or delete: the last part of whatever is half done. Whether there was any."""
+        return False
+
     def guide(self, place: Place | None) -> list[Place]:
         """A line to show what a click would add, given where the pointer is."""
         return [self.editor.snapped(place)] if place else []

@@ -36,10 +36,15 @@ AXIS_STEP = 30.0  # s that the timeline grows by
 class AttemptMode(TimedMode):
     page_titles, family = ("Attempt", "Enemies", "Search"), Family.PLAY
     with_ghost = False
+    attempt: Attempt | None = None
+    run: Playthrough | None = None
 
     def reset(self) -> None:
-        self.attempt: Attempt | None = None
-        self.run: Playthrough | None = None
+        """An attempt outlasts new searches of the same level."""
+        if not (self.attempt and self.attempt.level == self.state.level):
+            self.attempt = self.run = None
+        elif self.state.mode is self:
+            self.state.time, self.state.playing = self.attempt.time, False
         self.ghost: Playthrough | None = None
         self._advice: Future[Playthrough | None] | None = None
 
@@ -54,8 +59,10 @@ class AttemptMode(TimedMode):
 
     def takes_key(self, event: pygame.Event) -> bool:
         """The clock starts with the first step."""
-        if event.key not in HEADINGS or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) or not self.attempt:
+        if event.key not in HEADINGS or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
             return False
+        if not self.attempt:  # the grid is on its way, and A must not mean the Director meanwhile
+            return True
         if self.attempt.is_over:
             return event.key not in (pygame.K_LEFT, pygame.K_RIGHT)  # those step through the replay
         if not self.state.playing:

@@ -1,7 +1,7 @@
 """The mode that edits the level, with its heat maps following along."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,7 @@ class EditMode(TimedMode):
         self.rows_top = 0
         self._pointer: Pair | None = None
         self._dragged: Pointer | None = None
+        self._is_pressed = False  # with the tool now in hand
         self._layout: tuple[Draft, Layout] | None = None
 
     def reset(self) -> None:
@@ -44,12 +45,26 @@ class EditMode(TimedMode):
 
     def enter(self, before: Mode) -> None:
         self.state.playing, self.state.time = False, 0.0
+        self.state.overlays.add(Overlay.ROUTES)
         self.choose_tool(SelectTool)
 
     def choose_tool(self, kind: type[Tool]) -> None:
         """Gives up whatever the last one had begun."""
         self.editor.document.abandon()
-        self.tool, self._dragged = kind(self.editor), None
+        self.tool, self._dragged, self._is_pressed = kind(self.editor), None, False
+
+    def run(self, command: Callable[[Editor], object]) -> None:
+        """A drag must end first, since its next move would build on the draft from before the command."""
+        if self._is_pressed:
+            self.choose_tool(type(self.tool))
+        command(self.editor)
+
+    def take_back(self, otherwise: Callable[[Editor], object]) -> None:
+        """Whatever is half done goes before anything that is finished."""
+        if self.editor.document.is_trying_out:
+            self.choose_tool(type(self.tool))
+        elif not self.tool.take_back():
+            self.run(otherwise)
 
     @property
     def layout(self) -> Layout:
@@ -84,13 +99,11 @@ class EditMode(TimedMode):
         state = self.state
         if not self.is_ready:
             return Scene()
-        layout = state.results.occupancy if state.results and state.is_current else self.layout
+        layout = state.results.occupancy if state.results and state.follower.is_current else self.layout
         heat = (
             self.heat.layers(state.latest.maps, state.time) if state.latest and not self.editor.draft.faults[0] else ()
         )
-        scene = Scene(
-            layout, state.time, heat=heat, overlays=frozenset(state.overlays | {Overlay.ROUTES}), sketch=self._sketch()
-        )
+        scene = Scene(layout, state.time, heat=heat, overlays=frozenset(state.overlays), sketch=self._sketch())
         if moment := scene.moment:
             self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])
         return scene
@@ -138,16 +151,17 @@ class EditMode(TimedMode):
     def press(self, pixel: Pair, point: float) -> bool:
         if self.is_ready:
             self.tool.press(self._pointer_at(pixel, point))
-            self.rows_top = 0
+            self.rows_top, self._is_pressed = 0, True
             self.state.show_mode_page()
         return self.is_ready
 
     def drag(self, pixel: Pair, point: float) -> None:
-        self._dragged = self._pointer_at(pixel, point)
+        self._dragged = self._pointer_at(pixel, point) if self._is_pressed else None
 
     def release(self) -> None:
         self.take_drag()
         self.tool.release()
+        self._is_pressed = False
 
     def point_at(self, pixel: Pair | None) -> None:
         self._pointer = self.state.view.camera.floor_at(pixel) if pixel else None
@@ -196,6 +210,7 @@ class EditMode(TimedMode):
         """Select the next thing in the file."""
         every, chosen = items.every_item(self.editor.draft.level), self.editor.selection
         self.choose_tool(SelectTool)
+        self.rows_top = 0
         self.editor.select([every[(every.index(chosen[0][:2]) + steps if chosen else min(steps, 0)) % len(every)]])
 
     @property

@@ -55,12 +55,14 @@ def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
     fields = fields_of(editor.draft, chosen)
     if not fields:
         ui.paragraph("These are of different kinds. They can be moved, copied and deleted together.", column, 12.5)
-    for index, row in scrolled(ui, column, len(fields), mode.rows_top, partial(setattr, mode, "rows_top"), FIELD_ROW):
-        _draw_field(ui, row, editor, fields[index])
+    rows = list(scrolled(ui, column, len(fields), mode.rows_top, partial(setattr, mode, "rows_top"), FIELD_ROW))
+    widest = max((ui.width_of(fields[index].label, 12) + 8 for index, _ in rows), default=0)
+    for index, row in rows:
+        _draw_field(ui, row, min(max(widest, LABEL_SHARE * row.width), 0.65 * row.width), editor, fields[index])
 
 
-def _draw_field(ui: Ui, row: FRect, editor: Editor, field: Field) -> None:
-    width = min(max(ui.width_of(field.label, 12) + 8, LABEL_SHARE * row.width), 0.7 * row.width)
+def _draw_field(ui: Ui, row: FRect, width: float, editor: Editor, field: Field) -> None:
+    """`width` is the label's."""
     label, box = row.move_to(width=width), FRect(row.left + width, row.top + 1, row.width - width, row.height - 3)
     ui.text(field.label, label.midleft, 12, COLOURS.enemy if field.step else COLOURS.muted, most=width - 4)
     tip = [field.label + f", in {field.unit}" * bool(field.unit), field.about]

@@ -10,6 +10,7 @@ from assets import bundled_levels
 from sandbox.draw.camera import Pair
 from sandbox.draw.theme import COLOURS
 from sandbox.window.actions import actions_of
+from sandbox.window.modes.mode import Family
 from sandbox.window.state import Dialog
 from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
 
@@ -20,6 +21,12 @@ HELP_COLUMNS = (
     ("View", "Level"),
 )
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
+FAMILY_HELP = {
+    Family.EDIT: "Drag with the right button to pan. The wheel zooms. Shift-click adds to the selection. "
+    "Drop a picture on the window to trace it.",
+    Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. "
+    "Once the attempt is over, ← and → step through it.",
+}
 MOST_ERROR_LINES = 22
 
 
@@ -49,7 +56,8 @@ def draw_notice(ui: Ui, words: str, view: FRect) -> None:
 
 def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
     ui.plate(window, COLOURS.veil, 0)
-    ui.zone(window, "veil", click=ui.state.dismiss, wheel=lambda clicks: None)
+    # A question may come up in the middle of clicking, and a stray click must not answer it.
+    ui.zone(window, "veil", click=None if ui.state.question else ui.state.dismiss, wheel=lambda clicks: None)
     if dialog == Dialog.HELP:
         _draw_help(ui, _card(ui, window, "Hotkeys", 1180, 720))
     elif dialog == Dialog.OPEN:
@@ -89,7 +97,9 @@ def _plain_button(ui: Ui, rect: FRect, label: str, click: object) -> None:
 
 
 def _draw_help(ui: Ui, body: FRect) -> None:
-    ui.text(POINTER_HELP, body.bottomleft, colour=COLOURS.muted, anchor="bottomleft")
+    ui.text(
+        FAMILY_HELP.get(ui.state.mode.family, POINTER_HELP), body.bottomleft, colour=COLOURS.muted, anchor="bottomleft"
+    )
     groups = {
         group: list(actions)
         for group, actions in groupby(actions_of(ui.state.mode.family).values(), lambda action: action.group)

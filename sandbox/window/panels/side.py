@@ -58,7 +58,7 @@ def _draw_status(ui: Ui, row: FRect) -> None:
         )
         return
     room = ui.buttons(["search"], row.inflate(0, -6), from_right=True).left - row.left - 10
-    summary = state.results and state.results.summary
+    summary = state.results and state.follower.is_current and state.results.summary
     title = counted(summary["successes"], "playthrough") if summary else "Nothing was searched"
     ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
     if summary:
@@ -69,7 +69,7 @@ def _draw_status(ui: Ui, row: FRect) -> None:
 
 
 def _draw_findings(ui: Ui, area: FRect) -> None:
-    results, baseline, mistakes = ui.state.latest, ui.state.baseline, ui.state.document.draft.faults[0]
+    results, baseline, mistakes = ui.state.latest, ui.state.baseline.results, ui.state.document.draft.faults[0]
     reason = "\n".join(f"{m.key}: {m.cause}" for m in mistakes) or (results and why_no_path(results.summary))
     if reason:
         ui.plate(area, COLOURS.card)

@@ -70,7 +70,9 @@ def _draw_controls(ui: Ui, row: FRect) -> None:
     if ui.width_of(caption) <= room:
         ui.text(caption, (right + 14, row.centery))
     else:
-        ui.paragraph(caption, FRect(right + 14, row.centery - 1.4 * SMALL, room, 3 * SMALL), SMALL, COLOURS.text)
+        lines = ui.lines_of(caption, room, SMALL)[:2]
+        for index, line in enumerate(lines):
+            ui.text(line, (right + 14, row.centery + 1.4 * SMALL * (index - (len(lines) - 1) / 2)), SMALL)
 
 
 def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surface:

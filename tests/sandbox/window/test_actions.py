@@ -12,7 +12,7 @@ from sandbox.window.modes.mode import Family
 from sandbox.window.panels.floating import HELP_COLUMNS
 from sandbox.window.state import Dialog
 from tests import scenes
-from tests.sandbox.driver import key_events
+from tests.sandbox.driver import key_events, remove_output
 
 KEYS_BEFORE = {
     "playthrough": ["C"],
@@ -23,7 +23,15 @@ KEYS_BEFORE = {
     "replay": ["T", "L"],
     **{name: ["T", "→"] for name in ("fight", "death", "pickup", "solution", "colour")},
 }
-TABS = ("ending", "deed", "colour", "style", "page")  # the key goes from the first tab to the second
+TABS = (
+    "ending",
+    "deed",
+    "colour",
+    "style",
+    "page",
+    "material",
+    "snap",
+)  # the key goes from the first tab to the second
 
 
 def prepared(open_window, name):
@@ -48,10 +56,55 @@ def test_the_key_changes_the_picture_and_the_control_does_the_same(open_window, 
     after = by_key.picture()
     assert not np.array_equal(before, after)
 
-    (tmp_path / "level-1.png").unlink(missing_ok=True)  # so that a screenshot's notice names the same file
+    remove_output(tmp_path)
     by_click = prepared(open_window, name)
     by_click.click(name, int(name in TABS))
     assert np.array_equal(by_click.picture(), after)
+
+
+MAKING_KEYS_BEFORE = {"select": ["B"], "finish": ["B"], "redo": ["Ctrl+Z"]}
+
+
+def prepared_to_edit(open_window, name):
+    """With one edit made, and an enemy selected."""
+    driver = open_window(scenes.room(enemies=[{"at": (5, 1)}])).settle()
+    driver.press("E")
+    driver.drag(driver.pixel_of(5, 1), driver.pixel_of(6, 1))
+    driver.press(*MAKING_KEYS_BEFORE.get(name, ()))
+    return driver
+
+
+def prepared_to_play(open_window, name):
+    """Part of the way to the goal, or there if the action needs that."""
+    driver = open_window(scenes.room(goal=(4, 3))).settle()
+    driver.press("P")
+    down, *_, up = key_events("D")
+    driver.send(down)
+    driver.send(seconds=1.0 if name in ("keep", "rewatch") else 0.3)
+    driver.send(up)
+    return driver.settle()
+
+
+@pytest.mark.parametrize(
+    ("prepare", "name"),
+    [
+        (prepare, name)
+        for prepare, family in ((prepared_to_edit, Family.EDIT), (prepared_to_play, Family.PLAY))
+        for name in actions_of(family)
+        if name not in actions_of(Family.SEARCH)
+    ],
+)
+def test_so_do_the_keys_and_controls_for_editing_and_playing(open_window, tmp_path, monkeypatch, prepare, name):
+    pictures = []
+    for by_key in (True, False):
+        remove_output(tmp_path)
+        monkeypatch.setenv("STEALTHLAB_STATE", str(tmp_path / "state"))
+        driver = prepare(open_window, name)
+        before = driver.picture()
+        driver.press(ACTIONS[name].keys[0]) if by_key else driver.click(name, int(name in TABS))
+        pictures.append(driver.picture())
+        assert not np.array_equal(before, pictures[-1])
+    assert np.array_equal(*pictures)
 
 
 @pytest.mark.parametrize("family", Family)

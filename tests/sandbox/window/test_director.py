@@ -16,7 +16,7 @@ from sandbox.window.modes import DirectorMode, PlaythroughMode
 from sandbox.window.modes.mode import Family
 from sandbox.window.state import Dialog
 from tests import scenes
-from tests.sandbox.driver import count_of, motion, wheel
+from tests.sandbox.driver import count_of, motion, remove_output, wheel
 
 KEYS_BEFORE = {"difficulty": ["Tab", "Tab"], "restart": ["Tab", "Tab"], "previous": ["↓"], "no-heat": ["1"]}
 CONTROL = {"difficulty": 2, "page": 1}  # which of its tabs the key goes to
@@ -40,7 +40,7 @@ def directing(open_window):
 def test_the_key_changes_the_picture_and_the_control_does_the_same(directing, tmp_path, name):
     pictures = []
     for by_key in (True, False):
-        (tmp_path / "clinic-1.png").unlink(missing_ok=True)
+        remove_output(tmp_path)
         driver = directing()
         driver.press(*KEYS_BEFORE.get(name, ()))
         before = driver.picture()

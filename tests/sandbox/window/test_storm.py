@@ -10,14 +10,15 @@ import pytest
 
 from planner.results.files import save_results
 from planner.settings import Settings
-from sandbox.window import job
-from sandbox.window.actions import ACTIONS
-from sandbox.window.modes import PlaythroughMode
+from sandbox.window import job, keeper
+from sandbox.window.actions import ACTIONS, actions_of
+from sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
 
 FRAMES, FRAMES_WITH_NO_RESULTS = 260, 40
 KEYS = [*sorted({key for action in ACTIONS.values() for key in action.keys}), *"QÉ79"]
+MODES = [PlaythroughMode, EditMode, EditMode, AttemptMode]  # that a storm keeps coming back to
 SIZES = [(1024, 640), (1280, 800), (1025, 1000), (1700, 641), (300, 200)]  # a tiling desktop ignores the least size
 
 
@@ -47,7 +48,10 @@ def random_events(draw, driver, paths):
     pixel, which = somewhere(), draw.choice([1, 1, 1, 2, 3, 4])
     down, up = (button(kind, pixel, which) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP))
     choices = [
-        (40, key_events(draw.choice(KEYS))),
+        (20, key_events(draw.choice(KEYS))),
+        (20, key_events(draw.choice(draw.choice(list(actions_of(driver.state.mode.family).values())).keys))),
+        (3, key_events(draw.choice("WASD"))[:1]),
+        (8, [motion(pixel), down, motion(somewhere())]),
         (6, key_events("Esc") * bool(driver.state.dialog or driver.window.typing)),
         (20, [motion(pixel), down, up]),
         (3, [down]),
@@ -60,21 +64,37 @@ def random_events(draw, driver, paths):
     return draw.choices([events for _, events in choices], [weight for weight, _ in choices])[0]
 
 
+def change_a_file(draw, driver, folder):
+    """As another program would."""
+    if (path := driver.state.document.path) and path.is_relative_to(folder):
+        text = scenes.toml_of(scenes.random_level(draw.randrange(1000)))
+        draw.choice([lambda: path.write_text(text), lambda: path.write_text(text[:40]), path.touch])()
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 4))))
 def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, seed):
     draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
     random.seed(seed)  # for the window's new seeds
     monkeypatch.setattr(job, "compile_kernels", lambda give_up, kernels: compiled.wait(PATIENCE))
+    monkeypatch.setattr(keeper, "LOOK_EVERY", 0)
     driver = open_window(paths[seed % 8], settings=Settings(searches=10, samples=400))
     for frame in range(FRAMES):
         if frame == FRAMES_WITH_NO_RESULTS:
             compiled.set()
         if draw.random() < 0.02:
             driver.resize(draw.choice(SIZES))
+        if draw.random() < 0.02:
+            change_a_file(draw, driver, tmp_path)
+        if frame % 10 == 0 and seed % len(MODES):
+            driver.state.switch(MODES[seed % len(MODES)])
         events = [event for _ in range(draw.randint(1, 5)) for event in random_events(draw, driver, paths)]
         driver.send(*events, seconds=draw.choice([0, 0.016, 0.1]))
         if compiled.is_set() and draw.random() < 0.15:
             driver.settle()
+    while driver.settle().state.question:
+        driver.press("Esc")
+    driver.drop(level_path(tmp_path, scenes.outpost(), "calm"))
+    if driver.state.question:
+        driver.click("Discard")
     driver.state.switch(PlaythroughMode)
-    driver.drop(paths[0])
-    assert driver.state.results.analysis.level.name == "Outpost"
+    assert driver.settle().state.results.analysis.level.name == "Outpost"

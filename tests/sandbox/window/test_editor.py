@@ -1,0 +1,177 @@
+"""Editing and playing a level with the mouse and the keys."""
+
+import csv
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+import assets
+from engine.level.file import load_level
+from engine.playthrough import Outcome
+from planner.results.heat import Heat, HeatMaps
+from planner.run import analyze
+from sandbox.draw.theme import COLOURS
+from sandbox.window.modes import EditMode
+from tests import scenes
+from tests.sandbox.driver import FEW, button, count_of, key_events, motion
+
+
+@pytest.fixture
+def editing(open_window):
+    driver = open_window(scenes.outpost()).settle()
+    driver.press("E")
+    return driver
+
+
+def click(driver, *places):
+    for place in places:
+        driver.click_at(driver.pixel_of(*place))
+
+
+def drag(driver, begin, end):
+    driver.drag(driver.pixel_of(*begin), driver.pixel_of(*end))
+
+
+def type_in(driver, field, words):
+    driver.click(f"field-{field}")
+    driver.press(*words, "Enter")
+
+
+def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tmp_path):
+    (path := tmp_path / "yard.toml").write_bytes((assets.FOLDER / "new-level.toml").read_bytes())
+    driver = open_window(path).settle()
+    driver.press("E", "B")
+    drag(driver, (8, 0), (9, 12))
+    driver.press("L", "Shift+Tab", "Shift+Tab")
+    click(driver, (20, 2), (24, 2), (22, 5), (20, 2))
+    for key, place in (("Q", (2, 2)), ("X", (27, 3)), ("H", (4, 15)), ("J", (5, 5))):
+        driver.press(key)
+        click(driver, place)
+    driver.press("D")
+    drag(driver, (14, 6), (14, 9))
+    driver.press("W")
+    click(driver, (14, 14), (14, 14))
+    driver.press("U")
+    click(driver, (10, 14))
+    driver.press("Enter")
+    drag(driver, (14, 11), (14, 10))  # the range's handle
+    type_in(driver, "health", "45")
+    driver.press("Ctrl+S")
+
+    patrol = [{"to": [14, 14]}, {"wait": 1}, {"face": 180}]
+    assert driver.state.document.saved.data == {
+        "format": 1,
+        "name": "Untitled level",
+        "size": [30, 18],
+        "player": {"start": [2, 2]},
+        "goal": {"at": [27, 3]},
+        "walls": [{"rect": [8, 0, 1, 12]}],
+        "zones": [{"kind": "cover", "polygon": [[20, 2], [24, 2], [22, 5]]}],
+        "health_packs": [{"at": [4, 15]}],
+        "loot_spots": [{"at": [5, 5]}],
+        "enemies": [{"at": [14, 6], "facing": 90, "range": 4, "health": 45, "patrol": patrol}],
+    }
+    analysis = open_window(path).settle().state.results.analysis
+    assert len(analysis.batch.playthroughs) == FEW.searches
+    assert scenes.faults(driver.state.document.saved.data, analysis) == []
+
+
+def test_results_after_each_edit_equal_a_fresh_analysis(editing):
+    def check():
+        shown, fresh = editing.state.results, analyze(editing.state.document.draft.level, FEW)
+        assert scenes.records(shown.analysis) == scenes.records(fresh) != seen[-1]
+        assert all(np.array_equal(shown.maps.counts(kind), HeatMaps(fresh).counts(kind)) for kind in Heat)
+        seen.append(scenes.records(fresh))
+
+    seen = [scenes.records(original := editing.state.results.analysis)]
+    for begin, end in [((9.5, 5), (9.5, 4)), ((4, 4), (3, 5)), ((1, 4), (1, 1)), ((15, 4), (15, 7)), ((8, 7), (7, 4))]:
+        drag(editing, begin, end)
+        check()
+    click(editing, (1, 1))
+    type_in(editing, "radius", "0.5")
+    check()
+    editing.press("Esc")
+    type_in(editing, "grid.cell", "0.5")
+    type_in(editing, "grid.tick", "0.2")
+    check()
+    assert scenes.records(editing.state.baseline.results.analysis) == scenes.records(original)
+    editing.press("N")
+    assert editing.state.baseline.results.summary["seed"] == editing.state.results.summary["seed"] != 0
+
+
+def test_a_saved_level_that_cannot_be_analysed_is_not_tried_for_ever(open_window):
+    driver = open_window(scenes.room(enemies=[{"at": (5, 1), "patrol": [{"wait": 900_000}]}])).settle()
+    driver.press("Esc", "E")
+    type_in(driver, "grid.horizon", "60")  # this would never settle
+    assert driver.state.results.summary["successes"] and driver.state.baseline.results is None
+
+
+def test_a_goal_in_a_wall_is_marked_and_keeps_the_editor_open(editing):
+    before = count_of(editing.picture("view"), COLOURS.fight)
+    drag(editing, (15, 4), (4, 4))
+    assert count_of(editing.picture("view"), COLOURS.fight) > before
+    editing.press("V")
+    assert isinstance(editing.state.mode, EditMode)
+    editing.press("Ctrl+Z", "V")
+    assert not isinstance(editing.state.mode, EditMode)
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Z", "Backspace"])
+def test_taking_back_a_corner_spares_the_rest_and_the_last_shape(editing, key):
+    editing.press("L")
+    click(editing, (1, 6), (2, 6), (2, 7), (1, 6), (14, 6), (15, 6), (15, 1))
+    editing.press(key, "Ctrl+S")
+    click(editing, (15, 7), (14, 6))
+    polygons = [wall.polygon for wall in editing.state.level.walls[3:]]
+    assert polygons == [((1, 6), (2, 6), (2, 7)), ((14, 6), (15, 6), (15, 7))]
+
+
+@pytest.mark.parametrize("key", ["V", "Ctrl+Z", "Esc"])
+def test_a_drag_that_is_given_up_moves_nothing_more(editing, key):
+    editing.press("X")
+    editing.send(button(pygame.MOUSEBUTTONDOWN, editing.pixel_of(14, 6)))
+    editing.press(key)
+    editing.send(motion(end := editing.pixel_of(14, 7)), button(pygame.MOUSEBUTTONUP, end))
+    assert not editing.state.document.is_dirty
+
+
+def test_a_dropped_picture_lies_under_the_level(editing, tmp_path):
+    Image.new("RGB", (1024, 512), "red").save(tmp_path / "plan.png")
+    editing.press("0")
+    editing.drop(tmp_path / "plan.png")
+    editing.press("Ctrl+S")
+    background = load_level(tmp_path / "level.toml").level.background
+    assert (background.image, background.scale) == ("plan.png", 16 / 1024)
+    assert editing.picture()[tuple(map(round, editing.pixel_of(15.5, 7.5)))][0] > 100
+
+
+def test_the_csv_is_in_world_coordinates(open_window, tmp_path):
+    open_window(scenes.room(start=(1.1, 4.1))).settle().press("Ctrl+E")
+    rows = csv.DictReader((tmp_path / "level-heat-1.csv").read_text().splitlines())
+    assert {(row["x"], row["y"]): row["movement"] for row in rows}["1.125", "4.125"] == str(FEW.searches)
+
+
+def hold(driver, key, frames):
+    down, *_, up = key_events(key)
+    driver.send(down)
+    for _ in range(frames):
+        driver.send(seconds=0.1)
+    driver.send(up)
+
+
+def test_an_attempt_is_played_advised_saved_and_reopened(open_window, tmp_path):
+    driver = open_window(scenes.room(enemies=[scenes.sentry((5, 2), range=1.5, health=5)])).settle()
+    driver.press("P")
+    mode = driver.state.mode
+    hold(driver, "D", 5)
+    driver.press("H")
+    assert mode.advice.points[0].tolist() == pytest.approx((0.5, 2.75, 3, 100), abs=0.1)
+    driver.press("N")  # new searches leave it be
+    assert driver.state.time == mode.attempt.time > 0.4
+    hold(driver, "→", 30)
+    assert (mode.attempt.outcome, len(mode.run.bouts)) == (Outcome.GOAL, 1)
+    driver.press("U")
+    (run,) = open_window(tmp_path / "level-attempt-1").settle().state.results.analysis.batch.playthroughs
+    assert np.allclose(run.points.tolist(), mode.run.points.tolist(), atol=1e-4)

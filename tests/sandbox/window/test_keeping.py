@@ -1,0 +1,193 @@
+"""Each way in which work could be lost, in the window or in the file."""
+
+import os
+from pathlib import Path
+
+import pygame
+import pytest
+
+import assets
+from engine.level.file import load_level
+from sandbox.window import keeper
+from sandbox.window.state import Dialog
+from tests import scenes
+from tests.sandbox.driver import key_events, level_path
+
+QUIT = pygame.Event(pygame.QUIT)
+THEIRS = scenes.room(name="Theirs")
+
+
+@pytest.fixture(autouse=True)
+def _files_are_looked_at_every_frame(monkeypatch):
+    monkeypatch.setattr(keeper, "LOOK_EVERY", 0)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return level_path(tmp_path, scenes.room())
+
+
+@pytest.fixture
+def edited(open_window, path):
+    """With one pack that is not saved."""
+    return with_a_pack(open_window(path).settle())
+
+
+def with_a_pack(driver, place=(5, 1)):
+    driver.press("E", "H")
+    driver.click_at(driver.pixel_of(*place))
+    return driver
+
+
+def packs(driver):
+    return len(driver.state.document.draft.level.health_packs)
+
+
+def saved_packs(path):
+    return len(load_level(path).level.health_packs)
+
+
+def answer(driver, words):
+    driver.click(next(label for label in driver.state.question.answers if label.startswith(words)))
+
+
+@pytest.mark.parametrize(
+    ("words", "running", "saved"), [("Save", False, 1), ("Discard", False, 0), ("Cancel", True, 0)]
+)
+def test_closing_asks(edited, open_window, path, words, running, saved):
+    edited.send(QUIT)
+    edited.send(QUIT)
+    answer(edited, words)
+    assert (edited.window.running, saved_packs(path)) == (running, saved)
+    assert bool(open_window(path).state.question) == running
+
+
+def test_opening_another_level_asks_even_of_edits_made_while_it_is_read(open_window, path):
+    driver = open_window(path).settle()
+    driver.press("E")
+    driver.state.open("garden")
+    driver.state.mode.editor.add("health_packs", {"at": (5, 1)})
+    answer(driver.settle(), "Save")
+    assert (saved_packs(path), driver.state.source.name) == (1, "garden")
+
+
+def test_a_level_with_a_mistake_is_neither_saved_nor_closed(edited, path):
+    edited.press("/", "/", "/")  # no snapping
+    edited.click_at(edited.pixel_of(-0.1, 2))
+    edited.send(QUIT)
+    answer(edited, "Save")
+    assert (edited.window.running, edited.state.dialog, saved_packs(path)) == (True, Dialog.ERROR, 0)
+
+
+@pytest.mark.parametrize("events", [key_events("Ctrl+S"), [QUIT, *key_events("Enter")]])
+def test_what_is_being_typed_is_saved_too(open_window, path, events):
+    driver = open_window(path).settle()
+    driver.press("E")
+    driver.click("field-name")
+    driver.press(*"AB")
+    driver.send(*events)
+    assert load_level(path).level.name == "ab"
+
+
+def test_a_reload_closes_a_field_that_may_now_be_of_something_else(edited, tmp_path):
+    edited.press("Ctrl+S")
+    edited.click("field-heal")
+    edited.press("5")
+    level_path(tmp_path, THEIRS)
+    edited.settle().press("Enter")
+    assert not edited.state.document.is_dirty
+
+
+def test_work_is_offered_back_until_it_is_saved(edited, open_window, path):
+    open_window(path).settle().press("Esc")  # and this one crashes too
+    third = open_window(path).settle()
+    third.press("Enter", "Ctrl+S")
+    assert saved_packs(path) == 1
+    assert not open_window(path).state.question
+
+
+def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_window, path, tmp_path):
+    level_path(tmp_path, THEIRS)
+    second = open_window(path).settle()
+    assert "changed since" in second.state.question.text
+    second.press("Enter", "Ctrl+S")
+    answer(second, "Save mine as a copy")
+    assert (load_level(path).level.name, saved_packs(tmp_path / "level-2.toml")) == ("Theirs", 1)
+
+
+def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path):
+    first, second = (open_window(path).settle() for _ in range(2))
+    with_a_pack(first)
+    with_a_pack(second, (6, 1)).press("Ctrl+Z")
+    assert open_window(path).state.question
+
+
+def test_a_damaged_spare_copy_is_passed_over(edited, open_window, path):
+    (spare,) = Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*")
+    spare.write_bytes(spare.read_bytes()[:30])
+    assert not open_window(path).state.question
+
+
+def test_a_changed_file_reloads_and_a_broken_one_leaves_the_last_good_level(open_window, path, tmp_path):
+    driver = open_window(path).settle()
+    level_path(tmp_path, THEIRS)
+    assert driver.settle().state.results.analysis.level.name == "Theirs"
+    path.write_text("size = [")
+    assert "not valid TOML" in driver.settle().state.keeper.broken
+    assert driver.state.level.name == "Theirs"
+    with_a_pack(driver).press("Ctrl+S")
+    assert driver.state.question and path.read_text() == "size = ["
+
+
+def test_when_both_changed_loading_the_file_can_be_undone(edited, tmp_path):
+    level_path(tmp_path, THEIRS)
+    edited.settle().click_at((5, 400))  # a stray click is no answer
+    answer(edited, "Load")
+    assert (edited.state.level.name, packs(edited)) == ("Theirs", 0)
+    edited.press("Ctrl+Z")
+    assert packs(edited) == 1
+
+
+def test_when_both_changed_only_an_answer_lets_a_save_replace_the_file(edited, path, tmp_path):
+    level_path(tmp_path, THEIRS)
+    edited.settle().press("Esc", "Ctrl+S")
+    assert saved_packs(path) == 0
+    answer(edited, "Overwrite")
+    assert saved_packs(path) == 1
+
+
+def test_keeping_mine_covers_only_the_change_that_was_asked_about(edited, path, tmp_path):
+    level_path(tmp_path, THEIRS)
+    answer(edited.settle(), "Keep")
+    level_path(tmp_path, scenes.room(name="Theirs again"))
+    edited.press("Ctrl+S")
+    assert edited.state.question and (packs(edited), saved_packs(path)) == (1, 0)
+
+
+def test_a_read_only_file_stays_and_a_copy_is_offered(edited, path, tmp_path):
+    path.chmod(0o444)
+    edited.press("Ctrl+S", "Enter")
+    assert (saved_packs(path), saved_packs(tmp_path / "level-2.toml")) == (0, 1)
+
+
+def test_a_save_that_fails_leaves_the_file_whole_and_the_work_unsaved(edited, path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "")
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    edited.send(QUIT)
+    answer(edited, "Save")
+    assert "No space" in edited.state.question.text
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+    assert edited.window.running and edited.state.document.is_dirty
+
+
+def test_a_bundled_level_saves_as_a_copy_that_replaces_nothing(open_window, tmp_path):
+    bundled = assets.bundled_levels()["boss-no-pack"]
+    before, driver = bundled.read_bytes(), with_a_pack(open_window("boss-no-pack").settle(), (8, 8))
+    (tmp_path / "boss-no-pack.toml").write_text("someone's own")
+    driver.press("Ctrl+S")
+    with_a_pack(driver, (9, 8)).press("Ctrl+S")
+    assert (bundled.read_bytes(), (tmp_path / "boss-no-pack.toml").read_text()) == (before, "someone's own")
+    assert saved_packs(tmp_path / "boss-no-pack-2.toml") == 2
