@@ -11,7 +11,7 @@ from engine.level.model import Level
 from engine.rules.patrol import POSE, Patrols, patrols_of
 from engine.rules.world import World, tick_count, world_of
 from planner.grid.floor import Floor, floor_of
-from planner.grid.sight import Sight, sight_of
+from planner.grid.sight import Sight, sight_of, tiles_by_enemy
 from planner.grid.walks import Walks, walks_of
 from planner.memory import require_memory
 
@@ -54,6 +54,10 @@ def _walk_of(level: Level) -> object:
     return level.grid.cell, level.player.start, level.player.radius, level.goal
 
 
+def _watch_of(level: Level, world: World) -> object:
+    return level.grid.cell, world.tick, world.horizon, level.player.speed
+
+
 def occupancy_of(
     level: Level, executor: Executor, horizon: float | None = None, earlier: Occupancy | None = None
 ) -> Occupancy:
@@ -72,7 +76,10 @@ def occupancy_of(
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
     require_memory(len(level.enemies) * ticks * (POSE.itemsize + 4), what, ("grid", "horizon"), "set a shorter horizon")
     world = world_of(level, regions, patrols, horizon, _world_like(earlier, level, regions))
-    return Occupancy(level, regions, patrols, world, floor, sight_of(level, regions, world, executor), walks)
+    known = None
+    if earlier and regions is earlier.regions and _watch_of(earlier.level, earlier.world) == _watch_of(level, world):
+        known = tiles_by_enemy(earlier.level, earlier.sight)
+    return Occupancy(level, regions, patrols, world, floor, sight_of(level, regions, world, executor, known), walks)
 
 
 def _chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:

@@ -1,5 +1,6 @@
 """The space-time grid of sight, and the first sighting along a leg of a walk."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from engine.geometry.outline import boundary_segments
 from engine.geometry.segments import SEGMENT
 from engine.geometry.shapes import Regions
 from engine.level import limits
-from engine.level.model import Level
+from engine.level.model import Enemy, Level
 from engine.rules.vision import sees, ticks_out_of_reach
 from engine.rules.world import World
 from engine.tolerances import TINY
@@ -43,7 +44,15 @@ class Leg(NamedTuple):
     tick1: int
 
 
-def sight_of(level: Level, regions: Regions, world: World, executor: Executor) -> Sight:
+def tiles_by_enemy(level: Level, sight: Sight) -> dict[Enemy, Array]:
+    ends = [*sight.blocks["first"][sight.view_at.min(axis=1)].tolist(), None]
+    return {enemy: sight.tiles[begin:end] for enemy, begin, end in zip(level.enemies, ends, ends[1:], strict=False)}
+
+
+def sight_of(
+    level: Level, regions: Regions, world: World, executor: Executor, known: Mapping[Enemy, Array] | None = None
+) -> Sight:
+    """`known` holds tiles from a level with the same walls, cover, grid, horizon and speed of the player."""
     cell = level.grid.cell
     views, view_at = views_of(world, cell, level.player.speed)
     blocks = blocks_of(views, world, cell, grid_shape(level))
@@ -52,11 +61,18 @@ def sight_of(level: Level, regions: Regions, world: World, executor: Executor) -
     tiles = np.empty(count, TILE_FLAGS)
     walls = boundary_segments(regions.opaque).view(SEGMENT).ravel()
 
-    def fill(part: slice) -> None:
+    def fill(part: Array) -> None:
         rasterise(world, walls, views[part], blocks[part], cell, tiles, np.empty((3, len(walls)), SEGMENT))
 
-    cuts = np.unique(np.searchsorted(blocks["first"], np.arange(0, count, TILES_PER_JOB))).tolist()
-    list(executor.map(fill, map(slice, cuts, [*cuts[1:], None])))
+    is_new = np.ones(len(level.enemies), bool)
+    for index, enemy in enumerate(level.enemies):
+        if known and enemy in known:
+            first, is_new[index] = blocks["first"][view_at[index].min()], False
+            tiles[first : first + len(known[enemy])] = known[enemy]
+    new = np.flatnonzero(is_new[views["enemy"]])
+    sizes = blocks["width"][new].astype(np.int64) * blocks["height"][new]
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // TILES_PER_JOB)) + 1
+    list(executor.map(fill, np.split(new, cuts)))
     return Sight(view_at, blocks, tiles, _territories(views, blocks, world, cell), 1 / cell)
 
 

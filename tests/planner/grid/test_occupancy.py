@@ -1,11 +1,13 @@
 """The default horizon never makes a level look impossible, and work that would not fit is refused."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from engine.errors import InputError
 from engine.level.mistakes import LevelError
+from planner.grid.occupancy import occupancy_of
 from tests import scenes
 from tests.scenes import rect, room, sentry
 
@@ -64,3 +66,20 @@ def test_what_would_not_fit_is_refused_with_file_line_and_key(scene, words):
     refusal = scenes.level_file(scene).refusal(caught.value.mistake)
     assert isinstance(refusal, InputError)
     assert str(refusal).startswith(f"level:{5 if 'grid' in scene else 1}: {words}")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_what_is_taken_from_before_an_edit_changes_no_cell(seed):
+    scene = scenes.random_level(seed) | {"grid": {"horizon": 40}}
+    earlier, enemies = scenes.occupancy(scene), scene.get("enemies", [])
+    edits = [
+        {"enemies": [*enemies[:0:-1], *(enemy | {"range": 2.25} for enemy in enemies[:1])]},
+        {"enemies": enemies[1:]},
+        {"player": scene["player"] | {"speed": 30}},
+        {"grid": {"horizon": 3}},
+        {"walls": []},
+    ]
+    for edit in edits:
+        with ThreadPoolExecutor(2) as executor:
+            reused = occupancy_of(scenes.level_file(scene | edit).level, executor, earlier=earlier)
+        assert reused.sight.tiles.tobytes() == scenes.occupancy(scene | edit).sight.tiles.tobytes()
