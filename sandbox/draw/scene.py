@@ -102,7 +102,7 @@ class Painter:
         """The scene at the camera's size. `point` is the pixels to a point of type."""
         surface = self._keep("frame", camera.size, lambda: new_surface(camera.size))
         canvas = Canvas(surface, camera, point)
-        surface.blit(self._backdrop(scene, canvas), (0, 0))
+        surface.blit(self._with_routes(scene, canvas), (0, 0))
         if scene.arena:
             self._draw_run(scene.arena, scene.run, canvas)
         elif scene.occupancy and scene.moment:
@@ -136,8 +136,6 @@ class Painter:
 
     def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
-        if Overlay.ROUTES in scene.overlays:
-            cones.draw_routes(floor, occupancy)
         if Overlay.CONES in scene.overlays:
             cones.draw_cones(canvas, occupancy, moment)
         if canvas.camera.tilt:
@@ -160,6 +158,18 @@ class Painter:
             tree.draw_latest(canvas, scene.tree)
         else:
             actors.draw_player(canvas, self.level, moment)
+
+    def _with_routes(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
+        backdrop, layout = self._backdrop(scene, canvas), scene.occupancy
+        if scene.arena or not layout or Overlay.ROUTES not in scene.overlays:
+            return backdrop
+
+        def make() -> pygame.Surface:
+            surface = backdrop.copy()
+            cones.draw_routes(replace(canvas, surface=surface), layout)
+            return surface
+
+        return self._keep("routes", (backdrop, canvas.point, layout.level.enemies), make)
 
     def _backdrop(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
         """All that stays the same from frame to frame."""

@@ -1,7 +1,7 @@
 """The one table of actions. It drives the hotkeys, the buttons, the help overlay and the manual's table."""
 
 import random
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import pygame
@@ -196,6 +196,7 @@ ACTIONS = {
 # fmt: on
 
 
+@cache
 def actions_of(family: Family) -> dict[str, Action]:
     """Within a family of modes, a key has one meaning."""
     return {name: action for name, action in ACTIONS.items() if family in action.families}

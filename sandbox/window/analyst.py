@@ -17,6 +17,7 @@ from sandbox.window.listing import Listing
 from sandbox.window.tasks import wake
 
 FIRST_REFRESH, REFRESH = 0.03, 0.1  # s from the grid to the first searches, and between later results, at the least
+FIRST_SEARCHES = 50  # are enough for a coarse heat map, however soon they are done
 SEARCHING_SHARE = 5  # searching gets this many times as long as working out each result took
 
 
@@ -70,7 +71,7 @@ class Analyst(Job):
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
         self.stage, self.done = Stage.SEARCHING, done
-        if (now := time.monotonic()) >= self._next_refresh:
+        if (now := time.monotonic()) >= self._next_refresh or (done >= FIRST_SEARCHES and not self.has_searched):
             self.results = Results(so_far())
             self._next_refresh = now + max(
                 REFRESH if done else FIRST_REFRESH, SEARCHING_SHARE * (time.monotonic() - now)

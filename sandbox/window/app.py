@@ -16,6 +16,7 @@ from sandbox.draw.theme import COLOURS
 from sandbox.sources import Source
 from sandbox.window import hover
 from sandbox.window.actions import ACTIONS, action_for, perform
+from sandbox.window.kept import KeptParts
 from sandbox.window.modes import EditMode
 from sandbox.window.modes.mode import Mode
 from sandbox.window.panels.floating import draw_tooltip
@@ -82,7 +83,7 @@ class Window:
         self.frame = pygame.Window("stealthlab", size, resizable=True)
         self.frame.minimum_size = LEAST_SIZE
         self.frame.set_icon(sphere(31, COLOURS.player))
-        self.state, self.running, self.timeline = state, True, Timeline()
+        self.state, self.running, self.timeline, self.kept = state, True, Timeline(), KeptParts()
         self.pointer: Pair | None = None
         self.typing: Typing | None = None
         self._typed_over = state.document.draft
@@ -98,14 +99,15 @@ class Window:
     def run(self) -> None:
         clock = pygame.Clock()
         while self.running:
+            seconds = clock.tick(FRAME_RATE) / 1000  # before taking events, or they would wait out the pause
             events = pygame.event.get()
             if not events and not self._animated:
-                if (
-                    event := pygame.event.wait(IDLE_WAIT)
-                ).type == pygame.NOEVENT and not self.state.keeper.files_changed():
+                event = pygame.event.wait(IDLE_WAIT)
+                if event.type == pygame.NOEVENT and not self.state.keeper.files_changed():
                     continue
                 events = [event, *pygame.event.get()]
-            self.step(events, min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME))
+                clock.tick()  # no play passes while it is idle
+            self.step(events, min(seconds, LONGEST_FRAME))
 
     def step(self, events: list[pygame.Event], seconds: float) -> None:
         """Act on some events, let time pass, and draw."""
@@ -240,7 +242,7 @@ class Window:
         if state.dialog == Dialog.BROWSE and not self.typing:
             self.typing = FileBrowser(screen, layout.point, state.open)
         self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
-        draw_window(self.ui, layout, scene, self.timeline)
+        draw_window(self.ui, layout, scene, self.timeline, self.kept)
         if self.typing:
             self.typing.draw(screen, seconds)
         if state.wants_screenshot:

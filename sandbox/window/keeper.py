@@ -82,6 +82,7 @@ class Keeper:
             source = reading.result()
         except InputError as error:
             self.broken = str(error)
+            self.state.tell("")  # a notice would cover it
             return
         self.broken = ""
         if source.files != self._files:

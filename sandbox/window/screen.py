@@ -9,6 +9,7 @@ from sandbox.draw.legend import legends_height
 from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
+from sandbox.window.kept import KeptParts
 from sandbox.window.modes import TreeMode
 from sandbox.window.modes.mode import Family
 from sandbox.window.panels.floating import draw_dialog, draw_notice
@@ -45,14 +46,15 @@ def layout_of(size: tuple[int, int]) -> Layout:
     return Layout(point, window, title_bar, overlay_bar, take(rest, rest.height - TIMELINE, 0), rest, side_panel)
 
 
-def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline) -> None:
+def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
     _draw_view(ui, layout.view, scene)
-    draw_title_bar(ui, layout.title_bar)
-    draw_overlay_bar(ui, layout.overlay_bar)
+    title = state.document.draft.level.name, state.document.is_dirty
+    kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
+    kept.draw(ui, "overlays", layout.overlay_bar, state.heat.alpha, lambda: draw_overlay_bar(ui, layout.overlay_bar))
     timeline.draw(ui, layout.timeline)
-    draw_side_panel(ui, layout.side_panel)
+    draw_side_panel(ui, layout.side_panel, kept)
     ui.pointer = pointer
     if state.notice:
         draw_notice(ui, state.notice, layout.view)

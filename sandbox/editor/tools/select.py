@@ -31,6 +31,7 @@ class SelectTool(Tool):
     def press(self, pointer: Pointer) -> None:
         editor = self.editor
         self._base, self._began, self._moved, self._kept = editor.draft, pointer.place, False, set(editor.selection)
+        self._tried: list[Change] = []
         if handle := handle_at(editor, pointer.place, pointer.reach):
             self._take_handle(handle, pointer.shift)
         elif (item := editor.item_at(pointer.place, pointer.reach)) is None:
@@ -73,8 +74,8 @@ class SelectTool(Tool):
             self.editor.select(
                 {kept for kept in self._kept if len(kept) <= 2} | items.items_within(self._base.level, *self._box)
             )
-        elif self._changes and self._moved:
-            changes = self._changes(pointer.place)
+        elif self._changes and self._moved and (changes := self._changes(pointer.place)) != self._tried:
+            self._tried = changes  # most moves snap to the same place, and a large level is slow to rewrite
             self.editor.attempt(lambda: self._base.changed(changes), final=False)
 
     def release(self) -> None:

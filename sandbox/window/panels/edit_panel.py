@@ -47,7 +47,7 @@ def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
     title = (
         name_of(editor.draft.level, chosen[0])
         if len(chosen) == 1
-        else f"{len(chosen)} selected"
+        else f"{len(chosen):,} selected"
         if chosen
         else "The level"
     )
@@ -63,7 +63,7 @@ def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
 
 def _draw_field(ui: Ui, row: FRect, width: float, editor: Editor, field: Field) -> None:
     """`width` is the label's."""
-    label, box = row.move_to(width=width), FRect(row.left + width, row.top + 1, row.width - width, row.height - 3)
+    label, box = row.move_to(width=width), FRect(row.left + width, row.top + 1, row.width - width - 1, row.height - 3)
     ui.text(field.label, label.midleft, 12, COLOURS.enemy if field.step else COLOURS.muted, most=width - 4)
     tip = [field.label + f", in {field.unit}" * bool(field.unit), field.about]
     if field.step:

@@ -68,7 +68,7 @@ def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
         ui.paragraph(question.text, body, colour=COLOURS.text)
         row = body.move_to(height=32, bottom=body.bottom)
         for (label, act), rect in zip(question.answers.items(), cut(row, len(question.answers), 8), strict=True):
-            _plain_button(ui, rect, label, partial(ui.state.answer, act))
+            _plain_button(ui, rect, label, partial(ui.state.answer, act), lit=label == next(iter(question.answers)))
     elif dialog == Dialog.ERROR:
         lines = list(ui.lines_of(ui.state.error, 820))
         if len(lines) > MOST_ERROR_LINES:
@@ -90,8 +90,8 @@ def _card(ui: Ui, window: FRect, title: str, width: float, height: float) -> FRe
     return body
 
 
-def _plain_button(ui: Ui, rect: FRect, label: str, click: object) -> None:
-    ui.face(rect)
+def _plain_button(ui: Ui, rect: FRect, label: str, click: object, lit: bool = False) -> None:
+    ui.face(rect, lit)
     ui.text(label, rect.center, anchor="center", most=rect.width - 10)
     ui.zone(rect, label, click=click)
 

@@ -4,6 +4,7 @@ from pygame import FRect
 
 from sandbox.draw.theme import COLOURS
 from sandbox.window.job import Stage
+from sandbox.window.kept import KeptParts
 from sandbox.window.modes import AttemptMode, DirectorMode, EditMode, TreeMode
 from sandbox.window.panels.attempt_page import draw_attempt_page
 from sandbox.window.panels.director_panel import draw_director_head, draw_director_page
@@ -21,7 +22,7 @@ TILE = 54  # points high
 TILE_LABELS = ("Never seen", "Kills", "Health lost", "Lowest health", "Completion time", "Packs used")
 
 
-def draw_side_panel(ui: Ui, area: FRect) -> None:
+def draw_side_panel(ui: Ui, area: FRect, kept: KeptParts) -> None:
     state, column = ui.state, area.inflate(-24, -20)
     ui.fill(area, COLOURS.panel)
     ui.fill(area.move_to(width=1), COLOURS.rule)
@@ -30,6 +31,16 @@ def draw_side_panel(ui: Ui, area: FRect) -> None:
     else:
         _draw_status(ui, take(column, 34, 8))
         _draw_findings(ui, take(column, 2 * TILE + 4, 12))
+    if isinstance(state.mode, EditMode) and state.page == Page.MODE:
+        editor, rest = state.mode.editor, FRect(area.left, column.top, area.width, area.bottom - column.top)
+        shows = editor, editor.draft, editor.selection, editor.material, editor.snap, state.mode.rows_top
+        kept.draw(ui, "editor", rest, shows, lambda: _draw_controls(ui, column))
+    else:
+        _draw_controls(ui, column)
+
+
+def _draw_controls(ui: Ui, column: FRect) -> None:
+    state = ui.state
     if isinstance(state.mode, EditMode):
         draw_tools(ui, column, state.mode)
     pages = dict(zip(Page, state.mode.page_titles, strict=True))

@@ -134,7 +134,7 @@ def test_a_changed_file_reloads_and_a_broken_one_leaves_the_last_good_level(open
     assert driver.settle().state.results.analysis.level.name == "Theirs"
     path.write_text("size = [")
     assert "not valid TOML" in driver.settle().state.keeper.broken
-    assert driver.state.level.name == "Theirs"
+    assert (driver.state.level.name, driver.state.notice) == ("Theirs", "")
     with_a_pack(driver).press("Ctrl+S")
     assert driver.state.question and path.read_text() == "size = ["
 

@@ -12,7 +12,10 @@ from planner.results.files import save_results
 from planner.settings import Settings
 from sandbox.window import job, keeper
 from sandbox.window.actions import ACTIONS, actions_of
+from sandbox.window.kept import KeptParts
 from sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
+from sandbox.window.screen import draw_window, layout_of
+from sandbox.window.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
 
@@ -71,6 +74,18 @@ def change_a_file(draw, driver, folder):
         draw.choice([lambda: path.write_text(text), lambda: path.write_text(text[:40]), path.touch])()
 
 
+def assert_nothing_kept_is_stale(driver):
+    window, pictures = driver.window, []
+    layout, scene = layout_of(window.screen.size), driver.state.mode.scene()
+    for kept in (window.kept, KeptParts()):
+        ui = Ui(pygame.Surface(window.screen.size), layout.point, driver.state, window.pointer, window.ui.edit)
+        draw_window(ui, layout, scene, window.timeline, kept)
+        ui.fill(layout.view, (0, 0, 0))  # where a notice may run out meanwhile
+        pictures.append((pygame.image.tobytes(ui.screen, "RGB"), [(zone.name, zone.rect) for zone in ui.zones]))
+    is_same = pictures[0] == pictures[1]
+    assert is_same
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 4))))
 def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, seed):
     draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
@@ -91,6 +106,8 @@ def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, see
         driver.send(*events, seconds=draw.choice([0, 0.016, 0.1]))
         if compiled.is_set() and draw.random() < 0.15:
             driver.settle()
+            assert_nothing_kept_is_stale(driver)
+    driver.send(*(button(pygame.MOUSEBUTTONUP, (-1, -1), which) for which in (1, 2, 3)))
     while driver.settle().state.question:
         driver.press("Esc")
     driver.drop(level_path(tmp_path, scenes.outpost(), "calm"))
