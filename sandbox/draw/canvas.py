@@ -99,7 +99,13 @@ class Canvas:
 
     def stamp(self, sprite: pygame.Surface, places: Any) -> None:
         """Centre a sprite on one place or on many."""
-        corners = np.rint(self.pixels(places).reshape(-1, 2) - np.divide(sprite.size, 2))
+        pixels = self.pixels(places).reshape(-1, 2)
+        if len(pixels) == 1:  # as most are, and plain floats are several times quicker
+            (x, y), (width, height) = pixels[0].tolist(), sprite.size
+            if -width < x < self.surface.width + width and -height < y < self.surface.height + height:
+                self.surface.blit(sprite, (round(x - width / 2), round(y - height / 2)))
+            return
+        corners = np.rint(pixels - np.divide(sprite.size, 2))
         seen = ((corners > np.negative(sprite.size)) & (corners < self.surface.size)).all(axis=1)
         self.surface.fblits([(sprite, corner) for corner in corners[seen].astype(int).tolist()])
 

@@ -24,6 +24,7 @@ from sandbox.window.panels.timeline import Timeline
 from sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
 from sandbox.window.screenshot import save_screenshot
 from sandbox.window.state import Dialog, State
+from sandbox.window.tasks import one_frame
 from sandbox.window.typing_in import Entry, FileBrowser, Typing
 from sandbox.window.widgets import Ui, Zone
 
@@ -111,10 +112,11 @@ class Window:
 
     def step(self, events: list[pygame.Event], seconds: float) -> None:
         """Act on some events, let time pass, and draw."""
-        for event in events:
-            self._handle(event)
-        self.state.update(seconds)
-        self._draw(seconds)
+        with one_frame():
+            for event in events:
+                self._handle(event)
+            self.state.update(seconds)
+            self._draw(seconds)
 
     def close(self) -> None:
         self.state.close()

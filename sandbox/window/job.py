@@ -9,7 +9,7 @@ from typing import ClassVar
 from planner.search.batch import Stop
 from sandbox.sources import Source
 from sandbox.warmup import Kernels, compile_kernels, is_compiled
-from sandbox.window.tasks import in_background
+from sandbox.window.tasks import in_background, wait_for_frame
 
 POLL = 0.01  # s
 
@@ -38,6 +38,7 @@ class Job(ABC):
         self._future = self._future or in_background(self._run)
 
     def _run(self) -> None:
+        wait_for_frame()  # the one that shows the edit
         compile_kernels(self.stop.is_set, self.kernels)
         if not self.stop.is_set():
             self.stage = self.first_stage

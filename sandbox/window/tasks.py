@@ -1,8 +1,9 @@
 """Work that the window must not wait for."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 import pygame
@@ -10,6 +11,22 @@ import pygame
 Value = TypeVar("Value")
 WAKE = pygame.event.custom_type()
 THREAD_NAME = "background"
+_between_frames = threading.Event()
+_between_frames.set()
+
+
+@contextmanager
+def one_frame() -> Iterator[None]:
+    _between_frames.clear()
+    try:
+        yield
+    finally:
+        _between_frames.set()
+
+
+def wait_for_frame() -> None:
+    """Until any frame that is being made is done. Fighting it for the GIL would only make both late."""
+    _between_frames.wait()
 
 
 def wake() -> None:

@@ -69,18 +69,20 @@ def main():
     for move in range(MOVES):
         first, last, rate = timed_move(driver, STEPS[move % len(STEPS)])
         edit = driver.settle().state.results.analysis
+        began = time.process_time()
         alone = analyze(edit.level, edit.settings)
+        cores = (time.process_time() - began) / (alone.grid_seconds + alone.search_seconds)  # few, on a busy machine
         ours, theirs = (analysis.grid_seconds + analysis.search_seconds for analysis in (edit, alone))
-        rounds.append((first, last, rate, ours, theirs, ours / theirs))
+        rounds.append((first, last, rate, ours, theirs, ours / theirs, cores))
     driver.close()
 
-    first, last, rate, ours, theirs, ratio = map(statistics.median, zip(*rounds, strict=True))
+    first, last, rate, ours, theirs, ratio, cores = map(statistics.median, zip(*rounds, strict=True))
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(f"{LEVEL}, {edit.settings.searches:,} searches, medians of {MOVES} moves, {rate:.0f} frames a second\n")
     print(f"first new heat map drawn    {1000 * first:5.0f} ms   target {1000 * FIRST_TARGET:.0f} ms")
     print(f"final heat map drawn        {1000 * last:5.0f} ms")
     print(f"the edit's grid and search  {1000 * ours:5.0f} ms")
-    print(f"analyze's grid and search   {1000 * theirs:5.0f} ms")
+    print(f"analyze's grid and search   {1000 * theirs:5.0f} ms   on {cores:.1f} cores")
     print(f"ratio                       {ratio:5.2f}      target {RATIO_TARGET}")
 
 
