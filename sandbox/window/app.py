@@ -16,6 +16,7 @@ from sandbox.draw.theme import COLOURS
 from sandbox.sources import Source
 from sandbox.window import hover
 from sandbox.window.actions import ACTIONS, action_for, perform
+from sandbox.window.kept import KeptParts
 from sandbox.window.modes import EditMode
 from sandbox.window.modes.mode import Mode
 from sandbox.window.panels.floating import draw_tooltip
@@ -23,6 +24,7 @@ from sandbox.window.panels.timeline import Timeline
 from sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
 from sandbox.window.screenshot import save_screenshot
 from sandbox.window.state import Dialog, State
+from sandbox.window.tasks import one_frame
 from sandbox.window.typing_in import Entry, FileBrowser, Typing
 from sandbox.window.widgets import Ui, Zone
 
@@ -82,9 +84,10 @@ class Window:
         self.frame = pygame.Window("stealthlab", size, resizable=True)
         self.frame.minimum_size = LEAST_SIZE
         self.frame.set_icon(sphere(31, COLOURS.player))
-        self.state, self.running, self.timeline = state, True, Timeline()
+        self.state, self.running, self.timeline, self.kept = state, True, Timeline(), KeptParts()
         self.pointer: Pair | None = None
         self.typing: Typing | None = None
+        self._typed_over = state.document.draft
         self.tooltip: list[str] = []
         self._press: _Press | None = None
         self.ui = Ui(self.screen, 1, state, None, partial(self._edit, 1))
@@ -97,35 +100,35 @@ class Window:
     def run(self) -> None:
         clock = pygame.Clock()
         while self.running:
+            seconds = clock.tick(FRAME_RATE) / 1000  # before taking events, or they would wait out the pause
             events = pygame.event.get()
             if not events and not self._animated:
-                if (
-                    event := pygame.event.wait(IDLE_WAIT)
-                ).type == pygame.NOEVENT and not self.state.keeper.files_changed():
+                event = pygame.event.wait(IDLE_WAIT)
+                if event.type == pygame.NOEVENT and not self.state.keeper.files_changed():
                     continue
                 events = [event, *pygame.event.get()]
-            self.step(events, min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME))
+                clock.tick()  # no play passes while it is idle
+            self.step(events, min(seconds, LONGEST_FRAME))
 
     def step(self, events: list[pygame.Event], seconds: float) -> None:
         """Act on some events, let time pass, and draw."""
-        for event in events:
-            self._handle(event)
-        self.state.update(seconds)
-        self._draw(seconds)
+        with one_frame():
+            for event in events:
+                self._handle(event)
+            self.state.update(seconds)
+            self._draw(seconds)
 
     def close(self) -> None:
         self.state.close()
         self.frame.destroy()
 
     def _handle(self, event: pygame.Event) -> None:
+        if self.typing and self._type(self.typing, event):
+            return
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self._ask_to_close()
         elif event.type == pygame.KEYUP:
             self.state.held.discard(event.key)
-            if self.typing:
-                self.typing.handle(event)
-        elif self.typing and self._type(self.typing, event):
-            return
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -235,12 +238,13 @@ class Window:
         state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
         layout, scene, notice = layout_of(screen.size), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
-        if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog):
+        is_stale = isinstance(self.typing, Entry) and state.document.draft != self._typed_over  # after a reload
+        if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog or is_stale):
             self.typing = None
         if state.dialog == Dialog.BROWSE and not self.typing:
             self.typing = FileBrowser(screen, layout.point, state.open)
         self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
-        draw_window(self.ui, layout, scene, self.timeline)
+        draw_window(self.ui, layout, scene, self.timeline, self.kept)
         if self.typing:
             self.typing.draw(screen, seconds)
         if state.wants_screenshot:
@@ -266,7 +270,7 @@ class Window:
         )
 
     def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:
-        self.typing = Entry(self.screen, point, rect, words, done)
+        self.typing, self._typed_over = Entry(self.screen, point, rect, words, done), self.state.document.draft
 
 
 def _within(zone: Zone, pixel: Pair) -> Pair:

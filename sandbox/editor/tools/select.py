@@ -25,11 +25,13 @@ def handle_at(editor: Editor, place: Place, reach: float) -> Handle | None:
 class SelectTool(Tool):
     hint = "Click or drag a box to select; Shift adds. Drag to move, and with the right button to pan."
     _changes: Callable[[Place], list[Change]] | None = None
+    _held: Item | None = None
     _box: tuple[Place, Place] | None = None
 
     def press(self, pointer: Pointer) -> None:
         editor = self.editor
         self._base, self._began, self._moved, self._kept = editor.draft, pointer.place, False, set(editor.selection)
+        self._tried: list[Change] = []
         if handle := handle_at(editor, pointer.place, pointer.reach):
             self._take_handle(handle, pointer.shift)
         elif (item := editor.item_at(pointer.place, pointer.reach)) is None:
@@ -40,6 +42,7 @@ class SelectTool(Tool):
             editor.select({kept for kept in self._kept if len(kept) <= 2} ^ {item})
         else:
             editor.select(self._kept if item in self._kept else [item])
+            self._held = item
             self._take_selection(item)
 
     def _take_handle(self, handle: Handle, shift: bool) -> None:
@@ -71,12 +74,14 @@ class SelectTool(Tool):
             self.editor.select(
                 {kept for kept in self._kept if len(kept) <= 2} | items.items_within(self._base.level, *self._box)
             )
-        elif self._changes and self._moved:
-            changes = self._changes(pointer.place)
+        elif self._changes and self._moved and (changes := self._changes(pointer.place)) != self._tried:
+            self._tried = changes  # most moves snap to the same place, and a large level is slow to rewrite
             self.editor.attempt(lambda: self._base.changed(changes), final=False)
 
     def release(self) -> None:
-        self._changes = self._box = None
+        if self._held and not self._moved:  # a click on one of several
+            self.editor.select([self._held])
+        self._changes = self._box = self._held = None
         super().release()
 
     def guide(self, place: Place | None) -> list[Place]:
