@@ -1,6 +1,7 @@
 """Fixtures for the whole suite."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,10 @@ import pytest
 from sandbox.warmup import Kernels, compile_kernels
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _compiled_kernels():
-    for kernels in Kernels:
-        compile_kernels(kernels=kernels)
+def pytest_configure():
+    """Before the workers start, so that they find the cache warm."""
+    with ThreadPoolExecutor() as compilers:
+        list(compilers.map(lambda kernels: compile_kernels(kernels=kernels), Kernels))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """The window's event loop."""
 
 import math
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from sandbox.window.tasks import one_frame
 from sandbox.window.typing_in import Entry, FileBrowser, Typing
 from sandbox.window.widgets import Ui, Zone
 
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back to these when there is nothing to show a window on
 FRAME_RATE = 60
 LONGEST_FRAME = 0.1  # s of play that one frame may cover
@@ -42,6 +44,8 @@ DIALOG_ACTIONS = ("cancel", "help", "open", "screenshot")
 
 
 def has_display() -> bool:
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
+        return False  # asking SDL would only print Wayland's complaints
     try:
         pygame.display.init()
     except pygame.error:
