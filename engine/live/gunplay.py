@@ -10,9 +10,9 @@ from engine.compiled import inlined, outlined
 from engine.live.cast import PISTOL, STEP, TEAM, Cast, Pose, Role, Stage, What, apart, chance, face, head_for, report
 from engine.live.harm import free, wound_infected
 
-REACTION = (0.8, 0.1)  # s from picking a target to the first shot
-AIM = (0.35, 0.95)  # the chance of a hit at point blank
-SHOVE_RATE = (0.5, 5.0)  # a second, while there is something to shove
+REACTION = (1.0, 0.18)  # s from picking a target to the first shot
+AIM = (0.2, 0.86)  # the chance of a hit at point blank
+SHOVE_RATE = (0.2, 3.5)  # a second, while there is something to shove
 HALF_AIM_RANGE = 9.0  # m at which that chance has halved
 TANK_AIM_RANGE = 20.0  # m: the same, for so large a target
 HAMPERED_AIM = 0.4  # while down or covered in vomit, and at a Hunter in the air
