@@ -6,6 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import assets
+from engine.importers.maps import load_level_or_map
 from engine.level.schema import level_schema
 
 SCHEMA = level_schema()
@@ -29,7 +30,7 @@ def test_it_is_valid_with_standard_keywords_only():
 def assert_accepted(paths):
     assert paths
     for path in paths:
-        VALIDATOR.validate(tomllib.loads(path.read_text("utf-8")))
+        VALIDATOR.validate(tomllib.loads(load_level_or_map(path).text))
 
 
 def test_it_accepts_the_bundled_levels():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import assets
 from engine.errors import InputError
+from engine.importers.maps import load_level_or_map
 from engine.level.draft import Draft, Insert, Put
 from sandbox.editor import items
 from sandbox.editor.document import Document
@@ -99,7 +100,7 @@ def test_untouched_lines_and_every_comment_survive(path, number):
     def comments(draft):
         return [line.partition("#")[2] for line in draft.text.splitlines() if "#" in line]
 
-    before = Draft(path.read_text("utf-8"))
+    before = Draft(load_level_or_map(path).text)
     item = (every := items.every_item(before.level))[number % len(every)]
     changes = items.moving(before, [item], 0.125, 0)
     after = before.changed(changes)
