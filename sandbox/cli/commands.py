@@ -10,10 +10,18 @@ from engine.errors import InputError
 from planner import run
 from planner.results.analysis import Analysis
 from planner.results.files import FILES, load_results, save_results
-from planner.results.saving import LEVEL, check_results_folder, summary_json
+from planner.results.saving import check_results_folder, summary_json
 from planner.results.summary import summarize
 from planner.settings import Settings
-from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark, warn_of_background
+from sandbox.cli.feedback import (
+    NO_DISPLAY,
+    compile_if_cold,
+    opened,
+    opened_level,
+    progress_bar,
+    remark,
+    warn_of_background,
+)
 from sandbox.cli.report import print_report
 from sandbox.cli.tables import console
 from sandbox.export.request import RenderRequest
@@ -41,10 +49,7 @@ def show(target: str, settings: Settings, workers: int | None) -> None:
 
 
 def analyze(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    source = opened(target, results_wanted=False)
-    if source.results:
-        raise InputError(f"{target}: holds results, not a level; to search again, give {source.results / LEVEL}")
-    _report(source, settings, workers, out, as_json)
+    _report(opened_level(target, "search again"), settings, workers, out, as_json)
 
 
 def render(target: str, settings: Settings, workers: int | None, request: RenderRequest) -> None:

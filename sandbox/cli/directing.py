@@ -4,14 +4,21 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from engine.errors import InputError
 from planner.director.batch import direct
 from planner.director.files import FILES, load_runs, save_runs
 from planner.director.summary import summarize_runs
-from planner.results.saving import LEVEL, check_results_folder, summary_json
+from planner.results.saving import check_results_folder, summary_json
 from planner.results.summary import Summary
 from planner.settings import RunSettings, Settings
-from sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened, progress_bar, remark, warn_of_background
+from sandbox.cli.feedback import (
+    NO_DISPLAY,
+    compile_if_cold,
+    opened,
+    opened_level,
+    progress_bar,
+    remark,
+    warn_of_background,
+)
 from sandbox.cli.report import print_findings
 from sandbox.cli.tables import console, table
 from sandbox.run_wording import ambush_row, no_place_line, route_line, run_findings, runs_line
@@ -41,10 +48,7 @@ def print_saved(folder: Path) -> None:
 
 
 def run_batch(target: str, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    source = opened(target, results_wanted=False)
-    if source.results:
-        raise InputError(f"{target}: holds results, not a level; to run it again, give {source.results / LEVEL}")
-    _report(source, settings, workers, out, as_json)
+    _report(opened_level(target, "run it again"), settings, workers, out, as_json)
 
 
 def _report(source: Source, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool) -> None:

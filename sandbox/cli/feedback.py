@@ -3,6 +3,7 @@
 from rich import progress
 
 from engine.errors import InputError
+from planner.results.saving import LEVEL
 from sandbox.cli.tables import console
 from sandbox.sources import Source, open_source
 from sandbox.warmup import COMPILING, Kernels, compile_kernels, is_compiled
@@ -14,6 +15,14 @@ def opened(target: str, results_wanted: bool = True) -> Source:
     source = open_source(target, results_wanted)
     for warning in source.level_file.warnings:
         remark(f"warning: {warning}")
+    return source
+
+
+def opened_level(target: str, purpose: str) -> Source:
+    """For the commands that make results, and so cannot start from them."""
+    source = opened(target, results_wanted=False)
+    if source.results:
+        raise InputError(f"{target}: holds results, not a level; to {purpose}, give {source.results / LEVEL}")
     return source
 
 
