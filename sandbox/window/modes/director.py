@@ -110,7 +110,7 @@ class DirectorMode(Mode):
                 wake()
                 break
         self._time = min(self._wanted, recording.length)
-        self.state.playing &= not (seconds and recording.simulation.ending and self._time >= recording.length)
+        self.state.playing &= not (seconds and self._has_ended and self._time >= recording.length)
         self.feed += [(event, line) for event in recording.log[self._logged :] if (line := feed_line(event))]
         self._logged = len(recording.log)
 
@@ -134,7 +134,7 @@ class DirectorMode(Mode):
             for event, _ in self.past_feed
             if self._time - event["t"] < ARRIVAL_TIME and (kind := ambush_kind(event))
         )
-        if self._live_maps.made_at < self.recording.length - HEAT_EVERY * (not self.recording.simulation.ending):
+        if self._live_maps.made_at < self.recording.length - (0.0 if self._has_ended else HEAT_EVERY):
             self._live_maps = _LiveMaps(self.recording)
         heat = self.heat.layers(self.job.saved.maps if self.job.saved else self._live_maps, self._time)
         return Scene(arena=moment.arena, time=self._time, run=RunView(moment, self.tools, arrivals), heat=heat)
@@ -154,17 +154,17 @@ class DirectorMode(Mode):
 
     @property
     def length(self) -> float:
-        if not self.recording or self.recording.simulation.ending:
-            return self.recording.length if self.recording else 0.0
+        if not self.recording:
+            return 0.0
+        if self._has_ended:
+            return self.recording.length
         return math.ceil((self.recording.length + AXIS_SPARE) / AXIS_STEP) * AXIS_STEP
 
     def seek(self, position: float) -> None:
         """What has not been played yet is played now. The timeline's end stands for the run's."""
         self._wanted = math.inf if position >= self.length and not self.state.view.scrubbing else max(position, 0.0)
         if self.state.view.scrubbing:  # or the timeline would grow away from the pointer for ever
-            self._wanted = min(
-                self._wanted, self.length - AXIS_SPARE * (not self._has_ended) - STEP * (not self._has_ended)
-            )
+            self._wanted = min(self._wanted, self.length if self._has_ended else self.length - AXIS_SPARE - STEP)
         self._time = min(self._wanted, self.recording.length if self.recording else 0.0)
 
     @property
