@@ -4,8 +4,7 @@ import difflib
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,23 +14,16 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 from assets import DEFAULT_LEVEL
 from engine.errors import InputError
 from engine.importers.options import ImportOptions
-from planner.settings import RunSettings, Settings, require_in_bounds
+from planner.settings import RunSettings, Settings
+from sandbox.cli.arguments import generating, proving, routing, studying
+from sandbox.cli.arguments.shared import DEFAULTS, Samples, Searches, Seed, StyleName, Workers, naming_options
 from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
-from sandbox.cli.values import PATH, WHOLE, OptionalPath, OptionalWhole
+from sandbox.cli.values import PATH, OptionalPath, OptionalWhole
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
-DEFAULTS = Settings()
-COMMANDS = ("analyze", "direct", "render", "import", "new", "schema", "levels")
 
-Searches = Annotated[int, WHOLE, Parameter(help="How many searches to run.")]
-Samples = Annotated[int, WHOLE, Parameter(help="The most samples that one search draws.")]
-Seed = Annotated[int, WHOLE, Parameter(help="One seed always gives the same results.")]
-Workers = Annotated[int | None, WHOLE, Parameter(help="Threads to search on. By default, one for each core.")]
 Selectors = Annotated[tuple[str, ...], Parameter(show_default=False)]
-StyleName = Annotated[
-    Literal["explorer", "paper"], Parameter(help="explorer moves as people do; paper is the algorithm as published.")
-]
 
 app = App(
     name="stealthlab",
@@ -43,20 +35,9 @@ app = App(
 )
 
 
-@contextmanager
-def _naming_options(workers: int | None) -> Iterator[None]:
-    """Checks `workers`, and words any refusal of settings as one of options."""
-    try:
-        if workers is not None:
-            require_in_bounds("workers", workers)
-        yield
-    except InputError as error:
-        raise InputError(f"--{error}") from None
-
-
 def _command_hint(word: str) -> str:
     """A misspelt command is taken for a level."""
-    likely = difflib.get_close_matches(word.lower(), (*COMMANDS, "--help", "--version"), 1, 0.7)
+    likely = difflib.get_close_matches(word.lower(), [name for name in app if name not in ("-h", "analyse")], 1, 0.7)
     return f"Did you mean `stealthlab {likely[0]}`?" if likely and not Path(word).suffix else ""
 
 
@@ -76,7 +57,7 @@ def window(
     Args:
         level: What the window opens: a level file, a map, a bundled level's name, or a folder of saved results.
     """
-    with _naming_options(workers):
+    with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     from sandbox.cli import commands
     from sandbox.sources import NoSuchSourceError
@@ -109,7 +90,7 @@ def analyze(
         out: A folder for the results and the heat maps.
         json: Print the summary as JSON, and nothing else.
     """
-    with _naming_options(workers):
+    with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     from sandbox.cli import commands
 
@@ -142,7 +123,7 @@ def direct(
     """
     if runs is None and (out or json):
         raise InputError(f"--{'out' if out else 'json'} is for a batch, so give --runs too")
-    with _naming_options(workers):
+    with naming_options(workers):
         settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
     from sandbox.cli import directing
 
@@ -192,7 +173,7 @@ def render(
         size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
         speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
     """
-    with _naming_options(workers):
+    with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
     from sandbox.cli import commands
@@ -279,6 +260,10 @@ def levels() -> None:
     from sandbox.cli.tables import print_levels
 
     print_levels()
+
+
+for command in (*proving.COMMANDS, *routing.COMMANDS, *studying.COMMANDS, *generating.COMMANDS):
+    app.command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pygame
 
@@ -40,6 +40,18 @@ class Overlay(StrEnum):
     ROUTES = "routes"
 
 
+class Answer(Hashable, Protocol):
+    """Something found out, drawn over the level, such as its routes or a proof's front."""
+
+    def draw_floor(self, canvas: Canvas) -> None:
+        """What lies under the walls. It is kept for as long as the answer compares equal."""
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        """What lies over everything, in each frame."""
+
+    def legends(self) -> list[Legend]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     occupancy: Layout | None = None  # until there is one, enemies are drawn at their posts with no cones
@@ -55,6 +67,7 @@ class Scene:
     sketch: Sketch | None = None
     ghost: Playthrough | None = None
     advice: Playthrough | None = None
+    answer: Answer | None = None
 
     def with_tree(self, view: TreeView) -> "Scene":
         return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
@@ -73,7 +86,8 @@ class Scene:
     def legends(self) -> list[Legend]:
         heat = [heat_legend(layer)._replace(opacity=self.heat_opacity) for layer in self.heat]
         flow = [flow_legend(self.run.moment.arena)] if self.run and Tool.FLOW in self.run.tools else []
-        return [*heat, *flow, *(tree_legend(self.tree) if self.tree else ())]
+        found = self.answer.legends() if self.answer else []
+        return [*heat, *flow, *found, *(tree_legend(self.tree) if self.tree else ())]
 
 
 class Painter:
@@ -113,9 +127,11 @@ class Painter:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
         if not (scene.playthrough or scene.crowd or scene.run):
             actors.draw_waiting_player(canvas, self.level)
+        if scene.answer:
+            scene.answer.draw_marks(canvas)
         if scene.sketch:
             draw_sketch(canvas, scene.sketch)
-        key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools
+        key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools, scene.answer
         draw_legends(surface, self._keep("legends", key, lambda: scene.legends), point)
         return surface
 
@@ -217,6 +233,8 @@ class Painter:
                 areas.draw_tints(Canvas(surface, camera, 1), self._shapes(run.moment.arena), run)
             for layer in sorted(scene.heat, key=lambda layer: cells.STACKING.index(layer.kind)):
                 cells.draw_cells(surface, camera, layer.image, self.level.grid.cell, scene.heat_opacity)
+            if scene.answer:
+                scene.answer.draw_floor(Canvas(surface, camera, 1))
             if watched and isinstance(scene.occupancy, Occupancy):
                 cells.draw_cells(
                     surface, camera, cells.watched_image(scene.occupancy, watched), self.level.grid.cell, 1
@@ -224,4 +242,4 @@ class Painter:
             surface.blit(self._keep("walls", camera, lambda: self.terrain.walls_layer(camera)), (0, 0))
             return surface
 
-        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched, tints), make)
+        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched, tints, scene.answer), make)

@@ -1,0 +1,84 @@
+"""What a proof says, as plain values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.playthrough import Playthrough
+from engine.tolerances import INSTANT
+from planner.grid.occupancy import Occupancy
+
+
+class Stealth(StrEnum):
+    POSSIBLE = "possible"
+    IMPOSSIBLE = "impossible"  # within the horizon
+    UNDECIDED = "undecided"
+
+
+class Reason(StrEnum):
+    """Why it is impossible."""
+
+    WALLED_OFF = "walled_off"
+    WATCHED = "watched"
+    HORIZON = "horizon"  # too far to walk in the time, even with no enemies
+
+
+@dataclass(frozen=True, eq=False)
+class Front:
+    """The reachable set as it spreads: where a player who has not been seen can be."""
+
+    frames: Array  # (frames, rows, words) a bit for each square, the lowest bit first
+    interval: float  # s between frames; the first is at t = 0
+    corner: tuple[float, float]  # m: the top left of the first square, which may lie outside the level
+    cell: float  # m
+
+    @property
+    def duration(self) -> float:
+        return (len(self.frames) - 1) * self.interval
+
+    def at(self, time: float) -> Array:
+        """(rows, columns) bool."""
+        return _unpacked(self.frames[min(int((time + INSTANT) / self.interval), len(self.frames) - 1)])
+
+    def ever(self) -> Array:
+        """(rows, columns) bool: the squares that any frame holds."""
+        return _unpacked(np.bitwise_or.reduce(self.frames))
+
+
+def _unpacked(words: Array) -> Array:
+    return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(bool)
+
+
+class TightPlace(NamedTuple):
+    at: tuple[float, float]  # m
+    opens: float  # s from which nobody watches it
+    closes: float  # s at which `enemy` does
+    enemy: int
+
+    @property
+    def window(self) -> float:
+        return self.closes - self.opens
+
+
+@dataclass(frozen=True, eq=False)
+class Slack:
+    seconds: float  # by which `route` may be run early or late, and stay unseen
+    route: Playthrough
+    unwatched: bool  # nobody ever watches the route, so that only the horizon limits `seconds`
+    exhaustive: bool  # otherwise the level was too large to try every route and time, and there may be more
+    places: tuple[TightPlace, ...]  # the tightest first
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    occupancy: Occupancy
+    stealth: Stealth
+    reason: Reason | None = None
+    blockers: tuple[int, ...] = ()  # enemies who close the way, with none to spare
+    witness: Playthrough | None = None  # the fastest unseen playthrough found
+    slack: Slack | None = None
+    front: Front | None = None  # None if the level is too large to sweep
+    seconds: float = 0.0
