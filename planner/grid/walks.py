@@ -9,26 +9,22 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+import numpy.typing as npt
 import shapely
-from scipy import sparse, spatial
-from scipy.sparse import csgraph
 
 from engine.arrays import Array, columns
 from engine.geometry.outline import boundary_segments, depths_in
 from engine.geometry.shapes import Regions
-from engine.level import limits
 from engine.level.model import Level
 from engine.tolerances import CONTACT, GRAZE
 from planner.grid.cells import CIRCUMRADIUS, centres
-from planner.grid.floor import Floor, mark_walkable
-from planner.memory import require_memory
+from planner.grid.floor import Floor
+from planner.grid.links import Links, closest_points, field_from, links_of, squares_of
 
 USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two
 LEAST_LATTICE = 400
 LATTICE_PER_BUCKET = 4  # of the floor's outline, at the most
 LINK_REACH = 2.3  # spacings: takes in a knight's move, which keeps distances within 3% on open floor
-LINK_BYTES = 100  # at the peak of measuring walks
-COUNT_EVERY = 50  # waypoints, when their links are estimated
 CORNER_STEP = math.radians(30)
 CORNER_ROOM = 0.15  # m between the player and a corner being rounded
 BISECTIONS = 26  # finds a passage's middle to well within CONTACT
@@ -54,6 +50,7 @@ class SpotKind(IntEnum):
 @dataclass(frozen=True)
 class Walks:
     waypoints: Array  # WAYPOINT; the first is the start
+    links: Links  # between the waypoints
     spots: Array  # SPOT: those that the player can reach
     spacing: float  # m of the lattice
     shortest: float | None  # m from start to goal, if a way was found
@@ -79,22 +76,37 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
     standing[0] = True
     partly_open = (kinds == SpotKind.OPEN) & (depth > floor.radius - CIRCUMRADIUS * spacing)
 
-    lookup = spatial.cKDTree(points[standing])
-    waypoints = _linked(level, floor, lookup, LINK_REACH * spacing)
+    squares = squares_of(points[standing], level.size, LINK_REACH * spacing)
+    links = links_of(floor, squares)
+    waypoints = _measured(level, squares.points, links)
     shortest = float(waypoints["to_goal"][0]) if np.isfinite(waypoints["to_goal"][0]) else None
     walled_off = shortest is None and _is_walled_off(level, regions, floor.radius)
 
-    points, kinds = points[standing | partly_open], kinds[standing | partly_open]
+    closest = np.cumsum(standing) - 1
+    closest[partly_open & ~standing] = closest_points(squares, points[partly_open & ~standing])
+    points, kinds, closest = (values[standing | partly_open] for values in (points, kinds, closest))
     spots = np.empty(len(points), SPOT)
     spots["x"], spots["y"] = points.T
-    spots["kind"], spots["waypoint"] = kinds, lookup.query(points)[1]
+    spots["kind"], spots["waypoint"] = kinds, closest
     for column in ("from_start", "to_goal"):
         spots[column] = waypoints[column][spots["waypoint"]]
     if shortest is None:
         spots["to_goal"] = np.hypot(*(points - level.goal.at).T)
         if not walled_off:  # there may be a way that the waypoints missed, so nowhere is ruled out
             spots["from_start"] = np.hypot(*(points - level.player.start).T)
-    return Walks(waypoints, spots[np.isfinite(spots["from_start"])], spacing, shortest, walled_off)
+    return Walks(waypoints, links, spots[np.isfinite(spots["from_start"])], spacing, shortest, walled_off)
+
+
+def fields_to(walks: Walks, waypoints: npt.ArrayLike) -> tuple[Array, Array]:
+    """A row for each given waypoint, over all waypoints: the metres to walk to it, and the next waypoint on the way.
+
+    The next is negative at the end, and where there is no way; there the distance is infinite.
+    """
+    ends = np.asarray(waypoints, np.int32).reshape(-1, 1)
+    distance, toward = (np.empty((len(ends), len(walks.waypoints)), dtype) for dtype in (np.float32, np.int32))
+    for row, end in enumerate(ends):
+        distance[row], toward[row] = field_from(walks.links, end)
+    return distance, toward
 
 
 def _unit(angles: Array) -> Array:
@@ -116,7 +128,9 @@ def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tup
     side, place = _spread(counts)
     side_feet = begins[side] + sides[side] * ((place + 0.5) / counts[side])[:, None]
 
-    following = spatial.cKDTree(begins).query(ends[:, 2:])[1]
+    following = np.arange(1, len(ends) + 1)
+    closing = np.flatnonzero((ends[:, 2:] != np.vstack([begins[1:], [np.nan] * 2])).any(axis=1))  # a ring's last side
+    following[closing] = np.append(0, closing + 1)[:-1]
     turn = (inward[following] - inward + math.pi) % math.tau - math.pi
     counts = np.where(turn < 0, np.ceil(-turn / CORNER_STEP - GRAZE) + 1, 0).astype(int)
     corner, place = _spread(counts)
@@ -157,21 +171,13 @@ def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:
     return np.vstack([middles - step, middles, middles + step])
 
 
-def _linked(level: Level, floor: Floor, lookup: spatial.cKDTree, reach: float) -> Array:
-    """The WAYPOINT table of some points, each linked to those within reach that it can walk to."""
-    if lookup.n**2 / 2 * LINK_BYTES > limits.MOST_MEMORY:  # else there is no need to count
-        links = lookup.query_ball_point(lookup.data[::COUNT_EVERY], reach, return_length=True).sum() * COUNT_EVERY / 2
-        require_memory(links * LINK_BYTES, "the ways between them", ("walls",), "use fewer corners")
-    points, pairs = lookup.data, lookup.query_pairs(reach, output_type="ndarray")
-    walkable = np.empty(len(pairs), bool)
-    mark_walkable(floor, points, pairs, walkable)
-    a, b = pairs[walkable].T
-    graph = sparse.csr_array((np.hypot(*(points[a] - points[b]).T) + GRAZE, (a, b)), shape=(len(points),) * 2)
+def _measured(level: Level, points: Array, links: Links) -> Array:
+    """The WAYPOINT table of some linked points."""
     in_goal = np.flatnonzero(np.hypot(*(points - level.goal.at).T) <= level.goal.radius)
     waypoints = np.empty(len(points), WAYPOINT)
     waypoints["x"], waypoints["y"] = points.T
-    for distance, toward, sources in (("from_start", "toward_start", [0]), ("to_goal", "toward_goal", in_goal)):
-        waypoints[distance], waypoints[toward], _ = csgraph.dijkstra(graph, False, sources, True, min_only=True)
+    waypoints["from_start"], waypoints["toward_start"] = field_from(links, np.array([0]))
+    waypoints["to_goal"], waypoints["toward_goal"] = field_from(links, in_goal)
     return waypoints
 
 

@@ -3,10 +3,12 @@
 import math
 import random
 
+import numpy as np
 import pytest
 import shapely
 from shapely import affinity
 
+from planner.grid.walks import fields_to
 from tests import scenes
 from tests.scenes import rect, room
 
@@ -65,3 +67,17 @@ def test_a_goal_that_reaches_through_a_wall_is_not_walled_off():
 
 def test_no_sample_is_spent_in_a_sealed_room():
     assert walks(room(goal=(4, 3), walls=[rect(5, 0, 0.1, 6)])).spots["x"].max() < 5.5
+
+
+def test_a_field_leads_to_its_waypoint_from_all_that_can_reach_it():
+    found = walks(room(goal=(4, 3), walls=[rect(5, 0, 0.1, 6), rect(2, 0, 0.1, 4)]))
+    x, y = found.waypoints["x"], found.waypoints["y"]
+    ends = [0, int(x.argmax())]
+    distance, toward = fields_to(found, ends)
+    assert (distance.dtype, toward.dtype) == (np.float32, np.int32)
+    assert distance[0] == pytest.approx(found.waypoints["from_start"])
+    for end, metres, following in zip(ends, distance, toward, strict=True):
+        assert (np.isfinite(metres) == ((x < 5) == (x[end] < 5))).all()
+        assert np.flatnonzero(np.isfinite(metres) & (following < 0)).tolist() == [end]
+        steps = np.hypot(x - x[following], y - y[following]) + metres[following]
+        assert steps[following >= 0] == pytest.approx(metres[following >= 0], abs=1e-5)
