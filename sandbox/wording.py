@@ -4,61 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from engine.level.model import Level
 from engine.playthrough import Outcome, Playthrough
-from planner.director.heat import RunHeat
-from planner.results.heat import Heat
 from planner.results.summary import Summary, Verdict
-from planner.search.rrt import Fate
-from planner.search.trace import Trace
-from planner.search.tree import Kind
-from sandbox.draw.tree_view import TreeView
 
 NOTHING = "–"
 DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
-FIGHT_ENDINGS = {
-    Fate.DIED: ", and died in the fight.",
-    Fate.DETECTED: ": an alarm ended this branch.",
-    Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
-}
-NODE_NAMES = {
-    Kind.START: "The start",
-    Kind.MOVE: "A move",
-    Kind.WAIT: "A wait",
-    Kind.COMBAT: "Combat node: first seen",
-    Kind.POST_COMBAT: "Post-combat node",
-    Kind.DEAD: "Dead state",
-    Kind.DETECTED: "Dead state: an alarm",
-    Kind.PACK: "Link to a pack",
-    Kind.GOAL: "Link to the goal",
-}
 MOST_NAMES = 4
-
-
-class HeatWords(NamedTuple):
-    title: str
-    unit: str
-    meaning: str
-
-
-HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
-    Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
-    Heat.PLAYER_DEATHS: HeatWords(
-        "Player deaths", "dead states per cell", "Where branches of the trees died or raised an alarm"
-    ),
-    Heat.COMBAT: HeatWords("Combat", "fights begun per cell", "Where the player is first seen"),
-    Heat.ENEMY_DEATHS: HeatWords("Enemy deaths", "kills per cell", "Where enemies fall"),
-    Heat.TIME_SPENT: HeatWords(
-        "Time spent", "seconds per cell, in all", "How long all playthroughs spend in each cell"
-    ),
-    Heat.EXPOSURE: HeatWords("Exposure", "share of time watched", "How much of the time each cell is watched"),
-    RunHeat.MOVEMENT: HeatWords("Movement", "runs per cell", "In how many runs a survivor crosses each cell"),
-    RunHeat.DAMAGE: HeatWords("Damage", "health lost per cell", "Where survivors are hurt"),
-    RunHeat.DOWNS: HeatWords("Downs", "downs per cell", "Where survivors go down"),
-    RunHeat.SPAWNS: HeatWords("Spawns", "infected per cell", "Where the infected appear"),
-}
 
 
 class Finding(NamedTuple):
@@ -179,47 +130,5 @@ def playthrough_line(run: Playthrough) -> str:
     return f"Search {run.search} {ending} at {run.duration:.1f} s, {manner}."
 
 
-def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
-    """What became of the latest sample, and why."""
-    trace, sample, nodes = view.trace, view.sample, view.trace.nodes
-    added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
-    tick = trace.problem.world.tick
-    if sample is None:
-        line = "The player starts in sight, with a fight." if Kind.COMBAT in added else "The tree is only the start."
-    elif sample["fate"] == Fate.TOO_FAR:
-        who = "no node can" if sample["nearest"] < 0 else "the nearest node cannot"
-        line = f"Too far for the time: {who} get there by {sample['tick'] * tick:.1f} s."
-    elif sample["fate"] == Fate.BLOCKED:
-        line = "Blocked by a wall on the way from the nearest node."
-    elif sample["fate"] == Fate.ADDED:
-        line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
-    else:
-        line = f"Seen by {enemy_names[sample['seen_by']]}"
-        line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
-        if sample["fate"] == Fate.WON:
-            after = added[Kind.POST_COMBAT]
-            line += f": killed {after['bouts']}, with {figure(after['health'])} health left."
-        else:
-            line += FIGHT_ENDINGS[Fate(sample["fate"])]
-    if Kind.PACK in added:
-        line += " Linked to a pack."
-    if view.step == len(trace.log):
-        line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
-    return line
-
-
-def _some_of(names: Sequence[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:MOST_NAMES]) + f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
-
-
-def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
-    """A node's name, then its state."""
-    node, names = trace.nodes[index], level.enemy_names
-    living, packs_left = trace.tree.living[node["roster"]], trace.tree.packs_left[node["roster"]]
-    killed = [names[enemy] for enemy in np.flatnonzero(~living)]
-    return [
-        NODE_NAMES[Kind(node["kind"])],
-        f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
-        f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {_some_of(killed)})" * bool(killed),
-        f"Packs left: {packs_left.sum()} of {len(packs_left)}",
-    ]

@@ -17,7 +17,8 @@ from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS
-from sandbox.wording import HEAT_WORDS, settings_line, why_no_path
+from sandbox.heat_wording import HEAT_WORDS
+from sandbox.wording import settings_line, why_no_path
 
 WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points

@@ -12,8 +12,8 @@ from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.scene import Painter, Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, png_of
+from sandbox.heat_wording import HEAT_WORDS
 from sandbox.run_wording import runs_line
-from sandbox.wording import HEAT_WORDS
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
 INTENSITY, CHART_HEIGHT = "intensity.png", 420

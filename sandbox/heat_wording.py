@@ -1,0 +1,30 @@
+"""What each heat map is called, and what it counts."""
+
+from typing import NamedTuple
+
+from planner.director.heat import RunHeat
+from planner.results.heat import Heat
+
+
+class HeatWords(NamedTuple):
+    title: str
+    unit: str
+    meaning: str
+
+
+HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
+    Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
+    Heat.PLAYER_DEATHS: HeatWords(
+        "Player deaths", "dead states per cell", "Where branches of the trees died or raised an alarm"
+    ),
+    Heat.COMBAT: HeatWords("Combat", "fights begun per cell", "Where the player is first seen"),
+    Heat.ENEMY_DEATHS: HeatWords("Enemy deaths", "kills per cell", "Where enemies fall"),
+    Heat.TIME_SPENT: HeatWords(
+        "Time spent", "seconds per cell, in all", "How long all playthroughs spend in each cell"
+    ),
+    Heat.EXPOSURE: HeatWords("Exposure", "share of time watched", "How much of the time each cell is watched"),
+    RunHeat.MOVEMENT: HeatWords("Movement", "runs per cell", "In how many runs a survivor crosses each cell"),
+    RunHeat.DAMAGE: HeatWords("Damage", "health lost per cell", "Where survivors are hurt"),
+    RunHeat.DOWNS: HeatWords("Downs", "downs per cell", "Where survivors go down"),
+    RunHeat.SPAWNS: HeatWords("Spawns", "infected per cell", "Where the infected appear"),
+}

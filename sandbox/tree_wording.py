@@ -1,0 +1,71 @@
+"""A search tree's samples and nodes in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.level.model import Level
+from planner.search.rrt import Fate
+from planner.search.trace import Trace
+from planner.search.tree import Kind
+from sandbox.draw.tree_view import TreeView
+from sandbox.wording import figure, some_of
+
+FIGHT_ENDINGS = {
+    Fate.DIED: ", and died in the fight.",
+    Fate.DETECTED: ": an alarm ended this branch.",
+    Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
+}
+NODE_NAMES = {
+    Kind.START: "The start",
+    Kind.MOVE: "A move",
+    Kind.WAIT: "A wait",
+    Kind.COMBAT: "Combat node: first seen",
+    Kind.POST_COMBAT: "Post-combat node",
+    Kind.DEAD: "Dead state",
+    Kind.DETECTED: "Dead state: an alarm",
+    Kind.PACK: "Link to a pack",
+    Kind.GOAL: "Link to the goal",
+}
+
+
+def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
+    """What became of the latest sample, and why."""
+    trace, sample, nodes = view.trace, view.sample, view.trace.nodes
+    added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
+    tick = trace.problem.world.tick
+    if sample is None:
+        line = "The player starts in sight, with a fight." if Kind.COMBAT in added else "The tree is only the start."
+    elif sample["fate"] == Fate.TOO_FAR:
+        who = "no node can" if sample["nearest"] < 0 else "the nearest node cannot"
+        line = f"Too far for the time: {who} get there by {sample['tick'] * tick:.1f} s."
+    elif sample["fate"] == Fate.BLOCKED:
+        line = "Blocked by a wall on the way from the nearest node."
+    elif sample["fate"] == Fate.ADDED:
+        line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
+    else:
+        line = f"Seen by {enemy_names[sample['seen_by']]}"
+        line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
+        if sample["fate"] == Fate.WON:
+            after = added[Kind.POST_COMBAT]
+            line += f": killed {after['bouts']}, with {figure(after['health'])} health left."
+        else:
+            line += FIGHT_ENDINGS[Fate(sample["fate"])]
+    if Kind.PACK in added:
+        line += " Linked to a pack."
+    if view.step == len(trace.log):
+        line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
+    return line
+
+
+def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
+    """A node's name, then its state."""
+    node, names = trace.nodes[index], level.enemy_names
+    living, packs_left = trace.tree.living[node["roster"]], trace.tree.packs_left[node["roster"]]
+    killed = [names[enemy] for enemy in np.flatnonzero(~living)]
+    return [
+        NODE_NAMES[Kind(node["kind"])],
+        f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
+        f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {some_of(killed)})" * bool(killed),
+        f"Packs left: {packs_left.sum()} of {len(packs_left)}",
+    ]
