@@ -1,0 +1,1 @@
+"""Seeded levels of rooms, corridors and patrols, at any size."""
