@@ -1,0 +1,29 @@
+"""How much of a sweep is done at a time, and how much of it is kept to show."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array
+from planner.proof.answers import Front
+from planner.proof.lattice import Frame
+
+MOST_SHOWN = 4_000_000  # words, of all the frames of a front
+WORDS_AT_ONCE = 500_000  # some tens of milliseconds' work, between which a sweep can be stopped
+MOST_TICKS_AT_ONCE = 128  # so that little is shaded past the tick at which a sweep ends
+LINGER = 5.0  # s that a front is shown for after it last took new ground
+
+
+def ticks_at_once(frame: Frame) -> int:
+    return min(max(WORDS_AT_ONCE // frame.size, 1), MOST_TICKS_AT_ONCE)
+
+
+def frames_apart(frame: Frame, ticks: int) -> int:
+    return math.ceil(ticks * frame.size / MOST_SHOWN)
+
+
+def front_of(frame: Frame, frames: Array, interval: float) -> Front:
+    so_far = np.bitwise_or.accumulate(frames)
+    grown = int((so_far != so_far[-1]).any(axis=1).sum())
+    kept = frames[: grown + math.ceil(LINGER / interval) + 1].reshape(-1, frame.rows, frame.words).copy()
+    return Front(kept, interval, (frame.left - frame.spacing / 2, frame.top - frame.spacing / 2), frame.spacing)

@@ -1,0 +1,162 @@
+"""What an enemy sees at a tick, as bits of a lattice: its cone and its radius, less cover and the shadows of walls.
+
+On a wary lattice the result holds every point at which the player might be seen, however they came there. On a hopeful
+one it holds only squares that are seen all over, and the sweep is left to work out who has crossed a centre line.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.arrays import Array, Row, columns, starts_of
+from engine.compiled import inlined, kernel
+from engine.geometry.outline import boundary_segments, depth_in
+from engine.geometry.segments import SEGMENT, distance_squared
+from engine.rules.world import World
+from engine.tolerances import EYE_GAP
+from planner.grid.occupancy import Occupancy
+from planner.proof.lattice import NONE, WORD, Frame, Lattice
+from planner.proof.spans import BOUND, EVERY, SIDES, bits_between, bits_of, half_chord, set_shadow, set_wedge
+
+CONE, BEAM, LEFT, RIGHT, FIRST_SHADOW = range(5)  # rows of the scratch shapes
+# Squares that are exposed all over and lie ahead of an enemy, and those that touch each side of its centre line.
+AHEAD = columns(word="i8", squares="u8", left="u8", right="u8")
+WIDEST_AHEAD, NARROWEST_AHEAD = math.radians(88), math.radians(45)
+
+
+class Shading(NamedTuple):
+    walls: Array  # SEGMENT: those that could hide anything from each enemy, one enemy after another
+    starts: Array  # (enemies + 1,) into walls
+    slips: Array  # (enemies,) m: the most that enemy and player together move in a tick
+    ahead: Array  # (enemies,) radians either side of the facing, narrow enough that no turn confuses the sides
+    shapes: Array  # (shapes, SIDES) BOUND, scratch
+
+
+def shading_of(occupancy: Occupancy) -> Shading:
+    world, ends = occupancy.world, boundary_segments(occupancy.regions.opaque)
+    stride = occupancy.level.player.speed * world.tick
+    x, y, reach = world.poses["x"], world.poses["y"], world.enemies["reach"] + EYE_GAP
+    boxes = shapely.box(x.min(axis=1) - reach, y.min(axis=1) - reach, x.max(axis=1) + reach, y.max(axis=1) + reach)
+    enemies, near = shapely.STRtree(np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))).query(np.asarray(boxes))
+    counts = np.bincount(enemies, minlength=len(boxes))
+    sharpest = np.abs(np.nan_to_num(world.poses["turn"])).max(axis=1)
+    return Shading(
+        ends[near[np.argsort(enemies, kind="stable")]].view(SEGMENT).ravel(),
+        starts_of(counts),
+        stride + world.enemies["stride"],
+        np.clip((math.pi - sharpest) / 2, NARROWEST_AHEAD, WIDEST_AHEAD),
+        np.empty((FIRST_SHADOW + 2 * counts.max(initial=0), SIDES), BOUND),
+    )
+
+
+def most_ahead(world: World, frame: Frame) -> int:
+    """How many rows of AHEAD all enemies can give at one tick."""
+    across = 2 * world.enemies["reach"] / frame.spacing + 2
+    return int((np.minimum(across, frame.rows) * np.minimum(across / WORD + 2, frame.words)).sum()) + 1
+
+
+@inlined
+def _cast_shadows(world: World, shading: Shading, enemy: int, pose: Row, per_metre: float, margin: float) -> int:
+    """Fill the scratch shapes from FIRST_SHADOW, and return where they end."""
+    count, gap, reach = FIRST_SHADOW, EYE_GAP * per_metre, (world.enemies[enemy].reach + EYE_GAP) * per_metre
+    in_the_open = depth_in(world.opaque, pose.x, pose.y) < -2 * EYE_GAP  # then the far sides of walls hide no more
+    for index in range(shading.starts[enemy], shading.starts[enemy + 1]):
+        wall = shading.walls[index]
+        ax, ay = (wall.ax - pose.x) * per_metre, (wall.ay - pose.y) * per_metre
+        bx, by = (wall.bx - pose.x) * per_metre, (wall.by - pose.y) * per_metre
+        if in_the_open and ax * by > ay * bx:
+            continue
+        nearest = distance_squared(ax, ay, bx, by, 0.0, 0.0)
+        if nearest > reach * reach:
+            continue
+        if nearest >= gap * gap:
+            set_shadow(shading.shapes[count], ax, ay, bx, by, margin)
+            count += 1
+            continue
+        dx, dy = bx - ax, by - ay  # the part of it within the gap hides nothing
+        middle = -(ax * dx + ay * dy) / (dx * dx + dy * dy)
+        half = math.sqrt(max(middle * middle - (ax * ax + ay * ay - gap * gap) / (dx * dx + dy * dy), 0.0))
+        for begin, end in ((0.0, middle - half), (middle + half, 1.0)):
+            if begin < end:
+                set_shadow(
+                    shading.shapes[count], ax + begin * dx, ay + begin * dy, ax + end * dx, ay + end * dy, margin
+                )
+                count += 1
+    return count
+
+
+@inlined
+def _set_fan(shape: Array, heading: float, half_angle: float, margin: float) -> np.uint64:
+    """A wedge of any angle. One over a half turn is set as the rest of the circle; flip its bits by those returned."""
+    if half_angle <= math.pi / 2:
+        set_wedge(shape, heading, half_angle, margin)
+        return NONE
+    set_wedge(shape, heading + math.pi, max(math.pi - half_angle, 0.0), -margin if half_angle < math.pi else -math.inf)
+    return EVERY
+
+
+@inlined
+def _set_swept(world: World, shading: Shading, enemy: int, tick: int, per_metre: float, margin: float) -> np.uint64:
+    """A player who crosses the centre line is within half the slip of where it swept, just before or just after."""
+    pose = world.poses[enemy, tick]
+    before, after = -pose.turn, world.poses[enemy, min(tick + 1, world.poses.shape[1] - 1)].turn
+    before, after = 0.0 if math.isnan(before) else before, 0.0 if math.isnan(after) else after
+    low, high = min(before, after, 0.0), max(before, after, 0.0)
+    margin += shading.slips[enemy] / 2 * per_metre
+    return _set_fan(shading.shapes[BEAM], pose.facing + (low + high) / 2, (high - low) / 2, margin)
+
+
+@kernel
+def shade(world: World, shading: Shading, lattice: Lattice, enemy: int, tick: int, seen: Array, ahead: Array) -> int:
+    """Add what an enemy sees to `seen`. On a hopeful lattice, also fill rows of `ahead`, and return how many."""
+    frame, shapes, figures, pose = lattice.frame, shading.shapes, world.enemies[enemy], world.poses[enemy, tick]
+    per_metre, hopeful, listed = 1 / frame.spacing, lattice.margin < 0, 0
+    eye_x, eye_y, margin = (
+        (pose.x - frame.left) * per_metre,
+        (pose.y - frame.top) * per_metre,
+        lattice.margin * per_metre,
+    )
+    far, near = figures.range * per_metre + margin, figures.radius * per_metre + margin
+    shadows_end = _cast_shadows(world, shading, enemy, pose, per_metre, -margin)
+    cone_flip, beam_flip = _set_fan(shapes[CONE], pose.facing, figures.half_fov, margin), NONE
+    if hopeful:
+        set_wedge(shapes[BEAM], pose.facing, shading.ahead[enemy], margin)
+        set_wedge(shapes[LEFT], pose.facing - math.pi / 2, math.pi / 2, -margin)
+        set_wedge(shapes[RIGHT], pose.facing + math.pi / 2, math.pi / 2, -margin)
+    else:
+        beam_flip = _set_swept(world, shading, enemy, tick, per_metre, margin)
+    reach = max(far, near)
+    for row in range(int(max(np.ceil(eye_y - reach), 0)), int(min(np.floor(eye_y + reach) + 1, frame.rows))):
+        y = row - eye_y
+        far_chord, near_chord = half_chord(far, y), half_chord(near, y)
+        chord = max(far_chord, near_chord)
+        for column in range(int(max(eye_x - chord, 0) / WORD), int(min((eye_x + chord) / WORD + 1, frame.words))):
+            word, left = row * frame.words + column, column * WORD - eye_x
+            in_range = bits_between(-far_chord, far_chord, left) & lattice.allowed[word, 0] & ~lattice.cover[word]
+            caught = bits_between(-near_chord, near_chord, left) & lattice.allowed[word, 0]
+            caught |= in_range & (bits_of(shapes[CONE], left, y) ^ cone_flip)
+            beam = in_range & (bits_of(shapes[BEAM], left, y) ^ beam_flip)
+            clear = caught | beam
+            for shadow in range(FIRST_SHADOW, shadows_end):
+                if not clear:
+                    break
+                clear &= ~bits_of(shapes[shadow], left, y)
+            seen[word] |= clear & caught if hopeful else clear
+            if hopeful and clear & beam:
+                entry, listed = ahead[listed], listed + 1
+                entry.word, entry.squares = word, clear & beam
+                entry.left, entry.right = bits_of(shapes[LEFT], left, y), bits_of(shapes[RIGHT], left, y)
+    return listed
+
+
+@kernel
+def shade_ticks(
+    world: World, shading: Shading, lattice: Lattice, living: Array, first: int, seen: Array, ahead: Array
+) -> None:
+    """Fill `seen` (ticks, words), from a tick on."""
+    for tick in range(len(seen)):
+        for enemy in range(len(living)):
+            if living[enemy]:
+                shade(world, shading, lattice, enemy, first + tick, seen[tick], ahead)

@@ -1,0 +1,40 @@
+"""A proof as proof.json holds it."""
+
+from planner.proof.answers import Proof
+from planner.results.summary import RESULTS_FORMAT, Summary, rounded
+
+
+def summarize_proof(proof: Proof) -> Summary:
+    level, world, slack, walk = (
+        proof.occupancy.level,
+        proof.occupancy.world,
+        proof.slack,
+        proof.occupancy.walks.shortest,
+    )
+    names = level.enemy_names
+    return {
+        "format": RESULTS_FORMAT,
+        "level": level.name,
+        "level_fingerprint": level.fingerprint,
+        "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
+        "sweep_cell": rounded(proof.front.cell) if proof.front else None,
+        "stealth": proof.stealth,
+        "reason": proof.reason,
+        "blockers": [names[enemy] for enemy in proof.blockers],
+        "shortest_walk": None if walk is None else rounded(walk / level.player.speed),
+        "fastest": rounded(proof.witness.duration) if proof.witness else None,
+        "slack": rounded(slack.seconds) if slack else None,
+        "unwatched": slack.unwatched if slack else None,
+        "slack_exhaustive": slack.exhaustive if slack else None,
+        "tight_places": [
+            {
+                "at": [*map(rounded, place.at)],
+                "window": rounded(place.window),
+                "opens": rounded(place.opens),
+                "closes": rounded(place.closes),
+                "enemy": names[place.enemy],
+            }
+            for place in (slack.places if slack else ())
+        ],
+        "seconds": rounded(proof.seconds),
+    }

@@ -1,0 +1,121 @@
+"""The sweep that errs against the player. Each way that it finds to the goal is an unseen playthrough.
+
+It can also ask for a route that is unseen however late it is run, up to some lag: a point then counts as seen at a tick
+if it is seen at that tick or at any of the lag's that follow.
+"""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.compiled import inlined, kernel
+from planner.grid.occupancy import Occupancy
+from planner.proof.answers import Front
+from planner.proof.fronts import frames_apart, front_of, ticks_at_once
+from planner.proof.lattice import NONE, WORD, Lattice, flag_of, place_of, source_of
+from planner.proof.shading import AHEAD, Shading, shade_ticks
+from planner.proof.spreading import spread
+from planner.search.batch import Stop
+
+MOST_KEPT = 45_000_000  # words, of the fronts at all ticks, and as many again of what is seen
+
+
+class WarySweep:
+    def __init__(self, occupancy: Occupancy, shading: Shading, lattice: Lattice, living: Array, stop: Stop) -> None:
+        self._world, self._shading, self._lattice, self._living = occupancy.world, shading, lattice, living
+        self._stop, self._at_once = stop, ticks_at_once(lattice.frame)
+        self.ticks = min(self._world.poses.shape[1], MOST_KEPT // lattice.frame.size)  # that it has room for
+        self._seen, self._fronts = (np.zeros((self.ticks, lattice.frame.size), np.uint64) for _ in range(2))
+        self._shaded = self._swept = 0
+        self._span = 1  # ticks that each row of `_seen` stands for
+
+    def widen(self, least_lag: int) -> int:
+        """Give up all lags under this one, for the sake of longer ones. Returns the longest that `route` then takes."""
+        while 2 * self._span <= least_lag + 1:
+            self._shade(self.ticks)
+            _merge_rows(self._seen, self._span)
+            self._span *= 2
+        return 2 * self._span - 1  # which two rows cover
+
+    def route(self, lag: int = 0) -> Array | None:
+        """(ticks, 2) the places of the earliest route that can dash to the goal, or None."""
+        gap, ticks = lag + 1 - self._span, self.ticks - 1 - lag  # the dash needs part of one more tick
+        self._swept, end = 0, -1
+        while end == -1 and self._swept < ticks and not self._stop.is_set():
+            until = min(self._swept + self._at_once, ticks)
+            self._shade(until + gap)
+            end, self._swept = _advance(self._lattice, self._seen, gap, self._fronts, self._swept, until)
+        if end < 0:
+            return None
+        places = np.empty((self._swept, 2))
+        first_reached = np.empty(self._lattice.frame.size * WORD, np.int32)
+        _trace_back(self._lattice, self._fronts, end, places, first_reached, np.zeros_like(self._fronts[0]))
+        return places
+
+    def front(self) -> Front:
+        """That of the latest `route`."""
+        every = frames_apart(self._lattice.frame, max(self._swept, 1))
+        return front_of(self._lattice.frame, self._fronts[: max(self._swept, 1) : every], every * self._world.tick)
+
+    def _shade(self, until: int) -> None:
+        while self._shaded < until and not self._stop.is_set():
+            part = self._seen[self._shaded : self._shaded + self._at_once]
+            shade_ticks(self._world, self._shading, self._lattice, self._living, self._shaded, part, np.empty(0, AHEAD))
+            self._shaded += len(part)
+
+
+@kernel
+def _merge_rows(seen: Array, apart: int) -> None:
+    for tick in range(len(seen) - apart):
+        row, later = seen[tick], seen[tick + apart]
+        for word in range(len(row)):
+            row[word] |= later[word]
+
+
+@kernel
+def _advance(lattice: Lattice, seen: Array, gap: int, fronts: Array, first: int, until: int) -> tuple[int, int]:
+    """Returns a bit with a dash to the goal, or -1 if none yet, or -2 if none ever; then the first tick not done."""
+    start = lattice.frame.start
+    for tick in range(first, until):
+        front = fronts[tick]
+        if tick == 0:
+            front[start // WORD] = flag_of(start) & ~(seen[0, start // WORD] | seen[gap, start // WORD])
+        elif not spread(lattice, fronts[tick - 1], seen[tick], seen[tick + gap], front):
+            return -2, tick + 1
+        for word in range(len(front)):
+            if front[word] & lattice.goal[word]:
+                for bit in range(word * WORD, (word + 1) * WORD):
+                    if front[word] & lattice.goal[word] & flag_of(bit):
+                        return bit, tick + 1
+    return -1, until
+
+
+@inlined
+def _mark_first_reached(fronts: Array, first_reached: Array, ever: Array) -> None:
+    for tick in range(len(fronts)):
+        for word in range(len(ever)):
+            new = fronts[tick, word] & ~ever[word]
+            ever[word] |= new
+            for bit in range(word * WORD, (word + 1) * WORD if new != NONE else 0):
+                if new & flag_of(bit):
+                    first_reached[bit] = tick
+
+
+@kernel
+def _trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_reached: Array, ever: Array) -> None:
+    """Fill `places` from the end. Each step goes to the point first reached, by the move most like the last."""
+    frame, moves = lattice.frame, lattice.moves
+    _mark_first_reached(fronts[: len(places)], first_reached, ever)
+    last = moves[0]
+    for tick in range(len(places) - 1, -1, -1):
+        places[tick, 0], places[tick, 1] = place_of(frame, bit)
+        best, chosen = (len(fronts), 0), 0
+        for index in range(len(moves) if tick else 0):
+            move, source = moves[index], source_of(moves[index], bit)
+            if lattice.allowed[bit // WORD, index] & flag_of(bit) and fronts[tick - 1, source // WORD] & flag_of(
+                source
+            ):
+                swerve = 1 + (move.dx - last.dx) ** 2 + (move.dy - last.dy) ** 2 if index else 0
+                if (np.int64(first_reached[source]), swerve) < best:
+                    best, chosen = (np.int64(first_reached[source]), swerve), index
+        last = moves[chosen]
+        bit = source_of(last, bit)

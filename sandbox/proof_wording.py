@@ -1,0 +1,70 @@
+"""A proof in words, the same in the terminal, the window and the report."""
+
+from planner.proof.answers import Reason, Stealth
+from planner.results.summary import Summary
+from sandbox.wording import figure
+
+MOST_BLOCKERS = 6
+TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")
+
+
+def verdict_title(summary: Summary) -> str:
+    return f"Stealth is {summary['stealth']}"
+
+
+def verdict_detail(summary: Summary) -> str:
+    horizon = figure(summary["grid"]["horizon"], "s")
+    if summary["stealth"] == Stealth.POSSIBLE:
+        return f"The fastest unseen way found takes {summary['fastest']:.1f} s."
+    if summary["stealth"] == Stealth.UNDECIDED:
+        cell = figure(100 * summary["sweep_cell"], "cm")
+        return f"No unseen way was found, but cells of {cell} could not rule one out. Any way is very narrow."
+    if summary["reason"] == Reason.WALLED_OFF:
+        return "The goal is walled off: no gap on the way to it is wide enough for the player."
+    if summary["reason"] == Reason.HORIZON:
+        return f"Even with no enemies, the goal is too far to reach within the horizon of {horizon}."
+    *others, last = summary["blockers"]
+    if len(others) >= MOST_BLOCKERS:
+        others, last = others[: MOST_BLOCKERS - 1], f"{len(others) - MOST_BLOCKERS + 2} more"
+    who = f"{', '.join(others)} and {last} together close" if others else f"{last} closes"
+    return f"{who} the way for the whole horizon of {horizon}."
+
+
+def verdict_line(summary: Summary) -> str:
+    return f"{verdict_title(summary)}. {verdict_detail(summary)}"
+
+
+def slack_figure(summary: Summary) -> str:
+    """Empty if there is none."""
+    if summary["slack"] is None:
+        return ""
+    return (
+        "unlimited"
+        if summary["unwatched"]
+        else "at least " * (not summary["slack_exhaustive"]) + f"±{summary['slack']:.1f} s"
+    )
+
+
+def slack_line(summary: Summary) -> str:
+    """Empty if there is none."""
+    if summary["slack"] is None:
+        return ""
+    if summary["unwatched"]:
+        return "The slack is unlimited: nobody ever watches one of the routes, so timing does not matter."
+    return (
+        f"The slack is {slack_figure(summary)}: the safest route can be run that much early or late, and stay unseen."
+    )
+
+
+def tight_rows(summary: Summary) -> list[tuple[str, ...]]:
+    """Under TIGHT_HEADINGS. The numbers are those on the pictures."""
+    return [
+        (
+            str(number),
+            "{:.1f}, {:.1f}".format(*place["at"]),
+            f"{place['window']:.1f} s",
+            f"{place['opens']:.1f} to {place['closes']:.1f} s",
+            place["enemy"],
+        )
+        for number, place in enumerate(summary["tight_places"], 1)
+    ]
