@@ -41,7 +41,7 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
     site = _Site(size, polygons)
 
     if size and (grid := _sound_part(Grid, data.get("grid", {}))):
-        errors += _grid_faults(size, grid)
+        errors += grid_faults(size, grid)
     if player := _sound_part(Player, data.get("player")):
         room = player.radius if _is_kept("radius", player, data["player"]) else 0
         errors += site.misplaced(("player", "start"), player.start, room)
@@ -114,7 +114,7 @@ def _place_of_fault(polygon: shapely.Polygon) -> str:
     return f" at {_written((float(found[1]), float(found[2])))}" if found else ""
 
 
-def _grid_faults(size: Place, grid: Grid) -> Iterator[Mistake]:
+def grid_faults(size: Place, grid: Grid) -> Iterator[Mistake]:
     cells = math.ceil(size[0] / grid.cell) * math.ceil(size[1] / grid.cell)
     if cells > limits.MOST_CELLS:
         path = ("grid", "cell") if "cell" in grid.model_fields_set else ("size",)

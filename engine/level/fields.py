@@ -59,7 +59,7 @@ class Table(BaseModel):
             raise PydanticCustomError("choice", "needs exactly one of the keys {keys}", {"keys": ", ".join(keys)})
 
 
-def _in_order(span: tuple[float, float]) -> tuple[float, float]:
+def in_order(span: tuple[float, float]) -> tuple[float, float]:
     if span[0] > span[1]:
         raise PydanticCustomError("layout", "must have the smaller number first")
     return span
@@ -80,5 +80,5 @@ def _one_for_each(value: Any, check: Callable[[Any], Any]) -> Any:
 Share = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
 Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
-Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(_in_order)]
+Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(in_order)]
 by_difficulty = WrapValidator(_one_for_each)

@@ -52,6 +52,11 @@ class LevelError(InputError):
     def __init__(self, mistake: Mistake) -> None:
         super().__init__(f"{mistake.key}: {mistake.cause}")
         self.mistake = mistake
+        self._arguments: tuple[object, ...] = (mistake,)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come back from a worker."""
+        return type(self), self._arguments
 
 
 def from_validation(errors: Sequence[ErrorDetails]) -> list[Mistake]:

@@ -9,6 +9,7 @@ from pydantic_core import PydanticCustomError
 
 from engine.level import limits
 from engine.level.director import DirectorFigures
+from engine.level.expect import Expect
 from engine.level.fields import (
     Amount,
     Angle,
@@ -138,6 +139,7 @@ class Level(Table):
     loot_spots: Annotated[tuple[LootSpot, ...], Field(max_length=limits.MOST_LOOT_SPOTS)] = ()
     background: Background | None = None
     director: DirectorFigures = DirectorFigures()
+    expect: Expect = Expect()
 
     @property
     def fingerprint(self) -> str:

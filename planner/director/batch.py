@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import repeat
 
 import numba
 
@@ -16,7 +15,8 @@ from engine.live.simulation import Simulation
 from engine.mesh.arena import Arena, arena_of
 from planner.director.heat import RunHeat, RunHeatMaps
 from planner.director.tally import RunRecord, Tally
-from planner.director.workers import check_wanted, workers_for
+from planner.executors.jobs import in_order
+from planner.executors.processes import check_wanted, workers_for
 from planner.grid.cells import EVENTS, grid_shape, merged
 from planner.settings import RunSettings, require_in_bounds
 
@@ -63,7 +63,7 @@ def direct(
         nullcontext(executor) if executor or workers == 1 else workers_for(workers, partial(_get_ready, level)) as pool
     ):
         began = time.perf_counter()
-        for record in (pool.map if pool else map)(play, repeat(level), repeat(settings), range(settings.runs)):
+        for record in in_order(pool, partial(play, level, settings), range(settings.runs)):
             records.append(replace(record, heat={}))
             for kind, parts in heat.items():
                 parts.append(record.heat[kind])

@@ -7,6 +7,7 @@ from pathlib import Path
 from planner.director.batch import direct
 from planner.director.files import FILES, load_runs, save_runs
 from planner.director.summary import summarize_runs
+from planner.executors.cluster import executor_at
 from planner.results.saving import check_results_folder, summary_json
 from planner.results.summary import Summary
 from planner.settings import RunSettings, Settings
@@ -47,22 +48,36 @@ def print_saved(folder: Path) -> None:
     _print_report(load_runs(folder).summary)
 
 
-def run_batch(target: str, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    _report(opened_level(target, "run it again"), settings, workers, out, as_json)
+def run_batch(
+    target: str, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool, cluster: str | None = None
+) -> None:
+    _report(opened_level(target, "run it again"), settings, workers, out, as_json, cluster)
 
 
-def _report(source: Source, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool) -> None:
+def _report(
+    source: Source,
+    settings: RunSettings,
+    workers: int | None,
+    out: Path | None,
+    as_json: bool,
+    cluster: str | None = None,
+) -> None:
     if out:
         from sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
         check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), of_runs=True)
         warn_of_background(source)
-    compile_if_cold(Kernels.DIRECTOR)
-    with source.placing_refusals(), progress_bar() as bar:
-        task = bar.add_task("Playing", total=settings.runs)
-        runs = direct(
-            source.level_file.level, settings, workers=workers, observer=lambda done: bar.update(task, completed=done)
-        )
+    with executor_at(cluster) as executor:
+        compile_if_cold(Kernels.DIRECTOR)
+        with source.placing_refusals(), progress_bar() as bar:
+            task = bar.add_task("Playing", total=settings.runs)
+            runs = direct(
+                source.level_file.level,
+                settings,
+                workers=workers,
+                executor=executor,
+                observer=lambda done: bar.update(task, completed=done),
+            )
     summary = summarize_runs(runs)
     if out:
         with console(stderr=True).status("Drawing the pictures"):

@@ -26,7 +26,7 @@ from engine.mesh.arena import arena_of
 from planner.director.batch import direct
 from planner.director.summary import summarize_runs
 from planner.director.variety import variety
-from planner.director.workers import workers_for
+from planner.executors.processes import workers_for
 from planner.settings import RunSettings
 from tests import audit
 

@@ -4,14 +4,14 @@ import json
 import re
 from pathlib import Path
 
-from engine.level import actors, director, model
+from engine.level import actors, director, expect, model
 from engine.level.fields import Table
 from sandbox.window.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
 TABLES = {
     name: table
-    for module in (model, director, actors)
+    for module in (model, director, actors, expect)
     for name, table in vars(module).items()
     if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape)
 }

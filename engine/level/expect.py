@@ -1,0 +1,31 @@
+"""The `[expect]` table: what a designer wants to stay true of a level. It takes no part in play."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, Strict
+
+from engine.level.fields import Amount, Share, Table, about, in_order, written_as
+
+Range = Annotated[
+    tuple[Amount, Annotated[float, Strict(), Field(ge=0)]], written_as("least", "most"), AfterValidator(in_order)
+]
+ShareRange = Annotated[tuple[Share, Share], written_as("least", "most"), AfterValidator(in_order)]
+
+
+class Expect(Table):
+    stealth: Annotated[
+        Literal["possible", "impossible", "any"], about("`possible` or `impossible`: what `prove` must find.")
+    ] = "any"
+    least_slack: Annotated[Amount | None, about("Some unseen route must have this much slack.", "s")] = None
+    fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough.", "s")] = None
+    success_ratio: Annotated[ShareRange | None, about("A range for the share of searches that succeed.")] = None
+    never_seen: Annotated[ShareRange | None, about("A range for the share of playthroughs never seen.")] = None
+    mean_kills: Annotated[Range | None, about("A range for the mean number of kills.")] = None
+    mean_packs_used: Annotated[Range | None, about("A range for the mean number of packs used.")] = None
+    median_health_lost: Annotated[Range | None, about("A range for the median health lost.")] = None
+    median_completion_time: Annotated[Range | None, about("A range for the median time to the goal.", "s")] = None
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The keys that ask for something."""
+        return self.model_dump(exclude_defaults=True)

@@ -1,0 +1,109 @@
+"""Levels or finished analyses side by side, each against the first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from engine.level.model import Grid, Level
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat
+from planner.results.summary import RESULTS_FORMAT, Summary
+from planner.settings import Settings
+from planner.studies.difference import Difference, difference, summarize_difference
+from planner.studies.grid import grid_of, on_grid, shared_grid
+from planner.studies.trials import Crew, Searched, Trial, all_found, searched_in
+
+MOST_COMPARED = 26  # a letter for each
+HEAT_KINDS = (Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    name: str
+    level: Level  # on the shared grid
+    own_grid: Grid  # as it was given
+    settings: Settings
+    searched: Searched
+    proof: Summary | None
+    was_saved: bool
+    was_searched: bool  # now; a saved analysis is if its grid or settings were not the ones wanted
+    difference: Difference | None  # from the first side, which has none
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    grid: Grid
+    sides: list[Side]
+
+
+def require_comparable(count: int) -> None:
+    if not 2 <= count <= MOST_COMPARED:
+        raise InputError(f"A comparison takes from 2 to {MOST_COMPARED} levels or results, not {count:,}")
+
+
+def own_settings(variants: Sequence[Level | Analysis]) -> list[Settings]:
+    """Analyses keep theirs, and levels take those of the first analysis."""
+    usual = next((variant.settings for variant in variants if isinstance(variant, Analysis)), Settings())
+    return [variant.settings if isinstance(variant, Analysis) else usual for variant in variants]
+
+
+def compare(
+    variants: Sequence[Level | Analysis],
+    settings: Settings | Sequence[Settings] | None = None,
+    crew: Crew | None = None,
+    *,
+    names: Sequence[str] | None = None,
+    with_proof: bool = True,
+) -> Comparison:
+    """`settings` is for all variants, or one for each. By default they are the variants' `own_settings`.
+
+    An analysis is used as it stands if it has those settings and the shared grid, and is otherwise searched again.
+    """
+    require_comparable(len(variants))
+    crew = crew or Crew()
+    saved = {index: variant for index, variant in enumerate(variants) if isinstance(variant, Analysis)}
+    levels = [one if isinstance(one, Level) else on_grid(one.level, grid_of(one.occupancy)) for one in variants]
+    if settings is None:
+        settings = own_settings(variants)
+    elif isinstance(settings, Settings):
+        settings = [settings] * len(levels)
+    grid = shared_grid(levels, crew.earlier)
+    kept = {
+        index: searched_in(analysis, HEAT_KINDS)
+        for index, analysis in saved.items()
+        if (levels[index].grid, analysis.settings) == (grid, settings[index])
+    }
+    trials = [
+        Trial(index, on_grid(level, grid), None if index in kept else wanted, with_proof, heat=HEAT_KINDS)
+        for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
+    ]
+    sides: list[Side] = []
+    for index, found in enumerate(all_found(trials, crew)):
+        searched, name = found.searched or kept[index], names[index] if names else levels[index].name
+        change = difference(sides[0].searched.measures, searched.measures, among=len(levels) - 1) if sides else None
+        given = name, trials[index].level, levels[index].grid, settings[index]
+        sides.append(Side(*given, searched, found.proof, index in saved, index not in kept, change))
+    return Comparison(grid, sides)
+
+
+def summarize_comparison(comparison: Comparison) -> Summary:
+    sides = [
+        {
+            "name": side.name,
+            "saved": side.was_saved,
+            "searched": side.was_searched,
+            "size": side.level.size,
+            "own_grid": side.own_grid.model_dump(),
+            "figures": side.searched.measures.estimates(),
+            "difference": side.difference and summarize_difference(side.difference),
+            "proof": side.proof,
+            "summary": side.searched.summary,
+        }
+        for side in comparison.sides
+    ]
+    return {
+        "format": RESULTS_FORMAT,
+        "grid": comparison.grid.model_dump(),
+        "within_noise": all(side.difference.within_noise for side in comparison.sides if side.difference),
+        "levels": sides,
+    }

@@ -1,0 +1,103 @@
+"""What is kept of an analysis to compare it with another: each search's figures, and counts on a coarse map."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from engine.arrays import Array
+from planner.grid.cells import cells_at, grid_shape
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat, HeatMaps
+from planner.results.summary import Summary, proportion, spread_of
+
+MOST_PATCHES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
+MAPS = (Heat.MOVEMENT, Heat.COMBAT)  # in these a playthrough counts once, so that counts are independent
+
+
+class Figure(StrEnum):
+    """Each is a mean: the first and the last over searches, the rest over playthroughs."""
+
+    SUCCESS = "success_ratio"
+    NEVER_SEEN = "never_seen"
+    ONE_KILL = "one_kill"
+    TWO_KILLS = "two_kills"
+    THREE_KILLS = "three_kills"
+    MORE_KILLS = "four_or_more_kills"
+    KILLS = "kills"
+    HEALTH_LOST = "health_lost"
+    LOWEST_HEALTH = "lowest_health"
+    COMPLETION_TIME = "completion_time"
+    PACKS_USED = "packs_used"
+    DEAD_STATES = "dead_states"
+
+
+KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
+SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX)
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    figures: dict[Figure, Array]  # (searches,) NaN where a search has no such figure
+    paths: Array  # (searches,) a checksum of each playthrough; 0 for none
+    size: tuple[float, float]  # m
+    patch: float  # m: the side of the squares of `maps`, a whole number of cells
+    maps: dict[Heat, Array]  # (rows, columns) the playthroughs that cross each square, or begin a fight in it
+
+    @property
+    def playthroughs(self) -> int:
+        return int(self.figures[Figure.SUCCESS].sum())
+
+    def estimates(self) -> dict[str, Summary]:
+        """Each figure's `value` and its 95% `interval`."""
+        return {figure.value: self._estimate(figure) for figure in Figure}
+
+    def _estimate(self, figure: Figure) -> Summary:
+        values = self.figures[figure][~np.isnan(self.figures[figure])]
+        if figure in SHARES:
+            share = proportion(int(values.sum()), len(values))
+            return {"value": share["share"], "interval": share["interval"]}
+        spread = spread_of(values)
+        return {
+            "value": spread["mean"],
+            "interval": spread["interval"] and [max(end, 0.0) for end in spread["interval"]],
+        }
+
+
+def measure(analysis: Analysis) -> Measures:
+    level, searches, runs = analysis.level, analysis.batch.searches, analysis.batch.playthroughs
+
+    def by_search(values: Array, otherwise: float = math.nan) -> Array:
+        spread = np.full(len(searches), otherwise)
+        spread[searches["solved"]] = values
+        return spread
+
+    attacks = analysis.occupancy.world.enemies["attack"][runs.bouts["enemy"]]
+    damage = np.bincount(runs.owners("bouts"), attacks * (runs.bouts["end"] - runs.bouts["start"]), len(runs))
+    mix = np.minimum(runs.kills, len(KILL_MIX))
+    figures = {
+        Figure.SUCCESS: searches["solved"].astype(float),
+        Figure.NEVER_SEEN: by_search(runs.headers["bouts"] == 0),
+        **{figure: by_search(mix == kills) for kills, figure in enumerate(KILL_MIX, 1)},
+        Figure.KILLS: by_search(runs.kills),
+        Figure.HEALTH_LOST: by_search(damage),
+        Figure.LOWEST_HEALTH: by_search(np.where(np.isfinite(runs.lowest_health), runs.lowest_health, math.nan)),
+        Figure.COMPLETION_TIME: by_search(runs.last_points["time"]),
+        Figure.PACKS_USED: by_search(runs.headers["pickups"]),
+        Figure.DEAD_STATES: searches["dead"].astype(float),
+    }
+    points = runs.rounded_points
+    sums = np.bincount(runs.owners("points"), points["time"] + math.e * points["x"] + math.pi * points["y"], len(runs))
+    patch = level.grid.cell * math.ceil(max(grid_shape(level)) / MOST_PATCHES)
+    return Measures(figures, by_search(sums, 0.0), level.size, patch, _maps(analysis, patch))
+
+
+def _maps(analysis: Analysis, patch: float) -> dict[Heat, Array]:
+    level, runs = analysis.level, analysis.batch.playthroughs
+    coarse = level.model_copy(update={"grid": level.grid.model_copy(update={"cell": patch})})
+    crossings = HeatMaps(replace(analysis, occupancy=replace(analysis.occupancy, level=coarse))).counts(Heat.MOVEMENT)
+    seen, owners = runs.rounded_points[runs.first_sightings], runs.owners("points")[runs.first_sightings]
+    once_each = np.unique(owners * crossings.size + cells_at(seen["x"], seen["y"], grid_shape(coarse), patch))
+    fights = np.bincount(once_each % crossings.size, minlength=crossings.size).reshape(crossings.shape)
+    return dict(zip(MAPS, (crossings, fights), strict=True))

@@ -1,0 +1,1 @@
+"""A sweep: every combination of some values of a level's keys."""

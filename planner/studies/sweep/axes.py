@@ -1,0 +1,136 @@
+"""What a sweep varies: keys of the level by their paths, the values of each, and the level at each combination."""
+
+import difflib
+import json
+import math
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from engine.errors import InputError
+from engine.level.fields import Table
+from engine.level.file import examined
+from engine.level.mistakes import KeyPath
+from engine.level.model import Level
+
+MOST_POINTS = 2_000
+LISTS = ("health_packs", "walls", "zones")
+NOT_SWEPT = {
+    "grid": "all points of a sweep share one grid, so set it in the level",
+    **dict.fromkeys(("director", "loot_spots", "background", "expect", "name", "format"), "no search depends on it"),
+}
+
+
+class Axis(NamedTuple):
+    path: str
+    keys: tuple[KeyPath, ...]  # several, for every enemy at once
+    values: tuple[Any, ...]
+
+
+def parse_set(text: str) -> tuple[str, list[Any]]:
+    """PATH=A,B,... Values are written as in the level file, but words need no quotes. A name may hold an = too."""
+    path, equals, listed = text.rpartition("=")
+    if not (equals and path.strip() and listed.strip()):
+        raise InputError(f"{text}: must be PATH=VALUES, such as player.speed=3,4")
+    mended = re.sub(r"(?<![\w.])\.(?=\d)", "0.", " ".join(listed.split()))
+    quoted = re.sub(r"""(?<![\w"'.])(?!(?:true|false|inf|nan)\b)([A-Za-z_]\w*)""", r'"\1"', mended)
+    try:
+        return path.strip(), tomllib.loads(f"values = [{quoted}]")["values"]
+    except (ValueError, RecursionError):
+        raise InputError(f"{text}: its values must have commas between them, such as 3,4.5 or [1,2],[3,4]") from None
+
+
+def written(value: Any) -> str:
+    """As a level file has it, less any quotes."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(written, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def axes_of(level: Level, values: Mapping[str, Sequence[Any]]) -> list[Axis]:
+    if not values:
+        raise InputError("a sweep needs a key to vary, such as player.speed=3,4")
+    if (count := math.prod(map(len, values.values()))) > MOST_POINTS:
+        raise InputError(f"the values make {count:,} combinations; the limit is {MOST_POINTS:,}")
+    known, axes = dict(_paths(level)), []
+    owners: dict[KeyPath, str] = {}
+    for path, listed in values.items():
+        keys = known.get(path) or _by_number(path, known)
+        if not keys:
+            raise InputError(f"{path}: {_why_not(path, known)}")
+        if not listed:
+            raise InputError(f"{path}: has no values")
+        if twice := [value for index, value in enumerate(listed) if repr(value) in map(repr, listed[:index])]:
+            raise InputError(f"{path}: has the value {written(twice[0])} twice")
+        for key in keys:
+            if owners.setdefault(key, path) != path:
+                raise InputError(f"{path}: is also set by {owners[key]}")
+        axes.append(Axis(path, keys, tuple(listed)))
+    return axes
+
+
+def _paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
+    """Every key that can be swept, whether or not the file spells it out."""
+
+    def keys_of(prefix: str, table: Table, *parents: KeyPath) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
+        for key in type(table).model_fields:
+            if key not in ("name", "patrol"):
+                yield f"{prefix}.{key}", tuple((*parent, key) for parent in parents)
+
+    yield "size", (("size",),)
+    for name in ("player", "goal"):
+        yield from keys_of(name, getattr(level, name), (name,))
+    if level.enemies:
+        yield from keys_of("enemies.*", level.enemies[0], *(("enemies", index) for index in range(len(level.enemies))))
+    for index, (name, enemy) in enumerate(zip(level.enemy_names, level.enemies, strict=True)):
+        yield from keys_of(f"enemies.{name}", enemy, ("enemies", index))
+        for number, step in enumerate(enemy.patrol):
+            yield from keys_of(f"enemies.{name}.patrol.{number}", step, ("enemies", index, "patrol", number))
+    for name in LISTS:
+        for index, entry in enumerate(getattr(level, name)):
+            yield from keys_of(f"{name}.{index}", entry, (name, index))
+
+
+def _by_number(path: str, known: Mapping[str, tuple[KeyPath, ...]]) -> tuple[KeyPath, ...] | None:
+    """As messages write paths: walls[2].rect, enemies[0].health."""
+    dotted = re.sub(r"\[(\d+)\]", r".\1", path)
+    numbered = (keys for keys in known.values() if len(keys) == 1 and ".".join(map(str, keys[0])) == dotted)
+    return known.get(dotted) or next(numbered, None)
+
+
+def _why_not(path: str, known: Mapping[str, object]) -> str:
+    if cause := NOT_SWEPT.get(re.split(r"[.\[]", path)[0]):
+        return f"cannot be swept: {cause}"
+    # Among those under the same first key if there are any, which is quicker and nearer.
+    near = [name for name in known if name.startswith(path.partition(".")[0] + ".")] or list(known)
+    named = [name for name in near if ("*" in name) == ("*" in path)] or near
+    return f"the level has no such key; did you mean '{difflib.get_close_matches(path, named, 1, 0)[0]}'?"
+
+
+def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Level]]:
+    """The values and the level of each combination, the last axis changing fastest. Each is checked as a file is."""
+    text, points = json.dumps(level.model_dump(exclude_unset=True, exclude_none=True)), []
+    touched = {str(key[0]) for axis in axes for key in axis.keys}
+    for values in product(*(axis.values for axis in axes)):
+        data, chosen = json.loads(text), {axis.path: value for axis, value in zip(axes, values, strict=True)}
+        for axis in axes:
+            for *parents, last in axis.keys:
+                table = data
+                for part in parents:
+                    table = table[part]
+                table[last] = chosen[axis.path]
+        variant, errors, _ = examined(data)
+        if variant is None:
+            own = [axis.path for axis in axes if any(errors[0].path[: len(key)] == key for key in axis.keys)]
+            if own and errors[0].cause.startswith("must"):
+                raise InputError(f"{own[0]}: {errors[0].cause}")
+            raise InputError(f"{point_name(chosen)}: {errors[0].key}: {errors[0].cause}")
+        # The points share all that they leave alone.
+        points.append((chosen, level.model_copy(update={key: getattr(variant, key) for key in touched})))
+    return points
+
+
+def point_name(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{path}={written(value)}" for path, value in values.items())

@@ -1,0 +1,56 @@
+"""The finished points of sweeps, a line each, so that one that is cut short can go on."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from engine.errors import InputError
+from planner.executors.edition import edition
+from planner.results.saving import MALFORMED
+from planner.results.summary import Summary
+from planner.studies.trials import Trial
+
+JOURNAL = ".sweep-points.jsonl"
+
+
+def key_of(trial: Trial) -> str:
+    """Of all that decides a point: the level with its grid, the settings, and the code."""
+    level = trial.level.model_dump(exclude={"name", "expect", "background", "director", "loot_spots"})
+    return _digest([level, trial.settings and asdict(trial.settings), trial.with_proof, edition()])
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Journal:
+    """With no folder, it keeps nothing."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.path = folder and folder / JOURNAL
+
+    def read(self) -> dict[str, Summary]:
+        """By key. A line that was cut off or changed is passed over, and its point is run again."""
+        points = {}
+        with suppress(OSError):
+            for line in self.path.read_bytes().splitlines() if self.path else ():
+                with suppress(*MALFORMED, RecursionError):
+                    key, point, check = json.loads(line)
+                    if check == _digest([key, point]):
+                        points[key] = point
+        return points
+
+    def add(self, key: str, point: Summary) -> None:
+        if not self.path:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(b"\n" + json.dumps([key, point, _digest([key, point])]).encode())  # apart from any torn line
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot be written: {error.strerror}") from None

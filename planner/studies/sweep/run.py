@@ -1,0 +1,96 @@
+"""Running a sweep."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.level.model import Grid, Level
+from planner.results.summary import RESULTS_FORMAT, Summary
+from planner.settings import Settings
+from planner.studies.grid import VariantError, on_grid, shared_grid
+from planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
+from planner.studies.sweep.journal import Journal, key_of
+from planner.studies.trials import Crew, Found, Trial, run_trials
+
+PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A sweep whose paths and values have all been checked."""
+
+    level: Level
+    axes: list[Axis]
+    points: list[tuple[dict[str, Any], Level]]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    level: Level
+    settings: Settings
+    grid: Grid
+    axes: list[Axis]
+    points: list[Summary]  # each with its `values`, `figures`, `medians` and `proof`
+    resumed: int  # how many of them an earlier run had finished
+
+
+def plan_sweep(level: Level, values: Mapping[str, Sequence[Any]]) -> Plan:
+    """`values` holds those of each path, such as {"enemies.boss.health": [50, 99]}."""
+    axes = axes_of(level, values)
+    return Plan(level, axes, points_of(level, axes))
+
+
+def sweep(
+    plan: Plan,
+    settings: Settings | None = None,
+    crew: Crew | None = None,
+    *,
+    folder: str | PathLike[str] | None = None,
+    with_proof: bool = True,
+) -> Sweep:
+    """Each point is noted in `folder` as it finishes, and one that is found there is not run again."""
+    settings, crew, journal = settings or Settings(), crew or Crew(), Journal(Path(folder) if folder else None)
+    try:
+        grid = shared_grid([level for _, level in plan.points], crew.earlier)
+        trials = [Trial(at, on_grid(level, grid), settings, with_proof) for at, (_, level) in enumerate(plan.points)]
+        keys, finished = list(map(key_of, trials)), journal.read()
+        due = [trial for trial, key in zip(trials, keys, strict=True) if key not in finished]
+        resumed, progress = len(trials) - len(due), crew.progress
+        crew = replace(crew, progress=lambda done, _: progress(resumed + done, len(trials)))
+        for trial, found in run_trials(due, crew):
+            finished[keys[trial.variant]] = point = _point(found)
+            journal.add(keys[trial.variant], point)
+    except VariantError as error:
+        raise InputError(f"{point_name(plan.points[error.variant][0])}: {error}") from None
+    points = [{"values": values, **finished[key]} for (values, _), key in zip(plan.points, keys, strict=True)]
+    return Sweep(plan.level, settings, grid, plan.axes, points, resumed)
+
+
+def _point(found: Found) -> Summary:
+    assert found.searched
+    medians = {key: found.searched.summary[key]["median"] for key in ("health_lost", "completion_time")}
+    proof = found.proof and {key: found.proof[key] for key in PROOF_KEYS}
+    point = {"figures": found.searched.measures.estimates(), "medians": medians, "proof": proof}
+    return dict(json.loads(json.dumps(point)))  # just as the journal would give it back
+
+
+def summarize_sweep(swept: Sweep) -> Summary:
+    def plain(value: Any) -> Any:
+        """JSON has no infinity."""
+        return "inf" if value == float("inf") else value
+
+    return {
+        "format": RESULTS_FORMAT,
+        "level": swept.level.name,
+        **asdict(swept.settings),
+        "grid": swept.grid.model_dump(),
+        "axes": {axis.path: [*map(plain, axis.values)] for axis in swept.axes},
+        "points": [
+            point | {"values": {path: plain(value) for path, value in point["values"].items()}}
+            for point in swept.points
+        ],
+    }

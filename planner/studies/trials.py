@@ -1,0 +1,132 @@
+"""A trial is one variant's searches and proof. Every study is a list of them, run here or on an executor."""
+
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError, Executor
+from dataclasses import dataclass, field
+from functools import partial
+
+from engine.arrays import Array
+from engine.level.model import Level
+from planner.executors.jobs import as_finished
+from planner.grid.occupancy import Occupancy
+from planner.proof.prove import prove
+from planner.proof.summary import summarize_proof
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat, HeatMaps
+from planner.results.summary import Summary, summarize
+from planner.run import analyze
+from planner.search.batch import Stop
+from planner.settings import Settings
+from planner.studies.grid import blaming
+from planner.studies.measures import Measures, measure
+
+# Told how many trials are done, with a fraction for the one in hand, and how many there are.
+Progress = Callable[[float, int], None]
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Who runs a study. None of this changes what it finds."""
+
+    workers: int | None = None  # threads on this machine; by default one for each core
+    executor: Executor | None = None  # takes the trials instead, each as one job on one thread
+    progress: Progress = lambda done, total: None
+    stop: Stop = field(default_factory=Stop)  # once it is set, the study raises CancelledError
+    earlier: Occupancy | None = None  # the grid of a level like the variants, which only saves time
+
+
+@dataclass(frozen=True)
+class Trial:
+    variant: int  # its place in the study, which errors give
+    level: Level
+    settings: Settings | None  # None for no searches
+    with_proof: bool = False
+    with_slack: bool = True
+    heat: tuple[Heat, ...] = ()  # the maps to bring back
+
+
+@dataclass(frozen=True, eq=False)
+class Searched:
+    summary: Summary  # less its timings
+    measures: Measures
+    heat: dict[Heat, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Small enough to send between machines. Each part is None unless the trial asked for it."""
+
+    searched: Searched | None
+    proof: Summary | None
+
+
+def searched_in(analysis: Analysis, heat: Sequence[Heat] = ()) -> Searched:
+    maps = HeatMaps(analysis)
+    return Searched(_untimed(summarize(analysis)), measure(analysis), {kind: maps.counts(kind) for kind in heat})
+
+
+def run_trials(trials: Sequence[Trial], crew: Crew) -> Generator[tuple[Trial, Found]]:
+    """Each trial with what it found, as soon as it is done."""
+    done = 0
+    crew.progress(done, len(trials))
+    bench = _Bench(crew.workers, crew.stop, crew.earlier)
+    here = partial(bench.run, tell=lambda share: crew.progress(done + share, len(trials)))
+    for number, found in as_finished(crew.executor, _run_there if crew.executor else here, trials, crew.stop.is_set):
+        yield trials[number], found
+        done += 1
+        crew.progress(done, len(trials))
+
+
+def all_found(trials: Sequence[Trial], crew: Crew) -> list[Found]:
+    """In the order of the trials."""
+    found = {trial.variant: result for trial, result in run_trials(trials, crew)}
+    return [found[trial.variant] for trial in trials]
+
+
+@dataclass
+class _Bench:
+    """Runs trials one after another, each from as much of the last one's grid as still holds."""
+
+    workers: int | None
+    stop: Stop
+    earlier: Occupancy | None = None
+
+    def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> Found:
+        searched = proof = occupancy = None
+        with blaming(trial.variant):
+            if settings := trial.settings:
+                analysis = analyze(
+                    trial.level,
+                    settings,
+                    workers=self.workers,
+                    observer=lambda done, _: tell(done / settings.searches),
+                    stop=self.stop,
+                    earlier=self.earlier,
+                )
+                self._check_wanted()
+                self.earlier = occupancy = analysis.occupancy
+                searched = searched_in(analysis, trial.heat)
+            if trial.with_proof:
+                proven = prove(trial.level, occupancy=occupancy, with_slack=trial.with_slack, stop=self.stop)
+                self._check_wanted()
+                proof = _untimed(summarize_proof(proven))
+        return Found(searched, proof)
+
+    def _check_wanted(self) -> None:
+        if self.stop.is_set():
+            raise CancelledError
+
+
+_last_on_thread = threading.local()
+
+
+def _run_there(trial: Trial) -> Found:
+    bench = _Bench(1, Stop(), getattr(_last_on_thread, "occupancy", None))
+    found = bench.run(trial)
+    _last_on_thread.occupancy = bench.earlier
+    return found
+
+
+def _untimed(summary: Summary) -> Summary:
+    return {key: value for key, value in summary.items() if key != "seconds"}

@@ -1,0 +1,106 @@
+"""What `stealthlab compare` does."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.level.model import Level
+from planner.results.analysis import Analysis
+from planner.results.files import load_results
+from planner.results.saving import summary_json
+from planner.settings import Settings
+from planner.studies.compare import Comparison, compare, own_settings, require_comparable, summarize_comparison
+from sandbox.cli.feedback import opened, remark, warn_of_background
+from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
+from sandbox.cli.tables import console
+from sandbox.sources import Source
+from sandbox.study_wording import comparison as words
+
+
+def compare_targets(
+    targets: Sequence[str],
+    options: Mapping[str, Any],
+    other_seed: int | None,
+    workers: int | None,
+    cluster: str | None,
+    with_proof: bool,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """`options` holds the settings that were asked for, by name."""
+    if len(targets) == 1 and other_seed is None:
+        raise InputError("Give a second level or results; or --other-seed 1, to compare this one with itself")
+    targets = [*targets] * (2 if len(targets) == 1 else 1)
+    require_comparable(len(targets))
+    by_target = {target: _opened(target) for target in dict.fromkeys(targets)}
+    sources = [by_target[target] for target in targets]
+    if out:
+        from sandbox.export.studies.comparison import comparison_files, comparison_names
+
+        check_out(out, comparison_names(len(sources)))
+        for source in by_target.values():
+            warn_of_background(source)
+    with crew_for(sources, workers, cluster, "Searching") as crew:
+        variants = list(map(_variant, sources))
+        settings = _settings(variants, options, other_seed)
+        comparison = compare(variants, settings, crew, names=_names(targets, sources, settings), with_proof=with_proof)
+    if out:
+        with console(stderr=True).status("Drawing the maps"):
+            write_out(out, comparison_files(comparison, [source.folder for source in sources]))
+    if as_json:
+        sys.stdout.write(summary_json(summarize_comparison(comparison)))
+        for note in words.notes(comparison):
+            remark(note)
+    else:
+        _print(comparison)
+    if out:
+        remark(f"The maps and report.html are in {out}.")
+
+
+def _opened(target: str) -> Source:
+    if (source := opened(target)).holds_runs:
+        raise InputError(f"{target}: holds runs of the Director; `compare` takes levels, or the results of `analyze`")
+    return source
+
+
+def _variant(source: Source) -> Level | Analysis:
+    if not source.results:
+        return source.level_file.level
+    with source.placing_refusals():
+        analysis = load_results(source.results)[1]
+    if analysis.by_hand:
+        raise InputError(f"{source.results}: holds one attempt by hand, which is too little to compare")
+    return analysis
+
+
+def _settings(variants: Sequence[Level | Analysis], options: Mapping[str, Any], seed: int | None) -> list[Settings]:
+    first, *rest = (replace(settings, **options) for settings in own_settings(variants))
+    return [first, *(settings if seed is None else replace(settings, seed=seed) for settings in rest)]
+
+
+def _names(targets: Sequence[str], sources: Sequence[Source], settings: Sequence[Settings]) -> list[str]:
+    """The shortest that tell them apart."""
+    short = [source.name for source in sources]
+    seeded = [f"{name}, seed {each.seed}" for name, each in zip(short, settings, strict=True)]
+    return next((list(names) for names in (short, targets, seeded) if len(set(names)) == len(names)), short)
+
+
+def _print(comparison: Comparison) -> None:
+    out, sides = console(), comparison.sides
+    for side in sides:
+        out.print(words.label_of(comparison, side), style="bold")
+    out.print(words.setting_line(comparison))
+    for note in words.notes(comparison):
+        out.print(note, style="yellow")
+    out.print()
+    letters = words.LETTERS[: len(sides)]
+    for letter, side in zip(letters[1:], sides[1:], strict=True):
+        out.print(f"{letter} against A. {' '.join(words.side_findings(comparison, side))}", style="bold")
+    changes = {label: cells for label, *cells in words.change_rows(comparison)}
+    rows = [["", *letters, *(f"{letter} − A" for letter in letters[1:])]]
+    rows += [row + changes.get(row[0], [""] * len(sides[1:])) for row in words.figure_rows(comparison)]
+    print_figures(out, rows)
+    out.print(f"\n{words.TABLE_NOTE}", style="dim")

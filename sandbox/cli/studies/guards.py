@@ -1,0 +1,46 @@
+"""What `stealthlab guards` does."""
+
+import sys
+from dataclasses import asdict
+
+from planner.results.saving import summary_json
+from planner.settings import Settings
+from planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranking
+from sandbox.cli.feedback import opened_level
+from sandbox.cli.studies.running import crew_for, print_rows
+from sandbox.cli.tables import console
+from sandbox.study_wording.guards import idle_lines, removal_line, verdict_lines
+from sandbox.wording import percent, settings_line
+
+
+def guards(
+    target: str, settings: Settings, workers: int | None, cluster: str | None, with_proof: bool, as_json: bool
+) -> None:
+    source = opened_level(target, "rank its guards")
+    with crew_for([source], workers, cluster, "Removing each in turn") as crew:
+        ranking = rank_guards(source.level_file.level, settings, crew, with_proof=with_proof)
+    if as_json:
+        sys.stdout.write(summary_json(summarize_ranking(ranking)))
+    else:
+        _print(ranking)
+
+
+def _print(ranking: Ranking) -> None:
+    out = console()
+    out.print(ranking.level.name, style="bold")
+    out.print(f"{settings_line(asdict(ranking.settings))}, horizon {ranking.grid.horizon:g} s", end="\n\n")
+    if not ranking.removals:
+        out.print("It has no enemies or packs to remove.")
+        return
+    if lines := verdict_lines(ranking):
+        out.print(" ".join(lines), style="bold")
+    if not ranking.measures.playthroughs:
+        out.print("No search reaches the goal as the level stands, so little can be compared.", style="yellow")
+    rows = [
+        [str(rank), one.name, "{:g}, {:g}".format(*one.at), percent(one.difference.searches_changed), removal_line(one)]
+        for rank, one in enumerate(ranking.removals, 1)
+        if one.effect in (Effect.VERDICT, Effect.CHANGE)
+    ]
+    if rows:
+        print_rows(out, [["", "Without", "At", "Paths changed", "What changes, beyond noise"], *rows], (0, 3))
+    out.print("\n" + "\n".join(idle_lines(ranking)))

@@ -1,0 +1,73 @@
+"""What the studies' commands share: where their trials run, their folders, and their tables."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.cells import cell_len
+from rich.console import Console
+
+from engine.errors import InputError
+from planner.executors.cluster import executor_at
+from planner.results.folder import check_folder, write_folder
+from planner.results.saving import holds_runs
+from planner.studies.grid import VariantError
+from planner.studies.trials import Crew
+from sandbox.cli.feedback import compile_if_cold, progress_bar
+from sandbox.cli.tables import table
+from sandbox.sources import Source
+from sandbox.warmup import Kernels
+
+COLUMN_GAP = 3  # characters
+
+
+@contextmanager
+def crew_for(sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str) -> Iterator[Crew]:
+    """With a progress bar. A refusal of one of the levels gets its file and line."""
+    with executor_at(cluster) as executor:
+        compile_if_cold(Kernels.SEARCH)
+        with progress_bar() as bar, sources[0].placing_refusals():
+            task = bar.add_task(doing, total=None)
+            try:
+                yield Crew(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
+            except VariantError as error:
+                raise sources[min(error.variant, len(sources) - 1)].level_file.refusal(error.mistake) from None
+
+
+def check_out(folder: Path, names: Iterable[str]) -> None:
+    if holds_runs(folder) is not None:
+        raise InputError(f"{folder}: holds saved results, which these would spoil; choose another folder")
+    check_folder(folder, names, {})
+
+
+def write_out(folder: Path, files: Mapping[str, bytes]) -> None:
+    write_folder(folder, {name: [content] for name, content in files.items()}, {})
+
+
+def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int]) -> None:
+    """The first row holds the headings."""
+    listing = table(*rows[0], numbers=numbers)
+    for row in rows[1:]:
+        listing.add_row(*row)
+    out.print()
+    out.print(listing)
+
+
+def print_figures(out: Console, rows: Sequence[Sequence[str]], labels: int = 1) -> None:
+    """No figure is broken over lines: columns that do not fit go in a further table, after the same `labels`."""
+    if _is_too_wide(out, rows):  # first try each heading on two lines
+        rows = [[re.sub(r"(?<=\w\w) (?=\w+$)|(?<=\.)(?=\w+$)", "\n", heading) for heading in rows[0]], *rows[1:]]
+    begin = labels
+    while begin < len(rows[0]):
+        end = len(rows[0])
+        while end > begin + 1 and _is_too_wide(out, [[*row[:labels], *row[begin:end]] for row in rows]):
+            end -= 1
+        part = [[*row[:labels], *row[begin:end]] for row in rows if any(row[begin:end])]
+        print_rows(out, part, range(labels, len(part[0])))
+        begin = end
+
+
+def _is_too_wide(out: Console, rows: Sequence[Sequence[str]]) -> bool:
+    widths = [max(map(cell_len, "\n".join(column).split("\n"))) for column in zip(*rows, strict=True)]
+    return sum(widths) + COLUMN_GAP * len(widths) - 1 > out.width

@@ -1,0 +1,60 @@
+"""The map of a difference: where more playthroughs go than before, and where fewer. Noise is left blank."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from planner.results.heat import Heat
+from planner.studies.difference import MapChange
+from sandbox.draw.canvas import Canvas
+from sandbox.draw.legend import Legend
+from sandbox.draw.overlays.cells import draw_cells
+from sandbox.draw.sprites import surface_of
+from sandbox.draw.theme import COLOURS
+
+FEWER, MORE = COLOURS.accent, COLOURS.alarm  # blue and orange, which need no colour vision to tell apart
+FAINTEST, STRONGEST = 70, 235  # opacities
+TITLES = {Heat.MOVEMENT: "Change in movement", Heat.COMBAT: "Change in combat"}
+
+
+def top_of(*changes: MapChange) -> float:
+    """An end of scale that holds them all: a whole, even number of points."""
+    return max(math.ceil(max(np.abs(change.real).max() for change in changes) * 50), 1) / 50
+
+
+def _colours(shares: Array) -> Array:
+    """(..., 4) for shares of the scale from −1 to 1."""
+    colours = np.where(shares[..., None] > 0, MORE, FEWER).astype(np.uint8)
+    colours[..., 3] = np.where(shares, FAINTEST + (STRONGEST - FAINTEST) * np.minimum(np.abs(shares), 1), 0)
+    return colours
+
+
+@dataclass(frozen=True)
+class DifferenceAnswer:
+    change: MapChange
+    top: float | None = None  # the change of share at which the scale ends; by default, the map's own largest
+
+    @cached_property
+    def _top(self) -> float:
+        return self.top or top_of(self.change)
+
+    @cached_property
+    def _image(self) -> pygame.Surface:
+        return surface_of(_colours(self.change.real / self._top))
+
+    def draw_floor(self, canvas: Canvas) -> None:
+        draw_cells(canvas.surface, canvas.camera, self._image, self.change.patch, 1)
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        """It has none."""
+
+    def legends(self) -> list[Legend]:
+        title, points = TITLES[self.change.kind], round(100 * self._top)
+        if not self.change.beyond_noise.any():
+            return [Legend(title, "", np.zeros((2, 4)), [(0, "No difference beyond noise")])]
+        marks = [(0, f"−{points} fewer"), (0.5, "within noise"), (1, f"more +{points}")]
+        return [Legend(title, "% of playthroughs", _colours(np.round(np.linspace(-4, 4, 255)) / 4), marks)]

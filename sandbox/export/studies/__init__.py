@@ -1,0 +1,1 @@
+"""The pictures, tables and pages that studies write."""

@@ -1,0 +1,116 @@
+"""The files of a sweep: a table with a row for each point, and a chart of its main figures."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pygame
+
+from engine.arrays import Array
+from planner.results.saving import summary_json
+from planner.results.summary import Summary
+from planner.studies.measures import SHARES, Figure
+from planner.studies.sweep.axes import Axis, point_name, written
+from planner.studies.sweep.run import Sweep, summarize_sweep
+from sandbox.draw.canvas import new_surface
+from sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key, key_places, line_colours
+from sandbox.draw.theme import COLOURS
+from sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
+from sandbox.study_wording.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
+from sandbox.wording import figure, settings_line
+
+TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
+COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels
+MOST_IN_KEY = 24
+FORMULA_MARKS = ("=", "+", "-", "@")
+
+
+def sweep_files(swept: Sweep) -> dict[str, bytes]:
+    return {TABLE: sweep_csv(swept), CHART: sweep_chart(swept), SUMMARY: summary_json(summarize_sweep(swept)).encode()}
+
+
+def sweep_csv(swept: Sweep) -> bytes:
+    rows = [{"level": swept.level.name, **dict(_cells(point))} for point in swept.points]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in (rows[0], *map(dict.values, rows)))
+    return text.getvalue().encode()
+
+
+def _cells(point: Summary) -> Iterator[tuple[str, Any]]:
+    for path, value in point["values"].items():
+        yield path, value if type(value) in (int, float) else written(value)
+    for key, value in (point["proof"] or {}).items():
+        yield key, ", ".join(value) if key == "blockers" else written(value) if type(value) is bool else value
+    for name, estimate in point["figures"].items():
+        yield name, estimate["value"]
+        yield from zip((f"{name}_low", f"{name}_high"), estimate["interval"] or (None, None), strict=True)
+    yield from ((f"median_{name}", value) for name, value in point["medians"].items())
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet takes a name such as =1+1 for a formula, unless an apostrophe leads it."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_MARKS) else cell
+
+
+def sweep_chart(swept: Sweep) -> bytes:
+    """The axis with the most values runs across, and there is a line for each combination of the others."""
+    shape = [len(axis.values) for axis in swept.axes]
+    along = int(np.argmax(shape))
+    across, order = _across(swept.axes[along])
+    lines = np.moveaxis(np.arange(len(swept.points)).reshape(shape), along, -1).reshape(-1, shape[along])[:, order]
+    charts = [chart._replace(values=chart.values[lines]) for chart in _charts(swept)]
+
+    others = [
+        {path: value for path, value in swept.points[line[0]]["values"].items() if path != across.title}
+        for line in lines
+    ]
+    entries = list(zip(map(point_name, others), line_colours(len(lines)), strict=True)) if others[0] else []
+    entries = entries[:: math.ceil(len(lines) / MOST_IN_KEY)]
+    key = pygame.FRect(MARGIN, HEADING, WIDTH - 2 * MARGIN, 0)
+    top = HEADING + max((y + KEY_ROW for _, y in key_places([name for name, _ in entries], key.w, 1)), default=4)
+
+    surface = new_surface((WIDTH, round(top + math.ceil(len(charts) / COLUMNS) * (CARD_HEIGHT + GAP) - GAP + MARGIN)))
+    surface.fill(COLOURS.backdrop)
+    draw_key(surface, key, entries, 1)
+    pitch = (key.width + GAP) / COLUMNS
+    for index, chart in enumerate(charts):
+        row, column = divmod(index, COLUMNS)
+        card = pygame.FRect(MARGIN + column * pitch, top + row * (CARD_HEIGHT + GAP), pitch - GAP, CARD_HEIGHT)
+        draw_chart(surface, card, across, chart, 1)
+    caption = f"Means with 95% intervals. At each point, {settings_line(asdict(swept.settings))}."
+    caption += f" The key names {len(entries)} of {len(lines):,} lines." * (0 < len(entries) < len(lines))
+    return png_of(headed(surface, swept.level.name, caption, 1))
+
+
+def _across(axis: Axis) -> tuple[Across, Array]:
+    """To scale if the values are numbers, and otherwise evenly; and the order of the values along it."""
+    to_scale = all(type(value) in (int, float) and math.isfinite(value) for value in axis.values)
+    places = np.array(axis.values if to_scale else range(len(axis.values)), float)
+    order, span = np.argsort(places), np.ptp(places)
+    shares = (places[order] - places.min()) / span if span else np.full(len(places), 0.5)
+    return Across(axis.path, shares, [written(axis.values[index]) for index in order]), order
+
+
+def _charts(swept: Sweep) -> Iterator[Chart]:
+    """With a row of values for each point. The last is the slack, if some point has one that can be drawn."""
+    proofs = [point["proof"] or {} for point in swept.points]
+    slacks = [(None if proof.get("unwatched") else proof.get("slack"), None, None) for proof in proofs]
+    has_slack = any(slack is not None for slack, _, _ in slacks)
+    for name in (
+        *MAIN_FIGURES,
+        *[Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES] * (not has_slack),
+    ):
+        estimates = [point["figures"][name] for point in swept.points]
+        values = np.array([(each["value"], *(each["interval"] or (None, None))) for each in estimates], float)
+        yield Chart(FIGURE_WORDS[name].label, values, _percent if name in SHARES else partial(value_of, name))
+    if has_slack:
+        yield Chart("Slack, where stealth is possible and watched", np.array(slacks, float), partial(figure, unit="s"))
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"

@@ -1,0 +1,1 @@
+"""Studies in words, the same in the terminal, the window and reports."""

@@ -1,0 +1,52 @@
+"""Expectations, and how they fared."""
+
+import math
+from collections.abc import Sequence
+
+from engine.level.expect import Expect
+from planner.proof.answers import Stealth
+from planner.studies.check import FROM_PROOF, Checked, Expectation
+from sandbox.wording import counted
+
+SHARE_KEYS = ("success_ratio", "never_seen")
+
+
+def _amount(key: str, value: float) -> str:
+    """In full, so that a near miss does not look like a hit."""
+    extra = Expect.model_fields[key].json_schema_extra
+    unit = extra["unit"] if isinstance(extra, dict) else ""
+    return f"{100 * value:.6g}%" if key in SHARE_KEYS else f"{value:.6g} {unit}".rstrip()
+
+
+def expected_cell(expectation: Expectation) -> str:
+    key, expected = expectation.key, expectation.expected
+    if isinstance(expected, str):
+        return expected
+    least, most = expected if isinstance(expected, tuple) else (expected, math.inf)
+    return f"at least {_amount(key, least)}" if most == math.inf else f"{_amount(key, least)} to {_amount(key, most)}"
+
+
+def found_cell(checked: Checked, expectation: Expectation) -> str:
+    key, found, proof = expectation.key, expectation.found, checked.proof or {}
+    if found is None:
+        return f"none: stealth is {proof['stealth']}" if key in FROM_PROOF else "none: no search reached the goal"
+    if found == Stealth.IMPOSSIBLE:
+        return f"{found}: {proof['reason'].replace('_', ' ')}{' by ' * bool(proof['blockers'])}" + ", ".join(
+            proof["blockers"]
+        )
+    if isinstance(found, str):
+        return f"{found}, which proves neither" if found == Stealth.UNDECIDED else found
+    if found == math.inf:
+        return "a route that nobody watches"
+    doubt = key == "least_slack" and not (expectation.passed or proof["slack_exhaustive"])
+    return _amount(key, found) + "; the level is too large to try every route" * doubt
+
+
+def tally_line(checks: Sequence[Checked]) -> str:
+    results = [expectation.passed for checked in checks for expectation in checked.expectations]
+    if not results:
+        return "Nothing was checked: no level has an [expect] table."
+    if all(results):
+        return f"Passed: {counted(len(results), 'expectation')} held."
+    levels = counted(sum(not checked.passed for checked in checks), "level")
+    return f"Failed: {results.count(False):,} of {counted(len(results), 'expectation')}, in {levels}."

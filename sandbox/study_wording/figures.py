@@ -1,0 +1,117 @@
+"""Figures, their intervals and their changes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from planner.proof.answers import Stealth
+from planner.results.heat import Heat
+from planner.results.summary import Summary
+from planner.studies.difference import Difference, MapChange
+from planner.studies.measures import KILL_MIX, SHARES, Figure
+from planner.studies.noise import Change
+from sandbox.wording import NOTHING, counted, figure, percent
+
+MOST_NAMED = 12
+NARROWEST = 0.0002
+
+
+class FigureWords(NamedTuple):
+    label: str
+    unit: str = ""
+
+
+FIGURE_WORDS = {
+    Figure.SUCCESS: FigureWords("Paths found"),
+    Figure.NEVER_SEEN: FigureWords("Never seen"),
+    Figure.ONE_KILL: FigureWords("1 kill"),
+    Figure.TWO_KILLS: FigureWords("2 kills"),
+    Figure.THREE_KILLS: FigureWords("3 kills"),
+    Figure.MORE_KILLS: FigureWords("4 or more kills"),
+    Figure.KILLS: FigureWords("Kills"),
+    Figure.HEALTH_LOST: FigureWords("Health lost"),
+    Figure.LOWEST_HEALTH: FigureWords("Lowest health"),
+    Figure.COMPLETION_TIME: FigureWords("Time", "s"),
+    Figure.PACKS_USED: FigureWords("Packs used"),
+    Figure.DEAD_STATES: FigureWords("Dead states a search"),
+}
+MAP_WORDS = {Heat.MOVEMENT: "where players go", Heat.COMBAT: "where fights begin"}
+# Those that a row has room for.
+MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_LOST, Figure.COMPLETION_TIME)
+
+
+def value_of(name: Figure, value: float | None) -> str:
+    return percent(value) if name in SHARES else figure(value, FIGURE_WORDS[name].unit)
+
+
+def with_interval(name: Figure, estimate: Summary) -> str:
+    """Such as 42% (39–45). An interval that is too narrow to show is left out."""
+    value, (low, high) = estimate["value"], estimate["interval"] or (0, 0)
+    if high - low < NARROWEST:
+        return value_of(name, value)
+    if name in SHARES:
+        return f"{percent(value)} ({percent(low).rstrip('%')}–{percent(high).rstrip('%')})"
+    digits = max(math.ceil(-math.log10((high - low) / 2)), 0)  # as many as the interval can vouch for
+    middle = f"{value:,.{digits}f} {FIGURE_WORDS[name].unit}".rstrip()
+    return f"{middle} ({low:,.{digits}f}–{high:,.{digits}f})"
+
+
+def signed(name: Figure, change: Change) -> str:
+    if change.amount is None:
+        return NOTHING
+    size = figure(abs(change.amount) * 100, "pts") if name in SHARES else value_of(name, abs(change.amount))
+    return ("+" if change.amount > 0 else "−") + size
+
+
+def change_cell(name: Figure, change: Change) -> str:
+    if change.amount is None or change.beyond_noise:
+        return signed(name, change)
+    return "within noise" if change.amount else "same"
+
+
+def change_phrases(found: Difference) -> list[str]:
+    """What moved beyond noise, the largest first. The mix of kills is left to their mean, if that moved too."""
+    changes = found.changes
+    told = [name for name in changes if name not in KILL_MIX or Figure.KILLS not in changes]
+    told.sort(key=lambda name: name == Figure.DEAD_STATES)
+    phrases = [
+        f"{FIGURE_WORDS[name].label.lower()} {value_of(name, changes[name].before)} → "
+        + value_of(name, changes[name].after)
+        for name in told
+    ]
+    return phrases + [MAP_WORDS[kind] for kind, change in found.maps.items() if change.beyond_noise.any()]
+
+
+def difference_line(found: Difference, most: int = 3) -> str:
+    if found.identical:
+        return "No difference: every search finds the same playthrough."
+    if found.within_noise:
+        return "No difference beyond noise."
+    return f"Beyond noise: {'; '.join(change_phrases(found)[:most])}."
+
+
+def map_line(change: MapChange) -> str:
+    more, fewer = int((change.real > 0).sum()), int((change.real < 0).sum())
+    if not (more or fewer):
+        return "No difference beyond noise"
+    return f"More in {counted(more, 'square')} of {change.patch:g} m, and fewer in {fewer:,}"
+
+
+def stealth_cell(proof: Summary | None) -> str:
+    return str(proof["stealth"]) if proof else NOTHING
+
+
+def slack_cell(proof: Summary | None) -> str:
+    if not proof or proof["stealth"] != Stealth.POSSIBLE:
+        return NOTHING
+    return "unwatched" if proof["unwatched"] else figure(proof["slack"], "s")
+
+
+def grid_line(grid: Mapping[str, float]) -> str:
+    return "cells of {cell:g} m, ticks of {tick:g} s, horizon {horizon:g} s".format(**grid)
+
+
+def listed(names: Sequence[str]) -> str:
+    shown, rest = list(names[:MOST_NAMED]), len(names) - MOST_NAMED
+    *others, last = shown + [f"{rest:,} more"] * (rest > 0)
+    return f"{', '.join(others)} and {last}" if others else last

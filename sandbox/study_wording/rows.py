@@ -1,0 +1,32 @@
+"""Tables with a row for each variant: the points of a sweep, and the styles."""
+
+from planner.results.summary import Summary
+from planner.studies.measures import Figure
+from planner.studies.sweep.axes import written
+from planner.studies.sweep.run import Sweep
+from sandbox.study_wording.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
+from sandbox.wording import figure
+
+Rows = list[list[str]]  # the first holds the headings
+STYLES_NOTE = "Kills and packs are means; health lost and time are medians."
+
+
+def sweep_rows(swept: Sweep) -> Rows:
+    proofs = [point["proof"] for point in swept.points if point["proof"]]
+    proven = bool(proofs) + any(proof["slack"] is not None for proof in proofs)  # how many of its columns to show
+    labels = [FIGURE_WORDS[name].label for name in MAIN_FIGURES]
+    rows = [[*(axis.path for axis in swept.axes), *["Stealth", "Slack"][:proven], *labels]]
+    for point in swept.points:
+        proof = [stealth_cell(point["proof"]), slack_cell(point["proof"])][:proven]
+        figures = (value_of(name, point["figures"][name]["value"]) for name in MAIN_FIGURES)
+        rows.append([*map(written, point["values"].values()), *proof, *figures])
+    return rows
+
+
+def style_rows(summary: Summary) -> Rows:
+    means = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.PACKS_USED)
+    rows = [["Style", *(FIGURE_WORDS[name].label for name in means), "Health lost", "Time"]]
+    for style, one in summary["styles"].items():
+        medians = figure(one["health_lost"]["median"]), figure(one["completion_time"]["median"], "s")
+        rows.append([style, *(value_of(name, one["figures"][name]["value"]) for name in means), *medians])
+    return rows
