@@ -16,6 +16,8 @@ CLOUDS = {
     "duplicates": lambda draw: draw.integers(0, 4, (COUNT, 3)) * 5.0,
     "one point": lambda draw: np.full((COUNT, 3), 3.0),
     "in order": lambda draw: np.linspace((0, 0, 0), (20, 1, 200), COUNT),
+    "sinking below zero": lambda draw: draw.normal(np.linspace((9, 9, 200), (-9, 9, -50), COUNT), 3),
+    "rising": lambda draw: draw.uniform(0, 20, (COUNT, 3)) + np.linspace(0, (0, 0, 190), COUNT),
 }
 
 
@@ -56,3 +58,16 @@ def test_the_index_survives_the_growth_of_its_tree(slope):
         insert_and_ask(tree.neighbours, points, queries, slope, done, len(tree.nodes), answers)
         tree, done = enlarged(problem, tree), len(tree.nodes)
     assert_nearest(points, queries, slope, answers)
+
+
+@pytest.mark.parametrize("direction", [(0, 0, 1), (1, 0, 0), (1, -1, 1)])
+def test_points_that_drift_leave_the_tree_shallow(direction):
+    count = 50_000
+    points = np.random.default_rng(3).uniform(0, 5, (count, 3)) + np.linspace(0, direction, count) * 2000
+    index, answers = new_index(count), np.empty(count, int)
+    insert_and_ask(index, points, points, 0.0, 0, count, answers)
+    assert (answers == np.arange(count)).all()
+    level, depth = index.branches[:1], 0
+    while len(children := level["child"][level["axis"] >= 0]):
+        level, depth = index.branches[np.append(children, children + 1)], depth + 1
+    assert depth <= 3 * np.log2(index.branches[0]["leaves"])
