@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from engine.arrays import Array
 from planner.results.heat import Heat
 from planner.results.summary import Summary, rounded
 from planner.studies.measures import MAPS, Figure, Measures
-from planner.studies.noise import Change, change_of_mean, shares_differ
+from planner.studies.noise import Change, Sample, change_of_mean, mean_of, noise_between
 
 RISK = 0.001  # that a whole study calls any noise a change: half for its figures, and half for its maps
+BLOCK_SPANS = (1, 2, 4, 8, 16)  # squares
 
 
 @dataclass(frozen=True, eq=False)
 class MapChange:
     kind: Heat
-    patch: float  # m: the side of a square
+    side: float  # m, of a square
     amounts: Array  # (rows, columns) the share of playthroughs after, less that before
-    beyond_noise: Array  # (rows, columns) bool
+    beyond_noise: Array  # (rows, columns) bool: the square moved, or it moved along with a block that holds it
 
     @property
     def real(self) -> Array:
@@ -54,13 +56,29 @@ def difference(before: Measures, after: Measures, among: int = 1, risk: float = 
     """
     half = risk / among / 2
     figures = {name: change_of_mean(before.figures[name], after.figures[name], half / len(Figure)) for name in Figure}
-    maps, old, new = {}, before.playthroughs, after.playthroughs
-    if old and new and (before.size, before.patch) == (after.size, after.patch):
-        for kind in MAPS:
-            real = shares_differ(before.maps[kind], old, after.maps[kind], new, half / len(MAPS))
-            maps[kind] = MapChange(kind, before.patch, after.maps[kind] / new - before.maps[kind] / old, real)
+    mappable = (
+        before.playthroughs and after.playthroughs and (before.size, before.squares) == (after.size, after.squares)
+    )
+    maps = {kind: _map_change(kind, before, after, half / len(MAPS)) for kind in MAPS if mappable}
     common = min(len(before.paths), len(after.paths))
     return Difference(figures, maps, float((before.paths[:common] != after.paths[:common]).sum() / max(common, 1)))
+
+
+def _map_change(kind: Heat, before: Measures, after: Measures, risk: float) -> MapChange:
+    """Single squares are tested first, then ever larger blocks of those that are left, to find changes spread thin."""
+    squares = before.squares
+    old, new = (Sample(side.maps[kind].astype(float), side.figures[Figure.SUCCESS] > 0) for side in (before, after))
+    amounts = mean_of(new) - mean_of(old)
+    real = np.zeros(len(amounts), bool)
+    for span in BLOCK_SPANS if amounts.any() else ():
+        blocks, left = squares.blocks(span), np.flatnonzero(~real)
+        gather = sparse.csr_array((np.ones(len(left)), (left, blocks[left])), (len(blocks), blocks[-1] + 1))
+        was, now = (Sample((side.values @ gather).sign(), side.present) for side in (old, new))
+        shares = mean_of(was), mean_of(now)
+        change, tests = shares[1] - shares[0], max(int(np.count_nonzero(shares[0] + shares[1])), 1)
+        moved = np.abs(change) > noise_between(was, now, risk=risk / len(BLOCK_SPANS) / tests)
+        real |= (change * moved)[blocks] * amounts > 0
+    return MapChange(kind, squares.side, amounts.reshape(squares.shape), real.reshape(squares.shape))
 
 
 def summarize_difference(found: Difference) -> Summary:
@@ -82,9 +100,9 @@ def _summarize_change(change: Change) -> Summary:
 def _summarize_map(change: MapChange) -> Summary:
     real = change.real
     row, column = np.unravel_index(np.abs(real).argmax(), real.shape)
-    at = [rounded((index + 0.5) * change.patch) for index in (column, row)]
+    at = [rounded((index + 0.5) * change.side) for index in (column, row)]
     return {
-        "patch": rounded(change.patch),
+        "square": rounded(change.side),
         "more": int((real > 0).sum()),
         "fewer": int((real < 0).sum()),
         "largest": {"at": at, "amount": rounded(real[row, column])} if real.any() else None,

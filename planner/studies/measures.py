@@ -1,19 +1,19 @@
-"""What is kept of an analysis to compare it with another: each search's figures, and counts on a coarse map."""
+"""What is kept of an analysis to compare it with another: each search's figures, and its squares on a coarse map."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from scipy import sparse
 
 from engine.arrays import Array
-from planner.grid.cells import cells_at, grid_shape
 from planner.results.analysis import Analysis
-from planner.results.heat import Heat, HeatMaps
+from planner.results.heat import Heat
 from planner.results.summary import Summary, proportion, spread_of
+from planner.studies.squares import Squares
 
-MOST_PATCHES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
-MAPS = (Heat.MOVEMENT, Heat.COMBAT)  # in these a playthrough counts once, so that counts are independent
+MAPS = (Heat.MOVEMENT, Heat.COMBAT)
 
 
 class Figure(StrEnum):
@@ -42,8 +42,8 @@ class Measures:
     figures: dict[Figure, Array]  # (searches,) NaN where a search has no such figure
     paths: Array  # (searches,) a checksum of each playthrough; 0 for none
     size: tuple[float, float]  # m
-    patch: float  # m: the side of the squares of `maps`, a whole number of cells
-    maps: dict[Heat, Array]  # (rows, columns) the playthroughs that cross each square, or begin a fight in it
+    squares: Squares
+    maps: dict[Heat, sparse.csr_array]  # (searches, squares) bool: where each playthrough goes, or begins a fight
 
     @property
     def playthroughs(self) -> int:
@@ -89,15 +89,7 @@ def measure(analysis: Analysis) -> Measures:
     }
     points = runs.rounded_points
     sums = np.bincount(runs.owners("points"), points["time"] + math.e * points["x"] + math.pi * points["y"], len(runs))
-    patch = level.grid.cell * math.ceil(max(grid_shape(level)) / MOST_PATCHES)
-    return Measures(figures, by_search(sums, 0.0), level.size, patch, _maps(analysis, patch))
-
-
-def _maps(analysis: Analysis, patch: float) -> dict[Heat, Array]:
-    level, runs = analysis.level, analysis.batch.playthroughs
-    coarse = level.model_copy(update={"grid": level.grid.model_copy(update={"cell": patch})})
-    crossings = HeatMaps(replace(analysis, occupancy=replace(analysis.occupancy, level=coarse))).counts(Heat.MOVEMENT)
-    seen, owners = runs.rounded_points[runs.first_sightings], runs.owners("points")[runs.first_sightings]
-    once_each = np.unique(owners * crossings.size + cells_at(seen["x"], seen["y"], grid_shape(coarse), patch))
-    fights = np.bincount(once_each % crossings.size, minlength=crossings.size).reshape(crossings.shape)
-    return dict(zip(MAPS, (crossings, fights), strict=True))
+    squares = Squares.of(level)
+    rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
+    maps = {Heat.MOVEMENT: rows @ squares.crossed(runs), Heat.COMBAT: rows @ squares.fought_in(runs)}
+    return Measures(figures, by_search(sums, 0.0), level.size, squares, maps)

@@ -1,11 +1,12 @@
 """Whether a difference is more than the luck of the seeds.
 
-`risk` is the chance that one test calls noise a change. Whoever makes many tests divides their risk among them.
+Searches of one number are paired. With one seed, a search that an edit does not touch then adds no noise; with two
+seeds, pairing does no harm. Spreads are taken about no change, as in a score test, so that a few rare values cannot
+look like much. `risk` is the chance that one test calls noise a change: whoever makes many divides theirs among them.
 """
 
-import math
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,39 +29,49 @@ class Change(NamedTuple):
         return self.amount is not None and self.noise is not None and abs(self.amount) > self.noise
 
 
-def change_of_mean(before: Array, after: Array, risk: float) -> Change:
-    """Values are in order of search, with NaN for none. The two sides may differ in length.
+class Sample(NamedTuple):
+    values: Any  # (searches, columns), dense or sparse
+    present: Array  # (searches,) bool: the rows that count, of which there must be some
 
-    Searches of one number are paired. With one seed, a search that an edit does not touch then adds no noise; with two
-    seeds, pairing does no harm. Spreads are taken about zero change, so that a few rare values cannot look like much.
-    """
-    sides = np.full((2, max(len(before), len(after))), math.nan)
-    sides[0, : len(before)], sides[1, : len(after)] = before, after
-    present = ~np.isnan(sides)
-    counts = present.sum(axis=1)
-    old, new = (float(side[has].mean()) if has.any() else None for side, has in zip(sides, present, strict=True))
+
+def change_of_mean(before: Array, after: Array, risk: float) -> Change:
+    """Values are in order of search, with NaN for none. The two sides may differ in length."""
+    old, new = (None if np.isnan(side).all() else float(np.nanmean(side)) for side in (before, after))
     if old is None or new is None:
         return Change(old, new)
-    spread, paired = float(sides[present].var()), present.all(axis=0)
-    # The first estimate is sure when one side is too small to have met the rare values; the second when it met one.
-    gaps = np.square(np.diff(sides[:, paired], axis=0)).sum()
-    pooled = (gaps + spread * (counts.sum() - 2 * paired.sum())) / counts.prod()
-    pulls = np.where(present, sides - sides[present].mean(), 0) / counts[:, None]
-    variance = max(pooled, np.square(np.diff(pulls, axis=0)).sum())
-    noise = max(-NormalDist().inv_cdf(risk / 2) * math.sqrt(variance), LEAST_CHANGE)
-    return Change(old, new, new - old, noise, abs(new - old) / math.sqrt(spread) if spread else 0.0)
+    samples = (Sample(np.nan_to_num(side - old)[:, None], ~np.isnan(side)) for side in (before, after))
+    noise, spread = float(noise_between(*samples, risk=risk)[0]), float(np.nanstd(np.append(before, after)))
+    return Change(old, new, new - old, noise, abs(new - old) / spread if spread > LEAST_CHANGE else 0.0)
 
 
-def shares_differ(before: Array, of_before: int, after: Array, of_after: int, risk: float) -> Array:
-    """For each pair of counts out of two totals, whether Fisher's exact test tells them apart.
+def mean_of(sample: Sample) -> Array:
+    return np.asarray((sample.present * 1.0) @ sample.values / sample.present.sum())
 
-    The risk is for all pairs together. It is divided among those in which anything was counted.
-    """
-    from scipy.stats import hypergeom  # slow to import
 
-    both, differ = before + after, np.zeros(before.shape, bool)
-    if (tried := (both > 0) & (before * of_after != after * of_before)).any():
-        total, rose = of_before + of_after, (after * of_before > before * of_after)[tried]
-        higher, of_higher = np.where(rose, after[tried], before[tried]), np.where(rose, of_after, of_before)
-        differ[tried] = 2 * hypergeom.sf(higher - 1, total, both[tried], of_higher) < risk / np.count_nonzero(both)
-    return differ
+def noise_between(before: Sample, after: Sample, *, risk: float) -> Array:
+    """For each column, the largest difference of its two means that luck would explain."""
+    searches = max(len(before.present), len(after.present))
+    common = min(len(before.present), len(after.present))
+    has_old, has_new = (np.pad(side.present, (0, searches - len(side.present))) * 1.0 for side in (before, after))
+    old, new, of_old, of_new, paired = before.values, after.values, has_old.sum(), has_new.sum(), has_old * has_new
+
+    def total(weights: Array, values: Any) -> Array:
+        return np.asarray(weights[: values.shape[0]] @ values)
+
+    old_squared, new_squared, crossed = old * old, new * new, total(paired, old[:common] * new[:common])
+    old_squares, new_squares = total(has_old, old_squared), total(has_new, new_squared)
+    mean = (total(has_old, old) + total(has_new, new)) / (of_old + of_new)
+    spread = (old_squares + new_squares) / (of_old + of_new) - mean**2
+
+    # From the gaps within pairs and the spread of all values: sure when a small side has missed the rare ones.
+    gaps = total(paired, old_squared) + total(paired, new_squared) - 2 * crossed
+    pooled = (gaps + spread * (of_old + of_new - 2 * paired.sum())) / (of_old * of_new)
+    # From how far each search pulls the difference: sure when a small side has met one.
+    lean = has_new / of_new - has_old / of_old
+    pulls = old_squares / of_old**2 + new_squares / of_new**2 - 2 * crossed / (of_old * of_new)
+    pulls += mean**2 * (lean @ lean) - 2 * mean * (
+        total(lean * has_new, new) / of_new - total(lean * has_old, old) / of_old
+    )
+
+    error = np.sqrt(np.maximum(np.maximum(pooled, pulls), 0))
+    return np.maximum(-NormalDist().inv_cdf(risk / 2) * error, LEAST_CHANGE)

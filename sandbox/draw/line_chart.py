@@ -32,6 +32,8 @@ class Chart(NamedTuple):
     title: str
     values: Array  # (lines, places, 3): each value, and the ends of its interval; NaN for none
     label: Callable[[float], str]
+    least_top: float = 0.0  # so that the interval of next to nothing does not fill the chart
+    step: float | None = None  # between rows; by default a round number
 
 
 def line_colours(count: int) -> list[Colour]:
@@ -63,8 +65,8 @@ def draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, char
 
 def _draw_rows(surface: pygame.Surface, plot: pygame.FRect, chart: Chart, point: float) -> float:
     """Gives the value at the top."""
-    most = float(np.nanmax(chart.values, initial=0)) or 1.0
-    step = float(round_marks(most, most * ROW_SPACING * point / plot.height)[1])
+    most = float(np.nanmax(chart.values, initial=chart.least_top)) or 1.0
+    step = chart.step or float(round_marks(most, most * ROW_SPACING * point / plot.height)[1])
     rows = math.ceil(round(most / step, 6))
     for row in range(rows + 1):
         y = plot.bottom - row / rows * plot.height

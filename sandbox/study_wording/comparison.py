@@ -1,5 +1,6 @@
 """A comparison: its table, what it found, and what to bear in mind."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from string import ascii_uppercase
 
@@ -18,6 +19,7 @@ from sandbox.study_wording.figures import (
 from sandbox.wording import figure, settings_line
 
 LETTERS = ascii_uppercase
+ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
 TABLE_NOTE = (
     "Figures are means, with 95% intervals. Noise is judged over all figures and maps together, so that luck "
     f"passes for a change in fewer than 1 comparison in {1 / RISK:,.0f}."
@@ -32,48 +34,39 @@ def setting_line(comparison: Comparison) -> str:
     return f"{settings_line(asdict(comparison.sides[0].settings))}; {grid_line(comparison.grid.model_dump())}"
 
 
-def figure_rows(comparison: Comparison) -> list[list[str]]:
-    """Like the paper's Table I: a label, then a cell for each side. A mix of kills that nobody has is left out."""
-    sides, rows = comparison.sides, []
-    if sides[0].proof:
-        rows.append(["Stealth", *(stealth_cell(side.proof) for side in sides)])
-    if any(side.proof and side.proof["fastest"] is not None for side in sides):
-        rows.append(["Slack", *(slack_cell(side.proof) for side in sides)])
-        rows.append(["Fastest unseen", *(figure((side.proof or {}).get("fastest"), "s") for side in sides)])
+def table_rows(comparison: Comparison, headings: Sequence[str]) -> list[list[str]]:
+    """Like the paper's Table I: a column for each side, then one for each change from A. The first row heads it."""
+    sides = comparison.sides
+    proofs, found = [side.proof for side in sides], [side.difference for side in sides if side.difference]
+    rows, blanks = [["", *headings, *(f"{letter} − A" for letter in LETTERS[1 : len(sides)])]], [""] * len(found)
+    if proofs[0]:
+        rows.append(["Stealth", *map(stealth_cell, proofs), *blanks])
+    fastest = [proof["fastest"] if proof else None for proof in proofs]
+    if any(time is not None for time in fastest):
+        rows.append(["Slack", *map(slack_cell, proofs), *blanks])
+        rows.append(["Fastest unseen", *(figure(time, "s") for time in fastest), *blanks])
     estimates = [side.searched.measures.estimates() for side in sides]
-    for name in _shown(comparison):
-        rows.append([FIGURE_WORDS[name].label, *(with_interval(name, each[name]) for each in estimates)])
+    for name in Figure:
+        if name not in ONLY_IF_ANY or any(each[name]["value"] for each in estimates):
+            values = (with_interval(name, each[name]) for each in estimates)
+            rows.append([FIGURE_WORDS[name].label, *values, *(change_cell(name, each.figures[name]) for each in found)])
     return rows
 
 
-def change_rows(comparison: Comparison) -> list[list[str]]:
-    """A label, then each later side's change from the first."""
-    found = [side.difference for side in comparison.sides if side.difference]
-    return [
-        [FIGURE_WORDS[name].label, *(change_cell(name, each.figures[name]) for each in found)]
-        for name in _shown(comparison)
-    ]
-
-
-def _shown(comparison: Comparison) -> list[Figure]:
-    values = [side.searched.measures.estimates() for side in comparison.sides]
-    dull = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
-    return [name for name in Figure if name not in dull or any(each[name]["value"] for each in values)]
-
-
-def side_findings(comparison: Comparison, side: Side) -> list[str]:
-    """What sets a later side apart from the first: the proof, which has no noise, and then the searches."""
-    before, after, lines = comparison.sides[0].proof, side.proof, []
+def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
+    """Whether a later side differs from the first, and then how: by its proof, which has no noise, and its searches."""
+    assert side.difference
+    before, after, proven = comparison.sides[0].proof, side.proof, ""
+    letter, searches = LETTERS[comparison.sides.index(side)], difference_line(side.difference)
     if before and after and before["stealth"] != after["stealth"]:
-        lines.append(f"Stealth goes from {before['stealth']} to {after['stealth']}.")
+        proven = f"Stealth goes from {before['stealth']} to {after['stealth']}."
     elif slack_cell(before) != slack_cell(after):
-        lines.append(f"The slack goes from {slack_cell(before)} to {slack_cell(after)}.")
-    if side.difference:
-        line = difference_line(side.difference)
-        lines.append(
-            f"In the searches, {line[0].lower()}{line[1:]}" if lines and side.difference.within_noise else line
-        )
-    return lines
+        proven = f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
+    if proven:
+        return f"{letter} differs from A. {proven}", searches
+    if not side.difference.within_noise:
+        return f"{letter} plays differently from A.", searches
+    return f"{letter} shows no difference from A beyond noise.", searches * side.difference.identical
 
 
 def notes(comparison: Comparison) -> list[str]:

@@ -1,18 +1,17 @@
 """Figures, their intervals and their changes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from planner.proof.answers import Stealth
 from planner.results.heat import Heat
 from planner.results.summary import Summary
 from planner.studies.difference import Difference, MapChange
 from planner.studies.measures import KILL_MIX, SHARES, Figure
 from planner.studies.noise import Change
-from sandbox.wording import NOTHING, counted, figure, percent
+from sandbox.proof_wording import slack_figure
+from sandbox.wording import NOTHING, figure, percent
 
-MOST_NAMED = 12
 NARROWEST = 0.0002
 
 
@@ -84,17 +83,17 @@ def change_phrases(found: Difference) -> list[str]:
 
 def difference_line(found: Difference, most: int = 3) -> str:
     if found.identical:
-        return "No difference: every search finds the same playthrough."
+        return "Every search finds the same playthrough."
     if found.within_noise:
-        return "No difference beyond noise."
-    return f"Beyond noise: {'; '.join(change_phrases(found)[:most])}."
+        return "The searches show no difference beyond noise."
+    return f"What changes most, beyond noise: {'; '.join(change_phrases(found)[:most])}."
 
 
 def map_line(change: MapChange) -> str:
     more, fewer = int((change.real > 0).sum()), int((change.real < 0).sum())
     if not (more or fewer):
         return "No difference beyond noise"
-    return f"More in {counted(more, 'square')} of {change.patch:g} m, and fewer in {fewer:,}"
+    return f"Of squares of {change.side:g} m, {more:,} rise and {fewer:,} fall"
 
 
 def stealth_cell(proof: Summary | None) -> str:
@@ -102,16 +101,8 @@ def stealth_cell(proof: Summary | None) -> str:
 
 
 def slack_cell(proof: Summary | None) -> str:
-    if not proof or proof["stealth"] != Stealth.POSSIBLE:
-        return NOTHING
-    return "unwatched" if proof["unwatched"] else figure(proof["slack"], "s")
+    return (slack_figure(proof) if proof else "") or NOTHING
 
 
 def grid_line(grid: Mapping[str, float]) -> str:
     return "cells of {cell:g} m, ticks of {tick:g} s, horizon {horizon:g} s".format(**grid)
-
-
-def listed(names: Sequence[str]) -> str:
-    shown, rest = list(names[:MOST_NAMED]), len(names) - MOST_NAMED
-    *others, last = shown + [f"{rest:,} more"] * (rest > 0)
-    return f"{', '.join(others)} and {last}" if others else last

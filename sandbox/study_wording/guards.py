@@ -2,7 +2,7 @@
 
 from planner.proof.answers import Stealth
 from planner.studies.guards import Effect, Ranking, Removal
-from sandbox.study_wording.figures import change_phrases, listed
+from sandbox.study_wording.figures import change_phrases
 
 MOST_PHRASES = 3
 
@@ -23,7 +23,7 @@ def verdict_lines(ranking: Ranking) -> list[str]:
     for verdict in Stealth:
         names = [removal.name for removal in ranking.removals if removal.stealth == verdict != ranking.stealth]
         if names:
-            lines.append(f"It is {verdict} without {'any one of ' * (len(names) > 1)}{listed(names)}.")
+            lines.append(f"It is {verdict} without {'any one of ' * (len(names) > 1)}{', '.join(names)}.")
     return lines if lines[1:] else [*lines, "No single removal changes that."]
 
 

@@ -16,7 +16,7 @@ from planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from planner.studies.sweep.journal import Journal, key_of
 from planner.studies.trials import Crew, Found, Trial, run_trials
 
-PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched")
+PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
 from engine.errors import InputError
 from engine.level.model import Level
 from planner.results.analysis import Analysis
@@ -96,11 +98,8 @@ def _print(comparison: Comparison) -> None:
     for note in words.notes(comparison):
         out.print(note, style="yellow")
     out.print()
-    letters = words.LETTERS[: len(sides)]
-    for letter, side in zip(letters[1:], sides[1:], strict=True):
-        out.print(f"{letter} against A. {' '.join(words.side_findings(comparison, side))}", style="bold")
-    changes = {label: cells for label, *cells in words.change_rows(comparison)}
-    rows = [["", *letters, *(f"{letter} − A" for letter in letters[1:])]]
-    rows += [row + changes.get(row[0], [""] * len(sides[1:])) for row in words.figure_rows(comparison)]
-    print_figures(out, rows)
+    for side in sides[1:]:
+        headline, detail = words.side_findings(comparison, side)
+        out.print(Text.assemble((headline, "bold"), " ", detail))
+    print_figures(out, words.table_rows(comparison, words.LETTERS[: len(sides)]))
     out.print(f"\n{words.TABLE_NOTE}", style="dim")

@@ -17,7 +17,7 @@ from sandbox.draw.sprites import surface_of
 from sandbox.draw.theme import COLOURS
 
 FEWER, MORE = COLOURS.accent, COLOURS.alarm  # blue and orange, which need no colour vision to tell apart
-FAINTEST, STRONGEST = 70, 235  # opacities
+FAINTEST, STRONGEST = 50, 240  # opacities
 TITLES = {Heat.MOVEMENT: "Change in movement", Heat.COMBAT: "Change in combat"}
 
 
@@ -47,7 +47,7 @@ class DifferenceAnswer:
         return surface_of(_colours(self.change.real / self._top))
 
     def draw_floor(self, canvas: Canvas) -> None:
-        draw_cells(canvas.surface, canvas.camera, self._image, self.change.patch, 1)
+        draw_cells(canvas.surface, canvas.camera, self._image, self.change.side, 1)
 
     def draw_marks(self, canvas: Canvas) -> None:
         """It has none."""

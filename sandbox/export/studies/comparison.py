@@ -14,16 +14,16 @@ from planner.studies.measures import MAPS
 from sandbox.draw.overlays.cells import HeatLayer, heat_layer
 from sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
 from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.export.picture import WIDTH, Easel, headed, png_of
+from sandbox.export.picture import Easel, headed, png_of
 from sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
 from sandbox.heat_wording import HEAT_WORDS
 from sandbox.study_wording import comparison as words
 from sandbox.study_wording.figures import map_line
 
 COMPARISON = "comparison.json"
-PICTURE_WIDTH = WIDTH * 3 // 4  # pixels; they stand two abreast
+PICTURE_WIDTH = 680  # pixels; they stand two abreast, and their legends must stay legible
 MAPS_NOTE = (
-    "Orange is where a larger share of playthroughs goes than in A, and blue a smaller. "
+    "Orange is where a larger share of playthroughs goes or fights than in A, and blue a smaller. "
     "Squares whose change is within noise are left blank."
 )
 
@@ -95,25 +95,21 @@ def _pictures(comparison: Comparison, folders: Sequence[Path]) -> dict[str, Pict
 
 def _page(comparison: Comparison, pictures: dict[str, Picture]) -> bytes:
     sides = comparison.sides
-    labels, findings = [words.label_of(comparison, side) for side in sides], []
-    for side, label in zip(sides[1:], labels[1:], strict=True):
-        first, *rest = words.side_findings(comparison, side)
-        findings.append(Statement(first, " ".join([f"{label}, against {labels[0]}.", *rest])))
+    labels = [words.label_of(comparison, side) for side in sides]
+    findings = [Statement(*words.side_findings(comparison, side)) for side in sides[1:]]
     findings += [Statement(note, tone=Tone.WARNING) for note in words.notes(comparison)]
 
     def gallery(names: Sequence[str]) -> Gallery:
         return Gallery([pictures[name] for name in names if name in pictures])
 
-    every, numbers = range(len(sides)), range(1, len(sides) + 1)
+    every, (headings, *rows) = range(len(sides)), words.table_rows(comparison, labels)
     differences = gallery([_difference_name(kind, side) for side in every for kind in MAPS])
     sections = [Section("Where it differs", [MAPS_NOTE, differences])] if differences.pictures else []
     for kind in HEAT_KINDS:
         if any(side.searched.heat[kind].any() for side in sides):
             shown = gallery([_heat_name(kind, side) for side in every])
             sections.append(Section(HEAT_WORDS[kind].title, ["All on one scale.", shown]))
-    sections += [
-        Section("Figures", [words.TABLE_NOTE, Table(["", *labels], words.figure_rows(comparison), numbers)]),
-        Section("Changes from A", [Table(["", *labels[1:]], words.change_rows(comparison), numbers)]),
-    ]
-    title = f"{sides[0].name} and " + (sides[1].name if len(sides) == 2 else f"{len(sides) - 1} others")
-    return page(title, words.setting_line(comparison), findings, sections)
+    sections.append(Section("Figures", [words.TABLE_NOTE, Table(headings, rows, range(1, len(headings)))]))
+    subtitle = "" if len(sides) == 2 else f"{'; '.join(labels[1:])}. "
+    title = f"{labels[0]} against " + (labels[1] if len(sides) == 2 else f"{len(sides) - 1} others")
+    return page(title, subtitle + words.setting_line(comparison), findings, sections)

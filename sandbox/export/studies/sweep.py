@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 import pygame
 
 from engine.arrays import Array
+from planner.proof.answers import Stealth
 from planner.results.saving import summary_json
 from planner.results.summary import Summary
 from planner.studies.measures import SHARES, Figure
@@ -27,6 +28,7 @@ from sandbox.wording import figure, settings_line
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels
 MOST_IN_KEY = 24
+VERDICTS = (Stealth.IMPOSSIBLE, Stealth.UNDECIDED, Stealth.POSSIBLE)  # from the bottom of their chart
 FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -97,20 +99,18 @@ def _across(axis: Axis) -> tuple[Across, Array]:
 
 
 def _charts(swept: Sweep) -> Iterator[Chart]:
-    """With a row of values for each point. The last is the slack, if some point has one that can be drawn."""
+    """With a row of values for each point. Those of the proofs come first, if stealth is ever possible."""
     proofs = [point["proof"] or {} for point in swept.points]
-    slacks = [(None if proof.get("unwatched") else proof.get("slack"), None, None) for proof in proofs]
-    has_slack = any(slack is not None for slack, _, _ in slacks)
-    for name in (
-        *MAIN_FIGURES,
-        *[Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES] * (not has_slack),
-    ):
+
+    def exact(values: Iterable[float | None]) -> Array:
+        return np.array([(value, None, None) for value in values], float)
+
+    if any(proof.get("stealth") == Stealth.POSSIBLE for proof in proofs):
+        seconds, verdicts = partial(figure, unit="s"), exact(VERDICTS.index(proof["stealth"]) for proof in proofs)
+        yield Chart("Stealth is possible", verdicts, lambda row: ("no", "unsure", "yes")[round(row)], step=1)
+        yield Chart("Slack, where limited", exact(None if p["unwatched"] else p["slack"] for p in proofs), seconds)
+        yield Chart("Fastest unseen", exact(proof["fastest"] for proof in proofs), seconds)
+    for name in (*MAIN_FIGURES, Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES):
         estimates = [point["figures"][name] for point in swept.points]
         values = np.array([(each["value"], *(each["interval"] or (None, None))) for each in estimates], float)
-        yield Chart(FIGURE_WORDS[name].label, values, _percent if name in SHARES else partial(value_of, name))
-    if has_slack:
-        yield Chart("Slack, where stealth is possible and watched", np.array(slacks, float), partial(figure, unit="s"))
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+        yield Chart(FIGURE_WORDS[name].label, values, partial(value_of, name), least_top=1 if name in SHARES else 0.1)
