@@ -37,6 +37,17 @@ class Playthrough:
     def duration(self) -> float:
         return float(self.points["time"][-1])
 
+    @property
+    def places(self) -> Array:
+        """(points, 2)."""
+        return np.column_stack([self.points["x"], self.points["y"]])
+
+    def along(self, shares: Array) -> Array:
+        """(n, 2) the places at these shares of the distance walked."""
+        places = self.places
+        walked = np.append(0, np.hypot(*np.diff(places, axis=0).T).cumsum())
+        return np.column_stack([np.interp(shares * walked[-1], walked, axis) for axis in places.T])
+
     def at(self, time: float) -> tuple[float, float, float]:
         """x, y and health."""
         x, y, health = (float(np.interp(time, self.points["time"], self.points[c])) for c in ("x", "y", "health"))

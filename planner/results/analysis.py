@@ -1,9 +1,12 @@
 """A level, and what a batch of searches found in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from engine.arrays import Array
 from engine.level.model import Level
 from planner.grid.occupancy import Occupancy
+from planner.results.risk import risks_of
 from planner.search.job import Batch
 from planner.settings import Settings
 
@@ -20,3 +23,8 @@ class Analysis:
     @property
     def level(self) -> Level:
         return self.occupancy.level
+
+    @cached_property
+    def risks(self) -> Array:
+        """Of each successful playthrough, in seconds."""
+        return risks_of(self.occupancy, self.batch.playthroughs)

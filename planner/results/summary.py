@@ -49,6 +49,7 @@ def summarize(analysis: Analysis) -> Summary:
         "health_lost": spread_of(np.bincount(runs.owners("bouts"), damage, len(runs))),
         "lowest_health": spread_of(runs.lowest_health[np.isfinite(runs.lowest_health)]),
         "completion_time": spread_of(runs.last_points["time"]),
+        "risk": spread_of(analysis.risks),
         "packs_used": _histogram(runs.headers["pickups"]),
         "packs": [{"pack": pack, "taken": proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
         "enemies": _enemies(analysis),

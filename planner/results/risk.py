@@ -1,0 +1,112 @@
+"""Risk: how many seconds a playthrough spends at the edge of being seen.
+
+Each tick counts by the gap between the player and the nearest cone: in full with no gap or in a fight, by half at
+1 m, and not at all from 2 m. The circle in which an enemy notices from any side is part of its cone. Only living
+enemies with a clear line to the player count, and in cover only their circles do.
+"""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array, Row, columns
+from engine.compiled import inlined, kernel
+from engine.geometry.segments import length
+from engine.playthrough import ROUNDING, Playthroughs
+from engine.rules.vision import NEVER_AGAIN, _in_view
+from engine.rules.world import World
+from planner.grid.occupancy import Layout
+
+SAFE_GAP = 2.0  # m
+RISK_DECIMALS = 3
+
+_WATCHER = columns(
+    cos="f8",  # of half the cone's angle
+    sin="f8",
+    ticks_per_metre="f8",  # that enemy and player need to close a gap
+    due="i8",  # the first tick at which it may be near the player
+    falls="i8",  # the first tick at which it no longer patrols
+)
+
+
+def risks_of(layout: Layout, runs: Playthroughs) -> Array:
+    """Seconds, for each playthrough. Measured on the points as files hold them, so that reopened results agree."""
+    world, risks = layout.world, np.empty(len(runs))
+    watchers = np.zeros(len(world.enemies), _WATCHER)
+    watchers["cos"], watchers["sin"] = np.cos(world.enemies["half_fov"]), np.sin(world.enemies["half_fov"])
+    watchers["ticks_per_metre"] = 1 / (world.enemies["stride"] + layout.level.player.speed * world.tick + ROUNDING)
+    tables = runs.rounded_points, runs.starts["points"], runs.bouts, runs.starts["bouts"]
+    _fill_risks(world, *tables, watchers, np.zeros(world.poses.shape[1]), risks)
+    return risks.round(RISK_DECIMALS)
+
+
+@kernel
+def _fill_risks(
+    world: World,
+    points: Array,
+    point_at: Array,
+    bouts: Array,
+    bout_at: Array,
+    watchers: Array,
+    danger: Array,
+    risks: Array,
+) -> None:
+    """`danger` is scratch, with a zero for each tick."""
+    for run in range(len(risks)):
+        for enemy in range(len(watchers)):
+            watchers[enemy].due, watchers[enemy].falls = 0, NEVER_AGAIN
+        for i in range(bout_at[run], bout_at[run + 1]):
+            joins = watchers[bouts[i].enemy].falls = _tick_from(world, bouts[i].start)
+            for tick in range(joins, min(_tick_from(world, bouts[i].end), len(danger))):
+                danger[tick] = 1.0
+        first = 0
+        for i in range(point_at[run], point_at[run + 1]):
+            a, b = points[max(i - 1, point_at[run])], points[i]
+            end = min(int((b.time + ROUNDING) / world.tick) + 1, len(danger))
+            _mark_move(world, a, b, first, end, watchers, danger)
+            first = max(first, end)
+        total = 0.0
+        for tick in range(first):
+            total, danger[tick] = total + danger[tick], 0.0
+        risks[run] = total * world.tick
+
+
+@inlined
+def _tick_from(world: World, time: float) -> int:
+    return max(math.ceil((time - ROUNDING) / world.tick), 0)
+
+
+@inlined
+def _mark_move(world: World, a: Row, b: Row, first: int, end: int, watchers: Array, danger: Array) -> None:
+    """Raise the danger of each tick of a straight move."""
+    while first < end and danger[first] == 1:  # a fight
+        first += 1
+    pace = 1 / (b.time - a.time) if b.time > a.time else 0.0
+    vx, vy = (b.x - a.x) * pace, (b.y - a.y) * pace
+    for enemy in range(len(watchers)):
+        watcher, figures = watchers[enemy], world.enemies[enemy]
+        tick, last = max(first, watcher.due), min(end, watcher.falls)
+        while tick < last:
+            pose, since = world.poses[enemy, tick], tick * world.tick - a.time
+            x, y = a.x + vx * since, a.y + vy * since
+            distance = length(x - pose.x, y - pose.y)
+            if distance >= figures.reach + SAFE_GAP:
+                tick += int((distance - figures.reach - SAFE_GAP) * watcher.ticks_per_metre) + 1
+                continue
+            by_circle = 1 - max(distance - figures.radius, 0.0) / SAFE_GAP
+            by_cone = 1 - _gap_to_cone(watcher, pose, figures.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
+            if by_cone > max(danger[tick], by_circle) and _in_view(world, pose, x, y, True):
+                danger[tick] = by_cone
+            elif by_circle > danger[tick] and _in_view(world, pose, x, y, False):
+                danger[tick] = by_circle
+            tick += 1
+        watcher.due = tick
+
+
+@inlined
+def _gap_to_cone(watcher: Row, pose: Row, sight: float, dx: float, dy: float, distance: float) -> float:
+    along, across = dx * pose.cos + dy * pose.sin, abs(dx * pose.sin - dy * pose.cos)
+    if along >= distance * watcher.cos:
+        return max(distance - sight, 0.0)
+    on_edge = min(max(along * watcher.cos + across * watcher.sin, 0.0), sight)
+    return length(along - on_edge * watcher.cos, across - on_edge * watcher.sin)

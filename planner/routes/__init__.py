@@ -1,0 +1,1 @@
+"""Which distinct routes a level's playthroughs take."""

@@ -1,0 +1,91 @@
+"""Routes: each one's typical playthrough as a line as wide as its share, over a haze of the others that take it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array
+from planner.routes.routes import Route, Routes
+from sandbox.draw import sprites
+from sandbox.draw.canvas import Canvas
+from sandbox.draw.legend import Legend
+from sandbox.draw.text import width_of, write
+from sandbox.draw.theme import COLOURS, Colour, faded
+from sandbox.wording import percent
+
+HAZE_RUNS, HAZE_MOVES = 400, 12_000  # over all routes
+HAZE_OPACITY, DIMMED = 0.13, 0.25
+LEAST_WIDTH, MOST_WIDTH = 1.8, 7.0  # points
+LABEL_TYPE, LABEL_HEIGHT = 12, 20  # points
+LABEL_PLACES, LINE_POINTS = np.linspace(0.12, 0.88, 39), np.linspace(0, 1, 160)  # shares of the way along a route
+LABEL_ROOM = 0.07  # of the level's longer side, kept between labels
+
+
+def route_colour(index: int) -> Colour:
+    colour: Colour = getattr(COLOURS, f"route_{index + 1}")
+    return colour
+
+
+@dataclass(frozen=True)
+class RoutesAnswer:
+    found: Routes
+    chosen: int | None = None  # the index of a route to stand out from the rest
+
+    def draw_floor(self, canvas: Canvas) -> None:
+        runs = self.found.analysis.batch.playthroughs
+        if not len(runs):
+            return
+        drawn = min(HAZE_RUNS, HAZE_MOVES * len(runs) / len(runs.points))
+        for index, route in reversed(list(enumerate(self.found.routes))):
+            if self.chosen in (None, index):
+                count = math.ceil(drawn * (self._share(route) if self.chosen is None else 0.5))
+                for member in route.members[:count]:
+                    canvas.path(runs[member].places, faded(route_colour(index), HAZE_OPACITY))
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        # The widest lies lowest, so that a narrow route still shows where it runs along it.
+        order = sorted(range(len(self.found.routes)), key=lambda index: index == self.chosen)
+        for index in order:
+            route, opacity = self.found.routes[index], 1 if self.chosen in (None, index) else DIMMED
+            width = LEAST_WIDTH + (MOST_WIDTH - LEAST_WIDTH) * math.sqrt(self._share(route))
+            canvas.path(route.typical.places, faded(COLOURS.backdrop, 0.7 * opacity), width + 2)
+            canvas.path(route.typical.places, faded(route_colour(index), opacity), width)
+        for index in order:
+            self._draw_label(canvas, index)
+
+    def legends(self) -> list[Legend]:
+        return []
+
+    def _share(self, route: Route) -> float:
+        return len(route.members) / len(self.found.analysis.batch.playthroughs)
+
+    def _draw_label(self, canvas: Canvas, index: int) -> None:
+        route, size, place = self.found.routes[index], LABEL_TYPE * canvas.point, self._label_places[index]
+        text = f"{route.name}  {percent(self._share(route))}" + "  bypass" * route.free_bypass
+        fill, ink = route_colour(index), COLOURS.backdrop
+        if self.chosen not in (None, index):
+            fill, ink = COLOURS.card, fill
+        height = round(LABEL_HEIGHT * canvas.point)
+        canvas.stamp(sprites.plate((width_of(text, size, True) + height * 3 // 4, height), fill, height // 2), place)
+        write(canvas.surface, text, canvas.pixels(place), size, ink, "center", bold=True)
+
+    @cached_property
+    def _label_places(self) -> list[Array]:
+        """Each where its route is furthest from the others, and clear of the labels before it."""
+        room, places = LABEL_ROOM * max(self.found.analysis.level.size), []
+        for route in self.found.routes:
+            options = route.typical.along(LABEL_PLACES)
+            others = [other.typical.along(LINE_POINTS) for other in self.found.routes if other is not route]
+            merit = _gaps(options, np.vstack(others)) if others else -np.abs(LABEL_PLACES - 0.5)
+            if places:
+                wide = np.array([0.6, 1.4])  # a label needs more room beside it than above
+                merit -= 10 * np.maximum(room - _gaps(options * wide, np.array(places) * wide), 0)
+            places.append(options[merit.argmax()])
+        return places
+
+
+def _gaps(places: Array, others: Array) -> Array:
+    """From each place to the nearest of the others."""
+    return np.asarray(np.linalg.norm(places[:, None] - others, axis=2).min(axis=1))
