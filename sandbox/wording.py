@@ -9,6 +9,7 @@ from planner.results.summary import Summary, Verdict
 
 NOTHING = "–"
 DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
+ENEMY_HEADINGS = ("Enemy", "Killed in", "Fights tried", "Of those, lost")
 MOST_NAMES = 4
 
 
@@ -78,6 +79,10 @@ def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
     ]
 
 
+def risk_finding(summary: Summary) -> Finding:
+    return middle_of("Risk", summary["risk"], "s")
+
+
 def changes_since(before: Summary, after: Summary) -> list[str]:
     """How each of `level_findings` has moved, or nothing where either side has no figure."""
 
@@ -103,6 +108,20 @@ def search_findings(summary: Summary) -> list[Finding]:
         Finding("Dead states", f"{summary['deaths']:,}", "branches tried in all trees, not a death rate"),
         Finding("Samples used", figure(samples["median"]), f"median; {samples['total']:,} in all"),
     ]
+
+
+def budget_finding(summary: Summary) -> Finding:
+    steps, before = [], 0
+    for step in summary["success_by_budget"]:
+        if step["successes"] > before:
+            steps.append(f"{percent(step['successes'] / summary['searches'])} by {step['samples']:,}")
+        before = step["successes"]
+    return Finding("Success by samples", "", ", ".join(steps) or f"none by {summary['samples']:,}")
+
+
+def enemy_row(enemy: Summary) -> tuple[str, ...]:
+    """Under ENEMY_HEADINGS."""
+    return enemy["name"], percent(enemy["killed"]["share"]), f"{enemy['fights_tried']:,}", percent(enemy["share_lost"])
 
 
 def why_no_path(summary: Summary) -> str | None:

@@ -1,14 +1,13 @@
 """Saving an analysis as a results folder, and opening one again."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from pydantic_core import to_json
 
 from engine.level import limits
 from engine.level.file import LevelFile
@@ -17,8 +16,10 @@ from engine.playthrough import ROUNDING, Playthroughs
 from planner.grid.cells import EVENTS, grid_shape
 from planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from planner.results.analysis import Analysis
+from planner.results.lines import json_lines
+from planner.results.risk import risks_of
 from planner.results.saving import LEVEL, MALFORMED, SUMMARY, npz_of, reading, saved_level, tables_in, write_results
-from planner.results.summary import summarize
+from planner.results.summary import Summary, summarize
 from planner.search.harvest import TALLY
 from planner.search.job import SEARCH, Batch
 from planner.settings import Settings
@@ -28,20 +29,20 @@ TREE_TABLES = {"searches": SEARCH, "dead_states": EVENTS, "tallies": TALLY}
 
 
 def save_results(
-    folder: str | PathLike[str], level_file: LevelFile, analysis: Analysis, extra: Mapping[str, bytes] | None = None
+    folder: str | PathLike[str],
+    level_file: LevelFile,
+    analysis: Analysis,
+    extra: Mapping[str, bytes] | None = None,
+    summary: Summary | None = None,
 ) -> None:
-    """`extra` holds more files by name, such as pictures."""
+    """`extra` holds more files by name, such as pictures. `summary` is the analysis's, if it is made already."""
     batch, names = analysis.batch, analysis.level.enemy_names
     files: dict[str, Iterable[bytes]] = {
-        PLAYTHROUGHS: _lines(batch.playthroughs, names),
-        DEATHS: _lines(batch.deaths, names),
+        PLAYTHROUGHS: json_lines(batch.playthroughs, analysis.risks, names),
+        DEATHS: json_lines(batch.deaths, risks_of(analysis.occupancy, batch.deaths), names),
         TREES: [npz_of({name: getattr(batch, name) for name in TREE_TABLES})],
     }
-    write_results(Path(folder), level_file, summarize(analysis), files, extra or {})
-
-
-def _lines(runs: Playthroughs, enemy_names: tuple[str, ...]) -> Iterator[bytes]:
-    return (to_json(record, inf_nan_mode="null") + b"\n" for record in runs.as_records(enemy_names))
+    write_results(Path(folder), level_file, summary or summarize(analysis), files, extra or {})
 
 
 def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:

@@ -11,7 +11,7 @@ from planner import run
 from planner.results.analysis import Analysis
 from planner.results.files import FILES, load_results, save_results
 from planner.results.saving import check_results_folder, summary_json
-from planner.results.summary import summarize
+from planner.results.summary import Summary, summarize
 from planner.settings import Settings
 from sandbox.cli.feedback import (
     NO_DISPLAY,
@@ -41,7 +41,7 @@ def show(target: str, settings: Settings, workers: int | None) -> None:
         print_saved(source.results)
     elif source.results:
         remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
-        print_report(summarize(_analysed(source, settings, workers)))
+        print_report(summarize(analysed(source, settings, workers)))
     else:
         out = Path(f"{source.name}-results")
         remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")
@@ -64,10 +64,8 @@ def render(target: str, settings: Settings, workers: int | None, request: Render
     for warning in request.warnings:
         remark(f"warning: {warning}")
     warn_of_background(source)
-    analysis = _analysed(source, settings, workers)
-    for name, value in asdict(settings).items():
-        if value not in (getattr(Settings(), name), saved := getattr(analysis.settings, name)):
-            remark(f"warning: --{name} does nothing to saved results, and these were made with {saved}")
+    analysis = analysed(source, settings, workers)
+    warn_of_idle_settings(settings, analysis)
     with progress_bar() as bar:
         render.render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
     remark(f"Wrote {request.output}.")
@@ -75,24 +73,43 @@ def render(target: str, settings: Settings, workers: int | None, request: Render
 
 def _report(source: Source, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
     if out:
-        from sandbox.export.picture import HEAT_FILES, heat_pictures
-
-        check_results_folder(out, source.level_file, (*FILES, *HEAT_FILES), of_runs=False)
-        warn_of_background(source)
-    analysis = _analysed(source, settings, workers)
+        check_out(out, source)
+    analysis = analysed(source, settings, workers)
     summary = summarize(analysis)
-    if out:
-        with console(stderr=True).status("Drawing the heat maps"):
-            save_results(out, source.level_file, analysis, heat_pictures(analysis, summary, source.folder))
+    verdict = save_all(out, source, analysis, summary) if out else []
     if as_json:
         sys.stdout.write(summary_json(summary))
     else:
-        print_report(summary)
+        print_report(summary, verdict)
     if out:
-        remark(f"The results and heat maps are in {out}.")
+        remark(f"The results, the heat maps and report.html are in {out}.")
 
 
-def _analysed(source: Source, settings: Settings, workers: int | None) -> Analysis:
+def check_out(out: Path, source: Source) -> None:
+    from sandbox.export.answers import ANSWER_FILES
+
+    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), of_runs=False)
+    warn_of_background(source)
+
+
+def save_all(out: Path, source: Source, analysis: Analysis, summary: Summary) -> list[str]:
+    """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words."""
+    from planner.proof.prove import prove
+    from planner.proof.summary import summarize_proof
+    from planner.routes.routes import routes_of
+    from sandbox.export.answers import answer_files
+    from sandbox.proof_wording import slack_line, verdict_line
+
+    with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
+        proof = prove(analysis.level, occupancy=analysis.occupancy)
+        status.update("Drawing the pictures")
+        files = answer_files(summary, proof, routes_of(analysis), source.folder)
+        save_results(out, source.level_file, analysis, files, summary)
+    proved = summarize_proof(proof)
+    return [line for line in (verdict_line(proved), slack_line(proved)) if line]
+
+
+def analysed(source: Source, settings: Settings, workers: int | None) -> Analysis:
     compile_if_cold(Kernels.SEARCH)
     load_search_kernels()
     with source.placing_refusals(), progress_bar() as bar:
@@ -106,3 +123,9 @@ def _analysed(source: Source, settings: Settings, workers: int | None) -> Analys
             bar.update(task, completed=done, description="Searching")
 
         return run.analyze(source.level_file.level, settings, workers=workers, observer=observe)
+
+
+def warn_of_idle_settings(settings: Settings, analysis: Analysis) -> None:
+    for name, value in asdict(settings).items():
+        if value not in (getattr(Settings(), name), saved := getattr(analysis.settings, name)):
+            remark(f"warning: --{name} does nothing to saved results, and these were made with {saved}")

@@ -1,29 +1,43 @@
 """An analysis in the terminal: first what describes the level, then what describes the search."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from planner.results.summary import Summary
 from sandbox.cli.tables import console, table
-from sandbox.wording import Finding, counted, level_findings, percent, search_findings, settings_line, why_no_path
+from sandbox.wording import (
+    ENEMY_HEADINGS,
+    Finding,
+    budget_finding,
+    counted,
+    enemy_row,
+    level_findings,
+    risk_finding,
+    search_findings,
+    settings_line,
+    why_no_path,
+)
 
 MOST_ENEMY_ROWS = 20
 
 
-def print_report(summary: Summary) -> None:
+def print_report(summary: Summary, lead: Sequence[str] = ()) -> None:
+    """`lead` is lines that go before all findings."""
     out = console()
     out.print(summary["level"], style="bold")
     out.print(f"{settings_line(summary)}, horizon {summary['grid']['horizon']:g} s")
+    if lead:
+        out.print("\n".join(["", *lead]), style="bold", soft_wrap=True)
     if reason := why_no_path(summary):
         out.print(f"\n{reason}", style="yellow", soft_wrap=True)
     else:
         out.print(f"\nThe level, over {counted(summary['successes'], 'playthrough')}", style="bold")
-        print_findings(out, level_findings(summary))
+        print_findings(out, [*level_findings(summary), risk_finding(summary)])
     _print_enemies(out, summary["enemies"])
     out.print("\nThe search (these describe the planner more than the level)", style="bold")
-    print_findings(out, [*search_findings(summary), _budgets(summary)])
+    print_findings(out, [*search_findings(summary), budget_finding(summary)])
     out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
 
 
@@ -41,20 +55,10 @@ def _print_enemies(out: Console, enemies: list[Summary]) -> None:
         return
     if len(guards) > MOST_ENEMY_ROWS:
         guards.sort(key=lambda guard: -guard["fights_tried"])
-    rows = table("Enemy", "Killed in", "Fights tried", "Of those, lost", numbers=(1, 2, 3))
+    rows = table(*ENEMY_HEADINGS, numbers=(1, 2, 3))
     for guard in guards[:MOST_ENEMY_ROWS]:
-        killed, lost = percent(guard["killed"]["share"]), percent(guard["share_lost"])
-        rows.add_row(guard["name"], killed, f"{guard['fights_tried']:,}", lost)
+        rows.add_row(*enemy_row(guard))
     out.print()
     out.print(rows)
     if len(guards) > MOST_ENEMY_ROWS:
         out.print(f" and {len(guards) - MOST_ENEMY_ROWS} who were fought less; --json lists all", style="dim")
-
-
-def _budgets(summary: Summary) -> Finding:
-    steps, before = [], 0
-    for step in summary["success_by_budget"]:
-        if step["successes"] > before:
-            steps.append(f"{percent(step['successes'] / summary['searches'])} by {step['samples']:,}")
-        before = step["successes"]
-    return Finding("Success by samples", "", ", ".join(steps) or f"none by {summary['samples']:,}")

@@ -1,15 +1,12 @@
 """A scene as a picture, with a heading and legends."""
 
 import io
-from pathlib import Path
 
 import pygame
 from PIL import Image
 
 from engine.arrays import Array
-from planner.results.analysis import Analysis
 from planner.results.heat import Heat, HeatMaps
-from planner.results.heat_table import HEAT_TABLE, heat_csv
 from planner.results.summary import Summary
 from sandbox.draw.camera import Camera, Tilt
 from sandbox.draw.legend import legends_height
@@ -23,7 +20,6 @@ from sandbox.wording import settings_line, why_no_path
 WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
 HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
-HEAT_FILES = (*HEAT_PICTURES, HEAT_TABLE)
 
 
 class Easel:
@@ -60,15 +56,15 @@ def png_of(image: Image.Image) -> bytes:
     return content.getvalue()
 
 
-def heat_pictures(analysis: Analysis, summary: Summary, folder: Path) -> dict[str, bytes]:
-    """A PNG of each heat map over the level, and all of them as one CSV, by file name. `folder` is the level's."""
+def heat_pictures(maps: HeatMaps, summary: Summary, painter: Painter) -> tuple[dict[str, bytes], dict[str, Array]]:
+    """A PNG of each heat map over the level, by file name, and the counts of each, by kind."""
     counts: dict[str, Array] = {}
-    maps, easel, pictures = HeatMaps(analysis), Easel(Painter(analysis.level, folder), WIDTH, None, legends=1), {}
+    easel, pictures = Easel(painter, WIDTH, None, legends=1), {}
     for name, kind in HEAT_PICTURES.items():
         layer = heat_layer(maps, kind)
         counts[kind] = layer.counts
         overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
-        caption = f"{HEAT_WORDS[kind].meaning}. {settings_line(summary)}; cells of {analysis.level.grid.cell:g} m."
+        caption = f"{HEAT_WORDS[kind].meaning}. {settings_line(summary)}; cells of {maps.cell:g} m."
         caption = (not layer.counts.any() and why_no_path(summary)) or caption
-        pictures[name] = png_of(easel.image(Scene(analysis.occupancy, heat=(layer,), overlays=overlays), caption))
-    return pictures | {HEAT_TABLE: b"".join(heat_csv(counts, analysis.level.grid.cell))}
+        pictures[name] = png_of(easel.image(Scene(maps.analysis.occupancy, heat=(layer,), overlays=overlays), caption))
+    return pictures, counts

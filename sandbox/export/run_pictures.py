@@ -12,25 +12,31 @@ from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.scene import Painter, Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, png_of
+from sandbox.export.report.page import REPORT, Picture
+from sandbox.export.report.runs import runs_report
 from sandbox.heat_wording import HEAT_WORDS
 from sandbox.run_wording import runs_line
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
 INTENSITY, CHART_HEIGHT = "intensity.png", 420
-RUN_PICTURES = (*HEAT_PICTURES, INTENSITY, HEAT_TABLE)
+RUN_PICTURES = (*HEAT_PICTURES, INTENSITY, HEAT_TABLE, REPORT)
 
 
 def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]:
-    level, pictures = runs.arena.level, {}
+    """The files of RUN_PICTURES, by name. `folder` is the level's."""
+    level, pictures, heat = runs.arena.level, {}, []
     easel = Easel(Painter(level, folder), WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
         pictures[name] = png_of(easel.image(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)), caption))
+        heat.append(Picture(pictures[name], f"{HEAT_WORDS[kind].title}. {HEAT_WORDS[kind].meaning}."))
 
     page = new_surface((WIDTH, HEADING + CHART_HEIGHT + MARGIN))
     page.fill(COLOURS.backdrop)
     size = WIDTH - 2 * MARGIN, CHART_HEIGHT
     page.blit(intensity_chart(summary["intensity"], summary["route"], size, 1.15, COLOURS.backdrop), (MARGIN, HEADING))
-    caption = f"Intensity along the route: the median, half and 80% of the teams that got there. {runs_line(summary)}."
+    meaning = "Intensity along the route: the median, half and 80% of the teams that got there."
+    pictures[INTENSITY] = png_of(headed(page, level.name, f"{meaning} {runs_line(summary)}.", 1))
+    report = runs_report(summary, Picture(pictures[INTENSITY], meaning), heat)
     table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
-    return pictures | {HEAT_TABLE: b"".join(table), INTENSITY: png_of(headed(page, level.name, caption, 1))}
+    return pictures | {HEAT_TABLE: b"".join(table), REPORT: report}

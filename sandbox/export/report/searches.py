@@ -1,0 +1,119 @@
+"""The report on an analysis: the proof, the routes, the heat maps and the tables."""
+
+from collections.abc import Iterator, Mapping
+
+from planner.proof.answers import Stealth
+from planner.results.summary import Summary
+from sandbox.draw.overlays.routes import route_colour
+from sandbox.export.picture import HEAT_PICTURES
+from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Swatch, Table, Tone, page
+from sandbox.heat_wording import HEAT_WORDS
+from sandbox.proof_wording import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from sandbox.route_wording import (
+    RISK_NOTE,
+    ROUTE_HEADINGS,
+    ROUTE_NUMBERS,
+    bypass_lines,
+    route_row,
+    routes_line,
+    variety_line,
+)
+from sandbox.wording import (
+    ENEMY_HEADINGS,
+    budget_finding,
+    counted,
+    enemy_row,
+    figure,
+    level_findings,
+    percent,
+    risk_finding,
+    search_findings,
+    settings_line,
+    some_of,
+    why_no_path,
+)
+
+PROOF_PICTURE, ROUTES_PICTURE = "proof.png", "routes.png"
+VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
+PROOF_CAPTIONS = {
+    Stealth.POSSIBLE: "Blue is where a player gets to unseen. The green line is the safest route.",
+    Stealth.IMPOSSIBLE: "Blue is everywhere that a player could get to unseen. It stops at the red edge.",
+    Stealth.UNDECIDED: "Blue is where a player may get to unseen.",
+}
+ROUTES_CAPTION = "Each route's typical playthrough, as wide as its share, over others that take it."
+SEARCH_NOTE = (
+    "These describe the planner more than the level. Intervals cover the chance in a batch of searches, not the gap "
+    "between searches and people."
+)
+
+
+def searches_report(summary: Summary, proof: Summary, routes: Summary, pictures: Mapping[str, bytes]) -> bytes:
+    """From the three summaries, and the pictures by their file names."""
+    grid = "horizon {horizon:g} s, cells of {cell:g} m".format(**summary["grid"])
+    findings = [*_of_the_proof(proof), *_of_the_playthroughs(summary, routes), *_of_the_enemies(summary)]
+    heat = [
+        Picture(pictures[name], f"{HEAT_WORDS[kind].title}. {HEAT_WORDS[kind].meaning}.")
+        for name, kind in HEAT_PICTURES.items()
+        if name in pictures
+    ]
+    played = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
+    guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
+    packs = [(f"Pack {pack['pack'] + 1}", percent(pack["taken"]["share"])) for pack in summary["packs"] if played]
+    sections = [
+        _proof_section(proof, pictures[PROOF_PICTURE]),
+        _routes_section(routes, pictures[ROUTES_PICTURE]),
+        Section("Heat maps", [Gallery(heat)]),
+        Section("Playthroughs", [Figures(played)]),
+        Section(
+            "Enemies and packs",
+            [Table(ENEMY_HEADINGS, [*map(enemy_row, guards)], (1, 2, 3)), Table(("Pack", "Taken in"), packs, [1])],
+        ),
+        Section("The search", [SEARCH_NOTE, Figures([*search_findings(summary), budget_finding(summary)])]),
+    ]
+    return page(summary["level"], f"{settings_line(summary)}; {grid}", findings, sections)
+
+
+def _of_the_proof(proof: Summary) -> Iterator[Statement]:
+    yield Statement(f"{verdict_title(proof)}.", verdict_detail(proof), VERDICT_TONES[proof["stealth"]])
+    if line := slack_line(proof):
+        tightest = "The tightest place, at ({1}), is safe for {2}, until {4} closes it."
+        yield Statement(line, "".join(tightest.format(*row) for row in tight_rows(proof)[:1]))
+
+
+def _of_the_playthroughs(summary: Summary, routes: Summary) -> Iterator[Statement]:
+    if not summary["successes"]:
+        yield Statement("No search reached the goal.", why_no_path(summary) or "", Tone.WARNING)
+        return
+    for line in bypass_lines(routes):
+        headline, _, detail = line.partition(": ")
+        yield Statement(f"{headline}.", detail, Tone.WARNING)
+    yield Statement(routes_line(routes), variety_line(routes))
+    time, lost = figure(summary["completion_time"]["median"], "s"), summary["health_lost"]["median"]
+    reached = f"{summary['successes']:,} of {counted(summary['searches'], 'search', 'searches')} reached the goal"
+    yield Statement(
+        f"The median playthrough takes {time}, and loses {figure(lost) if lost else 'no'} health.",
+        f"{reached}, and {percent(summary['never_seen']['share'])} of those were never seen.",
+    )
+
+
+def _of_the_enemies(summary: Summary) -> Iterator[Statement]:
+    guards = [enemy for enemy in summary["enemies"] if not enemy["alarm"]]
+    worst = max(guards, key=lambda guard: guard["fights_lost"], default=None)
+    if worst and worst["fights_lost"]:
+        lost = f"lost {percent(worst['share_lost'])} of the {counted(worst['fights_tried'], 'fight')} that they tried"
+        yield Statement(f"The deadliest enemy is {worst['name']}.", f"The searches {lost} with it.")
+    idle = [guard["name"] for guard in guards if not guard["fights_tried"]]
+    if 0 < len(idle) < len(guards):
+        yield Statement(f"No search ever fought {some_of(idle)}.", "`stealthlab guards` says whether that matters.")
+
+
+def _proof_section(proof: Summary, picture: bytes) -> Section:
+    rows = tight_rows(proof)
+    caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
+    return Section("Stealth", [Picture(picture, caption), Table(TIGHT_HEADINGS, rows, (2, 3))])
+
+
+def _routes_section(routes: Summary, picture: bytes) -> Section:
+    rows = [(Swatch(name, route_colour(i)), *rest) for i, (name, *rest) in enumerate(map(route_row, routes["routes"]))]
+    blocks = Picture(picture, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
+    return Section("Routes", blocks if rows else ())
