@@ -74,6 +74,7 @@ def load_all_kernels() -> None:
     analysis = load_search_kernels()
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
+    _load_results_kernels()
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
     _load_drawing_kernels()
@@ -93,6 +94,15 @@ def load_director_kernels() -> None:
     simulation.step()
     simulation.director.desk.around.hiding_places(np.zeros(1, int), 0)
     _load_drawing_kernels()
+
+
+def _load_results_kernels() -> None:
+    from planner.results.lines import json_lines
+    from planner.routes.routes import routes_of
+
+    analysis = analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1)
+    routes_of(analysis)
+    list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
 
 
 def _load_drawing_kernels() -> None:

@@ -1,4 +1,4 @@
-"""Playthroughs as JSON lines, spelt by a kernel a piece at a time. Through Python objects it takes ten times as long."""
+"""Playthroughs as JSON lines, spelt by a kernel a piece at a time. Python objects would cost more than a search."""
 
 import json
 import math

@@ -4,42 +4,49 @@ from pathlib import Path
 
 from planner.proof.answers import Proof
 from planner.proof.summary import summarize_proof
-from planner.results.heat import HeatMaps
+from planner.results.heat import Heat, HeatMaps
 from planner.results.heat_table import HEAT_TABLE, heat_csv
 from planner.results.saving import summary_json
 from planner.results.summary import Summary
 from planner.routes.routes import Routes
 from planner.routes.summary import summarize_routes
+from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.overlays.proof import ProofAnswer
 from sandbox.draw.overlays.routes import RoutesAnswer
-from sandbox.draw.scene import Painter, Scene
-from sandbox.export.picture import HEAT_PICTURES, WIDTH, Easel, heat_pictures, png_of
+from sandbox.draw.scene import Overlay, Painter, Scene
+from sandbox.export.picture import WIDTH, Easel, png_of
 from sandbox.export.report.page import REPORT
-from sandbox.export.report.searches import PROOF_PICTURE, ROUTES_PICTURE, searches_report
+from sandbox.export.report.searches import searches_report
+from sandbox.heat_wording import HEAT_WORDS
 from sandbox.proof_wording import verdict_line
 from sandbox.route_wording import routes_line
 from sandbox.wording import settings_line, why_no_path
 
-PROOF, ROUTES = "proof.json", "routes.json"
+HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
+PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "routes.json", "routes.png"
 ANSWER_FILES = (*HEAT_PICTURES, HEAT_TABLE, PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE, REPORT)
 
 
 def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) -> dict[str, bytes]:
     """By name. `folder` is the level's."""
     analysis, proved, routes = found.analysis, summarize_proof(proof), summarize_routes(found)
-    painter, maps = Painter(analysis.level, folder), HeatMaps(analysis)
-    pictures, counts = heat_pictures(maps, summary, painter)
+    painter, maps, settings = Painter(analysis.level, folder), HeatMaps(analysis), settings_line(summary)
+    files, heat, easel = {}, [], Easel(painter, WIDTH, None, legends=1)
+    for name, kind in HEAT_PICTURES.items():
+        layer = heat_layer(maps, kind)
+        overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
+        heat.append(Scene(analysis.occupancy, heat=(layer,), overlays=overlays))
+        caption = f"{HEAT_WORDS[kind].meaning}. {settings}; cells of {maps.cell:g} m."
+        files[name] = png_of(easel.image(heat[-1], (not layer.counts.any() and why_no_path(summary)) or caption))
+
     easel = Easel(painter, WIDTH, None, legends=0)
-    about_routes = f"{routes_line(routes)} {settings_line(summary)}." if found.routes else why_no_path(summary) or ""
-    for name, answer, caption in (
-        (PROOF_PICTURE, ProofAnswer(proof), verdict_line(proved)),
-        (ROUTES_PICTURE, RoutesAnswer(found), about_routes),
-    ):
-        pictures[name] = png_of(easel.image(Scene(analysis.occupancy, answer=answer), caption))
-    blank = {name for name, kind in HEAT_PICTURES.items() if not counts[kind].any()}
-    return pictures | {
-        HEAT_TABLE: b"".join(heat_csv(counts, analysis.level.grid.cell)),
+    of_proof, of_routes = (Scene(analysis.occupancy, answer=it) for it in (ProofAnswer(proof), RoutesAnswer(found)))
+    about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
+    return files | {
+        HEAT_TABLE: b"".join(heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, maps.cell)),
         PROOF: summary_json(proved).encode(),
+        PROOF_PICTURE: png_of(easel.image(of_proof, verdict_line(proved))),
         ROUTES: summary_json(routes).encode(),
-        REPORT: searches_report(summary, proved, routes, {name: pictures[name] for name in pictures.keys() - blank}),
+        ROUTES_PICTURE: png_of(easel.image(of_routes, about_routes)),
+        REPORT: searches_report(painter, (summary, heat), (proved, of_proof), (routes, of_routes)),
     }

@@ -5,21 +5,14 @@ import io
 import pygame
 from PIL import Image
 
-from engine.arrays import Array
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import Summary
 from sandbox.draw.camera import Camera, Tilt
 from sandbox.draw.legend import legends_height
-from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.scene import Overlay, Painter, Scene
+from sandbox.draw.scene import Painter, Scene
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS
-from sandbox.heat_wording import HEAT_WORDS
-from sandbox.wording import settings_line, why_no_path
 
 WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
-HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
 
 
 class Easel:
@@ -54,17 +47,3 @@ def png_of(image: Image.Image) -> bytes:
     content = io.BytesIO()
     image.save(content, "PNG", compress_level=3)
     return content.getvalue()
-
-
-def heat_pictures(maps: HeatMaps, summary: Summary, painter: Painter) -> tuple[dict[str, bytes], dict[str, Array]]:
-    """A PNG of each heat map over the level, by file name, and the counts of each, by kind."""
-    counts: dict[str, Array] = {}
-    easel, pictures = Easel(painter, WIDTH, None, legends=1), {}
-    for name, kind in HEAT_PICTURES.items():
-        layer = heat_layer(maps, kind)
-        counts[kind] = layer.counts
-        overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
-        caption = f"{HEAT_WORDS[kind].meaning}. {settings_line(summary)}; cells of {maps.cell:g} m."
-        caption = (not layer.counts.any() and why_no_path(summary)) or caption
-        pictures[name] = png_of(easel.image(Scene(maps.analysis.occupancy, heat=(layer,), overlays=overlays), caption))
-    return pictures, counts

@@ -11,8 +11,9 @@ from sandbox.draw.canvas import new_surface
 from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.scene import Painter, Scene
 from sandbox.draw.theme import COLOURS
-from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, png_of
+from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, image_of, png_of
 from sandbox.export.report.page import REPORT, Picture
+from sandbox.export.report.pictures import heat_gallery
 from sandbox.export.report.runs import runs_report
 from sandbox.heat_wording import HEAT_WORDS
 from sandbox.run_wording import runs_line
@@ -28,15 +29,16 @@ def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]
     easel = Easel(Painter(level, folder), WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
-        pictures[name] = png_of(easel.image(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)), caption))
-        heat.append(Picture(pictures[name], f"{HEAT_WORDS[kind].title}. {HEAT_WORDS[kind].meaning}."))
+        heat.append(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)))
+        pictures[name] = png_of(easel.image(heat[-1], caption))
 
     page = new_surface((WIDTH, HEADING + CHART_HEIGHT + MARGIN))
     page.fill(COLOURS.backdrop)
     size = WIDTH - 2 * MARGIN, CHART_HEIGHT
     page.blit(intensity_chart(summary["intensity"], summary["route"], size, 1.15, COLOURS.backdrop), (MARGIN, HEADING))
+    chart = image_of(page).crop((0, HEADING - MARGIN, *page.size))
     meaning = "Intensity along the route: the median, half and 80% of the teams that got there."
     pictures[INTENSITY] = png_of(headed(page, level.name, f"{meaning} {runs_line(summary)}.", 1))
-    report = runs_report(summary, Picture(pictures[INTENSITY], meaning), heat)
+    report = runs_report(summary, Picture(chart, meaning), heat_gallery(easel.painter, heat))
     table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
     return pictures | {HEAT_TABLE: b"".join(table), REPORT: report}

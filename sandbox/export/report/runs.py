@@ -1,6 +1,6 @@
 """The report on a batch of runs under the Director."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from planner.results.summary import Summary
 from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Table, Tone, page
@@ -18,7 +18,7 @@ from sandbox.wording import counted, figure, interval_of, percent
 SCRIPTED = 0.75  # of the runs: an ambush that recurs so often will be learnt
 
 
-def runs_report(summary: Summary, intensity: Picture, heat: Sequence[Picture]) -> bytes:
+def runs_report(summary: Summary, intensity: Picture, heat: Gallery) -> bytes:
     endings = [
         (f"The team {ENDINGS[ending]}", f"{count:,}", percent(count / summary["runs"]))
         for ending, count in summary["outcomes"].items()
@@ -27,7 +27,7 @@ def runs_report(summary: Summary, intensity: Picture, heat: Sequence[Picture]) -
     route = route_line(summary["route"], summary["scale"], summary["reach_scale"])
     sections = [
         Section("Pacing", [route, intensity]),
-        Section("Heat maps", [Gallery(heat)]),
+        Section("Heat maps", [heat]),
         Section("Runs", [Figures(run_findings(summary)), Table(("Ending", "Runs", "Share"), endings, (1, 2))]),
         Section(
             "The most predictable ambushes", [Table(AMBUSH_HEADINGS, [*map(ambush_row, summary["ambushes"])], [3])]
@@ -41,7 +41,7 @@ def _findings(summary: Summary) -> Iterator[Statement]:
     runs, wipes, timeouts = counted(summary["runs"], "run"), summary["wipe_rate"], summary["outcomes"]["timeout"]
     yield Statement(
         f"The team was wiped out in {wipes['count']:,} of {runs}.",
-        f"That is {percent(wipes['share'])} ({interval_of(wipes)}), for bots of skill {summary['skill']:g}, not people.",
+        f"That is {percent(wipes['share'])} ({interval_of(wipes)}). The players were bots, not people.",
     )
     if timeouts:
         yield Statement(f"In {counted(timeouts, 'run')}, the bots never finished.", tone=Tone.WARNING)
@@ -50,7 +50,7 @@ def _findings(summary: Summary) -> Iterator[Statement]:
     duration, lull = figure(summary["duration"]["median"], "s"), summary["longest_lull"]
     yield Statement(
         f"The median run lasts {duration}, and intensity peaks {figure(summary['peaks_per_minute'])} times a minute.",
-        f"A run's longest lull is usually {figure(lull['median'], 's')}, and was {figure(lull['max'], 's')} at the most.",
+        f"A run's longest lull is usually {figure(lull['median'], 's')}, and at most {figure(lull['max'], 's')}.",
     )
     if summary["runs"] > 1:
         compared = min(summary["runs"], 100)

@@ -1,13 +1,13 @@
 """The report on an analysis: the proof, the routes, the heat maps and the tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from planner.proof.answers import Stealth
 from planner.results.summary import Summary
 from sandbox.draw.overlays.routes import route_colour
-from sandbox.export.picture import HEAT_PICTURES
-from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Swatch, Table, Tone, page
-from sandbox.heat_wording import HEAT_WORDS
+from sandbox.draw.scene import Painter, Scene
+from sandbox.export.report.page import Figures, Section, Statement, Swatch, Table, Tone, page
+from sandbox.export.report.pictures import heat_gallery, scene_picture
 from sandbox.proof_wording import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 from sandbox.route_wording import (
     RISK_NOTE,
@@ -33,10 +33,9 @@ from sandbox.wording import (
     why_no_path,
 )
 
-PROOF_PICTURE, ROUTES_PICTURE = "proof.png", "routes.png"
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {
-    Stealth.POSSIBLE: "Blue is where a player gets to unseen. The green line is the safest route.",
+    Stealth.POSSIBLE: "Blue is how far the search for an unseen way spread. Green is the safest route.",
     Stealth.IMPOSSIBLE: "Blue is everywhere that a player could get to unseen. It stops at the red edge.",
     Stealth.UNDECIDED: "Blue is where a player may get to unseen.",
 }
@@ -47,27 +46,26 @@ SEARCH_NOTE = (
 )
 
 
-def searches_report(summary: Summary, proof: Summary, routes: Summary, pictures: Mapping[str, bytes]) -> bytes:
-    """From the three summaries, and the pictures by their file names."""
+def searches_report(
+    painter: Painter, searched: tuple[Summary, list[Scene]], proof: tuple[Summary, Scene], routes: tuple[Summary, Scene]
+) -> bytes:
+    """Each part is a summary with what shows it. For the searches, that is their heat maps."""
+    summary, heat = searched
     grid = "horizon {horizon:g} s, cells of {cell:g} m".format(**summary["grid"])
-    findings = [*_of_the_proof(proof), *_of_the_playthroughs(summary, routes), *_of_the_enemies(summary)]
-    heat = [
-        Picture(pictures[name], f"{HEAT_WORDS[kind].title}. {HEAT_WORDS[kind].meaning}.")
-        for name, kind in HEAT_PICTURES.items()
-        if name in pictures
-    ]
+    findings = [*_of_the_proof(proof[0]), *_of_the_playthroughs(summary, routes[0]), *_of_the_enemies(summary)]
     played = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
-    packs = [(f"Pack {pack['pack'] + 1}", percent(pack["taken"]["share"])) for pack in summary["packs"] if played]
+    packs = [
+        ("At ({:g}, {:g})".format(*pack.at), percent(row["taken"]["share"]))
+        for pack, row in zip(painter.level.health_packs, summary["packs"], strict=True)
+    ]
     sections = [
-        _proof_section(proof, pictures[PROOF_PICTURE]),
-        _routes_section(routes, pictures[ROUTES_PICTURE]),
-        Section("Heat maps", [Gallery(heat)]),
+        _proof_section(painter, *proof),
+        _routes_section(painter, *routes),
+        Section("Heat maps", [heat_gallery(painter, heat)]),
         Section("Playthroughs", [Figures(played)]),
-        Section(
-            "Enemies and packs",
-            [Table(ENEMY_HEADINGS, [*map(enemy_row, guards)], (1, 2, 3)), Table(("Pack", "Taken in"), packs, [1])],
-        ),
+        Section("Enemies", [Table(ENEMY_HEADINGS, [*map(enemy_row, guards)], (1, 2, 3))]),
+        Section("Health packs", [Table(("Pack", "Taken in"), packs if played else [], [1])]),
         Section("The search", [SEARCH_NOTE, Figures([*search_findings(summary), budget_finding(summary)])]),
     ]
     return page(summary["level"], f"{settings_line(summary)}; {grid}", findings, sections)
@@ -101,19 +99,19 @@ def _of_the_enemies(summary: Summary) -> Iterator[Statement]:
     worst = max(guards, key=lambda guard: guard["fights_lost"], default=None)
     if worst and worst["fights_lost"]:
         lost = f"lost {percent(worst['share_lost'])} of the {counted(worst['fights_tried'], 'fight')} that they tried"
-        yield Statement(f"The deadliest enemy is {worst['name']}.", f"The searches {lost} with it.")
+        yield Statement(f"The enemy who wins the most fights is {worst['name']}.", f"The searches {lost} with it.")
     idle = [guard["name"] for guard in guards if not guard["fights_tried"]]
     if 0 < len(idle) < len(guards):
-        yield Statement(f"No search ever fought {some_of(idle)}.", "`stealthlab guards` says whether that matters.")
+        yield Statement(f"No search ever fought {some_of(idle)}.", "The guards command tells whether that matters.")
 
 
-def _proof_section(proof: Summary, picture: bytes) -> Section:
+def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
     rows = tight_rows(proof)
     caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
-    return Section("Stealth", [Picture(picture, caption), Table(TIGHT_HEADINGS, rows, (2, 3))])
+    return Section("Stealth", [scene_picture(painter, scene, caption), Table(TIGHT_HEADINGS, rows, (2, 3))])
 
 
-def _routes_section(routes: Summary, picture: bytes) -> Section:
+def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
     rows = [(Swatch(name, route_colour(i)), *rest) for i, (name, *rest) in enumerate(map(route_row, routes["routes"]))]
-    blocks = Picture(picture, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
+    blocks = scene_picture(painter, scene, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
     return Section("Routes", blocks if rows else ())

@@ -19,6 +19,11 @@ FILES = {
     "level.toml",
     "trees.npz",
     "heat.csv",
+    "proof.json",
+    "proof.png",
+    "routes.json",
+    "routes.png",
+    "report.html",
     ".stealthlab.json",
 }
 

@@ -1,0 +1,28 @@
+"""Scenes drawn for a page: with no heading, since the page has its own, and with type that survives shrinking."""
+
+from sandbox.draw.camera import Camera
+from sandbox.draw.legend import legends_height
+from sandbox.draw.scene import Painter, Scene
+from sandbox.export.picture import image_of
+from sandbox.export.report.page import Gallery, Picture
+from sandbox.heat_wording import HEAT_WORDS
+
+WHOLE_WIDTH, HALF_WIDTH = 1280, 840  # pixels
+POINT, MARGIN = 1.5, 14  # pixels
+FLATTEST, TALLEST = 0.15, 0.8  # of the width
+
+
+def scene_picture(painter: Painter, scene: Scene, caption: str, width: int = WHOLE_WIDTH) -> Picture:
+    level, legends = painter.level.size, len(scene.legends)
+    foot = legends_height(legends, width, POINT) if legends else MARGIN
+    height = round((width - 2 * MARGIN) * min(max(level[1] / level[0], FLATTEST), TALLEST) + MARGIN + foot)
+    camera = Camera.fitted((width, height), level, (MARGIN, MARGIN, MARGIN, foot), None)
+    return Picture(image_of(painter.paint(scene, camera, POINT)), caption)
+
+
+def heat_gallery(painter: Painter, scenes: list[Scene]) -> Gallery:
+    """From scenes of one heat map each. Those with nothing to count are left out."""
+    shown = [(scene, HEAT_WORDS[scene.heat[0].kind]) for scene in scenes if scene.heat[0].counts.any()]
+    return Gallery(
+        [scene_picture(painter, scene, f"{words.title}. {words.meaning}.", HALF_WIDTH) for scene, words in shown]
+    )

@@ -1,0 +1,112 @@
+"""Routes on levels whose routes can be counted by eye."""
+
+import itertools
+
+import numpy as np
+import pytest
+import shapely
+
+from engine.level.file import load_level
+from engine.playthrough import Playthroughs
+from planner.routes.routes import MOST_ROUTES, routes_of
+from planner.routes.summary import summarize_routes
+from planner.routes.ways import ways_of
+from planner.run import analyze
+from planner.settings import Settings
+from tests import scenes
+
+BLOCK = scenes.rect(4, 2, 2, 2)
+PILLARS = [scenes.rect(x, y, 1.2, 1.2) for x in (4, 8, 12, 16) for y in (2, 5.4, 8.8)]
+
+
+def routes(scene, searches=200):
+    return routes_of(scenes.run(scene, searches=searches))
+
+
+def ways(scene, *paths):
+    ends = scene["player"]["start"], scene["goal"]["at"]
+    points = [[[time, *place, 100] for time, place in enumerate([ends[0], *path, ends[1]])] for path in paths]
+    records = [{"search": 0, "outcome": "goal", "points": rows, "fights": [], "pickups": []} for rows in points]
+    return ways_of(scenes.occupancy(scene), Playthroughs.from_records(records, []))
+
+
+def test_wandering_and_looping_make_no_new_way():
+    over, under = [(3, 1), (7, 1)], [(3, 5), (7, 5)]
+    turned_back, looped = [*over, *over[::-1], *under], [*over, *under[::-1], *over]
+    found = ways(scenes.room(walls=[BLOCK]), over, over, over, under, under, turned_back, looped)
+    assert found.taken.tolist() == [0, 0, 0, 1, 1, 1, 0] and len(found.counts) == 2
+    assert ways(scenes.room(walls=[BLOCK]), over, under).variety == 2
+    assert ways(scenes.room(walls=[BLOCK]), over, over, over, under).variety == pytest.approx(1 / (0.75**2 + 0.25**2))
+
+
+def test_ways_differ_exactly_when_a_pillar_lies_between_two_paths():
+    draw, scene = np.random.default_rng(0), scenes.room((21, 12), (1, 6), (20, 6), walls=PILLARS)
+    lanes = draw.choice([1, 4.3, 7.7, 11], (60, 4))
+    paths = [[(x + side, y) for x, y in zip((4, 8, 12, 16), ys, strict=True) for side in (-1, 2)] for ys in lanes]
+    found = ways(scene, *paths)
+    for a, b in itertools.combinations(range(60), 2):
+        between = np.rint(np.abs(lanes[a] - lanes[b]) / 3.33).sum()
+        assert (found.sides[found.taken[a]] != found.sides[found.taken[b]]).sum() == between
+    assert found.obstacles_apart == pytest.approx(np.rint(np.abs(lanes[:, None] - lanes) / 3.33).sum(axis=2).mean())
+
+
+@pytest.mark.parametrize(
+    ("walls", "count"),
+    [
+        ([], 1),
+        ([scenes.rect(4, 0, 2, 4)], 1),  # joined to the edge
+        ([scenes.rect(5, 2.9, 0.2, 0.2)], 1),  # a post
+        ([scenes.rect(5, 1.5 + 0.5 * i, 0.2, 0.2) for i in range(6)], 2),  # a fence of posts
+        ([BLOCK], 2),
+        ([BLOCK | {"see_through": True}], 2),
+    ],
+)
+def test_only_what_can_be_walked_round_divides_routes(walls, count):
+    assert len(routes(scenes.room(walls=walls)).routes) == count
+
+
+@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("name", ["weak-enemy", "strong-enemy", "frail-player"])
+def test_the_simple_levels_have_a_route_on_each_side(reference, name, style):
+    level = load_level(reference / f"levels/simple-{name}.toml").level
+    found = routes_of(analyze(level, Settings(style=style)))
+    above, below = shapely.LineString([(10, 0), (10, 9)]), shapely.LineString([(10, 10), (10, 20)])
+    paths = [shapely.LineString(route.typical.places) for route in found.routes]
+    sides = sorted((path.intersects(above), path.intersects(below)) for path in paths)
+    # The cone fills the upper side, and the frail player cannot win the fight.
+    assert sides == ([(False, True)] if name == "frail-player" else [(False, True), (True, False)])
+
+
+def test_many_ways_become_a_few_routes_that_hold_every_playthrough():
+    found = routes(scenes.room((21, 12), (1, 6), (20, 6), walls=PILLARS), 400)
+    summary, runs = summarize_routes(found), found.analysis.batch.playthroughs
+    assert summary["ways"] == sum(route.ways for route in found.routes) > len(found.routes) == MOST_ROUTES
+    assert sorted(np.concatenate([route.members for route in found.routes])) == list(range(400))
+    shares = [route["share"] for route in summary["routes"]]
+    assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1)
+    middles = found.ways.sides[found.ways.taken[[route.typical.search for route in found.routes]]]
+    for index, (route, row) in enumerate(zip(found.routes, summary["routes"], strict=True)):
+        assert row["typical"] in runs.headers["search"][route.members]
+        assert row["time"]["median"] == pytest.approx(np.median([runs[i].duration for i in route.members]))
+        apart = (found.ways.sides[found.ways.taken[route.members]][:, None] != middles).sum(axis=2)
+        assert (apart[:, index] == apart.min(axis=1)).all()
+
+
+@pytest.mark.parametrize(
+    ("depth", "posts", "bypasses"),
+    [(2, [(10, 1)], 1), (12, [(10, 1)], 0), (2, [(10, 1), (10, 5)], 0), (2, [], 0)],
+    ids=["a free corridor", "a long detour", "both guarded", "nobody to bypass"],
+)
+def test_a_bypass_is_flagged_only_if_it_costs_no_time(depth, posts, bypasses):
+    enemies = [scenes.sentry(at, range=1.5, health=5) for at in posts]
+    found = routes(
+        scenes.room((20, depth + 4), (1, 3), (19, 3), walls=[scenes.rect(4, 2, 12, depth)], enemies=enemies), 400
+    )
+    flagged = [route for route in found.routes if route.free_bypass]
+    assert (len(found.routes), len(flagged)) == (2, bypasses)
+    assert all(not len(route.typical.bouts) and route.typical.points["y"].max() > 4 for route in flagged)
+
+
+def test_no_playthrough_is_no_route():
+    summary = summarize_routes(routes(scenes.room(walls=[scenes.rect(5, 0, 1, 6)]), 2))
+    assert (summary["routes"], summary["variety"]) == ([], None)
