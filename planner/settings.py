@@ -5,7 +5,7 @@ from typing import get_args
 
 from engine.errors import InputError
 from engine.level.director import Difficulty
-from planner.search.styles import STYLES
+from planner.search.styles import DEFAULT_STYLE, STYLES
 
 BOUNDS = {
     "searches": (1, 1_000_000),
@@ -27,7 +27,7 @@ class Settings:
     searches: int = 1500
     samples: int = 25_000  # the most that one search draws
     seed: int = 0
-    style: str = "explorer"
+    style: str = DEFAULT_STYLE
 
     def __post_init__(self) -> None:
         for name in ("searches", "samples", "seed"):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.level.model import Level
-from planner.search.rrt import Fate
+from planner.search.edges import Fate
 from planner.search.trace import Trace
 from planner.search.tree import Kind
 from sandbox.draw.tree_view import TreeView
@@ -14,6 +14,7 @@ from sandbox.wording import figure, some_of
 FIGHT_ENDINGS = {
     Fate.DIED: ", and died in the fight.",
     Fate.DETECTED: ": an alarm ended this branch.",
+    Fate.REFUSED: ", and this player will not fight.",
     Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
 }
 NODE_NAMES = {

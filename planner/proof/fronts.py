@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from planner.proof.answers import Front
-from planner.proof.lattice import Frame
+from planner.sweep.lattice import Frame
 
 MOST_SHOWN = 4_000_000  # words, of all the frames of a front
 WORDS_AT_ONCE = 500_000  # some tens of milliseconds' work, between which a sweep can be stopped

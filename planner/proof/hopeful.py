@@ -19,10 +19,10 @@ from engine.tolerances import INSTANT
 from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
-from planner.proof.lattice import NONE, WORD, Lattice
-from planner.proof.shading import AHEAD, Shading, most_ahead, shade
-from planner.proof.spreading import reached, spread
 from planner.search.batch import Stop
+from planner.sweep.lattice import NONE, WORD, Lattice
+from planner.sweep.shading import AHEAD, Shading, most_ahead, shade
+from planner.sweep.spreading import reached, spread
 
 
 class _Outcome(IntEnum):

@@ -13,10 +13,10 @@ from engine.level.model import Level
 from planner.grid.occupancy import Occupancy, occupancy_of
 from planner.proof.answers import Proof, Reason, Stealth
 from planner.proof.course import Course, course_through
-from planner.proof.lattice import frame_of
 from planner.proof.prover import Decision, Prover
 from planner.proof.slack import slack_of, widest_course
 from planner.search.batch import Stop
+from planner.sweep.lattice import frame_of
 
 MOST_REFINED = 12_000_000  # words, over all ticks, of a finer sweep that only adds to the slack
 

@@ -14,14 +14,14 @@ from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front, Stealth
 from planner.proof.course import Course, course_of
 from planner.proof.hopeful import may_get_through
-from planner.proof.lattice import Lattice, frame_of, hopeful_lattice, wary_lattice
-from planner.proof.shading import shading_of
 from planner.proof.wary import MOST_KEPT, WarySweep
 from planner.search.batch import Stop
 from planner.search.job import run_job
 from planner.search.problem import problem_of
 from planner.search.sampling import seeds_of
-from planner.search.styles import EXPLORER
+from planner.search.styles import STYLES
+from planner.sweep.lattice import Lattice, frame_of, hopeful_lattice, wary_lattice
+from planner.sweep.shading import shading_of
 
 # Places to a stride. A wary lattice loses the least speed when whole moves come out at just a stride, and a hopeful one
 # gains the least when they come out just over.
@@ -31,6 +31,7 @@ USUAL = 1.9  # any coarser serves only if nothing finer fits
 MOST_MOVE_WORDS = 30_000_000  # of a lattice's table of moves
 MOST_SWEPT = 250_000_000  # words, over all ticks: some seconds' work
 SEARCHES, SAMPLES = 8, 5_000  # for the doorways and timings that are too narrow for a lattice
+UNSEEN_RUSHER = STYLES["rusher"]._replace(fights=False, lifeline=0.0)
 
 
 class Decision(NamedTuple):
@@ -68,10 +69,8 @@ class Prover:
 
     def searched(self, living: Array) -> list[Course]:
         """The unseen courses that a few searches find."""
-        problem = problem_of(self.occupancy, EXPLORER)
-        problem = problem._replace(
-            start=problem.start._replace(living=living), world=problem.world._replace(player_attack=0.0)
-        )
+        problem = problem_of(self.occupancy, UNSEEN_RUSHER)
+        problem = problem._replace(start=problem.start._replace(living=living))
         found = run_job(problem, 0, seeds_of(0, SEARCHES), SAMPLES, self.stop.flag).playthroughs
         tick = self.occupancy.world.tick
         return [

@@ -11,10 +11,10 @@ from engine.compiled import inlined, kernel
 from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
-from planner.proof.lattice import NONE, WORD, Lattice, flag_of, place_of, source_of
-from planner.proof.shading import AHEAD, Shading, shade_ticks
-from planner.proof.spreading import spread
 from planner.search.batch import Stop
+from planner.sweep.lattice import NONE, WORD, Lattice, flag_of, place_of, source_of
+from planner.sweep.shading import AHEAD, Shading, shade_ticks
+from planner.sweep.spreading import spread
 
 MOST_KEPT = 45_000_000  # words, of the fronts at all ticks, and as many again of what is seen
 

@@ -11,7 +11,7 @@ from planner.search.batch import Stop
 from planner.search.job import run_job
 from planner.search.problem import State, problem_of
 from planner.search.sampling import seeds_of
-from planner.search.styles import EXPLORER
+from planner.search.styles import DEFAULT_STYLE, STYLES
 from planner.settings import Settings
 
 SEARCHES = 32
@@ -23,6 +23,6 @@ def finish_from(occupancy: Occupancy, state: State, settings: Settings, stop: St
     state = state._replace(x=float(state.x), y=float(state.y), health=float(state.health))  # or it compiles anew
     moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
     from_here = replace(occupancy, walks=walks_of(moved, occupancy.regions, occupancy.floor))
-    problem = problem_of(from_here, EXPLORER)._replace(start=state)
+    problem = problem_of(from_here, STYLES[DEFAULT_STYLE])._replace(start=state)
     found = run_job(problem, 0, seeds_of(settings.seed, SEARCHES), settings.samples, (stop or Stop()).flag).playthroughs
     return found[np.lexsort((found.last_points["time"], found.headers["bouts"]))[0]] if len(found) else None

@@ -108,6 +108,6 @@ def list_dead(world: World, tree: Tree, places: Array) -> int:
 
 @inlined
 def tally_fights(tree: Tree, tallies: Array) -> None:
-    for i in range(tree.counts[0].bouts):
+    for i in range(tree.counts[0].bouts_tried):
         tallies[tree.bouts[i].enemy].fights += 1
         tallies[tree.bouts[i].enemy].lost += not tree.bouts[i].killed

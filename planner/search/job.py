@@ -106,7 +106,7 @@ def _run(
             write_branch(problem.world, tree, first_dead, first + at.search, out.deaths)
         tally_fights(tree, out.tallies)
         search = out.searches[at.search]
-        search.samples, search.nodes, search.dead = counts.samples, counts.nodes, counts.dead
+        search.samples, search.nodes, search.dead = counts.needed, counts.nodes, counts.dead
         search.solved = status == Status.SOLVED
         at.search, at.dead, at.planted = at.search + 1, at.dead + counts.dead, False
     return Status.RAN_OUT

@@ -13,6 +13,8 @@ from planner.grid.floor import Floor
 from planner.grid.occupancy import Occupancy
 from planner.grid.sight import Sight
 from planner.grid.walks import GOAL_RIM, SpotKind
+from planner.search.errands import Errands, errands_of
+from planner.search.lifelines import Lifelines, lifelines_of
 from planner.search.styles import Style
 
 # The goal, then the packs: what a node tries to link to.
@@ -50,6 +52,8 @@ class Problem(NamedTuple):
     targets: Array  # TARGET
     spots: Array  # SAMPLE_SPOT
     waypoints: Array  # WAYPOINT; empty if they hold no way to the goal
+    errands: Errands
+    lifelines: Lifelines
     style: Style
     size: tuple[float, float]  # m
     shape: tuple[int, int]  # cells
@@ -71,6 +75,8 @@ def problem_of(occupancy: Occupancy, style: Style) -> Problem:
         _targets(occupancy),
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
+        errands_of(occupancy, style),
+        lifelines_of(occupancy, style),
         style,
         level.size,
         grid_shape(level),

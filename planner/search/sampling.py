@@ -42,10 +42,15 @@ def slack_after(problem: Problem, pace: float, drawn: int) -> float:
 
 
 @inlined
-def draw_sample(problem: Problem, sampler: Array, drawn: int) -> tuple[float, float, int]:
-    """The next sample of a search that has drawn so many."""
+def draw_sample(problem: Problem, sampler: Array, drawn: int, to_beat: float) -> tuple[float, float, int]:
+    """The next sample of a search that has drawn so many, and has use only for ways that end before a time."""
     state, spots, last_tick = sampler[0], problem.spots, problem.world.poses.shape[1] - 1
-    slack = slack_after(problem, state.pace, drawn) if problem.style.bounded else 0.0
+    slack = 0.0
+    if problem.style.bounded:
+        to_beat -= problem.start.tick * problem.world.tick + (1 - WALK_ERROR) * problem.shortest
+        slack = min(slack_after(problem, state.pace, drawn), max(to_beat, 0.0))
+        while spots[state.spots - 1].detour > slack:
+            state.spots -= 1
     while state.spots < len(spots) and spots[state.spots].detour <= slack:
         state.spots += 1
     for _ in range(MOST_REDRAWS):

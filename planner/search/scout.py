@@ -1,9 +1,8 @@
 """Guided samples, for rooms and mazes, where nearly every uniform sample lies behind a wall.
 
-The scout draws a route of its own: the shortest walk to a random spot under the time bound, then the shortest from
-there to the goal. It proposes samples a short hop along that route, and moves up when one is reached. After a death it
-falls back, further each time, and waits longer; once back at the start it draws another route. It only proposes: each
-sample goes through the same nearest node, walls and fights as any other.
+The scout has a route of its own. It proposes samples a short hop along it, and moves up when one is reached. After a
+death it falls back, further each time, and waits longer; once back where the route began it draws another. It only
+proposes: each sample meets the same walls and fights as any other.
 """
 
 import math
@@ -12,9 +11,12 @@ from engine.chance import random_pair
 from engine.compiled import inlined, outlined
 from engine.geometry.segments import length
 from planner.grid.floor import can_walk
+from planner.search.edges import add_leg, link_to, take_pack
+from planner.search.hiding import lifeline_sample
 from planner.search.problem import Problem
+from planner.search.routing import NO_ERRAND, next_seen, reconsider, set_out
 from planner.search.sampling import LEAST_WALK, slack_after
-from planner.search.tree import Tree, is_dead
+from planner.search.tree import Kind, Tree, is_dead
 
 LONGEST_HOP = 12  # steps of the route
 USUAL_SHORTEST_HOP = 5  # while nothing is in the way, since shorter ones would dither
@@ -27,60 +29,64 @@ RETREAT_GROWTH = 1.3
 
 
 @inlined
-def is_scouts_turn(problem: Problem, drawn: int) -> bool:
-    return 0 <= problem.style.scout_after <= drawn and drawn % 2 == 1 and len(problem.waypoints) > 0
+def is_scouts_turn(problem: Problem, tree: Tree) -> bool:
+    style, scout, drawn = problem.style, tree.scout[0], tree.counts[0].samples
+    if not 0 <= style.scout_after <= drawn or scout.origin < 0 or not len(problem.waypoints):
+        return False
+    return drawn % (style.scout_run + 1) > 0 or scout.on_lifeline
 
 
 @inlined
-def _draw_route(problem: Problem, tree: Tree) -> None:
-    scout, route, waypoints = tree.scout[0], tree.route, problem.waypoints
-    first, second = random_pair(tree.sampler)
-    via = problem.spots[int(first * second * tree.sampler[0].spots)].waypoint  # small detours are the likelier
-    steps, at = 0, via
-    while at >= 0:
-        steps, at = steps + 1, waypoints[at].toward_start
-    at = via
-    for step in range(steps - 1, -1, -1):
-        route[step].waypoint, at = at, waypoints[at].toward_start
-    at = waypoints[via].toward_goal
-    while at >= 0:
-        route[steps].waypoint = at
-        steps, at = steps + 1, waypoints[at].toward_goal
-    scout.length = steps
-    scout.step = scout.furthest = scout.setbacks = scout.refusals = route[0].node = 0
+def lead_of(tree: Tree) -> int:
+    return tree.route[tree.scout[0].step].node
 
 
 @outlined
 def scout_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
-    scout, world = tree.scout[0], problem.world
+    scout, world, last_tick = tree.scout[0], problem.world, problem.world.poses.shape[1] - 1
     if scout.length == 0:
-        _draw_route(problem, tree)
+        set_out(problem, tree)
+    if scout.on_lifeline:
+        return lifeline_sample(problem, tree)
+    troubled = scout.refusals > 0 or scout.setbacks > 0
+    dawdles = troubled or not (problem.style.direct or scout.errand != NO_ERRAND)
     hop, aside = random_pair(tree.sampler)
-    shortest = 0 if scout.refusals or scout.setbacks else USUAL_SHORTEST_HOP
+    shortest = 0 if troubled else USUAL_SHORTEST_HOP
     scout.aim = min(scout.step + shortest + int(hop * (LONGEST_HOP + 1 - shortest)), scout.length - 1)
     waypoint = problem.waypoints[tree.route[scout.aim].waypoint]
+    at_post = scout.errand != NO_ERRAND and scout.aim == scout.length - 1
     across, down = random_pair(tree.sampler)
-    x = min(max(waypoint.x + (2 * across - 1) * aside * SCATTER, 0.0), problem.size[0])
-    y = min(max(waypoint.y + (2 * down - 1) * aside * SCATTER, 0.0), problem.size[1])
+    aside *= SCATTER * (dawdles and not at_post)
+    x = min(max(waypoint.x + (2 * across - 1) * aside, 0.0), problem.size[0])
+    y = min(max(waypoint.y + (2 * down - 1) * aside, 0.0), problem.size[1])
     if not can_walk(problem.floor, waypoint.x, waypoint.y, x, y):
         x, y = waypoint.x, waypoint.y
 
-    lead, pace = tree.nodes[tree.route[scout.step].node], tree.sampler[0].pace
+    lead, pace = tree.nodes[lead_of(tree)], tree.sampler[0].pace
     time = lead.tick * world.tick + length(x - lead.x, y - lead.y) / problem.speed
     whether, how_long = random_pair(tree.sampler)
-    if whether < PAUSE_CHANCE * (1 + scout.setbacks):
+    if dawdles and whether < PAUSE_CHANCE * (1 + scout.setbacks):
         bound = max(problem.shortest, LEAST_WALK) + slack_after(problem, pace, tree.counts[0].samples)
         spare = problem.start.tick * world.tick + bound - time - waypoint.to_goal / problem.speed
         time += how_long * max(min(PAUSE * (pace + scout.setbacks), spare), 0.0)
-    return x, y, min(math.floor(time / world.tick) + 1, world.poses.shape[1] - 1)
+    tick = min(math.floor(time / world.tick) + 1, last_tick)
+    if at_post and scout.step == scout.aim and problem.errands.posts[scout.errand].enemy >= 0:
+        tick = next_seen(problem, problem.errands.posts[scout.errand], tick, last_tick)  # lie in wait
+    return x, y, tick
 
 
-@inlined
-def follow(tree: Tree, reached: bool, node: int) -> None:
+@outlined
+def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
     """Tell the scout whether its sample was reached, and the last node that it added, or -1."""
     scout = tree.scout[0]
-    if node >= 0 and not is_dead(tree.nodes[node]):
-        scout.refusals = 0
+    if scout.on_lifeline:
+        if reached:
+            scout.step, scout.refusals, tree.route[scout.aim].node = scout.aim, 0, node
+        scout.refusals += not reached
+        if scout.step == scout.length - 1 or scout.refusals > MOST_REFUSALS:
+            scout.length, scout.on_lifeline = 0, False
+    elif node >= 0 and not is_dead(tree.nodes[node]) and not _is_too_late(problem, tree, node, reached):
+        was_at_the_end, scout.refusals = scout.step == scout.length - 1, 0
         if reached:
             for step in range(scout.step + 1, scout.aim):
                 tree.route[step].node = tree.route[scout.step].node
@@ -88,6 +94,11 @@ def follow(tree: Tree, reached: bool, node: int) -> None:
         tree.route[scout.step].node = node
         if scout.step > scout.furthest + LONGEST_HOP:
             scout.furthest, scout.setbacks = scout.step, 0
+        if tree.nodes[node].kind == Kind.POST_COMBAT and len(problem.errands.posts):
+            scout.failures = 0
+            reconsider(problem, tree)
+        elif scout.step == scout.length - 1 and problem.style.scout_leads:
+            _arrive(problem, tree, was_at_the_end)
     elif node < 0 and scout.refusals < MOST_REFUSALS:
         scout.refusals += 1
     else:
@@ -95,4 +106,37 @@ def follow(tree: Tree, reached: bool, node: int) -> None:
         scout.step = max(scout.step - int(retreat * random_pair(tree.sampler)[0]), 0)
         scout.setbacks, scout.refusals = scout.setbacks + 1, 0
         if retreat > scout.length:
-            scout.length = 0
+            _give_up(problem, tree)
+
+
+@inlined
+def _is_too_late(problem: Problem, tree: Tree, node: int, reached: bool) -> bool:
+    """To beat the best playthrough so far."""
+    waypoint = problem.waypoints[tree.route[tree.scout[0].aim if reached else tree.scout[0].step].waypoint]
+    return tree.nodes[node].tick * problem.world.tick + waypoint.to_goal / problem.speed > tree.counts[0].best_cost
+
+
+@inlined
+def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
+    scout, lead = tree.scout[0], lead_of(tree)
+    pack = -1 if scout.errand == NO_ERRAND else problem.errands.posts[scout.errand].pack
+    if pack >= 0:
+        is_there = tree.packs_left[tree.nodes[lead].roster, pack]
+        linked, leg = link_to(problem, tree, tree.nodes[lead], pack + 1, problem.world.poses.shape[1])
+        if is_there and linked:
+            tree.route[scout.step].node = add_leg(tree, lead, leg)
+            take_pack(problem, tree, lead_of(tree), pack)
+            reconsider(problem, tree)
+            return
+    if waited:
+        _give_up(problem, tree)
+
+
+@inlined
+def _give_up(problem: Problem, tree: Tree) -> None:
+    scout = tree.scout[0]
+    if scout.errand == NO_ERRAND:
+        scout.length = 0
+    else:
+        scout.failures += 1
+        reconsider(problem, tree)

@@ -1,9 +1,17 @@
-"""Styles: the parameters that turn the one search into different kinds of player. The defaults are the paper's."""
+"""Styles: the parameters that turn the one search into different kinds of player. Each is a file in assets/styles."""
 
+import tomllib
 from typing import NamedTuple
+
+from assets import FOLDER
+
+DEFAULT_STYLE = "explorer"
 
 
 class Style(NamedTuple):
+    """The defaults are the paper's."""
+
+    # How the tree grows.
     in_time: bool = False  # the nearest node must be able to reach the sample in time
     time_weight: float = 1.0  # in nearness, a second counts as this share of the distance walked in one
     full_speed: bool = False  # move at full speed and wait; otherwise creep, at one speed along each edge
@@ -11,18 +19,30 @@ class Style(NamedTuple):
     first_slack: float = 0.0  # how far the bound starts above the shortest walk, as a share of it, at pace 1
     growth: float = 0.0  # the share of the shortest walk that it rises by in as many samples as there are spots
     pace_spread: float = 1.0  # each search's pace lies between 1 over this and this, and scales the two above
-    scout_after: int = -1  # samples, after which every other one follows a route to the goal; -1 for never
+    # The scout, which follows a route to the goal.
+    scout_after: int = -1  # samples before its first; -1 for never
+    scout_run: int = 1  # of its samples for each uniform one
+    scout_leads: bool = False  # its samples grow from its own node, not from the nearest
+    direct: bool = False  # its first route over waypoints is the shortest, and it waits only after a setback
+    lifeline: float = 0.0  # it traces unseen ways that take up to this many times the fastest; 0 for none
+    # What the player will do.
+    fights: bool = True  # otherwise any edge that is seen is refused
+    wary_below: float = 0.0  # the share of full health under which the player refuses fights and goes for a pack
+    # What the player wants. A playthrough costs its seconds, and these.
+    kill_worth: float = 0.0  # s off for each kill; above 0, the scout hunts
+    health_worth: float = 0.0  # s more for ending with no health than with all of it
+    patience: int = 0  # samples to go on for after each cheaper playthrough
+    tidiness: int = 0  # halvings spent on each corner and wait that is cut; 0 leaves the way as it was found
 
 
-PAPER = Style()
-EXPLORER = Style(
-    in_time=True,
-    time_weight=0.5,
-    full_speed=True,
-    bounded=True,
-    first_slack=1.0,
-    growth=8.0,
-    pace_spread=4.0,
-    scout_after=200,
-)
-STYLES = {"explorer": EXPLORER, "paper": PAPER}
+def _read_styles() -> tuple[dict[str, Style], dict[str, str]]:
+    styles, descriptions = {}, {}
+    for path in sorted((FOLDER / "styles").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_STYLE, path.stem)):
+        figures = tomllib.loads(path.read_text("utf-8"))
+        descriptions[path.stem] = figures.pop("about")
+        # Each in its field's own type, or the search would be compiled anew.
+        styles[path.stem] = Style(**{key: Style.__annotations__[key](value) for key, value in figures.items()})
+    return styles, descriptions
+
+
+STYLES, DESCRIPTIONS = _read_styles()

@@ -37,6 +37,7 @@ NODE = columns(
     kind="i4",
     detail="i4",  # a PACK's pack; for the end of a fight, its first row of `bouts`
     bouts="i4",
+    kills="i4",  # so far; it counts those in a fight that was lost too
 )
 COUNTS = columns(
     samples="i8",
@@ -45,7 +46,14 @@ COUNTS = columns(
     rosters="i8",
     bouts="i8",
     dead="i8",
-    solution="i8",  # the node in the goal, or -1
+    best="i8",  # the cheapest node in the goal so far, or -1
+    best_cost="f8",  # s
+    enough="i8",  # samples, at which the search settles for it
+    solution="i8",  # the node in the goal that it ended with, or -1
+    needed="i8",  # samples until the first node in the goal, or until the search ran out
+    bouts_tried="i8",  # those before tidying, which plays some again
+    plan_cost="f8",  # s, of the way being tidied
+    cramped="?",  # tidying ran out of room
 )
 SCOUT = columns(
     length="i8",  # of the route; 0 until one is drawn
@@ -54,10 +62,20 @@ SCOUT = columns(
     furthest="i8",  # step
     setbacks="i8",  # since it was last at the furthest
     refusals="i8",  # samples in a row that went nowhere
+    origin="i8",  # the node that it sets out from; -1 if the player never gets to move
+    outings="i8",  # times that it has done so
+    lifelines="i8",  # that it has traced
+    on_lifeline="?",  # then each step is a tick, and its waypoint a point of their lattice
+    errand="i8",  # the post that the route leads to; -1 for the goal
+    failures="i8",  # errands in a row that came to nothing
+    reserve="f8",  # health that it will not spend on hunting
 )
+# A leg of a way that is being tidied, and how things stand at its end: as the plan is, and in the change being tried.
+PLANNED = columns(x="f8", y="f8", ticks="i8", pack="i8", tick="f8", kills="i8", trial_tick="f8", trial_kills="i8")
+MOST_TAUT_LEGS = 256
 ROUTE_STEP = columns(waypoint="i4", node="i4")  # the node is the scout's when it came to or passed this step
 FIRST_CAPACITY = 4096  # nodes
-MOST_NODES_AT_ONCE = 3  # a wait, a combat node and a post-combat node
+MOST_NODES_AT_ONCE = 3  # a wait, a combat node and a post-combat node; or a wait, a move and a pack
 
 
 class Tree(NamedTuple):
@@ -71,6 +89,8 @@ class Tree(NamedTuple):
     scout: Array  # (1,) SCOUT
     route: Array  # ROUTE_STEP
     next_look: Array  # (enemies,) scratch for fights
+    plan: Array  # PLANNED, scratch
+    taut: Array  # PLANNED, scratch
 
 
 def new_tree(problem: Problem, capacity: int = FIRST_CAPACITY) -> Tree:
@@ -84,8 +104,10 @@ def new_tree(problem: Problem, capacity: int = FIRST_CAPACITY) -> Tree:
         np.zeros(1, COUNTS),
         np.zeros(1, SAMPLER),
         np.zeros(1, SCOUT),
-        np.empty(2 * len(problem.waypoints), ROUTE_STEP),
+        np.empty(max(2 * len(problem.waypoints), len(problem.lifelines.onward)), ROUTE_STEP),
         np.empty(enemies, np.int64),
+        np.empty(capacity if problem.style.tidiness else 0, PLANNED),
+        np.empty(MOST_TAUT_LEGS, PLANNED),
     )
 
 
@@ -125,7 +147,7 @@ def add_node(tree: Tree, parent: int, kind: int, x: float, y: float, tick: float
     tree.counts[0].nodes += 1
     node, before = tree.nodes[added], tree.nodes[parent]
     node.x, node.y, node.tick, node.health, node.roster = x, y, tick, before.health, before.roster
-    node.parent, node.kind, node.detail, node.bouts = parent, kind, 0, 0
+    node.parent, node.kind, node.detail, node.bouts, node.kills = parent, kind, 0, 0, before.kills
     return added
 
 

@@ -50,7 +50,7 @@ def window(
     samples: Samples = DEFAULTS.samples,
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
-    style: StyleName = "explorer",
+    style: StyleName = DEFAULTS.style,
 ) -> None:
     """Open the window.
 
@@ -79,7 +79,7 @@ def analyze(
     samples: Samples = DEFAULTS.samples,
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
-    style: StyleName = "explorer",
+    style: StyleName = DEFAULTS.style,
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:
@@ -154,7 +154,7 @@ def render(
     samples: Samples = DEFAULTS.samples,
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
-    style: StyleName = "explorer",
+    style: StyleName = DEFAULTS.style,
 ) -> None:
     """Write a picture or an animation, with no display.
 

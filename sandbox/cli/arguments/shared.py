@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from engine.errors import InputError
+from planner.search.styles import STYLES
 from planner.settings import Settings, require_in_bounds
 from sandbox.cli.values import WHOLE
 
@@ -16,9 +17,8 @@ Searches = Annotated[int, WHOLE, Parameter(help="How many searches to run.")]
 Samples = Annotated[int, WHOLE, Parameter(help="The most samples that one search draws.")]
 Seed = Annotated[int, WHOLE, Parameter(help="One seed always gives the same results.")]
 Workers = Annotated[int | None, WHOLE, Parameter(help="Threads to search on. By default, one for each core.")]
-StyleName = Annotated[
-    Literal["explorer", "paper"], Parameter(help="explorer moves as people do; paper is the algorithm as published.")
-]
+STYLE_HELP = f"The kind of player: {', '.join(STYLES)}."
+StyleName = Annotated[str, Parameter(help=STYLE_HELP)]
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from engine.arrays import Array
-from planner.search.rrt import Fate
+from planner.search.edges import Fate
 from planner.search.trace import Trace
 from planner.search.tree import Kind
 from sandbox.draw import sprites
@@ -109,7 +109,7 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
     aim = (sample["x"], sample["y"], sample["tick"] * view.trace.problem.world.tick)
     marks = [(sprites.dot(size, COLOURS.sample), aim)]
     if sample["nearest"] >= 0:
-        refused = sample["fate"] in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON)
+        refused = sample["fate"] in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON, Fate.REFUSED)
         canvas.dashed([places[sample["nearest"]], aim], COLOURS.warning if refused else COLOURS.sample, 1.8)
         marks.append((sprites.dot(size, COLOURS.nearest), places[sample["nearest"]]))
     for node in view.new_nodes:

@@ -6,7 +6,7 @@ import pytest
 
 from planner.search.nearest import clear, insert, nearest, new_index
 from planner.search.problem import problem_of
-from planner.search.styles import PAPER
+from planner.search.styles import STYLES
 from planner.search.tree import enlarged, new_tree
 from tests import scenes
 
@@ -51,7 +51,7 @@ def test_the_answer_is_right_after_every_insertion(cloud, slope):
 
 @pytest.mark.parametrize("slope", [0.0, 0.5], ids=["plain", "in time"])
 def test_the_index_survives_the_growth_of_its_tree(slope):
-    problem = problem_of(scenes.occupancy(scenes.room()), PAPER)
+    problem = problem_of(scenes.occupancy(scenes.room()), STYLES["paper"])
     (points, queries), answers = np.random.default_rng(2).uniform(0, 20, (2, 1024, 3)), np.empty(1024, int)
     tree, done = new_tree(problem, 16), 0
     while done < len(points):

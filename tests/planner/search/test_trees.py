@@ -5,7 +5,8 @@ import pytest
 
 from engine.playthrough import HEADER, Playthroughs
 from planner.search.batch import Stop
-from planner.search.rrt import LOG_ENTRY, Fate, Status, grow, plant
+from planner.search.edges import Fate
+from planner.search.rrt import LOG_ENTRY, Status, grow, plant
 from planner.search.sampling import seeds_of
 from planner.search.trace import trace_search
 from planner.search.tree import FIRST_CAPACITY, Kind, enlarged, new_tree

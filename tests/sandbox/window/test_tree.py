@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from planner.search.rrt import Fate
+from planner.search.edges import Fate
 from planner.search.tree import Kind
 from planner.settings import Settings
 from sandbox.draw.overlays.tree import SETTLING, node_places, settled_nodes

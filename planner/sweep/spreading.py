@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.compiled import inlined
-from planner.proof.lattice import NONE, Lattice, inner_words, moved
+from planner.sweep.lattice import NONE, Lattice, inner_words, moved
 
 
 @inlined

@@ -17,8 +17,8 @@ from engine.geometry.segments import SEGMENT, distance_squared
 from engine.rules.world import World
 from engine.tolerances import EYE_GAP
 from planner.grid.occupancy import Occupancy
-from planner.proof.lattice import NONE, WORD, Frame, Lattice
-from planner.proof.spans import BOUND, EVERY, SIDES, bits_between, bits_of, half_chord, set_shadow, set_wedge
+from planner.sweep.lattice import NONE, WORD, Frame, Lattice
+from planner.sweep.spans import BOUND, EVERY, SIDES, bits_between, bits_of, half_chord, set_shadow, set_wedge
 
 CONE, BEAM, LEFT, RIGHT, FIRST_SHADOW = range(5)  # rows of the scratch shapes
 # Squares that are exposed all over and lie ahead of an enemy, and those that touch each side of its centre line.

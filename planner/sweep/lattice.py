@@ -23,6 +23,7 @@ from planner.grid.walks import GOAL_RIM
 WORD = 64  # places, side by side in a row
 NONE, ONE = np.uint64(0), np.uint64(1)
 DASH = 0.95  # of a stride: a last move this short is over before the enemies look again
+COARSE = math.sqrt(5) + GRAZE  # places to a stride, at which a wary lattice is quick, and loses a ninth of the speed
 MOVE = columns(
     dx="i8",
     dy="i8",

@@ -12,7 +12,7 @@ from engine.arrays import Array, Row, columns
 from engine.compiled import inlined
 from engine.geometry.segments import length
 from engine.tolerances import TINY
-from planner.proof.lattice import NONE, ONE, WORD
+from planner.sweep.lattice import NONE, ONE, WORD
 
 # Each half-plane bounds x, from below or from above, by a line in y. The other bound is out of the way.
 BOUND = columns(slope="f8", low="f8", high="f8")

@@ -1,0 +1,1 @@
+"""Sweeping sets of places through time, 64 places to a machine word."""
