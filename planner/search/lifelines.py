@@ -104,7 +104,7 @@ def holds(places: Array, bit: int) -> bool:
 
 @inlined
 def step_into(lattice: Lattice, places: Array, bit: int, last: int) -> int:
-    """The move that takes a point into a set, or -1. Staying comes first, then the last move again, then the longest."""
+    """The move that takes a point into a set, or -1. Staying comes first, then the last move, then the longest."""
     if holds(places, bit):
         return 0
     allowed, flag = lattice.allowed[bit // WORD], flag_of(bit)
