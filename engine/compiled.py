@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 import numba
 import platformdirs
 
+from engine.shortcuts import LightCache, Pipeline
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 CACHE_VARIABLE = "STEALTHLAB_CACHE"
@@ -25,7 +27,7 @@ KERNEL_SOURCES = ("engine/**/*.py", "planner/**/*.py", "sandbox/**/*_kernel.py")
 
 # Without numba's runtime there is no reference counting, which costs up to 25 times on tuples of arrays, and a kernel
 # that allocates does not compile.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
 
 
 def source_hash(root: Path) -> str:
@@ -57,7 +59,9 @@ def kernel(function: Function) -> Function:
     """A cached, compiled function that Python and other kernels can call. It releases the GIL and cannot allocate."""
     host_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        compiled = numba.njit(**_OPTIONS)(function)
+        compiled._cache = LightCache(function)
+        return compiled
     finally:
         numba.config.CACHE_DIR = host_folder
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assets import bundled_levels
 from engine.errors import InputError
-from engine.importers.maps import MAP_SUFFIXES, import_map, is_map
+from engine.importers.suffixes import MAP_SUFFIXES, is_map
 from engine.level.file import LevelFile, load_level
 from engine.level.mistakes import LevelError
 from planner.results.saving import LEVEL, SUMMARY, holds_runs, saved_level
@@ -69,6 +69,8 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
         raise NoSuchSourceError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
     if is_map(path):
+        from engine.importers.maps import import_map
+
         imported = import_map(path)
         return Source(imported, path.stem, files=imported.files, imported=True)
     return Source(load_level(path), path.stem, files=(path,))

@@ -1,5 +1,6 @@
 """Filling the kernel cache. Compiling holds the GIL and ignores Ctrl-C for seconds, so another process does it."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ from sandbox.draw.stroke_kernel import stroke
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
 POLL = 0.05  # s between looks at whether to give up
+COLLECT_EVERY = 200_000  # new objects. At the usual 700, looking for garbage is a tenth of compiling.
 UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
 TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
 
@@ -110,6 +112,7 @@ def _load_drawing_kernels() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(COLLECT_EVERY)
     (load_all_kernels if sys.argv[1] == Kernels.SEARCH else load_director_kernels)()
     (CACHE_FOLDER / f"{sys.argv[1]}-ready").touch()
     for folder in CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16):

@@ -17,6 +17,7 @@ from engine.importers.movingai import read_movingai
 from engine.importers.options import ImportOptions
 from engine.importers.reading import Files, listed, within
 from engine.importers.roles import Roles
+from engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
 from engine.importers.tiled.library import document
 from engine.importers.tiled.reader import read_tiled
 from engine.importers.writing import text_of
@@ -25,12 +26,6 @@ from engine.level.file import LevelFile, examined, load_level
 from engine.level.mistakes import Mistake
 from engine.level.model import Level
 
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
-PARTS = {  # of a map, which a person may well take for the map
-    ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
-    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; give the map that uses it"),
-    **dict.fromkeys((".tx", ".tj"), "a Tiled template; give the map that uses it"),
-}
 SUBJECTS = {"player": "the start", "goal": "the goal", "enemies": "the guard", "health_packs": "the pack"}
 DEFAULTS = ImportOptions()
 
@@ -48,10 +43,6 @@ class ImportedLevel(LevelFile):
 
     def refusal(self, mistake: Mistake) -> InputError:
         return InputError(_described([mistake], self.draft, self.where)[0])
-
-
-def is_map(path: Path) -> bool:
-    return path.suffix.lower() in (*MAP_SUFFIXES, *PARTS)
 
 
 def load_level_or_map(path: str | PathLike[str]) -> LevelFile:

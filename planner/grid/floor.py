@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from engine.arrays import Array
 from engine.compiled import inlined, kernel
@@ -15,6 +14,7 @@ from engine.tolerances import CONTACT, TINY
 from planner.grid.cells import CIRCUMRADIUS, centres, grid_shape
 
 ALWAYS_BLOCKED, MAYBE_BLOCKED = -1, 0
+MOST_ROOM = np.int8(126)  # cells; one more still fits the type
 
 
 class Floor(NamedTuple):
@@ -30,10 +30,23 @@ def floor_of(level: Level, regions: Regions) -> Floor:
     outline = outline_of(regions.floor, level.size, radius)
     # The spare row and column hold the level's far edges.
     depth = depths_in(outline, centres((rows + 1, columns + 1), cell)).reshape(rows + 1, columns + 1)
-    never = depth > radius + CIRCUMRADIUS * cell
-    room = np.minimum(ndimage.distance_transform_cdt(never), np.iinfo(np.int8).max).astype(np.int8)
+    room = np.where(depth > radius + CIRCUMRADIUS * cell, MOST_ROOM, np.int8(MAYBE_BLOCKED))
+    _count_room(room)
     room[depth < radius - CIRCUMRADIUS * cell] = ALWAYS_BLOCKED
     return Floor(outline, room, cell, radius)
+
+
+@kernel
+def _count_room(room: Array) -> None:
+    """Lower each cell to one more than its lowest neighbour: a sweep from the top left, and then one back."""
+    rows, columns = room.shape
+    for step in (1, -1):
+        for row in range(0 if step > 0 else rows - 1, rows if step > 0 else -1, step):
+            here, done = room[row], room[min(max(row - step, 0), rows - 1)]
+            for column in range(0 if step > 0 else columns - 1, columns if step > 0 else -1, step):
+                left, right = max(column - 1, 0), min(column + 1, columns - 1)
+                lowest = min(min(done[left], done[column]), min(done[right], min(here[left], here[right])))
+                here[column] = min(here[column], lowest + 1)
 
 
 @inlined

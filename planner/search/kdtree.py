@@ -91,13 +91,12 @@ def put(index: Index, branch: Row, x: Narrow, y: Narrow, z: Narrow, node: Narrow
 
 
 @outlined
-def make_room(index: Index, full: int) -> None:
+def make_room(index: Index, full: Narrow) -> None:
     """Share out a full leaf's points, or those of the largest lopsided branch above it, among one more leaf."""
-    branches, at, top = index.branches, full, full
-    in_use = branches[0].leaves
+    branches, at, top, in_use = index.branches, full, full, index.branches[0].leaves
     branches[at].leaves += 1
     while at:
-        side, at = branches[at].leaves, np.int64(branches[at].parent)
+        side, at = branches[at].leaves, branches[at].parent
         branches[at].leaves += 1
         if side > LOPSIDED * branches[at].leaves + FEW_LEAVES:
             top = at
@@ -109,7 +108,7 @@ def make_room(index: Index, full: int) -> None:
 
 
 @inlined
-def _take_apart(index: Index, top: int) -> None:
+def _take_apart(index: Index, top: Narrow) -> None:
     """List a branch's points in `loose`, and its rows in `spare` after the first."""
     pairs = leaves = waiting = 1
     count, index.pending[0].branch = 0, top
@@ -132,7 +131,7 @@ def _take_apart(index: Index, top: int) -> None:
 
 
 @inlined
-def _build(index: Index, top: int) -> None:
+def _build(index: Index, top: Narrow) -> None:
     """Make a branch of the loose points, lower sides first. Each is told its `count` and `leaves` by its parent."""
     pairs = leaves = placed = 0
     waiting, index.pending[0].branch = 1, top
@@ -162,7 +161,8 @@ def _build(index: Index, top: int) -> None:
 @inlined
 def _claim_floors(index: Index, at: Narrow) -> None:
     """A branch that only z bounds is where a query on one of its floors begins."""
-    begin, end, scale = index.branches[at].begin, index.branches[at].end, index.floors_per_metre[0]
+    branch: Row = index.branches[at]
+    begin, end, scale = branch.begin, branch.end, index.floors_per_metre[0]
     if max(begin[0], begin[1]) == -FAR and min(end[0], end[1]) == FAR:
         for floor in range(int(max(begin[2] * scale, 0) + 0.5), int(min(end[2] * scale + 0.5, FLOORS - (at > 0)))):
             index.floors[floor] = at
@@ -171,7 +171,7 @@ def _claim_floors(index: Index, at: Narrow) -> None:
 @inlined
 def _divide(index: Index, at: Narrow, order: Array) -> None:
     """Cut a branch across its longest side, and put the points of its lower child first."""
-    branch = index.branches[at]
+    branch: Row = index.branches[at]
     lower, upper, low, high = index.branches[branch.child], index.branches[branch.child + 1], branch.low, branch.high
     width, height, depth = high[0] - low[0], high[1] - low[1], high[2] - low[2]
     branch.axis = 2 if depth >= max(width, height) else 1 if height > width else 0

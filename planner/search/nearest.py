@@ -48,7 +48,7 @@ def insert(index: Index, place: tuple[float, float, float], node: int) -> None:
         at = _side_of(branch, x, y, z)
     put(index, branch, x, y, z, np.int32(node))
     if branch.count == LEAF:
-        make_room(index, np.int64(at))
+        make_room(index, at)
 
 
 @inlined

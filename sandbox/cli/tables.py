@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 
 from assets import DEFAULT_LEVEL, bundled_levels
-from engine.importers.maps import load_level_or_map
 
 
 def console(stderr: bool = False) -> Console:
@@ -24,6 +23,8 @@ def table(*headings: str, numbers: Iterable[int] = ()) -> Table:
 
 
 def print_levels() -> None:
+    from engine.importers.maps import load_level_or_map  # other commands need no importer
+
     listing = table("Name", "Level", "Size, m", "Enemies", "Packs", numbers=(2, 3, 4))
     for name, path in bundled_levels().items():
         level = load_level_or_map(path).level

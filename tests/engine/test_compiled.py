@@ -35,9 +35,9 @@ def rewrite(path, content):
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-def call_kernel(sources, cache):
+def call_kernel(sources, cache, script=CALL):
     environment = os.environ | {CACHE_VARIABLE: str(cache), "PYTHONPATH": str(sources)}
-    done = subprocess.run([sys.executable, "-B", "-c", CALL], cwd=sources, env=environment, capture_output=True)
+    done = subprocess.run([sys.executable, "-B", "-c", script], cwd=sources, env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode().strip()
 
@@ -68,3 +68,9 @@ def test_the_cache_is_used_until_a_constant_in_another_file_changes(sources):
 def test_kernels_run_when_the_cache_folder_cannot_be_made(sources):
     (sources / "file").touch()
     assert call_kernel(sources, sources / "file/cache") == "0.25 0"
+
+
+def test_loading_a_kernel_does_not_start_the_compiler(sources):
+    script = f"{CALL}; import sys; print('numba.np.arraymath' in sys.modules)"
+    assert call_kernel(sources, sources / "cache", script).split() == ["0.25", "0", "True"]
+    assert call_kernel(sources, sources / "cache", script).split() == ["0.25", "1", "False"]

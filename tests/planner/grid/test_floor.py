@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import shapely
+from scipy import ndimage
 
-from planner.grid.floor import mark_walkable
+from planner.grid.floor import MOST_ROOM, mark_walkable
 from tests import oracle, probes, scenes
 
 DOUBT = 1e-6  # m
@@ -31,3 +32,9 @@ def test_standing_and_walking_match_exact_geometry(seed):
     walkable = np.empty(len(pairs), bool)
     mark_walkable(floor, points, pairs, walkable)
     assert_agrees(walkable, shapely.linestrings(points[pairs]))
+
+
+@pytest.mark.parametrize("scene", [*map(scenes.random_level, range(4)), scenes.room((70, 70))])
+def test_room_is_the_count_of_cells_to_the_nearest_doubtful_one(scene):
+    room = scenes.occupancy(scene).floor.room
+    assert (np.maximum(room, 0) == np.minimum(ndimage.distance_transform_cdt(room > 0), MOST_ROOM)).all()

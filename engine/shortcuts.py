@@ -1,0 +1,47 @@
+"""Work that numba does for any function, and that ours do not need. Only `engine.compiled` uses this."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class LightCache(FunctionCache):
+    """Loads machine code without first importing all that numba can compile, and scipy with it."""
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
+
+
+class _KernelLibrary(JITCodeLibrary):
+    """Optimised once, whole. numba's two earlier rounds are there to prune reference counts, and kernels have none."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _PartLibrary(_KernelLibrary):
+    """Code that only runs as part of a kernel, so only the kernel's copy is optimised and turned into machine code."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class Pipeline(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        kind = _PartLibrary if self.state.flags.no_cpython_wrapper else _KernelLibrary
+        self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
