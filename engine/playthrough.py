@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns, stacked, starts_of
+from engine.arrays import Array, Row, columns, stacked, starts_of
+from engine.compiled import inlined
 from engine.rules.combat import BOUT
 
 POINT = columns(time="f8", x="f8", y="f8", health="f8")  # joined by straight lines at constant speed
@@ -16,7 +17,22 @@ PICKUP = columns(time="f8", pack="i8")
 HEADER = columns(search="i8", outcome="i8", points="i8", bouts="i8", pickups="i8")  # the last three are row counts
 PARTS = ("points", "bouts", "pickups")
 DECIMALS = 6  # in files
+PIECE = 8192  # playthroughs
+SCALE = 10**DECIMALS
 ROUNDING = 10.0**-DECIMALS  # s by which a time read from a file may be off
+
+
+class FiledPoint(NamedTuple):
+    time: float
+    x: float
+    y: float
+
+
+@inlined
+def as_filed(point: Row) -> FiledPoint:
+    """A POINT rounded as files hold it, so that what is measured on it is the same when results are reopened."""
+    time, x, y = np.rint(point.time * SCALE), np.rint(point.x * SCALE), np.rint(point.y * SCALE)
+    return FiledPoint(time / SCALE, x / SCALE, y / SCALE)
 
 
 class Outcome(IntEnum):
@@ -71,6 +87,14 @@ class Playthroughs:
         """For each of the PARTS, the row at which each playthrough begins, then the total."""
         return {part: starts_of(self.headers[part]) for part in PARTS}
 
+    def pieces(self, most: int = PIECE) -> Iterator["Playthroughs"]:
+        """Views of so many at a time, and at least one view, for work whose memory must not grow with the count."""
+        at = dict.fromkeys(PARTS, 0)
+        for first in range(0, max(len(self), 1), most):
+            headers, begins = self.headers[first : first + most], at
+            at = {part: begins[part] + int(headers[part].sum()) for part in PARTS}
+            yield Playthroughs(headers, *(getattr(self, part)[begins[part] : at[part]] for part in PARTS))
+
     def owners(self, part: str) -> Array:
         """The playthrough that each row of a part belongs to."""
         return np.repeat(np.arange(len(self)), self.headers[part])
@@ -83,6 +107,10 @@ class Playthroughs:
     @cached_property
     def last_points(self) -> Array:
         return self.points[self.starts["points"][1:] - 1]
+
+    @property
+    def durations(self) -> Array:
+        return self.points["time"][self.starts["points"][1:] - 1]
 
     @cached_property
     def kills(self) -> Array:
@@ -98,22 +126,23 @@ class Playthroughs:
         owners, bouts = self.owners("bouts"), self.bouts
         opens = np.ones(len(bouts), bool)
         opens[1:] = (owners[1:] != owners[:-1]) | (bouts["start"][1:] > bouts["end"][:-1] + ROUNDING)
-        return self._rows_at(owners[opens], bouts["start"][opens] - ROUNDING, "left")
+        return self._rows_after(owners[opens], bouts["start"][opens] - ROUNDING)
 
     def places_at(self, time: float) -> Array:
         """(n, 2) where each player is. Those who have finished stay where they ended."""
-        every = np.arange(len(self))
-        after = np.minimum(self._rows_at(every, time, "right"), self.starts["points"][1:] - 1)
+        after = self._rows_after(np.arange(len(self)), time)
         a, b = self.points[np.maximum(after - 1, self.starts["points"][:-1])], self.points[after]
         share = np.clip((time - a["time"]) / np.maximum(b["time"] - a["time"], ROUNDING), 0, 1)
         return np.stack([a[axis] + share * (b[axis] - a[axis]) for axis in ("x", "y")], axis=1)
 
-    def _rows_at(self, runs: Array, times: Array | float, side: Literal["left", "right"]) -> Array:
-        return np.searchsorted(self._run_and_time, runs + 1j * times, side)
-
-    @cached_property
-    def _run_and_time(self) -> Array:
-        return self.owners("points") + 1j * self.points["time"]  # complex numbers sort by one part, then the other
+    def _rows_after(self, runs: Array, times: Array | float) -> Array:
+        """In each of these playthroughs, the first row of `points` that is later than its time, or else its last."""
+        low, high, clock = self.starts["points"][runs], self.starts["points"][runs + 1] - 1, self.points["time"]
+        for _ in range(int(self.headers["points"].max(initial=0)).bit_length()):
+            middle = (low + high) // 2
+            later = clock[middle] > times
+            low, high = np.where(later, low, np.minimum(middle + 1, high)), np.where(later, middle, high)
+        return low
 
     def __len__(self) -> int:
         return len(self.headers)

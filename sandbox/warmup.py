@@ -99,11 +99,13 @@ def load_director_kernels() -> None:
 
 
 def _load_results_kernels() -> None:
+    from planner.results.heat_table import heat_csv
     from planner.results.lines import json_lines
     from planner.routes.routes import routes_of
 
     analysis = analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1)
     routes_of(analysis)
+    list(heat_csv({"": np.ones((1, 1))}, 1.0))
     list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -39,7 +40,9 @@ def save_results(
     batch, names = analysis.batch, analysis.level.enemy_names
     files: dict[str, Iterable[bytes]] = {
         PLAYTHROUGHS: json_lines(batch.playthroughs, analysis.risks, names),
-        DEATHS: json_lines(batch.deaths, risks_of(analysis.occupancy, batch.deaths), names),
+        DEATHS: chain.from_iterable(
+            json_lines(runs, risks_of(analysis.occupancy, runs), names) for runs in batch.deaths.pieces()
+        ),
         TREES: [npz_of({name: getattr(batch, name) for name in TREE_TABLES})],
     }
     write_results(Path(folder), level_file, summary or summarize(analysis), files, extra or {})

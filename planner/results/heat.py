@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array, Row
+from engine.arrays import Array, Row, stacked
 from engine.compiled import inlined, kernel
+from engine.playthrough import DECIMALS, POINT, as_filed
 from engine.tolerances import INSTANT
-from planner.grid.cells import cells_at, counted_in, events_at, grid_shape
+from planner.grid.cells import EVENTS, cells_at, counted_in, events_at, grid_shape, merged
 from planner.grid.exposure import exposure
 from planner.results.analysis import Analysis
 
@@ -38,7 +39,7 @@ class HeatMaps:
         if kind == Heat.EXPOSURE:
             return exposure(self.analysis.occupancy, during)
         if kind in (Heat.MOVEMENT, Heat.TIME_SPENT):
-            visits, seconds = self._walked(during)
+            visits, seconds = self._all_walked if during == ALL_TIME else self._walked(during)
             return visits if kind == Heat.MOVEMENT else seconds
         return counted_in(self._events[kind], during, self.tick, self.shape)
 
@@ -49,27 +50,30 @@ class HeatMaps:
             batch.dead_states["tick"] * self.tick if kind == Heat.PLAYER_DEATHS else batch.playthroughs.points["time"]
         )
 
+    @cached_property
+    def _all_walked(self) -> tuple[Array, Array]:
+        return self._walked(ALL_TIME)
+
     def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
         runs = self.analysis.batch.playthroughs
         visits, seconds, latest = np.zeros(self.shape, np.int32), np.zeros(self.shape), np.zeros(self.shape, np.int32)
         begin, end = map(float, during)
-        _walk_all(runs.rounded_points, runs.starts["points"], begin, end, self.cell, visits, seconds, latest)
+        _walk_all(runs.points, runs.starts["points"], begin, end, self.cell, visits, seconds, latest)
         return visits, seconds
 
     @cached_property
     def _events(self) -> dict[Heat, Array]:
-        runs, poses = self.analysis.batch.playthroughs, self.analysis.occupancy.world.poses
-        began = runs.rounded_points[runs.first_sightings]
-        # An enemy stops where it joins the fight, and falls there.
-        fell = poses[runs.bouts["enemy"], np.rint(runs.bouts["start"] / self.tick).astype(int)]
-        return {
-            Heat.PLAYER_DEATHS: self.analysis.batch.dead_states,
-            Heat.COMBAT: self._placed(began["time"], began),
-            Heat.ENEMY_DEATHS: self._placed(runs.bouts["end"], fell),
-        }
+        poses, combat, kills = self.analysis.occupancy.world.poses, np.empty(0, EVENTS), np.empty(0, EVENTS)
+        for runs in self.analysis.batch.playthroughs.pieces():
+            began = runs.points[runs.first_sightings].view(float).round(DECIMALS).view(POINT)
+            # An enemy stops where it joins the fight, and falls there.
+            fell = poses[runs.bouts["enemy"], np.rint(runs.bouts["start"] / self.tick).astype(int)]
+            combat, kills = self._with(combat, began["time"], began), self._with(kills, runs.bouts["end"], fell)
+        return {Heat.PLAYER_DEATHS: self.analysis.batch.dead_states, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
 
-    def _placed(self, times: Array, places: Array) -> Array:
-        return events_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
+    def _with(self, events: Array, times: Array, places: Array) -> Array:
+        more = events_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
+        return merged(stacked([events, more], EVENTS)) if len(events) else more
 
 
 @kernel
@@ -78,8 +82,9 @@ def _walk_all(
 ) -> None:
     """`latest` holds the last playthrough to visit each cell, counted from 1, so that none counts twice."""
     for run in range(len(starts) - 1):
+        b = as_filed(points[starts[run]])
         for i in range(starts[run], starts[run + 1]):
-            a, b = points[max(i - 1, starts[run])], points[i]
+            a, b = b, as_filed(points[i])
             if b.time >= begin and a.time <= end:
                 _walk(a, b, max(a.time, begin), min(b.time, end), cell, run + 1, visits, seconds, latest)
 

@@ -1,7 +1,6 @@
 """Playthroughs as JSON lines, spelt by a kernel a piece at a time. Python objects would cost more than a search."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,14 +9,13 @@ import numpy as np
 
 from engine.arrays import Array, starts_of
 from engine.compiled import inlined, kernel, outlined
-from engine.playthrough import DECIMALS, Outcome, Playthroughs
+from engine.playthrough import Outcome, Playthroughs
+from planner.results.spelling import COMMA, put_letter, put_number, put_whole
 
 PIECE = 1 << 18  # bytes, unless one line needs more
-SCALE = 10**DECIMALS
 MOST_SPELT = 1e12  # far past any figure of a level; only infinite health is larger
 LINE_BYTES, POINT_BYTES, BOUT_BYTES, PICKUP_BYTES = 160, 96, 96, 64  # at the most, and an enemy's name for each bout
-ZERO, DOT, COMMA, MINUS, OPEN, CLOSE = b"0.,-[]"
-TEN = np.uint64(10)
+OPEN, CLOSE = b"[]"
 
 
 class Word(IntEnum):
@@ -71,77 +69,39 @@ def _spell_lines(tables: _Tables, words: _Words, run: int, text: Array) -> tuple
     at = 0
     while run < len(tables.headers) and at < PIECE:
         header = tables.headers[run]
-        at = _whole(text, _word(text, at, words, Word.SEARCH.value), header.search)
+        at = put_whole(text, _word(text, at, words, Word.SEARCH.value), header.search)
         at = _word(text, at, words, Word.OUTCOME.value + header.outcome)
-        at = _number(text, _word(text, at, words, Word.RISK.value), tables.risks[run])
+        at = put_number(text, _word(text, at, words, Word.RISK.value), tables.risks[run])
         at = _word(text, at, words, Word.POINTS.value)
         for point in tables.points[tables.point_at[run] : tables.point_at[run + 1]]:
-            at = _letter(text, _next_item(text, at), OPEN)
+            at = put_letter(text, _next_item(text, at), OPEN)
             for value in (point.time, point.x, point.y):
-                at = _letter(text, _number(text, at, value), COMMA)
+                at = put_letter(text, put_number(text, at, value), COMMA)
             finite = abs(point.health) < MOST_SPELT
-            at = _number(text, at, point.health) if finite else _word(text, at, words, Word.NULL.value)
-            at = _letter(text, at, CLOSE)
+            at = put_number(text, at, point.health) if finite else _word(text, at, words, Word.NULL.value)
+            at = put_letter(text, at, CLOSE)
         at = _word(text, at, words, Word.FIGHTS.value)
         for bout in tables.bouts[tables.bout_at[run] : tables.bout_at[run + 1]]:
             at = _word(text, _next_item(text, at), words, FIRST_ENEMY + bout.enemy)
-            at = _number(text, _word(text, at, words, Word.START.value), bout.start)
-            at = _number(text, _word(text, at, words, Word.END.value), bout.end)
+            at = put_number(text, _word(text, at, words, Word.START.value), bout.start)
+            at = put_number(text, _word(text, at, words, Word.END.value), bout.end)
             at = _word(text, at, words, Word.KILLED.value if bout.killed else Word.SPARED.value)
         at = _word(text, at, words, Word.PICKUPS.value)
         for pickup in tables.pickups[tables.pickup_at[run] : tables.pickup_at[run + 1]]:
-            at = _whole(text, _word(text, _next_item(text, at), words, Word.PACK.value), pickup.pack)
-            at = _number(text, _word(text, at, words, Word.TIME.value), pickup.time)
+            at = put_whole(text, _word(text, _next_item(text, at), words, Word.PACK.value), pickup.pack)
+            at = put_number(text, _word(text, at, words, Word.TIME.value), pickup.time)
             at = _word(text, at, words, Word.BRACE.value)
         at, run = _word(text, at, words, Word.LAST.value), run + 1
     return run, at
 
 
 @inlined
-def _letter(text: Array, at: int, letter: int) -> int:
-    """Like the rest, it writes at `at`, and returns where to go on."""
-    text[np.uint64(at)] = letter
-    return at + 1
-
-
-@inlined
 def _next_item(text: Array, at: int) -> int:
-    return at if text[at - 1] == OPEN else _letter(text, at, COMMA)
+    return at if text[at - 1] == OPEN else put_letter(text, at, COMMA)
 
 
 @outlined
 def _word(text: Array, at: int, words: _Words, word: int) -> int:
     for i in range(words.starts[word], words.starts[word + 1]):
-        at = _letter(text, at, words.letters[np.uint64(i)])
+        at = put_letter(text, at, words.letters[np.uint64(i)])
     return at
-
-
-@inlined
-def _digits(text: Array, at: int, value: np.uint64, count: int) -> int:
-    for place in range(at + count - 1, at - 1, -1):
-        text[np.uint64(place)], value = ZERO + value % TEN, value // TEN
-    return at + count
-
-
-@inlined
-def _whole(text: Array, at: int, value: int) -> int:
-    if value < 0:
-        at = _letter(text, at, MINUS)
-    size = np.uint64(abs(value))
-    count, rest = 1, size
-    while rest >= TEN:
-        count, rest = count + 1, rest // TEN
-    return _digits(text, at, size, count)
-
-
-@outlined
-def _number(text: Array, at: int, value: float) -> int:
-    """To DECIMALS places, less the zeros at its end but for one."""
-    scaled = np.uint64(np.rint(math.fabs(value) * SCALE))
-    if value < 0 and scaled:
-        at = _letter(text, at, MINUS)
-    at = _letter(text, _whole(text, at, np.int64(scaled // np.uint64(SCALE))), DOT)
-    end = _digits(text, at, scaled % np.uint64(SCALE), DECIMALS)
-    while end > at + 1 and text[np.uint64(end - 1)] == ZERO:
-        end -= 1
-    return end

@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, kernel
 from engine.geometry.segments import length
-from engine.playthrough import ROUNDING, Playthroughs
+from engine.playthrough import ROUNDING, Playthroughs, as_filed
 from engine.rules.vision import NEVER_AGAIN, _in_view
 from engine.rules.world import World
 from planner.grid.occupancy import Layout
@@ -30,12 +30,12 @@ _WATCHER = columns(
 
 
 def risks_of(layout: Layout, runs: Playthroughs) -> Array:
-    """Seconds, for each playthrough. Measured on the points as files hold them, so that reopened results agree."""
+    """Seconds, for each playthrough."""
     world, risks = layout.world, np.empty(len(runs))
     watchers = np.zeros(len(world.enemies), _WATCHER)
     watchers["cos"], watchers["sin"] = np.cos(world.enemies["half_fov"]), np.sin(world.enemies["half_fov"])
     watchers["ticks_per_metre"] = 1 / (world.enemies["stride"] + layout.level.player.speed * world.tick + ROUNDING)
-    tables = runs.rounded_points, runs.starts["points"], runs.bouts, runs.starts["bouts"]
+    tables = runs.points, runs.starts["points"], runs.bouts, runs.starts["bouts"]
     _fill_risks(world, *tables, watchers, np.zeros(world.poses.shape[1]), risks)
     return risks.round(RISK_DECIMALS)
 
@@ -59,9 +59,9 @@ def _fill_risks(
             joins = watchers[bouts[i].enemy].falls = _tick_from(world, bouts[i].start)
             for tick in range(joins, min(_tick_from(world, bouts[i].end), len(danger))):
                 danger[tick] = 1.0
-        first = 0
+        first, b = 0, as_filed(points[point_at[run]])
         for i in range(point_at[run], point_at[run + 1]):
-            a, b = points[max(i - 1, point_at[run])], points[i]
+            a, b = b, as_filed(points[i])
             end = min(int((b.time + ROUNDING) / world.tick) + 1, len(danger))
             _mark_move(world, a, b, first, end, watchers, danger)
             first = max(first, end)

@@ -56,10 +56,11 @@ def write_results(
 def npz_of(tables: Mapping[str, Array]) -> bytes:
     """Each column of each table, as the array `table.column`."""
     content = io.BytesIO()
-    arrays: dict[str, Any] = {
-        f"{name}.{key}": table[key] for name, table in tables.items() for key in table.dtype.names or ()
-    }
-    np.savez_compressed(content, **arrays)
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:  # numpy's level is slow
+        for name, table in tables.items():
+            for key in table.dtype.names or ():
+                with archive.open(f"{name}.{key}.npy", "w", force_zip64=True) as file:
+                    np.save(file, np.ascontiguousarray(table[key]))
     return content.getvalue()
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
-from engine.playthrough import DECIMALS
+from engine.playthrough import DECIMALS, Playthroughs
+from engine.rules.world import World
 from planner.results.analysis import Analysis
 
 RESULTS_FORMAT = 1
@@ -29,7 +30,6 @@ def summarize(analysis: Analysis) -> Summary:
         analysis.occupancy.world,
         analysis.occupancy.walks,
     )
-    damage = world.enemies["attack"][runs.bouts["enemy"]] * (runs.bouts["end"] - runs.bouts["start"])
     pack_counts = np.bincount(runs.pickups["pack"], minlength=len(level.health_packs)).tolist()
     return {
         "format": RESULTS_FORMAT,
@@ -46,9 +46,9 @@ def summarize(analysis: Analysis) -> Summary:
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
         "never_seen": proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),
         "kills": _histogram(runs.kills),
-        "health_lost": spread_of(np.bincount(runs.owners("bouts"), damage, len(runs))),
+        "health_lost": spread_of(np.concatenate([_health_lost(world, piece) for piece in runs.pieces()])),
         "lowest_health": spread_of(runs.lowest_health[np.isfinite(runs.lowest_health)]),
-        "completion_time": spread_of(runs.last_points["time"]),
+        "completion_time": spread_of(runs.durations),
         "risk": spread_of(analysis.risks),
         "packs_used": _histogram(runs.headers["pickups"]),
         "packs": [{"pack": pack, "taken": proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
@@ -82,6 +82,11 @@ def proportion(count: int, total: int) -> Summary:
         "share": rounded(count / total),
         "interval": [*map(rounded, wilson_interval(count, total))],
     }
+
+
+def _health_lost(world: World, runs: Playthroughs) -> Array:
+    damage = world.enemies["attack"][runs.bouts["enemy"]] * (runs.bouts["end"] - runs.bouts["start"])
+    return np.bincount(runs.owners("bouts"), damage, len(runs))
 
 
 def _histogram(values: Array) -> dict[str, int]:

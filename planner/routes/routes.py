@@ -67,7 +67,7 @@ def routes_of(analysis: Analysis) -> Routes:
 def _free_bypasses(analysis: Analysis, ways: Ways, quiet: Array) -> Array:
     """For each way, whether most of its playthroughs are quiet, and the quickest of those loses no time."""
     runs, level, walk = analysis.batch.playthroughs, analysis.level, analysis.occupancy.walks.shortest
-    times = runs.last_points["time"]
+    times = runs.durations
     # If nobody fought, the quickest playthrough may itself be a detour.
     to_beat = times.min() if len(runs.bouts) or walk is None else walk / level.player.speed
     in_time = quiet & (times <= to_beat * TIME_LEEWAY + level.grid.tick)
@@ -105,7 +105,7 @@ def _typical(runs: Playthroughs, risks: Array, members: Array, candidates: Array
     usual = np.median(paths, axis=0)
     span = np.hypot(*np.diff(usual, axis=0).T).sum()
     oddness = STRAY_WEIGHT * np.linalg.norm(paths - usual, axis=2).mean(axis=1) / (span + 1)
-    for values in (runs.last_points["time"], risks):
+    for values in (runs.durations, risks):
         median = np.median(values[members])
         oddness += np.abs(values[candidates] - median) / (median + 1)
     return runs[candidates[oddness.round(4).argmin()]]

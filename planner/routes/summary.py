@@ -32,7 +32,7 @@ def _summarize_route(analysis: Analysis, route: Route) -> Summary:
         **proportion(size, len(runs)),
         "ways": route.ways,
         "free_bypass": route.free_bypass,
-        "time": spread_of(runs.last_points["time"][route.members]),
+        "time": spread_of(runs.durations[route.members]),
         "risk": spread_of(analysis.risks[route.members]),
         "never_seen": proportion(int((runs.headers["bouts"][route.members] == 0).sum()), size),
         "fights": [{"enemy": names[enemy], "share": rounded(fought[enemy] / size)} for enemy in most_fought],

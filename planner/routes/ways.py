@@ -45,7 +45,7 @@ def ways_of(layout: Layout, runs: Playthroughs) -> Ways:
     require_memory(len(runs) * len(marks) * BYTES_PER_WINDING, what, ("walls",), "run fewer searches")
     windings = np.zeros((len(runs), len(marks)), np.int8, order="F")
     goal_x, goal_y = map(float, layout.level.goal.at)
-    _wind(runs.rounded_points, runs.starts["points"], goal_x, goal_y, marks, windings.T.reshape(-1))
+    _wind(runs.points, runs.starts["points"], goal_x, goal_y, marks, windings.T.reshape(-1))
     divides = np.flatnonzero((windings != windings[0]).any(axis=0))
     sides = np.zeros((len(runs), len(divides)), bool)
     for column, obstacle in enumerate(divides):

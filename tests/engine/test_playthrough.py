@@ -65,3 +65,8 @@ def test_the_places_of_all_match_those_of_each(time):
 def test_null_health_is_infinite():
     [run] = Playthroughs.from_records([RECORDS[1] | {"points": [[0, 0, 0, None], [2, 2, 0, None]]}], NAMES)
     assert run.at(1) == (1, 0, math.inf)
+
+
+@pytest.mark.parametrize("most", [1, 2, 5])
+def test_pieces_hold_each_playthrough_once(most):
+    assert [record for piece in RUNS.pieces(most) for record in piece.as_records(NAMES)] == RECORDS

@@ -74,7 +74,8 @@ class RoutesAnswer:
     @cached_property
     def _label_places(self) -> list[Array]:
         """Each where its route is furthest from the others, and clear of the labels before it."""
-        room, places = LABEL_ROOM * max(self.found.analysis.level.size), []
+        room = LABEL_ROOM * max(self.found.analysis.level.size)
+        places: list[Array] = []
         for route in self.found.routes:
             options = route.typical.along(LABEL_PLACES)
             others = [other.typical.along(LINE_POINTS) for other in self.found.routes if other is not route]

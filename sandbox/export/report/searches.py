@@ -1,6 +1,6 @@
 """The report on an analysis: the proof, the routes, the heat maps and the tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from planner.proof.answers import Stealth
 from planner.results.summary import Summary
@@ -112,6 +112,7 @@ def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
 
 
 def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
+    rows: list[Sequence[str | Swatch]]
     rows = [(Swatch(name, route_colour(i)), *rest) for i, (name, *rest) in enumerate(map(route_row, routes["routes"]))]
     blocks = scene_picture(painter, scene, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
     return Section("Routes", blocks if rows else ())
