@@ -1,4 +1,4 @@
-"""A course: the straight legs of an unseen route, on ticks, which can be run early or late and checked exactly."""
+"""A course: the straight legs of an unseen route, which can be run early or late and checked exactly."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,7 @@ from planner.grid.sight import Leg, Sight, first_sighting
 from planner.grid.walks import GOAL_RIM
 
 X, Y, TICK = range(3)
+TICK_DECIMALS = 8  # so that a time which was a whole tick is one again
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,11 @@ class Course:
     occupancy: Occupancy
     stops: Array  # (n, 3) x, y and ticks since the player set out from the start; the last is in the goal or next to it
     departure: int  # the tick at which the player does
+
+    @cached_property
+    def on_ticks(self) -> Array:
+        """The stops less the bends between two ticks, which no enemy sees."""
+        return self.stops[self.stops[:, TICK] % 1 == 0]
 
     @cached_property
     def _dash(self) -> tuple[Array, float]:
@@ -51,12 +57,17 @@ class Course:
         world = self.occupancy.world
         latest = self.departure + int((world.horizon - self.duration + INSTANT) / world.tick)
         everyone = np.ones(len(world.enemies), bool)
-        first, last = _safe_departures(world, self.occupancy.sight, everyone, self.stops, self.departure, latest)
+        first, last = _safe_departures(world, self.occupancy.sight, everyone, self.on_ticks, self.departure, latest)
         return first, last, last == latest
 
 
-def course_of(occupancy: Occupancy, stops: Array) -> Course:
-    """From rows of x, y and tick that begin at the start at tick 0."""
+def course_of(occupancy: Occupancy, run: Playthrough) -> Course:
+    """From a search's unseen playthrough."""
+    ticks = (run.points["time"] / occupancy.world.tick).round(TICK_DECIMALS)
+    return _course(occupancy, np.column_stack([run.points["x"], run.points["y"], ticks]))
+
+
+def _course(occupancy: Occupancy, stops: Array) -> Course:
     away = np.flatnonzero((stops[:, :TICK] != stops[0, :TICK]).any(axis=1))
     stops = stops[away[0] - 1 if len(away) else -1 :]
     return Course(occupancy, np.ascontiguousarray(stops - (0, 0, stops[0, TICK])), int(stops[0, TICK]))
@@ -66,7 +77,7 @@ def course_through(occupancy: Occupancy, places: Array, lag: int) -> Course:
     """From a place for each tick, with as few legs as stay unseen when run up to `lag` ticks late."""
     stops = np.column_stack([places, np.arange(len(places))])
     everyone = np.ones(len(occupancy.world.enemies), bool)
-    return course_of(
+    return _course(
         occupancy, stops[: _straighten(occupancy.world, occupancy.sight, occupancy.floor, everyone, stops, lag)]
     )
 

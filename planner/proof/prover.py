@@ -6,8 +6,6 @@ from functools import cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.arrays import Array
 from engine.tolerances import GRAZE
 from planner.grid.occupancy import Occupancy
@@ -72,30 +70,20 @@ class Prover:
         problem = problem_of(self.occupancy, UNSEEN_RUSHER)
         problem = problem._replace(start=problem.start._replace(living=living))
         found = run_job(problem, 0, seeds_of(0, SEARCHES), SAMPLES, self.stop.flag).playthroughs
-        tick = self.occupancy.world.tick
-        return [
-            course_of(
-                self.occupancy, np.column_stack([run.points["x"], run.points["y"], np.rint(run.points["time"] / tick)])
-            )
-            for run in found
-        ]
+        return [course_of(self.occupancy, run) for run in found]
 
     def decide(self, living: Array) -> Decision:
         """The coarse wary sweep settles most levels. After it, each hopeful one comes before the dearer wary one."""
-        front = None
-        for attempt, (hopeful, wary) in enumerate(
-            zip_longest([None, *self.hopeful_steps], [*self.wary_steps[:1], None, *self.wary_steps[1:]])
-        ):
-            if hopeful and not self.stop.is_set():
+        front, wary_steps = None, [*self.wary_steps[:1], None, *self.wary_steps[1:]]
+        for attempt, (hopeful, wary) in enumerate(zip_longest([None, *self.hopeful_steps], wary_steps)):
+            if self.stop.is_set():
+                break
+            if hopeful:
                 through, front = self.hopeful_sweep(hopeful, living)
                 if not through:
                     return Decision(Stealth.IMPOSSIBLE, front, fineness=hopeful)
             if attempt == 1 and self.searched(living):
                 return Decision(Stealth.POSSIBLE, front)
-            if (
-                wary
-                and not self.stop.is_set()
-                and (places := (sweep := self.wary_sweep(wary, living)).route()) is not None
-            ):
+            if wary and (places := (sweep := self.wary_sweep(wary, living)).route()) is not None:
                 return Decision(Stealth.POSSIBLE, sweep.front(), sweep, places, wary)
         return Decision(Stealth.UNDECIDED, front)

@@ -51,7 +51,7 @@ def slack_of(course: Course, exhaustive: bool) -> Slack:
 
 
 def _tight_places(course: Course) -> tuple[TightPlace, ...]:
-    world, stops = course.occupancy.world, course.stops
+    world, stops = course.occupancy.world, course.on_ticks
     ticks = np.arange(stops[-1, TICK] + 1)
     passing = np.column_stack(
         [*(np.interp(ticks, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks + course.departure]

@@ -1,8 +1,12 @@
 """Pulling a stretch of a way taut, into legs that each take whole ticks at full speed.
 
 From where it stands, the player aims at the furthest point of the stretch that is in a straight line, and walks until a
-further one is. So it turns on the first tick past each corner, and no time is lost to rounding but on the last leg.
+further one is. A turn that falls between two ticks becomes the bend of a one-tick leg, so no time is lost to rounding.
 """
+
+import math
+
+import numpy as np
 
 from engine.arrays import Array, Row
 from engine.compiled import inlined, outlined
@@ -12,69 +16,91 @@ from planner.search.edges import end_of_link, first_tick_from, ticks_to_walk
 from planner.search.problem import GOAL, Problem
 
 LOOK_PAST = 0.3  # m along the stretch, beyond the furthest point in line, that must come into line for a turn
+LEGS_PER_TURN = 2
+STRAIGHT = (math.nan, math.nan)  # for a bend
+Place = tuple[float, float]
 
 
 @inlined
-def _between(a: Row, b: Row, share: float) -> tuple[float, float]:
-    return (b.x, b.y) if share >= 1 else (a.x + share * (b.x - a.x), a.y + share * (b.y - a.y))
+def _between(a: Place, b: Place, share: float) -> Place:
+    return (a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])) if share < 1 else b
 
 
 @inlined
-def _set(problem: Problem, leg: Row, x: float, y: float, to: tuple[float, float]) -> None:
-    leg.x, leg.y, leg.pack = to[0], to[1], -1
-    leg.ticks = first_tick_from(0.0, ticks_to_walk(problem, length(to[0] - x, to[1] - y)))
+def _stop(stretch: Array, index: int) -> Place:
+    return stretch[index].x, stretch[index].y
 
 
 @inlined
-def _turning_point(
-    problem: Problem, x: float, y: float, aim: tuple[float, float], beyond: tuple[float, float]
-) -> tuple[float, float]:
-    """On the way to `aim`, the place at the first tick from which `beyond` is in line; failing that, `aim` itself."""
-    walk, turn = ticks_to_walk(problem, length(aim[0] - x, aim[1] - y)), aim
-    blind, sighted = 0, int(walk) + 1
-    while sighted - blind > 1:
-        tick = (blind + sighted) // 2
-        place = x + tick / walk * (aim[0] - x), y + tick / walk * (aim[1] - y)
-        if can_walk(problem.floor, place[0], place[1], beyond[0], beyond[1]):
-            sighted, turn = tick, place
+def _in_line(problem: Problem, a: Place, b: Place) -> bool:
+    return can_walk(problem.floor, a[0], a[1], b[0], b[1])
+
+
+@inlined
+def _ticks_apart(problem: Problem, a: Place, b: Place) -> float:
+    return ticks_to_walk(problem, length(b[0] - a[0], b[1] - a[1]))
+
+
+@inlined
+def _set(leg: Row, to: Place, ticks: int, bend: Place) -> None:
+    leg.x, leg.y, leg.ticks, leg.pack, leg.bend_x, leg.bend_y = to[0], to[1], ticks, -1, bend[0], bend[1]
+
+
+@inlined
+def _ticks_to_turn(problem: Problem, here: Place, aim: Place, walk: float, beyond: Place) -> float:
+    """How far along the walk to `aim` the point `beyond` comes into line."""
+    blind, sighted = 0.0, np.floor(walk) + 1
+    while sighted - blind > 2.0 / problem.style.tidiness:
+        middle = np.floor((blind + sighted) / 2) if sighted - blind > 1 else (blind + sighted) / 2
+        if middle >= walk or _in_line(problem, _between(here, aim, middle / walk), beyond):
+            sighted = middle
         else:
-            blind = tick
-    return turn
+            blind = middle
+    return min(sighted, walk)
 
 
 @outlined
-def pull_taut(problem: Problem, x: float, y: float, stretch: Array, to_goal: bool, legs: Array) -> int:
-    """Fill `legs` with a way from (x, y) to the end of a stretch that begins there.
+def pull_taut(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs: Array) -> int:
+    """Fill `legs` with a way to the end of a stretch that begins here. Returns how many, or -1 if there is no room.
 
-    Returns how many, or -1 if there is no room. If the stretch ends in the goal, any point of the goal will do.
+    If the stretch ends in the goal, any point of the goal will do.
     """
-    floor, last = problem.floor, len(stretch) - 1
-    count, at, share = 0, 0, 0.0  # the point `share` of the way from stop `at` to the next is in line
-    while count < len(legs):
-        if count == 0 and at < last and can_walk(floor, x, y, stretch[last].x, stretch[last].y):
-            at = last
-        while at < last and can_walk(floor, x, y, stretch[at + 1].x, stretch[at + 1].y):
+    last, count, owed = len(stretch) - 1, 0, 0.0  # the share of a tick that is left, after a turn between two
+    at = last if last and _in_line(problem, here, _stop(stretch, last)) else 0
+    share = 0.0  # the point this far from stop `at` to the next is in line
+    while count + LEGS_PER_TURN <= len(legs):
+        while at < last and _in_line(problem, here, _stop(stretch, at + 1)):
             at, share = at + 1, 0.0
+        aim = beyond = _stop(stretch, at)
+        if at < last:
+            a, b, out_of_line = aim, _stop(stretch, at + 1), 1.0
+            for _ in range(problem.style.tidiness):
+                middle = (share + out_of_line) / 2
+                if _in_line(problem, here, _between(a, b, middle)):
+                    share = middle
+                else:
+                    out_of_line = middle
+            aim, share = _between(a, b, share), out_of_line + LOOK_PAST / length(b[0] - a[0], b[1] - a[1])
+            beyond = _between(a, b, share)
+        elif to_goal and stretch[last].pack < 0:
+            rim = end_of_link(problem, GOAL, here[0], here[1])[:2]
+            aim = rim if _in_line(problem, here, rim) else aim
+        if owed:
+            here, bend = _between(here, aim, owed / _ticks_apart(problem, here, aim)), here
+            _set(legs[count], here, 1, bend)
+            count += 1
+        walk = _ticks_apart(problem, here, aim)
         if at == last:
-            end = stretch[last].x, stretch[last].y
-            if to_goal and stretch[last].pack < 0:
-                rim_x, rim_y, _ = end_of_link(problem, GOAL, x, y)
-                end = (rim_x, rim_y) if can_walk(floor, x, y, rim_x, rim_y) else end
-            _set(problem, legs[count], x, y, end)
-            legs[count].pack = stretch[last].pack
-            return count + (end[0] != x or end[1] != y or stretch[last].pack >= 0)
-        a, b, out_of_line = stretch[at], stretch[at + 1], 1.0
-        for _ in range(problem.style.tidiness):
-            middle = (share + out_of_line) / 2
-            if can_walk(floor, x, y, *_between(a, b, middle)):
-                share = middle
-            else:
-                out_of_line = middle
-        aim, share = _between(a, b, share), min(out_of_line + LOOK_PAST / length(b.x - a.x, b.y - a.y), 1.0)
-        turn = _turning_point(problem, x, y, aim, _between(a, b, share))
-        _set(problem, legs[count], x, y, turn)
-        count += turn[0] != x or turn[1] != y
-        x, y = turn
+            if walk or (stretch[last].pack >= 0 and not count):
+                _set(legs[count], aim, first_tick_from(0.0, walk), STRAIGHT)
+                count += 1
+            legs[max(count - 1, 0)].pack = stretch[last].pack
+            return count
+        turn = _ticks_to_turn(problem, here, aim, walk, beyond)
+        if turn >= 1:
+            _set(legs[count], _between(here, aim, int(turn) / walk), int(turn), STRAIGHT)
+            count += 1
+        here, owed = _between(here, aim, turn / walk), math.ceil(turn) - turn
         if share >= 1:
             at, share = at + 1, 0.0
     return -1

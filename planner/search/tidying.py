@@ -8,6 +8,8 @@ of the tree, with its fights worked out anew.
 
 import math
 
+import numpy as np
+
 from engine.arrays import Array, Row
 from engine.compiled import inlined, outlined
 from engine.geometry.segments import length
@@ -24,12 +26,13 @@ from planner.search.edges import (
     will_fight,
 )
 from planner.search.problem import Problem
-from planner.search.taut import pull_taut
-from planner.search.tree import Kind, Tree, has_room
+from planner.search.taut import STRAIGHT, pull_taut
+from planner.search.tree import Kind, Tree, add_node, has_room
 
 LONGEST_STRETCH = 24  # legs
 LEAST_SAVING = 0.02  # m, for a change that saves no time
 FAILED = -1
+NO_PACK, NO_WAIT, ONE_TICK = np.array([-1, 0, 1])  # as literals, each would compile its callee anew
 
 
 @inlined
@@ -52,6 +55,7 @@ def _write_plan(tree: Tree, last: int) -> int:
             else:
                 first -= 1
                 leg = tree.plan[first]
+                leg.bend_x, leg.bend_y = STRAIGHT
                 leg.x, leg.y, leg.ticks, leg.pack = node.x, node.y, ticks, node.detail if node.kind == Kind.PACK else -1
         node = before
     return first
@@ -84,13 +88,40 @@ def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int,
             return at
 
 
-@inlined
+@outlined
+def _turn(problem: Problem, tree: Tree, at: int, leg: Row) -> int:
+    """Add the nodes of a leg with a bend. Enemies look only at its ends, so it is seen just when a straight one is."""
+    node = tree.nodes[at]
+    first, second = length(leg.bend_x - node.x, leg.bend_y - node.y), length(leg.x - leg.bend_x, leg.y - leg.bend_y)
+    chord = Leg(node.x, node.y, node.tick, leg.x, leg.y, int(node.tick) + 1)
+    tree.counts[0].cramped |= not has_room(tree)
+    if (
+        has_room(tree)
+        and first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == chord.tick1
+        and chord.tick1 < problem.world.poses.shape[1]
+        and first_sighting(problem.world, problem.sight, tree.living[node.roster], chord)[1] < 0
+    ):
+        if second:
+            passing = node.tick + (chord.tick1 - node.tick) * first / (first + second)
+            at = add_node(tree, at, Kind.MOVE, leg.bend_x, leg.bend_y, passing)
+        at = add_leg(tree, at, chord)
+        if leg.pack >= 0:
+            take_pack(problem, tree, at, leg.pack)
+        return at
+    at = _walk(problem, tree, at, leg.bend_x, leg.bend_y, ONE_TICK, NO_PACK)
+    return at if at == FAILED else _walk(problem, tree, at, leg.x, leg.y, ONE_TICK, leg.pack)
+
+
+@outlined
 def _follow(problem: Problem, tree: Tree, at: int, before: int, legs: Array, after: int) -> int:
     """Add a wait, some legs and another wait."""
     for step in range(-1 if before else 0, len(legs) + (after > 0)):
         if at == FAILED:
             break
         node = tree.nodes[at]
+        if 0 <= step < len(legs) and not math.isnan(legs[step].bend_x):
+            at = _turn(problem, tree, at, legs[step])
+            continue
         if 0 <= step < len(legs):
             x, y, ticks, pack = legs[step].x, legs[step].y, legs[step].ticks, legs[step].pack
         else:
@@ -149,22 +180,28 @@ def _size_of(node: Row, legs: Array) -> tuple[int, float]:
 def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tuple[int, int, int]:
     """The wait before, the number of taut legs and the wait after that can stand for some legs. -1 legs if none can."""
     node, stretch, rest = tree.nodes[at], tree.plan[first : last + 1], tree.plan[last:]
-    count = pull_taut(problem, node.x, node.y, stretch, len(rest) == 1, tree.taut)
+    count = pull_taut(problem, (node.x, node.y), stretch, len(rest) == 1, tree.taut)
     legs = tree.taut[: max(count, 0)]
     (old_ticks, old_metres), (ticks, metres) = _size_of(node, stretch), _size_of(node, legs)
     saved, shorter = old_ticks - ticks, metres < old_metres - LEAST_SAVING
     if count < 0 or saved < 0 or not (saved or shorter):
         return 0, -1, 0
-    if _holds(problem, tree, at, 0, legs, 0, rest):
+    if _holds(problem, tree, at, NO_WAIT, legs, NO_WAIT, rest):
         return 0, count, 0
-    if saved and shorter and len(rest) > 1 and rest[0].pack < 0 and _holds(problem, tree, at, 0, legs, saved, rest):
+    if (
+        saved
+        and shorter
+        and len(rest) > 1
+        and rest[0].pack < 0
+        and _holds(problem, tree, at, NO_WAIT, legs, saved, rest)
+    ):
         return 0, count, saved
-    if not (saved and (shorter or first == last) and _holds(problem, tree, at, saved, legs, 0, rest)):
+    if not (saved and (shorter or first == last) and _holds(problem, tree, at, saved, legs, NO_WAIT, rest)):
         return 0, -1, 0
     too_short = 0
     for _ in range(problem.style.tidiness):
         wait = (too_short + saved) // 2
-        if wait > too_short and _holds(problem, tree, at, wait, legs, 0, rest):
+        if wait > too_short and _holds(problem, tree, at, wait, legs, NO_WAIT, rest):
             saved = wait
         else:
             too_short = wait
@@ -179,7 +216,7 @@ def tidy(problem: Problem, tree: Tree, found: int) -> int:
     counts.cramped, counts.plan_cost = False, math.inf
     for leg in plan[first:]:
         leg.tick, leg.kills = -1, 0
-    if first == len(plan) or not _holds(problem, tree, at, 0, plan[first : first + 1], 0, plan[first:]):
+    if first == len(plan) or not _holds(problem, tree, at, NO_WAIT, plan[first : first + 1], NO_WAIT, plan[first:]):
         return found
     while first < len(plan) and at != FAILED:
         last = first
@@ -193,7 +230,9 @@ def tidy(problem: Problem, tree: Tree, found: int) -> int:
         # A last wait or leg stays in the plan, to be cut again with what follows.
         if last > first and after:
             plan[last].ticks, first, after = after, last, 0
-        elif last > first and count > 0 and last + 1 < len(plan) and plan[last].pack < 0:
+        elif (
+            last > first and count > 0 and last + 1 < len(plan) and plan[last].pack < 0 and math.isnan(legs[-1].bend_x)
+        ):
             plan[last].ticks, first, legs = legs[count - 1].ticks, last, legs[: count - 1]
         else:
             first = last + 1

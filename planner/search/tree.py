@@ -30,7 +30,7 @@ class Kind(IntEnum):
 NODE = columns(
     x="f8",
     y="f8",
-    tick="f8",  # whole, except at the end of a fight
+    tick="f8",  # whole, except at the end of a fight, and at a bend between two nodes a tick apart
     health="f8",
     roster="i4",  # the row of `living` and `packs_left`, shared with the parent unless something changed
     parent="i4",
@@ -71,7 +71,12 @@ SCOUT = columns(
     reserve="f8",  # health that it will not spend on hunting
 )
 # A leg of a way that is being tidied, and how things stand at its end: as the plan is, and in the change being tried.
-PLANNED = columns(x="f8", y="f8", ticks="i8", pack="i8", tick="f8", kills="i8", trial_tick="f8", trial_kills="i8")
+PLANNED = columns(
+    x="f8", y="f8", ticks="i8", pack="i8",
+    bend_x="f8", bend_y="f8",  # that a leg of one tick passes through; NaN if it is straight
+    tick="f8", kills="i8",
+    trial_tick="f8", trial_kills="i8",
+)  # fmt: skip
 MOST_TAUT_LEGS = 256
 ROUTE_STEP = columns(waypoint="i4", node="i4")  # the node is the scout's when it came to or passed this step
 FIRST_CAPACITY = 4096  # nodes
