@@ -64,6 +64,10 @@ class Playthrough:
         walked = np.append(0, np.hypot(*np.diff(places, axis=0).T).cumsum())
         return np.column_stack([np.interp(shares * walked[-1], walked, axis) for axis in places.T])
 
+    def alone(self) -> "Playthroughs":
+        parts = [getattr(self, part) for part in PARTS]
+        return Playthroughs(np.array([(self.search, self.outcome, *map(len, parts))], HEADER), *parts)
+
     def at(self, time: float) -> tuple[float, float, float]:
         """x, y and health."""
         x, y, health = (float(np.interp(time, self.points["time"], self.points[c])) for c in ("x", "y", "health"))

@@ -77,6 +77,7 @@ def load_all_kernels() -> None:
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
     _load_results_kernels()
+    _load_proof_kernels()
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
     _load_drawing_kernels()
@@ -107,6 +108,18 @@ def _load_results_kernels() -> None:
     routes_of(analysis)
     list(heat_csv({"": np.ones((1, 1))}, 1.0))
     list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
+
+
+def _load_proof_kernels() -> None:
+    from planner.proof.prove import prove
+
+    beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
+    for enemy in (beat, {"at": [4, 1.5], "fov": 360, "range": 2}):  # one to slip past, and one that closes the way
+        hall = {"size": [8, 3], "goal": {"at": [7, 1]}, "grid": {"horizon": 8}, "enemies": [enemy]}
+        level = Level.model_validate(TINY_LEVEL | hall)
+        prove(level)
+        for style in ("ghost", "hunter"):
+            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
 
 
 def _load_drawing_kernels() -> None:

@@ -43,11 +43,12 @@ def widest_course(occupancy: Occupancy, sweep: WarySweep | None, known: Iterable
 
 def slack_of(course: Course, exhaustive: bool) -> Slack:
     first, last, to_the_horizon = course.departures()
-    unwatched = first == 0 and to_the_horizon
-    middle = replace(course, departure=0 if unwatched else (first + last) // 2)
+    middle = replace(course, departure=(first + last) // 2)
     places = _tight_places(middle)
+    unwatched = first == 0 and to_the_horizon and not places
     seconds = (last - first) / 2 * course.occupancy.world.tick
-    return Slack(seconds, middle.playthrough(), unwatched and not places, exhaustive or unwatched, places)
+    route = replace(course, departure=0) if unwatched else middle
+    return Slack(seconds, route.playthrough(), unwatched, exhaustive or unwatched, places)
 
 
 def _tight_places(course: Course) -> tuple[TightPlace, ...]:

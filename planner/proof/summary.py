@@ -1,4 +1,4 @@
-"""A proof as proof.json holds it."""
+"""A proof as its summary holds it."""
 
 from planner.proof.answers import Proof
 from planner.results.summary import RESULTS_FORMAT, Summary, rounded
@@ -22,6 +22,7 @@ def summarize_proof(proof: Proof) -> Summary:
         "reason": proof.reason,
         "blockers": [names[enemy] for enemy in proof.blockers],
         "shortest_walk": None if walk is None else rounded(walk / level.player.speed),
+        "successes": int(proof.witness is not None),  # lines of playthroughs.jsonl
         "fastest": rounded(proof.witness.duration) if proof.witness else None,
         "slack": rounded(slack.seconds) if slack else None,
         "unwatched": slack.unwatched if slack else None,

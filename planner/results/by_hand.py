@@ -1,8 +1,10 @@
 """A playthrough that a person played, as results that can be saved and opened like any others."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from engine.playthrough import HEADER, PARTS, Outcome, Playthrough, Playthroughs
+from engine.playthrough import Outcome, Playthrough, Playthroughs
 from planner.grid.cells import cells_at, events_at, grid_shape
 from planner.grid.occupancy import Occupancy
 from planner.results.analysis import Analysis
@@ -12,8 +14,8 @@ from planner.settings import Settings
 
 
 def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
-    level, parts, won = occupancy.level, [getattr(run, part) for part in PARTS], run.outcome == Outcome.GOAL
-    only, none = Playthroughs(np.array([(0, run.outcome, *map(len, parts))], HEADER), *parts), Playthroughs.joined([])
+    level, won = occupancy.level, run.outcome == Outcome.GOAL
+    only, none = replace(run, search=0).alone(), Playthroughs.joined([])
     dead = run.points[len(run.points) - (not won) :]
     dead_states = events_at(
         dead["time"], cells_at(dead["x"], dead["y"], grid_shape(level), level.grid.cell), level.grid.tick

@@ -107,6 +107,7 @@ def direct(
     difficulty: Literal["easy", "normal", "advanced", "expert"] | None = None,
     skill: float = RunSettings.skill,
     workers: OptionalWhole = None,
+    cluster: str | None = None,
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:
@@ -118,11 +119,12 @@ def direct(
         difficulty: By default, the level's own, or normal.
         skill: Of the survivor bots, from 0 to 1.
         workers: Processes to play in. By default, one for each core.
+        cluster: The address of a Dask scheduler to play on instead.
         out: A folder for the event log, the summary and the pictures.
         json: Print the summary as JSON, and nothing else.
     """
-    if runs is None and (out or json):
-        raise InputError(f"--{'out' if out else 'json'} is for a batch, so give --runs too")
+    if runs is None and (out or json or cluster is not None):
+        raise InputError(f"--{'out' if out else 'json' if json else 'cluster'} is for a batch, so give --runs too")
     with naming_options(workers):
         settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
     from sandbox.cli import directing
@@ -130,7 +132,7 @@ def direct(
     if runs is None:
         directing.watch(level, settings, workers)
     else:
-        directing.run_batch(level, settings, workers, out, json)
+        directing.run_batch(level, settings, workers, out, json, cluster)
 
 
 @app.command

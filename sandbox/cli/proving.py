@@ -1,0 +1,63 @@
+"""What `stealthlab prove` does."""
+
+import sys
+from pathlib import Path
+
+from planner.proof.answers import Proof, Stealth
+from planner.proof.files import FILES, save_proof
+from planner.proof.prove import prove
+from planner.proof.summary import summarize_proof
+from planner.results.saving import check_results_folder, summary_json
+from planner.results.summary import Summary
+from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
+from sandbox.cli.tables import console, table
+from sandbox.proof_wording import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_line, verdict_title
+from sandbox.sources import Source
+from sandbox.warmup import Kernels
+
+PICTURE = "proof.png"
+COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECIDED: "yellow"}
+
+
+def prove_level(target: str, out: Path | None, as_json: bool) -> None:
+    source = opened(target)
+    if out:
+        check_results_folder(out, source.level_file, (*FILES, PICTURE), of_runs=False)
+        warn_of_background(source)
+    compile_if_cold(Kernels.SEARCH)
+    with source.placing_refusals(), console(stderr=True).status("Sweeping"):
+        proof = prove(source.level_file.level)
+    summary = summarize_proof(proof)
+    if out:
+        save_proof(out, source.level_file, proof, {PICTURE: _picture(source, proof, summary)})
+    if as_json:
+        sys.stdout.write(summary_json(summary))
+    else:
+        _print_verdict(summary)
+    if out:
+        remark(f"The verdict{', the unseen playthroughs' * bool(proof.witness)} and the picture are in {out}.")
+
+
+def _picture(source: Source, proof: Proof, summary: Summary) -> bytes:
+    from sandbox.draw.overlays.proof import ProofAnswer
+    from sandbox.draw.scene import Painter, Scene
+    from sandbox.export.picture import WIDTH, Easel, png_of
+
+    easel = Easel(Painter(source.level_file.level, source.folder), WIDTH, None, legends=0)
+    return png_of(easel.image(Scene(proof.occupancy, answer=ProofAnswer(proof)), verdict_line(summary)))
+
+
+def _print_verdict(summary: Summary) -> None:
+    out = console()
+    out.print(summary["level"], style="bold")
+    out.print(f"\n{verdict_title(summary)}.", style=f"bold {COLOURS[summary['stealth']]}")
+    out.print(verdict_detail(summary), soft_wrap=True)
+    if line := slack_line(summary):
+        out.print(line, soft_wrap=True)
+    if summary["tight_places"]:
+        rows = table(*TIGHT_HEADINGS, numbers=(0, 2))
+        for row in tight_rows(summary):
+            rows.add_row(*row)
+        out.print("\nThe tightest places on that route", style="bold")
+        out.print(rows)
+    out.print(f"\nThe proof took {summary['seconds']:.2f} s.", style="dim")

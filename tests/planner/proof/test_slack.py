@@ -1,0 +1,67 @@
+"""The slack and the tight places, against analytic figures."""
+
+import math
+
+import pytest
+
+from tests import oracle
+from tests.proofs import contradictions, run_late
+from tests.scenes import rect, room, sentry
+
+TICK, SPEED = 0.1, 3.5
+
+
+def corridor(camera, length=24):
+    """So narrow that the player keeps to y = 4. The camera looks on through glass."""
+    walls = [rect(0, 3.4, length, 0.29, see_through=True), rect(0, 4.31, length, 1)]
+    return room((length, 5), (1, 4), (length - 1, 4), walls=walls, enemies=[{"alarm": True, "name": "eye"} | camera])
+
+
+def slack_of(scene):
+    proof, wrong = contradictions(scene)
+    assert wrong == []
+    return proof.slack
+
+
+@pytest.mark.parametrize(("rate", "fov", "reach"), [(30, 60, 5), (15, 90, 9), (45, 10, 4), (6, 40, 7)])
+def test_past_a_camera_that_turns_against_the_player(rate, fov, reach):
+    """The player and the cone's edges share out the full turn, less the cone."""
+    circling = [{"face": angle} for angle in (120, 240, 0)]
+    scene = corridor({"at": (12, 1), "fov": fov, "range": reach, "turn_speed": rate, "patrol": circling})
+    half_chord = math.sqrt(reach**2 - 3**2)
+    own_share = 2 * math.degrees(math.atan2(half_chord, 3))
+    window = (360 - fov - own_share) / rate - 2 * half_chord / SPEED
+    slack = slack_of(scene)
+    assert slack.seconds == pytest.approx(window / 2, abs=2 * TICK)
+    assert slack.exhaustive and not slack.unwatched
+    assert slack.places[0].window == pytest.approx((360 - fov) / rate, abs=2 * TICK) or slack.places[0].opens == 0
+
+
+@pytest.mark.parametrize("away", [4, 9.3, 30])
+def test_past_a_camera_that_looks_away_for_a_while(away):
+    blinking = [{"wait": 6}, {"face": 270}, {"wait": away}, {"face": 90}]
+    scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "turn_speed": math.inf, "patrol": blinking})
+    scene["grid"] = {"horizon": 2 * away + 11}
+    slack = slack_of(scene)
+    assert slack.seconds == pytest.approx((away - 8 / SPEED) / 2, abs=2 * TICK)
+    place = slack.places[0]
+    assert (place.enemy, place.window) == (0, pytest.approx(away, abs=2 * TICK)) and 8 <= place.at[0] <= 16
+
+    judge = oracle.Oracle(scene, 200)
+    assert judge.faults(run_late(slack.route, slack.seconds + 2 * TICK))
+    assert judge.faults(run_late(slack.route, -slack.seconds - 2 * TICK))
+
+
+def test_the_slack_is_that_of_the_roomier_of_two_routes():
+    def gate(y, away):
+        blinking = [{"wait": 3}, {"face": 0}, {"wait": away}, {"face": 90}]
+        return {"at": (10, y), "facing": 90, "fov": 20, "range": 3, "turn_speed": math.inf, "patrol": blinking}
+
+    scene = room((20, 12), (1, 1), (19, 1), walls=[rect(6, 2, 8, 8)], enemies=[gate(0, 2), gate(10, 10)])
+    slack = slack_of(scene | {"grid": {"horizon": 40}})
+    assert 4.5 < slack.seconds < 5.1 and slack.places[0].enemy == 1
+
+
+def test_a_route_that_nobody_watches_has_no_tight_place():
+    slack = slack_of(room(enemies=[sentry((5, 3), range=1.5)]))
+    assert slack.unwatched and slack.places == () and slack.route.duration < 5

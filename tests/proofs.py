@@ -1,0 +1,47 @@
+"""Looking for anything that contradicts a proof."""
+
+import numpy as np
+
+from planner.proof.answers import Stealth
+from planner.proof.prove import prove
+from planner.proof.prover import Prover
+from planner.run import analyze
+from planner.search.batch import Stop
+from planner.settings import Settings
+from tests import oracle, scenes
+
+FINEST_TRIED = 3  # wary lattices, the last of which has nine points to a stride
+
+
+def record_of(run):
+    return next(run.alone().as_records(()))
+
+
+def run_late(run, seconds):
+    """The record of a playthrough that sets out later, or earlier if it has the time."""
+    record = record_of(run)
+    (_, *start), *rest = record["points"]
+    points = [[time + seconds, *state] for time, *state in rest]
+    if points and points[0][1:] != start and seconds > 0:
+        points.insert(0, [seconds, *start])
+    return record | {"points": [[0, *start], *(point for point in points if point[0] > 1e-6)]}
+
+
+def contradictions(scene, searches=8):
+    """The proof of a level, and all that is wrong with it."""
+    level = scenes.level_file(scene).level
+    proof, found = prove(level), []
+    if proof.stealth == Stealth.POSSIBLE:
+        judge, tick = oracle.Oracle(scene, proof.occupancy.world.horizon), level.grid.tick
+        slack = int(proof.slack.seconds / tick + 1e-6) * tick
+        shifts = (0, 2 * slack) if proof.slack.unwatched else (-slack, 0, slack)
+        for record in (record_of(proof.witness), *(run_late(proof.slack.route, shift) for shift in shifts)):
+            found += judge.faults(record)
+    if proof.stealth == Stealth.IMPOSSIBLE:
+        ghosts = analyze(level, Settings(searches, 2000, style="ghost"), workers=1, earlier=proof.occupancy)
+        found += ["a ghost gets through"] * bool(len(ghosts.batch.playthroughs))
+        prover, blocking = Prover(proof.occupancy, Stop()), np.isin(range(len(level.enemies)), proof.blockers)
+        for fineness in prover.wary_steps[:FINEST_TRIED]:
+            if prover.wary_sweep(fineness, blocking).route() is not None:
+                found.append(f"with only the blockers, a lattice of {fineness:.1f} to a stride gets through")
+    return proof, found
