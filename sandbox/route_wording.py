@@ -16,9 +16,7 @@ def routes_line(summary: Summary) -> str:
     first, *rest = summary["routes"]
     if not rest:
         return "Every playthrough takes the same route."
-    return (
-        f"There are {len(rest) + 1} routes, and {percent(first['share'])} of playthroughs take route {first['name']}."
-    )
+    return f"The playthroughs fall into {len(rest) + 1} routes, and {percent(first['share'])} take route A."
 
 
 def variety_line(summary: Summary) -> str:

@@ -90,7 +90,7 @@ def _of_the_playthroughs(summary: Summary, routes: Summary) -> Iterator[Statemen
     reached = f"{summary['successes']:,} of {counted(summary['searches'], 'search', 'searches')} reached the goal"
     yield Statement(
         f"The median playthrough takes {time}, and loses {figure(lost) if lost else 'no'} health.",
-        f"{reached}, and {percent(summary['never_seen']['share'])} of those were never seen.",
+        f"{reached}, and {percent(summary['never_seen']['share'])} of those went unseen.",
     )
 
 

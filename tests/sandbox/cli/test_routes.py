@@ -27,7 +27,7 @@ def test_routes_of_a_level_and_of_its_results_agree_and_can_be_replayed(command)
     assert max(line["risk"] for line in lines) == json.loads(Path("out/summary.json").read_text())["risk"]["max"]
 
     table = command("routes", level, "--searches", 90, "--seed", 4)[1]
-    assert "There are 2 routes" in table and "bypasses every enemy" in table and "[red]" in table
+    assert "fall into 2 routes" in table and "bypasses every enemy" in table and "[red]" in table
     replay = shlex.split(table.partition("To replay route A: stealthlab")[2])
     assert replay[:8] == [
         "render",
