@@ -1,12 +1,13 @@
 """A Dask cluster as an executor. Dask runs a lost worker's jobs again; all else that fails gets a plain message."""
 
+import asyncio
 import logging
 import pickle
 import re
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import Executor, Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -41,10 +42,12 @@ def cluster_at(address: str) -> Iterator[Executor]:
         raise InputError('A cluster needs Dask, from the `cluster` extra: pip install "stealthlab[cluster]"') from None
     with _quietly():
         try:
-            client = distributed.Client(address, timeout=ANSWER_WITHIN, set_as_default=False)
+            with ThreadPoolExecutor(1) as thread:  # the caller's may have an event loop already, as a notebook's does
+                thread.submit(asyncio.run, _knock(address)).result()
+            client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except Exception as error:  # whatever listens there may say anything
             cause = f"no Dask scheduler answered within {ANSWER_WITHIN:g} s; is `dask scheduler` running there?"
-            raise ClusterError(address, cause if isinstance(error, OSError) else f"cannot connect: {error}") from None
+            raise ClusterError(address, f"{cause} ({error})" if address.startswith("tls") else cause) from None
         try:
             _require_workers(client, address)
             with _Cluster(client, address) as cluster:
@@ -52,6 +55,15 @@ def cluster_at(address: str) -> Iterator[Executor]:
         finally:
             with suppress(OSError):
                 client.close(timeout=ANSWER_WITHIN)
+
+
+async def _knock(address: str) -> None:
+    """Dask's client waits for ever on something that takes the connection and says nothing."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
+        if (await asyncio.wait_for(other.identity(), ANSWER_WITHIN))["type"] != "Scheduler":
+            raise ConnectionRefusedError
 
 
 def _in_full(address: str) -> str:

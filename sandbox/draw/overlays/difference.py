@@ -1,6 +1,5 @@
 """The map of a difference: where more playthroughs go than before, and where fewer. Noise is left blank."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,8 +21,8 @@ TITLES = {Heat.MOVEMENT: "Change in movement", Heat.COMBAT: "Change in combat"}
 
 
 def top_of(*changes: MapChange) -> float:
-    """An end of scale that holds them all: a whole, even number of points."""
-    return max(math.ceil(max(np.abs(change.real).max() for change in changes) * 50), 1) / 50
+    """An end of scale that suits them all."""
+    return float(f"{max(np.abs(change.real).max() for change in changes):.2g}") or 1.0
 
 
 def _colours(shares: Array) -> Array:
@@ -53,7 +52,7 @@ class DifferenceAnswer:
         """It has none."""
 
     def legends(self) -> list[Legend]:
-        title, points = TITLES[self.change.kind], round(100 * self._top)
+        title, points = TITLES[self.change.kind], f"{100 * self._top:.3g}"
         if not self.change.beyond_noise.any():
             return [Legend(title, "", np.zeros((2, 4)), [(0, "No difference beyond noise")])]
         marks = [(0, f"−{points} fewer"), (0.5, "within noise"), (1, f"more +{points}")]

@@ -1,0 +1,87 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from engine.errors import InputError
+from engine.level.draft import Put
+from engine.level.expect import Expect
+from engine.level.file import load_level
+from planner.proof.answers import Stealth
+from planner.settings import Settings
+from planner.studies import trials
+from planner.studies.check import FROM_PROOF, FROM_SEARCHES, check
+from sandbox.editor.document import Document
+from sandbox.sources import open_source
+from tests import scenes
+from tests.variants import fork, level, north, south
+
+
+def failures(scene, **expect):
+    (checked,) = check([level(scene | {"expect": expect})], Settings(30, 500))
+    assert len(checked.expectations) == len(expect)
+    return {each.key for each in checked.expectations if not each.passed}
+
+
+def test_every_key_of_the_table_is_checked():
+    assert FROM_PROOF.keys() | FROM_SEARCHES.keys() == Expect.model_fields.keys()
+
+
+def test_expectations_hold_or_fail_by_the_figures():
+    """Either way has one fight of 1 s at 5 a second, and the walk is about 12 m at 3.5 m/s."""
+    shut, unguarded = fork(north(), south()), fork()
+    fights = {"stealth": "impossible", "median_health_lost": (5, 5), "mean_kills": (1, 2), "never_seen": (0, 0)}
+    walks = {"stealth": "possible", "least_slack": 1000, "fastest_unseen": (3.2, 4)}
+    both = {"success_ratio": (0.9, 1), "median_completion_time": (3, float("inf")), "mean_packs_used": (0, 0)}
+    assert failures(shut, **fights, **both) == failures(unguarded, **walks, **both) == set()
+    assert failures(unguarded, **fights) == fights.keys() and failures(shut, **walks) == walks.keys()
+
+
+def test_a_least_slack_is_held_to_the_gap_between_looks():
+    looks = [{"wait": 2}, {"face": 270}, {"wait": 4}, {"face": 90}]  # away for 4 s, so that the slack is under 2
+    camera = {
+        "at": (5, 0),
+        "facing": 90,
+        "alarm": True,
+        "fov": 20,
+        "range": 9,
+        "turn_speed": float("inf"),
+        "patrol": looks,
+    }
+    assert not failures(scenes.room(enemies=[camera]), least_slack=1)
+    assert failures(scenes.room(enemies=[camera]), least_slack=2.5)
+
+
+def test_what_cannot_be_measured_or_proven_fails(monkeypatch):
+    assert failures(scenes.room(walls=[scenes.rect(5, 0, 1, 6)]), median_health_lost=(0, 100))
+    prove = trials.prove
+    monkeypatch.setattr(
+        trials, "prove", lambda *given, **keys: replace(prove(*given, **keys), stealth=Stealth.UNDECIDED)
+    )
+    assert failures(fork(), stealth="possible") and failures(fork(), stealth="impossible")
+
+
+@pytest.mark.parametrize(
+    ("expect", "words"),
+    [
+        ({"stealth": "undecided"}, "expect.stealth: must be 'possible'"),
+        ({"least_slak": 1}, "did you mean 'least_slack'"),
+        ({"never_seen": (20, 80)}, "at most 1"),
+        ({"mean_kills": (2, 1)}, "smaller number first"),
+        ({"mean_kills": 2}, "[least, most]"),
+        ({"mean_kills": (0, float("nan"))}, "expect.mean_kills[1]"),
+    ],
+)
+def test_a_bad_table_is_a_mistake_in_the_level(expect, words):
+    with pytest.raises(InputError) as raised:
+        level(fork(expect=expect))
+    assert words in str(raised.value)
+
+
+def test_the_editor_keeps_the_table(tmp_path):
+    table = '\n[expect]  # for CI\nstealth = "possible"\nmean_kills = [0, inf]\n'
+    Path(path := tmp_path / "level.toml").write_text(scenes.toml_of(fork()) + table)
+    document = Document(open_source(str(path)))
+    document.commit(document.draft.changed([Put(("player", "speed"), 2)]))
+    document.save()
+    assert path.read_text().endswith(table) and load_level(path).level.player.speed == 2

@@ -1,0 +1,48 @@
+from concurrent.futures import CancelledError
+
+import pytest
+
+from planner.proof.prove import prove
+from planner.studies.guards import rank_guards, summarize_ranking
+from planner.studies.trials import Crew
+from tests import scenes, variants
+from tests.variants import FEW, fork, level, north, prisoner, south
+
+
+def test_a_guard_or_pack_sealed_in_a_room_changes_nothing():
+    pacing = prisoner() | {"patrol": [{"wait": 100}, {"face": 90}]}  # the horizon is longer for it
+    ranking = rank_guards(level(fork(pacing, north(), health_packs=[{"at": (12.2, 9.2)}])), FEW)
+    summary = summarize_ranking(ranking)
+    assert summary["changes_nothing"] == ["prisoner", "pack 0"] and summary["grid"]["horizon"] > 200
+    assert [removal.name for removal in ranking.removals] == ["north", "prisoner", "pack 0"]
+    assert summary["ranking"][0]["difference"]["figures"]["never_seen"]["after"] == 1
+
+
+def test_every_verdict_is_what_a_proof_of_that_removal_gives():
+    """The twins close the south way, so that neither matters alone. Only blockers get proofs of their own."""
+    enemies = [prisoner(), south(), south(name="twin"), north()]
+    ranking = rank_guards(level(fork(*enemies)), FEW)
+    assert ranking.stealth == "impossible" and (ranking.removals[0].name, ranking.removals[0].effect) == (
+        "north",
+        "verdict",
+    )
+    for removal in ranking.removals:
+        rest = [enemy for enemy in enemies if enemy["name"] != removal.name]
+        assert removal.stealth == prove(level(fork(*rest)), with_slack=False).stealth
+
+
+def test_a_removal_is_the_level_written_without_it():
+    scene = scenes.outpost()
+    (removal,) = (one for one in rank_guards(level(scene), FEW, with_proof=False).removals if one.name == "turner")
+    del scene["enemies"][1]
+    runs = scenes.run(scene, searches=FEW.searches, samples=FEW.samples).batch.playthroughs
+    assert removal.difference.figures["completion_time"].after == pytest.approx(runs.last_points["time"].mean())
+
+
+def test_progress_rises_to_the_end_and_a_stop_is_no_result():
+    told = []
+    rank_guards(level(fork(north(), south())), FEW, Crew(progress=lambda *step: told.append(step)))
+    assert told == sorted(told) and told[-1] == (3, 3)
+    crew = Crew(progress=lambda done, _: crew.stop.set() if done > 1 else None)
+    with pytest.raises(CancelledError):
+        rank_guards(level(fork(north(), south())), variants.FEW, crew)
