@@ -8,14 +8,15 @@ from typing import Any
 
 from engine.errors import InputError
 
+DECISIVE = ("engine/**/*.py", "planner/**/*.py", "assets/styles/*.toml")
 SAME_EVERYWHERE = "install the same stealthlab[cluster] on every machine, and start the cluster again"
 
 
 @cache
 def edition() -> str:
-    """A hash of the code that decides results, wherever it is installed and whatever its line endings."""
+    """A hash of the files that decide results, wherever they are installed and whatever their line endings."""
     root, digest = Path(__file__).resolve().parents[2], hashlib.sha256()
-    files = (path for package in ("engine", "planner") for path in (root / package).rglob("*.py"))
+    files = (path for pattern in DECISIVE for path in root.glob(pattern))
     for name in sorted(path.relative_to(root).as_posix() for path in files):
         digest.update(name.encode() + (root / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:12]

@@ -102,7 +102,9 @@ def _may_open(proof: Summary | None, enemy: str) -> bool:
 def _effect(change: Difference, before: Stealth | None, after: Stealth | None) -> Effect:
     if (before, after) == (Stealth.IMPOSSIBLE, Stealth.POSSIBLE):
         return Effect.VERDICT
-    return Effect.NOTHING if change.identical else Effect.NOISE if change.within_noise else Effect.CHANGE
+    if not change.searches_changed:
+        return Effect.NOTHING
+    return Effect.NOISE if change.within_noise else Effect.CHANGE
 
 
 def summarize_ranking(ranking: Ranking) -> Summary:

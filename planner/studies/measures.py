@@ -29,6 +29,7 @@ class Figure(StrEnum):
     HEALTH_LOST = "health_lost"
     LOWEST_HEALTH = "lowest_health"
     COMPLETION_TIME = "completion_time"
+    RISK = "risk"
     PACKS_USED = "packs_used"
     DEAD_STATES = "dead_states"
 
@@ -83,7 +84,8 @@ def measure(analysis: Analysis) -> Measures:
         Figure.KILLS: by_search(runs.kills),
         Figure.HEALTH_LOST: by_search(damage),
         Figure.LOWEST_HEALTH: by_search(np.where(np.isfinite(runs.lowest_health), runs.lowest_health, math.nan)),
-        Figure.COMPLETION_TIME: by_search(runs.last_points["time"]),
+        Figure.COMPLETION_TIME: by_search(runs.durations),
+        Figure.RISK: by_search(analysis.risks),
         Figure.PACKS_USED: by_search(runs.headers["pickups"]),
         Figure.DEAD_STATES: searches["dead"].astype(float),
     }

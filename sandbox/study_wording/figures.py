@@ -31,6 +31,7 @@ FIGURE_WORDS = {
     Figure.HEALTH_LOST: FigureWords("Health lost"),
     Figure.LOWEST_HEALTH: FigureWords("Lowest health"),
     Figure.COMPLETION_TIME: FigureWords("Time", "s"),
+    Figure.RISK: FigureWords("Risk", "s"),
     Figure.PACKS_USED: FigureWords("Packs used"),
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
 }

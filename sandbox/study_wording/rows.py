@@ -5,10 +5,10 @@ from planner.studies.measures import Figure
 from planner.studies.sweep.axes import written
 from planner.studies.sweep.run import Sweep
 from sandbox.study_wording.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
-from sandbox.wording import figure
+from sandbox.wording import counted, figure
 
 Rows = list[list[str]]  # the first holds the headings
-STYLES_NOTE = "Kills and packs are means; health lost and time are medians."
+STYLES_NOTE = "Kills and packs are means; health lost, time and risk are medians."
 
 
 def sweep_rows(swept: Sweep) -> Rows:
@@ -23,10 +23,25 @@ def sweep_rows(swept: Sweep) -> Rows:
     return rows
 
 
+def styles_line(summary: Summary) -> str:
+    searches = counted(summary["searches"], "search", "searches")
+    return f"{searches} in each style, seed {summary['seed']}, horizon {summary['grid']['horizon']:g} s"
+
+
 def style_rows(summary: Summary) -> Rows:
     means = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.PACKS_USED)
-    rows = [["Style", *(FIGURE_WORDS[name].label for name in means), "Health lost", "Time"]]
+    medians = (Figure.HEALTH_LOST, Figure.COMPLETION_TIME, Figure.RISK)
+    rows = [["Style", *(FIGURE_WORDS[name].label for name in (*means, *medians))]]
     for style, one in summary["styles"].items():
-        medians = figure(one["health_lost"]["median"]), figure(one["completion_time"]["median"], "s")
-        rows.append([style, *(value_of(name, one["figures"][name]["value"]) for name in means), *medians])
+        cells = [value_of(name, one["figures"][name]["value"]) for name in means]
+        rows.append([style, *cells, *(value_of(name, one[name]["median"]) for name in medians)])
     return rows
+
+
+def style_findings(summary: Summary) -> list[str]:
+    times = {style: one["completion_time"]["median"] for style, one in summary["styles"].items() if one["successes"]}
+    if not times:
+        return ["No search of any style reached the goal."]
+    quickest, failed = min(times, key=times.__getitem__), [style for style in summary["styles"] if style not in times]
+    lines = [f"The quickest style is {quickest}, with a median of {figure(times[quickest], 's')}."]
+    return lines + [f"No search reached the goal as {' or '.join(failed)}."] * bool(failed)

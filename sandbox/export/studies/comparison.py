@@ -1,7 +1,7 @@
 """The files of a comparison: heat maps on one scale, maps of the difference, and a page with all of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.arrays import Array
@@ -14,14 +14,14 @@ from planner.studies.measures import MAPS
 from sandbox.draw.overlays.cells import HeatLayer, heat_layer
 from sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
 from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.export.picture import Easel, headed, png_of
+from sandbox.export.picture import WIDTH, Easel, headed, png_of
 from sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
+from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from sandbox.heat_wording import HEAT_WORDS
 from sandbox.study_wording import comparison as words
 from sandbox.study_wording.figures import map_line
 
 COMPARISON = "comparison.json"
-PICTURE_WIDTH = 680  # pixels; they stand two abreast, and their legends must stay legible
 MAPS_NOTE = (
     "Orange is where a larger share of playthroughs goes or fights than in A, and blue a smaller. "
     "Squares whose change is within noise are left blank."
@@ -44,11 +44,16 @@ def comparison_names(sides: int) -> list[str]:
 
 def comparison_files(comparison: Comparison, folders: Sequence[Path]) -> dict[str, bytes]:
     """By name. `folders` holds each level's own."""
-    pictures = _pictures(comparison, folders)
-    return {name: picture.image for name, picture in pictures.items() if isinstance(picture.image, bytes)} | {
-        COMPARISON: summary_json(summarize_comparison(comparison)).encode(),
-        REPORT: _page(comparison, pictures),
-    }
+    layers = {kind: layers_on_one_scale(comparison, kind) for kind in HEAT_KINDS}
+    files, pictures = {}, {}
+    for index, (side, folder) in enumerate(zip(comparison.sides, folders, strict=True)):
+        easel, label = Easel(Painter(side.level, folder), WIDTH, None, legends=1), words.label_of(comparison, side)
+        for name, scene, caption in _scenes(comparison, index, [each[index] for each in layers.values()]):
+            surface = easel.painter.paint(scene, easel.camera, easel.point)
+            files[name] = png_of(headed(surface, label, caption, easel.point))
+            pictures[name] = scene_picture(easel.painter, scene, f"{label}. {caption}", HALF_WIDTH)
+    summary = summary_json(summarize_comparison(comparison))
+    return files | {COMPARISON: summary.encode(), REPORT: _page(comparison, pictures)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,25 +77,17 @@ def layers_on_one_scale(comparison: Comparison, kind: Heat) -> list[HeatLayer]:
     return [heat_layer(counted, kind, top=top) for counted in maps]
 
 
-def _pictures(comparison: Comparison, folders: Sequence[Path]) -> dict[str, Picture]:
-    sides, pictures = comparison.sides, {}
-    layers = {kind: layers_on_one_scale(comparison, kind) for kind in HEAT_KINDS}
-    changes = [side.difference.maps if side.difference else {} for side in sides]
-    overlays = frozenset([Overlay.ROUTES, Overlay.CONES])
-    for index, (side, folder) in enumerate(zip(sides, folders, strict=True)):
-        easel = Easel(Painter(side.level, folder), PICTURE_WIDTH, None, legends=1)
-        layout, label, scenes = layout_of(side.level, regions_of(side.level)), words.label_of(comparison, side), {}
-        for kind in HEAT_KINDS:
-            caption = f"{HEAT_WORDS[kind].meaning}, in {sides[0].settings.searches:,} searches."
-            scenes[_heat_name(kind, index)] = Scene(layout, heat=(layers[kind][index],), overlays=overlays), caption
-        for kind, change in changes[index].items():
-            answer = DifferenceAnswer(change, top_of(*(maps[kind] for maps in changes if maps)))
-            caption = f"{TITLES[kind]} from A. {map_line(change)}."
-            scenes[_difference_name(kind, index)] = Scene(layout, overlays=overlays, answer=answer), caption
-        for name, (scene, caption) in scenes.items():
-            image = headed(easel.painter.paint(scene, easel.camera, easel.point), label, caption, easel.point)
-            pictures[name] = Picture(png_of(image), f"{label}. {caption}")
-    return pictures
+def _scenes(comparison: Comparison, index: int, layers: Sequence[HeatLayer]) -> Iterator[tuple[str, Scene, str]]:
+    """One side's, each with its file's name and its caption."""
+    sides, side = comparison.sides, comparison.sides[index]
+    bare = Scene(layout_of(side.level, regions_of(side.level)), overlays=frozenset([Overlay.ROUTES, Overlay.CONES]))
+    for kind, layer in zip(HEAT_KINDS, layers, strict=True):
+        caption = f"{HEAT_WORDS[kind].meaning}, for every {sides[0].settings.searches:,} searches."
+        yield _heat_name(kind, index), replace(bare, heat=(layer,)), caption
+    changes = [other.difference.maps if other.difference else {} for other in sides]
+    for kind, change in changes[index].items():
+        answer = DifferenceAnswer(change, top_of(*(maps[kind] for maps in changes if maps)))
+        yield _difference_name(kind, index), replace(bare, answer=answer), f"{TITLES[kind]} from A. {map_line(change)}."
 
 
 def _page(comparison: Comparison, pictures: dict[str, Picture]) -> bytes:

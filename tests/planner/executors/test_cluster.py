@@ -119,9 +119,9 @@ def jobs_done(farm):
 
 def test_a_scheduler_with_no_workers_or_with_strangers_is_refused(empty, tmp_path):
     assert "has no workers" in refusal(empty.address)
-    for package in ("engine", "planner"):
+    for package in ("engine", "planner", "assets"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package, ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "other/engine/tolerances.py").write_text("CONTACT = 1\n")
+    (tmp_path / "other/assets/styles/ghost.toml").write_text('about = "Another ghost"\n')
     empty.add_workers(1, tmp_path / "other")
     assert "1 of 1 workers" in refusal(empty.address)
 

@@ -8,9 +8,11 @@ import pytest
 from PIL import Image
 
 from planner.results.heat import Heat
+from planner.search.styles import STYLES
 from planner.settings import Settings
 from planner.studies import trials
 from planner.studies.compare import compare
+from sandbox.cli.studies.styles import all_styles
 from sandbox.draw.overlays.difference import DifferenceAnswer
 from sandbox.draw.scene import Painter, Scene
 from sandbox.export.picture import Easel
@@ -135,3 +137,14 @@ def test_check_exits_with_1_only_when_an_expectation_fails(command):
     assert status == 1 and printed.count("FAILED") == 2 and "watched by north, south" in printed
     status, printed, _ = command("check", good, bad, *FEW, "--json")
     assert status == 1 and [one["passed"] for one in json.loads(printed)["levels"]] == [True, False]
+
+
+def test_all_styles_have_a_row_each_and_the_results_that_they_give_alone(command, capsys):
+    all_styles(saved("a.toml", fork(north(), south())), Settings(10, 300), None, Path("out"), as_json=False)
+    printed, styles = capsys.readouterr().out, json.loads(Path("out/styles.json").read_text())["styles"]
+    assert [line.split()[0] for line in printed.splitlines() if "%" in line] == list(STYLES) == list(styles)
+    assert "No search reached the goal as ghost" in printed and "as ghost" in Path("out/report.html").read_text("utf-8")
+    alone = command("analyze", "a.toml", "--style", "hunter", "--searches", 10, "--samples", 300, "--json")[1]
+    assert json.loads(alone) | {"seconds": 0} == json.loads(Path("out/hunter/summary.json").read_text()) | {
+        "seconds": 0
+    }
