@@ -97,7 +97,7 @@ def test_a_patrol_through_a_wall_is_a_warning(command):
         (["analyze", "museum", "--samples", "999999999"], "--samples must be"),
         (["analyze", "museum", "--seed", "-1"], "--seed must be"),
         (["analyze", "museum", "--workers", "0"], "--workers must be"),
-        (["analyze", "museum", "--style", "ghost"], "explorer"),
+        (["analyze", "museum", "--style", "brisk"], "explorer"),
         (["analyze", "museum", "--serches", "5"], "--searches"),
         (["musem"], "did you mean 'museum'"),
     ],
