@@ -1,5 +1,6 @@
 """A course: the straight legs of an unseen route, which can be run early or late and checked exactly."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.compiled import inlined, kernel
-from engine.playthrough import PICKUP, POINT, Outcome, Playthrough
+from engine.playthrough import PICKUP, POINT, ROUNDING, Outcome, Playthrough
 from engine.rules.combat import BOUT
 from engine.rules.world import World
 from engine.tolerances import INSTANT
@@ -38,7 +39,7 @@ class Course:
         way = level.goal.at - self.stops[-1, :TICK]
         distance = float(np.hypot(*way))
         metres = distance - level.goal.radius * GOAL_RIM if distance > level.goal.radius else 0.0
-        return way * (metres / distance if metres else 0), metres / level.player.speed
+        return way * (metres / distance if metres else 0), math.ceil(metres / level.player.speed / ROUNDING) * ROUNDING
 
     @property
     def duration(self) -> float:

@@ -33,7 +33,7 @@ def widest_course(occupancy: Occupancy, sweep: WarySweep | None, known: Iterable
     best = max(known, key=_lag_of)
     safe, unsafe, step, found = _lag_of(best), sweep.ticks if sweep else 0, 1, None
     while sweep and safe + 1 < unsafe:
-        lag = min(safe + step, (safe + unsafe + 1) // 2, sweep.widen(safe + 1))  # by ever longer steps, then by halves
+        lag = min(safe + step, (safe + unsafe + 1) // 2)  # by ever longer steps, then by halves
         if (places := sweep.route(lag)) is None:
             unsafe = lag
         else:

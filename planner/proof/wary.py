@@ -26,24 +26,15 @@ class WarySweep:
         self.ticks = min(self._world.poses.shape[1], MOST_KEPT // lattice.frame.size)  # that it has room for
         self._seen, self._fronts = (np.zeros((self.ticks, lattice.frame.size), np.uint64) for _ in range(2))
         self._shaded = self._swept = 0
-        self._span = 1  # ticks that each row of `_seen` stands for
-
-    def widen(self, least_lag: int) -> int:
-        """Give up all lags under this one, for the sake of longer ones. Returns the longest that `route` then takes."""
-        while 2 * self._span <= least_lag + 1:
-            self._shade(self.ticks)
-            _merge_rows(self._seen, self._span)
-            self._span *= 2
-        return 2 * self._span - 1  # which two rows cover
 
     def route(self, lag: int = 0) -> Array | None:
         """(ticks, 2) the places of the earliest route that can dash to the goal, or None."""
-        gap, ticks = lag + 1 - self._span, self.ticks - 1 - lag  # the dash needs part of one more tick
+        ticks, lately = self.ticks - 1 - lag, np.empty((lag + 2, self._seen.shape[1]), np.uint64)
         self._swept, end = 0, -1
         while end == -1 and self._swept < ticks and not self._stop.is_set():
             until = min(self._swept + self._at_once, ticks)
-            self._shade(until + gap)
-            end, self._swept = _advance(self._lattice, self._seen, gap, self._fronts, self._swept, until)
+            self._shade(until + lag)
+            end, self._swept = _advance(self._lattice, self._seen, lately, self._fronts, self._swept, until)
         if end < 0:
             return None
         places = np.empty((self._swept, 2))
@@ -63,23 +54,35 @@ class WarySweep:
             self._shaded += len(part)
 
 
-@kernel
-def _merge_rows(seen: Array, apart: int) -> None:
-    for tick in range(len(seen) - apart):
-        row, later = seen[tick], seen[tick + apart]
-        for word in range(len(row)):
-            row[word] |= later[word]
+@inlined
+def _slide(seen: Array, tick: int, lately: Array) -> tuple[Array, Array]:
+    """Two sets that together hold all that is seen from this tick to a lag later, at the same cost for any lag.
+
+    As in van Herk's filter, time is cut into blocks of the lag and one. The rows of `lately` run from each tick to the
+    end of its block, and its last from the start of the next block to a lag after this tick.
+    """
+    block, beyond = len(lately) - 1, lately[len(lately) - 1]
+    if tick % block:
+        for word in range(len(beyond)):
+            beyond[word] |= seen[tick + block - 1, word]
+    else:
+        for word in range(len(beyond)):
+            beyond[word] = NONE
+        for row in range(block - 1, -1, -1):
+            for word in range(len(beyond)):
+                lately[row, word] = seen[tick + row, word] | lately[row + 1, word]
+    return lately[tick % block], beyond
 
 
 @kernel
-def _advance(lattice: Lattice, seen: Array, gap: int, fronts: Array, first: int, until: int) -> tuple[int, int]:
+def _advance(lattice: Lattice, seen: Array, lately: Array, fronts: Array, first: int, until: int) -> tuple[int, int]:
     """Returns a bit with a dash to the goal, or -1 if none yet, or -2 if none ever; then the first tick not done."""
     start = lattice.frame.start
     for tick in range(first, until):
-        front = fronts[tick]
+        front, (soon, later) = fronts[tick], _slide(seen, tick, lately)
         if tick == 0:
-            front[start // WORD] = flag_of(start) & ~(seen[0, start // WORD] | seen[gap, start // WORD])
-        elif not spread(lattice, fronts[tick - 1], seen[tick], seen[tick + gap], front):
+            front[start // WORD] = flag_of(start) & ~soon[start // WORD]
+        elif not spread(lattice, fronts[tick - 1], soon, later, front):
             return -2, tick + 1
         for word in range(len(front)):
             if front[word] & lattice.goal[word]:

@@ -32,6 +32,7 @@ class Shading(NamedTuple):
     slips: Array  # (enemies,) m: the most that enemy and player together move in a tick
     ahead: Array  # (enemies,) radians either side of the facing, narrow enough that no turn confuses the sides
     shapes: Array  # (shapes, SIDES) BOUND, scratch
+    heights: Array  # (shapes, 2) scratch: the least and greatest y of each shadow
 
 
 def shading_of(occupancy: Occupancy) -> Shading:
@@ -42,12 +43,14 @@ def shading_of(occupancy: Occupancy) -> Shading:
     enemies, near = shapely.STRtree(np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))).query(np.asarray(boxes))
     counts = np.bincount(enemies, minlength=len(boxes))
     sharpest = np.abs(np.nan_to_num(world.poses["turn"])).max(axis=1)
+    shapes = FIRST_SHADOW + 2 * counts.max(initial=0)
     return Shading(
         ends[near[np.argsort(enemies, kind="stable")]].view(SEGMENT).ravel(),
         starts_of(counts),
         stride + world.enemies["stride"],
         np.clip((math.pi - sharpest) / 2, NARROWEST_AHEAD, WIDEST_AHEAD),
-        np.empty((FIRST_SHADOW + 2 * counts.max(initial=0), SIDES), BOUND),
+        np.empty((shapes, SIDES), BOUND),
+        np.empty((shapes, 2)),
     )
 
 
@@ -55,6 +58,14 @@ def most_ahead(world: World, frame: Frame) -> int:
     """How many rows of AHEAD all enemies can give at one tick."""
     across = 2 * world.enemies["reach"] / frame.spacing + 2
     return int((np.minimum(across, frame.rows) * np.minimum(across / WORD + 2, frame.words)).sum()) + 1
+
+
+@inlined
+def _add_shadow(shading: Shading, count: int, ax: float, ay: float, bx: float, by: float, margin: float) -> int:
+    set_shadow(shading.shapes[count], ax, ay, bx, by, margin)
+    shading.heights[count, 0] = min(ay, by) - abs(margin) if min(ay, by) >= 0 else -math.inf
+    shading.heights[count, 1] = max(ay, by) + abs(margin) if max(ay, by) <= 0 else math.inf
+    return count + 1
 
 
 @inlined
@@ -72,18 +83,16 @@ def _cast_shadows(world: World, shading: Shading, enemy: int, pose: Row, per_met
         if nearest > reach * reach:
             continue
         if nearest >= gap * gap:
-            set_shadow(shading.shapes[count], ax, ay, bx, by, margin)
-            count += 1
+            count = _add_shadow(shading, count, ax, ay, bx, by, margin)
             continue
         dx, dy = bx - ax, by - ay  # the part of it within the gap hides nothing
         middle = -(ax * dx + ay * dy) / (dx * dx + dy * dy)
         half = math.sqrt(max(middle * middle - (ax * ax + ay * ay - gap * gap) / (dx * dx + dy * dy), 0.0))
         for begin, end in ((0.0, middle - half), (middle + half, 1.0)):
             if begin < end:
-                set_shadow(
-                    shading.shapes[count], ax + begin * dx, ay + begin * dy, ax + end * dx, ay + end * dy, margin
+                count = _add_shadow(
+                    shading, count, ax + begin * dx, ay + begin * dy, ax + end * dx, ay + end * dy, margin
                 )
-                count += 1
     return count
 
 
@@ -134,6 +143,8 @@ def shade(world: World, shading: Shading, lattice: Lattice, enemy: int, tick: in
         chord = max(far_chord, near_chord)
         for column in range(int(max(eye_x - chord, 0) / WORD), int(min((eye_x + chord) / WORD + 1, frame.words))):
             word, left = row * frame.words + column, column * WORD - eye_x
+            if not lattice.allowed[word, 0]:
+                continue
             in_range = bits_between(-far_chord, far_chord, left) & lattice.allowed[word, 0] & ~lattice.cover[word]
             caught = bits_between(-near_chord, near_chord, left) & lattice.allowed[word, 0]
             caught |= in_range & (bits_of(shapes[CONE], left, y) ^ cone_flip)
@@ -142,7 +153,8 @@ def shade(world: World, shading: Shading, lattice: Lattice, enemy: int, tick: in
             for shadow in range(FIRST_SHADOW, shadows_end):
                 if not clear:
                     break
-                clear &= ~bits_of(shapes[shadow], left, y)
+                if shading.heights[shadow, 0] <= y <= shading.heights[shadow, 1]:
+                    clear &= ~bits_of(shapes[shadow], left, y)
             seen[word] |= clear & caught if hopeful else clear
             if hopeful and clear & beam:
                 entry, listed = ahead[listed], listed + 1

@@ -28,7 +28,8 @@ def test_past_a_camera_that_turns_against_the_player(rate, fov, reach):
     """The player and the cone's edges share out the full turn, less the cone."""
     circling = [{"face": angle} for angle in (120, 240, 0)]
     scene = corridor({"at": (12, 1), "fov": fov, "range": reach, "turn_speed": rate, "patrol": circling})
-    half_chord = math.sqrt(reach**2 - 3**2)
+    looks = math.floor(2 * math.sqrt(reach**2 - 3**2) / (SPEED * TICK))  # the fewest that find the player in range
+    half_chord = (looks - 1) * SPEED * TICK / 2  # from the first of them to the middle
     own_share = 2 * math.degrees(math.atan2(half_chord, 3))
     window = (360 - fov - own_share) / rate - 2 * half_chord / SPEED
     slack = slack_of(scene)
