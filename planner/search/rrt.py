@@ -44,6 +44,7 @@ class Status(IntEnum):
     STOPPED = 3
 
 
+SHORT_WALK = 10.0  # s; on a longer one, patience grows in proportion
 NEVER_ENOUGH = 2**62  # samples
 LOG_ENTRY = columns(
     x="f8",
@@ -197,4 +198,4 @@ def _offer(problem: Problem, tree: Tree, at: int) -> None:
         counts.needed = counts.samples if counts.best < 0 else counts.needed
         counts.best, counts.best_cost = at, cost
         sated = (style.kill_worth > 0 or style.health_worth > 0) and cost == tree.nodes[at].tick * problem.world.tick
-        counts.enough = counts.samples + (0 if sated else style.patience)
+        counts.enough = counts.samples + (0 if sated else int(style.patience * max(problem.shortest / SHORT_WALK, 1)))
