@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.generator.furniture import IN_NOOK, NOOK, Piece, furnished, shadow_in
 from engine.generator.patrols import enemies_of
-from engine.generator.plan import Plan, Space, Stretch, plan_of
+from engine.generator.plan import Plan, Point, Space, Stretch, plan_of
 from engine.generator.recipe import Recipe
 from engine.importers.draft import Entry
 from engine.importers.writing import LISTS, _pairs
@@ -73,7 +73,7 @@ def _margins(width: int, height: int, true_width: float, true_height: float) -> 
 
 
 def _contents(plan: Plan, ends: tuple[Space, Space], chance: Random) -> Iterator[Piece]:
-    doorways = defaultdict(list)
+    doorways: dict[Space, list[Point]] = defaultdict(list)
     for gap, *sides in plan.doors:
         for side in sides:
             doorways[side] += [gap.point(gap.begin), gap.point(gap.end)]

@@ -2,6 +2,7 @@
 
 A frame is one turn of the event loop: events, the update, drawing and the flip. Frames are paced at 60 a second, as in
 the window, so that work in the background gets its usual share. With no display, SDL's dummy driver stands in.
+With STEALTHLAB_REFERENCE set, it also times the large reference levels.
 """
 
 import math
@@ -10,22 +11,20 @@ import platform
 import sys
 import tempfile
 import time
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import pygame
 
-from assets import bundled_levels
 from engine.live.cast import Role
 from planner.settings import Settings
 from sandbox.window.app import FRAME_RATE, GIL_TURN, has_display
+from tests.benchmarks.levels import LARGE_LEVELS, REFERENCE, fenced_level, path_of
 from tests.sandbox.driver import Driver, button, key_events, level_path, motion
 
 LEVEL, DIRECTOR_LEVEL, SIZE = "harbour", "downtown", (1280, 800)
 SPHERES, NODES = 1500, 25_000
 TREE_SAMPLES = 100_000
-FENCE = (1.2, 1.3)  # m from the goal to the inside and the outside of a fence around it
 FRAMES = 300
 BUDGET = 16  # ms
 IDLE_SECONDS = 3
@@ -64,19 +63,10 @@ def time_playthroughs(driver):
     driver.press("I")
 
 
-def fenced_level():
-    """The level with its goal fenced off. As it is, searches solve it with a few thousand nodes at the most."""
-    level = tomllib.loads(bundled_levels()[LEVEL].read_text("utf-8"))
-    x, y = level["goal"]["at"]
-    hole, outline = ([(x - r, y - r), (x + r, y - r), (x + r, y + r), (x - r, y + r)] for r in FENCE)
-    level["walls"].append({"polygon": outline, "holes": [hole], "see_through": True})
-    return level
-
-
 def time_tree(driver):
     driver.state.settings = Settings(searches=1, samples=TREE_SAMPLES)
     with tempfile.TemporaryDirectory() as folder:
-        driver.drop(level_path(Path(folder), fenced_level()))
+        driver.drop(level_path(Path(folder), fenced_level(LEVEL)))
     driver.press("0", "T", ".", ".")  # more than a sample a frame, so that no two frames are alike
     mode, tree = driver.state.mode, f"tree of {NODES:,} nodes"
     first = int(np.searchsorted(mode.view.trace.sizes, NODES))
@@ -108,6 +98,19 @@ def time_mob(driver):
         measure(f"Director, mob of {max(mobs)}{name}", driver)
 
 
+def time_large_level(name):
+    driver = Driver(path_of(name), Settings(), SIZE).settle()
+    measure(f"{name}, playthrough, heat map", driver)
+    measure_dragging(f"{name}, panning", driver)
+    driver.press("C")
+    crowd = f"{name}, {len(driver.state.mode.crowd):,} spheres"
+    measure(crowd, driver)
+    measure_dragging(f"{crowd}, panning", driver)
+    driver.press("I")
+    measure(f"{crowd}, t ± α", driver)
+    driver.close()
+
+
 def idle_share(driver):
     """Of one core, in the real loop."""
     driver.state.playing = False
@@ -130,8 +133,11 @@ def main():
     time_playthroughs(driver)
     time_tree(driver)
     time_mob(driver)
-    print(f"\npaused and untouched: {idle_share(driver):.1%} of one core")
+    idle = idle_share(driver)
     driver.close()
+    for name in LARGE_LEVELS if REFERENCE else ():
+        time_large_level(name)
+    print(f"\npaused and untouched: {idle:.1%} of one core")
 
 
 if __name__ == "__main__":
