@@ -57,7 +57,9 @@ def set_out(problem: Problem, tree: Tree) -> None:
         route[step].waypoint, at = at, waypoints[at].toward_start
     _on_to_the_goal(problem, tree, steps)
     scout.failures, scout.reserve = 0, 0.0
-    if problem.style.kill_worth > 0 and (scout.outings == 0 or tree.counts[0].best >= 0):  # a way out comes first
+    # After a hunt that got nowhere, any way out comes first.
+    scout.hunting = problem.style.kill_worth > 0 and (scout.outings == 0 or tree.counts[0].best >= 0)
+    if scout.hunting:
         if scout.outings % 2 and problem.full_health < math.inf:  # for a fight that stands in the way of the goal
             scout.reserve = random_pair(tree.sampler)[0] * problem.full_health
         reconsider(problem, tree)
@@ -92,6 +94,8 @@ def _choose(problem: Problem, tree: Tree, node: Row, waypoint: int) -> int:
         if post.enemy < 0:
             if walk * whim < pack_ticks:
                 pack_post, pack_ticks = index, walk * whim
+        elif not tree.scout[0].hunting:
+            continue
         elif post.damage >= spare:
             needs_pack = True
         else:

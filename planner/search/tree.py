@@ -68,6 +68,7 @@ SCOUT = columns(
     on_lifeline="?",  # then each step is a tick, and its waypoint a point of their lattice
     errand="i8",  # the post that the route leads to; -1 for the goal
     failures="i8",  # errands in a row that came to nothing
+    hunting="?",
     reserve="f8",  # health that it will not spend on hunting
 )
 # A leg of a way that is being tidied, and how things stand at its end: as the plan is, and in the change being tried.
