@@ -129,6 +129,8 @@ class Painter:
             actors.draw_waiting_player(canvas, self.level)
         if scene.answer:
             scene.answer.draw_marks(canvas)
+            if scene.playthrough and scene.moment:  # who would otherwise walk under them
+                actors.draw_player(canvas, self.level, scene.moment)
         if scene.sketch:
             draw_sketch(canvas, scene.sketch)
         key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools, scene.answer

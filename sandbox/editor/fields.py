@@ -14,7 +14,7 @@ from engine.level.fields import Table
 from engine.level.mistakes import KeyPath
 from sandbox.editor.items import Item, part_of
 
-LEVEL_KEYS = ("name", "size", "grid", "background", "director")  # the rest are items of their own
+LEVEL_KEYS = ("name", "size", "grid", "background", "expect", "director")  # the rest are items of their own
 NEW_BACKGROUND_SCALE = 0.05  # m a pixel, until a person sets it
 
 

@@ -27,11 +27,14 @@ from sandbox.window.modes import (
     TreeMode,
 )
 from sandbox.window.modes.mode import Family, Mode
+from sandbox.window.modes.questions import QUESTIONS
+from sandbox.window.modes.questions.stealth import Showing, StealthMode
 from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
 from sandbox.window.screenshot import save_heat_table
 from sandbox.window.state import Dialog, Page, State, after
 
-PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY)
+PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
+PAGED = tuple(family for family in Family if family != Family.QUESTIONS)
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -86,8 +89,8 @@ def _flip(members: set[Any], member: object) -> None:
 def _escape(state: State) -> None:
     if state.dialog:
         state.dismiss()
-    elif state.mode.job.busy and not (isinstance(state.mode, EditMode) and state.mode.has_hold):
-        state.mode.job.stop.set()
+    elif state.mode.running.busy and not (isinstance(state.mode, EditMode) and state.mode.has_hold):
+        state.mode.running.stop.set()
     else:
         state.mode.deselect()
 
@@ -113,13 +116,16 @@ _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
 _searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
+_asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 
 # fmt: off
 ACTIONS = {
     "playthrough": _mode("V", "Playthrough", "Watch one playthrough", PlaythroughMode),
     "crowd": _mode("C", "Crowd", "Watch all playthroughs at once", CrowdMode),
-    "tree": _mode("T", "Search tree", "Step through one search", TreeMode),
+    "tree": _mode("T", "Tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
+    "questions": Action("Modes", ("F2",), "Questions", "Ask about stealth, routes, guards and changes",
+                        lambda s: s.switch(s.asked), lambda s: s.mode.family == Family.QUESTIONS),
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
     "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
     "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
@@ -143,7 +149,7 @@ ACTIONS = {
 
     "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
     "watched": _overlay("G", "Grid", "Watched cells: faint maybe, strong surely", Overlay.WATCHED),
-    "routes": _overlay("R", "Routes", "Patrol routes", Overlay.ROUTES),
+    "routes": _overlay("R", "Patrols", "Patrol routes", Overlay.ROUTES),
     "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.view.fit()),
     "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.view.zoom(ZOOM_STEP), repeats=True),
     "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.view.zoom(1 / ZOOM_STEP), repeats=True),
@@ -166,6 +172,13 @@ ACTIONS = {
                     lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, list(Colouring)))),
     "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
 
+    "question": _asking(("Tab",), "", "The next question", lambda s: s.switch(after(type(s.mode), QUESTIONS))),
+    "work-out": _asking(("Enter",), "Work it out", "Work out the styles, the guards or the sweep",
+                        lambda s: s.mode.work_out()),
+    "showing": _asking(("B",), "", "The proof's spread, fastest way or safest way",
+                       lambda s: s.mode.show(after(s.mode.showing, list(Showing))),
+                       applies=lambda s: isinstance(s.mode, StealthMode)),
+
     "mesh": _tool("M", "Mesh", "The navigation mesh and its graph", Tool.MESH),
     "flow": _tool("W", "Flow", "Flow distance, and the escape route", Tool.FLOW),
     "active": _tool("S", "Active", "The Active Area Set, in blue", Tool.ACTIVE),
@@ -185,10 +198,11 @@ ACTIONS = {
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),
     "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
-    "style": _searching(("M",), "", "Search in the other style",
+    "style": _searching(("M",), "", "Search in the next style",
                         lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
-    "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page)))),
+    "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page))),
+                 families=PAGED),
     "export": _searching(("Ctrl+E",), "CSV", "Save the heat maps as CSV", save_heat_table),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
     "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),

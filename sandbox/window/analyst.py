@@ -26,7 +26,7 @@ class Results:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.occupancy = analysis, analysis.occupancy
-        self.summary, self.listing, self.maps = summarize(analysis), Listing(analysis.batch), HeatMaps(analysis)
+        self.summary, self.listing, self.maps = summarize(analysis), Listing(analysis), HeatMaps(analysis)
 
 
 class Analyst(Job):
@@ -36,7 +36,7 @@ class Analyst(Job):
         self, source: Source, settings: Settings, workers: int | None, earlier: Occupancy | None = None
     ) -> None:
         super().__init__(source)
-        self.settings, self.workers, self.done = settings, workers, 0
+        self.settings, self.workers = settings, workers
         self.results: Results | None = None
         self.is_saved = bool(source.results) and not source.holds_runs
         self.has_kernels, self._earlier, self._next_refresh = False, earlier, 0.0
@@ -70,7 +70,7 @@ class Analyst(Job):
         self.results, self._earlier = Results(analysis), None
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
-        self.stage, self.done = Stage.SEARCHING, done
+        self.stage, self.count = Stage.SEARCHING, (done, self.settings.searches)
         if (now := time.monotonic()) >= self._next_refresh or (done >= FIRST_SEARCHES and not self.has_searched):
             self.results = Results(so_far())
             self._next_refresh = now + max(

@@ -270,7 +270,7 @@ class Window:
         self.frame.flip()
         # The notice is the one that was drawn, so that one more frame follows to wipe it.
         self._animated = bool(
-            (state.playing and state.mode.is_ready) or state.mode.job.busy or self.typing or notice or state.notice
+            (state.playing and state.mode.is_ready) or state.mode.running.busy or self.typing or notice or state.notice
         )
 
     def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:

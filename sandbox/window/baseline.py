@@ -1,18 +1,41 @@
-"""The results of the level as it was last saved, which an edit's are compared with."""
+"""The results of the level as it was last saved, and how an edit's differ from them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.level.draft import Draft
+from planner.results.analysis import Analysis
+from planner.results.heat import Heat
+from planner.studies.compare import compare
+from planner.studies.difference import Difference
+from planner.studies.trials import Crew
+from sandbox.draw.overlays.difference import DifferenceAnswer
 from sandbox.window.analyst import Analyst, Results
+from sandbox.window.study import Inquiry
 
 if TYPE_CHECKING:
     from sandbox.window.state import State
 
 
+class Changed:
+    """Before and after, from one set of seeds. A side whose own grid is not the shared one is searched again."""
+
+    def __init__(self, pair: tuple[Analysis, Analysis], crew: Crew, with_proof: bool = False) -> None:
+        self.comparison = compare(pair, pair[1].settings, crew, with_proof=with_proof)
+        difference = self.comparison.sides[1].difference
+        assert difference
+        self.difference, self.maps = difference, maps_of(difference)
+
+
+def maps_of(difference: Difference) -> dict[Heat, DifferenceAnswer]:
+    return {kind: DifferenceAnswer(change) for kind, change in difference.maps.items()}
+
+
 class Baseline:
     def __init__(self, state: "State") -> None:
         self.state, self.document = state, state.document
+        self.inquiry = Inquiry[Changed](state)
         self._kept: tuple[Draft, Analyst] | None = None
 
     @property
@@ -27,7 +50,30 @@ class Baseline:
         analyst = self._analyst
         return analyst.results if analyst and analyst.is_complete and self.document.is_dirty else None
 
+    @property
+    def pair(self) -> tuple[Analysis, Analysis] | None:
+        """Before and after, once both are whole."""
+        analyst, before = self.state.analyst, self.results
+        after = analyst.results if analyst.is_complete and self.state.follower.is_current else None
+        return (before.analysis, after.analysis) if before and after else None
+
+    @property
+    def obstacle(self) -> str:
+        """Why no comparison is on its way, though there are changes."""
+        analyst, now = self._analyst, self.state.analyst
+        if self.document.draft.faults[0]:
+            return "Mend the mistake to compare."
+        if not (now.busy or now.is_complete):
+            return "The searches must finish to compare."
+        return "The saved level cannot be analysed." if analyst and analyst.has_failed else self.inquiry.fault
+
     def update(self) -> None:
+        self._search()
+        self.inquiry.hold(pair := self.pair)
+        if pair and not self.inquiry.study:
+            self.inquiry.start(partial(Changed, pair))
+
+    def _search(self) -> None:
         """Searches of its own wait until the edit's are done."""
         state, saved, analyst = self.state, self.document.saved, self._analyst
         if state.follower.analysed == saved:

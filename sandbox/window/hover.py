@@ -93,6 +93,6 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
         lines.append(f"{HEAT_WORDS[kind].title}{'' if during == ALL_TIME else ' around now'}: {amount}")
     return (
         lines
-        if isinstance(state.mode, TreeMode) or state.mode.family == Family.PLAY or not counts
+        if isinstance(state.mode, TreeMode) or state.mode.family != Family.SEARCH or not counts
         else [*lines, "Click to list its playthroughs"]
     )

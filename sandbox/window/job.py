@@ -19,6 +19,7 @@ class Stage(StrEnum):
     GRID = "Building the grid"
     SEARCHING = "Searching"
     MESH = "Building the mesh"
+    STUDYING = "Studying"
 
 
 class Job(ABC):
@@ -28,6 +29,7 @@ class Job(ABC):
     def __init__(self, source: Source) -> None:
         self.source, self.stop = source, Stop()
         self.stage = self.first_stage if is_compiled(self.kernels) else Stage.COMPILING
+        self.count: tuple[float, int] | None = None  # how much is done, of how much
         self._future: Future[None] | None = None
         self._checked = False
 

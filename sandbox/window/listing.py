@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.playthrough import PARTS, Outcome, Playthrough, Playthroughs
-from planner.search.job import Batch
+from planner.results.analysis import Analysis
+from planner.results.risk import risks_of
 
 ANY = (-math.inf, math.inf)
 
@@ -19,6 +20,7 @@ class Column(StrEnum):
     TIME = "Time"
     KILLS = "Kills"
     HEALTH = "Health"
+    RISK = "Risk"
 
 
 class Ending(StrEnum):
@@ -49,7 +51,8 @@ class Query:
 
 
 class Listing:
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, analysis: Analysis) -> None:
+        batch = analysis.batch
         self.runs = runs = Playthroughs.joined([batch.playthroughs, batch.deaths])
         self.reached = runs.headers["outcome"] == Outcome.GOAL
         self.values = {
@@ -57,6 +60,7 @@ class Listing:
             Column.TIME: runs.last_points["time"],
             Column.KILLS: runs.kills,
             Column.HEALTH: runs.last_points["health"],
+            Column.RISK: np.append(analysis.risks, risks_of(analysis.occupancy, batch.deaths)),
         }
         self._answer: tuple[Query, Array] | None = None
         self._deeds: tuple[Box, dict[Deed, Array]] | None = None

@@ -45,6 +45,9 @@ MAKING_ACTIONS = {
     "select-all": _edit(("Ctrl+A",), "All", "Select everything",
                         lambda s: s.mode.editor.select(every_item(s.mode.editor.draft.level))),
     "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
+    "difference": _edit(("7",), "Map", "Map the change since the save",
+                        lambda s: setattr(s.mode, "with_difference", not s.mode.with_difference),
+                        lambda s: s.mode.with_difference),
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.keeper.save()),
 
     "advise": _play(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),

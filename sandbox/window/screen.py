@@ -12,7 +12,9 @@ from sandbox.draw.theme import COLOURS
 from sandbox.window.kept import KeptParts
 from sandbox.window.modes import TreeMode
 from sandbox.window.modes.mode import Family
+from sandbox.window.modes.questions import SweepMode
 from sandbox.window.panels.floating import draw_dialog, draw_notice
+from sandbox.window.panels.questions.sweep_page import draw_sweep_charts
 from sandbox.window.panels.side import draw_side_panel
 from sandbox.window.panels.timeline import Timeline
 from sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
@@ -49,7 +51,10 @@ def layout_of(size: tuple[int, int]) -> Layout:
 def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
-    _draw_view(ui, layout.view, scene)
+    if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
+        kept.draw(ui, "charts", layout.view, swept, lambda: draw_sweep_charts(ui, layout.view, swept))
+    else:
+        _draw_view(ui, layout.view, scene)
     title = state.document.draft.level.name, state.document.is_dirty
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
     kept.draw(ui, "overlays", layout.overlay_bar, state.heat.alpha, lambda: draw_overlay_bar(ui, layout.overlay_bar))

@@ -26,8 +26,11 @@ from sandbox.window.keeper import Keeper, Question
 from sandbox.window.listing import Query
 from sandbox.window.modes import MODES, DirectorMode, EditMode, PlaythroughMode
 from sandbox.window.modes.mode import Family, Mode
+from sandbox.window.modes.questions import StealthMode
 from sandbox.window.modes.searches import SearchMode
+from sandbox.window.study import Study
 from sandbox.window.tasks import in_background
+from sandbox.window.verdict import Verdict
 from sandbox.window.view import View
 
 Choice = TypeVar("Choice")
@@ -71,7 +74,8 @@ class State:
         self.error, self._notice, self._notice_ends = "", "", 0.0
         self.modes: tuple[Mode, ...] = tuple(mode(self) for mode in MODES)
         self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
-        self._search_heat = HeatSwitches(Heat)
+        self.asked: type[Mode] = StealthMode  # the question that was last open
+        self._search_heat, self._answer_heat = HeatSwitches(Heat), HeatSwitches(Heat, shown=False)
         self._opening: tuple[str, Future[tuple[Source, Painter]]] | None = None
         self._jobs: list[Job] = []
         self._show(source, Painter(source.level_file.level, source.folder))
@@ -145,9 +149,9 @@ class State:
     def _show(self, source: Source, painter: Painter) -> None:
         self.source, self.view = source, View()
         self.document, self.time = Document(source), 0.0
-        self.follower, self.baseline = Follower(self, painter), Baseline(self)
+        self.follower, self.baseline, self.verdict = Follower(self, painter), Baseline(self), Verdict(self)
         self.latest: Results | None = None  # with any searches in them; after an edit, from before it
-        self._search_heat.forget()
+        self._forget_heat()
         for mode in self.modes:
             mode.open()
         if source.holds_runs or (not source.results and self.level.loot_spots and not self.level.enemies):
@@ -161,11 +165,16 @@ class State:
             self.tell(f"Warning: {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
         self.keeper = Keeper(self, source)
 
+    def _forget_heat(self) -> None:
+        self._search_heat.forget()
+        self._answer_heat.forget()
+
     def _start_over(self) -> None:
         """With another level, or the same one changed."""
         for job in self._jobs:
             job.stop.set()
         self._find(DirectorMode).open()
+        self.verdict.inquiry.drop()
         self._reset_searches()
         self.mode.job.start()
 
@@ -180,7 +189,7 @@ class State:
         self.source = replace(self.source, level_file=level_file, results=None)
         if (before.size, before.grid.cell) != (level.size, level.grid.cell):
             self.latest = None
-            self._search_heat.forget()
+            self._forget_heat()
         self._start_over()
 
     def search(self, **changes: Any) -> None:
@@ -206,7 +215,7 @@ class State:
         self.reveal_selected = False  # scroll the list to it, on the next frame
         for mode in self.modes:
             if isinstance(mode, SearchMode):
-                mode.job, mode.heat = self.analyst, self._search_heat
+                mode.job, mode.heat = self.analyst, self._search_heat if mode.shares_heat else self._answer_heat
                 mode.reset()
 
     def keep(self, job: JobKind) -> JobKind:
@@ -224,7 +233,8 @@ class State:
         """Take in what the background has finished, and let time pass."""
         try:
             self._finish_opening()
-            self.mode.job.check()
+            for job in (self.mode.job, *(job for job in self._jobs if isinstance(job, Study))):
+                job.check()
         except InputError as error:
             self.complain(error)
         if (results := self.analyst.results) is not self.results and results:
@@ -235,6 +245,7 @@ class State:
         self._find(EditMode).take_drag()
         self.follower.update()
         self.baseline.update()
+        self.verdict.update()
         self.mode.advance(seconds if self.playing and not self.view.scrubbing else 0.0)
 
     def _find(self, kind: type[ModeKind]) -> ModeKind:

@@ -4,7 +4,7 @@ Drawing a control also lists its zone, and the next pointer event goes to the to
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -99,10 +99,10 @@ class Ui:
         action = ACTIONS[name]
         return self.width_of(action.label) + self.width_of(action.keys[0], SMALL) + 2 * PADDING + 6
 
-    def button(self, name: str, rect: FRect, picture: str = "", with_key: bool = True) -> None:
+    def button(self, name: str, rect: FRect, picture: str = "", with_key: bool = True, lit: bool = False) -> None:
         """The button of an action, with its icon or with its label and key."""
         action, colour = ACTIONS[name], COLOURS.text
-        self.face(rect, action.is_on(self.state))
+        self.face(rect, lit or action.is_on(self.state))
         if name in ICONS:
             self.stamp(icon(picture or name, round(14 * self.point), colour), rect.center)
         elif len(action.label) == 1 or not with_key:
@@ -133,13 +133,20 @@ class Ui:
             left += width + spare + GAP
 
     def tabs(
-        self, name: str, row: FRect, labels: dict[Any, str], chosen: object, choose: Callable[[Any], object]
+        self,
+        name: str,
+        row: FRect,
+        labels: dict[Any, str],
+        chosen: object,
+        choose: Callable[[Any], object],
+        tips: Mapping[Any, str] | None = None,
     ) -> None:
         """One of several choices, which the key of the action `name` goes round."""
         for (choice, label), rect in zip(labels.items(), cut(row, len(labels)), strict=True):
             self.face(rect, choice == chosen)
             self.text(label, rect.center, colour=COLOURS.text, anchor="center", most=rect.width - GAP)
-            self.zone(rect, name, tip_of(name), click=partial(choose, choice))
+            about, key = tip_of(name)
+            self.zone(rect, name, [tips[choice] if tips else about, key], click=partial(choose, choice))
 
     def slider(
         self, name: str, rect: FRect, knobs: Sequence[float], move: Callable[[int, float], object], lit: bool

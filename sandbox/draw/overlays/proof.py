@@ -1,18 +1,19 @@
 """A proof: the reachable set, where it stops and who stops it, or the safest route and its tightest places."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 import pygame
 
 from engine.arrays import Array
+from engine.tolerances import INSTANT
 from planner.proof.answers import Front, Proof, Reason
 from sandbox.draw import sprites
+from sandbox.draw.camera import Pair
 from sandbox.draw.canvas import Canvas
 from sandbox.draw.legend import Legend
 from sandbox.draw.overlays.actors import BODY
-from sandbox.draw.text import width_of, write
+from sandbox.draw.overlays.labels import BADGE, draw_badge, draw_tag
 from sandbox.draw.theme import COLOURS, Colour, faded
 
 REACHED, EDGE = faded(COLOURS.player, 0.3), faded(COLOURS.trail, 0.75)
@@ -22,14 +23,29 @@ MOST_SQUARES = 500  # along a side of the picture; finer fronts are thinned, as 
 @dataclass(frozen=True)
 class ProofAnswer:
     proof: Proof
-    time: float | None = None  # of the front; None for all that it ever reaches
+    time: float | None = field(default=None, compare=False)  # of the front; None for all that it ever reaches
+    with_front: bool = True
+    with_places: bool = True
+    chosen: int | None = None  # of the tightest places
+    _frame: int | None = field(init=False, default=None)  # stands for the time, so that the floor is seldom redrawn
+
+    def __post_init__(self) -> None:
+        front = self.proof.front
+        if (
+            front
+            and self.with_front
+            and self.time is not None
+            and not (self.proof.reason and self.time >= front.duration)
+        ):
+            object.__setattr__(self, "_frame", int((self.time + INSTANT) / front.interval))
 
     def draw_floor(self, canvas: Canvas) -> None:
-        if not (front := self.proof.front):
+        if not (self.with_front and (front := self.proof.front)):
             return
-        squares = front.ever() if self.time is None else front.at(self.time)
-        stopped = self.proof.reason and (self.time is None or self.time >= front.duration)
-        _draw_front(canvas, front, squares, faded(COLOURS.fight, 0.9) if stopped else EDGE)
+        if self._frame is None:
+            _draw_front(canvas, front, front.ever(), faded(COLOURS.fight, 0.9) if self.proof.reason else EDGE)
+        else:
+            _draw_front(canvas, front, front.at(self._frame * front.interval), EDGE)
 
     def draw_marks(self, canvas: Canvas) -> None:
         proof, names = self.proof, self.proof.occupancy.level.enemy_names
@@ -37,33 +53,27 @@ class ProofAnswer:
             route = np.column_stack([proof.slack.route.points[axis] for axis in ("x", "y")])
             canvas.path(route, faded(COLOURS.backdrop, 0.7), 5)
             canvas.path(route, COLOURS.goal, 2.2)
+        radius = canvas.radius(BODY, 4) + 5 * canvas.point
         taken: list[pygame.Rect] = []
-        for number, place in enumerate(proof.slack.places if proof.slack else (), 1):
-            canvas.stamp(sprites.dot(round(20 * canvas.point), COLOURS.warning), place.at)
-            write(
-                canvas.surface,
-                str(number),
-                canvas.pixels(place.at),
-                12 * canvas.point,
-                COLOURS.backdrop,
-                "center",
-                True,
-            )
-            _tag(
-                canvas,
-                place.at,
-                10 * canvas.point,
-                f"{place.window:.1f} s, {names[place.enemy]}",
-                COLOURS.warning,
-                taken,
-            )
+        for index, place in enumerate(proof.slack.places if proof.slack and self.with_places else ()):
+            is_lit = self.chosen in (None, index)
+            draw_badge(canvas, place.at, str(index + 1), COLOURS.warning if is_lit else COLOURS.muted)
+            if index == self.chosen:
+                canvas.halo(closer := self._place_of(place.enemy), radius, COLOURS.warning, 2.4)
+                taken.append(pygame.Rect(0, 0, 2 * radius, 2 * radius).move_to(center=canvas.pixels(closer).tolist()))
+            if is_lit:
+                words = f"{place.window:.1f} s, {names[place.enemy]}"
+                draw_tag(canvas, place.at, BADGE / 2 * canvas.point, words, COLOURS.warning, taken)
         if proof.reason == Reason.WATCHED:
-            world, radius = proof.occupancy.world, canvas.radius(BODY, 4) + 5 * canvas.point
-            tick = min(round((self.time or 0) / world.tick), world.poses.shape[1] - 1)
             for enemy in proof.blockers:
-                at = float(world.poses["x"][enemy, tick]), float(world.poses["y"][enemy, tick])
+                at = self._place_of(enemy)
                 canvas.halo(at, radius, COLOURS.fight, 2.4)
-                _tag(canvas, at, radius, names[enemy], COLOURS.dead, taken)
+                draw_tag(canvas, at, radius, names[enemy], COLOURS.dead, taken)
+
+    def _place_of(self, enemy: int) -> Pair:
+        world = self.proof.occupancy.world
+        pose = world.poses[enemy, min(round((self.time or 0) / world.tick), world.poses.shape[1] - 1)]
+        return float(pose["x"]), float(pose["y"])
 
     def legends(self) -> list[Legend]:
         return []
@@ -86,17 +96,3 @@ def _draw_front(canvas: Canvas, front: Front, squares: Array, edge: Colour) -> N
     )
     size = np.minimum(far - corner, 4 * max(camera.size))  # a few squares fill the view by then
     canvas.surface.blit(pygame.transform.smoothscale(sprites.surface_of(shades), size.tolist()), corner.tolist())
-
-
-def _tag(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour, taken: list[pygame.Rect]) -> None:
-    """A label beside a mark, on the first side where it meets no other."""
-    size, (x, y) = 12 * canvas.point, canvas.pixels(at).tolist()
-    plate = pygame.Rect(0, 0, min(width_of(text, size, True), 160 * canvas.point) + size, 1.6 * size)
-    gap = radius + 3 * canvas.point
-    sides = [plate.move_to(midbottom=(x, y - gap)), plate.move_to(midtop=(x, y + gap))]
-    sides += [plate.move_to(midleft=(x + gap, y)), plate.move_to(midright=(x - gap, y))]
-    view = canvas.surface.get_rect()
-    plate = next((side for side in sides if side.collidelist(taken) < 0 and view.contains(side)), sides[0])
-    taken += [plate, pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)]
-    sprites.draw_plate(canvas.surface, plate, faded(COLOURS.backdrop, 0.85), 4 * canvas.point)
-    write(canvas.surface, text, plate.center, size, colour, "center", True, plate.width - size)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.errors import InputError
 from engine.level.draft import Draft, Put
 from engine.level.mistakes import Mistake
 from planner.grid.occupancy import Layout, layout_of
+from planner.results.heat import Heat
 from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.background import read_picture
 from sandbox.draw.overlays.sketch import Note, Sketch
@@ -30,6 +32,7 @@ MOST_NOTES = 12
 
 class EditMode(TimedMode):
     page_titles, family = ("Inspector", "Enemies", "Search"), Family.EDIT
+    with_difference = False  # from the level as it was saved, in place of the heat maps
 
     def open(self) -> None:
         self.editor = Editor(self.state.document, self.state.tell)
@@ -104,6 +107,8 @@ class EditMode(TimedMode):
             self.heat.layers(state.latest.maps, state.time) if state.latest and not self.editor.draft.faults[0] else ()
         )
         scene = Scene(layout, state.time, heat=heat, overlays=frozenset(state.overlays), sketch=self._sketch())
+        if self.with_difference and (changed := state.baseline.inquiry.value) and changed.maps:
+            scene = replace(scene, heat=(), answer=changed.maps[Heat.MOVEMENT])
         if moment := scene.moment:
             self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])
         return scene

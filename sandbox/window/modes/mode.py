@@ -28,6 +28,7 @@ class Family(Enum):
     DIRECTOR = auto()
     EDIT = auto()
     PLAY = auto()
+    QUESTIONS = auto()
 
 
 class Track(NamedTuple):
@@ -102,6 +103,11 @@ class Mode(ABC):
 
     @abstractmethod
     def deselect(self) -> None: ...
+
+    @property
+    def running(self) -> Job:
+        """The job whose progress shows, and that Esc cancels."""
+        return self.job
 
     @property
     def search(self) -> int | None:

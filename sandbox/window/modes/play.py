@@ -8,6 +8,8 @@ import numpy as np
 
 from engine.level.model import Level
 from engine.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from planner.grid.occupancy import Layout
+from planner.results.risk import risks_of
 from planner.search.tree import Kind
 from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.tree import kind_marks
@@ -32,6 +34,10 @@ def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
         marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
     fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
     return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
+
+
+def risky_line(run: Playthrough, layout: Layout) -> str:
+    return f"{playthrough_line(run)} Risk {risks_of(layout, run.alone())[0]:.1f} s."
 
 
 class TimedMode(SearchMode):
@@ -134,7 +140,7 @@ class PlaythroughMode(TimedMode):
             return f"No playthrough reached the goal. {hint}."
         if self.is_branch:
             return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."
-        return playthrough_line(self.run)
+        return risky_line(self.run, self.state.results.occupancy) if self.state.results else ""
 
 
 class CrowdMode(TimedMode):

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from typing import ClassVar
 
 from sandbox.draw.scene import Scene
 from sandbox.window.analyst import Results
@@ -9,6 +10,8 @@ from sandbox.window.modes.mode import Mode
 
 
 class SearchMode(Mode):
+    shares_heat: ClassVar[bool] = True  # or else it has maps of its own, and starts with none of the searches'
+
     @abstractmethod
     def reset(self) -> None:
         """Forget all that came from an earlier analysis."""

@@ -17,11 +17,12 @@ from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
 TIP_WIDTH = 320  # points, at the most
 HELP_COLUMNS = (
     ("Modes", "Playback", "List", "Editing"),
-    ("Heat maps", "Search tree", "Director", "Tools", "Playing"),
+    ("Heat maps", "Search tree", "Director", "Tools", "Playing", "Questions"),
     ("View", "Level"),
 )
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
 FAMILY_HELP = {
+    Family.QUESTIONS: "↑ and ↓ go through what the page lists. So does a click on its mark in the level.",
     Family.EDIT: "Drag with the right button to pan. The wheel zooms. Shift-click adds to the selection. "
     "Drop a picture on the window to trace it.",
     Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. "

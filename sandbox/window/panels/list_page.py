@@ -15,8 +15,9 @@ from sandbox.window.widgets import SMALL, Ui, take, tip_of
 from sandbox.wording import DEAD_STATES_NOTE, counted, figure
 
 # Points from the list's left to the right of each column.
-COLUMN_EDGES = {Column.SEARCH: 58, Column.TIME: 118, Column.KILLS: 168, Column.HEALTH: 230}
-ENDING_LEFT = 246
+COLUMN_EDGES = {Column.SEARCH: 50, Column.TIME: 102, Column.KILLS: 142, Column.HEALTH: 194, Column.RISK: 240}
+ENDING_LEFT = 251
+RISK_NOTE = "Risk is the seconds spent at the edge of being seen, or in a fight."
 ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm"}
 
 
@@ -89,7 +90,11 @@ def _draw_headings(ui: Ui, row: FRect) -> None:
         ui.zone(
             rect,
             name,
-            [tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}", tip_of(name)[1]],
+            [
+                tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}",
+                tip_of(name)[1],
+                *[RISK_NOTE] * (column == Column.RISK),
+            ],
             click=partial(ui.state.ask, **change),
         )
         left = rect.right
@@ -110,9 +115,11 @@ def _draw_rows(ui: Ui, area: FRect, listing: Listing) -> None:
         row, header = rows[place], listing.runs.headers[rows[place]]
         if place == selected or ui.hovers(rect):
             ui.face(rect, place == selected)
-        search, time, kills, health = (listing.values[column][row] for column in Column)
+        search, time, kills, health, risk = (listing.values[column][row] for column in Column)
         for words, edge in zip(
-            (str(search), f"{time:.1f} s", str(kills), figure(health)), COLUMN_EDGES.values(), strict=True
+            (str(search), f"{time:.1f} s", str(kills), figure(health), f"{risk:.1f}"),
+            COLUMN_EDGES.values(),
+            strict=True,
         ):
             ui.text(words, (rect.left + edge, rect.centery), 12.5, anchor="midright")
         reached = listing.reached[row]

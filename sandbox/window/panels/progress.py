@@ -11,10 +11,10 @@ from sandbox.window.widgets import Ui
 SWEEP, SWEEP_WIDTH = 1.6, 0.3  # s and share of the bar, while there is nothing to count
 
 
-def draw_progress(ui: Ui, row: FRect, job: Job, count: tuple[int, int] | None = None) -> None:
-    """`count` is how many are done, of how many."""
+def draw_progress(ui: Ui, row: FRect, job: Job) -> None:
+    count = job.count
     room = ui.buttons(["cancel"], row.inflate(0, -6), from_right=True).left - row.left - 10
-    words = job.stage + (" {:,} of {:,}".format(*count) if count else "")
+    words = job.stage + (f" {int(count[0]):,} of {count[1]:,}" if count else "")
     ui.text("Cancelling" if job.stop.is_set() else words, (row.left, row.top + 9), most=room)
     rail = FRect(row.left, row.top + 24, room, 4)
     ui.fill(rail, COLOURS.hover)

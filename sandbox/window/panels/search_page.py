@@ -5,26 +5,32 @@ from functools import partial
 from pygame import FRect
 
 from planner.results.summary import Summary
-from planner.search.styles import STYLES
+from planner.search.styles import DESCRIPTIONS, STYLES
 from sandbox.draw.theme import COLOURS
 from sandbox.window.state import State
-from sandbox.window.widgets import SMALL, Ui, cut, take
+from sandbox.window.widgets import GAP, SMALL, Ui, cut, take
 from sandbox.wording import percent, search_findings
 
 FIELDS = ("searches", "samples", "seed")
-CHART = 120  # points high, at the most
+STYLES_ABREAST = 3
+NEW_SEED = 72  # points wide
+FINDINGS, CHART = 140, 120  # points high; the chart at the most
 
 
 def draw_search_page(ui: Ui, column: FRect) -> None:
     state = ui.state
-    for name, heading, field in zip(FIELDS, cut(take(column, 16, 2), 3), cut(take(column, 28), 3), strict=True):
+    headings, fields = take(column, 16, 2), take(column, 28, 8)
+    ui.button("seed", seed := fields.move_to(width=NEW_SEED, right=fields.right), with_key=False)
+    headings.width = fields.width = seed.left - GAP - fields.left
+    for name, heading, field in zip(FIELDS, cut(headings, 3), cut(fields, 3), strict=True):
         ui.text(name.capitalize(), heading.midleft, SMALL, COLOURS.muted)
         ui.number(f"{name}-field", field, getattr(state.settings, name), partial(_search_with, state, name))
-    first, second, third = cut(take(column, 28, 14), 3)
-    styles = {style: style.capitalize() for style in STYLES}
-    ui.tabs("style", first.union(second), styles, state.settings.style, partial(_search_with, state, "style"))
-    ui.button("seed", third)
-    if not state.results:
+    for first in range(0, len(STYLES), STYLES_ABREAST):
+        styles = {style: style.capitalize() for style in list(STYLES)[first : first + STYLES_ABREAST]}
+        choose = partial(_search_with, state, "style")
+        ui.tabs("style", take(column, 24, 4), styles, state.settings.style, choose, DESCRIPTIONS)
+    take(column, ui.paragraph(DESCRIPTIONS[state.settings.style], column, SMALL) - column.top, 10)
+    if not state.results or column.height < FINDINGS:
         return
     ui.text("These describe the search, not the level", take(column, 18, 4).midleft, 12.5, bold=True)
     for label, value, detail in search_findings(state.results.summary):

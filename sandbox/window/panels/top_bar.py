@@ -7,7 +7,7 @@ from sandbox.draw.theme import COLOURS, ramp
 from sandbox.window.heat import ALPHAS
 from sandbox.window.widgets import SMALL, Ui
 
-MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "director", "edit", "attempt")
+MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups
 ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 70, 50, 40
 
@@ -16,8 +16,6 @@ def draw_title_bar(ui: Ui, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     row = bar.inflate(-20, 28 - bar.height)
     taken = ui.buttons(["screenshot", "help"], row, from_right=True)
-    if not ui.state.mode.directs:
-        ui.button("export", taken := row.move_to(width=CSV_WIDTH, right=taken.left - 4), with_key=False)
     for names, square in ((["zoom-out", "zoom-in", "fit"], 0), (["pan-left", "pan-up", "pan-down", "pan-right"], 22)):
         taken = ui.buttons(names, row.move_to(right=taken.left - SPACE), from_right=True, square=square)
     width = sum(map(ui.button_width, MODE_BUTTONS))
@@ -35,7 +33,8 @@ def draw_overlay_bar(ui: Ui, bar: FRect) -> None:
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
     row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.heat
     if not ui.state.mode.directs:
-        ui.buttons(["cones", "watched", "routes"], row, from_right=True)
+        ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
+        ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)
     right = row.left - 4
     for kind in heat.kinds:
         button = ui.buttons([kind.value], row.move_to(left=right + 4))

@@ -1,0 +1,38 @@
+"""What did my change do?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from planner.studies.measures import MAPS
+from planner.studies.trials import Crew
+from sandbox.draw.scene import Scene
+from sandbox.study_wording.figures import map_line
+from sandbox.window.analyst import Results
+from sandbox.window.baseline import Changed
+from sandbox.window.modes.questions.question import StudyMode
+
+
+class ChangeMode(StudyMode[Changed]):
+    title, asks, on_request = "Change", "What did my change do?", False
+    kind = MAPS[0]  # of the map that is shown
+
+    @property
+    def inputs(self) -> object:
+        return self.state.baseline.pair
+
+    def work(self, results: Results) -> Callable[[Crew], Changed] | None:
+        return partial(Changed, pair, with_proof=True) if (pair := self.state.baseline.pair) else None
+
+    def choose(self, steps: int) -> None:
+        self.kind = MAPS[(MAPS.index(self.kind) + steps) % len(MAPS)]
+
+    def dressed(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position, answer=self.found.maps.get(self.kind) if self.found else None)
+
+    def caption(self) -> str:
+        if not self.found:
+            return ""
+        if answer := self.found.maps.get(self.kind):
+            return f"{map_line(answer.change)}."
+        return "There is no map: the level's size has changed, or one side has no playthrough."

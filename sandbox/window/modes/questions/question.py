@@ -1,0 +1,117 @@
+"""What the modes that answer a question have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import ClassVar, Generic
+
+import numpy as np
+
+from engine.arrays import Array
+from planner.studies.trials import Crew
+from sandbox.draw.camera import Pair
+from sandbox.draw.scene import Scene
+from sandbox.window.analyst import Results
+from sandbox.window.job import Job
+from sandbox.window.modes.mode import Family, Mode, Track
+from sandbox.window.modes.play import TimedMode
+from sandbox.window.study import Inquiry, Value
+
+PICK_RADIUS = 14  # points
+
+
+class QuestionMode(TimedMode):
+    family, shares_heat = Family.QUESTIONS, False
+    title: ClassVar[str]  # on its tab
+    asks: ClassVar[str]
+
+    def reset(self) -> None:
+        self.chosen: int | None = None  # of the things that its page lists
+        self.rows_top = 0
+
+    def enter(self, before: Mode) -> None:
+        super().enter(before)
+        self.state.asked, self.state.time, self.state.view.following = type(self), 0.0, False
+
+    @property
+    def choices(self) -> int:
+        """How many things its page lists."""
+        return 0
+
+    def pick(self, index: int | None) -> None:
+        self.chosen, self.state.reveal_selected = index, True
+
+    def choose(self, steps: int) -> None:
+        if self.choices:
+            self.pick((min(steps, 0) if self.chosen is None else self.chosen + steps) % self.choices)
+
+    def deselect(self) -> None:
+        self.pick(None)
+
+    def click(self, pixel: Pair, point: float) -> None:
+        self.deselect()
+
+    def nearest(self, places: Array, pixel: Pair, point: float) -> int | None:
+        """Which of some places (n, 2) the pointer is on."""
+        distances = np.hypot(*(self.state.view.camera.project(*places.reshape(-1, 2).T) - pixel).T)
+        return int(distances.argmin()) if len(distances) and distances.min() <= PICK_RADIUS * point else None
+
+    def work_out(self) -> None:
+        self.state.tell("This answer is worked out by itself.")
+
+    def dressed(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position)
+
+    @property
+    def subject(self) -> Hashable:
+        return None
+
+    def track(self) -> Track | None:
+        return None
+
+    def caption(self) -> str:
+        return ""
+
+
+class StudyMode(QuestionMode, Generic[Value]):
+    """Its answer takes a study of its own."""
+
+    on_request: ClassVar[bool] = True  # as it takes many times as long as the searches
+
+    def open(self) -> None:
+        self.inquiry = Inquiry[Value](self.state)
+
+    @abstractmethod
+    def work(self, results: Results) -> Callable[[Crew], Value] | None:
+        """None if it cannot be done yet."""
+
+    @property
+    def inputs(self) -> object:
+        """All that the answer depends on."""
+        return self.state.level, self.state.settings
+
+    @property
+    def found(self) -> Value | None:
+        return self.inquiry.value
+
+    @property
+    def running(self) -> Job:
+        return self.inquiry.study if self.inquiry.study and self.inquiry.busy else self.job
+
+    def reset(self) -> None:
+        super().reset()
+        self.inquiry.hold(self.inputs)
+
+    def work_out(self) -> None:
+        if not self.state.results:
+            self.state.tell("The level's grid is not built yet.")
+        elif not self.inquiry.busy and (work := self.work(self.state.results)):
+            self.chosen, self.rows_top = None, 0
+            self.inquiry.hold(self.inputs)
+            self.inquiry.start(work)
+
+    def update(self, results: Results, seconds: float) -> None:
+        self.inquiry.hold(self.inputs)
+        if not (self.on_request or self.inquiry.study):
+            self.work_out()
+        super().update(results, seconds)

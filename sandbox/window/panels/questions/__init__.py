@@ -1,0 +1,36 @@
+"""The side panel's pages for the designer's questions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pygame import FRect
+
+from sandbox.window.modes import questions
+from sandbox.window.modes.questions.question import QuestionMode
+from sandbox.window.panels.questions.change_page import draw_change_page
+from sandbox.window.panels.questions.checks_page import draw_checks_page
+from sandbox.window.panels.questions.guards_page import draw_guards_page
+from sandbox.window.panels.questions.routes_page import draw_routes_page
+from sandbox.window.panels.questions.stealth_page import draw_stealth_page
+from sandbox.window.panels.questions.styles_page import draw_styles_page
+from sandbox.window.panels.questions.sweep_page import draw_sweep_page
+from sandbox.window.widgets import Ui, take
+
+PAGES: dict[type[QuestionMode], Callable[[Ui, FRect, Any], None]] = {
+    questions.StealthMode: draw_stealth_page,
+    questions.RoutesMode: draw_routes_page,
+    questions.StylesMode: draw_styles_page,
+    questions.GuardsMode: draw_guards_page,
+    questions.ChangeMode: draw_change_page,
+    questions.ChecksMode: draw_checks_page,
+    questions.SweepMode: draw_sweep_page,
+}
+FIRST_ROW = 4  # tabs
+
+
+def draw_questions(ui: Ui, column: FRect, mode: QuestionMode) -> None:
+    for kinds, gap in ((questions.QUESTIONS[:FIRST_ROW], 4), (questions.QUESTIONS[FIRST_ROW:], 12)):
+        titles, tips = {kind: kind.title for kind in kinds}, {kind: kind.asks for kind in kinds}
+        ui.tabs("question", take(column, 26, gap), titles, type(mode), ui.state.switch, tips)
+    ui.text(mode.asks, take(column, 18, 6).midleft, 13.5, bold=True, most=column.width)
+    PAGES[type(mode)](ui, column, mode)

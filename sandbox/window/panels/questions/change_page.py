@@ -1,0 +1,76 @@
+"""The page that sets the level as it was saved beside the level as it is."""
+
+from functools import partial
+
+from pygame import FRect
+
+from planner.studies.measures import KILL_MIX, MAPS, Figure
+from sandbox.draw.theme import COLOURS
+from sandbox.heat_wording import HEAT_WORDS
+from sandbox.study_wording.figures import (
+    FIGURE_WORDS,
+    change_cell,
+    grid_line,
+    slack_cell,
+    stealth_cell,
+    value_of,
+    with_interval,
+)
+from sandbox.window.baseline import Changed
+from sandbox.window.modes.questions import ChangeMode
+from sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
+from sandbox.window.widgets import SMALL, Ui, take
+from sandbox.wording import figure
+
+HEADINGS = {"Saved": 158, "Now": 226, "Change": 304}
+FIGURES = [name for name in Figure if name not in (*KILL_MIX, Figure.DEAD_STATES)]
+NO_EDITS = (
+    "Nothing has changed since the level was saved. Press E and edit it, then come back for a table of before and "
+    "after, and a map of the difference."
+)
+
+
+def outcome_line(changed: Changed) -> str:
+    if changed.difference.identical:
+        return "Every search plays out the same."
+    return "No difference beyond noise." if changed.difference.within_noise else "It plays differently, beyond noise."
+
+
+def draw_change_page(ui: Ui, column: FRect, mode: ChangeMode) -> None:
+    state, found = ui.state, mode.found
+    if not state.document.is_dirty or state.baseline.obstacle:
+        say(ui, column, state.baseline.obstacle if state.document.is_dirty else NO_EDITS)
+        return
+    if not found:
+        draw_request(ui, column, mode)
+        return
+    sides = found.comparison.sides
+    say(ui, column, outcome_line(found), COLOURS.text)
+    draw_headings(ui, column, "", HEADINGS)
+    proofs = [side.proof or {} for side in sides]
+    for label, cells in (
+        ("Stealth", [*map(stealth_cell, proofs)]),
+        ("Slack", [slack_cell(proof).replace("at least ", "≥ ") for proof in proofs]),
+        ("Fastest unseen", [figure(proof["fastest"], "s") for proof in proofs]),
+    ):
+        moved = cells[0] != cells[1]
+        _draw_row(ui, take(column, 22, 0), label, [*cells, "changed" if moved else "same"], moved)
+    for name in FIGURES:
+        change, label, row = found.difference.figures[name], FIGURE_WORDS[name].label, take(column, 22, 0)
+        cells = [value_of(name, change.before), value_of(name, change.after), change_cell(name, change)]
+        _draw_row(ui, row, label, cells, change.beyond_noise)
+        if ui.hovers(row):  # intervals are too dear for every frame
+            saved, now = (with_interval(name, side.searched.measures.estimates()[name]) for side in sides)
+            ui.zone(row, label, [f"{label}, with 95% intervals", f"Saved: {saved}", f"Now: {now}"])
+    take(column, 0, 10)
+    titles = {kind: f"Map of {HEAT_WORDS[kind].title.lower()}" for kind in MAPS}
+    ui.tabs("next", take(column, 26), titles, mode.kind, partial(setattr, mode, "kind"), titles)
+    grid = grid_line(found.comparison.grid.model_dump())
+    footnote(ui, column, f"Means. Both sides have the same seeds and one grid: {grid}.")
+
+
+def _draw_row(ui: Ui, row: FRect, label: str, cells: list[str], moved: bool) -> None:
+    ui.text(label, (row.left + INSET, row.centery), SMALL, COLOURS.muted)
+    colours = COLOURS.text, COLOURS.text, COLOURS.accent if moved else COLOURS.faint
+    for words, edge, colour in zip(cells, HEADINGS.values(), colours, strict=True):
+        ui.text(words, (row.left + edge, row.centery), SMALL, colour, "midright", colour == COLOURS.accent)

@@ -1,0 +1,46 @@
+"""The page for the proof: its verdict in full, its two ways to replay, and the tightest places."""
+
+from pygame import FRect
+
+from planner.proof.answers import Reason
+from sandbox.draw.theme import COLOURS
+from sandbox.proof_wording import slack_line, tight_rows, verdict_detail
+from sandbox.window.modes.questions.stealth import Showing, StealthMode
+from sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, say
+from sandbox.window.panels.table import ROW
+from sandbox.window.widgets import SMALL, Ui, take
+
+SHOWING_TIPS = {
+    Showing.SPREAD: "Where an unseen player can be, as time runs",
+    Showing.FASTEST: "Replay the fastest unseen way that was found",
+    Showing.SAFEST: "Replay the unseen way with the most slack",
+}
+HEADINGS = {"Safe for": 292}
+TIGHT_ROW = ROW + 17
+
+
+def draw_stealth_page(ui: Ui, column: FRect, mode: StealthMode) -> None:
+    if not (proven := ui.state.verdict.proven):
+        say(ui, column, ui.state.verdict.inquiry.fault, COLOURS.warning)
+        return
+    summary = proven.summary
+    say(ui, column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)
+    if not proven.proof.witness:
+        if summary["reason"]:
+            say(ui, column, "The spread errs in the player's favour. Where it stops, in red, is as far as anyone gets.")
+        if summary["reason"] == Reason.WATCHED:
+            several = len(summary["blockers"]) > 1
+            say(ui, column, "The blockers are ringed in red, and none is spare." if several else "It is ringed in red.")
+        return
+    labels = {showing: showing.value for showing in Showing}
+    ui.tabs("showing", take(column, 26, 10), labels, mode.showing, mode.show, SHOWING_TIPS)
+    if not (rows := tight_rows(summary)):
+        return
+    draw_headings(ui, column, "Tightest places", HEADINGS)
+    tips = [[f"At {where} m", "Click to go to that place and time"] for _, where, *_ in rows]
+    for index, row in choices(ui, column, mode, TIGHT_ROW, tips.__getitem__):
+        number, _, window, during, enemy = rows[index]
+        left = draw_badge(ui, row.left, row.centery, number, COLOURS.warning)
+        safe = ui.text(window, (row.left + HEADINGS["Safe for"], row.centery), 14, anchor="midright", bold=True)
+        ui.text(f"Closed by {enemy}", (left, row.top + 12), PROSE, most=safe.left - left - 8)
+        ui.text(f"Open from {during}", (left, row.top + 28), SMALL, COLOURS.muted)

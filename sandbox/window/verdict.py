@@ -1,0 +1,64 @@
+"""The proof of the open level, made again after each edit."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from planner.grid.occupancy import Occupancy
+from planner.proof.prove import prove
+from planner.proof.summary import summarize_proof
+from planner.results.summary import Summary
+from planner.studies.trials import Crew
+from sandbox.window.study import Inquiry
+
+if TYPE_CHECKING:
+    from sandbox.window.state import State
+
+HEAD_START = 0.5  # s that searches have the cores to themselves, so that the heat maps follow an edit at once
+
+
+class Proven:
+    """A proof, with what the panels show of it."""
+
+    def __init__(self, occupancy: Occupancy, crew: Crew) -> None:
+        self.proof = proof = prove(occupancy.level, occupancy=occupancy, stop=crew.stop)
+        self.summary = summarize_proof(proof)
+        self.reached = np.bitwise_count(proof.front.frames).sum(axis=(1, 2)) if proof.front else np.zeros(1)  # squares
+
+
+class Verdict:
+    def __init__(self, state: "State") -> None:
+        self.state, self.inquiry = state, Inquiry[Proven](state)
+        self.last: Summary | None = None  # which may be from before an edit
+        self._saved: tuple[object, Summary] | None = None
+
+    @property
+    def proven(self) -> Proven | None:
+        """Of the draft as it stands."""
+        return self.inquiry.value if self.state.follower.is_current else None
+
+    @property
+    def is_coming(self) -> bool:
+        state, study = self.state, self.inquiry.study
+        if state.document.draft.faults[0]:
+            return False
+        return not state.follower.is_current or (study.busy if study else state.analyst.busy or bool(state.results))
+
+    @property
+    def when_saved(self) -> Summary | None:
+        """The verdict before the unsaved edits, if it was reached on the same grid as the present one."""
+        document, now = self.state.document, self.proven
+        if not (now and self._saved and document.is_dirty and self._saved[0] == document.saved):
+            return None
+        return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
+
+    def update(self) -> None:
+        state, results = self.state, self.state.results
+        is_due = results and (not state.analyst.busy or results.analysis.search_seconds > HEAD_START)
+        if results and is_due and state.follower.is_current and not self.inquiry.study:
+            self.inquiry.start(partial(Proven, results.occupancy))
+        if proven := self.proven:
+            self.last = proven.summary
+            if not state.document.is_dirty:
+                self._saved = state.document.saved, proven.summary
