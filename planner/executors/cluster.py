@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, InvalidStateError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -76,13 +76,11 @@ def _in_full(address: str) -> str:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Dask logs a traceback for each failure that is put in words here."""
-    logger = logging.getLogger("distributed")
-    before = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
-    try:
+    with ExitStack() as restoring:
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):  # each has a level of its own
+            restoring.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         yield
-    finally:
-        logger.setLevel(before)
 
 
 def _workers_of(client: Any, timeout: float) -> int | None:

@@ -21,6 +21,7 @@ from sandbox.cli.feedback import (
     warn_of_background,
 )
 from sandbox.cli.report import print_findings
+from sandbox.cli.studies.running import warn_of_idle_workers
 from sandbox.cli.tables import console, table
 from sandbox.run_wording import ambush_row, no_place_line, route_line, run_findings, runs_line
 from sandbox.sources import Source
@@ -67,6 +68,7 @@ def _report(
 
         check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), of_runs=True)
         warn_of_background(source)
+    warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
         compile_if_cold(Kernels.DIRECTOR)
         with source.placing_refusals(), progress_bar() as bar:

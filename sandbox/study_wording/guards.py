@@ -3,6 +3,7 @@
 from planner.proof.answers import Stealth
 from planner.studies.guards import Effect, Ranking, Removal
 from sandbox.study_wording.figures import change_phrases
+from sandbox.wording import counted
 
 MOST_PHRASES = 3
 
@@ -31,8 +32,9 @@ def idle_lines(ranking: Ranking) -> list[str]:
     """Those that do not matter."""
     leads = {
         Effect.NOTHING: "Changes nothing, as every search plays out the same without it",
-        Effect.NOISE: "Changes nothing beyond noise",
+        Effect.NOISE: f"Changes nothing beyond the noise of {counted(ranking.settings.searches, 'search', 'searches')}",
     }
-    names = {effect: [removal.name for removal in ranking.removals if removal.effect == effect] for effect in leads}
+    in_file_order = sorted(ranking.removals, key=lambda removal: (removal.kind, removal.index))
+    names = {effect: [removal.name for removal in in_file_order if removal.effect == effect] for effect in leads}
     lines = [f"{lead}: {', '.join(names[effect])}." for effect, lead in leads.items() if names[effect]]
     return lines or ["Every one of them changes something."]

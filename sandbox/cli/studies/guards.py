@@ -37,7 +37,13 @@ def _print(ranking: Ranking) -> None:
     if not ranking.measures.playthroughs:
         out.print("No search reaches the goal as the level stands, so little can be compared.", style="yellow")
     rows = [
-        [str(rank), one.name, "{:g}, {:g}".format(*one.at), percent(one.difference.searches_changed), removal_line(one)]
+        [
+            str(rank),
+            one.name,
+            "{:.1f}, {:.1f}".format(*one.at),
+            percent(one.difference.searches_changed),
+            removal_line(one),
+        ]
         for rank, one in enumerate(ranking.removals, 1)
         if one.effect in (Effect.VERDICT, Effect.CHANGE)
     ]

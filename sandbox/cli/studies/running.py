@@ -14,7 +14,7 @@ from planner.results.folder import check_folder, write_folder
 from planner.results.saving import holds_runs
 from planner.studies.grid import VariantError
 from planner.studies.trials import Crew
-from sandbox.cli.feedback import compile_if_cold, progress_bar
+from sandbox.cli.feedback import compile_if_cold, progress_bar, remark
 from sandbox.cli.tables import table
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
@@ -25,6 +25,7 @@ COLUMN_GAP = 3  # characters
 @contextmanager
 def crew_for(sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str) -> Iterator[Crew]:
     """With a progress bar. A refusal of one of the levels gets its file and line."""
+    warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
         compile_if_cold(Kernels.SEARCH)
         with progress_bar() as bar, sources[0].placing_refusals():
@@ -33,6 +34,11 @@ def crew_for(sources: Sequence[Source], workers: int | None, cluster: str | None
                 yield Crew(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
             except VariantError as error:
                 raise sources[min(error.variant, len(sources) - 1)].level_file.refusal(error.mistake) from None
+
+
+def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:
+    if workers and cluster:
+        remark("warning: --workers does nothing with --cluster, which uses every worker that the cluster has")
 
 
 def check_out(folder: Path, names: Iterable[str]) -> None:

@@ -129,8 +129,9 @@ def test_a_scheduler_with_no_workers_or_with_strangers_is_refused(empty, tmp_pat
         list(in_order(joined_late, abs, [1]))
 
 
-def test_a_scheduler_that_goes_away_ends_the_jobs(empty):
-    with cluster._Cluster(empty.client, empty.address) as executor:
+def test_a_scheduler_that_goes_away_ends_the_jobs(empty, monkeypatch):
+    monkeypatch.setattr(cluster, "_require_workers", lambda *_: None)  # so that the job waits
+    with cluster_at(empty.address) as executor:
         job = executor.submit(abs, 1)
         empty.scheduler.close()
         assert "stopped answering" in str(job.exception(60))

@@ -1,0 +1,21 @@
+import inspect
+import re
+
+from planner.studies.measures import Figure
+from sandbox.cli.arguments.studying import COMMANDS
+from tests.docs.tables import DOCS
+
+PAGE = (DOCS / "studies.md").read_text("utf-8")
+
+
+def test_the_python_examples_run():
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+        exec(example, names)
+    assert not names["change"].within_noise and names["after"].playthroughs == 300
+
+
+def test_every_option_and_figure_is_described():
+    options = {name for command in COMMANDS for name in inspect.signature(command).parameters} - {"level", "others"}
+    words = [*(f"--{name.replace('_', '-')}" for name in options), *(f"`{figure}`" for figure in Figure)]
+    assert [word for word in words if word not in PAGE] == []
