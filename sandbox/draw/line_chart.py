@@ -17,7 +17,10 @@ from sandbox.draw.theme import COLOURS, Colour, faded, ramp
 
 LEFT, RIGHT, TOP, BOTTOM, INSET = 56, 16, 42, 46, 22  # points
 ROW_SPACING, LABEL_GAP, DODGE, KEY_ROW = 36, 10, 4, 22  # points
-LINE_COLOURS = (COLOURS.accent, COLOURS.alarm, COLOURS.goal, COLOURS.hunter, COLOURS.enemy, COLOURS.tank)
+LINE_COLOURS = [
+    getattr(COLOURS, name)
+    for name in ("accent", "alarm", "goal", "hunter", "enemy", "fight", "white", "smoker", "fallen")
+]
 
 
 class Across(NamedTuple):
@@ -34,17 +37,21 @@ class Chart(NamedTuple):
     label: Callable[[float], str]
     least_top: float = 0.0  # so that the interval of next to nothing does not fill the chart
     step: float | None = None  # between rows; by default a round number
+    if_empty: str = "No search reached the goal"
 
 
 def line_colours(count: int) -> list[Colour]:
     if count <= len(LINE_COLOURS):
-        return list(LINE_COLOURS[:count])
+        return LINE_COLOURS[:count]
     return [tuple(colour) for colour in ramp("time")[np.linspace(0, 255, count).astype(int)].tolist()]
 
 
 def draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, chart: Chart, point: float) -> None:
     sprites.draw_plate(surface, pygame.Rect(card), COLOURS.panel, 8 * point)
     write(surface, chart.title, (card.left + 14 * point, card.top + 19 * point), 14 * point, bold=True)
+    if np.isnan(chart.values).all():
+        write(surface, chart.if_empty, card.center, 12 * point, COLOURS.muted, "center")
+        return
     plot = pygame.FRect(card.left + LEFT * point, card.top + TOP * point, 0, 0)
     plot.size = card.width - (LEFT + RIGHT) * point, card.height - (TOP + BOTTOM) * point
     xs = plot.left + INSET * point + across.places * (plot.width - 2 * INSET * point)

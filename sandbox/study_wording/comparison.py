@@ -73,10 +73,9 @@ def notes(comparison: Comparison) -> list[str]:
     """Wherever a side was not compared like for like, or not as it was given."""
     first, grid, lines = comparison.sides[0], comparison.grid, []
     for letter, side in zip(LETTERS, comparison.sides, strict=False):
-        own = side.own_grid.model_copy(update={"horizon": side.own_grid.horizon or grid.horizon})
-        if own != grid:
+        if own := {key: value for key, value in side.own_grid if value not in (None, getattr(grid, key))}:
             did = "was searched again" if side.was_saved else "was searched"
-            lines.append(f"{letter} has {grid_line(own.model_dump())}, so it {did} on the shared grid.")
+            lines.append(f"{letter} has {grid_line(own)}, so it {did} on the shared grid.")
         elif side.was_saved and side.was_searched:
             lines.append(f"{letter} was searched again, since it was saved with other settings than those asked for.")
         theirs, ours = asdict(side.settings), asdict(first.settings)

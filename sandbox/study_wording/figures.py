@@ -35,6 +35,7 @@ FIGURE_WORDS = {
     Figure.PACKS_USED: FigureWords("Packs used"),
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
 }
+GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
 MAP_WORDS = {Heat.MOVEMENT: "where players go", Heat.COMBAT: "where fights begin"}
 # Those that a row has room for.
 MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_LOST, Figure.COMPLETION_TIME)
@@ -106,4 +107,4 @@ def slack_cell(proof: Summary | None) -> str:
 
 
 def grid_line(grid: Mapping[str, float]) -> str:
-    return "cells of {cell:g} m, ticks of {tick:g} s, horizon {horizon:g} s".format(**grid)
+    return ", ".join(GRID_WORDS[key].format(value) for key, value in grid.items())

@@ -94,7 +94,8 @@ def _page(comparison: Comparison, pictures: dict[str, Picture]) -> bytes:
     sides = comparison.sides
     labels = [words.label_of(comparison, side) for side in sides]
     findings = [Statement(*words.side_findings(comparison, side)) for side in sides[1:]]
-    findings += [Statement(note, tone=Tone.WARNING) for note in words.notes(comparison)]
+    if notes := words.notes(comparison):
+        findings.append(Statement("Bear in mind", " ".join(notes), Tone.WARNING))
 
     def gallery(names: Sequence[str]) -> Gallery:
         return Gallery([pictures[name] for name in names if name in pictures])

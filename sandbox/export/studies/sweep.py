@@ -108,7 +108,8 @@ def _charts(swept: Sweep) -> Iterator[Chart]:
     if any(proof.get("stealth") == Stealth.POSSIBLE for proof in proofs):
         seconds, verdicts = partial(figure, unit="s"), exact(VERDICTS.index(proof["stealth"]) for proof in proofs)
         yield Chart("Stealth is possible", verdicts, lambda row: ("no", "unsure", "yes")[round(row)], step=1)
-        yield Chart("Slack, where limited", exact(None if p["unwatched"] else p["slack"] for p in proofs), seconds)
+        slacks = exact(None if proof["unwatched"] else proof["slack"] for proof in proofs)
+        yield Chart("Slack, where limited", slacks, seconds, if_empty="Unlimited wherever stealth is possible")
         yield Chart("Fastest unseen", exact(proof["fastest"] for proof in proofs), seconds)
     for name in (*MAIN_FIGURES, Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES):
         estimates = [point["figures"][name] for point in swept.points]

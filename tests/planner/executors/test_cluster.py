@@ -13,12 +13,10 @@ import pytest
 from distributed import Client, LocalCluster
 
 from engine.errors import InputError
-from planner.director.batch import direct
-from planner.director.summary import summarize_runs
 from planner.executors import cluster
 from planner.executors.cluster import cluster_at
 from planner.executors.jobs import in_order
-from planner.settings import RunSettings, Settings
+from planner.settings import Settings
 from planner.studies.sweep.run import plan_sweep, sweep
 from planner.studies.trials import Crew
 from sandbox.cli.app import main
@@ -92,16 +90,20 @@ def test_results_are_those_of_a_local_run_even_when_a_worker_is_killed(tmp_path,
             assert crew_saw == list(range(17)) and len(farm.client.nthreads()) == 1
             assert there.points == sweep(plan, Settings(200)).points
 
-            corridor, runs = level(scenes.corridor(40)), RunSettings(runs=3)
-            far, near = (summarize_runs(direct(corridor, runs, workers=1, executor=one)) for one in (executor, None))
-            assert far | {"seconds": 0} == near | {"seconds": 0}
-
         Path("a.toml").write_text(scenes.toml_of(fork(north(), south(), expect={"stealth": "possible"})))
         Path("b.toml").write_text(scenes.toml_of(fork(north(), expect={"mean_kills": (0, 1)})))
-        for command in ("guards a.toml", "compare a.toml b.toml", "check a.toml b.toml"):
-            arguments, before = [*command.split(), "--searches", "50", "--json"], jobs_done(farm)
-            there = main([*arguments, "--cluster", farm.address]), json.loads(capsys.readouterr().out)
-            assert there == (main(arguments), json.loads(capsys.readouterr().out)) and jobs_done(farm) > before
+        Path("run.toml").write_text(scenes.toml_of(scenes.corridor(40)))
+
+        def outcome(*arguments):
+            return main(arguments), json.loads(capsys.readouterr().out) | {"seconds": None}
+
+        studies = [
+            f"{study} --searches 50" for study in ("guards a.toml", "compare a.toml b.toml", "check a.toml b.toml")
+        ]
+        for command in (*studies, "direct run.toml --runs 3"):
+            arguments, before = [*command.split(), "--json"], jobs_done(farm)
+            assert outcome(*arguments, "--cluster", farm.address) == outcome(*arguments, "--workers", "1")
+            assert jobs_done(farm) > before
 
         Path("c.toml").write_text(scenes.toml_of(fork(north(patrol=[{"wait": 1e8}]), expect={"stealth": "possible"})))
         assert main(["check", "a.toml", "c.toml", "--cluster", farm.address]) == 2

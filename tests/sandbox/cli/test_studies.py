@@ -52,6 +52,8 @@ def test_saved_results_keep_their_seeds_and_say_so(command):
         and not other["difference"]["identical"]
         and fresh["difference"]["identical"]
     )
+    longer = saved("longer.toml", scenes.room(grid={"horizon": 200}))
+    assert "A has horizon 120 s, so it was searched again" in command("compare", "seed-3", longer)[1]
     assert "holds saved results" in command("compare", "a.toml", "a.toml", "--out", "seed-3")[2]
 
 
