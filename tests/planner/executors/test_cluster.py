@@ -82,13 +82,13 @@ def test_results_are_those_of_a_local_run_even_when_a_worker_is_killed(tmp_path,
 
         def progress(done, total):
             crew_saw.append(done)
-            if done == 2:
+            if done == 1:
                 farm.kill_a_busy_worker()
 
         with cluster_at(farm.address) as executor:
-            there = sweep(plan, Settings(200), Crew(executor=executor, progress=progress))
+            there = sweep(plan, Settings(1000), Crew(executor=executor, progress=progress))
             assert crew_saw == list(range(17)) and len(farm.client.nthreads()) == 1
-            assert there.points == sweep(plan, Settings(200)).points
+            assert there.points == sweep(plan, Settings(1000)).points
 
         Path("a.toml").write_text(scenes.toml_of(fork(north(), south(), expect={"stealth": "possible"})))
         Path("b.toml").write_text(scenes.toml_of(fork(north(), expect={"mean_kills": (0, 1)})))
