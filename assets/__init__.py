@@ -1,4 +1,4 @@
-"""The bundled levels and the theme."""
+"""The bundled levels, the styles and the theme."""
 
 from pathlib import Path
 

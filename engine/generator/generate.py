@@ -11,7 +11,7 @@ from engine.generator.patrols import enemies_of
 from engine.generator.plan import Plan, Point, Space, Stretch, plan_of
 from engine.generator.recipe import Recipe
 from engine.importers.draft import Entry
-from engine.importers.writing import LISTS, _pairs
+from engine.importers.writing import LISTS, key_lines
 from engine.level.file import LevelFile, parse_level
 from engine.level.model import FORMAT, Grid
 
@@ -96,7 +96,7 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         f"# Made by `stealthlab generate {options}`, and yours to edit.",
         "# Metres, seconds and degrees. The origin is top left, y points down, and angles grow clockwise from +x.",
         "",
-        *_pairs(Entry("", {"format": FORMAT, "name": name, "size": recipe.size})),
+        *key_lines(Entry("", {"format": FORMAT, "name": name, "size": recipe.size})),
     ]
     for table in ("grid", "player", "goal", *LISTS):
         entries = [piece for piece in pieces if piece.table == table]
@@ -106,7 +106,10 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         for _, values, remark in entries:
             if remark != previous or table == "enemies":
                 lines += ["", *([f"# {remark.capitalize()}"] if remark else [])]
-            lines += [f"[[{table}]]" if table in LISTS else f"[{table}]", *_pairs(Entry("", _in_metres(values, step)))]
+            lines += [
+                f"[[{table}]]" if table in LISTS else f"[{table}]",
+                *key_lines(Entry("", _in_metres(values, step))),
+            ]
             previous = remark
     return "\n".join(lines) + "\n"
 

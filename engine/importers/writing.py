@@ -15,14 +15,14 @@ def text_of(draft: MapDraft) -> str:
     lines = [
         f"# {part}".rstrip() for line in draft.header for part in textwrap.wrap(_printable(line), WIDTH - 2) or [""]
     ]
-    lines += ["", *_pairs(draft.top)]
+    lines += ["", *key_lines(draft.top)]
     for key, entry in draft.tables.items():
-        lines += ["", _comment(entry), f"[{key}]", *_pairs(entry)]
+        lines += ["", _comment(entry), f"[{key}]", *key_lines(entry)]
     for key in LISTS:
         previous = None
         for entry in draft.lists.get(key, ()):
             lines += ["", _comment(entry)] if entry.place != previous else []
-            lines += [f"[[{key}]]", *_pairs(entry)]
+            lines += [f"[[{key}]]", *key_lines(entry)]
             previous = entry.place
     return "\n".join(lines) + "\n"
 
@@ -35,7 +35,7 @@ def _comment(entry: Entry) -> str:
     return f"# From {_printable(entry.place)}"
 
 
-def _pairs(entry: Entry) -> Iterator[str]:
+def key_lines(entry: Entry) -> Iterator[str]:
     for key, value in entry.values.items():
         if len(line := f"{key} = {_inline(value)}") <= WIDTH or not isinstance(value, list):
             yield line

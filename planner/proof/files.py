@@ -26,5 +26,5 @@ def save_proof(
         runs = run.alone() if run else Playthroughs.joined([])
         return json_lines(runs, risks_of(proof.occupancy, runs), level_file.level.enemy_names)
 
-    files = {PLAYTHROUGHS: lines(proof.witness), SAFEST: lines(proof.slack and proof.slack.route)}
+    files = {PLAYTHROUGHS: lines(proof.witness), SAFEST: lines(proof.slack.route if proof.slack else None)}
     write_results(Path(folder), level_file, summarize_proof(proof), files, extra or {})

@@ -38,7 +38,7 @@ class WarySweep:
         if end < 0:
             return None
         places = np.empty((self._swept, 2))
-        first_reached = np.empty(self._lattice.frame.size * WORD, np.int32)
+        first_reached = np.empty(self._lattice.frame.size * WORD, np.int64)
         _trace_back(self._lattice, self._fronts, end, places, first_reached, np.zeros_like(self._fronts[0]))
         return places
 
@@ -118,7 +118,7 @@ def _trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_
                 source
             ):
                 swerve = 1 + (move.dx - last.dx) ** 2 + (move.dy - last.dy) ** 2 if index else 0
-                if (np.int64(first_reached[source]), swerve) < best:
-                    best, chosen = (np.int64(first_reached[source]), swerve), index
+                if (first_reached[source], swerve) < best:
+                    best, chosen = (first_reached[source], swerve), index
         last = moves[chosen]
         bit = source_of(last, bit)

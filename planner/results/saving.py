@@ -1,4 +1,4 @@
-"""What every results folder has, whether of searches or of the Director's runs: the level, a summary, and tables."""
+"""What every results folder has, of searches, the Director's runs or a proof: the level, a summary, and tables."""
 
 import io
 import json
@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -25,19 +26,34 @@ def summary_json(summary: Summary) -> str:
     return json.dumps(summary, indent=2, allow_nan=False) + "\n"
 
 
-def holds_runs(folder: Path) -> bool | None:
-    """Whether a folder's results are the Director's rather than searches. None if it has none that can be read."""
+class Maker(StrEnum):
+    """The command whose results a folder holds."""
+
+    ANALYZE = "analyze"
+    DIRECT = "direct"
+    PROVE = "prove"
+
+
+def _maker_of(summary: Summary) -> Maker:
+    return Maker.DIRECT if "runs" in summary else Maker.PROVE if "stealth" in summary else Maker.ANALYZE
+
+
+def made_by(folder: Path) -> Maker | None:
+    """None if the folder has no results that can be read."""
     with suppress(OSError, *MALFORMED):
         summary = json.loads((folder / SUMMARY).read_bytes())
-        return "runs" in summary if "level_fingerprint" in summary else None
+        return _maker_of(summary) if "level_fingerprint" in summary else None
     return None
 
 
-def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], of_runs: bool) -> None:
-    """Refuse now, before any work, a folder that `write_results` would refuse."""
-    if holds_runs(folder) == (not of_runs):
-        theirs = "analyze" if of_runs else "direct"
+def check_maker(folder: Path, maker: Maker | None) -> None:
+    if (theirs := made_by(folder)) not in (None, maker):
         raise InputError(f"{folder}: holds the results of `{theirs}`, which these would spoil; choose another folder")
+
+
+def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], maker: Maker) -> None:
+    """Refuse now, before any work, a folder that `write_results` would refuse."""
+    check_maker(folder, maker)
     check_folder(folder, (LEVEL, SUMMARY, *names), {LEVEL: _level_copy(folder, level_file)})
 
 
@@ -48,7 +64,7 @@ def write_results(
     files: Mapping[str, Iterable[bytes]],
     extra: Mapping[str, bytes],
 ) -> None:
-    check_results_folder(folder, level_file, (), "runs" in summary)
+    check_results_folder(folder, level_file, (), _maker_of(summary))
     whole = {**extra, LEVEL: _level_copy(folder, level_file), SUMMARY: summary_json(summary).encode()}
     write_folder(folder, {**files, **{name: [content] for name, content in whole.items()}}, {LEVEL: whole[LEVEL]})
 

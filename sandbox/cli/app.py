@@ -16,12 +16,22 @@ from engine.errors import InputError
 from engine.importers.options import ImportOptions
 from planner.settings import RunSettings, Settings
 from sandbox.cli.arguments import generating, proving, routing, studying
-from sandbox.cli.arguments.shared import DEFAULTS, Samples, Searches, Seed, StyleName, Workers, naming_options
+from sandbox.cli.arguments.shared import (
+    DEFAULTS,
+    STYLE_HELP,
+    Samples,
+    Searches,
+    Seed,
+    StyleName,
+    Workers,
+    naming_options,
+)
 from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
 from sandbox.cli.values import PATH, OptionalPath, OptionalWhole
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
+EVERY_STYLE = "all"
 
 Selectors = Annotated[tuple[str, ...], Parameter(show_default=False)]
 
@@ -79,7 +89,7 @@ def analyze(
     samples: Samples = DEFAULTS.samples,
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
-    style: StyleName = DEFAULTS.style,
+    style: Annotated[str, Parameter(help=f"{STYLE_HELP} Or {EVERY_STYLE}, for a row of each.")] = DEFAULTS.style,
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:
@@ -91,10 +101,15 @@ def analyze(
         json: Print the summary as JSON, and nothing else.
     """
     with naming_options(workers):
-        settings = Settings(searches, samples, seed, style)
-    from sandbox.cli import commands
+        settings = Settings(searches, samples, seed, DEFAULTS.style if style == EVERY_STYLE else style)
+    if style == EVERY_STYLE:
+        from sandbox.cli.studies.styles import all_styles
 
-    commands.analyze(level, settings, workers, out, json)
+        all_styles(level, settings, workers, out, json)
+    else:
+        from sandbox.cli import commands
+
+        commands.analyze(level, settings, workers, out, json)
 
 
 @app.command

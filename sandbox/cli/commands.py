@@ -10,7 +10,7 @@ from engine.errors import InputError
 from planner import run
 from planner.results.analysis import Analysis
 from planner.results.files import FILES, load_results, save_results
-from planner.results.saving import check_results_folder, summary_json
+from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary, summarize
 from planner.settings import Settings
 from sandbox.cli.feedback import (
@@ -88,7 +88,7 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
 def check_out(out: Path, source: Source) -> None:
     from sandbox.export.answers import ANSWER_FILES
 
-    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), of_runs=False)
+    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), Maker.ANALYZE)
     warn_of_background(source)
 
 

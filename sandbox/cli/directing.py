@@ -8,7 +8,7 @@ from planner.director.batch import direct
 from planner.director.files import FILES, load_runs, save_runs
 from planner.director.summary import summarize_runs
 from planner.executors.cluster import executor_at
-from planner.results.saving import check_results_folder, summary_json
+from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary
 from planner.settings import RunSettings, Settings
 from sandbox.cli.feedback import (
@@ -66,7 +66,7 @@ def _report(
     if out:
         from sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
-        check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), of_runs=True)
+        check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), Maker.DIRECT)
         warn_of_background(source)
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:

@@ -6,15 +6,15 @@ from pathlib import Path
 from engine.generator.generate import generate
 from engine.generator.recipe import Recipe
 from engine.importers.reading import counted
-from sandbox.cli.importing import _check_output
+from sandbox.cli.importing import check_output
 from sandbox.cli.tables import console
 from sandbox.files import write_file
 
 
 def write_level(path: Path, recipe: Recipe, force: bool) -> None:
-    _check_output(path, force)
+    check_output(path, force)
     made = generate(recipe)
-    _check_output(path, force)  # again, since a vast level takes a while
+    check_output(path, force)  # again, since a vast level takes a while
     write_file(path, made.text.encode())
 
     level, out = made.level, console()

@@ -14,12 +14,12 @@ from sandbox.files import path_of, write_file
 
 def import_level(target: str, output: Path | None, options: ImportOptions, force: bool) -> None:
     if output:
-        _check_output(output, force)
+        check_output(output, force)
     path = path_of(target)
     path = path if os.path.isfile(path) else bundled_levels().get(target, path)  # noqa: PTH113
     imported = import_map(path, options)
     if output:
-        _check_output(output, force)  # again, since importing takes a while
+        check_output(output, force)  # again, since importing takes a while
         write_file(output, imported.text.encode())
     _print_account(imported)
     errors = console(stderr=True)
@@ -28,7 +28,7 @@ def import_level(target: str, output: Path | None, options: ImportOptions, force
     errors.print(f"Wrote {output}." if output else "Nothing was written; -o LEVEL.toml does that.", soft_wrap=True)
 
 
-def _check_output(output: Path, force: bool) -> None:
+def check_output(output: Path, force: bool) -> None:
     if output.suffix.lower() != ".toml":  # which also keeps --force from replacing the map
         raise InputError(f"{output}: a level file's name must end in .toml")
     if os.path.lexists(output) and not force:

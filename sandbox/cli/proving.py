@@ -7,7 +7,7 @@ from planner.proof.answers import Proof, Stealth
 from planner.proof.files import FILES, save_proof
 from planner.proof.prove import prove
 from planner.proof.summary import summarize_proof
-from planner.results.saving import check_results_folder, summary_json
+from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary
 from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
 from sandbox.cli.tables import console, table
@@ -22,7 +22,7 @@ COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECID
 def prove_level(target: str, out: Path | None, as_json: bool) -> None:
     source = opened(target)
     if out:
-        check_results_folder(out, source.level_file, (*FILES, PICTURE), of_runs=False)
+        check_results_folder(out, source.level_file, (*FILES, PICTURE), Maker.PROVE)
         warn_of_background(source)
     compile_if_cold(Kernels.SEARCH)
     with source.placing_refusals(), console(stderr=True).status("Sweeping"):

@@ -13,6 +13,8 @@ from assets import bundled_levels
 from engine.level.file import load_level, parse_level
 from planner.director.batch import direct
 from planner.director.summary import summarize_runs
+from planner.proof.prove import prove
+from planner.proof.summary import summarize_proof
 from planner.results.summary import summarize
 from planner.run import analyze
 from planner.settings import RunSettings, Settings
@@ -51,6 +53,16 @@ def test_every_option_and_every_key_of_the_summary_is_described():
         for name in inspect.signature(command).parameters
     }
     assert [name for name in options - {"level", "map"} if f"--{name}" not in read("command-line.md")] == []
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for name in (name for name in app.app if not name.startswith("-") and name != "analyse"):
+        parameters = inspect.signature(app.app[name].default_command).parameters.values()
+        flags = [f"--{p.name.strip('_').replace('_', '-')}" for p in parameters if p.kind == p.KEYWORD_ONLY]
+        assert f"stealthlab {name}" in read("command-line.md") and [flag for flag in flags if flag not in manual] == []
+    assert [
+        key
+        for key in summarize_proof(prove(scenes.level_file(scenes.room()).level))
+        if f"`{key}`" not in read("proofs.md")
+    ] == []
     assert [key for key in summarize(scenes.run(scenes.room())) if f"`{key}`" not in read("results.md")] == []
 
 

@@ -67,6 +67,21 @@ def test_the_referee_passes_the_bundled_levels(reference, tmp_path, path, style)
     assert_the_referee_passes(reference, path, style, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [(name, "ghost") for name in ("cargo-dock", "cameras", "alcove")]
+    + [(name, style) for name in ("cameras", "boss-four-packs") for style in ("rusher", "cautious", "hunter")],
+)
+def test_the_referee_passes_the_tidied_styles(reference, tmp_path, name, style):
+    assert_the_referee_passes(reference, reference / f"levels/{name}.toml", style, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["cargo-dock", "cameras", "alcove"])
+def test_99_ghosts_in_100_get_through_unseen(summary, name):
+    found = summary(name, "ghost")
+    assert found["success_ratio"]["share"] >= 0.99 and found["never_seen"]["share"] == 1
+
+
 def test_with_no_pack_every_path_has_one_kill(summary):
     assert list(summary("boss-no-pack", "paper")["kills"]) == ["1"]
 

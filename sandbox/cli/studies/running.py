@@ -8,10 +8,9 @@ from pathlib import Path
 from rich.cells import cell_len
 from rich.console import Console
 
-from engine.errors import InputError
 from planner.executors.cluster import executor_at
 from planner.results.folder import check_folder, write_folder
-from planner.results.saving import holds_runs
+from planner.results.saving import check_maker
 from planner.studies.grid import VariantError
 from planner.studies.trials import Crew
 from sandbox.cli.feedback import compile_if_cold, progress_bar, remark
@@ -42,8 +41,7 @@ def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:
 
 
 def check_out(folder: Path, names: Iterable[str]) -> None:
-    if holds_runs(folder) is not None:
-        raise InputError(f"{folder}: holds saved results, which these would spoil; choose another folder")
+    check_maker(folder, None)
     check_folder(folder, names, {})
 
 

@@ -11,7 +11,7 @@ from planner.director.files import load_runs, save_runs
 from planner.director.heat import RunHeat
 from planner.director.summary import summarize_runs
 from planner.results.files import save_results
-from planner.results.saving import holds_runs
+from planner.results.saving import Maker, made_by
 from planner.settings import RunSettings
 from tests import scenes
 
@@ -48,7 +48,7 @@ def test_what_is_saved_is_opened(folder, runs):
     assert saved.summary == json.loads(json.dumps(summarize_runs(runs)))
     assert all(np.array_equal(saved.maps.counts(kind, (2, 9)), runs.maps.counts(kind, (2, 9))) for kind in RunHeat)
     assert (folder / "picture.png").read_bytes() == b"picture"
-    assert holds_runs(folder)
+    assert made_by(folder) == Maker.DIRECT
 
 
 def test_the_log_is_in_order_and_has_its_keys(folder):

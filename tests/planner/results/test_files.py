@@ -11,7 +11,7 @@ import pytest
 from engine.errors import InputError
 from planner.results.files import FILES, load_results, save_results
 from planner.results.heat import Heat, HeatMaps
-from planner.results.saving import LEVEL, SUMMARY, check_results_folder
+from planner.results.saving import LEVEL, SUMMARY, Maker, check_results_folder
 from planner.results.summary import summarize
 from tests import scenes
 
@@ -69,7 +69,7 @@ def test_infinite_health_is_written_as_null(tmp_path):
 def test_a_foreign_file_is_refused_before_any_search(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(InputError, match=f"{name}: stealthlab did not write this"):
-        check_results_folder(tmp_path, scenes.level_file(scenes.room()), [*FILES, "picture.png"], of_runs=False)
+        check_results_folder(tmp_path, scenes.level_file(scenes.room()), [*FILES, "picture.png"], Maker.ANALYZE)
 
 
 @pytest.mark.parametrize("name", [LEVEL, SUMMARY, *FILES])

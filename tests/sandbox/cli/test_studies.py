@@ -54,7 +54,7 @@ def test_saved_results_keep_their_seeds_and_say_so(command):
     )
     longer = saved("longer.toml", scenes.room(grid={"horizon": 200}))
     assert "A has horizon 120 s, so it was searched again" in command("compare", "seed-3", longer)[1]
-    assert "holds saved results" in command("compare", "a.toml", "a.toml", "--out", "seed-3")[2]
+    assert "holds the results of `analyze`" in command("compare", "a.toml", "a.toml", "--out", "seed-3")[2]
 
 
 def test_the_report_leads_with_the_finding_and_keeps_names_as_text(command):
