@@ -35,6 +35,9 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
     trace, sample, nodes = view.trace, view.sample, view.trace.nodes
     added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
     tick = trace.problem.world.tick
+    if view.is_tidied:
+        arrival = nodes["tick"][trace.solution] * tick
+        return f"The best way found, with its corners and waits cut, reaches the goal at {arrival:.1f} s."
     if sample is None:
         line = "The player starts in sight, with a fight." if Kind.COMBAT in added else "The tree is only the start."
     elif sample["fate"] == Fate.TOO_FAR:
@@ -56,6 +59,8 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
         line += " Linked to a pack."
     if view.step == len(trace.log):
         line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
+    elif Kind.GOAL in added:
+        line += " Reached the goal, and looks on for a better way."
     return line
 
 

@@ -14,7 +14,6 @@ from functools import cache
 import numpy as np
 
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
-from engine.geometry.outline import cast_rays
 from engine.geometry.sliding import is_screened
 from engine.level.model import Level
 from planner.results.analysis import Analysis
@@ -22,6 +21,7 @@ from planner.results.heat import Heat, HeatMaps
 from planner.run import analyze
 from planner.search.trace import trace_search
 from planner.settings import Settings
+from sandbox.draw.cone_kernel import trace_cones
 from sandbox.draw.stroke_kernel import stroke
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
@@ -79,7 +79,8 @@ def load_all_kernels() -> None:
     _load_results_kernels()
     _load_proof_kernels()
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
-    cast_rays(analysis.occupancy.world.opaque, 0.0, 0.0, np.zeros(1), 0.0, 0.0, np.empty((1, 2)))
+    none, poses = np.zeros(0, int), analysis.occupancy.world.poses[0, :0].copy()
+    trace_cones(analysis.occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
     _load_drawing_kernels()
 
     from engine.live.attempt import Attempt  # the command line needs no pymunk

@@ -1,6 +1,8 @@
 """A small canvas in world space. Places are in metres; widths and marks are in points, which follow the display."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -81,21 +83,34 @@ class Canvas:
         pygame.draw.polygon(self.surface, colour, np.rint(corners).tolist())
         pygame.draw.aalines(self.surface, colour, True, corners)
 
-    def beam(self, places: Array, source: Pair, reach: float, colour: Colour, rim: float) -> None:
-        """A translucent polygon that fades from `source` to `rim` of its opacity at `reach` metres."""
-        pixels, radius = self.pixels(places), (int(reach * self.camera.scale) // GLOW_STEP + 2) * GLOW_STEP
-        low, high = np.maximum(pixels.min(axis=0), 0), np.minimum(pixels.max(axis=0) + 1, self.surface.size)
-        if (high <= low).any():
-            return
-        corner = low.astype(int)
-        layer = pygame.Surface((high - corner).astype(int).tolist(), pygame.SRCALPHA)
-        flat = radius > LARGEST_GLOW
-        fill = (*colour[:3], round(colour[3] * (rim + (1 - rim) / 4))) if flat else (255,) * 4
-        pygame.draw.polygon(layer, fill, (pixels - corner).tolist())
-        if not flat:
-            offset = (self.pixels(source) - corner - radius).tolist()
-            layer.blit(sprites.glow(radius, colour, rim), offset, special_flags=pygame.BLEND_RGBA_MIN)
-        self.surface.blit(layer, corner.tolist())
+    def beams(
+        self, pixels: Array, starts: Array, sources: Array, reaches: Array, colours: Sequence[Colour], rim: float
+    ) -> None:
+        """Translucent polygons, each fading from its source to `rim` of its opacity at its reach in metres.
+
+        Their corners are the `pixels` (n, 2) from each of the `starts` to the next. `sources` are pixels too.
+        """
+        radii = ((reaches * self.camera.scale).astype(int) // GLOW_STEP + 2) * GLOW_STEP
+        lows = np.maximum(np.minimum.reduceat(pixels, starts[:-1]), 0).astype(int)
+        sizes = (np.minimum(np.maximum.reduceat(pixels, starts[:-1]) + 1, self.surface.size) - lows).astype(int)
+        within, offsets = pixels - np.repeat(lows, np.diff(starts), axis=0), sources - lows - radii[:, None]
+        for (first, end), low, size, offset, radius, colour in zip(
+            pairwise(starts.tolist()),
+            lows.tolist(),
+            sizes.tolist(),
+            offsets.tolist(),
+            radii.tolist(),
+            colours,
+            strict=True,
+        ):
+            if min(size) <= 0:
+                continue
+            layer, flat = pygame.Surface(size, pygame.SRCALPHA), radius > LARGEST_GLOW
+            fill = (*colour[:3], round(colour[3] * (rim + (1 - rim) / 4))) if flat else (255,) * 4
+            pygame.draw.polygon(layer, fill, within[first:end].tolist())
+            if not flat:
+                layer.blit(sprites.glow(radius, colour, rim), offset, special_flags=pygame.BLEND_RGBA_MIN)
+            self.surface.blit(layer, low)
 
     def stamp(self, sprite: pygame.Surface, places: Any) -> None:
         """Centre a sprite on one place or on many."""

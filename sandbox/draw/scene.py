@@ -97,7 +97,7 @@ class Painter:
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         if earlier and same_regions(earlier.level, level):
             self.terrain: Terrain = earlier.terrain
-            self._kept = {name: kept for name, kept in earlier._kept.items() if name in ("frame", "walls", "legends")}
+            self._kept = {name: kept for name, kept in earlier._kept.items() if name in ("frame", "legends")}
         else:
             self.terrain = Terrain(level)
         self._picture = None
@@ -173,9 +173,11 @@ class Painter:
         actors.draw_fight(canvas, moment)
         actors.draw_enemies(canvas, self.level, moment, with_health=bool(scene.playthrough and not scene.tree))
         if scene.tree:
+            actors.draw_fighters(canvas, moment)
             tree.draw_latest(canvas, scene.tree)
         else:
             actors.draw_player(canvas, self.level, moment)
+            actors.draw_fighters(canvas, moment)
 
     def _with_routes(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
         backdrop, layout = self._backdrop(scene, canvas), scene.occupancy
@@ -241,7 +243,7 @@ class Painter:
                 cells.draw_cells(
                     surface, camera, cells.watched_image(scene.occupancy, watched), self.level.grid.cell, 1
                 )
-            surface.blit(self._keep("walls", camera, lambda: self.terrain.walls_layer(camera)), (0, 0))
+            self.terrain.draw_walls(surface, camera)
             return surface
 
         return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched, tints, scene.answer), make)

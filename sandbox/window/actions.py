@@ -120,7 +120,7 @@ _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 
 # fmt: off
 ACTIONS = {
-    "playthrough": _mode("V", "Playthrough", "Watch one playthrough", PlaythroughMode),
+    "playthrough": _mode("V", "Watch", "Watch one playthrough", PlaythroughMode),
     "crowd": _mode("C", "Crowd", "Watch all playthroughs at once", CrowdMode),
     "tree": _mode("T", "Tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),

@@ -1,29 +1,33 @@
 """The proof of the open level, made again after each edit."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.level.model import Level
 from planner.grid.occupancy import Occupancy
+from planner.proof.answers import Proof
 from planner.proof.prove import prove
 from planner.proof.summary import summarize_proof
 from planner.results.summary import Summary
 from planner.studies.trials import Crew
 from sandbox.window.study import Inquiry
+from sandbox.window.tasks import wake
 
 if TYPE_CHECKING:
     from sandbox.window.state import State
 
 HEAD_START = 0.5  # s that searches have the cores to themselves, so that the heat maps follow an edit at once
+LARGE = 2e6  # m² × s, past which the slack takes seconds, and so the verdict does not wait for it
 
 
 class Proven:
     """A proof, with what the panels show of it."""
 
-    def __init__(self, occupancy: Occupancy, crew: Crew) -> None:
-        self.proof = proof = prove(occupancy.level, occupancy=occupancy, stop=crew.stop)
-        self.summary = summarize_proof(proof)
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.summary = proof, summarize_proof(proof)
         self.reached = np.bitwise_count(proof.front.frames).sum(axis=(1, 2)) if proof.front else np.zeros(1)  # squares
 
 
@@ -31,12 +35,21 @@ class Verdict:
     def __init__(self, state: "State") -> None:
         self.state, self.inquiry = state, Inquiry[Proven](state)
         self.last: Summary | None = None  # which may be from before an edit
+        self._early: tuple[Level, Summary] | None = None
         self._saved: tuple[object, Summary] | None = None
 
     @property
     def proven(self) -> Proven | None:
         """Of the draft as it stands."""
         return self.inquiry.value if self.state.follower.is_current else None
+
+    @property
+    def summary(self) -> Summary | None:
+        """Of the draft as it stands. On a large level it lacks the slack at first."""
+        if proven := self.proven:
+            return proven.summary
+        is_current = self.state.follower.is_current and self.inquiry.busy
+        return self._early[1] if is_current and self._early and self._early[0] is self.state.level else None
 
     @property
     def is_coming(self) -> bool:
@@ -53,11 +66,22 @@ class Verdict:
             return None
         return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
 
+    def _prove(self, occupancy: Occupancy, crew: Crew) -> Proven:
+        level = occupancy.level
+        run = partial(prove, level, occupancy=occupancy, stop=crew.stop)
+        if math.prod(level.size) * occupancy.world.horizon > LARGE:
+            early = Proven(run(with_slack=False))
+            if not early.proof.witness or crew.stop.is_set():
+                return early
+            self._early = level, early.summary
+            wake()
+        return Proven(run())
+
     def update(self) -> None:
         state, results = self.state, self.state.results
         is_due = results and (not state.analyst.busy or results.analysis.search_seconds > HEAD_START)
         if results and is_due and state.follower.is_current and not self.inquiry.study:
-            self.inquiry.start(partial(Proven, results.occupancy))
+            self.inquiry.start(partial(self._prove, results.occupancy))
         if proven := self.proven:
             self.last = proven.summary
             if not state.document.is_dirty:

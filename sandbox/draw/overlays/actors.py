@@ -61,14 +61,19 @@ def draw_enemy(canvas: Canvas, at: Pair, facing: float, alarm: bool) -> None:
 
 def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool) -> None:
     poses, radius = moment.poses, canvas.radius(BODY, 4)
-    for index in np.flatnonzero(canvas.shows(poses["x"], poses["y"], 2 * BODY)).tolist():
+    shown = canvas.shows(poses["x"], poses["y"], 2 * BODY)
+    if radius <= 5 * canvas.point:  # then those on patrol are bare spheres, and may be many
+        bare = moment.patrolling & np.array([not enemy.alarm for enemy in level.enemies], bool)
+        canvas.stamp(sprites.sphere(radius, COLOURS.enemy), np.column_stack([poses["x"], poses["y"]])[bare])
+        shown &= ~bare
+    for index in np.flatnonzero(shown).tolist():
         enemy, (x, y, facing, *_), health = level.enemies[index], poses[index].tolist(), moment.health[index]
         if health <= 0:
             canvas.stamp(sprites.dot(2 * radius, faded(COLOURS.fallen, 0.35)), (x, y))
             canvas.stamp(sprites.cross(round(1.4 * radius), COLOURS.fallen), (x, y))
             continue
         draw_enemy(canvas, (x, y), facing, enemy.alarm)
-        if with_health and not enemy.alarm and (radius > 5 * canvas.point or not moment.patrolling[index]):
+        if with_health and not enemy.alarm:
             draw_health(canvas, (x, y), radius, health / enemy.health, COLOURS.enemy)
 
 
@@ -98,8 +103,13 @@ def draw_fight(canvas: Canvas, moment: Moment) -> None:
         if place == 0:
             canvas.path(segment, faded(COLOURS.fight, 0.3), 9)
         canvas.path(segment, faded(COLOURS.fight, 0.75 if place else 1), 1.6 if place else 3.6)
-        # At close quarters the two bodies hide the segment.
-        canvas.halo(segment[1], canvas.radius(BODY, 4) + 2 * canvas.point, COLOURS.fight, 1.2 if place else 2.6)
+
+
+def draw_fighters(canvas: Canvas, moment: Moment) -> None:
+    """A ring on each, over the player, since at close quarters the two bodies hide the segment."""
+    for place, enemy in enumerate(moment.fighting):
+        at = moment.poses["x"][enemy], moment.poses["y"][enemy]
+        canvas.halo(at, canvas.radius(BODY, 4) + 2 * canvas.point, COLOURS.fight, 1.2 if place else 2.6)
 
 
 def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:

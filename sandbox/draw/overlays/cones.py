@@ -1,49 +1,48 @@
 """Vision cones, clipped by walls, and patrol routes."""
 
-import math
-
 import numpy as np
 
-from engine.arrays import Array, Row
-from engine.geometry.outline import cast_rays
-from engine.tolerances import EYE_GAP, GRAZE
+from engine.arrays import Array
 from planner.grid.occupancy import Layout
 from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas
+from sandbox.draw.canvas import Canvas, packed
+from sandbox.draw.cone_kernel import trace_cones
 from sandbox.draw.moment import Moment
 from sandbox.draw.theme import COLOURS, faded
 
 RAY_SPACING = 3.0  # pixels between rays at a cone's far end
 MOST_RAYS = 720
 CONE_OPACITY, CONE_RIM = 0.46, 0.24
+FILLS = [faded(colour, CONE_OPACITY) for colour in (COLOURS.enemy, COLOURS.alarm)]
+# For an enemy and an alarm: of a cone that is all but a line, and of a wider one.
+EDGES = packed(np.array([[faded(colour, 0.7), faded(colour, 0.38)] for colour in (COLOURS.enemy, COLOURS.alarm)]))
 
 
-def cone_outline(layout: Layout, enemy: int, pose: Row, rays: int) -> Array:
-    """(rays + 2, 2): the eye, where each ray ends, and the eye again. An all-round cone has no eye in it."""
-    world, (width, height) = layout.world, layout.level.size
-    half, reach = float(world.enemies["half_fov"][enemy]), float(world.enemies["range"][enemy])
-    x, y, facing = float(pose["x"]), float(pose["y"]), float(pose["facing"])
-    outline = np.empty((rays + 2, 2))
-    angles = facing - half + np.arange(rays) * (2 * half / (rays - 1))
-    cast_rays(world.opaque, x, y, angles, EYE_GAP, reach, outline[1:-1])
-    if 0 <= min(x, y, width - x, height - y) < reach:  # nothing beyond the level's edge is worth seeing
-        spans = outline[1:-1] - (x, y)
-        room = np.where(spans > 0, (width - x, height - y), (x, y)) / np.maximum(np.abs(spans), GRAZE)
-        outline[1:-1] = (x, y) + spans * np.minimum(room.min(axis=1, keepdims=True), 1)
-    outline[0] = outline[-1] = (x, y) if half < math.pi else outline[1]
-    return outline
+def cone_outlines(layout: Layout, enemies: Array, poses: Array, rays: Array) -> tuple[Array, Array]:
+    """Corners (n, 2), and the row at which each cone's begin, then the total.
+
+    Each has its eye, where each ray ends, and the eye again. An all-round cone has no eye in it.
+    """
+    starts = np.append(0, np.cumsum(rays + 2))
+    corners, (width, height) = np.empty((starts[-1], 2)), layout.level.size
+    trace_cones(layout.world, (float(width), float(height)), enemies, poses, starts, np.empty(len(corners)), corners)
+    return corners, starts
 
 
 def draw_cones(canvas: Canvas, layout: Layout, moment: Moment) -> None:
     world, poses = layout.world, moment.poses
-    shown = moment.patrolling & canvas.shows(poses["x"], poses["y"], world.enemies["range"])
-    for enemy in np.flatnonzero(shown).tolist():
-        figures, pose = world.enemies[enemy], poses[enemy]
-        arc = 2 * figures["half_fov"] * figures["range"] * canvas.camera.scale
-        outline = cone_outline(layout, enemy, pose, min(int(arc / RAY_SPACING) + 4, MOST_RAYS))
-        colour = COLOURS.alarm if figures["alarm"] else COLOURS.enemy
-        canvas.beam(outline, (pose["x"], pose["y"]), figures["range"], faded(colour, CONE_OPACITY), CONE_RIM)
-        canvas.path(outline, faded(colour, 0.38 if arc > 4 * RAY_SPACING else 0.7))
+    shown = np.flatnonzero(moment.patrolling & canvas.shows(poses["x"], poses["y"], world.enemies["range"]))
+    if not len(shown):
+        return
+    figures, poses = world.enemies[shown], poses[shown]
+    arcs = 2 * figures["half_fov"] * figures["range"] * canvas.camera.scale
+    corners, starts = cone_outlines(layout, shown, poses, np.minimum(arcs / RAY_SPACING + 4, MOST_RAYS).astype(int))
+    pixels, alarms = canvas.pixels(corners), figures["alarm"].astype(int)
+    eyes, fills = canvas.pixels(np.column_stack([poses["x"], poses["y"]])), [FILLS[alarm] for alarm in alarms]
+    canvas.beams(pixels, starts, eyes, figures["range"], fills, CONE_RIM)
+    colours = np.repeat(EDGES[alarms, (arcs > 4 * RAY_SPACING).astype(int)], np.diff(starts))
+    rows = np.delete(np.arange(len(pixels)), starts[1:] - 1)
+    canvas.strokes(np.stack([pixels[rows], pixels[rows + 1]], axis=1), colours[rows])
 
 
 def draw_routes(canvas: Canvas, layout: Layout) -> None:

@@ -9,7 +9,7 @@ from sandbox.draw.canvas import Canvas
 from sandbox.draw.text import width_of, write
 from sandbox.draw.theme import COLOURS, Colour, faded
 
-BADGE = 20  # points across
+BADGE, LONGEST_TAG = 20, 160  # points across
 
 
 def draw_badge(canvas: Canvas, at: Any, label: str, colour: Colour) -> None:
@@ -20,7 +20,8 @@ def draw_badge(canvas: Canvas, at: Any, label: str, colour: Colour) -> None:
 def draw_tag(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour, taken: list[pygame.Rect]) -> None:
     """A label beside a mark, on the first side where it meets no other."""
     size, (x, y) = 12 * canvas.point, canvas.pixels(at).tolist()
-    plate = pygame.Rect(0, 0, min(width_of(text, size, True), 160 * canvas.point) + size, 1.6 * size)
+    most = LONGEST_TAG * canvas.point
+    plate = pygame.Rect(0, 0, min(width_of(text, size, True), most) + size, 1.6 * size)
     gap = radius + 3 * canvas.point
     sides = [plate.move_to(midbottom=(x, y - gap)), plate.move_to(midtop=(x, y + gap))]
     sides += [plate.move_to(midleft=(x + gap, y)), plate.move_to(midright=(x - gap, y))]
@@ -28,4 +29,4 @@ def draw_tag(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour, 
     plate = next((side for side in sides if side.collidelist(taken) < 0 and view.contains(side)), sides[0])
     taken += [plate, pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)]
     sprites.draw_plate(canvas.surface, plate, faded(COLOURS.backdrop, 0.85), 4 * canvas.point)
-    write(canvas.surface, text, plate.center, size, colour, "center", True, plate.width - size)
+    write(canvas.surface, text, plate.center, size, colour, "center", True, most)

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 
 from engine.arrays import Array
+from engine.geometry.outline import depths_in
 from engine.tolerances import INSTANT
 from planner.proof.answers import Front, Proof, Reason
 from sandbox.draw import sprites
@@ -14,9 +15,11 @@ from sandbox.draw.canvas import Canvas
 from sandbox.draw.legend import Legend
 from sandbox.draw.overlays.actors import BODY
 from sandbox.draw.overlays.labels import BADGE, draw_badge, draw_tag
-from sandbox.draw.theme import COLOURS, Colour, faded
+from sandbox.draw.theme import COLOURS, faded
 
 REACHED, EDGE = faded(COLOURS.player, 0.3), faded(COLOURS.trail, 0.75)
+SHADES = np.array([(*EDGE[:3], 0), EDGE, REACHED, faded(COLOURS.fight, 0.95)], np.uint8)
+ON_EDGE, STOPPED = 1, 3  # rows of those
 MOST_SQUARES = 500  # along a side of the picture; finer fronts are thinned, as a frame has no time for more
 
 
@@ -42,10 +45,8 @@ class ProofAnswer:
     def draw_floor(self, canvas: Canvas) -> None:
         if not (self.with_front and (front := self.proof.front)):
             return
-        if self._frame is None:
-            _draw_front(canvas, front, front.ever(), faded(COLOURS.fight, 0.9) if self.proof.reason else EDGE)
-        else:
-            _draw_front(canvas, front, front.at(self._frame * front.interval), EDGE)
+        squares = front.ever() if self._frame is None else front.at(self._frame * front.interval)
+        _draw_front(canvas, front, squares, self.proof if self.proof.reason and self._frame is None else None)
 
     def draw_marks(self, canvas: Canvas) -> None:
         proof, names = self.proof, self.proof.occupancy.level.enemy_names
@@ -79,7 +80,14 @@ class ProofAnswer:
         return []
 
 
-def _draw_front(canvas: Canvas, front: Front, squares: Array, edge: Colour) -> None:
+def _grown(squares: Array) -> Array:
+    """By a square to each side."""
+    around = np.pad(squares, 1)
+    return np.asarray(squares | around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
+
+
+def _draw_front(canvas: Canvas, front: Front, squares: Array, stopped: Proof | None) -> None:
+    """With the proof that it is `stopped`, the edge is red where anything but a wall holds it back."""
     camera, step = canvas.camera, max(round(max(squares.shape) / MOST_SQUARES), 1)
     step = max(min(step, int(1 / (front.cell * camera.scale) + 0.99)), 1)  # but not once they show
     low = np.maximum(np.subtract(camera.floor_at((0, 0)), front.corner) // front.cell - step, 0).astype(int)
@@ -87,12 +95,17 @@ def _draw_front(canvas: Canvas, front: Front, squares: Array, edge: Colour) -> N
     squares = squares[low[1] : high[1] : step, low[0] : high[0] : step]
     if not squares.any():
         return
-    around = np.pad(squares, 1)
-    inner = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
-    shades = np.array([(*edge[:3], 0), edge, REACHED], np.uint8)[squares.view(np.uint8) + (squares & inner)]
     origin = front.corner + low * front.cell
+    kinds = squares.view(np.uint8) + (squares & ~_grown(~squares))
+    if stopped and stopped.reason == Reason.WALLED_OFF:
+        kinds[kinds == ON_EDGE] = STOPPED
+    elif stopped:
+        floor, beyond = stopped.occupancy.floor, _grown(squares) & ~squares
+        places = origin + (np.argwhere(beyond)[:, ::-1] * step + 0.5) * front.cell
+        beyond[beyond] = depths_in(floor.outline, places.clip(0, stopped.occupancy.level.size)) >= floor.radius
+        kinds[_grown(beyond) & (squares | beyond)] = STOPPED
     corner, far = (
         np.floor(camera.project(*at)) for at in (origin, origin + np.multiply(squares.shape[::-1], step * front.cell))
     )
     size = np.minimum(far - corner, 4 * max(camera.size))  # a few squares fill the view by then
-    canvas.surface.blit(pygame.transform.smoothscale(sprites.surface_of(shades), size.tolist()), corner.tolist())
+    canvas.surface.blit(pygame.transform.smoothscale(sprites.surface_of(SHADES[kinds]), size.tolist()), corner.tolist())

@@ -13,7 +13,7 @@ from planner.grid.occupancy import Layout
 from sandbox.draw.axis import round_marks
 from sandbox.draw.camera import Camera
 from sandbox.draw.canvas import Canvas, packed
-from sandbox.draw.overlays.cones import cone_outline
+from sandbox.draw.overlays.cones import cone_outlines
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded
 
@@ -54,7 +54,8 @@ def prisms_of(occupancy: Layout, top: float, draft: bool) -> tuple[Array, Array]
     lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
     for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
         rays = RAYS + int(world.enemies["half_fov"][enemy] * 4)
-        outlines = np.array([cone_outline(occupancy, enemy, pose, rays) for pose in poses])
+        corners, _ = cone_outlines(occupancy, np.full(len(poses), enemy), poses.copy(), np.full(len(poses), rays))
+        outlines = corners.reshape(len(poses), rays + 2, 2)
         outlines = np.dstack([outlines, np.broadcast_to(times[:, None], outlines.shape[:2])])
         colour = COLOURS.alarm if world.enemies["alarm"][enemy] else COLOURS.enemy
         for begins, ends, opacity in (

@@ -1,6 +1,8 @@
 """The floor, walls, glass and cover. They need no kernel, so a level shows while the kernels compile."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -28,11 +30,13 @@ class _Figures:
         self.starts = np.searchsorted(owners, np.arange(len(geometries) + 1))
         self.bounds = shapely.bounds(geometries)
 
-    def in_view(self, camera: Camera, shift: float = 0) -> list[list[list[float]]]:
+    def in_view(self, camera: Camera, shift: float = 0) -> Iterator[list[list[float]]]:
+        """One at a time: so many lists at once would set off the collector of garbage."""
         low, high = np.subtract(camera.floor_at((0, 0)), 2 * SHADOW), camera.floor_at(camera.size)
         seen = np.flatnonzero(((self.bounds[:, 2:] >= low) & (self.bounds[:, :2] <= high)).all(axis=1))
-        pixels = np.floor(camera.project(*(self.corners + shift).T)).tolist()
-        return [pixels[begin:end] for begin, end in zip(self.starts[seen], self.starts[seen + 1], strict=True)]
+        pixels = np.floor(camera.project(*(self.corners + shift).T))
+        for begin, end in zip(self.starts[seen].tolist(), self.starts[seen + 1].tolist(), strict=True):
+            yield pixels[begin:end].tolist()
 
 
 class _Region:
@@ -74,6 +78,8 @@ class Terrain:
         self.walls = _Region(self.regions.opaque, level.size)
         self.glass = _Region(self.regions.glass - self.regions.opaque, level.size, GLINT, -1)
         self.cover = _Region(self.regions.cover & self.regions.floor, level.size, HATCH)
+        # The camera's scale and part pixel, the pixels from the level's corner that the layer covers, and the layer.
+        self._walls: tuple[object, pygame.Rect, pygame.Surface] = None, pygame.Rect(), pygame.Surface((0, 0))
 
     def frame(self, camera: Camera) -> pygame.Rect:
         """The level's rectangle, in pixels."""
@@ -90,7 +96,20 @@ class Terrain:
         for y in camera.project(0, np.arange(step, self.size[1], step))[:, 1].tolist():
             surface.fill(COLOURS.floor_line, frame.clip((frame.left, y, frame.width, 1)))
 
-    def walls_layer(self, camera: Camera) -> pygame.Surface:
+    def draw_walls(self, surface: pygame.Surface, camera: Camera) -> None:
+        """They are kept while the camera only pans by whole pixels, and then drawn with room to pan on."""
+        frame, view = self.frame(camera), surface.get_rect()
+        key = camera.scale, *(round(at % 1, 6) for at in camera.origin)
+        needed, is_panning = frame.clip(view).move(-frame.left, -frame.top), key == self._walls[0]
+        if not needed:
+            return
+        if not (is_panning and self._walls[1].contains(needed)):
+            area = frame.clip(view.inflate(view.size) if is_panning else view)
+            layer = self._walls_layer(replace(camera.panned(-area.left, -area.top), size=area.size))
+            self._walls = key, area.move(-frame.left, -frame.top), layer
+        surface.blit(self._walls[2], self._walls[1].move(frame.topleft))
+
+    def _walls_layer(self, camera: Camera) -> pygame.Surface:
         layer = pygame.Surface(camera.size, pygame.SRCALPHA)
         layer.set_clip(self.frame(camera))
         self.cover.fill(layer, camera, COLOURS.cover)

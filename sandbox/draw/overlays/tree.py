@@ -120,3 +120,7 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
     canvas.stamp(sprites.dot(size + round(5 * canvas.point), COLOURS.backdrop), [place for _, place in marks])
     for mark, place in marks:
         canvas.stamp(mark, place)
+    pixels = canvas.pixels([place for _, place in marks])
+    for index, colour in enumerate((COLOURS.sample, COLOURS.nearest)[: 1 + int(sample["nearest"] >= 0)]):
+        if (np.hypot(*(pixels[index + 1 :] - pixels[index]).T) < size / 2).any():  # so it shows round what hides it
+            canvas.halo(marks[index][1], size * (0.9 + 0.35 * index), colour, 2.5)

@@ -9,14 +9,14 @@ from sandbox.window.widgets import SMALL, Ui
 
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups
-ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 70, 50, 40
+ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 58, 50, 40
 
 
 def draw_title_bar(ui: Ui, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     row = bar.inflate(-20, 28 - bar.height)
     taken = ui.buttons(["screenshot", "help"], row, from_right=True)
-    for names, square in ((["zoom-out", "zoom-in", "fit"], 0), (["pan-left", "pan-up", "pan-down", "pan-right"], 22)):
+    for names, square in ((["zoom-out", "zoom-in", "fit"], 0), (["pan-left", "pan-up", "pan-down", "pan-right"], 20)):
         taken = ui.buttons(names, row.move_to(right=taken.left - SPACE), from_right=True, square=square)
     width = sum(map(ui.button_width, MODE_BUTTONS))
     modes = ui.buttons(MODE_BUTTONS, row.move_to(left=min(bar.centerx - width / 2, taken.left - width - 3 * SPACE)))

@@ -19,10 +19,10 @@ def draw_verdict(ui: Ui, card: FRect) -> None:
     verdict, inner = ui.state.verdict, card.inflate(-20, 0)
     ui.face(card)
     first, second, room = (inner.left, card.top + 16), (inner.left, card.top + 35), inner.width
-    if proven := verdict.proven:
-        summary, saved = proven.summary, verdict.when_saved
+    if summary := verdict.summary:
+        saved = verdict.when_saved
         ui.text(verdict_title(summary), first, 15, INKS[summary["stealth"]], bold=True)
-        if slack := slack_figure(summary).replace("at least ", "≥ "):
+        if slack := slack_figure(summary).replace("at least ", "≥ ") or "…" * (not verdict.proven):
             value = ui.text(slack, (inner.right, first[1]), 15, anchor="midright", bold=True)
             ui.text("slack", (value.left - 5, first[1] + 1), SMALL, COLOURS.muted, "midright")
         if saved and _in_brief(saved) != _in_brief(summary):

@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from sandbox.window.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import Driver, level_path
 
@@ -30,3 +31,19 @@ def driver(open_window):
     driver = open_window(scenes.outpost()).settle()
     driver.press("Space")
     return driver
+
+
+@pytest.fixture
+def words_in(monkeypatch):
+    """Gives all the text of a window's next frame; with no `step`, before it takes in what the background has done."""
+    written, text = [], Ui.text
+    monkeypatch.setattr(
+        Ui, "text", lambda ui, words, *rest, **keys: written.append(words) or text(ui, words, *rest, **keys)
+    )
+
+    def read(driver, step=True):
+        written.clear()
+        driver.send() if step else driver.window._draw(0)
+        return " ".join(written)
+
+    return read

@@ -12,27 +12,10 @@ from planner.settings import Settings
 from sandbox.draw.theme import COLOURS
 from sandbox.window import analyst, job
 from sandbox.window.state import Dialog
-from sandbox.window.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, key_events, level_path
 
 CANCELS = {"key": lambda driver: driver.press("Esc"), "button": lambda driver: driver.click("cancel")}
-
-
-@pytest.fixture
-def words_in(monkeypatch):
-    """Gives all the text of a window's next frame."""
-    written, text = [], Ui.text
-    monkeypatch.setattr(
-        Ui, "text", lambda ui, words, *rest, **keys: written.append(words) or text(ui, words, *rest, **keys)
-    )
-
-    def read(driver):
-        written.clear()
-        driver.send()
-        return " ".join(written)
-
-    return read
 
 
 @pytest.mark.parametrize("dropped", [False, True])
@@ -148,10 +131,10 @@ def test_a_level_with_no_enemies_or_no_path_says_so_in_every_mode(open_window, w
         assert words in words_in(driver)
 
 
-def test_any_name_can_be_shown(open_window):
+def test_any_name_can_be_shown(open_window, tmp_path):
     name = "Пост 博物館 미술관 שלום \u0301🙂 " + "long " * 20
     driver = open_window(scenes.room(name=name, enemies=[{"at": (5, 1), "name": name}])).settle()
-    plain = open_window(scenes.room(enemies=[{"at": (5, 1)}])).settle()
+    plain = open_window(level_path(tmp_path, scenes.room(enemies=[{"at": (5, 1)}]), "plain")).settle()
     driver.press("Tab")
     assert driver.hover(driver.pixel_of(5, 1))[0] == name
     assert np.array_equal(driver.picture("playthrough"), plain.picture("playthrough"))  # the title stops short of it

@@ -8,6 +8,7 @@ import pytest
 
 from planner.results.heat import Heat
 from sandbox.draw.moment import moment_of
+from sandbox.draw.scene import Painter
 from sandbox.draw.theme import COLOURS
 from tests.sandbox.driver import count_of, motion, wheel
 
@@ -127,3 +128,15 @@ def test_hovering_tells_what_a_thing_is(driver):
     counts = driver.state.results.maps.counts(Heat.MOVEMENT)
     assert f"Movement: {counts[16, 7]}" in driver.hover(driver.pixel_of(1.875, 4.125))
     assert driver.hover(driver.rect("tree").center)[1] == "Key: T"
+
+
+def test_walls_that_are_kept_through_a_pan_are_where_fresh_ones_would_be(driver):
+    driver.press(*"+++")
+    x, y = driver.rect("view").center
+    for dx, dy in ((30, 10), (40, -25), (-420, 0), (-200, 90), (400, 0)):
+        driver.drag((x, y), (x + dx, y + dy))
+        kept = driver.picture("view")
+        fresh = Painter(driver.state.level).paint(driver.state.mode.scene(), driver.state.view.camera, 1)
+        is_wall = [(picture == COLOURS.wall[:3]).all(axis=-1) for picture in (kept, pygame.surfarray.array3d(fresh))]
+        assert is_wall[0].any()
+        assert np.array_equal(*is_wall)

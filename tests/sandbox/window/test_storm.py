@@ -14,6 +14,7 @@ from sandbox.window import job, keeper
 from sandbox.window.actions import ACTIONS, actions_of
 from sandbox.window.kept import KeptParts
 from sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
+from sandbox.window.modes.questions import QUESTIONS
 from sandbox.window.screen import draw_window, layout_of
 from sandbox.window.widgets import Ui
 from tests import scenes
@@ -21,7 +22,7 @@ from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motio
 
 FRAMES, FRAMES_WITH_NO_RESULTS = 260, 40
 KEYS = [*sorted({key for action in ACTIONS.values() for key in action.keys}), *"QÉ79"]
-MODES = [PlaythroughMode, EditMode, EditMode, AttemptMode]  # that a storm keeps coming back to
+MODES = [PlaythroughMode, EditMode, EditMode, AttemptMode, QUESTIONS[0]]  # that a storm keeps coming back to
 SIZES = [(1024, 640), (1280, 800), (1025, 1000), (1700, 641), (300, 200)]  # a tiling desktop ignores the least size
 
 
@@ -45,7 +46,8 @@ def things_to_drop(folder, seed):
 
 def random_events(draw, driver, paths):
     def somewhere():
-        rect = draw.choice([draw.choice(driver.window.ui.zones).rect, driver.rect("view").inflate(200, 200)])
+        zones = driver.window.ui.zones  # the first is the view, or the charts in its place
+        rect = draw.choice([draw.choice(zones).rect, zones[0].rect.inflate(200, 200)])
         return draw.uniform(rect.left, rect.right), draw.uniform(rect.top, rect.bottom)
 
     pixel, which = somewhere(), draw.choice([1, 1, 1, 2, 3, 4])
@@ -86,7 +88,7 @@ def assert_nothing_kept_is_stale(driver):
     assert is_same
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 5))))
 def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, seed):
     draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
     random.seed(seed)  # for the window's new seeds
@@ -101,7 +103,9 @@ def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, see
         if draw.random() < 0.02:
             change_a_file(draw, driver, tmp_path)
         if frame % 10 == 0 and seed % len(MODES):
-            driver.state.switch(MODES[seed % len(MODES)])
+            driver.state.switch(
+                draw.choice(QUESTIONS) if seed % len(MODES) == len(MODES) - 1 else MODES[seed % len(MODES)]
+            )
         events = [event for _ in range(draw.randint(1, 5)) for event in random_events(draw, driver, paths)]
         driver.send(*events, seconds=draw.choice([0, 0.016, 0.1]))
         if compiled.is_set() and draw.random() < 0.15:

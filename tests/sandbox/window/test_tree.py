@@ -111,3 +111,13 @@ def test_dragging_turns_space_time_and_the_full_picture_returns(large_tree):
     assert driver.state.view.camera.tilt.yaw != yaw
     driver.drag((x + 100, y), (x, y))
     assert np.mean(driver.picture("view") != before) < 0.001  # the angle is the same but for rounding
+
+
+def test_a_style_that_tidies_ends_on_the_tidied_branch(open_window):
+    driver = open_window(scenes.outpost(), settings=Settings(searches=1, samples=3000, style="ghost")).settle()
+    found = driver.state.results.analysis.batch.playthroughs[0]
+    driver.press("Space", "0", "T", "L")
+    mode = driver.state.mode
+    assert f"cut, reaches the goal at {found.duration:.1f} s" in mode.caption()
+    assert count_of(driver.picture("view"), COLOURS.sample) == 0
+    assert np.array_equal(mode.scene().playthrough.points, found.points)

@@ -106,7 +106,6 @@ class StudyMode(QuestionMode, Generic[Value]):
         if not self.state.results:
             self.state.tell("The level's grid is not built yet.")
         elif not self.inquiry.busy and (work := self.work(self.state.results)):
-            self.chosen, self.rows_top = None, 0
             self.inquiry.hold(self.inputs)
             self.inquiry.start(work)
 

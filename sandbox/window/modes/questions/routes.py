@@ -40,6 +40,10 @@ class RoutesMode(StudyMode[Routed]):
     def work(self, results: Results) -> Callable[[Crew], Routed] | None:
         return None if self.state.analyst.busy else partial(Routed, results.analysis)
 
+    def work_out(self) -> None:
+        self.chosen = None
+        super().work_out()
+
     @property
     def choices(self) -> int:
         return len(self.found.routes) if self.found else 0

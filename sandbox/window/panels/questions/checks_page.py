@@ -35,5 +35,5 @@ def draw_checks_page(ui: Ui, column: FRect, mode: ChecksMode) -> None:
         word, colour = ("pass", COLOURS.goal) if one.passed else ("FAIL", COLOURS.dead)
         ui.text(word, (inner.right, row.top + 13), PROSE, colour, "midright", bold=True)
         ui.text(one.key, (inner.left, row.top + 13), PROSE)
-        ui.text(f"{expected}; found {found}", (inner.left, row.top + 29), SMALL, COLOURS.muted, most=inner.width)
+        ui.text(f"wants {expected}; found {found}", (inner.left, row.top + 29), SMALL, COLOURS.muted, most=inner.width)
         ui.zone(row, f"check-{one.key}", [one.key, f"Expected: {expected}", f"Found: {found}"])

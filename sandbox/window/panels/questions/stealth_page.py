@@ -21,6 +21,7 @@ TIGHT_ROW = ROW + 17
 
 def draw_stealth_page(ui: Ui, column: FRect, mode: StealthMode) -> None:
     if not (proven := ui.state.verdict.proven):
+        say(ui, column, "Working it out…" if ui.state.verdict.is_coming else "F5 starts the proof, with the searches.")
         say(ui, column, ui.state.verdict.inquiry.fault, COLOURS.warning)
         return
     summary = proven.summary
@@ -30,7 +31,11 @@ def draw_stealth_page(ui: Ui, column: FRect, mode: StealthMode) -> None:
             say(ui, column, "The spread errs in the player's favour. Where it stops, in red, is as far as anyone gets.")
         if summary["reason"] == Reason.WATCHED:
             several = len(summary["blockers"]) > 1
-            say(ui, column, "The blockers are ringed in red, and none is spare." if several else "It is ringed in red.")
+            say(
+                ui,
+                column,
+                "The blockers are ringed in red, and none is spare." if several else "The blocker is ringed in red.",
+            )
         return
     labels = {showing: showing.value for showing in Showing}
     ui.tabs("showing", take(column, 26, 10), labels, mode.showing, mode.show, SHOWING_TIPS)
