@@ -133,7 +133,7 @@ def test_hovering_tells_what_a_thing_is(driver):
 def test_walls_that_are_kept_through_a_pan_are_where_fresh_ones_would_be(driver):
     driver.press(*"+++")
     x, y = driver.rect("view").center
-    for dx, dy in ((30, 10), (40, -25), (-420, 0), (-200, 90), (400, 0)):
+    for dx, dy in ((30, 10), (40, -25), (-300, 0), (420, 90), (300, 0)):
         driver.drag((x, y), (x + dx, y + dy))
         kept = driver.picture("view")
         fresh = Painter(driver.state.level).paint(driver.state.mode.scene(), driver.state.view.camera, 1)

@@ -34,5 +34,5 @@ class ChangeMode(StudyMode[Changed]):
         if not self.found:
             return ""
         if answer := self.found.maps.get(self.kind):
-            return f"{map_line(answer.change)}."
+            return f"On this map: {map_line(answer.change).lower()}."
         return "There is no map: the level's size has changed, or one side has no playthrough."

@@ -19,7 +19,7 @@ def draw_checks_page(ui: Ui, column: FRect, mode: ChecksMode) -> None:
         say(ui, column, f"This level has no expectations. {HOW}")
         ui.plate(card := take(column, 88, 8), COLOURS.card)
         ui.paragraph(EXAMPLE, card.inflate(-20, -16), PROSE, COLOURS.text)
-        say(ui, column, "The command `stealthlab check` then guards the level in CI.")
+        say(ui, column, "In CI, stealthlab check holds the level to the same table.")
         return
     if not (checked := mode.found):
         draw_request(ui, column, mode)
