@@ -31,6 +31,8 @@ TABS = (
     "page",
     "material",
     "snap",
+    "question",
+    "showing",
 )  # the key goes from the first tab to the second
 
 
@@ -85,16 +87,27 @@ def prepared_to_play(open_window, name):
     return driver.settle()
 
 
+def prepared_to_ask(open_window, name):
+    """On the proof's page, or on that of the guards if the action needs a study."""
+    driver = open_window(scenes.room(enemies=[{"at": (5, 1)}])).settle()
+    driver.press("F2", *["Tab"] * 3 * (name == "work-out"))
+    return driver
+
+
 @pytest.mark.parametrize(
     ("prepare", "name"),
     [
         (prepare, name)
-        for prepare, family in ((prepared_to_edit, Family.EDIT), (prepared_to_play, Family.PLAY))
+        for prepare, family in (
+            (prepared_to_edit, Family.EDIT),
+            (prepared_to_play, Family.PLAY),
+            (prepared_to_ask, Family.QUESTIONS),
+        )
         for name in actions_of(family)
         if name not in actions_of(Family.SEARCH)
     ],
 )
-def test_so_do_the_keys_and_controls_for_editing_and_playing(open_window, tmp_path, monkeypatch, prepare, name):
+def test_so_do_the_keys_and_controls_for_editing_playing_and_asking(open_window, tmp_path, monkeypatch, prepare, name):
     pictures = []
     for by_key in (True, False):
         remove_output(tmp_path)

@@ -1,5 +1,6 @@
 """The verdict that leads the panel, and the page of each question."""
 
+import re
 import threading
 
 import numpy as np
@@ -197,7 +198,7 @@ def test_before_and_after_share_a_grid_though_the_edit_moves_the_horizon(open_wi
     assert [side.searched.summary["grid"]["horizon"] for side in changed.comparison.sides] == [after, after]
     assert after > before
     assert changed.difference.figures[Figure.COMPLETION_TIME].beyond_noise
-    assert "It plays differently" in words_in(driver)
+    assert re.search(r"Changed: [^A-Z]*time \d", words_in(driver))
 
 
 def test_the_editor_maps_where_players_go_once_a_side_is_closed(open_window):

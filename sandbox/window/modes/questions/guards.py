@@ -76,4 +76,4 @@ class GuardsMode(StudyMode[Ranked]):
     def caption(self) -> str:
         if self.found and self.chosen is not None:
             return f"The map shows how movement changes without {self.removals[self.chosen].name}."
-        return "Grey ones change nothing. Click one to see how movement changes without it." if self.found else ""
+        return "Grey ones change nothing beyond noise. Click one to map what it changes." if self.found else ""

@@ -10,6 +10,7 @@ from sandbox.heat_wording import HEAT_WORDS
 from sandbox.study_wording.figures import (
     FIGURE_WORDS,
     change_cell,
+    change_phrases,
     grid_line,
     slack_cell,
     stealth_cell,
@@ -30,10 +31,12 @@ NO_EDITS = (
 )
 
 
-def outcome_line(changed: Changed) -> str:
+def outcome_line(changed: Changed, most: int = 1) -> str:
+    """Names the `most` that moved most."""
     if changed.difference.identical:
         return "Every search plays out the same."
-    return "No difference beyond noise." if changed.difference.within_noise else "It plays differently, beyond noise."
+    phrases = change_phrases(changed.difference)[:most]
+    return f"Changed: {'; '.join(phrases)}." if phrases else "No difference beyond noise."
 
 
 def draw_change_page(ui: Ui, column: FRect, mode: ChangeMode) -> None:
@@ -45,7 +48,7 @@ def draw_change_page(ui: Ui, column: FRect, mode: ChangeMode) -> None:
         draw_request(ui, column, mode)
         return
     sides = found.comparison.sides
-    say(ui, column, outcome_line(found), COLOURS.text)
+    say(ui, column, outcome_line(found, 3), COLOURS.text)
     draw_headings(ui, column, "", HEADINGS)
     proofs = [side.proof or {} for side in sides]
     for label, cells in (
