@@ -59,7 +59,7 @@ def kernel(function: Function) -> Function:
     """A cached, compiled function that Python and other kernels can call. It releases the GIL and cannot allocate."""
     host_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
     try:
-        compiled = numba.njit(**_OPTIONS)(function)
+        compiled = numba.njit(forceinline=False, **_OPTIONS)(function)
         compiled._cache = LightCache(function)
         return compiled
     finally:
@@ -73,4 +73,4 @@ def inlined(function: Function) -> Function:
 
 def outlined(function: Function) -> Function:
     """A large or seldom used part of a kernel, which its callers share. Python cannot call it."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)(function)

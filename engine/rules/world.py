@@ -9,6 +9,7 @@ from engine.arrays import Array, columns
 from engine.geometry.outline import Outline, outline_of
 from engine.geometry.shapes import Regions
 from engine.level.model import Level
+from engine.references import by_reference
 from engine.rules.patrol import Patrols, poses_at
 from engine.tolerances import GRAZE, INSTANT
 
@@ -25,6 +26,7 @@ ENEMY = columns(
 )
 
 
+@by_reference
 class World(NamedTuple):
     enemies: Array  # ENEMY
     poses: Array  # (enemies, ticks) POSE, from t = 0 to the horizon

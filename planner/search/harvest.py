@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Array, columns
 from engine.compiled import inlined, kernel
 from engine.playthrough import HEADER, PICKUP, POINT, Outcome, Playthroughs
+from engine.references import by_reference
 from engine.rules.combat import BOUT, damage_until, next_turning_point
 from engine.rules.world import World
 from engine.tolerances import INSTANT
@@ -21,6 +22,7 @@ TALLY = columns(
 POINTS_PER_ROW = 2  # a node or a bout gives a playthrough no more than this many points
 
 
+@by_reference
 class Ledger(NamedTuple):
     """Playthroughs being written by a kernel."""
 

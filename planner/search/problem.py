@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, columns
 from engine.geometry.outline import depths_in
+from engine.references import by_reference
 from engine.rules.world import World
 from engine.tolerances import PACK_REACH
 from planner.grid.cells import grid_shape
@@ -44,6 +45,7 @@ class State(NamedTuple):
     packs_left: Array  # (packs,) bool
 
 
+@by_reference
 class Problem(NamedTuple):
     world: World
     floor: Floor

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined
+from engine.references import by_reference
 from engine.rules.combat import BOUT
 from planner.search.nearest import Index, new_index
 from planner.search.problem import Problem
@@ -84,6 +85,7 @@ FIRST_CAPACITY = 4096  # nodes
 MOST_NODES_AT_ONCE = 3  # a wait, a combat node and a post-combat node; or a wait, a move and a pack
 
 
+@by_reference
 class Tree(NamedTuple):
     nodes: Array  # NODE
     living: Array  # (rosters, enemies) bool
