@@ -1,37 +1,37 @@
 """Single instructions that numba does not offer. Only kernels can call them."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba.extending import intrinsic
 
-
-def _float_instruction(name: str) -> Callable[[Any, Any], Any]:
-    def typed(context: Any, a: Any, b: Any) -> Any:
-        kind = context.unify_pairs(a, b)
-
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            number = values[0].type
-            function = builder.module.declare_intrinsic(name, [number], ir.FunctionType(number, [number, number]))
-            return builder.call(function, values, fastmath=("nnan",))
-
-        return kind(kind, kind), emit
-
-    return intrinsic(typed)
+Narrow: TypeAlias = Any  # a 32-bit number, which a type checker takes for neither a float nor an int
 
 
-# Of two floats, neither of which is NaN. `min` and `max` compare and then choose, and often branch to do so.
-lesser, greater = _float_instruction("llvm.minnum"), _float_instruction("llvm.maxnum")
-
-
-@intrinsic
-def plus_square(context: Any, total: Any, term: Any) -> Any:
-    """`total + term²`, in one step on machines that can."""
+def _instruction(name: str, typing: Any, *kinds: Any, flags: tuple[str, ...] = ()) -> Any:
+    """The signature and the code of one of LLVM's functions of floats, all as wide as the widest."""
+    kind = typing.unify_types(*kinds)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         number = values[0].type
-        function = builder.module.declare_intrinsic("llvm.fmuladd", [number], ir.FunctionType(number, [number] * 3))
-        return builder.call(function, [values[1], values[1], values[0]])
+        function = builder.module.declare_intrinsic(name, [number], ir.FunctionType(number, [number] * len(values)))
+        return builder.call(function, values, fastmath=flags)
 
-    return total(total, total), emit
+    return kind(*[kind] * len(kinds)), emit
+
+
+@intrinsic
+def lesser(typing: Any, a: Any, b: Any) -> Any:
+    """Of two floats, neither of which is NaN. `min` compares and then chooses, and may branch to do so."""
+    return _instruction("llvm.minnum", typing, a, b, flags=("nnan",))
+
+
+@intrinsic
+def greater(typing: Any, a: Any, b: Any) -> Any:
+    return _instruction("llvm.maxnum", typing, a, b, flags=("nnan",))
+
+
+@intrinsic
+def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a × b + c`, in one step on machines that can."""
+    return _instruction("llvm.fmuladd", typing, a, b, c)

@@ -57,3 +57,18 @@ def moving_players(scene, world, enemy, count, seed):
 
 def off_walls(judge, places, last_places):
     return ~(shapely.intersects_xy(judge.walls, *places.T) | shapely.intersects_xy(judge.walls, *last_places.T))
+
+
+@numba.njit
+def first_sighting(world, sight, living, leg):
+    return sights.first_sighting(world, sight, living, leg)
+
+
+@numba.njit
+def first_sighting_by_every_look(world, living, leg):
+    for tick in range(int(leg.tick0) + 1, leg.tick1 + 1):
+        (x, y), (last_x, last_y) = sights.place_on(leg, tick), sights.place_on(leg, tick - 1)
+        for enemy in range(len(living)):
+            if living[enemy] and vision.sees(world, enemy, tick, x, y, last_x, last_y):
+                return tick, enemy
+    return leg.tick1 + 1, -1

@@ -11,6 +11,7 @@ from engine.arrays import Array, starts_of
 from engine.compiled import inlined, kernel
 from engine.geometry.segments import SEGMENT, comes_within, distance_squared, length, side
 from engine.level.limits import MOST_COORDINATE
+from engine.references import by_reference
 from engine.tolerances import GRAZE, TINY
 
 LEAST_BUCKET = 1.0  # m
@@ -19,6 +20,7 @@ MOST_BUCKETS = 12_000  # or one for each segment, if there are more of those
 ANCHOR_X, ANCHOR_Y = math.sqrt(2) - 1, math.pi / 6
 
 
+@by_reference
 class Outline(NamedTuple):
     segments: Array  # SEGMENT, bucket after bucket; each bucket lists all within `pad` of it
     starts: Array  # (buckets + 1,) into segments
@@ -35,24 +37,34 @@ def boundary_segments(region: BaseGeometry) -> Array:
     return ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
 
 
+def least_bucket(ends: Array, size: tuple[float, float]) -> float:
+    return max(LEAST_BUCKET, math.sqrt(size[0] * size[1] / max(MOST_BUCKETS, len(ends))))
+
+
+def bucketed(ends: Array, size: tuple[float, float], bucket: float, pad: float) -> tuple[Array, Array]:
+    """The segments within `pad` of each bucket, bucket after bucket, and (rows, columns) how many each has."""
+    xs, ys = (np.arange(math.ceil(extent / bucket) + 1) * bucket for extent in size)
+    for edges in (xs, ys):  # the outer buckets also serve all that lies beyond the level, where patrols may stray
+        edges[[0, -1]] = -3 * MOST_COORDINATE, 3 * MOST_COORDINATE
+    boxes = shapely.box(xs[:-1] - pad, ys[:-1, None] - pad, xs[1:] + pad, ys[1:, None] + pad)
+    sides = np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))
+    buckets, members = shapely.STRtree(sides).query(boxes.ravel(), "intersects")
+    return members[np.lexsort((members, buckets))], np.bincount(buckets, minlength=boxes.size).reshape(boxes.shape)
+
+
 def outline_of(region: BaseGeometry, size: tuple[float, float], margin: float = 0.0) -> Outline:
     """`margin` is the widest that `touches` will be asked for."""
     ends = boundary_segments(region)
-    bucket = max(LEAST_BUCKET, math.sqrt(size[0] * size[1] / max(MOST_BUCKETS, len(ends))))
+    bucket = least_bucket(ends, size)
     pad = margin + bucket / 2
     if not len(ends):
         return Outline(np.empty(0, SEGMENT), np.zeros(2, np.int32), np.zeros((1, 1), bool), 1 / bucket, pad)
-    xs, ys = (np.arange(math.ceil(extent / bucket) + 1) * bucket for extent in size)
+    members, counts = bucketed(ends, size, bucket, pad)
+    ys, xs = (np.arange(count) * bucket for count in counts.shape)
     shapely.prepare(region)
-    anchor_inside = shapely.contains_xy(region, *np.meshgrid(xs[:-1] + ANCHOR_X * bucket, ys[:-1] + ANCHOR_Y * bucket))
-    for edges in (xs, ys):  # the outer buckets also serve all that lies beyond the level, where patrols may stray
-        edges[[0, -1]] = -3 * MOST_COORDINATE, 3 * MOST_COORDINATE
-    boxes = shapely.box(xs[:-1] - pad, ys[:-1, None] - pad, xs[1:] + pad, ys[1:, None] + pad).ravel()
-    sides = np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))
-    buckets, members = shapely.STRtree(sides).query(boxes, "intersects")
-    segments = ends[members[np.lexsort((members, buckets))]].view(SEGMENT).ravel()
-    starts = starts_of(np.bincount(buckets, minlength=len(boxes))).astype(np.int32)
-    return Outline(segments, starts, anchor_inside, 1 / bucket, pad)
+    anchor_inside = shapely.contains_xy(region, *np.meshgrid(xs + ANCHOR_X * bucket, ys + ANCHOR_Y * bucket))
+    starts = starts_of(counts.ravel()).astype(np.int32)
+    return Outline(ends[members].view(SEGMENT).ravel(), starts, anchor_inside, 1 / bucket, pad)
 
 
 @inlined

@@ -4,6 +4,7 @@ import math
 
 from engine.arrays import Row, columns
 from engine.compiled import inlined
+from engine.machine import greater, lesser
 from engine.tolerances import TINY
 
 SEGMENT = columns(ax="f8", ay="f8", bx="f8", by="f8")
@@ -24,7 +25,7 @@ def side(ax: float, ay: float, bx: float, by: float, x: float, y: float) -> floa
 def offset_from(ax: float, ay: float, bx: float, by: float, x: float, y: float) -> tuple[float, float]:
     """The vector to (x, y) from the nearest point of ab."""
     dx, dy = bx - ax, by - ay
-    along = min(max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + TINY), 0.0), 1.0)
+    along = lesser(greater(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + TINY), 0.0), 1.0)
     return x - ax - along * dx, y - ay - along * dy
 
 

@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from engine.arrays import Row
 from engine.compiled import inlined, outlined
 from engine.geometry.outline import depth_in, touches
 from engine.geometry.segments import length
+from engine.machine import lesser
 from engine.rules.world import World
 from engine.tolerances import EYE_GAP, GRAZE, TINY
 
@@ -61,6 +64,6 @@ def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float,
 @inlined
 def ticks_out_of_reach(world: World, enemy: int, tick: int, x: float, y: float, stride: float) -> int:
     """For how many ticks, this one first, the enemy is too far to see a player who moves `stride` metres a tick."""
-    figures, pose = world.enemies[enemy], world.poses[enemy, tick]
+    figures, pose = world.enemies[np.uint64(enemy)], world.poses[np.uint64(enemy), np.uint64(tick)]
     gap = length(x - pose.x, y - pose.y) - figures.reach - GRAZE
-    return int(min(gap / (stride + figures.stride + TINY), NEVER_AGAIN)) + 1 if gap > 0 else 0
+    return int(lesser(gap * (1 / (stride + figures.stride + TINY)), NEVER_AGAIN)) + 1 if gap > 0 else 0

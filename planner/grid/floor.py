@@ -1,26 +1,35 @@
 """Where the player's disc can go. The grid settles the open floor and the inside of walls, exact geometry the rest."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.compiled import inlined, kernel
-from engine.geometry.outline import Outline, depth_in, depths_in, outline_of, segments_near
-from engine.geometry.segments import comes_within, length
+from engine.geometry.outline import Outline, boundary_segments, depth_in, depths_in, outline_of
 from engine.geometry.shapes import Regions
+from engine.geometry.sieve import Sieve, catches, sieve_of
 from engine.level.model import Level
-from engine.tolerances import CONTACT, TINY
+from engine.machine import greater, lesser
+from engine.references import by_reference
+from engine.tolerances import CONTACT
 from planner.grid.cells import CIRCUMRADIUS, centres, grid_shape
 
 ALWAYS_BLOCKED, MAYBE_BLOCKED = -1, 0
+FINE_CELLS, MOST_PARTS = 40_000, 4  # a small level's cells are divided, each way, so that fewer are in doubt
+PROBES = 8  # cells along a walk that are looked up first, which settles most walks
 MOST_ROOM = np.int8(126)  # cells; one more still fits the type
 
 
+@by_reference
 class Floor(NamedTuple):
     outline: Outline
+    sieve: Sieve
     room: Array  # (rows, columns) one of the two marks, or else how many cells away the nearest marked one is
     cell: float  # m
+    fine: Array  # the two marks again, or else above 0, over parts of cells
+    fine_per_metre: float
     radius: float  # m: any nearer to a wall than this, the player overlaps it
 
 
@@ -28,12 +37,20 @@ def floor_of(level: Level, regions: Regions) -> Floor:
     cell, (rows, columns) = level.grid.cell, grid_shape(level)
     radius = max(level.player.radius - CONTACT, CONTACT)
     outline = outline_of(regions.floor, level.size, radius)
-    # The spare row and column hold the level's far edges.
-    depth = depths_in(outline, centres((rows + 1, columns + 1), cell)).reshape(rows + 1, columns + 1)
-    room = np.where(depth > radius + CIRCUMRADIUS * cell, MOST_ROOM, np.int8(MAYBE_BLOCKED))
+    room = _marks(outline, radius, (rows, columns), cell)
     _count_room(room)
-    room[depth < radius - CIRCUMRADIUS * cell] = ALWAYS_BLOCKED
-    return Floor(outline, room, cell, radius)
+    parts = min(max(math.isqrt(FINE_CELLS // (rows * columns)), 1), MOST_PARTS)
+    fine = _marks(outline, radius, (rows * parts, columns * parts), cell / parts) if parts > 1 else room
+    sieve = sieve_of(boundary_segments(regions.floor), level.size, radius)
+    return Floor(outline, sieve, room, cell, fine, parts / cell, radius)
+
+
+def _marks(outline: Outline, radius: float, shape: tuple[int, int], cell: float) -> Array:
+    shape = shape[0] + 1, shape[1] + 1  # the spare row and column hold the level's far edges
+    depth = depths_in(outline, centres(shape, cell)).reshape(shape)
+    marks = np.where(depth > radius + CIRCUMRADIUS * cell, MOST_ROOM, np.int8(MAYBE_BLOCKED))
+    marks[depth < radius - CIRCUMRADIUS * cell] = ALWAYS_BLOCKED
+    return marks
 
 
 @kernel
@@ -59,30 +76,23 @@ def _room_at(floor: Floor, x: float, y: float) -> int:
 @inlined
 def fits(floor: Floor, x: float, y: float) -> bool:
     """Whether the player can stand at a point of the level."""
-    room = _room_at(floor, x, y)
+    row, column = np.uint64(y * floor.fine_per_metre), np.uint64(x * floor.fine_per_metre)
+    room = floor.fine[row, column]
     return depth_in(floor.outline, x, y) > floor.radius if room == MAYBE_BLOCKED else room > 0
 
 
 @inlined
 def can_walk(floor: Floor, ax: float, ay: float, bx: float, by: float) -> bool:
-    """Whether a player who fits at a can walk straight to b, a point of the level."""
-    distance = length(bx - ax, by - ay)
-    dx, dy = (bx - ax) / (distance + TINY), (by - ay) / (distance + TINY)
-    spare = floor.outline.pad - floor.radius  # m either way along the walk that one bucket answers for
-    walked = 0.0
-    while walked < distance:
-        x, y = ax + walked * dx, ay + walked * dy
-        room = _room_at(floor, x, y)
-        if room == ALWAYS_BLOCKED:
-            return False
-        if room > 1:
-            walked += (room - 1) * floor.cell
-            continue
-        for i in segments_near(floor.outline, x + spare * dx, y + spare * dy):
-            if comes_within(floor.outline.segments[i], ax, ay, bx, by, floor.radius):
-                return False
-        walked += 2 * spare
-    return True
+    """Whether a player who fits at a can walk straight to b."""
+    height, width = (floor.room.shape[0] - 0.5) * floor.cell, (floor.room.shape[1] - 0.5) * floor.cell
+    if (lesser(lesser(ax, bx), lesser(ay, by)) < 0) | (greater(ax, bx) > width) | (greater(ay, by) > height):
+        return False
+    dx, dy, room = (bx - ax) / PROBES, (by - ay) / PROBES, int(MOST_ROOM)
+    for probe in range(PROBES):
+        room = min(room, _room_at(floor, ax + (probe + 0.5) * dx, ay + (probe + 0.5) * dy))
+    if greater(abs(dx), abs(dy)) < 2 * (room - 1) * floor.cell:
+        return True
+    return room != ALWAYS_BLOCKED and not catches(floor.sieve, ax, ay, bx, by)
 
 
 @kernel

@@ -5,31 +5,35 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from engine.arrays import Array, Row, columns
+from engine.arrays import Array
 from engine.compiled import inlined
 from engine.geometry.outline import boundary_segments
-from engine.geometry.segments import SEGMENT
+from engine.geometry.segments import SEGMENT, length
 from engine.geometry.shapes import Regions
-from engine.level import limits
 from engine.level.model import Enemy, Level
+from engine.machine import greater, lesser
+from engine.references import by_reference
 from engine.rules.vision import sees, ticks_out_of_reach
 from engine.rules.world import World
 from engine.tolerances import TINY
 from planner.grid.cells import grid_shape
 from planner.grid.raster import ALWAYS, MAYBE, NEVER, TILE_FLAGS, rasterise
-from planner.grid.views import TILE, blocks_of, views_of
+from planner.grid.territories import WORD, Territories, enemies_around, territories_of
+from planner.grid.views import TILE, TILE_BITS, blocks_of, views_of
 from planner.memory import require_memory
 
-TERRITORY = columns(left="f8", top="f8", right="f8", bottom="f8")  # m: the box around all that an enemy ever sees
+LEAST_SKIP, LOOKS_IN_A_ROW = 4, 16  # ticks. Near an enemy, looking at the grid is quicker than measuring the way to it.
 TILES_PER_JOB = 2_000  # a few milliseconds' work
 
 
+@by_reference
 class Sight(NamedTuple):
     view_at: Array  # (enemies, ticks) into blocks
     blocks: Array  # BLOCK
     tiles: Array  # TILE_FLAGS
-    territories: Array  # TERRITORY, one for each enemy
+    territories: Territories
     per_metre: float  # cells
 
 
@@ -73,71 +77,69 @@ def sight_of(
     sizes = blocks["width"][new].astype(np.int64) * blocks["height"][new]
     cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // TILES_PER_JOB)) + 1
     list(executor.map(fill, np.split(new, cuts)))
-    return Sight(view_at, blocks, tiles, _territories(views, blocks, world, cell), 1 / cell)
-
-
-def _territories(views: Array, blocks: Array, world: World, cell: float) -> Array:
-    territories = np.empty(len(world.enemies), TERRITORY)
-    reach = world.enemies["reach"][views["enemy"]] + views["drift"] + cell
-    for axis, begin, span, end in (("x", "left", "width", "right"), ("y", "top", "height", "bottom")):
-        lows = np.maximum(blocks[begin] * TILE * cell, views[axis] - reach)
-        highs = np.minimum((blocks[begin] + blocks[span]) * TILE * cell, views[axis] + reach)
-        territories[begin], territories[end] = limits.MOST_COORDINATE, -limits.MOST_COORDINATE
-        np.minimum.at(territories[begin], views["enemy"], lows)
-        np.maximum.at(territories[end], views["enemy"], highs)
-    return territories
+    return Sight(view_at, blocks, tiles, territories_of(views, blocks, world, level), 1 / cell)
 
 
 @inlined
 def watched(sight: Sight, enemy: int, tick: int, x: float, y: float) -> int:
     """Whether the enemy sees the cell of a point of the level at a tick: NEVER, MAYBE or ALWAYS."""
-    block = sight.blocks[sight.view_at[enemy, tick]]
+    block = sight.blocks[np.uint32(sight.view_at[np.uint64(enemy), np.uint64(tick)])]
     column, row = int(x * sight.per_metre), int(y * sight.per_metre)
-    across, down = column // TILE - block.left, row // TILE - block.top
-    if not (0 <= across < block.width and 0 <= down < block.height):
+    across, down = np.uint32((column >> TILE_BITS) - block.left), np.uint32((row >> TILE_BITS) - block.top)
+    if (across >= np.uint32(block.width)) | (down >= np.uint32(block.height)):  # so is one that would be negative
         return NEVER
-    flags = sight.tiles[block.first + down * block.width + across]
-    bit = np.uint64(1) << np.uint64(row % TILE * TILE + column % TILE)
-    return ALWAYS if flags.must & bit else MAYBE if flags.may & bit else NEVER
+    flags = sight.tiles[np.uint64(block.first + np.int64(down) * block.width + np.int64(across))]
+    bit = np.uint64(1) << np.uint64((row & TILE - 1) * TILE + (column & TILE - 1))
+    return NEVER if not flags.may & bit else ALWAYS if flags.must & bit else MAYBE
 
 
 @inlined
 def place_on(leg: Leg, tick: int) -> tuple[float, float]:
     """Where the player is at a tick of the leg, or at the one before it."""
-    left = min((leg.tick1 - tick) * (1 / (leg.tick1 - leg.tick0)), 1.0)
+    left = lesser((leg.tick1 - tick) * (1 / (leg.tick1 - leg.tick0)), 1.0)
     return leg.x1 + (leg.x0 - leg.x1) * left, leg.y1 + (leg.y0 - leg.y1) * left
 
 
 @inlined
-def _may_meet(territory: Row, leg: Leg) -> bool:
-    return (
-        (min(leg.x0, leg.x1) <= territory.right)
-        & (max(leg.x0, leg.x1) >= territory.left)
-        & (min(leg.y0, leg.y1) <= territory.bottom)
-        & (max(leg.y0, leg.y1) >= territory.top)
-    )
+def _first_seen_by(world: World, sight: Sight, enemy: int, leg: Leg, stride: float, tick: int, limit: int) -> int:
+    """The first of some ticks at which one enemy sees the player. If there is none, a tick at or past the limit."""
+    while tick < limit:
+        x, y = place_on(leg, tick)
+        skip = ticks_out_of_reach(world, enemy, tick, x, y, stride)
+        if skip >= LEAST_SKIP:
+            tick += skip
+            continue
+        for near in range(tick, min(tick + LOOKS_IN_A_ROW, limit)):
+            x, y = place_on(leg, near)
+            verdict = watched(sight, enemy, near, x, y)
+            if verdict == MAYBE:
+                last_x, last_y = place_on(leg, near - 1)
+                verdict = ALWAYS if sees(world, enemy, near, x, y, last_x, last_y) else NEVER
+            if verdict == ALWAYS:
+                return near
+        tick += LOOKS_IN_A_ROW
+    return limit
 
 
 @inlined
 def first_sighting(world: World, sight: Sight, living: Array, leg: Leg) -> tuple[int, int]:
     """The first tick after the leg's start at which a living enemy sees the player, and who. -1 for nobody."""
-    stride = np.sqrt((leg.x1 - leg.x0) ** 2 + (leg.y1 - leg.y0) ** 2) / (leg.tick1 - leg.tick0) + TINY
-    limit, seen_by = leg.tick1 + 1, -1
-    for enemy in range(len(living)):
-        if not (living[enemy] and _may_meet(sight.territories[enemy], leg)):
-            continue
-        tick = int(leg.tick0) + 1
-        while tick < limit:
-            x, y = place_on(leg, tick)
-            skip = ticks_out_of_reach(world, enemy, tick, x, y, stride)
-            if skip:
-                tick += skip
-                continue
-            verdict = watched(sight, enemy, tick, x, y)
-            if verdict == MAYBE:
-                last_x, last_y = place_on(leg, tick - 1)
-                verdict = ALWAYS if sees(world, enemy, tick, x, y, last_x, last_y) else NEVER
-            if verdict == ALWAYS:
-                limit, seen_by = tick, enemy
-            tick += 1
+    ticks, dx, dy = leg.tick1 - leg.tick0, leg.x1 - leg.x0, leg.y1 - leg.y0
+    stride, limit, seen_by = length(dx, dy) / ticks + TINY, leg.tick1 + 1, -1
+    pace_x, pace_y = ticks / (dx or TINY), ticks / (dy or TINY)  # ticks to a metre
+    for word in range(sight.territories.strips.shape[2]):
+        enemies = enemies_around(sight.territories, word, leg.x0, leg.y0, leg.x1, leg.y1)
+        while enemies:
+            enemy = word * WORD + int(np.int64(trailing_zeros(enemies)))
+            enemies &= enemies - np.uint64(1)
+            box = sight.territories.boxes[np.uint64(enemy)]
+            left, right = (box.left - leg.x0) * pace_x, (box.right - leg.x0) * pace_x
+            top, bottom = (box.top - leg.y0) * pace_y, (box.bottom - leg.y0) * pace_y
+            enters = greater(greater(lesser(left, right), lesser(top, bottom)), 0.0)
+            leaves = lesser(lesser(greater(left, right), greater(top, bottom)), ticks)
+            if (enters <= leaves) & living[np.uint64(enemy)]:
+                first, end = max(int(leg.tick0 + enters), int(leg.tick0) + 1), min(int(leg.tick0 + leaves) + 2, limit)
+                tick = _first_seen_by(world, sight, enemy, leg, stride, first, end)
+                if tick < end:
+                    limit, seen_by = tick, enemy
     return limit, seen_by

@@ -11,7 +11,8 @@ import numpy as np
 from engine.arrays import Array, columns, stacked
 from engine.rules.world import World
 
-TILE = 8  # cells a side, so that a tile's flags fill one 64-bit word
+TILE_BITS = 3
+TILE = 1 << TILE_BITS  # cells a side, so that a tile's flags fill one 64-bit word
 MOST_STEPS_IN_RANGE = 24  # far-sighted enemies get coarser views, since each of theirs holds many cells
 
 VIEW = columns(

@@ -4,20 +4,20 @@ A full leaf is halved. But a search moves up through time and out along corridor
 splits leaves into a chain. So a branch that has grown lopsided is rebuilt whole, as in a scapegoat tree.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, outlined
-from engine.machine import greater, lesser
+from engine.machine import Narrow, greater, lesser
+from engine.references import by_reference
 
 LEAF = 64  # points; a power of two, since a point's slot rides in the low bits of its distance
 FLOORS = 512  # equal slices of z, each of which knows a branch to begin at
 FAR = np.float32(1e18)  # a coordinate for empty slots and open sides, whose square is still finite
 LOPSIDED = 0.8  # the share of a branch's leaves, less a few, that one side may hold
 FEW_LEAVES = 2
-Narrow: TypeAlias = Any  # a 32-bit number, which a type checker takes for neither a float nor an int
 
 BRANCH = columns(
     low=("f4", 3),  # corner of the box around its points
@@ -35,6 +35,7 @@ PENDING = columns(branch="u4", distance="f4")
 LOOSE = columns(place=("f4", 3), node="i4")
 
 
+@by_reference
 class Index(NamedTuple):
     branches: Array  # BRANCH; the first is the root
     points: Array  # (leaves, 3 × LEAF): every x, then every y, then every z
@@ -93,7 +94,8 @@ def put(index: Index, branch: Row, x: Narrow, y: Narrow, z: Narrow, node: Narrow
 @outlined
 def make_room(index: Index, full: Narrow) -> None:
     """Share out a full leaf's points, or those of the largest lopsided branch above it, among one more leaf."""
-    branches, at, top, in_use = index.branches, full, full, index.branches[0].leaves
+    branches: Row = index.branches
+    at, top, in_use = full, full, branches[0].leaves
     branches[at].leaves += 1
     while at:
         side, at = branches[at].leaves, branches[at].parent
@@ -127,7 +129,8 @@ def _take_apart(index: Index, top: Narrow) -> None:
                 index.loose[count].place[axis] = index.points[branch.child, axis * LEAF + slot]
             index.loose[count].node, index.order[count] = index.nodes[branch.child, slot], count
             count += 1
-    index.branches[top].count = count
+    whole: Row = index.branches[top]
+    whole.count = count
 
 
 @inlined

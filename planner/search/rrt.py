@@ -117,7 +117,9 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
         if scouting and style.scout_leads:
             near = lead_of(tree)
         else:
-            near = nearest(tree.neighbours, (x, y, tick * z_per_tick), style.time_weight if style.in_time else 0.0)
+            slope = style.time_weight if style.in_time else 0.0
+            needed = style.time_weight if counts.samples >= len(log) else 0.0  # a log names the nearest in any case
+            near = nearest(tree.neighbours, (x, y, tick * z_per_tick), slope, needed)
         nodes_before = counts.nodes
         fate, seen_by = _extend(problem, tree, near, x, y, tick)
         if scouting:

@@ -6,6 +6,7 @@ import pytest
 from planner.grid.cells import centres, grid_shape
 from planner.grid.exposure import watched_cells
 from planner.grid.raster import ALWAYS, MAYBE, NEVER
+from planner.grid.sight import Leg
 from tests import oracle, probes, scenes
 
 
@@ -22,7 +23,7 @@ def test_never_is_never_seen_and_always_is_always_seen(seed):
         certain = judge.sees(enemy, *players, -oracle.SLACK)
         assert not certain[verdicts == NEVER].any()
         assert judge.sees(enemy, *players, oracle.SLACK)[verdicts == ALWAYS].all()
-        left, top, right, bottom = occupancy.sight.territories[enemy].tolist()
+        left, top, right, bottom = occupancy.sight.territories.boxes[enemy].tolist()
         assert ((players[1][certain] >= (left, top)) & (players[1][certain] <= (right, bottom))).all()
 
 
@@ -54,3 +55,23 @@ def test_memory_follows_what_enemies_see_and_not_area_times_horizon():
     small = grid_bytes(25, 100)
     assert grid_bytes(200, 100) == small
     assert grid_bytes(200, 1000) - small < 8 * 9000  # a few bytes for each added tick, and no cells
+
+
+@pytest.mark.parametrize("enemies", [0, 3, 64, 150])
+def test_the_first_sighting_is_that_of_every_enemy_looking_at_every_tick(enemies):
+    draw, size = np.random.default_rng(enemies), (90, 50)
+    guards = [
+        {"at": at.tolist(), "range": draw.uniform(1, 6), "patrol": [{"to": to.tolist()}, {"to": at.tolist()}]}
+        for at, to in np.clip(draw.uniform(0, size, (enemies, 1, 2)) + draw.normal(0, 4, (enemies, 2, 2)), 0, size)
+    ]
+    occupancy = scenes.occupancy(scenes.room(size, enemies=guards, grid={"cell": 0.5, "horizon": 60}))
+    seen = 0
+    for _ in range(2000):
+        begin, tick, ticks = draw.uniform(0, size), draw.integers(500) + draw.choice([0, 0.4]), draw.integers(1, 100)
+        step = draw.uniform(-0.24, 0.24, 2) * draw.integers(2, size=2)  # waits and walks along an axis too
+        leg = Leg(*begin, tick, *np.clip(begin + step * (ticks - tick % 1), 0, size), int(tick) + ticks)
+        living = draw.random(enemies) < 0.8
+        found = probes.first_sighting(occupancy.world, occupancy.sight, living, leg)
+        assert found == probes.first_sighting_by_every_look(occupancy.world, living, leg)
+        seen += found[1] >= 0
+    assert 5 * enemies / 3 <= seen < 2000

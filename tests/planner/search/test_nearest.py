@@ -22,12 +22,12 @@ CLOUDS = {
 
 
 @numba.njit
-def insert_and_ask(index, points, queries, slope, begin, end, answers):
+def insert_and_ask(index, points, queries, slope, begin, end, answers, useful_slope=0.0):
     if begin == 0:
         clear(index)
     for i in range(begin, end):
         insert(index, (points[i, 0], points[i, 1], points[i, 2]), i)
-        answers[i] = nearest(index, (queries[i, 0], queries[i, 1], queries[i, 2]), slope)
+        answers[i] = nearest(index, (queries[i, 0], queries[i, 1], queries[i, 2]), slope, useful_slope)
 
 
 def assert_nearest(points, queries, slope, answers):
@@ -71,3 +71,16 @@ def test_points_that_drift_leave_the_tree_shallow(direction):
     while len(children := level["child"][level["axis"] >= 0]):
         level, depth = index.branches[np.append(children, children + 1)], depth + 1
     assert depth <= 3 * np.log2(index.branches[0]["leaves"])
+
+
+@pytest.mark.parametrize("cloud", CLOUDS)
+def test_a_useful_nearest_node_is_never_passed_over_or_changed(cloud):
+    draw = np.random.default_rng(4)
+    points, queries = CLOUDS[cloud](draw), draw.uniform(0, (20, 20, 200), (COUNT, 3))
+    plain, quick = np.empty((2, COUNT), int)
+    insert_and_ask(new_index(COUNT), points, queries, 0.0, 0, COUNT, plain)
+    insert_and_ask(new_index(COUNT), points, queries, 0.0, 0, COUNT, quick, 0.7)
+    offsets = queries - points[plain]
+    spare = offsets[:, 2] - 0.7 * np.hypot(*offsets[:, :2].T)
+    assert (quick == plain)[(spare >= 0) | (quick >= 0)].all()
+    assert (quick == -1)[spare < 0].mean() > 0.8
