@@ -121,6 +121,7 @@ class Window:
                 self._handle(event)
             self.state.update(seconds)
             self._draw(seconds)
+            self.state.start_studies()
 
     def close(self) -> None:
         self.state.close()

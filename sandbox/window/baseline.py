@@ -69,6 +69,9 @@ class Baseline:
 
     def update(self) -> None:
         self._search()
+        self.inquiry.hold(self.pair)
+
+    def start(self) -> None:
         self.inquiry.hold(pair := self.pair)
         if pair and not self.inquiry.study:
             self.inquiry.start(partial(Changed, pair))

@@ -22,6 +22,7 @@ class HeatSwitches:
         self.shown = set(self.kinds[:shown])
         self.around_now = False
         self.alpha = 2.0
+        self.is_behind = False  # whether a layer in this frame is still of earlier results
         self.forget()
 
     def forget(self) -> None:
@@ -39,8 +40,10 @@ class HeatSwitches:
         layers = []
         for kind in (kind for kind in self.kinds if kind in self.shown):
             # Exposure owes nothing to the searches.
-            key = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps, during
-            layers.append(self._layers[kind].newest(key, partial(_layer, maps, kind, during, alpha)))
+            source = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps
+            latest = self._layers[kind]
+            layers.append(latest.newest((source, during), partial(_layer, maps, kind, during, alpha)))
+            self.is_behind |= not (isinstance(latest.key, tuple) and latest.key[0] is source)
         return tuple(layer for layer in layers if layer)
 
     def totals(self, results: Results) -> dict[HeatKind, Array]:

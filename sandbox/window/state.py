@@ -248,6 +248,14 @@ class State:
         self.verdict.update()
         self.mode.advance(seconds if self.playing and not self.view.scrubbing else 0.0)
 
+    def start_studies(self) -> None:
+        """After a frame. They wait until the last heat map is drawn, which they would delay."""
+        is_calm = not (self.analyst.busy or self.heat.is_behind) and self.results is self.analyst.results
+        self.heat.is_behind = False
+        self.verdict.start(is_calm)
+        if is_calm:
+            self.baseline.start()
+
     def _find(self, kind: type[ModeKind]) -> ModeKind:
         return next(mode for mode in self.modes if type(mode) is kind)
 

@@ -57,18 +57,18 @@ class Latest(Generic[Value]):
 
     def __init__(self) -> None:
         self.value: Value | None = None
-        self._key: Hashable = None
+        self.key: Hashable = None  # that the value was made for
         self._making: tuple[Hashable, Future[Value]] | None = None
 
     def newest(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
         """The value for `key`, or an earlier one while that is being made."""
         if self._making and self._making[1].done():
-            (self._key, future), self._making = self._making, None
+            (self.key, future), self._making = self._making, None
             self.value = future.result()
-        if key != self._key and not self._making:
+        if key != self.key and not self._making:
             self._making = key, in_background(make)
         return self.value
 
     def exact(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
         value = self.newest(key, make)
-        return value if key == self._key else None
+        return value if key == self.key else None

@@ -77,12 +77,14 @@ class Verdict:
             wake()
         return Proven(run())
 
-    def update(self) -> None:
+    def start(self, is_calm: bool) -> None:
         state, results = self.state, self.state.results
-        is_due = results and (not state.analyst.busy or results.analysis.search_seconds > HEAD_START)
+        is_due = results and (is_calm or results.analysis.search_seconds > HEAD_START)
         if results and is_due and state.follower.is_current and not self.inquiry.study:
             self.inquiry.start(partial(self._prove, results.occupancy))
+
+    def update(self) -> None:
         if proven := self.proven:
             self.last = proven.summary
-            if not state.document.is_dirty:
-                self._saved = state.document.saved, proven.summary
+            if not self.state.document.is_dirty:
+                self._saved = self.state.document.saved, proven.summary
