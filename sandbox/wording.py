@@ -83,22 +83,6 @@ def risk_finding(summary: Summary) -> Finding:
     return middle_of("Risk", summary["risk"], "s")
 
 
-def changes_since(before: Summary, after: Summary) -> list[str]:
-    """How each of `level_findings` has moved, or nothing where either side has no figure."""
-
-    def figures(summary: Summary) -> list[float | None]:
-        share, medians = summary["never_seen"]["share"], ("health_lost", "lowest_health", "completion_time")
-        kills, packs = (_mean_of(summary[key]) if summary[key] else None for key in ("kills", "packs_used"))
-        return [None if share is None else 100 * share, kills, *(summary[key]["median"] for key in medians), packs]
-
-    def change(old: float | None, new: float | None, digits: int, unit: str) -> str:
-        if old is None or new is None:
-            return ""
-        return f"{new - old:+.{digits}f}{unit}".replace("-", "−") if round(new - old, digits) else "same"
-
-    return list(map(change, figures(before), figures(after), (1, 2, 0, 0, 1, 2), (" pts", "", "", "", " s", "")))
-
-
 def search_findings(summary: Summary) -> list[Finding]:
     """What describes the search more than the level."""
     ratio, samples = summary["success_ratio"], summary["samples_used"]

@@ -63,9 +63,9 @@ def sweep_chart(swept: Sweep) -> bytes:
     """The axis with the most values runs across, and there is a line for each combination of the others."""
     shape = [len(axis.values) for axis in swept.axes]
     along = int(np.argmax(shape))
-    across, order = _across(swept.axes[along])
+    across, order = across_of(swept.axes[along])
     lines = np.moveaxis(np.arange(len(swept.points)).reshape(shape), along, -1).reshape(-1, shape[along])[:, order]
-    charts = [chart._replace(values=chart.values[lines]) for chart in _charts(swept)]
+    charts = [chart._replace(values=chart.values[lines]) for chart in charts_of(swept)]
 
     others = [
         {path: value for path, value in swept.points[line[0]]["values"].items() if path != across.title}
@@ -89,7 +89,7 @@ def sweep_chart(swept: Sweep) -> bytes:
     return png_of(headed(surface, swept.level.name, caption, 1))
 
 
-def _across(axis: Axis) -> tuple[Across, Array]:
+def across_of(axis: Axis) -> tuple[Across, Array]:
     """To scale if the values are numbers, and otherwise evenly; and the order of the values along it."""
     to_scale = all(type(value) in (int, float) and math.isfinite(value) for value in axis.values)
     places = np.array(axis.values if to_scale else range(len(axis.values)), float)
@@ -98,7 +98,7 @@ def _across(axis: Axis) -> tuple[Across, Array]:
     return Across(axis.path, shares, [written(axis.values[index]) for index in order]), order
 
 
-def _charts(swept: Sweep) -> Iterator[Chart]:
+def charts_of(swept: Sweep) -> Iterator[Chart]:
     """With a row of values for each point. Those of the proofs come first, if stealth is ever possible."""
     proofs = [point["proof"] or {} for point in swept.points]
 

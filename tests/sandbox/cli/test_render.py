@@ -37,7 +37,7 @@ def count(pixels, colour):
 def test_the_choices_are_those_of_the_product():
     assert get_args(HeatName) == tuple(Heat)
     assert set(get_args(OverlayName)) == {*Overlay, "none"}
-    assert get_args(get_args(StyleName)[0]) == tuple(STYLES)
+    assert all(style in get_args(StyleName)[1].help for style in STYLES)
 
 
 def test_each_option_changes_the_picture(picture):

@@ -9,7 +9,7 @@ from planner.studies.sweep.run import Sweep
 from sandbox.draw.canvas import new_surface
 from sandbox.draw.line_chart import draw_chart
 from sandbox.draw.theme import COLOURS
-from sandbox.export.studies.sweep import _across, _charts
+from sandbox.export.studies.sweep import across_of, charts_of
 from sandbox.study_wording.rows import sweep_rows
 from sandbox.window.modes.questions import SweepMode
 from sandbox.window.panels.questions.parts import (
@@ -72,7 +72,7 @@ def _draw_table(ui: Ui, column: FRect, mode: SweepMode, swept: Sweep) -> None:
 
 def draw_sweep_charts(ui: Ui, area: FRect, swept: Sweep) -> None:
     rect, gap = ui.pixels(area), CHART_GAP * ui.point
-    surface, (across, order), charts = new_surface(rect.size), _across(swept.axes[0]), list(_charts(swept))
+    surface, (across, order), charts = new_surface(rect.size), across_of(swept.axes[0]), list(charts_of(swept))
     surface.fill(COLOURS.backdrop)
     width, height = (rect.width - gap) / CHARTS_ABREAST, (rect.height - gap) / math.ceil(len(charts) / CHARTS_ABREAST)
     for index, chart in enumerate(charts):
