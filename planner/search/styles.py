@@ -32,6 +32,7 @@ class Style(NamedTuple):
     kill_worth: float = 0.0  # s off for each kill; above 0, the scout hunts
     health_worth: float = 0.0  # s more for ending with no health than with all of it
     patience: int = 0  # samples to go on for after each cheaper playthrough, on a small level
+    foresight: int = 24  # legs that are pulled taut at once, at the most
     tidiness: int = 0  # halvings spent on each corner and wait that is cut; 0 leaves the way as it was found
 
 

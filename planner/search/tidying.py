@@ -29,7 +29,6 @@ from planner.search.problem import Problem
 from planner.search.taut import STRAIGHT, pull_taut
 from planner.search.tree import Kind, Tree, add_node, has_room
 
-LONGEST_STRETCH = 24  # legs
 LEAST_SAVING = 0.02  # m, for a change that saves no time
 FAILED = -1
 NO_PACK, NO_WAIT, ONE_TICK = np.array([-1, 0, 1])  # as literals, each would compile its callee anew
@@ -220,7 +219,7 @@ def tidy(problem: Problem, tree: Tree, found: int) -> int:
         return found
     while first < len(plan) and at != FAILED:
         last = first
-        while last + 1 < min(len(plan), first + LONGEST_STRETCH) and plan[last].pack < 0:
+        while last + 1 < min(len(plan), first + problem.style.foresight) and plan[last].pack < 0:
             last += 1
         before, count, after = _improve(problem, tree, at, first, last)
         while count < 0 and last > first:
