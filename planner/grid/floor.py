@@ -7,19 +7,19 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.compiled import inlined, kernel
-from engine.geometry.outline import Outline, boundary_segments, depth_in, depths_in, outline_of
+from engine.geometry.outline import Outline, boundary_segments, depth_in, outline_of
 from engine.geometry.shapes import Regions
 from engine.geometry.sieve import Sieve, catches, sieve_of
 from engine.level.model import Level
 from engine.machine import greater, lesser
 from engine.references import by_reference
 from engine.tolerances import CONTACT
-from planner.grid.cells import CIRCUMRADIUS, centres, grid_shape
+from planner.grid.cells import CIRCUMRADIUS, grid_shape
 
 ALWAYS_BLOCKED, MAYBE_BLOCKED = -1, 0
 FINE_CELLS, MOST_PARTS = 40_000, 4  # a small level's cells are divided, each way, so that fewer are in doubt
 PROBES = 8  # cells along a walk that are looked up first, which settles most walks
-MOST_ROOM = np.int8(126)  # cells; one more still fits the type
+MOST_ROOM = 126  # cells; one more still fits the type
 
 
 @by_reference
@@ -46,11 +46,22 @@ def floor_of(level: Level, regions: Regions) -> Floor:
 
 
 def _marks(outline: Outline, radius: float, shape: tuple[int, int], cell: float) -> Array:
-    shape = shape[0] + 1, shape[1] + 1  # the spare row and column hold the level's far edges
-    depth = depths_in(outline, centres(shape, cell)).reshape(shape)
-    marks = np.where(depth > radius + CIRCUMRADIUS * cell, MOST_ROOM, np.int8(MAYBE_BLOCKED))
-    marks[depth < radius - CIRCUMRADIUS * cell] = ALWAYS_BLOCKED
+    marks = np.empty((shape[0] + 1, shape[1] + 1), np.int8)  # the spare row and column hold the level's far edges
+    _fill_marks(outline, radius, cell, marks)
     return marks
+
+
+@kernel
+def _fill_marks(outline: Outline, radius: float, cell: float, marks: Array) -> None:
+    for row in range(marks.shape[0]):
+        mark, spare = MAYBE_BLOCKED, 0.0  # m along the row for which the last mark is sure to hold
+        for column in range(marks.shape[1]):
+            spare -= cell
+            if spare <= 0:
+                room = depth_in(outline, (column + 0.5) * cell, (row + 0.5) * cell) - radius
+                spare = abs(room) - CIRCUMRADIUS * cell
+                mark = MAYBE_BLOCKED if spare <= 0 else MOST_ROOM if room > 0 else ALWAYS_BLOCKED
+            marks[row, column] = mark
 
 
 @kernel
@@ -87,7 +98,7 @@ def can_walk(floor: Floor, ax: float, ay: float, bx: float, by: float) -> bool:
     height, width = (floor.room.shape[0] - 0.5) * floor.cell, (floor.room.shape[1] - 0.5) * floor.cell
     if (lesser(lesser(ax, bx), lesser(ay, by)) < 0) | (greater(ax, bx) > width) | (greater(ay, by) > height):
         return False
-    dx, dy, room = (bx - ax) / PROBES, (by - ay) / PROBES, int(MOST_ROOM)
+    dx, dy, room = (bx - ax) / PROBES, (by - ay) / PROBES, MOST_ROOM
     for probe in range(PROBES):
         room = min(room, _room_at(floor, ax + (probe + 0.5) * dx, ay + (probe + 0.5) * dy))
     if greater(abs(dx), abs(dy)) < 2 * (room - 1) * floor.cell:

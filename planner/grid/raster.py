@@ -7,6 +7,7 @@ points from the two could see each other, and "must" only if every pair does, so
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, kernel
@@ -15,7 +16,7 @@ from engine.geometry.segments import comes_within, length, side
 from engine.rules.world import World
 from engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY
 from planner.grid.cells import CIRCUMRADIUS
-from planner.grid.views import TILE
+from planner.grid.views import TILE, TILE_BITS
 
 TILE_FLAGS = columns(may="u8", must="u8")  # bit `row × TILE + column` for each cell
 NEVER, MAYBE, ALWAYS = 0, 1, 2
@@ -30,26 +31,22 @@ def _wedge(half_angle: float) -> tuple[float, float]:
 def _outside(wedge: tuple[float, float], along: float, across: float, distance: float) -> float:
     """How far a point is outside an endless wedge: negative within."""
     cos, sin = wedge
-    if math.isnan(cos):
-        return -math.inf
     from_edge = across * cos - along * sin
-    if along * cos + across * sin >= 0:
-        return from_edge
-    return distance if from_edge >= 0 else -distance
+    outside = from_edge if along * cos + across * sin >= 0 else distance if from_edge >= 0 else -distance
+    return -math.inf if math.isnan(cos) else outside
 
 
 @inlined
 def _past(wall: Row, view: Row, x: float, y: float, radius: float) -> int:
     """Whether the eye sees past one side of a wall to a disc."""
-    wall_length = length(wall.bx - wall.ax, wall.by - wall.ay)
-    eye = side(wall.ax, wall.ay, wall.bx, wall.by, view.x, view.y) / wall_length
-    disc = side(wall.ax, wall.ay, wall.bx, wall.by, x, y) / wall_length
-    if disc < 0:
-        eye, disc = -eye, -disc
-    if disc > radius and eye >= view.drift - GRAZE:  # also for a camera on this very wall
+    wall_length = length(wall.bx - wall.ax, wall.by - wall.ay)  # the two distances are times this
+    disc = side(wall.ax, wall.ay, wall.bx, wall.by, x, y)
+    eye = side(wall.ax, wall.ay, wall.bx, wall.by, view.x, view.y) * math.copysign(1.0, disc)
+    is_off_line = abs(disc) > radius * wall_length
+    if is_off_line & (eye >= (view.drift - GRAZE) * wall_length):  # also for a camera on this very wall
         return ALWAYS
     width = max(radius, view.drift + CONTACT)
-    if disc > radius and eye < -view.drift - EYE_GAP:
+    if is_off_line & (eye < -(view.drift + EYE_GAP) * wall_length):
         side_a, side_b = side(view.x, view.y, x, y, wall.ax, wall.ay), side(view.x, view.y, x, y, wall.bx, wall.by)
         if side_a * side_b < 0 and min(abs(side_a), abs(side_b)) > width * length(x - view.x, y - view.y):
             return NEVER
@@ -117,43 +114,81 @@ def _in_sight(enemy: Row, view: Row, angles: tuple, x: float, y: float, radius: 
     (cos, sin), widest, narrowest, swept = angles
     dx, dy, blur = x - view.x, y - view.y, radius + view.drift
     distance, along, across = length(dx, dy), dx * cos + dy * sin, abs(dx * sin - dy * cos)
-    close = ALWAYS if distance + blur < enemy.radius else MAYBE if distance - blur <= enemy.radius else NEVER
-    if distance - blur > enemy.range or (
-        _outside(widest, along, across, distance) > blur and _outside(swept, along, across, distance) > blur + view.slip
-    ):
-        return NEVER, close
-    within = distance + blur < enemy.range and _outside(narrowest, along, across, distance) < -blur
-    return ALWAYS if within else MAYBE, close
+    close = int(distance + blur < enemy.radius) + int(distance - blur <= enemy.radius)
+    in_cone, in_sweep = (
+        _outside(widest, along, across, distance) <= blur,
+        _outside(swept, along, across, distance) <= blur + view.slip,
+    )
+    may = (distance - blur <= enemy.range) & (in_cone | in_sweep)
+    must = may & (distance + blur < enemy.range) & (_outside(narrowest, along, across, distance) < -blur)
+    return int(may) + int(must), close
+
+
+@inlined
+def _cells_in_sight(enemy: Row, view: Row, angles: tuple, left: float, top: float, cell: float) -> tuple:
+    """`_in_sight` for a tile, without a branch: its cells that may be in the cone, must be, may be close, must be."""
+    may = must = may_close = must_close = np.uint64(0)
+    for bit in range(np.uint64(TILE * TILE)):
+        x, y = left + ((bit & np.uint64(TILE - 1)) + 0.5) * cell, top + ((bit >> np.uint64(TILE_BITS)) + 0.5) * cell
+        cone, close = _in_sight(enemy, view, angles, x, y, CIRCUMRADIUS * cell)
+        may, must = may | np.uint64(cone > NEVER) << bit, must | np.uint64(cone > MAYBE) << bit
+        may_close, must_close = (
+            may_close | np.uint64(close > NEVER) << bit,
+            must_close | np.uint64(close > MAYBE) << bit,
+        )
+    return may, must, may_close, must_close
+
+
+@inlined
+def _unhidden(
+    world: World, walls: Array, view: Row, in_sight: tuple, corner: tuple[float, float], cell: float, scratch: Array
+) -> tuple[np.uint64, np.uint64]:
+    """A tile's flags, from `_cells_in_sight`, once cover and some walls have had their say."""
+    may, must, may_close, must_close = in_sight
+    radius, has_cover = CIRCUMRADIUS * cell, len(world.cover.segments) > 0
+    cells = may | may_close if len(walls) or has_cover else np.uint64(0)
+    while cells:
+        bit = np.int64(trailing_zeros(cells))
+        others = ~(np.uint64(1) << np.uint64(bit))
+        x, y, cells = corner[0] + (bit % TILE + 0.5) * cell, corner[1] + (bit // TILE + 0.5) * cell, cells & others
+        if has_cover:
+            depth = depth_in(world.cover, x, y)
+            may, must = may & others if depth > radius else may, must if depth < -radius else must & others
+        hiding = _sift(walls, view, x, y, radius, scratch)
+        if hiding:
+            must, must_close = must & others, must_close & others
+        if hiding < 0:
+            may, may_close = may & others, may_close & others
+    return may | may_close, must | must_close
 
 
 @kernel
 def rasterise(
     world: World, walls: Array, views: Array, blocks: Array, cell: float, tiles: Array, scratch: Array
 ) -> None:
-    """Fill the blocks of tiles of some views. `walls` is every opaque SEGMENT once; `scratch` is (3, walls) SEGMENT."""
+    """Fill the blocks of tiles of some views. `walls` is every opaque SEGMENT once; `scratch` is (4, walls) SEGMENT."""
     radius = CIRCUMRADIUS * cell
+    anchor, covered, around = 0, -1.0, 0  # the walls within so many metres of an earlier view serve those near it
     for index in range(len(views)):
         view, block = views[index], blocks[index]
         enemy = world.enemies[view.enemy]
         narrowest = max(enemy.half_fov - view.spread, 0.0) if enemy.half_fov < math.pi else math.pi
         heading = (math.cos(view.facing), math.sin(view.facing))
         angles = heading, _wedge(enemy.half_fov + view.spread), _wedge(narrowest), _wedge(view.sweep)
-        near = scratch[0, : _gather(walls, view, enemy.reach + view.drift + CONTACT, scratch[0])]
+        reach = enemy.reach + view.drift + CONTACT
+        if max(abs(view.x - views[anchor].x), abs(view.y - views[anchor].y)) + reach + CONTACT > covered:
+            anchor, covered = index, 2 * reach
+            around = _gather(walls, view, covered, scratch[3])
+        near = scratch[0, : _gather(scratch[3, :around], view, reach, scratch[0])]
         for tile in range(block.width * block.height):
             left, top = (block.left + tile % block.width) * TILE * cell, (block.top + tile // block.width) * TILE * cell
             x, y = left + TILE * cell / 2, top + TILE * cell / 2
             cone, close = _in_sight(enemy, view, angles, x, y, TILE * radius)
             doubtful = -1 if max(cone, close) == NEVER else _sift(near, view, x, y, TILE * radius, scratch[1])
-            may = must = np.uint64(0)
-            for bit in range(TILE * TILE if doubtful >= 0 else 0):
-                x, y = left + (bit % TILE + 0.5) * cell, top + (bit // TILE + 0.5) * cell
-                cone, close = _in_sight(enemy, view, angles, x, y, radius)
-                if cone != NEVER and len(world.cover.segments):
-                    depth = depth_in(world.cover, x, y)
-                    cone = NEVER if depth > radius else cone if depth < -radius else MAYBE
-                seen = max(cone, close)
-                hiding = _sift(scratch[1, :doubtful], view, x, y, radius, scratch[2]) if seen != NEVER else -1
-                if hiding >= 0:
-                    may |= np.uint64(1) << np.uint64(bit)
-                    must |= np.uint64(seen == ALWAYS and hiding == 0) << np.uint64(bit)
-            tiles[block.first + tile].may, tiles[block.first + tile].must = may, must
+            flags = tiles[block.first + tile]
+            flags.may = flags.must = 0
+            if doubtful >= 0:
+                in_sight = _cells_in_sight(enemy, view, angles, left, top, cell)
+                flags.may, flags.must = _unhidden(
+                    world, scratch[1, :doubtful], view, in_sight, (left, top), cell, scratch[2]
+                )

@@ -66,7 +66,7 @@ def sight_of(
     walls = boundary_segments(regions.opaque).view(SEGMENT).ravel()
 
     def fill(part: Array) -> None:
-        rasterise(world, walls, views[part], blocks[part], cell, tiles, np.empty((3, len(walls)), SEGMENT))
+        rasterise(world, walls, views[part], blocks[part], cell, tiles, np.empty((4, len(walls)), SEGMENT))
 
     is_new = np.ones(len(level.enemies), bool)
     for index, enemy in enumerate(level.enemies):
