@@ -12,13 +12,12 @@ from engine.level.model import Level
 from planner.grid.occupancy import Occupancy, occupancy_of
 from planner.results.analysis import Analysis
 from planner.search.batch import Stop, run_batch
-from planner.search.job import Batch
+from planner.search.gathering import Gathering
 from planner.search.problem import problem_of
 from planner.search.styles import STYLES
 from planner.settings import Settings, require_in_bounds
 
 TREE_BYTES_PER_SAMPLE = 400  # and one more for each enemy and pack
-FIRST_MERGE = 1_000_000  # rows of dead states, past which the jobs' are added up
 
 # Told after the grid and after each job: how many searches are done, and a function that gives the analysis so far.
 Observer = Callable[[int, Callable[[], Analysis]], None]
@@ -44,14 +43,18 @@ def analyze(
         began = time.perf_counter()
         occupancy = occupancy_of(level, executor, earlier=earlier)
         problem = problem_of(occupancy, STYLES[settings.style])
-        harvest = _Harvest(occupancy, settings, time.perf_counter() - began)
+        gathering, ready = Gathering(settings.searches, len(level.enemies)), time.perf_counter()
+
+        def so_far() -> Analysis:
+            return Analysis(occupancy, settings, gathering.so_far(), ready - began, time.perf_counter() - ready)
+
         if observer:
-            observer(0, harvest.so_far)
+            observer(0, so_far)
         for batch in run_batch(problem, settings, executor, workers, stop):
-            harvest.add(batch)
+            gathering.add(batch)
             if observer:
-                observer(harvest.done, harvest.so_far)
-        return harvest.so_far()
+                observer(gathering.done, so_far)
+        return so_far()
     except BaseException:
         stop.set()
         raise
@@ -69,26 +72,3 @@ def _workers_that_fit(level: Level, settings: Settings, workers: int | None) -> 
             f"a tree of {settings.samples:,} samples could take {tree / 1e9:.1f} GB on this level; {limit}"
         )
     return min(workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, limits.MOST_MEMORY // tree)
-
-
-class _Harvest:
-    """The jobs' results as they come in."""
-
-    def __init__(self, occupancy: Occupancy, settings: Settings, grid_seconds: float) -> None:
-        self.occupancy, self.settings, self.grid_seconds = occupancy, settings, grid_seconds
-        self.began = time.perf_counter()
-        self.parts: list[Batch] = []
-        self.done = self.dead_rows = 0
-        self.merge_at = FIRST_MERGE
-
-    def add(self, batch: Batch) -> None:
-        self.parts.append(batch)
-        self.done += len(batch.searches)
-        self.dead_rows += len(batch.dead_states)
-        if self.dead_rows > self.merge_at:
-            self.merge_at = max(self.merge_at, 2 * len(self.so_far().batch.dead_states))
-
-    def so_far(self) -> Analysis:
-        batch = Batch.joined(self.parts, len(self.occupancy.level.enemies))
-        self.parts, self.dead_rows = [batch], len(batch.dead_states)
-        return Analysis(self.occupancy, self.settings, batch, self.grid_seconds, time.perf_counter() - self.began)

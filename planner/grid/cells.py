@@ -48,7 +48,11 @@ def counted_in(events: Array, during: tuple[float, float], tick: float, shape: t
 
 def merged(events: Array) -> Array:
     """EVENTS with the rows of each tick and cell added up, so that memory does not grow with the count."""
-    keys, rows = np.unique(events["tick"].astype(np.int64) << 32 | events["cell"], return_inverse=True)
+    keys = events["tick"].astype(np.int64) << 32 | events["cell"]
+    order = keys.argsort()
+    keys, is_first = keys[order], np.ones(len(keys), bool)
+    is_first[1:] = keys[1:] != keys[:-1]
+    keys, counts = keys[is_first], np.add.reduceat(events["count"][order], np.flatnonzero(is_first))
     result = np.empty(len(keys), EVENTS)
-    result["tick"], result["cell"], result["count"] = keys >> 32, keys & 0xFFFFFFFF, np.bincount(rows, events["count"])
+    result["tick"], result["cell"], result["count"] = keys >> 32, keys & 0xFFFFFFFF, counts
     return result

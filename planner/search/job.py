@@ -53,41 +53,60 @@ class Batch:
 
 
 class _Output(NamedTuple):
-    searches: Array
     playthroughs: Ledger
     deaths: Ledger
-    dead_states: Array
-    tallies: Array
+    dead_states: Array  # PLACE_IN_TIME
     log: Array  # empty: batches record no samples
 
 
-def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array) -> Batch:
+class Bench:
+    """The memory that jobs on one problem work in, one after another. Fresh memory would cost a short job dear."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.take(new_tree(problem))
+
+    def take(self, tree: Tree) -> None:
+        rows = POINTS_PER_ROW * (len(tree.nodes) + len(tree.bouts))
+        ledgers = new_ledger(rows, rows), new_ledger(rows, rows)
+        self.tree, self.out = tree, _Output(*ledgers, np.empty(rows, PLACE_IN_TIME), np.empty(0, LOG_ENTRY))
+
+
+def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array, bench: Bench | None = None) -> Batch:
     """Run a search from each seed, numbered from `first`. If stop[0] is set, returns those that had finished."""
-    tree, cursor = new_tree(problem), np.zeros(1, CURSOR)
+    bench, cursor = bench or Bench(problem), np.zeros(1, CURSOR)
     enemies, searches = len(problem.start.living), np.zeros(len(seeds), SEARCH)
     parts, status = [], Status.NEEDS_ROOM
     while status == Status.NEEDS_ROOM:
-        began, rows = cursor["search"][0], POINTS_PER_ROW * (len(tree.nodes) + len(tree.bouts))
-        goals, deaths = new_ledger(len(seeds), rows), new_ledger(len(seeds), rows)
-        places, tallies = np.empty(rows, PLACE_IN_TIME), np.zeros(enemies, TALLY)
-        out = _Output(searches, goals, deaths, places, tallies, np.empty(0, LOG_ENTRY))
-        cursor["dead"] = 0
-        status = _run(problem, tree, first, seeds, samples, stop, cursor, out)
-        finished, dead = searches[began : cursor["search"][0]], places[: cursor["dead"][0]]
+        began, out, tallies = cursor["search"][0], bench.out, np.zeros(enemies, TALLY)
+        status = _run(problem, bench.tree, first, seeds, samples, stop, cursor, searches, tallies, out)
+        finished, dead = searches[began : cursor["search"][0]], out.dead_states[: cursor["dead"][0]]
         cells = cells_at(dead["x"], dead["y"], problem.shape, problem.floor.cell)
         dead_states = events_at(dead["time"], cells, problem.world.tick)
-        parts.append(Batch(finished, playthroughs_in(goals), playthroughs_in(deaths), dead_states, tallies))
+        found = playthroughs_in(out.playthroughs), playthroughs_in(out.deaths)
+        parts.append(Batch(finished, *found, dead_states, tallies))
         if status == Status.NEEDS_ROOM and not len(finished):
-            tree = enlarged(problem, tree)
+            bench.take(enlarged(problem, bench.tree))
     return parts[0] if len(parts) == 1 else Batch.joined(parts, enemies)
 
 
 @kernel
 def _run(
-    problem: Problem, tree: Tree, first: int, seeds: Array, samples: int, stop: Array, cursor: Array, out: _Output
+    problem: Problem,
+    tree: Tree,
+    first: int,
+    seeds: Array,
+    samples: int,
+    stop: Array,
+    cursor: Array,
+    searches: Array,
+    tallies: Array,
+    out: _Output,
 ) -> Status:
-    """Go on from the cursor until all are done, or until the tree or the output needs room."""
+    """Go on from the cursor until all are done, or until the tree or the output needs room. The output begins empty."""
     at, counts = cursor[0], tree.counts[0]
+    at.dead = 0
+    for used in (out.playthroughs.used, out.deaths.used):
+        used[0].headers = used[0].points = used[0].bouts = used[0].pickups = 0
     while at.search < len(seeds):
         if not at.planted:
             plant(problem, tree, seeds[at.search])
@@ -104,8 +123,8 @@ def _run(
         if counts.dead:
             first_dead = list_dead(problem.world, tree, out.dead_states[at.dead :])
             write_branch(problem.world, tree, first_dead, first + at.search, out.deaths)
-        tally_fights(tree, out.tallies)
-        search = out.searches[at.search]
+        tally_fights(tree, tallies)
+        search = searches[at.search]
         search.samples, search.nodes, search.dead = counts.needed, counts.nodes, counts.dead
         search.solved = status == Status.SOLVED
         at.search, at.dead, at.planted = at.search + 1, at.dead + counts.dead, False
