@@ -8,23 +8,32 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from enum import StrEnum
 from functools import cache
+from typing import Any
 
+import numba
 import numpy as np
 
+from engine.arrays import Array
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
 from engine.geometry.sliding import is_screened
 from engine.level.model import Level
+from planner.grid.occupancy import occupancy_of
 from planner.results.analysis import Analysis
 from planner.results.heat import Heat, HeatMaps
 from planner.run import analyze
+from planner.search.batch import Stop
+from planner.search.job import Batch
 from planner.search.trace import trace_search
 from planner.settings import Settings
 from sandbox.draw.cone_kernel import trace_cones
 from sandbox.draw.stroke_kernel import stroke
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
+AHEAD = "ahead"  # the part of a second process
 POLL = 0.05  # s between looks at whether to give up
 COLLECT_EVERY = 200_000  # new objects. At the usual 700, looking for garbage is a tenth of compiling.
 UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
@@ -48,18 +57,22 @@ def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernel
         return
     search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent), "PYTHONPATH": search_path}
-    command = [sys.executable, "-P", "-m", "sandbox.warmup", kernels]  # -P, as a game's folder may hold an engine/
-    with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors) as child,
-    ):
-        try:
-            while child.poll() is None:
-                if give_up():
-                    return
-                time.sleep(POLL)
-        finally:
-            child.kill()
+    command = [sys.executable, "-P", "-m", "sandbox.warmup"]  # -P, as a game's folder may hold an engine/
+    with tempfile.TemporaryFile() as errors, ExitStack() as children:
+
+        def start(part: str, output: Any) -> subprocess.Popen[bytes]:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            child = children.enter_context(subprocess.Popen([*command, part], env=environment, **streams))
+            children.callback(child.kill)
+            return child
+
+        child = start(kernels, errors)
+        if kernels == Kernels.SEARCH and numba.config.NUMBA_DEFAULT_NUM_THREADS > 1:
+            start(AHEAD, subprocess.DEVNULL)  # whatever it fails at or does not get to, the first does itself
+        while child.poll() is None:
+            if give_up():
+                return
+            time.sleep(POLL)
         if child.returncode:
             errors.seek(0)
             raise RuntimeError(f"the kernels did not compile:\n{errors.read().decode(errors='replace')}")
@@ -73,12 +86,38 @@ def load_search_kernels() -> Analysis:
 @cache
 def load_all_kernels() -> None:
     """Those that draw too, so that no frame waits for one."""
+    from planner.proof.prove import prove
+
     analysis = load_search_kernels()
+    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
+    for level in _halls():
+        for style in ("ghost", "hunter"):
+            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
+        prove(level)
+    _load_results_kernels(analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1))
+    _load_other_kernels(analysis)
+
+
+def _compile_ahead() -> None:
+    """What needs no search, while another process compiles that."""
+    from planner.proof.prove import _proof
+    from planner.proof.prover import Prover
+
+    class SweepingProver(Prover):
+        def searched(self, living: Array) -> list[Any]:
+            return []
+
+    with ThreadPoolExecutor(1) as executor:
+        for level in _halls():
+            _proof(SweepingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
+    analysis = Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0)
+    _load_other_kernels(analysis)
+    _load_results_kernels(analysis)
+
+
+def _load_other_kernels(analysis: Analysis) -> None:
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
-    _load_results_kernels()
-    _load_proof_kernels()
-    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     none, poses = np.zeros(0, int), analysis.occupancy.world.poses[0, :0].copy()
     trace_cones(analysis.occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
     _load_drawing_kernels()
@@ -100,27 +139,21 @@ def load_director_kernels() -> None:
     _load_drawing_kernels()
 
 
-def _load_results_kernels() -> None:
+def _load_results_kernels(analysis: Analysis) -> None:
     from planner.results.heat_table import heat_csv
     from planner.results.lines import json_lines
     from planner.routes.routes import routes_of
 
-    analysis = analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1)
     routes_of(analysis)
     list(heat_csv({"": np.ones((1, 1))}, 1.0))
     list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
 
 
-def _load_proof_kernels() -> None:
-    from planner.proof.prove import prove
-
+def _halls() -> list[Level]:
+    """One with an enemy to slip past, and one whose enemy closes the way."""
     beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
-    for enemy in (beat, {"at": [4, 1.5], "fov": 360, "range": 2}):  # one to slip past, and one that closes the way
-        hall = {"size": [8, 3], "goal": {"at": [7, 1]}, "grid": {"horizon": 8}, "enemies": [enemy]}
-        level = Level.model_validate(TINY_LEVEL | hall)
-        prove(level)
-        for style in ("ghost", "hunter"):
-            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
+    hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}, "grid": {"horizon": 8}}
+    return [Level.model_validate(hall | {"enemies": [e]}) for e in (beat, {"at": [4, 1.5], "fov": 360, "range": 2})]
 
 
 def _load_drawing_kernels() -> None:
@@ -129,6 +162,9 @@ def _load_drawing_kernels() -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(COLLECT_EVERY)
+    if sys.argv[1] == AHEAD:
+        _compile_ahead()
+        sys.exit()
     (load_all_kernels if sys.argv[1] == Kernels.SEARCH else load_director_kernels)()
     (CACHE_FOLDER / f"{sys.argv[1]}-ready").touch()
     for folder in CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16):

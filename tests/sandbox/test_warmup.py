@@ -64,3 +64,10 @@ def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeyp
     monkeypatch.setattr(warmup, "SOURCE_ROOT", tmp_path)
     with pytest.raises(RuntimeError, match="did not compile:\nno compiler"):
         warmup.compile_kernels()
+
+
+def test_the_process_that_compiles_ahead_gets_to_its_end_without_a_search():
+    script = "import sandbox.warmup as w, planner.search.job as j; w._compile_ahead(); print(j._run.signatures)"
+    environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
+    done = subprocess.run([sys.executable, "-c", script], cwd=SOURCE_ROOT, env=environment, capture_output=True)
+    assert done.stdout.strip() == b"[]", done.stderr.decode()

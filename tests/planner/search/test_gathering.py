@@ -10,7 +10,7 @@ from planner.search.batch import Stop
 from planner.search.job import Bench, run_job
 from planner.search.problem import problem_of
 from planner.search.sampling import seeds_of
-from planner.search.styles import EXPLORER
+from planner.search.styles import STYLES
 from tests import scenes
 
 CUTS = 0, 1, 2, 5, 40, 41, 300
@@ -26,7 +26,7 @@ def rows_of(value):
 def test_every_view_along_the_way_stays_that_of_one_job_of_so_many_searches(monkeypatch, expected):
     monkeypatch.setattr(gathering, "MODEST", 100)
     monkeypatch.setattr(gathering, "FIRST_MERGE", 3)
-    problem, seeds = problem_of(scenes.occupancy(scenes.outpost()), EXPLORER), seeds_of(0, CUTS[-1])
+    problem, seeds = problem_of(scenes.occupancy(scenes.outpost()), STYLES["explorer"]), seeds_of(0, CUTS[-1])
     gathered, bench = gathering.Gathering(expected, len(problem.start.living)), Bench(problem)
     views = [gathered.so_far()]
     for first, end in itertools.pairwise(CUTS):
