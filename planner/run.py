@@ -1,5 +1,6 @@
 """Analysing a level: the grid, then the searches, on all cores."""
 
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -41,6 +42,7 @@ def analyze(
     executor = ThreadPoolExecutor(workers, "search")
     try:
         began = time.perf_counter()
+        _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, earlier=earlier)
         problem = problem_of(occupancy, STYLES[settings.style])
         gathering, ready = Gathering(settings.searches, len(level.enemies)), time.perf_counter()
@@ -60,6 +62,16 @@ def analyze(
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _start_threads(executor: ThreadPoolExecutor, workers: int) -> None:
+    """A pool that has finished some jobs thinks that as many threads are idle, and is late to start the others."""
+    started = threading.Event()
+    try:
+        for _ in range(workers):
+            executor.submit(started.wait)
+    finally:
+        started.set()
 
 
 def _workers_that_fit(level: Level, settings: Settings, workers: int | None) -> int:

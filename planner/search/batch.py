@@ -17,7 +17,8 @@ from planner.settings import Settings
 JOB_SECONDS = 0.03  # long enough that Python's share is small, short enough for a lively progress bar
 LAST_JOB_SECONDS = 0.001  # jobs shrink to this towards the end, so that the workers finish together
 FIRST_JOB, FIRST_JOB_SHARE = 16, 0.02  # searches, and of each worker's, before any has been timed
-MOST_GROWTH = 16  # of a job over the one that it was timed from
+MOST_GROWTH = 40  # of a job over the one that it was timed from
+ROUND_SHARE = 0.7  # of the searches that are left: the most that a round of jobs takes, one for each worker
 JOBS_IN_FLIGHT = 2  # for each worker, so that none idles behind a slow job
 
 
@@ -39,20 +40,28 @@ def run_batch(problem: Problem, settings: Settings, executor: Executor, workers:
     seeds = seeds_of(settings.seed, settings.searches)
     running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
     benches: list[Bench] = []  # those that no job is using
-    submitted, size = 0, min(math.ceil(FIRST_JOB_SHARE * len(seeds) / workers), FIRST_JOB)
-    while running or submitted < len(seeds):
-        while submitted < len(seeds) and len(running) < JOBS_IN_FLIGHT * workers:
+    submitted = turn = share = 0
+
+    def fill(jobs: int, size: int) -> None:
+        nonlocal submitted, turn, share
+        while submitted < len(seeds) and len(running) < jobs:
             left, least = len(seeds) - submitted, math.ceil(size * LAST_JOB_SECONDS / JOB_SECONDS)
-            count = min(size, max(left // (JOBS_IN_FLIGHT * workers - 1), least), left)
+            if turn % workers == 0:
+                share = math.ceil(left * ROUND_SHARE / workers) if workers > 1 else left
+            count = min(size, max(share, least), left)
             job = problem, submitted, seeds[submitted : submitted + count], settings.samples, stop.flag, benches
             running.append((count, executor.submit(_timed_job, *job)))
-            submitted += count
+            submitted, turn = submitted + count, turn + 1
+
+    fill(workers, min(math.ceil(FIRST_JOB_SHARE * len(seeds) / workers), FIRST_JOB))
+    while running:
         count, future = running.popleft()
         batch, seconds = future.result()
-        yield batch
         if len(batch.searches) < count:
+            yield batch
             return
-        size = max(1, int(count * JOB_SECONDS / max(seconds, JOB_SECONDS / MOST_GROWTH)))
+        fill(JOBS_IN_FLIGHT * workers, max(1, int(count * JOB_SECONDS / max(seconds, JOB_SECONDS / MOST_GROWTH))))
+        yield batch
 
 
 def _timed_job(
