@@ -23,14 +23,10 @@ from engine.geometry.sliding import is_screened
 from engine.level.model import Level
 from planner.grid.occupancy import occupancy_of
 from planner.results.analysis import Analysis
-from planner.results.heat import Heat, HeatMaps
 from planner.run import analyze
 from planner.search.batch import Stop
 from planner.search.job import Batch
-from planner.search.trace import trace_search
 from planner.settings import Settings
-from sandbox.draw.cone_kernel import trace_cones
-from sandbox.draw.stroke_kernel import stroke
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
 AHEAD = "ahead"  # the part of a second process
@@ -87,6 +83,7 @@ def load_search_kernels() -> Analysis:
 def load_all_kernels() -> None:
     """Those that draw too, so that no frame waits for one."""
     from planner.proof.prove import prove
+    from planner.search.trace import trace_search
 
     analysis = load_search_kernels()
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
@@ -116,6 +113,9 @@ def _compile_ahead() -> None:
 
 
 def _load_other_kernels(analysis: Analysis) -> None:
+    from planner.results.heat import Heat, HeatMaps
+    from sandbox.draw.cone_kernel import trace_cones
+
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
     none, poses = np.zeros(0, int), analysis.occupancy.world.poses[0, :0].copy()
@@ -157,6 +157,8 @@ def _halls() -> list[Level]:
 
 
 def _load_drawing_kernels() -> None:
+    from sandbox.draw.stroke_kernel import stroke
+
     stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
 
 

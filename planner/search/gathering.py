@@ -17,8 +17,15 @@ HEADROOM = 1.5  # on the size that a table is heading for
 MODEST = 2**28  # bytes that a table may be given at once
 MOST_AHEAD = 64  # or else, times its present size
 STEP_BACK = 8  # the room that is refused is divided by this, so that a table is still small when it is last moved
+HUGE = 2**22  # bytes, from which numpy's own memory would be taken 2 MB at a time
 FIRST_MERGE = 20_000  # rows of dead states, past which the jobs' are added up
 TABLES = ("headers", *PARTS)
+
+
+def _unwritten(size: int) -> Array:
+    if size < HUGE:
+        return np.empty(size, np.uint8)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
 
 
 class _Table:
@@ -31,8 +38,7 @@ class _Table:
             room = end * HEADROOM / share_done if share_done < 1 else end
             while room > max(MODEST, MOST_AHEAD * end):
                 room /= STEP_BACK
-            pages = mmap.mmap(-1, int(room), access=mmap.ACCESS_COPY)  # numpy's own would come 2 MB at a time
-            earlier, self.bytes = self.bytes[: self.used], np.frombuffer(pages, np.uint8)
+            earlier, self.bytes = self.bytes[: self.used], _unwritten(int(room))
             self.bytes[: self.used] = earlier
         self.bytes[self.used : end], self.used = rows.view(np.uint8), end
 

@@ -25,6 +25,7 @@ def rows_of(value):
 @pytest.mark.parametrize("expected", [CUTS[-1], 1_000_000])
 def test_every_view_along_the_way_stays_that_of_one_job_of_so_many_searches(monkeypatch, expected):
     monkeypatch.setattr(gathering, "MODEST", 100)
+    monkeypatch.setattr(gathering, "HUGE", 5000)
     monkeypatch.setattr(gathering, "FIRST_MERGE", 3)
     problem, seeds = problem_of(scenes.occupancy(scenes.outpost()), STYLES["explorer"]), seeds_of(0, CUTS[-1])
     gathered, bench = gathering.Gathering(expected, len(problem.start.living)), Bench(problem)
