@@ -24,6 +24,8 @@ def verdict_detail(summary: Summary) -> str:
     if summary["reason"] == Reason.HORIZON:
         return f"Even with no enemies, the goal is too far to reach within the horizon of {horizon}."
     *others, last = summary["blockers"]
+    if summary["starts_in_sight"] and not others:
+        return f"The start is in sight as play begins, and {last} alone closes the way."
     if len(others) >= MOST_BLOCKERS:
         others, last = others[: MOST_BLOCKERS - 1], f"{len(others) - MOST_BLOCKERS + 2} more"
     who = f"{', '.join(others)} and {last} together close" if others else f"{last} closes"
@@ -38,6 +40,8 @@ def slack_figure(summary: Summary) -> str:
     """Empty if there is none."""
     if summary["slack"] is None:
         return ""
+    if not (summary["unwatched"] or round(summary["slack"], 1)):
+        return "none"
     return (
         "unlimited"
         if summary["unwatched"]
@@ -51,6 +55,8 @@ def slack_line(summary: Summary) -> str:
         return ""
     if summary["unwatched"]:
         return "The slack is unlimited: nobody ever watches one of the routes, so timing does not matter."
+    if not round(summary["slack"], 1):
+        return "There is no slack on the ways found: they need all but perfect timing."
     return (
         f"The slack is {slack_figure(summary)}: the safest route can be run that much early or late, and stay unseen."
     )

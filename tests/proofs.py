@@ -33,8 +33,9 @@ def contradictions(scene, searches=8):
     proof, found = prove(level), []
     if proof.stealth == Stealth.POSSIBLE:
         judge, tick = oracle.Oracle(scene, proof.occupancy.world.horizon), level.grid.tick
-        slack = int(proof.slack.seconds / tick + 1e-6) * tick
-        shifts = (0, 2 * slack) if proof.slack.unwatched else (-slack, 0, slack)
+        slack = proof.slack.seconds
+        shifts = np.linspace(0, 2 * slack, 2) if proof.slack.unwatched else np.linspace(-slack, slack, 3)
+        shifts = [*shifts, *(min(shifts[0] + eighths * tick / 8, shifts[-1]) for eighths in (3, 12))]
         for record in (record_of(proof.witness), *(run_late(proof.slack.route, shift) for shift in shifts)):
             found += judge.faults(record)
     if proof.stealth == Stealth.IMPOSSIBLE:

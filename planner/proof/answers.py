@@ -41,14 +41,14 @@ class Front:
 
     def at(self, time: float) -> Array:
         """(rows, columns) bool."""
-        return _unpacked(self.frames[min(int((time + INSTANT) / self.interval), len(self.frames) - 1)])
+        return unpacked(self.frames[min(int((time + INSTANT) / self.interval), len(self.frames) - 1)])
 
     def ever(self) -> Array:
         """(rows, columns) bool: the squares that any frame holds."""
-        return _unpacked(np.bitwise_or.reduce(self.frames))
+        return unpacked(np.bitwise_or.reduce(self.frames))
 
 
-def _unpacked(words: Array) -> Array:
+def unpacked(words: Array) -> Array:
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(bool)
 
 
@@ -82,3 +82,7 @@ class Proof:
     slack: Slack | None = None
     front: Front | None = None  # None if the level is too large to sweep
     seconds: float = 0.0
+
+    @property
+    def starts_in_sight(self) -> bool:
+        return self.front is not None and not self.front.frames[0].any()

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, starts_of
 from engine.compiled import inlined, kernel
 from engine.playthrough import PICKUP, POINT, ROUNDING, Outcome, Playthrough
 from engine.rules.combat import BOUT
@@ -18,76 +18,98 @@ from planner.grid.sight import Leg, Sight, first_sighting
 from planner.grid.walks import GOAL_RIM
 
 X, Y, TICK = range(3)
+# Departures tried in each tick. One who is a whole number of ticks late is looked at in the same few places, and could
+# hop a narrow beam every time.
+PHASES = 8
 TICK_DECIMALS = 8  # so that a time which was a whole tick is one again
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
     occupancy: Occupancy
-    stops: Array  # (n, 3) x, y and ticks since the player set out from the start; the last is in the goal or next to it
-    departure: int  # the tick at which the player does
-
-    @cached_property
-    def on_ticks(self) -> Array:
-        """The stops less the bends between two ticks, which no enemy sees."""
-        return self.stops[self.stops[:, TICK] % 1 == 0]
-
-    @cached_property
-    def _dash(self) -> tuple[Array, float]:
-        """The way from the last stop into the goal, and its seconds, which are less than a tick's."""
-        level = self.occupancy.level
-        way = level.goal.at - self.stops[-1, :TICK]
-        distance = float(np.hypot(*way))
-        metres = distance - level.goal.radius * GOAL_RIM if distance > level.goal.radius else 0.0
-        return way * (metres / distance if metres else 0), math.ceil(metres / level.player.speed / ROUNDING) * ROUNDING
+    stops: Array  # (n, 3) x, y and ticks since the player set out, from the start into the goal
+    departure: int  # PHASES of a tick, at which the player sets out
 
     @property
     def duration(self) -> float:
-        return (self.departure + self.stops[-1, TICK]) * self.occupancy.world.tick + self._dash[1]
+        return (self.departure / PHASES + self.stops[-1, TICK]) * self.occupancy.world.tick
 
     def playthrough(self) -> Playthrough:
-        tick, (way, seconds) = self.occupancy.world.tick, self._dash
         rows = [(0.0, *self.stops[0, :TICK])] * (self.departure > 0)
-        rows += [((self.departure + ticks) * tick, x, y) for x, y, ticks in self.stops.tolist()]
-        rows += [(self.duration, *(self.stops[-1, :TICK] + way))] * (seconds > 0)
+        rows += [((self.departure / PHASES + ticks) * self.occupancy.world.tick, x, y) for x, y, ticks in self.stops]
         points = np.array([(*row, self.occupancy.level.player.health) for row in rows], POINT)
         return Playthrough(0, Outcome.GOAL, points, np.empty(0, BOUT), np.empty(0, PICKUP))
 
+    def looks(self, phase: int) -> Array:
+        """Rows of x, y and tick for a departure within tick 0, at enough ticks to join with lines."""
+        times = (self.stops[:, TICK] + phase / PHASES).round(TICK_DECIMALS)
+        ticks = np.union1d(np.floor(times), np.ceil(times))
+        ticks = ticks[ticks <= times[-1]]
+        return np.column_stack([*(np.interp(ticks, times, self.stops[:, axis]) for axis in (X, Y)), ticks])
+
+    @cached_property
     def departures(self) -> tuple[int, int, bool]:
         """The unbroken run of safe departures round this one: the first, the last, and whether the horizon ends it."""
-        world = self.occupancy.world
-        latest = self.departure + int((world.horizon - self.duration + INSTANT) / world.tick)
-        everyone = np.ones(len(world.enemies), bool)
-        first, last = _safe_departures(world, self.occupancy.sight, everyone, self.on_ticks, self.departure, latest)
+        world, looks = self.occupancy.world, [self.looks(phase) for phase in range(PHASES)]
+        latest = self.departure + int((world.horizon - self.duration + INSTANT) / world.tick * PHASES)
+        everyone, starts = np.ones(len(world.enemies), bool), starts_of([*map(len, looks)])
+        sight = self.occupancy.sight
+        first, last = _safe_departures(world, sight, everyone, np.vstack(looks), starts, self.departure, latest)
         return first, last, last == latest
+
+    @property
+    def lag(self) -> float:
+        """Ticks between the first safe departure and the last."""
+        return (self.departures[1] - self.departures[0]) / PHASES
 
 
 def course_of(occupancy: Occupancy, run: Playthrough) -> Course:
     """From a search's unseen playthrough."""
     ticks = (run.points["time"] / occupancy.world.tick).round(TICK_DECIMALS)
-    return _course(occupancy, np.column_stack([run.points["x"], run.points["y"], ticks]))
+    return _course(occupancy, np.column_stack([run.points["x"], run.points["y"], ticks]), 0)
 
 
-def _course(occupancy: Occupancy, stops: Array) -> Course:
+def course_through(occupancy: Occupancy, places: Array, lag: int, straighten: bool = True) -> Course:
+    """From a wary sweep's place for each tick, which is unseen when run up to `lag` ticks late. It is run half that."""
+    level, world, stops = occupancy.level, occupancy.world, np.column_stack([places, np.arange(len(places))])
+    if straighten:
+        stops = stops[
+            : _straighten(world, occupancy.sight, occupancy.floor, np.ones(len(level.enemies), bool), stops, lag)
+        ]
+    way = level.goal.at - places[-1]
+    if (distance := float(np.hypot(*way))) > level.goal.radius:
+        metres = distance - level.goal.radius * GOAL_RIM
+        seconds = math.ceil(metres / level.player.speed / ROUNDING) * ROUNDING
+        stops = np.vstack([stops, stops[-1] + (*way * (metres / distance), seconds / world.tick)])
+    return _course(occupancy, stops, lag // 2)
+
+
+def _course(occupancy: Occupancy, stops: Array, delay: int) -> Course:
     away = np.flatnonzero((stops[:, :TICK] != stops[0, :TICK]).any(axis=1))
     stops = stops[away[0] - 1 if len(away) else -1 :]
-    return Course(occupancy, np.ascontiguousarray(stops - (0, 0, stops[0, TICK])), int(stops[0, TICK]))
-
-
-def course_through(occupancy: Occupancy, places: Array, lag: int) -> Course:
-    """From a place for each tick, with as few legs as stay unseen when run up to `lag` ticks late."""
-    stops = np.column_stack([places, np.arange(len(places))])
-    everyone = np.ones(len(occupancy.world.enemies), bool)
-    return _course(
-        occupancy, stops[: _straighten(occupancy.world, occupancy.sight, occupancy.floor, everyone, stops, lag)]
-    )
+    return Course(occupancy, stops - (0, 0, stops[0, TICK]), (int(stops[0, TICK]) + delay) * PHASES)
 
 
 @inlined
-def _is_unseen(world: World, sight: Sight, living: Array, a: Array, b: Array, delay: int) -> bool:
-    return (
-        first_sighting(world, sight, living, Leg(a[X], a[Y], a[TICK] + delay, b[X], b[Y], int(b[TICK]) + delay))[1] < 0
-    )
+def _is_unseen(world: World, sight: Sight, living: Array, a: Array, b: Array, delay: int, lead: float) -> bool:
+    """On the leg from a to b, run so many ticks late, less a `lead` of under a tick."""
+    ticks = b[TICK] - a[TICK]
+    begin, end, last = lead / ticks, 1 - (1 - lead) / ticks if lead else 1.0, int(b[TICK]) + delay - (lead > 0)
+    dx, dy = b[X] - a[X], b[Y] - a[Y]
+    leg = Leg(a[X] + begin * dx, a[Y] + begin * dy, a[TICK] + delay, b[X] - (1 - end) * dx, b[Y] - (1 - end) * dy, last)
+    return first_sighting(world, sight, living, leg)[1] < 0
+
+
+@inlined
+def _is_a_shortcut(world: World, sight: Sight, floor: Floor, living: Array, a: Array, b: Array, lag: int) -> bool:
+    if not can_walk(floor, a[X], a[Y], b[X], b[Y]):
+        return False
+    for trial in range(lag + 1):
+        delay = lag - trial // 2 if trial & 1 else trial // 2  # from both ends inwards, as those fail first
+        for lead in (0.0, delay % PHASES / PHASES):
+            if not _is_unseen(world, sight, living, a, b, delay, lead):
+                return False
+    return True
 
 
 @kernel
@@ -95,21 +117,12 @@ def _straighten(world: World, sight: Sight, floor: Floor, living: Array, stops: 
     """Move the stops worth keeping to the front, and return how many they are. Waits stay as they are."""
     at, kept = 0, 1
     while at < len(stops) - 1:
-        a, waits = stops[at], _stays(stops, at)
-        end = at + 1
+        waits, end = _stays(stops, at), at + 1
         while end < len(stops) - 1 and _stays(stops, end) == waits:
             end += 1
-        while not waits and end > at + 1:
-            b, delay = stops[end], 0
-            walkable = can_walk(floor, a[X], a[Y], b[X], b[Y])
-            while (
-                walkable
-                and delay <= lag
-                and _is_unseen(world, sight, living, a, b, lag - delay // 2 if delay & 1 else delay // 2)
-            ):
-                delay += 1  # from both ends of the lag inwards, as those fail first
-            if delay > lag:
-                break
+        while (
+            not waits and end > at + 1 and not _is_a_shortcut(world, sight, floor, living, stops[at], stops[end], lag)
+        ):
             end = at + max(int((end - at) * 0.8), 1)
         for column in range(3):
             stops[kept, column] = stops[end, column]
@@ -123,23 +136,26 @@ def _stays(stops: Array, at: int) -> bool:
 
 
 @inlined
-def _is_safe(world: World, sight: Sight, living: Array, stops: Array, departure: int) -> bool:
-    for leg in range(len(stops) - 1):  # noqa: SIM110
-        if not _is_unseen(world, sight, living, stops[leg], stops[leg + 1], departure):
+def _is_safe(world: World, sight: Sight, living: Array, looks: Array, starts: Array, departure: int) -> bool:
+    delay, phase = divmod(departure, PHASES)
+    for leg in range(starts[phase], starts[phase + 1] - 1):
+        if not _is_unseen(world, sight, living, looks[leg], looks[leg + 1], delay, 0.0):
             return False
     return True
 
 
 @kernel
 def _safe_departures(
-    world: World, sight: Sight, living: Array, stops: Array, known: int, latest: int
+    world: World, sight: Sight, living: Array, looks: Array, starts: Array, known: int, latest: int
 ) -> tuple[int, int]:
-    x, y = stops[0, X], stops[0, Y]
-    if known < latest:
-        latest = first_sighting(world, sight, living, Leg(x, y, float(known), x, y, latest))[0] - 1
+    """`looks` holds those of each phase in turn."""
+    x, y = looks[0, X], looks[0, Y]
+    if known // PHASES < latest // PHASES:
+        waiting = Leg(x, y, float(known // PHASES), x, y, latest // PHASES)
+        latest = min(latest, first_sighting(world, sight, living, waiting)[0] * PHASES - 1)
     first = last = known
-    while first > 0 and _is_safe(world, sight, living, stops, first - 1):
+    while first > 0 and _is_safe(world, sight, living, looks, starts, first - 1):
         first -= 1
-    while last < latest and _is_safe(world, sight, living, stops, last + 1):
+    while last < latest and _is_safe(world, sight, living, looks, starts, last + 1):
         last += 1
     return first, last

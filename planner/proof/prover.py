@@ -6,6 +6,8 @@ from functools import cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.arrays import Array
 from engine.tolerances import GRAZE
 from planner.grid.occupancy import Occupancy
@@ -17,7 +19,7 @@ from planner.search.batch import Stop
 from planner.search.job import run_job
 from planner.search.problem import problem_of
 from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES
+from planner.search.styles import STYLES, Style
 from planner.sweep.lattice import Lattice, frame_of, hopeful_lattice, wary_lattice
 from planner.sweep.shading import shading_of
 
@@ -29,22 +31,23 @@ USUAL = 1.9  # any coarser serves only if nothing finer fits
 MOST_MOVE_WORDS = 30_000_000  # of a lattice's table of moves
 MOST_SWEPT = 250_000_000  # words, over all ticks: some seconds' work
 SEARCHES, SAMPLES = 8, 5_000  # for the doorways and timings that are too narrow for a lattice
-UNSEEN_RUSHER = STYLES["rusher"]._replace(fights=False, lifeline=0.0)
+HURRIED_SEARCHES, KEPT = 64, 4
+UNSEEN_RUSHER = STYLES["rusher"]._replace(fights=False)
 
 
 class Decision(NamedTuple):
     stealth: Stealth
     front: Front | None
-    sweep: WarySweep | None = None  # that found `places`
-    places: Array | None = None
-    fineness: float = 0.0  # of the lattice that decided
+    places: Array | None = None  # of a wary sweep's route
+    courses: tuple[Course, ...] = ()  # or else the searches'
+    fineness: float = 0.0  # of the hopeful lattice that was closed
 
 
 class Prover:
     def __init__(self, occupancy: Occupancy, stop: Stop) -> None:
         self.occupancy, self.stop, self.shading = occupancy, stop, shading_of(occupancy)
         self._wary: Callable[[float], Lattice] = cache(partial(wary_lattice, occupancy))
-        self._hopeful: Callable[[float], Lattice] = cache(partial(hopeful_lattice, occupancy))
+        self.hopeful_lattice: Callable[[float], Lattice] = cache(partial(hopeful_lattice, occupancy))
         level, ticks = occupancy.level, occupancy.world.poses.shape[1]
         least_ticks = min((occupancy.walks.shortest or 0) / (level.player.speed * level.grid.tick) + 2, ticks)
         self.wary_steps = self._that_fit(WARY, MOST_KEPT / least_ticks)
@@ -59,18 +62,21 @@ class Prover:
         ]
         return [step for step in fitting if step > USUAL] or fitting[-1:]
 
-    def wary_sweep(self, fineness: float, living: Array) -> WarySweep:
-        return WarySweep(self.occupancy, self.shading, self._wary(fineness), living, self.stop)
+    def wary_sweep(self, fineness: float, living: Array, padded: bool = False) -> WarySweep:
+        return WarySweep(self.occupancy, self.shading, self._wary(fineness), living, self.stop, fineness / 2 * padded)
 
     def hopeful_sweep(self, fineness: float, living: Array) -> tuple[bool, Front]:
-        return may_get_through(self.occupancy, self.shading, self._hopeful(fineness), living, self.stop)
+        return may_get_through(self.occupancy, self.shading, self.hopeful_lattice(fineness), living, self.stop)
 
-    def searched(self, living: Array) -> list[Course]:
-        """The unseen courses that a few searches find."""
-        problem = problem_of(self.occupancy, UNSEEN_RUSHER)
-        problem = problem._replace(start=problem.start._replace(living=living))
-        found = run_job(problem, 0, seeds_of(0, SEARCHES), SAMPLES, self.stop.flag).playthroughs
-        return [course_of(self.occupancy, run) for run in found]
+    def _searched(self, style: Style, searches: int, living: Array | None = None) -> tuple[Course, ...]:
+        problem = problem_of(self.occupancy, style)
+        problem = problem if living is None else problem._replace(start=problem.start._replace(living=living))
+        found = run_job(problem, 0, seeds_of(0, searches), SAMPLES, self.stop.flag).playthroughs
+        return tuple(course_of(self.occupancy, found[index]) for index in np.argsort(found.last_points["time"])[:KEPT])
+
+    def hurried(self) -> tuple[Course, ...]:
+        """The quickest ways of some searches, which lose none of the speed that a lattice does."""
+        return self._searched(UNSEEN_RUSHER._replace(patience=0), HURRIED_SEARCHES)
 
     def decide(self, living: Array) -> Decision:
         """The coarse wary sweep settles most levels. After it, each hopeful one comes before the dearer wary one."""
@@ -82,8 +88,8 @@ class Prover:
                 through, front = self.hopeful_sweep(hopeful, living)
                 if not through:
                     return Decision(Stealth.IMPOSSIBLE, front, fineness=hopeful)
-            if attempt == 1 and self.searched(living):
-                return Decision(Stealth.POSSIBLE, front)
+            if attempt == 1 and (courses := self._searched(UNSEEN_RUSHER._replace(lifeline=0.0), SEARCHES, living)):
+                return Decision(Stealth.POSSIBLE, front, courses=courses)
             if wary and (places := (sweep := self.wary_sweep(wary, living)).route()) is not None:
-                return Decision(Stealth.POSSIBLE, sweep.front(), sweep, places, wary)
+                return Decision(Stealth.POSSIBLE, sweep.front(), places)
         return Decision(Stealth.UNDECIDED, front)

@@ -5,59 +5,88 @@ A route that is unseen for every departure over some stretch of time can be run 
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from engine.arrays import Array, columns
 from engine.compiled import kernel
 from engine.rules.world import World
-from planner.grid.occupancy import Occupancy
 from planner.grid.sight import Leg, Sight, first_sighting
 from planner.proof.answers import Slack, TightPlace
-from planner.proof.course import TICK, Course, X, Y, course_through
+from planner.proof.course import PHASES, TICK, Course, X, Y, course_through
+from planner.proof.prover import Prover
 from planner.proof.wary import WarySweep
+from planner.sweep.lattice import frame_of
 
 WINDOW = columns(opens="i8", closes="i8", enemy="i8")  # ticks; the enemy is -1 if none closes it
+PLACES_PER_TICK = 4  # along the route, so that a narrow beam has one
 LOOK_BACK = 32  # ticks at a time
+MOST_REFINED = 12_000_000  # words, over all ticks, of any sweep but the first
+PAD_COSTS = 2  # ticks of lag, or so, that a padded sweep falls short by
 MOST_PLACES = 5
 LEAST_APART = 3.0  # m between the places named; or the range of the enemy, between two that it closes
+_lag_of = attrgetter("lag")
 
 
-def _lag_of(course: Course) -> int:
-    first, last, _ = course.departures()
-    return last - first
+def slack_of(prover: Prover, known: Iterable[Course]) -> Slack:
+    course, exhaustive = _roomiest(prover, max(known, key=_lag_of))
+    first, last, to_the_horizon = course.departures
+    middle = replace(course, departure=(first + last) // 2)
+    places = _tight_places(middle)
+    unwatched = first == 0 and to_the_horizon and not places
+    seconds = (middle.departure - first) / PHASES * course.occupancy.world.tick
+    route = replace(course, departure=0) if unwatched else middle
+    return Slack(seconds, route.playthrough(), unwatched, exhaustive or unwatched, places)
 
 
-def widest_course(occupancy: Occupancy, sweep: WarySweep | None, known: Iterable[Course]) -> Course:
-    """The course with the most departures: the sweep's, unless one that is known does as well."""
-    best = max(known, key=_lag_of)
-    safe, unsafe, step, found = _lag_of(best), sweep.ticks if sweep else 0, 1, None
-    while sweep and safe + 1 < unsafe:
+def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
+    """The course with the most lag, and whether a sweep that could get through tried all times.
+
+    The coarsest lattice loses up to a ninth of the player's speed and the next a twenty-fifth, so finer ones serve only
+    to get through. On a padded sweep's route, the way between two ticks is unseen too. A bare one's may pass closer.
+    """
+    level, ticks, exhaustive = prover.occupancy.level, prover.occupancy.world.poses.shape[1], False
+    everyone = np.ones(len(level.enemies), bool)
+    cheap = [step for step in prover.wary_steps if frame_of(level, step).size * ticks <= MOST_REFINED]
+    for attempt, fineness in enumerate(cheap or prover.wary_steps[:1]):
+        if attempt > 1 and exhaustive:
+            break
+        sweep = prover.wary_sweep(fineness, everyone, padded=True)
+        places, lag = _most_lag(sweep, max(int(best.lag) - PAD_COSTS, 0))
+        exhaustive |= sweep.ticks == ticks and (places is not None or sweep.route() is not None)
+        best = _better(best, places, lag)
+    if cheap:
+        best = _better(best, *_most_lag(prover.wary_sweep(cheap[:2][-1], everyone), int(best.lag) + PAD_COSTS))
+    return best, exhaustive
+
+
+def _better(best: Course, places: Array | None, lag: int) -> Course:
+    if places is not None:
+        best = max(best, course_through(best.occupancy, places, lag), key=_lag_of)
+        if best.lag < lag - PAD_COSTS:  # a shortcut grazes something
+            best = max(best, course_through(best.occupancy, places, lag, straighten=False), key=_lag_of)
+    return best
+
+
+def _most_lag(sweep: WarySweep, safe: int) -> tuple[Array | None, int]:
+    """The route with the most lag, if that is above `safe`, and the lag."""
+    unsafe, step, found = sweep.ticks, 1, None
+    while safe + 1 < unsafe:
         lag = min(safe + step, (safe + unsafe + 1) // 2)  # by ever longer steps, then by halves
         if (places := sweep.route(lag)) is None:
             unsafe = lag
         else:
             safe, found, step = lag, places, 4 * step
-    return best if found is None else course_through(occupancy, found, safe)
-
-
-def slack_of(course: Course, exhaustive: bool) -> Slack:
-    first, last, to_the_horizon = course.departures()
-    middle = replace(course, departure=(first + last) // 2)
-    places = _tight_places(middle)
-    unwatched = first == 0 and to_the_horizon and not places
-    seconds = (last - first) / 2 * course.occupancy.world.tick
-    route = replace(course, departure=0) if unwatched else middle
-    return Slack(seconds, route.playthrough(), unwatched, exhaustive or unwatched, places)
+    return found, safe
 
 
 def _tight_places(course: Course) -> tuple[TightPlace, ...]:
-    world, stops = course.occupancy.world, course.on_ticks
-    ticks = np.arange(stops[-1, TICK] + 1)
-    passing = np.column_stack(
-        [*(np.interp(ticks, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks + course.departure]
-    )
-    windows = np.empty(len(ticks), WINDOW)
+    world, stops = course.occupancy.world, course.stops
+    times = np.linspace(0, stops[-1, TICK], int(stops[-1, TICK] * PLACES_PER_TICK) + 1)
+    ticks = times + course.departure / PHASES
+    passing = np.column_stack([*(np.interp(times, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks])
+    windows = np.empty(len(passing), WINDOW)
     _measure(world, course.occupancy.sight, np.ones(len(world.enemies), bool), passing, windows)
     places: list[TightPlace] = []
     closed = np.flatnonzero(windows["enemy"] >= 0)

@@ -21,6 +21,7 @@ def summarize_proof(proof: Proof) -> Summary:
         "stealth": proof.stealth,
         "reason": proof.reason,
         "blockers": [names[enemy] for enemy in proof.blockers],
+        "starts_in_sight": proof.starts_in_sight,
         "shortest_walk": None if walk is None else rounded(walk / level.player.speed),
         "successes": int(proof.witness is not None),  # lines of playthroughs.jsonl
         "fastest": rounded(proof.witness.duration) if proof.witness else None,

@@ -12,15 +12,22 @@ from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
 from planner.search.batch import Stop
-from planner.sweep.lattice import NONE, WORD, Lattice, flag_of, place_of, source_of
+from planner.sweep.lattice import NONE, WORD, Lattice, flag_of, inner_words, place_of, source_of
 from planner.sweep.shading import AHEAD, Shading, shade_ticks
-from planner.sweep.spreading import spread
+from planner.sweep.spreading import reached, spread
 
+DIAGONAL_EXTRA = 0.42  # spacings, so that a pad of one takes in the corners
 MOST_KEPT = 45_000_000  # words, of the fronts at all ticks, and as many again of what is seen
 
 
 class WarySweep:
-    def __init__(self, occupancy: Occupancy, shading: Shading, lattice: Lattice, living: Array, stop: Stop) -> None:
+    def __init__(
+        self, occupancy: Occupancy, shading: Shading, lattice: Lattice, living: Array, stop: Stop, pad: float
+    ) -> None:
+        """The player keeps `pad` spacings clear of what is seen."""
+        self._padding = lattice._replace(
+            moves=lattice.moves[np.hypot(lattice.moves["dx"], lattice.moves["dy"]) <= pad + DIAGONAL_EXTRA]
+        )
         self._world, self._shading, self._lattice, self._living = occupancy.world, shading, lattice, living
         self._stop, self._at_once = stop, ticks_at_once(lattice.frame)
         self.ticks = min(self._world.poses.shape[1], MOST_KEPT // lattice.frame.size)  # that it has room for
@@ -51,7 +58,18 @@ class WarySweep:
         while self._shaded < until and not self._stop.is_set():
             part = self._seen[self._shaded : self._shaded + self._at_once]
             shade_ticks(self._world, self._shading, self._lattice, self._living, self._shaded, part, np.empty(0, AHEAD))
+            if len(self._padding.moves) > 1:
+                _pad(self._padding, part, np.zeros_like(part[0]))
             self._shaded += len(part)
+
+
+@kernel
+def _pad(padding: Lattice, seen: Array, padded: Array) -> None:
+    for tick in range(len(seen)):
+        for word in inner_words(padding.frame):
+            padded[word] = reached(padding, seen[tick], word, padding.allowed[word, 0])
+        for word in inner_words(padding.frame):
+            seen[tick, word] = padded[word]
 
 
 @inlined

@@ -45,7 +45,7 @@ def _in_brief(summary: Summary) -> str:
 
 def _reason(summary: Summary) -> str:
     if summary["stealth"] == Stealth.POSSIBLE:
-        return f"The fastest unseen way takes {summary['fastest']:.1f} s"
+        return f"The fastest way found takes {summary['fastest']:.1f} s"
     return {
         None: "No way was found, and none is ruled out",
         Reason.WALLED_OFF: "The goal is walled off",

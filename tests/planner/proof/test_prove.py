@@ -70,6 +70,7 @@ def test_a_goal_that_is_watched_can_be_entered_between_two_looks():
 def test_a_start_in_sight_is_blamed_on_whoever_sees_it():
     enemies = [sentry((8, 1), range=1), sentry((2, 3), range=1, patrol=[{"to": (2, 6)}], loop=False)]
     assert verdict(room(grid=SHORT, enemies=enemies)) == ("impossible", "watched", ["e2"])
+    assert prove(scenes.level_file(room(enemies=enemies)).level).starts_in_sight
 
 
 def test_the_blockers_close_the_way_with_none_to_spare():

@@ -28,8 +28,7 @@ def test_past_a_camera_that_turns_against_the_player(rate, fov, reach):
     """The player and the cone's edges share out the full turn, less the cone."""
     circling = [{"face": angle} for angle in (120, 240, 0)]
     scene = corridor({"at": (12, 1), "fov": fov, "range": reach, "turn_speed": rate, "patrol": circling})
-    looks = math.floor(2 * math.sqrt(reach**2 - 3**2) / (SPEED * TICK))  # the fewest that find the player in range
-    half_chord = (looks - 1) * SPEED * TICK / 2  # from the first of them to the middle
+    half_chord = math.sqrt(reach**2 - 3**2)
     own_share = 2 * math.degrees(math.atan2(half_chord, 3))
     window = (360 - fov - own_share) / rate - 2 * half_chord / SPEED
     slack = slack_of(scene)
@@ -66,3 +65,19 @@ def test_the_slack_is_that_of_the_roomier_of_two_routes():
 def test_a_route_that_nobody_watches_has_no_tight_place():
     slack = slack_of(room(enemies=[sentry((5, 3), range=1.5)]))
     assert slack.unwatched and slack.places == () and slack.route.duration < 5
+
+
+def test_a_beam_that_only_a_perfectly_timed_step_can_hop_leaves_no_slack():
+    watcher = {"at": (12, 1), "facing": 80, "fov": 70, "range": 5}
+    scene = corridor(watcher)
+    scene["walls"] += [rect(8, 2.9, 3.93, 0.3), rect(12.07, 2.9, 4, 0.3)]
+    slack = slack_of(scene)
+    assert not slack.unwatched and slack.seconds < TICK
+
+
+def test_a_slack_that_no_sweep_could_measure_says_so():
+    blinking = [{"wait": 6}, {"face": 270}, {"wait": 20}, {"face": 90}]
+    scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "turn_speed": math.inf, "patrol": blinking})
+    scene["player"]["start"] = (1, 4.009)
+    scene["walls"] += [rect(3, 3.6, 0.2, 0.0995), rect(3, 4.3005, 0.2, 0.1)]
+    assert not slack_of(scene).exhaustive
