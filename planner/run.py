@@ -14,7 +14,8 @@ from planner.grid.occupancy import Occupancy, occupancy_of
 from planner.results.analysis import Analysis
 from planner.search.batch import Stop, run_batch
 from planner.search.gathering import Gathering
-from planner.search.problem import problem_of
+from planner.search.problem import Problem, problem_of
+from planner.search.sampling import seeds_of
 from planner.search.styles import STYLES
 from planner.settings import Settings, require_in_bounds
 
@@ -45,6 +46,7 @@ def analyze(
         _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, earlier=earlier)
         problem = problem_of(occupancy, STYLES[settings.style])
+        samples = 0 if _is_hopeless(occupancy, problem, stop) else settings.samples
         gathering, ready = Gathering(settings.searches, len(level.enemies)), time.perf_counter()
 
         def so_far() -> Analysis:
@@ -52,7 +54,7 @@ def analyze(
 
         if observer:
             observer(0, so_far)
-        for batch in run_batch(problem, settings, executor, workers, stop):
+        for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
             gathering.add(batch)
             if observer:
                 observer(gathering.done, so_far)
@@ -62,6 +64,15 @@ def analyze(
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _is_hopeless(occupancy: Occupancy, problem: Problem, stop: Stop) -> bool:
+    """For a player who will not fight, a proof is far quicker than letting every search run out."""
+    if problem.style.fights or len(problem.lifelines.onward) or not occupancy.level.enemies:
+        return False
+    from planner.proof.prover import Prover  # most analyses start sooner without it
+
+    return Prover(occupancy, stop).decide(problem.start.living).stealth == "impossible"
 
 
 def _start_threads(executor: ThreadPoolExecutor, workers: int) -> None:

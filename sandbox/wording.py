@@ -111,6 +111,8 @@ def enemy_row(enemy: Summary) -> tuple[str, ...]:
 def why_no_path(summary: Summary) -> str | None:
     if summary["verdict"] == Verdict.WALLED_OFF:
         return "The goal is walled off: no gap on the way to it is wide enough for the player."
+    if summary["verdict"] == Verdict.ALWAYS_SEEN:
+        return "Nobody can reach the goal unseen within the horizon, and this player will not fight. That is proven."
     if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:
         return None
     walk, horizon = summary["shortest_walk"], summary["grid"]["horizon"]

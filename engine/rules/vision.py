@@ -17,7 +17,7 @@ NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
 
 
 @outlined
-def _in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
+def in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
     """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts."""
     if cover_hides and len(world.cover.segments) and depth_in(world.cover, x, y) >= -GRAZE:
         return False
@@ -56,9 +56,9 @@ def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float,
         dx0, dy0 = last_x - before.x, last_y - before.y
         if not _swept_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > figures.range:
             return False
-        if not _in_view(world, before, last_x, last_y, beyond_radius):
+        if not in_view(world, before, last_x, last_y, beyond_radius):
             return False
-    return _in_view(world, pose, x, y, beyond_radius)
+    return in_view(world, pose, x, y, beyond_radius)
 
 
 @inlined

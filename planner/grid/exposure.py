@@ -18,7 +18,7 @@ from engine.rules.world import World
 from engine.tolerances import CONTACT, GRAZE, INSTANT, TINY
 from planner.grid.cells import CIRCUMRADIUS, grid_shape
 from planner.grid.occupancy import Occupancy
-from planner.grid.raster import _gather, _sift
+from planner.grid.raster import gather_walls, sift_walls
 from planner.grid.sight import Sight
 from planner.grid.views import TILE
 
@@ -80,7 +80,7 @@ def _study_views(world: World, sight: Sight, first: int, last: int, views: _View
 def _sort_centres(world: World, sight: Sight, enemy: Row, eye: Row, block: Row, views: _Views) -> None:
     """The grid doubts whole cells. Of most of their centres, walls and cover leave no doubt."""
     cell, walls = 1 / sight.per_metre, views.walls
-    near = walls[1, : _gather(walls[0], eye, enemy.reach + eye.drift + CONTACT, walls[1])]
+    near = walls[1, : gather_walls(walls[0], eye, enemy.reach + eye.drift + CONTACT, walls[1])]
     for tile in range(block.width * block.height):
         flags, centres = sight.tiles[block.first + tile], views.centres[block.first + tile]
         down, across, doubtful = (
@@ -90,11 +90,11 @@ def _sort_centres(world: World, sight: Sight, enemy: Row, eye: Row, block: Row, 
         )
         centres.open, centres.unsure = NONE, NONE
         x, y = (across + 0.5) * TILE * cell, (down + 0.5) * TILE * cell
-        between = _sift(near, eye, x, y, TILE * CIRCUMRADIUS * cell, walls[2]) if doubtful else -1
+        between = sift_walls(near, eye, x, y, TILE * CIRCUMRADIUS * cell, walls[2]) if doubtful else -1
         while doubtful and between >= 0:
             bit, x, y = _lowest(doubtful, down, across, cell)
             doubtful ^= bit
-            hiding = _sift(walls[2, :between], eye, x, y, CONTACT, walls[3])
+            hiding = sift_walls(walls[2, :between], eye, x, y, CONTACT, walls[3])
             covered = len(world.cover.segments) > 0 and depth_in(world.cover, x, y) >= -GRAZE
             if hiding == 0 and not covered:
                 centres.open |= bit

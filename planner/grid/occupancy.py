@@ -4,6 +4,8 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.geometry.shapes import Regions, regions_of, same_regions
 from engine.level import limits
 from engine.level.mistakes import LevelError, Mistake
@@ -18,6 +20,7 @@ from planner.memory import require_memory
 LEAST_HORIZON = 120  # s
 WALKS_IN_HORIZON = 4  # room for detours, and for a search that wanders
 LAPS_IN_HORIZON = 2  # one to wait for the opening, one to spare
+MOST_LAPS_IN_HORIZON = 8  # of the slowest patrol, however many must be waited for in turn
 HORIZON_STEP = 10  # s
 
 
@@ -71,7 +74,7 @@ def occupancy_of(
     else:
         walks = walks_of(level, regions, floor := floor_of(level, regions))
     patrols = patrols_of(level.enemies)
-    horizon = horizon or level.grid.horizon or _chosen_horizon(level, patrols, walks)
+    horizon = horizon or level.grid.horizon or chosen_horizon(level, patrols, walks)
     ticks = tick_count(horizon, level.grid.tick)
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
     require_memory(len(level.enemies) * ticks * (POSE.itemsize + 4), what, ("grid", "horizon"), "set a shorter horizon")
@@ -82,8 +85,8 @@ def occupancy_of(
     return Occupancy(level, regions, patrols, world, floor, sight_of(level, regions, world, executor, known), walks)
 
 
-def _chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
-    """Long enough for the walk, every fight that can be won, and the slowest patrol."""
+def chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
+    """Long enough for the walk, every fight that can be won, and a wait for each patrol on the way."""
     player = level.player
     walk = (walks.spots["from_start"].max() if walks.shortest is None else walks.shortest) / player.speed
     fights = sum(
@@ -97,4 +100,21 @@ def _chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
         parts = f"the walk takes {walk:,.0f} s, the fights {fights:,.0f} s and the slowest patrol {lap:,.0f} s"
         cause = f"is needed, since {parts}: a horizon to fit those would pass the limit of {limits.MOST_TICKS:,} ticks"
         raise LevelError(Mistake(("grid", "horizon"), cause))
+    in_turn = min(_laps_on_the_way(level, patrols, walks), MOST_LAPS_IN_HORIZON * lap)
+    needed = min(needed + max(in_turn - LAPS_IN_HORIZON * lap, 0), limits.MOST_TICKS * level.grid.tick)
     return float(max(LEAST_HORIZON, math.ceil(needed / HORIZON_STEP) * HORIZON_STEP))
+
+
+def _laps_on_the_way(level: Level, patrols: Patrols, walks: Walks) -> float:
+    """Seconds: a lap of each enemy whose beat comes within its reach of the shortest walk."""
+    way, toward = [0], walks.waypoints["toward_goal"]
+    while toward[way[-1]] >= 0:
+        way.append(toward[way[-1]])
+    on_the_way, seconds = walks.waypoints[way], 0.0
+    for enemy, schedule in zip(level.enemies, patrols.schedules, strict=True):
+        keys, near = patrols.keyframes[schedule["first"] : schedule["last"] + 1], np.ones(len(way), bool)
+        for axis in ("x", "y"):
+            places = on_the_way[axis]
+            near &= np.abs(places - places.clip(keys[axis].min(), keys[axis].max())) <= max(enemy.range, enemy.radius)
+        seconds += schedule["lap"] * near.any()
+    return seconds

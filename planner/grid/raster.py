@@ -54,7 +54,7 @@ def _past(wall: Row, view: Row, x: float, y: float, radius: float) -> int:
 
 
 @inlined
-def _sift(walls: Array, view: Row, x: float, y: float, radius: float, doubtful: Array) -> int:
+def sift_walls(walls: Array, view: Row, x: float, y: float, radius: float, doubtful: Array) -> int:
     """Copy the walls that may hide some of a disc into `doubtful`. Returns how many, or -1 if one hides it all."""
     count = 0
     for i in range(len(walls)):
@@ -96,7 +96,7 @@ def _fence_between(walls: Array, view: Row, x: float, y: float, radius: float) -
 
 
 @inlined
-def _gather(walls: Array, view: Row, reach: float, near: Array) -> int:
+def gather_walls(walls: Array, view: Row, reach: float, near: Array) -> int:
     count = 0
     for i in range(len(walls)):
         wall = walls[i]
@@ -154,7 +154,7 @@ def _unhidden(
         if has_cover:
             depth = depth_in(world.cover, x, y)
             may, must = may & others if depth > radius else may, must if depth < -radius else must & others
-        hiding = _sift(walls, view, x, y, radius, scratch)
+        hiding = sift_walls(walls, view, x, y, radius, scratch)
         if hiding:
             must, must_close = must & others, must_close & others
         if hiding < 0:
@@ -178,13 +178,13 @@ def rasterise(
         reach = enemy.reach + view.drift + CONTACT
         if max(abs(view.x - views[anchor].x), abs(view.y - views[anchor].y)) + reach + CONTACT > covered:
             anchor, covered = index, 2 * reach
-            around = _gather(walls, view, covered, scratch[3])
-        near = scratch[0, : _gather(scratch[3, :around], view, reach, scratch[0])]
+            around = gather_walls(walls, view, covered, scratch[3])
+        near = scratch[0, : gather_walls(scratch[3, :around], view, reach, scratch[0])]
         for tile in range(block.width * block.height):
             left, top = (block.left + tile % block.width) * TILE * cell, (block.top + tile // block.width) * TILE * cell
             x, y = left + TILE * cell / 2, top + TILE * cell / 2
             cone, close = _in_sight(enemy, view, angles, x, y, TILE * radius)
-            doubtful = -1 if max(cone, close) == NEVER else _sift(near, view, x, y, TILE * radius, scratch[1])
+            doubtful = -1 if max(cone, close) == NEVER else sift_walls(near, view, x, y, TILE * radius, scratch[1])
             flags = tiles[block.first + tile]
             flags.may = flags.must = 0
             if doubtful >= 0:

@@ -45,6 +45,7 @@ class SpotKind(IntEnum):
     OPEN = 0  # stands for the lattice square around it, part of which may be wall
     PASSAGE = 1
     LANDMARK = 2  # beside a corner, at the start or in the goal
+    NECK = 3  # in or by a gap that a corner all but shuts
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,14 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
         math.sqrt(area / LEAST_LATTICE),
     )
     lattice = centres((math.ceil(level.size[1] / spacing), math.ceil(level.size[0] / spacing)), spacing)
-    passages, corners = _passages_and_corners(regions, floor, spacing)
+    passages, necks, corners = _passages_and_corners(regions, floor, spacing)
     around = np.arange(0, math.tau, CORNER_STEP)
     goals = level.goal.at + np.vstack([[0, 0], _unit(around) * level.goal.radius * GOAL_RIM])
-    groups = [np.array([level.player.start]), goals, corners, passages, lattice]
+    groups = [np.array([level.player.start]), goals, corners, passages, necks, lattice]
     points = np.vstack(groups)
-    kinds = np.repeat([SpotKind.LANDMARK] * 3 + [SpotKind.PASSAGE, SpotKind.OPEN], [len(group) for group in groups])
+    kinds = np.repeat(
+        [SpotKind.LANDMARK] * 3 + [SpotKind.PASSAGE, SpotKind.NECK, SpotKind.OPEN], [len(group) for group in groups]
+    )
     depth = depths_in(floor.outline, points)
     inside = ((points >= 0) & (points <= level.size)).all(axis=1)
     standing = (depth > floor.radius) & inside
@@ -119,7 +122,7 @@ def _spread(counts: Array) -> tuple[Array, Array]:
     return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
 
 
-def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tuple[Array, Array]:
+def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tuple[Array, Array, Array]:
     """Grow a disc from points all along the walls. Where it soon meets another wall, its centre is mid-passage."""
     ends = boundary_segments(regions.floor)
     begins, sides = ends[:, :2], ends[:, 2:] - ends[:, :2]
@@ -151,8 +154,8 @@ def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tup
         grew = holds(middle, narrow)
         low, high = np.where(grew, middle, low), np.where(grew, high, middle)
     passages = feet[narrow] + normals[narrow] * low[:, None]
-    passages = np.vstack([passages, _necks(ends[turn < 0, 2:], ends, floor.radius, spacing)])
-    return passages, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
+    necks = _necks(ends[turn < 0, 2:], ends, floor.radius, spacing)
+    return passages, necks, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
 
 
 def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:

@@ -13,7 +13,7 @@ from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, kernel
 from engine.geometry.segments import length
 from engine.playthrough import ROUNDING, Playthroughs, as_filed
-from engine.rules.vision import NEVER_AGAIN, _in_view
+from engine.rules.vision import NEVER_AGAIN, in_view
 from engine.rules.world import World
 from planner.grid.occupancy import Layout
 
@@ -95,9 +95,9 @@ def _mark_move(world: World, a: Row, b: Row, first: int, end: int, watchers: Arr
                 continue
             by_circle = 1 - max(distance - figures.radius, 0.0) / SAFE_GAP
             by_cone = 1 - _gap_to_cone(watcher, pose, figures.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
-            if by_cone > max(danger[tick], by_circle) and _in_view(world, pose, x, y, True):
+            if by_cone > max(danger[tick], by_circle) and in_view(world, pose, x, y, True):
                 danger[tick] = by_cone
-            elif by_circle > danger[tick] and _in_view(world, pose, x, y, False):
+            elif by_circle > danger[tick] and in_view(world, pose, x, y, False):
                 danger[tick] = by_circle
             tick += 1
         watcher.due = tick

@@ -19,7 +19,19 @@ Summary = dict[str, Any]
 class Verdict(StrEnum):
     SOLVED = "solved"
     WALLED_OFF = "walled_off"  # proven
+    ALWAYS_SEEN = "always_seen"  # proven, for a player who will not fight
     RAN_OUT = "ran_out"  # proves nothing
+
+
+def _verdict(analysis: Analysis) -> Verdict:
+    searches = analysis.batch.searches
+    if len(analysis.batch.playthroughs):
+        return Verdict.SOLVED
+    if analysis.occupancy.walks.walled_off:
+        return Verdict.WALLED_OFF
+    # Only a proof lets a search give up without a sample.
+    spared = len(searches) and not searches["samples"].any() and not analysis.by_hand
+    return Verdict.ALWAYS_SEEN if spared else Verdict.RAN_OUT
 
 
 def summarize(analysis: Analysis) -> Summary:
@@ -41,7 +53,7 @@ def summarize(analysis: Analysis) -> Summary:
         "searches": len(searches),
         "samples": settings.samples,
         "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
-        "verdict": Verdict.SOLVED if len(runs) else Verdict.WALLED_OFF if walks.walled_off else Verdict.RAN_OUT,
+        "verdict": _verdict(analysis),
         # What describes the level.
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
         "never_seen": proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),

@@ -11,8 +11,6 @@ import numpy as np
 from engine.arrays import Array
 from planner.search.job import Batch, Bench, run_job
 from planner.search.problem import Problem
-from planner.search.sampling import seeds_of
-from planner.settings import Settings
 
 JOB_SECONDS = 0.03  # long enough that Python's share is small, short enough for a lively progress bar
 LAST_JOB_SECONDS = 0.001  # jobs shrink to this towards the end, so that the workers finish together
@@ -35,9 +33,10 @@ class Stop:
         return bool(self.flag[0])
 
 
-def run_batch(problem: Problem, settings: Settings, executor: Executor, workers: int, stop: Stop) -> Iterator[Batch]:
+def run_batch(
+    problem: Problem, seeds: Array, samples: int, executor: Executor, workers: int, stop: Stop
+) -> Iterator[Batch]:
     """Yields the jobs' results in order of search. After a stop, those yielded are the first so many, with no gap."""
-    seeds = seeds_of(settings.seed, settings.searches)
     running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
     benches: list[Bench] = []  # those that no job is using
     submitted = turn = share = 0
@@ -49,7 +48,7 @@ def run_batch(problem: Problem, settings: Settings, executor: Executor, workers:
             if turn % workers == 0:
                 share = math.ceil(left * ROUND_SHARE / workers) if workers > 1 else left
             count = min(size, max(share, least), left)
-            job = problem, submitted, seeds[submitted : submitted + count], settings.samples, stop.flag, benches
+            job = problem, submitted, seeds[submitted : submitted + count], samples, stop.flag, benches
             running.append((count, executor.submit(_timed_job, *job)))
             submitted, turn = submitted + count, turn + 1
 

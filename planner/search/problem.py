@@ -14,8 +14,8 @@ from planner.grid.floor import Floor
 from planner.grid.occupancy import Occupancy
 from planner.grid.sight import Sight
 from planner.grid.walks import GOAL_RIM, SpotKind
-from planner.search.errands import Errands, errands_of
-from planner.search.lifelines import Lifelines, lifelines_of
+from planner.search.guide.errands import Errands, errands_of
+from planner.search.guide.lifelines import Lifelines, lifelines_of
 from planner.search.styles import Style
 
 # The goal, then the packs: what a node tries to link to.
@@ -26,6 +26,7 @@ TARGET = columns(
     heal="f8",
 )
 GOAL = 0
+NECK_WEIGHT = 4  # since a way through needs three of its points, in the right order
 SAMPLE_SPOT = columns(
     x="f8",
     y="f8",
@@ -103,6 +104,7 @@ def _sample_spots(occupancy: Occupancy, style: Style) -> tuple[Array, float]:
     spots = walks.spots
     if not style.bounded:  # uniform over the floor; the start stays so that the table is never empty
         spots = spots[(spots["kind"] != SpotKind.LANDMARK) | (spots["from_start"] == 0)]
+        spots = np.repeat(spots, np.where(spots["kind"] == SpotKind.NECK, NECK_WEIGHT, 1))
     through = (spots["from_start"] + spots["to_goal"]) / speed
     table = np.empty(len(spots), SAMPLE_SPOT)
     table["x"], table["y"], table["waypoint"] = spots["x"], spots["y"], spots["waypoint"]

@@ -29,10 +29,10 @@ from planner.search.edges import (
     ticks_to_walk,
     will_fight,
 )
+from planner.search.guide.scout import follow, is_scouts_turn, lead_of, scout_sample
 from planner.search.nearest import clear, insert, nearest
 from planner.search.problem import GOAL, Problem
 from planner.search.sampling import draw_sample, start_sampling
-from planner.search.scout import follow, is_scouts_turn, lead_of, scout_sample
 from planner.search.tidying import tidy
 from planner.search.tree import Kind, Tree, add_node, has_room, is_dead, own_roster
 

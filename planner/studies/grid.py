@@ -8,7 +8,7 @@ from engine.level.checks import grid_faults
 from engine.level.mistakes import LevelError, Mistake
 from engine.level.model import Grid, Level
 from engine.rules.patrol import patrols_of
-from planner.grid.occupancy import Occupancy, _chosen_horizon, occupancy_of
+from planner.grid.occupancy import Occupancy, chosen_horizon, occupancy_of
 
 
 class VariantError(LevelError):
@@ -41,7 +41,7 @@ def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None) -> Gr
             with blaming(index):
                 # Only the walks are needed, and what enemies see is the dear part.
                 earlier = occupancy_of(level.model_copy(update={"enemies": ()}), executor, level.grid.tick, earlier)
-                horizons.append(_chosen_horizon(level, patrols_of(level.enemies), earlier.walks))
+                horizons.append(chosen_horizon(level, patrols_of(level.enemies), earlier.walks))
     cell, tick = min(level.grid.cell for level in levels), min(level.grid.tick for level in levels)
     grid = Grid(cell=cell, tick=tick, horizon=max(horizons))
     for index, level in enumerate(levels):

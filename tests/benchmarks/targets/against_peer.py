@@ -17,6 +17,7 @@ from planner.grid.occupancy import occupancy_of
 from planner.grid.walks import walks_of
 from planner.search.batch import Stop, run_batch
 from planner.search.problem import problem_of
+from planner.search.sampling import seeds_of
 from planner.search.styles import STYLES
 from planner.settings import Settings
 from tests.benchmarks.levels import path_of, reference_file
@@ -89,7 +90,11 @@ def _cpu_seconds(function, *arguments):
 def _our_round(occupancy, style, executor, seed):
     """The seconds, and how many paths."""
     began = time.process_time()
-    batches = list(run_batch(problem_of(occupancy, style), Settings(seed=seed), executor, 1, Stop()))
+    batches = list(
+        run_batch(
+            problem_of(occupancy, style), seeds_of(seed, Settings.searches), Settings.samples, executor, 1, Stop()
+        )
+    )
     return time.process_time() - began, sum(len(batch.playthroughs) for batch in batches)
 
 

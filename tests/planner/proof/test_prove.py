@@ -101,6 +101,14 @@ def test_the_witness_waits_for_a_guard_to_leave_and_no_longer():
     assert 8 + (9 - 5 - 0.5) / 3.5 < witness.duration < 8 + rest + 0.3
 
 
+def test_the_default_horizon_leaves_time_to_wait_for_several_gates_in_turn():
+    blinking = [{"wait": 57}, {"face": 270}, {"wait": 3}, {"face": 90}]
+    gate = {"facing": 90, "range": 7, "alarm": True, "turn_speed": math.inf, "patrol": blinking}
+    gates = [gate | {"at": (x, 0), "offset": offset} for x, offset in ((10, 0), (20, 5), (30, 10), (40, 15))]
+    proof = prove(scenes.level_file(room((50, 3), (1, 1), (49, 1), enemies=gates)).level, with_slack=False)
+    assert proof.stealth == "possible" and proof.witness.duration > 220
+
+
 def test_a_start_in_the_goal_takes_no_time():
     assert prove(scenes.level_file(room(goal=(1.2, 3))).level).witness.duration == 0
 

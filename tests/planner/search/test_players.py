@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from assets import bundled_levels
 from engine.level.file import load_level
+from planner.results.summary import summarize
 from planner.run import analyze
 from planner.search import tree
 from planner.search.styles import DESCRIPTIONS, STYLES
@@ -74,6 +75,11 @@ def test_the_ghost_ducks_into_the_one_niche():
     runs = runs_of(scene, "ghost", samples=200)
     assert len(runs) == 40 and not len(runs.bouts)
     assert all(run.points["y"].max() > 1.8 for run in runs)
+
+
+def test_a_ghost_draws_no_sample_where_stealth_is_proven_impossible():
+    summary = summarize(scenes.run(room(enemies=[sentry((8, 3), range=4)]), "ghost", 50))
+    assert (summary["verdict"], summary["searches"], summary["samples_used"]["total"]) == ("always_seen", 50, 0)
 
 
 def test_a_ghost_that_starts_in_sight_gets_nowhere():

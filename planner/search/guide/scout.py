@@ -12,9 +12,9 @@ from engine.compiled import inlined, outlined
 from engine.geometry.segments import length
 from planner.grid.floor import can_walk
 from planner.search.edges import add_leg, link_to, take_pack
-from planner.search.hiding import lifeline_sample
+from planner.search.guide.hiding import lifeline_sample
+from planner.search.guide.routing import NO_ERRAND, next_seen, reconsider, set_out
 from planner.search.problem import Problem
-from planner.search.routing import NO_ERRAND, next_seen, reconsider, set_out
 from planner.search.sampling import LEAST_WALK, slack_after
 from planner.search.tree import Kind, Tree, is_dead
 

@@ -8,7 +8,7 @@ from engine.compiled import inlined, outlined
 from engine.rules.vision import sees
 from engine.tolerances import LEAST_HEALTH
 from planner.search.edges import is_wary, ticks_to_walk
-from planner.search.hiding import trace_lifeline
+from planner.search.guide.hiding import trace_lifeline
 from planner.search.problem import Problem
 from planner.search.tree import Tree
 

@@ -2,7 +2,7 @@
 
 from engine.chance import random_pair
 from engine.compiled import inlined, outlined
-from planner.search.lifelines import holds, step_into
+from planner.search.guide.lifelines import holds, step_into
 from planner.search.problem import Problem
 from planner.search.tree import Tree
 from planner.sweep.lattice import WORD, place_of, source_of

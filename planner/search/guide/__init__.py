@@ -1,0 +1,1 @@
+"""What steers a search: the scout, its routes and errands, and lifelines."""
