@@ -17,7 +17,6 @@ from typing import Any
 import numba
 import numpy as np
 
-from engine.arrays import Array
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
 from engine.geometry.sliding import is_screened
 from engine.level.model import Level
@@ -97,16 +96,16 @@ def load_all_kernels() -> None:
 
 def _compile_ahead() -> None:
     """What needs no search, while another process compiles that."""
-    from planner.proof.prove import _proof
+    from planner.proof.prove import proof_by
     from planner.proof.prover import Prover
 
     class SweepingProver(Prover):
-        def searched(self, living: Array) -> list[Any]:
-            return []
+        def searched(self, *_: Any) -> tuple[()]:  # type: ignore[override]
+            return ()
 
     with ThreadPoolExecutor(1) as executor:
         for level in _halls():
-            _proof(SweepingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
+            proof_by(SweepingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
     analysis = Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0)
     _load_other_kernels(analysis)
     _load_results_kernels(analysis)

@@ -154,8 +154,9 @@ def _passages_and_corners(regions: Regions, floor: Floor, spacing: float) -> tup
         grew = holds(middle, narrow)
         low, high = np.where(grew, middle, low), np.where(grew, high, middle)
     passages = feet[narrow] + normals[narrow] * low[:, None]
-    necks = _necks(ends[turn < 0, 2:], ends, floor.radius, spacing)
-    return passages, necks, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
+    tight = at_corner[narrow] & (low < floor.radius + CORNER_ROOM / 2)
+    necks = np.vstack([passages[tight], _necks(ends[turn < 0, 2:], ends, floor.radius, spacing)])
+    return passages[~tight], necks, (feet + normals * (floor.radius + CORNER_ROOM))[at_corner & ~narrow]
 
 
 def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:

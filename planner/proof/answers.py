@@ -54,6 +54,7 @@ def unpacked(words: Array) -> Array:
 
 class TightPlace(NamedTuple):
     at: tuple[float, float]  # m
+    passed: float  # s at which the route passes it
     opens: float  # s from which nobody watches it
     closes: float  # s at which `enemy` does
     enemy: int

@@ -25,11 +25,11 @@ def prove(
     if occupancy is None:
         with ThreadPoolExecutor() as executor:
             occupancy = occupancy_of(level, executor)
-    proof = _proof(Prover(occupancy, stop or Stop()), with_slack)
+    proof = proof_by(Prover(occupancy, stop or Stop()), with_slack)
     return replace(proof, seconds=time.perf_counter() - began)
 
 
-def _proof(prover: Prover, with_slack: bool) -> Proof:
+def proof_by(prover: Prover, with_slack: bool) -> Proof:
     occupancy, level = prover.occupancy, prover.occupancy.level
     everyone = np.ones(len(level.enemies), bool)
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed

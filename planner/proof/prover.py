@@ -68,7 +68,7 @@ class Prover:
     def hopeful_sweep(self, fineness: float, living: Array) -> tuple[bool, Front]:
         return may_get_through(self.occupancy, self.shading, self.hopeful_lattice(fineness), living, self.stop)
 
-    def _searched(self, style: Style, searches: int, living: Array | None = None) -> tuple[Course, ...]:
+    def searched(self, style: Style, searches: int, living: Array | None = None) -> tuple[Course, ...]:
         problem = problem_of(self.occupancy, style)
         problem = problem if living is None else problem._replace(start=problem.start._replace(living=living))
         found = run_job(problem, 0, seeds_of(0, searches), SAMPLES, self.stop.flag).playthroughs
@@ -76,7 +76,7 @@ class Prover:
 
     def hurried(self) -> tuple[Course, ...]:
         """The quickest ways of some searches, which lose none of the speed that a lattice does."""
-        return self._searched(UNSEEN_RUSHER._replace(patience=0), HURRIED_SEARCHES)
+        return self.searched(UNSEEN_RUSHER._replace(patience=0), HURRIED_SEARCHES)
 
     def decide(self, living: Array) -> Decision:
         """The coarse wary sweep settles most levels. After it, each hopeful one comes before the dearer wary one."""
@@ -88,7 +88,7 @@ class Prover:
                 through, front = self.hopeful_sweep(hopeful, living)
                 if not through:
                     return Decision(Stealth.IMPOSSIBLE, front, fineness=hopeful)
-            if attempt == 1 and (courses := self._searched(UNSEEN_RUSHER._replace(lifeline=0.0), SEARCHES, living)):
+            if attempt == 1 and (courses := self.searched(UNSEEN_RUSHER._replace(lifeline=0.0), SEARCHES, living)):
                 return Decision(Stealth.POSSIBLE, front, courses=courses)
             if wary and (places := (sweep := self.wary_sweep(wary, living)).route()) is not None:
                 return Decision(Stealth.POSSIBLE, sweep.front(), places)

@@ -91,10 +91,10 @@ def _tight_places(course: Course) -> tuple[TightPlace, ...]:
     places: list[TightPlace] = []
     closed = np.flatnonzero(windows["enemy"] >= 0)
     for index in closed[np.argsort((windows["closes"] - windows["opens"])[closed], kind="stable")].tolist():
-        (opens, closes, enemy), (x, y, _) = windows[index].tolist(), passing[index].tolist()
+        (opens, closes, enemy), (x, y, passed) = windows[index].tolist(), passing[index].tolist()
         apart = (max(LEAST_APART, world.enemies["range"][enemy] * (other.enemy == enemy)) for other in places)
         if all(np.hypot(x - other.at[0], y - other.at[1]) > least for other, least in zip(places, apart, strict=True)):
-            places.append(TightPlace((x, y), opens * world.tick, closes * world.tick, enemy))
+            places.append(TightPlace((x, y), passed * world.tick, opens * world.tick, closes * world.tick, enemy))
         if len(places) == MOST_PLACES:
             break
     return tuple(places)

@@ -59,8 +59,7 @@ def test_no_search_gets_through(name, style):
 def test_a_doorway_that_the_disc_only_just_fits_is_open(kind, width, style):
     scene = doorway(kind, width)
     analysis = scenes.run(scene, style, searches=10, samples=25_000)
-    # A tip leaves one line through the gap, which the paper's uniform samples do not hit in every search.
-    assert len(analysis.batch.playthroughs) >= (1 if (kind, width, style) == ("tip", 0.6, "paper") else 10)
+    assert len(analysis.batch.playthroughs) == 10
     assert scenes.faults(scene, analysis) == []
 
 

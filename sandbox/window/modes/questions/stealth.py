@@ -69,11 +69,7 @@ class StealthMode(QuestionMode):
         if index is None:
             return
         self.showing, self.state.playing, self.state.view.following = Showing.SAFEST, False, True
-        place, run = self.places[index], self.run
-        assert run
-        times = np.arange(place.opens, place.closes, self.state.level.grid.tick)
-        x, y = (np.interp(times, run.points["time"], run.points[axis]) for axis in "xy")
-        self.seek(float(times[np.hypot(x - place.at[0], y - place.at[1]).argmin()]) if len(times) else place.opens)
+        self.seek(self.places[index].passed)
 
     def click(self, pixel: Pair, point: float) -> None:
         marked = self.places if self.showing == Showing.SAFEST else ()
