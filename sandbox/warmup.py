@@ -100,7 +100,7 @@ def _compile_ahead() -> None:
     from planner.proof.prover import Prover
 
     class SweepingProver(Prover):
-        def searched(self, *_: Any) -> tuple[()]:  # type: ignore[override]
+        def searched(self, *_: Any) -> tuple[()]:
             return ()
 
     with ThreadPoolExecutor(1) as executor:

@@ -56,7 +56,9 @@ class Verdict:
         state, study = self.state, self.inquiry.study
         if state.document.draft.faults[0]:
             return False
-        return not state.follower.is_current or (study.busy if study else state.analyst.busy or bool(state.results))
+        return not state.follower.is_current or (
+            study.busy if study else state.analyst.busy or bool(state.analyst.results)
+        )
 
     @property
     def when_saved(self) -> Summary | None:

@@ -1,9 +1,11 @@
 """The boss levels against the baseline, and what a whole process costs."""
 
+import hashlib
 import json
 import os
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 
@@ -19,11 +21,12 @@ from tests.benchmarks.targets.measuring import Row, best_of, run_analyze, run_py
 BOSS_LEVELS = "boss-no-pack", "boss-far-pack", "boss-near-pack", "boss-four-packs"
 BASELINES = {"paper": ("plain", 2), "explorer": ("reachable", 4)}  # the baseline's mode, and our target against it
 SMALL_LEVEL = "simple-weak-enemy"
-ROUNDS, START_ROUNDS = 3, 9
+ROUNDS, SHORT_ROUNDS, START_ROUNDS = 3, 4, 9
+HASHED = 16_000_000  # bytes, which take about as long as a level's `explorer` searches
 
 
 def boss_levels():
-    """The 6,000 searches of the four boss levels; for each level, the best of three interleaved rounds."""
+    """The 6,000 searches of the four boss levels: for each, the best of 3 interleaved rounds; with `explorer`, 15."""
     times = defaultdict(list)
     for _ in range(ROUNDS):
         for name, style in product(BOSS_LEVELS, BASELINES):
@@ -34,6 +37,11 @@ def boss_levels():
                 parts["results"] = seconds_of(partial(_make_results, out, level_file, alone))
             for part, seconds in parts.items():
                 times[name, style, part].append(seconds)
+            for _ in range(SHORT_ROUNDS * (style == "explorer")):  # its batches are so short that one hiccup tells
+                for part, workers in (("alone", 1), ("paired", 2)):
+                    times[name, style, part].append(analyze(level_file.level, workers=workers).search_seconds)
+            for part, threads in (("alone", 1), ("paired", 2)):
+                times[name, "hashing", part].append(seconds_of(partial(_hash_on, threads)))
         if REFERENCE:
             printed = run_python("-B", REFERENCE / "baseline.py", *map(path_of, BOSS_LEVELS)).printed
             for row in map(json.loads, printed.splitlines()):
@@ -54,6 +62,13 @@ def boss_levels():
         yield Row(f"{style}: heat maps, statistics and files against search", results / alone, most=1, note=note)
         yield Row(f"{style}: the four grids", grid, "s")
         yield _whole_commands(style)
+    control = total("hashing", "alone") / total("hashing", "paired")
+    yield Row("hashing: two threads against one", control, note="what this machine gives work that shares nothing")
+
+
+def _hash_on(threads):
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(hashlib.sha3_256, [bytes(HASHED // threads)] * threads))
 
 
 def _make_results(out, level_file, analysis):
