@@ -98,7 +98,7 @@ def save_all(out: Path, source: Source, analysis: Analysis, summary: Summary) ->
     from planner.proof.summary import summarize_proof
     from planner.routes.routes import routes_of
     from sandbox.export.answers import answer_files
-    from sandbox.proof_wording import slack_line, verdict_line
+    from sandbox.wording.proof import slack_line, verdict_line
 
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
         proof = prove(analysis.level, occupancy=analysis.occupancy)
@@ -119,7 +119,7 @@ def analysed(source: Source, settings: Settings, workers: int | None) -> Analysi
 
         def observe(done: int, so_far: Callable[[], Analysis]) -> None:
             if not done and so_far().occupancy.walks.walled_off:
-                remark("The goal is walled off, so every search will use all its samples. Ctrl-C stops.", bar)
+                remark("The goal is walled off, so no search can succeed. Ctrl-C stops.", bar)
             bar.update(task, completed=done, description="Searching")
 
         return run.analyze(source.level_file.level, settings, workers=workers, observer=observe)

@@ -23,9 +23,9 @@ from sandbox.cli.feedback import (
 from sandbox.cli.report import print_findings
 from sandbox.cli.studies.running import warn_of_idle_workers
 from sandbox.cli.tables import console, table
-from sandbox.run_wording import ambush_row, no_place_line, route_line, run_findings, runs_line
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
+from sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
 
 RUNS_WITH_NO_DISPLAY = 20
 

@@ -11,9 +11,9 @@ from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary
 from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
 from sandbox.cli.tables import console, table
-from sandbox.proof_wording import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_line, verdict_title
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
+from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_line, verdict_title
 
 PICTURE = "proof.png"
 COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECIDED: "yellow"}

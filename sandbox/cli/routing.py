@@ -14,7 +14,8 @@ from planner.settings import Settings
 from sandbox.cli.commands import analysed, check_out, save_all, warn_of_idle_settings
 from sandbox.cli.feedback import opened, remark
 from sandbox.cli.tables import console, table
-from sandbox.route_wording import (
+from sandbox.wording import settings_line, why_no_path
+from sandbox.wording.routes import (
     RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,
@@ -23,7 +24,6 @@ from sandbox.route_wording import (
     routes_line,
     variety_line,
 )
-from sandbox.wording import settings_line, why_no_path
 
 
 def list_routes(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:

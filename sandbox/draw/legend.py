@@ -15,8 +15,8 @@ from sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS, faded, ramp
 from sandbox.draw.tree_view import Colouring, TreeView, top_time
-from sandbox.heat_wording import HEAT_WORDS
 from sandbox.wording import figure, percent
+from sandbox.wording.heat import HEAT_WORDS
 
 WIDTH, HEIGHT, GAP = 296, 54, 8  # points
 NEVER_SEEN_WIDTH = 74

@@ -17,10 +17,10 @@ from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.export.picture import WIDTH, Easel, png_of
 from sandbox.export.report.page import REPORT
 from sandbox.export.report.searches import searches_report
-from sandbox.heat_wording import HEAT_WORDS
-from sandbox.proof_wording import verdict_line
-from sandbox.route_wording import routes_line
 from sandbox.wording import settings_line, why_no_path
+from sandbox.wording.heat import HEAT_WORDS
+from sandbox.wording.proof import verdict_line
+from sandbox.wording.routes import routes_line
 
 HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
 PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "routes.json", "routes.png"

@@ -22,8 +22,8 @@ from sandbox.export.picture import Easel, png_of
 from sandbox.export.request import RenderRequest
 from sandbox.files import write_file
 from sandbox.showcase import crowd_duration, showcase
-from sandbox.tree_wording import sample_line
 from sandbox.wording import counted, playthrough_line, settings_line, why_no_path
+from sandbox.wording.tree import sample_line
 
 FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
 USUAL_LENGTH = 12.0  # s of animation

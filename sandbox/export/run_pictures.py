@@ -15,8 +15,8 @@ from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, image_
 from sandbox.export.report.page import REPORT, Picture
 from sandbox.export.report.pictures import heat_gallery
 from sandbox.export.report.runs import runs_report
-from sandbox.heat_wording import HEAT_WORDS
-from sandbox.run_wording import runs_line
+from sandbox.wording.heat import HEAT_WORDS
+from sandbox.wording.runs import runs_line
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
 INTENSITY, CHART_HEIGHT = "intensity.png", 420

@@ -13,7 +13,6 @@ from planner.search.styles import STYLES
 from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Overlay
 from sandbox.draw.tree_view import Colouring
-from sandbox.heat_wording import HEAT_WORDS
 from sandbox.window.action import Action, names_of_key
 from sandbox.window.listing import Column, Deed, Ending, Query
 from sandbox.window.making_actions import MAKING_ACTIONS
@@ -32,6 +31,7 @@ from sandbox.window.modes.questions.stealth import Showing, StealthMode
 from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
 from sandbox.window.screenshot import save_heat_table
 from sandbox.window.state import Dialog, Page, State, after
+from sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
 PAGED = tuple(family for family in Family if family != Family.QUESTIONS)

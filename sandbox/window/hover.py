@@ -7,12 +7,12 @@ from planner.results.heat import ALL_TIME, Heat
 from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.actors import BODY
 from sandbox.draw.scene import Scene
-from sandbox.heat_wording import HEAT_WORDS
 from sandbox.window.modes import TreeMode
 from sandbox.window.modes.mode import Family
 from sandbox.window.run_hover import describe_run
 from sandbox.window.state import State
 from sandbox.wording import counted, figure, percent
+from sandbox.wording.heat import HEAT_WORDS
 
 LEAST_REACH = 9  # points
 

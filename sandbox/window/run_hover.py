@@ -9,8 +9,8 @@ from planner.director.recording import RunMoment
 from sandbox.draw.camera import Camera, Pair
 from sandbox.draw.overlays.cells import HeatLayer
 from sandbox.draw.overlays.horde import places_of
-from sandbox.heat_wording import HEAT_WORDS
 from sandbox.wording import figure
+from sandbox.wording.heat import HEAT_WORDS
 
 REACH, LEAST_REACH = 0.5, 9  # m, and points
 GUNS = ("pistol", "SMG", "rifle")

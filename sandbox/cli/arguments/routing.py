@@ -15,7 +15,7 @@ def routes(
     samples: Samples = DEFAULTS.samples,
     seed: Seed = DEFAULTS.seed,
     workers: Workers = None,
-    style: StyleName = "explorer",
+    style: StyleName = DEFAULTS.style,
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:

@@ -13,7 +13,7 @@ from sandbox.cli.feedback import opened_level, remark
 from sandbox.cli.studies.running import crew_for
 from sandbox.cli.tables import console, table
 from sandbox.sources import Source
-from sandbox.study_wording.checks import expected_cell, found_cell, tally_line
+from sandbox.wording.studies.checks import expected_cell, found_cell, tally_line
 
 FAILED = 1
 

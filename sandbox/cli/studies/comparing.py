@@ -19,7 +19,7 @@ from sandbox.cli.feedback import opened, remark, warn_of_background
 from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
 from sandbox.cli.tables import console
 from sandbox.sources import Source
-from sandbox.study_wording import comparison as words
+from sandbox.wording.studies import comparison as words
 
 
 def compare_targets(

@@ -9,8 +9,8 @@ from planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranki
 from sandbox.cli.feedback import opened_level
 from sandbox.cli.studies.running import crew_for, print_rows
 from sandbox.cli.tables import console
-from sandbox.study_wording.guards import idle_lines, removal_line, verdict_lines
 from sandbox.wording import percent, settings_line
+from sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
 
 
 def guards(

@@ -17,9 +17,9 @@ from sandbox.cli import commands
 from sandbox.cli.feedback import opened_level, remark
 from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
 from sandbox.cli.tables import console
-from sandbox.proof_wording import verdict_line
 from sandbox.sources import Source
-from sandbox.study_wording.rows import STYLES_NOTE, style_findings, style_rows, styles_line
+from sandbox.wording.proof import verdict_line
+from sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
 SUMMARY = "styles.json"
 

@@ -15,8 +15,8 @@ from sandbox.cli.feedback import opened_level, remark
 from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
 from sandbox.cli.tables import console
 from sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
-from sandbox.study_wording.rows import sweep_rows
 from sandbox.wording import counted, settings_line
+from sandbox.wording.studies.rows import sweep_rows
 
 MOST_ROWS = 60
 

@@ -5,7 +5,7 @@ from sandbox.draw.legend import legends_height
 from sandbox.draw.scene import Painter, Scene
 from sandbox.export.picture import image_of
 from sandbox.export.report.page import Gallery, Picture
-from sandbox.heat_wording import HEAT_WORDS
+from sandbox.wording.heat import HEAT_WORDS
 
 WHOLE_WIDTH, HALF_WIDTH = 1280, 840  # pixels
 POINT, MARGIN = 1.5, 14  # pixels

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from planner.results.summary import Summary
 from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Table, Tone, page
-from sandbox.run_wording import (
+from sandbox.wording import counted, figure, interval_of, percent
+from sandbox.wording.runs import (
     AMBUSH_HEADINGS,
     ENDINGS,
     ambush_row,
@@ -13,7 +14,6 @@ from sandbox.run_wording import (
     run_findings,
     runs_line,
 )
-from sandbox.wording import counted, figure, interval_of, percent
 
 SCRIPTED = 0.75  # of the runs: an ambush that recurs so often will be learnt
 

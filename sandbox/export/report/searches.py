@@ -8,16 +8,6 @@ from sandbox.draw.overlays.routes import route_colour
 from sandbox.draw.scene import Painter, Scene
 from sandbox.export.report.page import Figures, Section, Statement, Swatch, Table, Tone, page
 from sandbox.export.report.pictures import heat_gallery, scene_picture
-from sandbox.proof_wording import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
-from sandbox.route_wording import (
-    RISK_NOTE,
-    ROUTE_HEADINGS,
-    ROUTE_NUMBERS,
-    bypass_lines,
-    route_row,
-    routes_line,
-    variety_line,
-)
 from sandbox.wording import (
     ENEMY_HEADINGS,
     budget_finding,
@@ -31,6 +21,16 @@ from sandbox.wording import (
     settings_line,
     some_of,
     why_no_path,
+)
+from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from sandbox.wording.routes import (
+    RISK_NOTE,
+    ROUTE_HEADINGS,
+    ROUTE_NUMBERS,
+    bypass_lines,
+    route_row,
+    routes_line,
+    variety_line,
 )
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}

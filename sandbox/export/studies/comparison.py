@@ -17,9 +17,9 @@ from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.export.picture import WIDTH, Easel, headed, png_of
 from sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
 from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from sandbox.heat_wording import HEAT_WORDS
-from sandbox.study_wording import comparison as words
-from sandbox.study_wording.figures import map_line
+from sandbox.wording.heat import HEAT_WORDS
+from sandbox.wording.studies import comparison as words
+from sandbox.wording.studies.figures import map_line
 
 COMPARISON = "comparison.json"
 MAPS_NOTE = (

@@ -12,8 +12,8 @@ from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.export.report.page import Gallery, Section, Statement, Table, page
 from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from sandbox.export.report.searches import VERDICT_TONES
-from sandbox.proof_wording import slack_line, verdict_detail, verdict_title
-from sandbox.study_wording.rows import STYLES_NOTE, style_findings, style_rows, styles_line
+from sandbox.wording.proof import slack_line, verdict_detail, verdict_title
+from sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
 
 def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Path) -> bytes:

@@ -22,8 +22,8 @@ from sandbox.draw.canvas import new_surface
 from sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key, key_places, line_colours
 from sandbox.draw.theme import COLOURS
 from sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
-from sandbox.study_wording.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
 from sandbox.wording import figure, settings_line
+from sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels

@@ -26,11 +26,11 @@ from sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
 from sandbox.draw.run_view import Arrival, RunView, Tool
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
-from sandbox.run_wording import feed_line
 from sandbox.window.heat import HeatSwitches
 from sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
 from sandbox.window.stagehand import Stagehand
 from sandbox.window.tasks import wake
+from sandbox.wording.runs import feed_line
 
 FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
 AXIS_STEP, AXIS_SPARE = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second

@@ -14,12 +14,12 @@ from sandbox.draw.overlays.tree import kind_marks, node_places
 from sandbox.draw.scene import Scene
 from sandbox.draw.theme import COLOURS
 from sandbox.draw.tree_view import Colouring, TreeView, top_time
-from sandbox.tree_wording import node_lines, sample_line
 from sandbox.window.analyst import Results
 from sandbox.window.modes.mode import Mode, Track
 from sandbox.window.modes.play import PlaythroughMode
 from sandbox.window.modes.searches import SearchMode
 from sandbox.window.tasks import Latest
+from sandbox.wording.tree import node_lines, sample_line
 
 PICK_RADIUS = 9  # points
 FIGHTS, DEATHS, PICKUPS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED), (Kind.PACK,)

@@ -14,13 +14,13 @@ from sandbox.draw.band import intensity_chart
 from sandbox.draw.overlays.horde import badge, badge_of, health_share
 from sandbox.draw.run_view import Tool
 from sandbox.draw.theme import COLOURS, faded
-from sandbox.run_wording import ambush_row, route_line, run_findings, runs_line
 from sandbox.window.modes.director import DirectorMode, ambush_kind
 from sandbox.window.panels.progress import draw_progress
 from sandbox.window.panels.table import scrolled
 from sandbox.window.run_hover import condition_of
 from sandbox.window.state import Page
 from sandbox.window.widgets import SMALL, Ui, cut, take
+from sandbox.wording.runs import ambush_row, route_line, run_findings, runs_line
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
 FEED_ROW, FEED_INDENT = 18, 62  # points

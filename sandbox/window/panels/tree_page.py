@@ -9,10 +9,10 @@ from sandbox.draw.overlays.tree import mark_of
 from sandbox.draw.sprites import dot
 from sandbox.draw.theme import COLOURS
 from sandbox.draw.tree_view import Colouring, TreeView
-from sandbox.tree_wording import node_lines
 from sandbox.window.modes import TreeMode
 from sandbox.window.widgets import SMALL, Ui, cut, take
 from sandbox.wording import counted
+from sandbox.wording.tree import node_lines
 
 LABEL = 74  # points wide
 

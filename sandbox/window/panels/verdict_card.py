@@ -7,10 +7,10 @@ from pygame import FRect
 from planner.proof.answers import Reason, Stealth
 from planner.results.summary import Summary
 from sandbox.draw.theme import COLOURS
-from sandbox.proof_wording import slack_figure, slack_line, verdict_detail, verdict_title
 from sandbox.window.modes.questions import StealthMode
 from sandbox.window.widgets import SMALL, Ui
 from sandbox.wording import figure, some_of
+from sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
 
 INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
 

@@ -7,10 +7,10 @@ from functools import partial
 from planner.studies.measures import MAPS
 from planner.studies.trials import Crew
 from sandbox.draw.scene import Scene
-from sandbox.study_wording.figures import map_line
 from sandbox.window.analyst import Results
 from sandbox.window.baseline import Changed
 from sandbox.window.modes.questions.question import StudyMode
+from sandbox.wording.studies.figures import map_line
 
 
 class ChangeMode(StudyMode[Changed]):

@@ -16,10 +16,10 @@ from planner.studies.trials import Crew
 from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.ranking import RankingAnswer
 from sandbox.draw.scene import Scene
-from sandbox.study_wording.guards import removal_line
 from sandbox.window.analyst import Results
 from sandbox.window.baseline import maps_of
 from sandbox.window.modes.questions.question import StudyMode
+from sandbox.wording.studies.guards import removal_line
 
 MOST_PHRASES = 6
 

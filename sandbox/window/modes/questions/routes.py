@@ -14,11 +14,11 @@ from planner.studies.trials import Crew
 from sandbox.draw.camera import Pair
 from sandbox.draw.overlays.routes import RoutesAnswer
 from sandbox.draw.scene import Scene
-from sandbox.route_wording import routes_line
 from sandbox.window.analyst import Results
 from sandbox.window.modes.mode import Track
 from sandbox.window.modes.play import health_track, risky_line
 from sandbox.window.modes.questions.question import StudyMode
+from sandbox.wording.routes import routes_line
 
 STATIONS = np.linspace(0, 1, 600)  # shares of the way along a route, at which it can be clicked
 

@@ -6,8 +6,13 @@ from pygame import FRect
 
 from planner.studies.measures import KILL_MIX, MAPS, Figure
 from sandbox.draw.theme import COLOURS
-from sandbox.heat_wording import HEAT_WORDS
-from sandbox.study_wording.figures import (
+from sandbox.window.baseline import Changed
+from sandbox.window.modes.questions import ChangeMode
+from sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
+from sandbox.window.widgets import SMALL, Ui, take
+from sandbox.wording import figure
+from sandbox.wording.heat import HEAT_WORDS
+from sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
     change_phrases,
@@ -17,11 +22,6 @@ from sandbox.study_wording.figures import (
     value_of,
     with_interval,
 )
-from sandbox.window.baseline import Changed
-from sandbox.window.modes.questions import ChangeMode
-from sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import figure
 
 HEADINGS = {"Saved": 158, "Now": 226, "Change": 304}
 FIGURES = [name for name in Figure if name not in (*KILL_MIX, Figure.DEAD_STATES)]

@@ -4,7 +4,6 @@ from pygame import FRect
 
 from sandbox.draw.overlays.routes import route_colour
 from sandbox.draw.theme import COLOURS
-from sandbox.route_wording import RISK_NOTE, bypass_lines, route_row, variety_line
 from sandbox.window.modes.questions import RoutesMode
 from sandbox.window.panels.questions.parts import (
     choices,
@@ -17,6 +16,7 @@ from sandbox.window.panels.questions.parts import (
 )
 from sandbox.window.widgets import SMALL, Ui, take
 from sandbox.wording import NOTHING
+from sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, variety_line
 
 HEADINGS = {"Share": 122, "Time": 180, "Risk": 234, "Unseen": 292}
 ROUTE_ROW = 27  # points high

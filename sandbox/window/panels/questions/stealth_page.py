@@ -4,11 +4,11 @@ from pygame import FRect
 
 from planner.proof.answers import Reason
 from sandbox.draw.theme import COLOURS
-from sandbox.proof_wording import slack_line, tight_rows, verdict_detail
 from sandbox.window.modes.questions.stealth import Showing, StealthMode
 from sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, say
 from sandbox.window.panels.table import ROW
 from sandbox.window.widgets import SMALL, Ui, take
+from sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 
 SHOWING_TIPS = {
     Showing.SPREAD: "Where an unseen player can be, as time runs",

@@ -10,7 +10,6 @@ from sandbox.draw.canvas import new_surface
 from sandbox.draw.line_chart import draw_chart
 from sandbox.draw.theme import COLOURS
 from sandbox.export.studies.sweep import across_of, charts_of
-from sandbox.study_wording.rows import sweep_rows
 from sandbox.window.modes.questions import SweepMode
 from sandbox.window.panels.questions.parts import (
     INSET,
@@ -25,6 +24,7 @@ from sandbox.window.panels.questions.parts import (
 from sandbox.window.panels.table import scrolled
 from sandbox.window.widgets import SMALL, Ui, take
 from sandbox.wording import figure
+from sandbox.wording.studies.rows import sweep_rows
 
 LABEL = 52  # points wide
 HEADINGS = {"Stealth": 132, "Unseen": 192, "Lost": 236, "Time": 292}

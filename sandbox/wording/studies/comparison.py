@@ -7,7 +7,8 @@ from string import ascii_uppercase
 from planner.studies.compare import Comparison, Side
 from planner.studies.difference import RISK
 from planner.studies.measures import KILL_MIX, Figure
-from sandbox.study_wording.figures import (
+from sandbox.wording import figure, settings_line
+from sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
     difference_line,
@@ -16,7 +17,6 @@ from sandbox.study_wording.figures import (
     stealth_cell,
     with_interval,
 )
-from sandbox.wording import figure, settings_line
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)

@@ -4,8 +4,8 @@ from planner.results.summary import Summary
 from planner.studies.measures import Figure
 from planner.studies.sweep.axes import written
 from planner.studies.sweep.run import Sweep
-from sandbox.study_wording.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
 from sandbox.wording import counted, figure
+from sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
 
 Rows = list[list[str]]  # the first holds the headings
 STYLES_NOTE = "Kills and packs are means; health lost, time and risk are medians."

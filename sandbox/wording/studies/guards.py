@@ -2,8 +2,8 @@
 
 from planner.proof.answers import Stealth
 from planner.studies.guards import Effect, Ranking, Removal
-from sandbox.study_wording.figures import change_phrases
 from sandbox.wording import counted
+from sandbox.wording.studies.figures import change_phrases
 
 MOST_PHRASES = 3
 

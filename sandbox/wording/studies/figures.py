@@ -9,8 +9,8 @@ from planner.results.summary import Summary
 from planner.studies.difference import Difference, MapChange
 from planner.studies.measures import KILL_MIX, SHARES, Figure
 from planner.studies.noise import Change
-from sandbox.proof_wording import slack_figure
 from sandbox.wording import NOTHING, figure, percent
+from sandbox.wording.proof import slack_figure
 
 NARROWEST = 0.0002
 
