@@ -70,9 +70,10 @@ def _is_hopeless(occupancy: Occupancy, problem: Problem, stop: Stop) -> bool:
     """For a player who will not fight, a proof is far quicker than letting every search run out."""
     if problem.style.fights or len(problem.lifelines.onward) or not occupancy.level.enemies:
         return False
-    from planner.proof.prover import Prover  # most analyses start sooner without it
+    from planner.proof.answers import Stealth  # most analyses start sooner without these
+    from planner.proof.prover import Prover
 
-    return Prover(occupancy, stop).decide(problem.start.living).stealth == "impossible"
+    return Prover(occupancy, stop).decide(problem.start.living).stealth == Stealth.IMPOSSIBLE
 
 
 def _start_threads(executor: ThreadPoolExecutor, workers: int) -> None:

@@ -83,7 +83,7 @@ def _draw_bounded(problem: Problem, sampler: Array, drawn: int, to_beat: float) 
     slack = min(slack_after(problem, state.pace, drawn), max(to_beat, 0.0))
     under = state.spots
     if spots[under - 1].detour > slack or (under < len(spots) and spots[under].detour <= slack):
-        state.spots = _spots_under(spots, slack, under)
+        state.spots = spots_under(spots, slack, under)
     for _ in range(MOST_REDRAWS):
         row, x, y, when, standing = _draw_place(problem, sampler)
         if standing:
@@ -93,7 +93,7 @@ def _draw_bounded(problem: Problem, sampler: Array, drawn: int, to_beat: float) 
 
 
 @inlined
-def _spots_under(spots: Array, slack: float, about: int) -> int:
+def spots_under(spots: Array, slack: float, about: int) -> int:
     """How many have no longer a detour. The first has none."""
     low, step = about - 1 if spots[about - 1].detour <= slack else 0, 1
     while low + step < len(spots) and spots[low + step].detour <= slack:

@@ -4,6 +4,7 @@ from engine.chance import random_pair
 from engine.compiled import inlined, outlined
 from planner.search.guide.lifelines import holds, step_into
 from planner.search.problem import Problem
+from planner.search.sampling import spots_under
 from planner.search.tree import Tree
 from planner.sweep.lattice import WORD, place_of, source_of
 
@@ -18,13 +19,10 @@ def _draw_via(problem: Problem, tree: Tree) -> tuple[int, int, int]:
     latest = int(random_pair(tree.sampler)[0] * (len(lines.starts) - 1))
     ticks = lines.starts[latest + 1] - lines.starts[latest]
     spare = ticks * problem.world.tick - problem.shortest
-    low, high = 0, len(spots)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if spots[middle].detour <= spare else (low, middle)
+    in_reach = spots_under(spots, spare, tree.sampler[0].spots)
     for _ in range(MOST_DRAWS):
         which, when = random_pair(tree.sampler)
-        spot = spots[int(which * high)]
+        spot = spots[int(which * in_reach)]
         tick = int((spot.earliest + when * (spare - spot.detour)) / problem.world.tick)
         row, column = int((spot.y - frame.top) / frame.spacing + 0.5), int((spot.x - frame.left) / frame.spacing + 0.5)
         bit = row * frame.words * WORD + column
