@@ -20,7 +20,7 @@ from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
 from planner.search.batch import Stop
-from planner.sweep.lattice import NONE, WORD, Lattice
+from planner.sweep.lattice import NONE, WORD, Lattice, flag_of
 from planner.sweep.shading import AHEAD, Shading, most_ahead, shade
 from planner.sweep.spreading import reached, spread
 
@@ -133,7 +133,7 @@ def _advance(
             for enemy in range(len(living)):
                 if living[enemy] and sees(world, enemy, tick, start[0], start[1], start[0], start[1]):
                     return _Outcome.DIED_OUT, 1
-            front[lattice.frame.start // WORD] = np.uint64(1) << np.uint64(lattice.frame.start % WORD)
+            front[lattice.frame.start // WORD] = flag_of(lattice.frame.start)
         elif not _step(world, shading, lattice, living, sweep, tick):
             return _Outcome.DIED_OUT, tick + 1
         if tick % sweep.every == 0:

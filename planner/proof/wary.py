@@ -12,7 +12,7 @@ from planner.grid.occupancy import Occupancy
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
 from planner.search.batch import Stop
-from planner.sweep.lattice import NONE, WORD, Lattice, flag_of, inner_words, place_of, source_of
+from planner.sweep.lattice import NONE, WORD, Lattice, flag_of, holds, inner_words, place_of, source_of
 from planner.sweep.shading import AHEAD, Shading, shade_ticks
 from planner.sweep.spreading import reached, spread
 
@@ -132,9 +132,7 @@ def _trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_
         best, chosen = (len(fronts), 0), 0
         for index in range(len(moves) if tick else 0):
             move, source = moves[index], source_of(moves[index], bit)
-            if lattice.allowed[bit // WORD, index] & flag_of(bit) and fronts[tick - 1, source // WORD] & flag_of(
-                source
-            ):
+            if lattice.allowed[bit // WORD, index] & flag_of(bit) and holds(fronts[tick - 1], source):
                 swerve = 1 + (move.dx - last.dx) ** 2 + (move.dy - last.dy) ** 2 if index else 0
                 if (first_reached[source], swerve) < best:
                     best, chosen = (first_reached[source], swerve), index

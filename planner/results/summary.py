@@ -105,6 +105,16 @@ def _histogram(values: Array) -> dict[str, int]:
     return {str(value): count for value, count in enumerate(np.bincount(values).tolist()) if count}
 
 
+def mean_of(histogram: dict[str, int]) -> float | None:
+    total = sum(histogram.values())
+    return sum(int(key) * count for key, count in histogram.items()) / total if total else None
+
+
+def jsonable(value: Any) -> Any:
+    """JSON has no infinity."""
+    return [*map(jsonable, value)] if isinstance(value, tuple) else "inf" if value == math.inf else value
+
+
 def spread_of(values: Array) -> Summary:
     """`interval` is the mean's, at 95%."""
     quantiles = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}

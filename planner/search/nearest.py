@@ -16,7 +16,6 @@ from engine.arrays import Array, Row
 from engine.compiled import inlined
 from engine.machine import Narrow, fused, greater, lesser
 from planner.search.kdtree import FAR, FLOORS, LEAF, Index, empty_box, empty_leaf, enclose, make_room, put
-from planner.search.kdtree import new_index as new_index
 
 NOTHING = np.float32(1e30)  # a squared distance beyond any real one, and short of an empty slot's
 LANES = 8  # leaves are scanned in whole groups of this many

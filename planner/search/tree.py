@@ -9,7 +9,7 @@ from engine.arrays import Array, Row, columns
 from engine.compiled import inlined
 from engine.references import by_reference
 from engine.rules.combat import BOUT
-from planner.search.nearest import Index, new_index
+from planner.search.kdtree import Index, new_index
 from planner.search.problem import Problem
 from planner.search.sampling import SAMPLER
 

@@ -6,17 +6,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from engine.level.model import Level
-from planner.results.summary import RESULTS_FORMAT, Summary
+from planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
 from planner.settings import Settings
 from planner.studies.trials import Crew, Found, Trial, all_found
 
 
 def _slack(proof: Summary) -> float | None:
     return math.inf if proof["unwatched"] else proof["slack"]
-
-
-def _mean(histogram: dict[str, int]) -> float | None:
-    return sum(int(key) * count for key, count in histogram.items()) / sum(histogram.values()) if histogram else None
 
 
 # Where each key of the table finds its figure: in the proof's summary, or in that of the searches.
@@ -28,8 +24,8 @@ FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
 FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
     "success_ratio": lambda summary: summary["success_ratio"]["share"],
     "never_seen": lambda summary: summary["never_seen"]["share"],
-    "mean_kills": lambda summary: _mean(summary["kills"]),
-    "mean_packs_used": lambda summary: _mean(summary["packs_used"]),
+    "mean_kills": lambda summary: mean_of(summary["kills"]),
+    "mean_packs_used": lambda summary: mean_of(summary["packs_used"]),
     "median_health_lost": lambda summary: summary["health_lost"]["median"],
     "median_completion_time": lambda summary: summary["completion_time"]["median"],
 }
@@ -78,17 +74,18 @@ def _checked(level: Level, found: Found) -> Checked:
 
 
 def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Sequence[str]) -> Summary:
-    def plain(value: Any) -> Any:
-        """JSON has no infinity."""
-        return [*map(plain, value)] if isinstance(value, tuple) else "inf" if value == math.inf else value
-
     levels = [
         {
             "name": name,
             "level": one.level.name,
             "passed": one.passed,
             "expectations": [
-                {"key": each.key, "expected": plain(each.expected), "found": plain(each.found), "passed": each.passed}
+                {
+                    "key": each.key,
+                    "expected": jsonable(each.expected),
+                    "found": jsonable(each.found),
+                    "passed": each.passed,
+                }
                 for each in one.expectations
             ],
             "proof": one.proof,

@@ -123,6 +123,11 @@ def flag_of(bit: int) -> np.uint64:
 
 
 @inlined
+def holds(places: Array, bit: int) -> bool:
+    return places[np.uint64(bit) // np.uint64(WORD)] & flag_of(bit) != NONE
+
+
+@inlined
 def moved(places: Array, word: int, move: Row) -> np.uint64:
     """One word of a set of places, after a move."""
     source = np.uint64(word + move.word)

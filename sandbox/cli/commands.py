@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from planner import run
@@ -27,6 +28,9 @@ from sandbox.cli.tables import console
 from sandbox.export.request import RenderRequest
 from sandbox.sources import Source
 from sandbox.warmup import Kernels, load_search_kernels
+
+if TYPE_CHECKING:
+    from planner.routes.routes import Routes
 
 
 def show(target: str, settings: Settings, workers: int | None) -> None:
@@ -92,8 +96,13 @@ def check_out(out: Path, source: Source) -> None:
     warn_of_background(source)
 
 
-def save_all(out: Path, source: Source, analysis: Analysis, summary: Summary) -> list[str]:
-    """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words."""
+def save_all(
+    out: Path, source: Source, analysis: Analysis, summary: Summary, routes: "Routes | None" = None
+) -> list[str]:
+    """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words.
+
+    `routes` are the analysis's, if they have been found already.
+    """
     from planner.proof.prove import prove
     from planner.proof.summary import summarize_proof
     from planner.routes.routes import routes_of
@@ -103,7 +112,7 @@ def save_all(out: Path, source: Source, analysis: Analysis, summary: Summary) ->
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
         proof = prove(analysis.level, occupancy=analysis.occupancy)
         status.update("Drawing the pictures")
-        files = answer_files(summary, proof, routes_of(analysis), source.folder)
+        files = answer_files(summary, proof, routes or routes_of(analysis), source.folder)
         save_results(out, source.level_file, analysis, files, summary)
     proved = summarize_proof(proof)
     return [line for line in (verdict_line(proved), slack_line(proved)) if line]

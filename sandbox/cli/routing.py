@@ -37,7 +37,7 @@ def list_routes(target: str, settings: Settings, workers: int | None, out: Path 
         found = routes_of(analysis)
     summary, routes = summarize(analysis), summarize_routes(found)
     if out:
-        save_all(out, source, analysis, summary)
+        save_all(out, source, analysis, summary, found)
     if as_json:
         sys.stdout.write(summary_json(routes))
     else:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.playthrough import Outcome, Playthrough
-from planner.results.summary import Summary, Verdict
+from planner.results.summary import Summary, Verdict, mean_of
 
 NOTHING = "–"
+WALLED_OFF = "The goal is walled off: no gap on the way to it is wide enough for the player."
 DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
 ENEMY_HEADINGS = ("Enemy", "Killed in", "Fights tried", "Of those, lost")
 MOST_NAMES = 4
@@ -54,17 +55,13 @@ def middle_of(label: str, spread: Summary, unit: str = "") -> Finding:
     )
 
 
-def _mean_of(histogram: dict[str, int]) -> float:
-    return sum(int(key) * count for key, count in histogram.items()) / sum(histogram.values())
-
-
 def _mix(label: str, histogram: dict[str, int], most: int) -> Finding:
     total = sum(histogram.values())
     if not total:
         return Finding(label, NOTHING)
     commonest = sorted(sorted(histogram, key=lambda key: -histogram[key])[:most], key=int)
     mix = ", ".join(f"{key}: {percent(histogram[key] / total)}" for key in commonest)
-    return Finding(label, f"{_mean_of(histogram):.2f}", f"mean; {mix}")
+    return Finding(label, f"{mean_of(histogram):.2f}", f"mean; {mix}")
 
 
 def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
@@ -110,7 +107,7 @@ def enemy_row(enemy: Summary) -> tuple[str, ...]:
 
 def why_no_path(summary: Summary) -> str | None:
     if summary["verdict"] == Verdict.WALLED_OFF:
-        return "The goal is walled off: no gap on the way to it is wide enough for the player."
+        return WALLED_OFF
     if summary["verdict"] == Verdict.ALWAYS_SEEN:
         return "Nobody can reach the goal unseen within the horizon, and this player will not fight. That is proven."
     if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:

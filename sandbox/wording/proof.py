@@ -2,7 +2,7 @@
 
 from planner.proof.answers import Reason, Stealth
 from planner.results.summary import Summary
-from sandbox.wording import figure
+from sandbox.wording import WALLED_OFF, figure
 
 MOST_BLOCKERS = 6
 TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")
@@ -20,7 +20,7 @@ def verdict_detail(summary: Summary) -> str:
         cell = figure(100 * summary["sweep_cell"], "cm")
         return f"No unseen way was found, but cells of {cell} could not rule one out. Any way is very narrow."
     if summary["reason"] == Reason.WALLED_OFF:
-        return "The goal is walled off: no gap on the way to it is wide enough for the player."
+        return WALLED_OFF
     if summary["reason"] == Reason.HORIZON:
         return f"Even with no enemies, the goal is too far to reach within the horizon of {horizon}."
     *others, last = summary["blockers"]

@@ -2,11 +2,11 @@
 
 from engine.chance import random_pair
 from engine.compiled import inlined, outlined
-from planner.search.guide.lifelines import holds, step_into
+from planner.search.guide.lifelines import step_into
 from planner.search.problem import Problem
 from planner.search.sampling import spots_under
 from planner.search.tree import Tree
-from planner.sweep.lattice import WORD, place_of, source_of
+from planner.sweep.lattice import WORD, holds, place_of, source_of
 
 MOST_DRAWS = 24  # of a place and time, before the route is taken straight from the start
 LONGEST_HOP = 32  # ticks of walking; halved after each refusal, down to one, which is sure to be unseen

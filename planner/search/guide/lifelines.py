@@ -14,7 +14,19 @@ from engine.arrays import Array, starts_of
 from engine.compiled import inlined, kernel
 from planner.grid.occupancy import Occupancy
 from planner.search.styles import Style
-from planner.sweep.lattice import COARSE, MOVE, NONE, WORD, Frame, Lattice, flag_of, frame_of, source_of, wary_lattice
+from planner.sweep.lattice import (
+    COARSE,
+    MOVE,
+    NONE,
+    WORD,
+    Frame,
+    Lattice,
+    flag_of,
+    frame_of,
+    holds,
+    source_of,
+    wary_lattice,
+)
 from planner.sweep.shading import AHEAD, shade_ticks, shading_of
 from planner.sweep.spreading import spread
 
@@ -95,11 +107,6 @@ def _sweep_homeward(lattice: Lattice, seen: Array, homeward: Array) -> None:
             spread(lattice, homeward[tick + 1], seen[tick], seen[tick], homeward[tick])
         for word in range(homeward.shape[1]):
             homeward[tick, word] |= _by_the_goal(lattice, seen, tick, word)
-
-
-@inlined
-def holds(places: Array, bit: int) -> bool:
-    return places[np.uint64(bit) // np.uint64(WORD)] & flag_of(bit) != NONE
 
 
 @inlined

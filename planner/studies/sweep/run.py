@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.level.model import Grid, Level
-from planner.results.summary import RESULTS_FORMAT, Summary
+from planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from planner.settings import Settings
 from planner.studies.grid import VariantError, on_grid, shared_grid
 from planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
@@ -79,18 +79,14 @@ def _point(found: Found) -> Summary:
 
 
 def summarize_sweep(swept: Sweep) -> Summary:
-    def plain(value: Any) -> Any:
-        """JSON has no infinity."""
-        return "inf" if value == float("inf") else value
-
     return {
         "format": RESULTS_FORMAT,
         "level": swept.level.name,
         **asdict(swept.settings),
         "grid": swept.grid.model_dump(),
-        "axes": {axis.path: [*map(plain, axis.values)] for axis in swept.axes},
+        "axes": {axis.path: [*map(jsonable, axis.values)] for axis in swept.axes},
         "points": [
-            point | {"values": {path: plain(value) for path, value in point["values"].items()}}
+            point | {"values": {path: jsonable(value) for path, value in point["values"].items()}}
             for point in swept.points
         ],
     }

@@ -4,7 +4,8 @@ import numba
 import numpy as np
 import pytest
 
-from planner.search.nearest import clear, insert, nearest, new_index
+from planner.search.kdtree import new_index
+from planner.search.nearest import clear, insert, nearest
 from planner.search.problem import problem_of
 from planner.search.styles import STYLES
 from planner.search.tree import enlarged, new_tree
