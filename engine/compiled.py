@@ -4,12 +4,9 @@ numba's own cache goes stale when a callee or a constant in another file changes
 hash of every source file that a kernel can read, so changed code never meets old machine code.
 """
 
-import atexit
 import hashlib
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +14,8 @@ from typing import Any, TypeVar
 import numba
 import platformdirs
 
-from engine.shortcuts import LightCache, Pipeline
+from engine.kernel_cache import KernelCache
+from engine.shortcuts import Pipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,37 +31,19 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 def source_hash(root: Path) -> str:
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(path for pattern in KERNEL_SOURCES for path in root.glob(pattern)):
-        # numba recompiles a file that was moved or touched, so that must not look like a warm cache either.
-        digest.update(f"{path} {path.stat().st_mtime_ns}".encode() + path.read_bytes())
+        digest.update(bytes(path) + path.read_bytes())  # a kernel is filed under its path too
     return digest.hexdigest()[:16]
 
 
-def _cache_folder() -> Path:
-    name = f"kernels-{source_hash(SOURCE_ROOT)}"
-    folder = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("stealthlab")) / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:  # numba cannot start without a writable folder
-        scratch = tempfile.mkdtemp(prefix="stealthlab-")
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-        folder = Path(scratch) / name
-        folder.mkdir()
-    return folder
-
-
-CACHE_FOLDER = _cache_folder()
+_CACHES = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("stealthlab")).absolute()
+CACHE_FOLDER = _CACHES / f"kernels-{source_hash(SOURCE_ROOT)}"
 
 
 def kernel(function: Function) -> Function:
     """A cached, compiled function that Python and other kernels can call. It releases the GIL and cannot allocate."""
-    host_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        compiled = numba.njit(forceinline=False, **_OPTIONS)(function)
-        compiled._cache = LightCache(function)
-        return compiled
-    finally:
-        numba.config.CACHE_DIR = host_folder
+    compiled = numba.njit(forceinline=False, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function, CACHE_FOLDER)
+    return compiled
 
 
 def inlined(function: Function) -> Function:

@@ -4,17 +4,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from llvmlite.binding import Linkage
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-
-
-class LightCache(FunctionCache):
-    """Loads machine code without first importing all that numba can compile, and scipy with it."""
-
-    def load_overload(self, signature: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, target_context)
 
 
 class _KernelLibrary(JITCodeLibrary):

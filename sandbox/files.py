@@ -1,13 +1,11 @@
 """Writing one file."""
 
-import contextlib
 import os
 import re
-import shutil
-import tempfile
 from itertools import count
 from pathlib import Path
 
+from engine.atomic import replace_file
 from engine.errors import InputError
 
 LONGEST_STEM = 80
@@ -22,15 +20,7 @@ def path_of(target: str) -> Path:
 def write_file(path: Path, content: bytes) -> None:
     """Whole, or not at all. A file that is replaced keeps its permissions, and a link keeps pointing at it."""
     try:
-        target = Path(os.path.realpath(path))  # unlike `resolve`, this raises nothing at a loop of links
-        with tempfile.TemporaryDirectory(prefix=".stealthlab-", dir=target.parent) as staging:
-            with (fresh := Path(staging, target.name)).open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            with contextlib.suppress(FileNotFoundError):
-                shutil.copymode(target, fresh)
-            fresh.replace(target)
+        replace_file(Path(os.path.realpath(path)), content)  # unlike `resolve`, this raises nothing at a loop of links
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None
 

@@ -5,13 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -19,6 +19,7 @@ import numpy as np
 
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
 from engine.geometry.sliding import is_screened
+from engine.kernel_cache import SUFFIX, KernelCache, read_checked, write_checked
 from engine.level.model import Level
 from planner.grid.occupancy import occupancy_of
 from planner.results.analysis import Analysis
@@ -28,6 +29,7 @@ from planner.search.job import Batch
 from planner.settings import Settings
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
+NOT_CACHED = f"{CACHE_FOLDER.parent}: cannot be written, so every run compiles; {CACHE_VARIABLE} names another folder"
 AHEAD = "ahead"  # the part of a second process
 POLL = 0.05  # s between looks at whether to give up
 COLLECT_EVERY = 200_000  # new objects. At the usual 700, looking for garbage is a tenth of compiling.
@@ -42,35 +44,54 @@ class Kernels(StrEnum):
     DIRECTOR = "director"
 
 
+_settled: set[Path] = set()  # the indexes that this process has checked, or has tried to make
+
+
+def _index(kernels: str) -> Path:
+    """Lists the cache's files, once they hold the whole set."""
+    return CACHE_FOLDER / f"{kernels}-ready"
+
+
+def is_cached(kernels: Kernels) -> bool:
+    names = read_checked(_index(kernels)).decode().split()
+    return bool(names) and all(read_checked(CACHE_FOLDER / name) for name in names)
+
+
 def is_compiled(kernels: Kernels = Kernels.SEARCH) -> bool:
-    return (CACHE_FOLDER / f"{kernels}-ready").exists()
+    """Whether `compile_kernels` has nothing left to do."""
+    if _index(kernels) not in _settled and is_cached(kernels):
+        _settled.add(_index(kernels))
+    return _index(kernels) in _settled
 
 
 def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernels = Kernels.SEARCH) -> None:
-    """Fill the cache if it is cold, unless `give_up` comes true first."""
+    """Fill the cache if it is cold or damaged, unless `give_up` comes true first.
+
+    If the cache cannot be written, each kernel is left to be compiled when it is first called.
+    """
     if is_compiled(kernels):
         return
     search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent), "PYTHONPATH": search_path}
     command = [sys.executable, "-P", "-m", "sandbox.warmup"]  # -P, as a game's folder may hold an engine/
-    with tempfile.TemporaryFile() as errors, ExitStack() as children:
+    with ExitStack() as children:
 
         def start(part: str, output: Any) -> subprocess.Popen[bytes]:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
             child = children.enter_context(subprocess.Popen([*command, part], env=environment, **streams))
             children.callback(child.kill)
             return child
 
-        child = start(kernels, errors)
+        child = start(kernels, subprocess.PIPE)
         if kernels == Kernels.SEARCH and numba.config.NUMBA_DEFAULT_NUM_THREADS > 1:
             start(AHEAD, subprocess.DEVNULL)  # whatever it fails at or does not get to, the first does itself
-        while child.poll() is None:
-            if give_up():
+        while not give_up():
+            with suppress(subprocess.TimeoutExpired):
+                output, _ = child.communicate(timeout=POLL)
+                if child.returncode:
+                    raise RuntimeError(f"the kernels did not compile:\n{output.decode(errors='replace')}")
+                _settled.add(_index(kernels))
                 return
-            time.sleep(POLL)
-        if child.returncode:
-            errors.seek(0)
-            raise RuntimeError(f"the kernels did not compile:\n{errors.read().decode(errors='replace')}")
 
 
 def load_search_kernels() -> Analysis:
@@ -161,13 +182,25 @@ def _load_drawing_kernels() -> None:
     stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
 
 
-if __name__ == "__main__":
+def _delete_old_caches() -> None:
+    for folder in set(CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16)) - {CACHE_FOLDER}:
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > UNUSED_FOR:
+                shutil.rmtree(folder)
+
+
+def _fill_cache(part: str) -> None:
     gc.set_threshold(COLLECT_EVERY)
-    if sys.argv[1] == AHEAD:
+    KernelCache.on_failed_save = lambda: os._exit(0)  # what this process cannot save is of no use to anyone
+    if part == AHEAD:
         _compile_ahead()
-        sys.exit()
-    (load_all_kernels if sys.argv[1] == Kernels.SEARCH else load_director_kernels)()
-    (CACHE_FOLDER / f"{sys.argv[1]}-ready").touch()
-    for folder in CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16):
-        if time.time() - folder.stat().st_mtime > UNUSED_FOR:
-            shutil.rmtree(folder, ignore_errors=True)
+        return
+    with suppress(OSError):
+        _delete_old_caches()  # first, since the disk may be full of them
+    (load_all_kernels if part == Kernels.SEARCH else load_director_kernels)()
+    sound = [path.name for path in CACHE_FOLDER.glob(f"*{SUFFIX}") if read_checked(path)]
+    write_checked(_index(part), "\n".join(sound).encode())
+
+
+if __name__ == "__main__":
+    _fill_cache(sys.argv[1])

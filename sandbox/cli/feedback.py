@@ -6,7 +6,7 @@ from engine.errors import InputError
 from planner.results.saving import LEVEL
 from sandbox.cli.tables import console
 from sandbox.sources import Source, open_source
-from sandbox.warmup import COMPILING, Kernels, compile_kernels, is_compiled
+from sandbox.warmup import COMPILING, NOT_CACHED, Kernels, compile_kernels, is_cached, is_compiled
 
 NO_DISPLAY = "There is no display to open a window on"
 
@@ -42,6 +42,8 @@ def compile_if_cold(kernels: Kernels) -> None:
         remark(COMPILING)
         with console(stderr=True).status("Compiling"):
             compile_kernels(kernels=kernels)
+        if not is_cached(kernels):
+            remark(f"warning: {NOT_CACHED}")
 
 
 def progress_bar() -> progress.Progress:

@@ -1,4 +1,4 @@
-"""The kernel cache cannot go stale, and does not need a writable folder."""
+"""The kernel cache cannot go stale, and stops nothing when it is damaged or cannot be written."""
 
 import os
 import shutil
@@ -68,6 +68,25 @@ def test_the_cache_is_used_until_a_constant_in_another_file_changes(sources):
 def test_kernels_run_when_the_cache_folder_cannot_be_made(sources):
     (sources / "file").touch()
     assert call_kernel(sources, sources / "file/cache") == "0.25 0"
+
+
+def test_kernels_run_when_the_disk_fills_and_leave_no_part_of_a_file(sources):
+    pytest.importorskip("resource")
+    script = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); {CALL}"
+    assert call_kernel(sources, sources / "cache", script) == "0.25 0"
+    assert not list(sources.glob("cache/*/*"))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda kept: b"", lambda kept: kept[:-50], lambda kept: bytes(len(kept)), lambda kept: kept[:500] + kept[:499:-1]],
+    ids=["emptied", "cut", "zeroed", "changed"],
+)
+def test_a_damaged_kernel_is_compiled_again_and_mended(sources, damage):
+    call_kernel(sources, sources / "cache")
+    (path,) = sources.glob("cache/*/*")
+    path.write_bytes(damage(path.read_bytes()))
+    assert [call_kernel(sources, sources / "cache") for _ in range(2)] == ["0.25 0", "0.25 1"]
 
 
 def test_loading_a_kernel_does_not_start_the_compiler(sources):

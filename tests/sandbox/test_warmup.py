@@ -1,13 +1,16 @@
 """After the warm-up nothing is left to compile, whatever the level."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
+from engine.kernel_cache import read_checked
 from sandbox import warmup
+from sandbox.cli.feedback import compile_if_cold
 
 # In a process of its own, so that what other tests have called does not count.
 SURVEY = """
@@ -56,6 +59,24 @@ def cold(tmp_path, monkeypatch):
 def test_giving_up_leaves_the_cache_marked_cold(cold):
     warmup.compile_kernels(give_up=lambda: True)
     assert not warmup.is_compiled()
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"damaged"), os.remove], ids=["changed", "deleted"])
+def test_a_damaged_cache_counts_as_cold_and_is_mended(cold, damage):
+    shutil.copytree(CACHE_FOLDER, warmup.CACHE_FOLDER)
+    assert warmup.is_cached(warmup.Kernels.DIRECTOR)
+    for path in warmup.CACHE_FOLDER.glob("stroke-*"):
+        damage(path)
+    assert not warmup.is_compiled(warmup.Kernels.DIRECTOR)
+    warmup.compile_kernels(kernels=warmup.Kernels.DIRECTOR)
+    assert warmup.is_cached(warmup.Kernels.DIRECTOR) and any(map(read_checked, warmup.CACHE_FOLDER.glob("stroke-*")))
+
+
+def test_a_cache_that_cannot_be_written_is_tried_once_with_a_warning(cold, capsys):
+    warmup.CACHE_FOLDER.touch()
+    for _ in range(2):
+        compile_if_cold(warmup.Kernels.DIRECTOR)
+    assert capsys.readouterr().err.count("cannot be written, so every run compiles") == 1
 
 
 def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeypatch):
