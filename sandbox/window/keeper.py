@@ -54,7 +54,7 @@ class Keeper:
             self.document.recover(leftover)
             self.state.switch(EditMode)
 
-        text = f"Another window on {self.document.name} left changes that were never saved."
+        text = f"An earlier window on {self.document.name} ended with changes that were never saved."
         text += " The file has changed since." * self.document.is_older_than_file(leftover)
         answers = {"Bring them back": recover, "Discard them": leftover.drop}
         self.state.put(Question("Unsaved work", text, answers), escape=recover)

@@ -1,13 +1,19 @@
 """Each way in which work could be lost, in the window or in the file."""
 
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pygame
 import pytest
 
 import assets
+from engine.compiled import SOURCE_ROOT
 from engine.level.file import load_level
+from sandbox.editor.document import Document
+from sandbox.sources import open_source
 from sandbox.window import keeper
 from sandbox.window.state import Dialog
 from tests import scenes
@@ -33,6 +39,17 @@ def edited(open_window, path):
     return with_a_pack(open_window(path).settle())
 
 
+@pytest.fixture
+def crash(monkeypatch):
+    """Later windows find the files of the open ones as a crash would leave them: with no locks."""
+
+    def leave_files():
+        state = os.environ["STEALTHLAB_STATE"]
+        monkeypatch.setenv("STEALTHLAB_STATE", shutil.copytree(state, f"{state}-after"))
+
+    return leave_files
+
+
 def with_a_pack(driver, place=(5, 1)):
     driver.press("E", "H")
     driver.click_at(driver.pixel_of(*place))
@@ -54,11 +71,12 @@ def answer(driver, words):
 @pytest.mark.parametrize(
     ("words", "running", "saved"), [("Save", False, 1), ("Discard", False, 0), ("Cancel", True, 0)]
 )
-def test_closing_asks(edited, open_window, path, words, running, saved):
+def test_closing_asks(edited, open_window, path, crash, words, running, saved):
     edited.send(QUIT)
     edited.send(QUIT)
     answer(edited, words)
     assert (edited.window.running, saved_packs(path)) == (running, saved)
+    crash()
     assert bool(open_window(path).state.question) == running
 
 
@@ -98,15 +116,19 @@ def test_a_reload_closes_a_field_that_may_now_be_of_something_else(edited, tmp_p
     assert not edited.state.document.is_dirty
 
 
-def test_work_is_offered_back_until_it_is_saved(edited, open_window, path):
-    open_window(path).settle().press("Esc")  # and this one crashes too
+def test_work_is_offered_back_until_it_is_saved(edited, open_window, path, crash):
+    crash()
+    open_window(path).settle().press("Esc")
+    crash()
     third = open_window(path).settle()
     third.press("Enter", "Ctrl+S")
     assert saved_packs(path) == 1
+    crash()
     assert not open_window(path).state.question
 
 
-def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_window, path, tmp_path):
+def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_window, path, tmp_path, crash):
+    crash()
     level_path(tmp_path, THEIRS)
     second = open_window(path).settle()
     assert "changed since" in second.state.question.text
@@ -115,15 +137,59 @@ def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_wind
     assert (load_level(path).level.name, saved_packs(tmp_path / "level-2.toml")) == ("Theirs", 1)
 
 
-def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path):
+def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path, crash):
     first, second = (open_window(path).settle() for _ in range(2))
     with_a_pack(first)
     with_a_pack(second, (6, 1)).press("Ctrl+Z")
+    crash()
     assert open_window(path).state.question
 
 
-def test_a_damaged_spare_copy_is_passed_over(edited, open_window, path):
-    (spare,) = Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*")
+def test_the_work_of_a_window_that_is_open_is_neither_offered_nor_dropped(edited, open_window, path, crash):
+    assert not open_window(path).state.question
+    before = path.read_bytes()
+    path.write_text(edited.state.document.draft.text, "utf-8")  # so that its spare copy looks needless
+    open_window(path)
+    path.write_bytes(before)
+    crash()
+    assert open_window(path).state.question
+
+
+def test_work_is_offered_to_one_window_at_a_time_and_leaves_nothing_once_discarded(edited, open_window, path, crash):
+    crash()
+    first = open_window(path).settle()
+    assert not Document(open_source(str(path))).unsaved_work()
+    answer(first, "Discard")
+    assert not list(Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*"))
+
+
+EDITING = """
+import sys
+from engine.level.draft import Put
+from sandbox.editor.document import Document
+from sandbox.sources import open_source
+
+document = Document(open_source(sys.argv[1]))
+document.commit(document.draft.changed([Put(("name",), "Unsaved")]))
+print(flush=True)
+input()
+"""
+
+
+def test_the_work_of_another_process_is_offered_only_once_it_has_died(open_window, path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", EDITING, path], cwd=SOURCE_ROOT, **pipes) as other:
+        other.stdout.readline()
+        assert not open_window(path).state.question
+        other.kill()
+    second = open_window(path).settle()
+    answer(second, "Bring")
+    assert second.state.document.draft.level.name == "Unsaved"
+
+
+def test_a_damaged_spare_copy_is_passed_over(edited, open_window, path, crash):
+    crash()
+    (spare,) = Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*.json")
     spare.write_bytes(spare.read_bytes()[:30])
     assert not open_window(path).state.question
 
