@@ -2,7 +2,6 @@
 
 import difflib
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -27,6 +26,7 @@ from sandbox.cli.arguments.shared import (
     naming_options,
 )
 from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
+from sandbox.cli.streams import OutputError, guarded_streams
 from sandbox.cli.values import PATH, OptionalPath, OptionalWhole
 from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
@@ -284,10 +284,15 @@ for command in (*proving.COMMANDS, *routing.COMMANDS, *studying.COMMANDS, *gener
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:  # the process is ours
-        end_promptly_on_interrupt()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a level's name may not fit the terminal's encoding
+    with guarded_streams():
+        if arguments is None:  # the process is ours
+            end_promptly_on_interrupt()
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     try:
         status = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
@@ -303,7 +308,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         STOPPED.set()
         print("Stopped.", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+    except OutputError as error:
+        if error.is_broken_pipe:  # as under `| head`, where the reader has all that it wants
+            return PIPE_CLOSED
+        print(error, file=sys.stderr)
+        return BAD_INPUT
     return status or 0
