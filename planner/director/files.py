@@ -15,7 +15,8 @@ from planner.director.batch import Runs
 from planner.director.heat import RunHeat, RunHeatMaps
 from planner.director.summary import summarize_runs
 from planner.grid.cells import EVENTS, grid_shape
-from planner.results.saving import LEVEL, SUMMARY, npz_of, reading, saved_level, tables_in, write_results
+from planner.results.folder import write_folder
+from planner.results.saving import LEVEL, SUMMARY, npz_of, reading, results_contents, saved_level, tables_in
 from planner.results.summary import Summary
 from planner.settings import RunSettings
 
@@ -89,7 +90,7 @@ def save_runs(
         LOG: lines,
         HEAT: [npz_of({str(kind): runs.maps.events[kind] for kind in RunHeat})],
     }
-    write_results(Path(folder), level_file, summarize_runs(runs), files, extra or {})
+    write_folder(*results_contents(Path(folder), level_file, summarize_runs(runs), files, extra or {}))
 
 
 def load_runs(folder: str | PathLike[str]) -> SavedRuns:

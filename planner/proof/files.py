@@ -9,9 +9,10 @@ from engine.playthrough import Playthrough, Playthroughs
 from planner.proof.answers import Proof
 from planner.proof.summary import summarize_proof
 from planner.results.files import PLAYTHROUGHS
+from planner.results.folder import write_folder
 from planner.results.lines import json_lines
 from planner.results.risk import risks_of
-from planner.results.saving import write_results
+from planner.results.saving import results_contents
 
 SAFEST = "safest.jsonl"
 FILES = PLAYTHROUGHS, SAFEST
@@ -27,4 +28,4 @@ def save_proof(
         return json_lines(runs, risks_of(proof.occupancy, runs), level_file.level.enemy_names)
 
     files = {PLAYTHROUGHS: lines(proof.witness), SAFEST: lines(proof.slack.route if proof.slack else None)}
-    write_results(Path(folder), level_file, summarize_proof(proof), files, extra or {})
+    write_folder(*results_contents(Path(folder), level_file, summarize_proof(proof), files, extra or {}))

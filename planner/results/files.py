@@ -17,9 +17,10 @@ from engine.playthrough import ROUNDING, Playthroughs
 from planner.grid.cells import EVENTS, grid_shape
 from planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from planner.results.analysis import Analysis
+from planner.results.folder import Contents, write_folder
 from planner.results.lines import json_lines
 from planner.results.risk import risks_of
-from planner.results.saving import LEVEL, MALFORMED, SUMMARY, npz_of, reading, saved_level, tables_in, write_results
+from planner.results.saving import LEVEL, MALFORMED, SUMMARY, npz_of, reading, results_contents, saved_level, tables_in
 from planner.results.summary import Summary, summarize
 from planner.search.harvest import TALLY
 from planner.search.job import SEARCH, Batch
@@ -37,6 +38,12 @@ def save_results(
     summary: Summary | None = None,
 ) -> None:
     """`extra` holds more files by name, such as pictures. `summary` is the analysis's, if it is made already."""
+    write_folder(*analysis_contents(Path(folder), level_file, analysis, extra or {}, summary or summarize(analysis)))
+
+
+def analysis_contents(
+    folder: Path, level_file: LevelFile, analysis: Analysis, extra: Mapping[str, bytes], summary: Summary
+) -> Contents:
     batch, names = analysis.batch, analysis.level.enemy_names
     files: dict[str, Iterable[bytes]] = {
         PLAYTHROUGHS: json_lines(batch.playthroughs, analysis.risks, names),
@@ -45,7 +52,7 @@ def save_results(
         ),
         TREES: [npz_of({name: getattr(batch, name) for name in TREE_TABLES})],
     }
-    write_results(Path(folder), level_file, summary or summarize(analysis), files, extra or {})
+    return results_contents(folder, level_file, summary, files, extra)
 
 
 def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:

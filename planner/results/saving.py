@@ -15,7 +15,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.level.file import LevelFile, load_level
-from planner.results.folder import check_folder, write_folder
+from planner.results.folder import Contents, check_folder
+from planner.results.staging import recover
 from planner.results.summary import RESULTS_FORMAT, Summary
 
 LEVEL, SUMMARY = "level.toml", "summary.json"
@@ -40,6 +41,8 @@ def _maker_of(summary: Summary) -> Maker:
 
 def made_by(folder: Path) -> Maker | None:
     """None if the folder has no results that can be read."""
+    with suppress(OSError):
+        recover(folder)
     with suppress(OSError, *MALFORMED):
         summary = json.loads((folder / SUMMARY).read_bytes())
         return _maker_of(summary) if "level_fingerprint" in summary else None
@@ -52,21 +55,21 @@ def check_maker(folder: Path, maker: Maker | None) -> None:
 
 
 def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], maker: Maker) -> None:
-    """Refuse now, before any work, a folder that `write_results` would refuse."""
+    """Refuse now, before any work, a folder that could not take the results."""
     check_maker(folder, maker)
     check_folder(folder, (LEVEL, SUMMARY, *names), {LEVEL: _level_copy(folder, level_file)})
 
 
-def write_results(
+def results_contents(
     folder: Path,
     level_file: LevelFile,
     summary: Summary,
     files: Mapping[str, Iterable[bytes]],
     extra: Mapping[str, bytes],
-) -> None:
+) -> Contents:
     check_results_folder(folder, level_file, (), _maker_of(summary))
     whole = {**extra, LEVEL: _level_copy(folder, level_file), SUMMARY: summary_json(summary).encode()}
-    write_folder(folder, {**files, **{name: [content] for name, content in whole.items()}}, {LEVEL: whole[LEVEL]})
+    return Contents(folder, {**files, **{name: [content] for name, content in whole.items()}}, {LEVEL: whole[LEVEL]})
 
 
 def npz_of(tables: Mapping[str, Array]) -> bytes:
@@ -98,6 +101,8 @@ def _level_copy(folder: Path, level_file: LevelFile) -> bytes:
 
 def saved_level(folder: Path) -> LevelFile:
     """The level of a results folder, after a quick look at whether it is one that can be opened."""
+    with suppress(OSError):
+        recover(folder)
     if not (folder / SUMMARY).is_file():
         raise InputError(f"{folder}: is a folder, but not one of saved results: it has no {SUMMARY}")
     with reading(folder / SUMMARY) as path:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +25,7 @@ from sandbox.cli.feedback import (
 from sandbox.cli.report import print_report
 from sandbox.cli.tables import console
 from sandbox.export.request import RenderRequest
+from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels, load_search_kernels
 
@@ -61,10 +61,7 @@ def render(target: str, settings: Settings, workers: int | None, request: Render
 
     if (source := opened(target)).holds_runs:
         raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
-    if background := source.level_file.level.background:
-        with suppress(OSError, ValueError):
-            if request.output.samefile(source.folder / background.image):
-                raise InputError(f"{request.output}: is the level's background, which this would replace")
+    protect_inputs([request.output], source)
     for warning in request.warnings:
         remark(f"warning: {warning}")
     warn_of_background(source)
@@ -93,6 +90,7 @@ def check_out(out: Path, source: Source) -> None:
     from sandbox.export.answers import ANSWER_FILES
 
     check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), Maker.ANALYZE)
+    protect_inputs((out / name for name in (*FILES, *ANSWER_FILES)), source)
     warn_of_background(source)
 
 

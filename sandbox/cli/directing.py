@@ -23,6 +23,7 @@ from sandbox.cli.feedback import (
 from sandbox.cli.report import print_findings
 from sandbox.cli.studies.running import warn_of_idle_workers
 from sandbox.cli.tables import console, table
+from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
 from sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
@@ -67,6 +68,7 @@ def _report(
         from sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
         check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), Maker.DIRECT)
+        protect_inputs((out / name for name in (*FILES, *RUN_PICTURES)), source)
         warn_of_background(source)
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:

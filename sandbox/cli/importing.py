@@ -10,6 +10,7 @@ from engine.importers.options import ImportOptions
 from engine.importers.reading import counted
 from sandbox.cli.tables import console, table
 from sandbox.files import path_of, write_file
+from sandbox.inputs import protect_map
 
 
 def import_level(target: str, output: Path | None, options: ImportOptions, force: bool) -> None:
@@ -20,6 +21,7 @@ def import_level(target: str, output: Path | None, options: ImportOptions, force
     imported = import_map(path, options)
     if output:
         check_output(output, force)  # again, since importing takes a while
+        protect_map(output, imported.files)
         write_file(output, imported.text.encode())
     _print_account(imported)
     errors = console(stderr=True)
@@ -29,7 +31,7 @@ def import_level(target: str, output: Path | None, options: ImportOptions, force
 
 
 def check_output(output: Path, force: bool) -> None:
-    if output.suffix.lower() != ".toml":  # which also keeps --force from replacing the map
+    if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a level file's name must end in .toml")
     if os.path.lexists(output) and not force:
         raise InputError(f"{output}: already exists; --force replaces it")

@@ -11,6 +11,7 @@ from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary
 from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
 from sandbox.cli.tables import console, table
+from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
 from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_line, verdict_title
@@ -23,6 +24,7 @@ def prove_level(target: str, out: Path | None, as_json: bool) -> None:
     source = opened(target)
     if out:
         check_results_folder(out, source.level_file, (*FILES, PICTURE), Maker.PROVE)
+        protect_inputs((out / name for name in (*FILES, PICTURE)), source)
         warn_of_background(source)
     compile_if_cold(Kernels.SEARCH)
     with source.placing_refusals(), console(stderr=True).status("Sweeping"):

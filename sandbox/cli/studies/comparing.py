@@ -42,7 +42,7 @@ def compare_targets(
     if out:
         from sandbox.export.studies.comparison import comparison_files, comparison_names
 
-        check_out(out, comparison_names(len(sources)))
+        check_out(out, comparison_names(len(sources)), *sources)
         for source in by_target.values():
             warn_of_background(source)
     with crew_for(sources, workers, cluster, "Searching") as crew:

@@ -1,7 +1,7 @@
 """What the studies' commands share: where their trials run, their folders, and their tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from planner.studies.grid import VariantError
 from planner.studies.trials import Crew
 from sandbox.cli.feedback import compile_if_cold, progress_bar, remark
 from sandbox.cli.tables import table
+from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
 
@@ -40,8 +41,9 @@ def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:
         remark("warning: --workers does nothing with --cluster, which uses every worker that the cluster has")
 
 
-def check_out(folder: Path, names: Iterable[str]) -> None:
+def check_out(folder: Path, names: Collection[str], *sources: Source) -> None:
     check_maker(folder, None)
+    protect_inputs((folder / name for name in names), *sources)
     check_folder(folder, names, {})
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from planner.proof.prove import prove
 from planner.proof.summary import summarize_proof
 from planner.results.analysis import Analysis
-from planner.results.files import save_results
+from planner.results.files import analysis_contents
+from planner.results.folder import Contents, write_folders
 from planner.results.saving import summary_json
 from planner.results.summary import Summary, summarize
 from planner.search.styles import STYLES
@@ -15,7 +16,7 @@ from planner.settings import Settings
 from planner.studies.styles import analyze_styles, summarize_styles
 from sandbox.cli import commands
 from sandbox.cli.feedback import opened_level, remark
-from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
+from sandbox.cli.studies.running import check_out, crew_for, print_figures
 from sandbox.cli.tables import console
 from sandbox.sources import Source
 from sandbox.wording.proof import verdict_line
@@ -30,7 +31,7 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
     if out:
         from sandbox.export.report.page import REPORT
 
-        check_out(out, (SUMMARY, REPORT))
+        check_out(out, (SUMMARY, REPORT), source)
         for style in STYLES:
             commands.check_out(out / style, source)
     with crew_for([source], workers, None, "Searching in each style") as crew:
@@ -52,14 +53,14 @@ def _saved(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> Summa
 
     with source.placing_refusals(), console(stderr=True).status("Proving, and drawing the pictures"):
         proof = prove(source.level_file.level, occupancy=next(iter(analyses.values())).occupancy)
+        folders = []
         for style, analysis in analyses.items():
             own = summarize(analysis)
             files = answer_files(own, proof, routes_of(analysis), source.folder)
-            save_results(out / style, source.level_file, analysis, files, own)
+            folders.append(analysis_contents(out / style, source.level_file, analysis, files, own))
         summary = summarize_styles(analyses, summarize_proof(proof))
-        write_out(
-            out, {SUMMARY: summary_json(summary).encode(), REPORT: styles_report(analyses, summary, source.folder)}
-        )
+        report = styles_report(analyses, summary, source.folder)
+        write_folders([*folders, Contents(out, {REPORT: [report], SUMMARY: [summary_json(summary).encode()]}, {})])
     return summary
 
 

@@ -10,11 +10,13 @@ from engine.errors import InputError
 from planner.results.saving import summary_json
 from planner.settings import Settings
 from planner.studies.sweep.axes import parse_set
+from planner.studies.sweep.journal import JOURNAL
 from planner.studies.sweep.run import Sweep, plan_sweep, summarize_sweep, sweep
 from sandbox.cli.feedback import opened_level, remark
 from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
 from sandbox.cli.tables import console
 from sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
+from sandbox.inputs import protect_inputs
 from sandbox.wording import counted, settings_line
 from sandbox.wording.studies.rows import sweep_rows
 
@@ -37,7 +39,8 @@ def sweep_target(
     except InputError as error:
         raise InputError(f"--set {error}") from None
     out = out or Path(f"{source.name}-sweep")
-    check_out(out, SWEEP_FILES)
+    check_out(out, SWEEP_FILES, source)
+    protect_inputs([out / JOURNAL], source)
     try:
         with crew_for([source], workers, cluster, "Sweeping") as crew:
             swept = sweep(plan, settings, crew, folder=out, with_proof=with_proof)
