@@ -8,10 +8,12 @@ import shutil
 import numpy as np
 import pytest
 
+from engine.atomic import temporary_path
 from engine.errors import InputError
 from planner.results.files import FILES, load_results, save_results
 from planner.results.heat import Heat, HeatMaps
 from planner.results.saving import LEVEL, SUMMARY, Maker, check_results_folder
+from planner.results.staging import Staging
 from planner.results.summary import summarize
 from tests import scenes
 
@@ -147,3 +149,14 @@ def test_a_comment_may_be_added_to_the_level_but_nothing_may_move(folder):
     (folder / "level.toml").write_text(text.replace("[15, 4]", "[15, 5]"))
     with pytest.raises(InputError, match="has changed since these results were saved"):
         load_results(folder)
+
+
+def test_results_open_as_they_were_after_a_run_was_killed_while_replacing_them(original, folder):
+    killed = Staging(temporary_path(folder))
+    killed.new.mkdir(parents=True)
+    killed.old.mkdir()
+    for name in (*FILES, SUMMARY):
+        killed.write(name, [b"newer"])
+    killed.swap([*FILES, SUMMARY])
+    assert len(load_results(folder)[1].batch.searches) == 30
+    assert sorted(path.name for path in folder.iterdir()) == sorted(path.name for path in original.iterdir())
