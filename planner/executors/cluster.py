@@ -95,7 +95,7 @@ def _require_workers(client: Any, address: str) -> None:
     deadline = time.monotonic() + ANSWER_WITHIN
     while not _workers_of(client, ANSWER_WITHIN):
         if time.monotonic() > deadline:
-            raise ClusterError(address, f"the scheduler has no workers; start some with `dask worker {address}`")
+            raise ClusterError(address, f"the scheduler has no workers; start some as docs/cluster.md shows")
         time.sleep(ANSWER_WITHIN / LOOKS)
     try:
         client.run_on_scheduler(edition)
@@ -130,7 +130,7 @@ class _Cluster(Executor):
             raise self._lost() from None
         ours: Future[Any] = Future()
         self._pending[ours] = theirs
-        ours.add_done_callback(self._pending.pop)  # Dask drops a job once nothing refers to it
+        ours.add_done_callback(self._release)
         theirs.add_done_callback(partial(self._settle, ours))
         return ours
 
@@ -138,6 +138,10 @@ class _Cluster(Executor):
         self._closed.set()
         for future in list(self._pending):
             future.cancel()
+
+    def _release(self, ours: Future[Any]) -> None:
+        """Dask keeps a job while anything refers to it, and its own callback does so until the job has run."""
+        self._pending.pop(ours).release()
 
     def _lost(self) -> ClusterError:
         return ClusterError(self._address, "the scheduler stopped answering")

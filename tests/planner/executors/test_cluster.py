@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from distributed import Client, LocalCluster
 from engine.errors import InputError
 from planner.executors import cluster
 from planner.executors.cluster import cluster_at
-from planner.executors.jobs import in_order
+from planner.executors.jobs import as_finished, in_order
 from planner.settings import Settings
 from planner.studies.sweep.run import plan_sweep, sweep
 from planner.studies.trials import Crew
@@ -131,12 +133,33 @@ def test_a_scheduler_with_no_workers_or_with_strangers_is_refused(empty, tmp_pat
         list(in_order(joined_late, abs, [1]))
 
 
-def test_a_scheduler_that_goes_away_ends_the_jobs(empty, monkeypatch):
+def comes_true(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def test_jobs_that_are_given_up_leave_the_scheduler_while_the_connection_stays(empty, monkeypatch):
+    monkeypatch.setattr(cluster, "_require_workers", lambda *_: None)  # so that the jobs wait
+    held = empty.scheduler.scheduler.tasks
+    with cluster_at(empty.address) as executor:
+        wanted = executor.submit(abs, -1)
+        with pytest.raises(CancelledError):
+            list(as_finished(executor, abs, range(20), give_up=lambda: len(held) == 21))
+        assert comes_true(lambda: len(held) == 1)
+        empty.add_workers(1)
+        assert wanted.result(60) == 1
+        assert comes_true(lambda: not held) and jobs_done(empty) == 1
+
+
+def test_a_scheduler_that_goes_away_ends_the_jobs(empty, monkeypatch, caplog):
     monkeypatch.setattr(cluster, "_require_workers", lambda *_: None)  # so that the job waits
     with cluster_at(empty.address) as executor:
         job = executor.submit(abs, 1)
         empty.scheduler.close()
         assert "stopped answering" in str(job.exception(60))
+    assert [record for record in caplog.records if record.name == "concurrent.futures"] == []
 
 
 @pytest.mark.parametrize("listens", [False, True])
