@@ -29,6 +29,7 @@ FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
 USUAL_LENGTH = 12.0  # s of animation
 LAST_FRAME = 1500  # ms that it is held for
 MOST_PIXELS = 500_000_000  # over all frames, which are held in memory
+LONGEST = 600  # s of animation. Equal frames are merged into one, and a GIF cannot hold one for over 655 s.
 PALETTE_FRAMES = 6
 WEBP_OPTIONS = {"quality": 80, "method": 2, "kmin": 0, "kmax": 0}  # no key frames: only changes
 
@@ -110,14 +111,18 @@ def render(
     if not request.is_animation:
         write_file(request.output, png_of(frame(subject.best_moment)))
         return
-    steps = subject.end / (request.speed or max(subject.end / USUAL_LENGTH, 1)) * FRAME_RATE
+    seconds = subject.end / request.speed if request.speed else min(subject.end, USUAL_LENGTH)
+    if seconds > LONGEST:
+        least = math.ceil(subject.end / LONGEST * 1000) / 1000
+        too_long = f"At --speed {request.speed:g} the animation is over the limit of {LONGEST // 60} minutes"
+        raise InputError(f"{too_long}; raise --speed to {least:g} or more")
+    steps = seconds * FRAME_RATE
     steps = min(steps, subject.end) if subject.trace else steps  # no two frames of one sample
     if (steps + 1) * math.prod(easel.camera.size) > MOST_PIXELS:
         too_much = "{:,.0f} frames of {} × {}".format(steps + 1, *easel.camera.size)
         raise InputError(f"{too_much} are over the limit of {MOST_PIXELS:,} pixels; raise --speed or lower --size")
     positions = np.linspace(0, subject.end, math.ceil(steps) + 1).tolist()
-    seconds = subject.end / request.speed if request.speed else min(subject.end, USUAL_LENGTH)
-    delay = max(round(100 * seconds / len(positions)) * 10, 1000 // FRAME_RATE)
+    delay = max(round(100 * seconds / max(len(positions) - 1, 1)) * 10, 1000 // FRAME_RATE)
     delays = [delay] * (len(positions) - 1) + [LAST_FRAME]
     write_file(request.output, _encoded(request.output.suffix.lower(), frame, positions, delays, track))
 

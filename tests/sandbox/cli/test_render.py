@@ -88,6 +88,14 @@ def test_an_animation_plays_at_the_speed_asked(command):
         assert sum([frame.info["duration"] for frame in ImageSequence.Iterator(image)][:-1]) == 2000
 
 
+@pytest.mark.parametrize("name", ["a.gif", "a.webp"])
+def test_the_slowest_animation_holds_each_sample_as_long_as_asked(command, name):
+    assert command("render", "boss-near-pack", "-o", name, "--show=tree", "--step=3", "--speed=0.005", *SMALL)[0] == 0
+    with Image.open(name) as image:
+        delays = [frame.convert("RGB").info["duration"] for frame in ImageSequence.Iterator(image)]
+    assert delays == [200_000, 200_000, 200_000, 1500]
+
+
 @pytest.mark.parametrize("show", ["playthrough", "crowd", "tree", "space-time"])
 @pytest.mark.parametrize("name", ["p.png", "p.gif"])
 def test_a_level_with_no_path_still_renders(command, show, name):
@@ -107,7 +115,11 @@ def test_a_level_with_no_path_still_renders(command, show, name):
         (["-o", "a.png", "--size", "99999x10"], "--size must be"),
         (["-o", "a.png", "--time", "nan"], "--time must be"),
         (["-o", "a.gif", "--speed", "0"], "--speed must be"),
-        (["-o", "a.gif", "--speed", "0.001"], "over the limit"),
+        (["-o", "a.gif", "--speed", "0.1"], "over the limit of 500,000,000 pixels"),
+        (["-o", "a.gif", "--speed", "0.001"], "over the limit of 10 minutes"),
+        (["-o", "a.gif", "--show", "tree", "--step", "3", "--speed", "0.001"], "raise --speed to 0.005 or more"),
+        (["-o", "a.webp", "--show", "tree", "--speed", "1e-320"], "over the limit of 10 minutes"),
+        (["-o", "a.gif", "--time", "0.01", "--speed", "1e-5", "--size", "320"], "over the limit of 10 minutes"),
         (["-o", "a.png", "--search", "40"], "from 0 to 39"),
         (["-o", "a.png", "--step", "4"], "--step goes with"),
         (["-o", "a.png", "--heat", "deaths"], "player-deaths"),
