@@ -6,6 +6,7 @@ Workers are told to stop rather than killed, since the pool waits for ever on a 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 ROLL_CALL = 0.01  # s that a worker takes to answer, so that one cannot answer for all
+MOST_ON_WINDOWS = 61  # workers; Python's pool refuses more there
 _unwanted = threading.Event()  # only ever set in a worker
 
 
@@ -26,6 +28,7 @@ def check_wanted() -> None:
 @contextmanager
 def workers_for(count: int, get_ready: Callable[[], object]) -> Iterator[Executor]:
     """A pool in which every worker has already called `get_ready`."""
+    count = min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
     context = multiprocessing.get_context("spawn")
     line, our_end = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(count, context, _start, (line, get_ready))
