@@ -95,7 +95,9 @@ def _require_workers(client: Any, address: str) -> None:
     deadline = time.monotonic() + ANSWER_WITHIN
     while not _workers_of(client, ANSWER_WITHIN):
         if time.monotonic() > deadline:
-            raise ClusterError(address, f"the scheduler has no workers; start some as docs/cluster.md shows")
+            command = f"dask worker {address} --host WORKER --dashboard-address 127.0.0.1:0"
+            advice = f"start some with `{command}`, where WORKER is 127.0.0.1 or that machine's private address"
+            raise ClusterError(address, f"the scheduler has no workers; {advice}")
         time.sleep(ANSWER_WITHIN / LOOKS)
     try:
         client.run_on_scheduler(edition)
