@@ -13,7 +13,8 @@ from planner.search.styles import STYLES
 from sandbox.draw.run_view import Tool
 from sandbox.draw.scene import Overlay
 from sandbox.draw.tree_view import Colouring
-from sandbox.window.action import Action, names_of_key
+from sandbox.window.action import Action
+from sandbox.window.keyboard import names_of_key
 from sandbox.window.listing import Column, Deed, Ending, Query
 from sandbox.window.making_actions import MAKING_ACTIONS
 from sandbox.window.modes import (

@@ -18,6 +18,7 @@ from sandbox.sources import Source
 from sandbox.window import hover
 from sandbox.window.actions import ACTIONS, action_for, perform
 from sandbox.window.kept import KeptParts
+from sandbox.window.keyboard import in_latin
 from sandbox.window.modes import EditMode
 from sandbox.window.modes.mode import Mode
 from sandbox.window.panels.floating import draw_tooltip
@@ -85,7 +86,7 @@ class Window:
         pygame.display.init()
         pygame.font.init()
         pygame.key.set_repeat(*KEY_REPEAT)
-        self.frame = pygame.Window("stealthlab", size, resizable=True)
+        self.frame = pygame.Window("stealthlab", size, resizable=True, allow_high_dpi=True)
         self.frame.minimum_size = LEAST_SIZE
         self.frame.set_icon(sphere(31, COLOURS.player))
         self.state, self.running, self.timeline, self.kept = state, True, Timeline(), KeptParts()
@@ -100,6 +101,14 @@ class Window:
     @property
     def screen(self) -> pygame.Surface:
         return self.frame.get_surface()
+
+    @property
+    def density(self) -> float:
+        """Pixels to each of the desktop's units, in which SDL gives the window's size and the pointer's place."""
+        return self.screen.width / self.frame.size[0]
+
+    def _pixel_of(self, event: pygame.Event) -> Pair:
+        return event.pos[0] * self.density, event.pos[1] * self.density
 
     def run(self) -> None:
         clock = pygame.Clock()
@@ -118,7 +127,7 @@ class Window:
         """Act on some events, let time pass, and draw."""
         with one_frame():
             for event in events:
-                self._handle(event)
+                self._handle(in_latin(event))
             self.state.update(seconds)
             self._draw(seconds)
             self.state.start_studies()
@@ -133,7 +142,7 @@ class Window:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self._ask_to_close()
         elif event.type == pygame.KEYUP:
-            self.state.held.discard(event.key)
+            self.state.held.discard(event.scancode)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -143,11 +152,11 @@ class Window:
         elif event.type == pygame.DROPFILE:
             self._drop(event.file)
         elif event.type == pygame.MOUSEMOTION:
-            self._move(event.pos)
+            self._move(self._pixel_of(event))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
-            self._push(event.pos, event.button)
+            self._push(self._pixel_of(event), event.button)
         elif event.type == pygame.MOUSEBUTTONUP and self._press and self._press.button == event.button:
-            self._release(self._press, event.pos)
+            self._release(self._press, self._pixel_of(event))
         elif event.type == pygame.MOUSEWHEEL and self.pointer and event.y:
             self._scroll(self.pointer, event.y)
 
@@ -170,8 +179,8 @@ class Window:
         return taken
 
     def _key(self, event: pygame.Event) -> None:
-        state, repeated = self.state, event.key in self.state.held
-        state.held.add(event.key)
+        state, repeated = self.state, event.scancode in self.state.held
+        state.held.add(event.scancode)
         name = action_for(event, state.mode.family)
         if state.question:
             if name == "cancel" and not repeated:
@@ -241,13 +250,13 @@ class Window:
         state, screen = self.state, self.screen
         under = next(iter(self._zones_at(self.pointer)), None) if self.pointer else None
         state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
-        layout, scene, notice = layout_of(screen.size), state.mode.scene(), state.notice
+        layout, scene, notice = layout_of(screen.size, self.density), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
         is_stale = isinstance(self.typing, Entry) and state.document.draft != self._typed_over  # after a reload
         if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog or is_stale):
             self.typing = None
         if state.dialog == Dialog.BROWSE and not self.typing:
-            self.typing = FileBrowser(screen, layout.point, state.open)
+            self.typing = FileBrowser(screen, layout.point, self.density, state.open)
         self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
         draw_window(self.ui, layout, scene, self.timeline, self.kept)
         if self.typing:
@@ -275,7 +284,8 @@ class Window:
         )
 
     def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:
-        self.typing, self._typed_over = Entry(self.screen, point, rect, words, done), self.state.document.draft
+        self.typing = Entry(self.screen, point, self.density, rect, words, done)
+        self._typed_over = self.state.document.draft
 
 
 def _within(zone: Zone, pixel: Pair) -> Pair:

@@ -20,8 +20,8 @@ from sandbox.window.panels.timeline import Timeline
 from sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
 from sandbox.window.widgets import Ui, take
 
-FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # pixels
-LEAST_POINT = 0.82  # pixels, at which the smallest window holds every control
+FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
+LEAST_POINT = 0.82  # of those units, at which the smallest window holds every control
 ROOMY = (1600, 960)  # points: past this, a larger window has larger type rather than more room
 TITLE_BAR, OVERLAY_BAR, SIDE_PANEL, TIMELINE = 44, 38, 332, 112  # points
 MARGIN, AXIS_LABELS = 16, 44
@@ -37,7 +37,8 @@ class Layout(NamedTuple):
     side_panel: FRect
 
 
-def layout_of(size: tuple[int, int]) -> Layout:
+def layout_of(pixels: tuple[int, int], density: float) -> Layout:
+    size = pixels[0] / density, pixels[1] / density
     snug, roomy = (min(size[0] / width, size[1] / height) for width, height in (FIRST_SIZE, ROOMY))
     point = max(min(snug, 1), roomy, LEAST_POINT)
     window = FRect(0, 0, max(size[0], LEAST_SIZE[0]) / point, max(size[1], LEAST_SIZE[1]) / point)
@@ -45,7 +46,8 @@ def layout_of(size: tuple[int, int]) -> Layout:
     title_bar, overlay_bar = take(rest, TITLE_BAR, 0), take(rest, OVERLAY_BAR, 0)
     side_panel = rest.move_to(width=SIDE_PANEL, right=rest.right)
     rest.width -= SIDE_PANEL
-    return Layout(point, window, title_bar, overlay_bar, take(rest, rest.height - TIMELINE, 0), rest, side_panel)
+    view = take(rest, rest.height - TIMELINE, 0)
+    return Layout(point * density, window, title_bar, overlay_bar, view, rest, side_panel)
 
 
 def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:

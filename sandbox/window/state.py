@@ -69,7 +69,7 @@ class State:
         self.page, self.playing, self.wants_screenshot = Page.MODE, True, False
         self.dialog: Dialog | None = None
         self.question: Question | None = None
-        self.held: set[int] = set()  # keys
+        self.held: set[int] = set()  # scancodes
         self.has_kernels = False
         self.error, self._notice, self._notice_ends = "", "", 0.0
         self.modes: tuple[Mode, ...] = tuple(mode(self) for mode in MODES)
@@ -94,7 +94,7 @@ class State:
 
     @property
     def shift(self) -> bool:
-        return bool(self.held & {pygame.K_LSHIFT, pygame.K_RSHIFT})
+        return bool(self.held & {pygame.KSCAN_LSHIFT, pygame.KSCAN_RSHIFT})
 
     @property
     def notice(self) -> str:

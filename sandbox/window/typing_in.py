@@ -62,10 +62,17 @@ class Typing:
 
 class Entry(Typing):
     def __init__(
-        self, screen: pygame.Surface, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]
+        self,
+        screen: pygame.Surface,
+        point: float,
+        density: float,
+        rect: pygame.Rect,
+        words: str,
+        done: Callable[[str], object],
     ) -> None:
         self.size, self.words, self.done = screen.size, words, done
         self.manager = _manager(screen.size, BODY * point, PADDING * point - 1)
+        self.manager.mouse_pos_scale_factor = [density] * 2
         self.entry = UITextEntryLine(rect, self.manager, initial_text=words)
         self.entry.focus()
         self.entry.select_range, self.entry.edit_position = [0, len(words)], len(words)
@@ -75,7 +82,9 @@ class Entry(Typing):
         key = event.key if event.type == pygame.KEYDOWN else None
         entered = key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB)
         saved = key == pygame.K_s and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
-        left = event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(event.pos)
+        left = event.type == pygame.MOUSEBUTTONDOWN and not self.entry.rect.collidepoint(
+            self.manager.calculate_scaled_mouse_position(event.pos)
+        )
         if not (entered or saved or left or event.type in (pygame.QUIT, pygame.WINDOWCLOSE, pygame.DROPFILE)):
             return super().handle(event)
         self.open = False
@@ -87,11 +96,11 @@ class Entry(Typing):
 class FileBrowser(Typing):
     """pygame_gui lays this out in fixed pixels, so on a large display it is drawn small and enlarged."""
 
-    def __init__(self, screen: pygame.Surface, point: float, done: Callable[[str], object]) -> None:
+    def __init__(self, screen: pygame.Surface, point: float, density: float, done: Callable[[str], object]) -> None:
         self.size, self.done, self.zoom = screen.size, done, max(point, 1)
         self.layer = pygame.Surface([round(side / self.zoom) for side in screen.size], pygame.SRCALPHA)
         self.manager = _manager(self.layer.size, BODY, 4)
-        self.manager.mouse_pos_scale_factor = [1 / self.zoom] * 2
+        self.manager.mouse_pos_scale_factor = [density / self.zoom] * 2
         rect = pygame.Rect((0, 0), BROWSER_SIZE).move_to(center=self.layer.get_rect().center)
         self.dialog = UIFileDialog(
             rect,

@@ -8,8 +8,8 @@ import pygame
 
 from planner.settings import Settings
 from sandbox.sources import open_source
-from sandbox.window.action import KEY_NAMES
 from sandbox.window.app import Window
+from sandbox.window.keyboard import KEY_NAMES, US_LAYOUT
 from sandbox.window.state import State
 from sandbox.window.tasks import THREAD_NAME, WAKE
 from tests import scenes
@@ -17,6 +17,16 @@ from tests import scenes
 FEW = Settings(searches=40, samples=3000)
 PATIENCE = 120  # s, past which background work counts as hung
 KEY_CODES = {name: code for code, name in reversed(KEY_NAMES.items())}
+SCANCODES = {character.upper(): code for code, character in US_LAYOUT.items()} | {
+    name: getattr(
+        pygame,
+        "KSCAN_"
+        + {"←": "LEFT", "→": "RIGHT", "↑": "UP", "↓": "DOWN", "Enter": "RETURN", "Esc": "ESCAPE"}.get(
+            name, name.upper()
+        ),
+    )
+    for name in KEY_CODES
+}
 
 
 def level_path(folder, scene, name="level"):
@@ -25,14 +35,15 @@ def level_path(folder, scene, name="level"):
     return path
 
 
-def key_events(name):
-    """Down and up, for a key as the table of actions names it."""
+def key_events(name, place=None):
+    """Down and up, for a key as the table of actions names it. `place` is the US key that lies where it does."""
     mod = pygame.KMOD_SHIFT * ("Shift+" in name) | pygame.KMOD_CTRL * name.startswith("Ctrl+")
     name = name.removeprefix("Ctrl+").removeprefix("Shift+")
     code, typed = (KEY_CODES[name], "") if name in KEY_CODES else (ord(name.lower()), name.lower())
     typed = "" if mod & pygame.KMOD_CTRL else typed
     text = [pygame.Event(pygame.TEXTINPUT, text=typed)] if typed else []
-    down, up = (pygame.Event(kind, key=code, mod=mod, unicode=typed) for kind in (pygame.KEYDOWN, pygame.KEYUP))
+    fields = {"key": code, "scancode": SCANCODES.get(place or name, 0), "mod": mod, "unicode": typed}
+    down, up = (pygame.Event(kind, fields) for kind in (pygame.KEYDOWN, pygame.KEYUP))
     return [down, *text, up]
 
 

@@ -23,11 +23,11 @@ from sandbox.window.modes.play import PlaythroughMode, TimedMode, health_track
 from sandbox.window.tasks import in_background
 from sandbox.wording import counted
 
-HEADINGS = {
-    **dict.fromkeys((pygame.K_a, pygame.K_LEFT), (-1, 0)),
-    **dict.fromkeys((pygame.K_d, pygame.K_RIGHT), (1, 0)),
-    **dict.fromkeys((pygame.K_w, pygame.K_UP), (0, -1)),
-    **dict.fromkeys((pygame.K_s, pygame.K_DOWN), (0, 1)),
+HEADINGS = {  # by the keys' places, so that the four lie together on any layout
+    **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),
+    **dict.fromkeys((pygame.KSCAN_D, pygame.KSCAN_RIGHT), (1, 0)),
+    **dict.fromkeys((pygame.KSCAN_W, pygame.KSCAN_UP), (0, -1)),
+    **dict.fromkeys((pygame.KSCAN_S, pygame.KSCAN_DOWN), (0, 1)),
 }
 ENDINGS = {Outcome.GOAL: "You reached the goal", Outcome.DEATH: "You died", Outcome.DETECTED: "You raised an alarm"}
 AXIS_STEP = 30.0  # s that the timeline grows by
@@ -59,12 +59,12 @@ class AttemptMode(TimedMode):
 
     def takes_key(self, event: pygame.Event) -> bool:
         """The clock starts with the first step."""
-        if event.key not in HEADINGS or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        if event.scancode not in HEADINGS or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
             return False
         if not self.attempt:  # the grid is on its way, and A must not mean the Director meanwhile
             return True
         if self.attempt.is_over:
-            return event.key not in (pygame.K_LEFT, pygame.K_RIGHT)  # those step through the replay
+            return event.scancode not in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT)  # those step through the replay
         if not self.state.playing:
             self.state.playing, self.state.time = True, max(self.state.time, self._last_free_moment)
         return True

@@ -78,7 +78,7 @@ def change_a_file(draw, driver, folder):
 
 def assert_nothing_kept_is_stale(driver):
     window, pictures = driver.window, []
-    layout, scene = layout_of(window.screen.size), driver.state.mode.scene()
+    layout, scene = layout_of(window.screen.size, window.density), driver.state.mode.scene()
     for kept in (window.kept, KeptParts()):
         ui = Ui(pygame.Surface(window.screen.size), layout.point, driver.state, window.pointer, window.ui.edit)
         draw_window(ui, layout, scene, window.timeline, kept)
