@@ -1,7 +1,6 @@
 """The `stealthlab` command: its arguments and its exit statuses. The work is imported only once it is asked for."""
 
 import difflib
-import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -25,6 +24,7 @@ from sandbox.cli.arguments.shared import (
     Workers,
     naming_options,
 )
+from sandbox.cli.encoding import spell_out_on_standard_streams
 from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
 from sandbox.cli.streams import OutputError, guarded_streams
 from sandbox.cli.values import PATH, OptionalPath, OptionalWhole
@@ -284,8 +284,7 @@ for command in (*proving.COMMANDS, *routing.COMMANDS, *studying.COMMANDS, *gener
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a level's name may not fit the terminal's encoding
+    spell_out_on_standard_streams()
     with guarded_streams():
         if arguments is None:  # the process is ours
             end_promptly_on_interrupt()

@@ -2,24 +2,18 @@
 
 from collections.abc import Iterable
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
 from assets import DEFAULT_LEVEL, bundled_levels
+from sandbox.cli.layout import FittedTable
 
 
 def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def table(*headings: str, numbers: Iterable[int] = ()) -> Table:
-    result = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, show_header=any(headings))
-    for column in result.columns:
-        column.overflow = "fold"
-    for index in numbers:
-        result.columns[index].justify = "right"
-    return result
+def table(*headings: str, numbers: Iterable[int] = (), labels: int = 1) -> FittedTable:
+    return FittedTable(headings, tuple(numbers), labels)
 
 
 def print_levels() -> None:

@@ -50,7 +50,7 @@ def _print(targets: Sequence[str], checks: Sequence[Checked]) -> None:
     for target, checked in zip(targets, checks, strict=True):
         out.print(target, style="bold", soft_wrap=True)
         if checked.expectations:
-            rows = table("", "Key", "Expected", "Found")
+            rows = table("", "Key", "Expected", "Found", labels=2)
             for each in checked.expectations:
                 mark = Text("ok", "green") if each.passed else Text("FAILED", "bold red")
                 rows.add_row(mark, each.key, expected_cell(each), found_cell(checked, each))

@@ -48,5 +48,5 @@ def _print(ranking: Ranking) -> None:
         if one.effect in (Effect.VERDICT, Effect.CHANGE)
     ]
     if rows:
-        print_rows(out, [["", "Without", "At", "Paths changed", "What changes, beyond noise"], *rows], (0, 3))
+        print_rows(out, [["", "Without", "At", "Paths changed", "What changes, beyond noise"], *rows], (0, 3), labels=2)
     out.print("\n" + "\n".join(idle_lines(ranking)))

@@ -1,11 +1,9 @@
 """What the studies' commands share: where their trials run, their folders, and their tables."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.cells import cell_len
 from rich.console import Console
 
 from planner.executors.cluster import executor_at
@@ -18,8 +16,6 @@ from sandbox.cli.tables import table
 from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
-
-COLUMN_GAP = 3  # characters
 
 
 @contextmanager
@@ -51,9 +47,9 @@ def write_out(folder: Path, files: Mapping[str, bytes]) -> None:
     write_folder(folder, {name: [content] for name, content in files.items()}, {})
 
 
-def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int]) -> None:
+def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:
     """The first row holds the headings."""
-    listing = table(*rows[0], numbers=numbers)
+    listing = table(*rows[0], numbers=numbers, labels=labels)
     for row in rows[1:]:
         listing.add_row(*row)
     out.print()
@@ -61,19 +57,4 @@ def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[in
 
 
 def print_figures(out: Console, rows: Sequence[Sequence[str]], labels: int = 1) -> None:
-    """No figure is broken over lines: columns that do not fit go in a further table, after the same `labels`."""
-    if _is_too_wide(out, rows):  # first try each heading on two lines
-        rows = [[re.sub(r"(?<=\w\w) (?=\w+$)|(?<=\.)(?=\w+$)", "\n", heading) for heading in rows[0]], *rows[1:]]
-    begin = labels
-    while begin < len(rows[0]):
-        end = len(rows[0])
-        while end > begin + 1 and _is_too_wide(out, [[*row[:labels], *row[begin:end]] for row in rows]):
-            end -= 1
-        part = [[*row[:labels], *row[begin:end]] for row in rows if any(row[begin:end])]
-        print_rows(out, part, range(labels, len(part[0])))
-        begin = end
-
-
-def _is_too_wide(out: Console, rows: Sequence[Sequence[str]]) -> bool:
-    widths = [max(map(cell_len, "\n".join(column).split("\n"))) for column in zip(*rows, strict=True)]
-    return sum(widths) + COLUMN_GAP * len(widths) - 1 > out.width
+    print_rows(out, rows, range(labels, len(rows[0])), labels)
