@@ -18,6 +18,8 @@ from engine.mesh.mesh import Mesh, area_at, mesh_of
 from engine.tolerances import CONTACT, GRAZE
 
 LEAST_RADIUS = 0.02  # m
+EXIT_SPACING, MOST_EXITS = 0.02, 20_000  # m between the places that are tried for a goal off the mesh; how many
+GOAL_GAP = 1e-4  # m of the line to the goal's centre that walls do not block, so that it can lie on a wall's face
 LOOT_REACH = 1.0  # m into a niche too narrow to enter
 # Shares of the player's radius. Bodies are slimmer than the mesh allows for, so that they pass wherever it leads.
 MESH_INSET, BODY_RADIUS = 0.98, 0.8
@@ -38,7 +40,7 @@ class Arena:
     from_start: Array  # (nodes,) MARK
     to_exit: Array  # (nodes,) MARK
     start: Array  # (1,) SOURCE
-    exit: Array  # (1,) SOURCE: the goal, or the nearest place to it on the mesh
+    exit: Array  # (1,) SOURCE: the goal, or the nearest place on the mesh with no wall between
     flow: Array  # (areas,) m from the start to each centre
     route: Array  # (n, 3) the escape route: x, y and flow
     high: BaseGeometry
@@ -82,8 +84,9 @@ def arena_of(level: Level) -> Arena:
         raise LevelError(Mistake(("size",), f"makes {tiles:,} tiles of mesh; the limit is {limits.MOST_TILES:,}"))
     regions, radius = regions_of(level), max(level.player.radius, LEAST_RADIUS)
     walkable = _room_of_start(level, regions, radius)
+    ends = _nearest(walkable, level.player.start), _exit_of(level, regions.floor, walkable)
     mesh, neighbours = mesh_of(walkable, level.size, tile)
-    start, goal = (_located(mesh, _nearest(walkable, at)) for at in (level.player.start, level.goal.at))
+    start, goal = (_located(mesh, at) for at in ends)
     fields = new_fields(mesh, 2)
     for field, source in enumerate((start, goal)):
         spread(mesh, fields, field, source, math.inf)
@@ -130,17 +133,33 @@ def _loot_places(level: Level, floor: BaseGeometry, walkable: BaseGeometry, mesh
 
 
 def _room_of_start(level: Level, regions: Regions, radius: float) -> BaseGeometry:
-    """All that can be walked to from the start, which must take in the safe room."""
+    """All that can be walked to from the start."""
     rooms = shapely.get_parts(regions.floor.buffer(-MESH_INSET * radius, quad_segs=2))
-    rooms, goal = rooms[~shapely.is_empty(rooms)], shapely.Point(level.goal.at)
+    rooms = rooms[~shapely.is_empty(rooms)]
     if not len(rooms):
         raise LevelError(Mistake(("player", "start"), "has no floor around it that a body fits on"))
-    room = rooms[shapely.distance(rooms, shapely.Point(level.player.start)).argmin()]
-    if room.distance(goal) > level.goal.radius:
-        places = "({:g}, {:g})".format(*level.goal.at), "({:.1f}, {:.1f})".format(*_nearest(room, level.goal.at))
-        cause = "the safe room at {} cannot be reached; from the start, the nearest that one gets is {}".format(*places)
-        raise LevelError(Mistake(("goal", "at"), cause))
+    room: BaseGeometry = rooms[shapely.distance(rooms, shapely.Point(level.player.start)).argmin()]
     return room
+
+
+def _exit_of(level: Level, floor: BaseGeometry, room: BaseGeometry) -> Array:
+    """The place in the room that is nearest the goal's centre, of those inside the goal with no wall between."""
+    at, nearest = level.goal.at, _nearest(room, level.goal.at)
+    if math.dist(nearest, at) <= GOAL_GAP:
+        return nearest
+    edge = room.boundary & shapely.Point(at).buffer(level.goal.radius)
+    tried = shapely.get_coordinates(shapely.segmentize(edge, max(EXIT_SPACING, edge.length / MOST_EXITS)))
+    places, walls = np.vstack([nearest, tried]), floor.boundary
+    gaps = np.hypot(*(places - at).T)
+    lines = shapely.linestrings(np.stack([places, at + (places - at) * (GOAL_GAP / gaps)[:, None]], axis=1))
+    shapely.prepare(walls)
+    gaps[shapely.dwithin(walls, lines, CONTACT)] = math.inf
+    if gaps.min() > level.goal.radius:
+        ends = "({:g}, {:g})".format(*at), "({:.1f}, {:.1f})".format(*nearest)
+        cause = "the safe room at {} cannot be reached; from the start, the nearest that one gets is {}".format(*ends)
+        screened = math.dist(nearest, at) <= level.goal.radius
+        raise LevelError(Mistake(("goal", "at"), cause + ", with a wall between" * screened))
+    return np.array(places[gaps.argmin()])
 
 
 def _route(mesh: Mesh, from_start: Array, start: Array, goal: Array) -> Array:

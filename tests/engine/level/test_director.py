@@ -56,3 +56,22 @@ def test_a_safe_room_that_cannot_be_reached_is_named(walls):
 def test_a_level_too_large_for_the_mesh_is_refused():
     with pytest.raises(LevelError, match="size: makes 444,889 tiles of mesh; the limit is 200,000"):
         scenes.arena(room((2000, 2000), grid={"cell": 1}))
+
+
+@pytest.mark.parametrize("x", [5.1, 5.15])
+@pytest.mark.parametrize("see_through", [False, True])
+def test_a_safe_room_is_not_reached_through_a_wall(x, see_through):
+    with pytest.raises(LevelError, match=r"cannot be reached; .* with a wall between"):
+        scenes.arena(room(goal=(x, 3), walls=[rect(5, 0, 0.1, 6, see_through=see_through)]))
+
+
+def test_a_goal_on_the_near_face_of_a_wall_is_reached():
+    arena = scenes.arena(room(goal=(5, 3), walls=[rect(5, 0, 0.1, 6)]))
+    assert arena.exit[0].tolist()[:2] == pytest.approx((4.7, 3), abs=0.01)
+
+
+def test_a_goal_in_a_slot_is_reached_from_its_mouth_and_not_through_its_side():
+    slot = [rect(5, 0, 0.05, 3), rect(5.3, 0, 1, 3)]
+    arena = scenes.arena(room(walls=slot) | {"goal": {"at": (5.15, 2), "radius": 1.5}})
+    x, y, _ = arena.exit[0].tolist()
+    assert 5.05 < x < 5.3 and 3 < y < 3.5
