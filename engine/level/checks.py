@@ -61,10 +61,26 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
             errors += site.misplaced(("enemies", index, "at"), enemy.at, depth=EYE_GAP)
         if any(not (enemy.patrol[step].speed or enemy.speed) for step, _, _ in legs):
             errors.append(Mistake(("enemies", index, "speed"), "must be more than 0, since the patrol walks"))
-        for step, begin, end in legs:
-            if cause := site.wall_across(begin, end):
-                warnings.append(Mistake(("enemies", index, "patrol", step), f"'{enemy_name(enemy, index)}' {cause}"))
-    return errors, list(dict.fromkeys(warnings))
+        warnings += _patrol_warnings(enemy, index, site)
+    return errors, warnings
+
+
+def _patrol_warnings(enemy: Enemy, index: int, site: "_Site") -> Iterator[Mistake]:
+    path, name, walked = ("enemies", index, "patrol"), enemy_name(enemy, index), set()
+    for step, begin, end in _legs(enemy):
+        if (leg := frozenset((begin, end))) not in walked and (found := site.wall_across(begin, end)):
+            yield Mistake((*path, step), f"'{name}' walks through walls[{found[0]}] at {_written(found[1])}", found[1])
+        walked.add(leg)  # there and back is one collision
+    if not enemy.loop:
+        return
+    stops = {step.to for step in enemy.patrol if step.to}
+    facings = {step.face % 360 for step in enemy.patrol if step.face is not None}
+    if walked and len(stops) == 1:
+        cause = f"walks to {_written(stop := stops.pop())} once, and stays; add a step back to {_written(enemy.at)}"
+        yield Mistake(path, f"'{name}' {cause}, or set loop = false", stop)
+    elif not walked and len(facings) == 1 and facings != {enemy.facing % 360}:
+        cause = f"turns to {facings.pop():g}° once, and stays; add a turn back to {enemy.facing:g}°"
+        yield Mistake(path, f"'{name}' {cause}, or set loop = false", enemy.at)
 
 
 def _sound_part(table: type[Part], data: Any) -> Part | None:
@@ -172,18 +188,18 @@ class _Site:
             name = f"walls[{self.numbers[near.min()]}]"
             yield Mistake(path, f"{_written(at)} is nearer a wall, {name}, than the player's radius, {room:g} m")
 
-    def wall_across(self, begin: Place, end: Place) -> str | None:
-        found = self._buried(shapely.LineString([begin, end]), EYE_GAP / 10)
-        return found and f"walks through walls[{found[0]}] at {_written(found[1])}"
+    def wall_across(self, begin: Place, end: Place) -> tuple[int, Place] | None:
+        return self._buried(shapely.LineString([begin, end]), EYE_GAP / 10)
 
     def _buried(self, geometry: shapely.Geometry, depth: float) -> tuple[int, Place] | None:
-        """A wall that the geometry enters by more than `depth`, and where. Walls that abut count as one."""
+        """The first wall that the geometry enters by more than `depth`, and where. Walls that abut count as one."""
         near = self.tree.query(geometry, "dwithin", 2 * depth)
         if not len(near):
             return None
         inside = shapely.union_all(self.tree.geometries[near]).buffer(-depth).intersection(geometry)
         if inside.is_empty:
             return None
-        x, y = shapely.get_coordinates(inside)[0]
+        begin = shapely.get_coordinates(geometry)[0]
+        x, y = min(shapely.get_coordinates(inside), key=lambda place: math.dist(place, begin))
         wall = self.tree.query_nearest(shapely.Point(x, y)).min()
         return self.numbers[wall], (float(x), float(y))

@@ -36,6 +36,7 @@ BOUNDS = {
 class Mistake(NamedTuple):
     path: KeyPath
     cause: str
+    at: tuple[float, float] | None = None  # m: where to mark it, if not on the thing that `path` names
 
     @property
     def key(self) -> str:

@@ -13,6 +13,7 @@ from sandbox.editor import items
 from sandbox.editor.document import Document
 from sandbox.editor.handles import Handle, handles_of
 from sandbox.editor.items import Item, Place
+from sandbox.editor.patrols import Return, removed_with
 
 SNAPS = (0.25, 0.5, 1.0, 0.0)  # m; 0 is off
 FINEST = 0.01  # m that places are rounded to with snapping off
@@ -37,6 +38,7 @@ class Editor:
     def __init__(self, document: Document, tell: Callable[[str], object]) -> None:
         self.document, self.tell = document, tell
         self.snap, self.material = SNAPS[0], Material.WALL
+        self.patrol_return = Return.BACK  # of the next patrol to be drawn
         self.enemies_now: Array = np.empty((0, 2))  # where they are drawn
         self._selection: set[Item] = set()
 
@@ -95,7 +97,11 @@ class Editor:
 
     def delete(self) -> None:
         self.document.abandon()
-        if not (changes := items.deleting(self.selection)):
+        doomed = {item for item in self.selection if len(item) <= 2}
+        for step in set(self.selection) - doomed:
+            enemy = items.part_of(self.draft.level, step[:2])
+            doomed |= {(*step[:3], index) for index in removed_with(enemy, int(step[3]))}
+        if not (changes := items.deleting(doomed)):
             self.tell("A level keeps its player and its goal." if self.selection else "Select something first.")
         elif self.change(changes):
             self.select([changes[0].path[:2]] if len(changes[0].path) > 2 else [])

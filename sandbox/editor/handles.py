@@ -1,13 +1,14 @@
 """The points of a selected item that can be dragged, each with the changes that dragging it makes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from engine.level.draft import Change, Insert, Put
 from engine.level.model import Enemy, Level, Shape
 from sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
+from sandbox.editor.patrols import removed_with, visits
 
 LEAST_SIDE = 0.05  # m of a rectangle
 ANGLE_STEP, RANGE_STEP = 5, 0.25  # degrees and metres, while snapping
@@ -21,7 +22,7 @@ class Handle(NamedTuple):
     snaps: bool = True  # to the grid; the others round an angle or a length
     is_new: bool = False  # dragging it adds a corner
     item: Item | None = None  # that a click on it selects
-    removal: Change | None = None
+    removal: Sequence[Change] = ()
 
 
 def handles_of(level: Level, item: Item, snapping: bool) -> list[Handle]:
@@ -64,7 +65,7 @@ def _polygon(item: Item, shape: Shape) -> Iterator[Handle]:
     for number, ring in enumerate(rings_of(shape)):
         path = (*item, "holes", number - 1) if number else (*item, "polygon")
         for index, (x, y) in enumerate(ring.tolist()):
-            removal = Put((*path, index), None) if len(ring) > 3 else None
+            removal = [Put((*path, index), None)] if len(ring) > 3 else []
             tip = "Drag to move this corner" + ", or Shift-click to remove it" * bool(removal)
             yield Handle((x, y), tip, partial(change, Put, (*path, index)), removal=removal)
             x, y = ((ring[index] + ring[(index + 1) % len(ring)]) / 2).tolist()
@@ -72,14 +73,15 @@ def _polygon(item: Item, shape: Shape) -> Iterator[Handle]:
 
 
 def _patrol(item: Item, enemy: Enemy) -> Iterator[Handle]:
-    def move(step: Item, place: Place) -> list[Change]:
-        return [Put((*step, "to"), place)]
+    def move(index: int, place: Place) -> list[Change]:
+        return [Put((*item, "patrol", visit, "to"), place) for visit in visits(enemy, index)]
 
     for index, step in enumerate(enemy.patrol):
         if step.to and step.to != enemy.at:  # there, a drag moves the enemy
             path = (*item, "patrol", index)
             tip = f"Step {index + 1}: drag to move it, or Shift-click to remove it"
-            yield Handle(step.to, tip, partial(move, path), item=path, removal=Put(path, None))
+            removal = [Put((*item, "patrol", other), None) for other in reversed(removed_with(enemy, index))]
+            yield Handle(step.to, tip, partial(move, index), item=path, removal=removal)
 
 
 def _cone(item: Item, enemy: Enemy, snapping: bool) -> Iterator[Handle]:

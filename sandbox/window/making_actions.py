@@ -5,7 +5,7 @@ from functools import partial
 from sandbox.editor import tools
 from sandbox.editor.editor import SNAPS, Editor, Material
 from sandbox.editor.items import every_item
-from sandbox.editor.tools.patrol import add_wait
+from sandbox.editor.tools.patrol import add_wait, switch_return
 from sandbox.editor.tools.tool import Tool
 from sandbox.window.action import Action
 from sandbox.window.modes.mode import Family
@@ -32,6 +32,7 @@ MAKING_ACTIONS = {
     "patrol": _tool("W", "Walk", "Click out a patrol", tools.PatrolTool),
     "turn": _tool("U", "Turn", "Add a turn to a patrol", tools.TurnTool),
     "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(add_wait)),
+    "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round", lambda s: s.mode.run(switch_return)),
     "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
                        lambda s: setattr(s.mode.editor, "material", after(s.mode.editor.material, list(Material)))),
     "snap": _tools(("/",), "", "What places snap to",

@@ -15,7 +15,7 @@ from sandbox.draw.overlays.actors import BODY
 from sandbox.draw.text import width_of, write
 from sandbox.draw.theme import COLOURS, Colour, faded
 
-NOTE_SIZE, NOTE_WIDTH = 11.5, 420  # points
+NOTE_SIZE, NOTE_WIDTH = 11.5, 540  # points
 
 
 class Note(NamedTuple):

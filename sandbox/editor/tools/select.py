@@ -48,7 +48,7 @@ class SelectTool(Tool):
     def _take_handle(self, handle: Handle, shift: bool) -> None:
         editor = self.editor
         if shift and handle.removal:
-            editor.change([handle.removal])
+            editor.change(handle.removal)
             editor.select(item[:2] for item in self._kept)
             return
         editor.select([handle.item] if handle.item else (item[:2] for item in self._kept))

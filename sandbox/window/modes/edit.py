@@ -143,10 +143,12 @@ class EditMode(TimedMode):
         )
 
     def _note(self, mistake: Mistake, is_error: bool) -> Note | None:
+        if mistake.at:
+            return Note([np.array([mistake.at])], mistake.cause, is_error)
         path = mistake.path
         if path[0] not in (*items.SINGLES, *items.NAMES):
             return None
-        item = path[:1] if path[0] in items.SINGLES else path if "patrol" in path else path[:2]
+        item = path[:1] if path[0] in items.SINGLES else path[:2]
         return Note(self._rings(item), mistake.cause, is_error)
 
     def _pointer_at(self, pixel: Pair, point: float) -> Pointer:

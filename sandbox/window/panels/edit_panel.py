@@ -10,6 +10,8 @@ from sandbox.draw.theme import COLOURS
 from sandbox.editor.editor import SNAPS, Editor, Material
 from sandbox.editor.fields import Field, fields_of, typed_into
 from sandbox.editor.items import name_of
+from sandbox.editor.patrols import Return
+from sandbox.editor.tools.patrol import choose_return, shown_return
 from sandbox.window.modes import EditMode
 from sandbox.window.panels.table import scrolled
 from sandbox.window.widgets import SMALL, Ui, take
@@ -20,6 +22,10 @@ TOOL_ROWS = (
     ("place-enemy", "patrol", "turn", "wait"),
 )
 COMMANDS = ("undo", "redo", "duplicate", "delete", "select-all", "finish")
+RETURN_TIPS = {
+    Return.BACK: "The patrol comes back to its start by the same stops",
+    Return.ROUND: "The patrol goes straight from its last stop to its start",
+}
 FIELD_ROW = 25  # points high
 LABEL_SHARE = 0.36  # of a row, at the least
 
@@ -28,6 +34,17 @@ def draw_tools(ui: Ui, column: FRect, mode: EditMode) -> None:
     editor = mode.editor
     for names in TOOL_ROWS:
         ui.button_row(names, take(column, 24, 3))
+    row, returns = take(column, 24, 3), {kind: kind.value for kind in Return}
+    ui.text("The patrol returns", (row.left + 150, row.centery), 12, COLOURS.muted, "midright")
+    right = row.move_to(width=row.width - 160, right=row.right)
+    ui.tabs(
+        "return",
+        right,
+        returns,
+        shown_return(editor),
+        lambda kind: mode.run(partial(choose_return, kind=kind)),
+        RETURN_TIPS,
+    )
     row = take(column, 24, 3)
     materials = {material: material.value for material in Material}
     ui.tabs("material", row.move_to(width=150), materials, editor.material, partial(setattr, editor, "material"))

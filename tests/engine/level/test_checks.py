@@ -4,6 +4,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.level import limits
+from engine.level.checks import check_layout
 from tests import scenes
 from tests.scenes import rect, room
 
@@ -15,7 +16,7 @@ PLACES = {
     "player.start": lambda at: {"start": at},
     "goal.at": lambda at: {"goal": at},
     "health_packs[0].at": lambda at: {"health_packs": [{"at": at}]},
-    "enemies[0].at": lambda at: {"enemies": [{"at": at, "patrol": [{"face": 90}]}]},
+    "enemies[0].at": lambda at: {"enemies": [{"at": at, "patrol": [{"face": 90}, {"face": 0}]}]},
 }
 
 
@@ -83,3 +84,39 @@ def test_a_patrol_through_a_wall_gets_a_warning_with_the_place(wall):
 def test_the_walk_that_closes_a_loop_is_checked_too(loop, count):
     guard = {"at": (2, 5), "loop": loop, "patrol": [{"to": (2, 3)}, {"to": (2, 4)}, {"to": (8, 4)}, {"to": (8, 3)}]}
     assert len(scenes.level_file(room(walls=BLOCK, enemies=[guard])).warnings) == count
+
+
+@pytest.mark.parametrize(("begin", "end", "x"), [((1, 3), (9, 3), 4), ((9, 3), (1, 3), 8)])
+def test_there_and_back_through_walls_is_marked_once_at_the_first_collision(begin, end, x):
+    guard = {"at": begin, "patrol": [{"to": end}, {"to": begin}]}
+    [warning] = check_layout(room(walls=[*BLOCK, rect(7, 2, 1, 2)], enemies=[guard]))[1]
+    assert warning.at == pytest.approx((x, 3), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("patrol", "words"),
+    [
+        ([{"to": (8, 1)}], "walks to (8, 1) once, and stays; add a step back to (2, 1)"),
+        ([{"to": (8, 1)}, {"wait": 2}, {"face": 90}, {"to": (8, 1)}], "walks to (8, 1) once"),
+        ([{"face": 90}, {"wait": 1}, {"face": 450}], "turns to 90° once, and stays; add a turn back to 0°"),
+    ],
+)
+def test_a_looping_patrol_that_stands_still_after_its_first_lap_gets_a_warning(patrol, words):
+    [warning] = scenes.level_file(room(enemies=[{"at": (2, 1), "patrol": patrol}])).warnings
+    assert f"enemies[0].patrol: 'e1' {words}" in warning
+    assert scenes.level_file(room(enemies=[{"at": (2, 1), "patrol": patrol, "loop": False}])).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "patrol",
+    [
+        [],
+        [{"wait": 1}],
+        [{"face": 360}],
+        [{"to": (2, 1)}],
+        [{"to": (8, 1)}, {"to": (8, 5)}],
+        [{"face": 9}, {"face": 0}],
+    ],
+)
+def test_a_patrol_that_keeps_moving_or_never_moves_gets_no_warning(patrol):
+    assert scenes.level_file(room(enemies=[{"at": (2, 1), "patrol": patrol}])).warnings == ()

@@ -24,6 +24,7 @@ KEYS_BEFORE = {
     **{name: ["T", "→"] for name in ("fight", "death", "pickup", "solution", "colour")},
 }
 TABS = (
+    "return",
     "ending",
     "deed",
     "colour",

@@ -60,7 +60,7 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
     type_in(driver, "health", "45")
     driver.press("Ctrl+S")
 
-    patrol = [{"to": [14, 14]}, {"wait": 1}, {"face": 180}]
+    patrol = [{"to": [14, 14]}, {"wait": 1}, {"face": 180}, {"to": [14, 6]}]
     assert driver.state.document.saved.data == {
         "format": 1,
         "name": "Untitled level",
@@ -175,3 +175,22 @@ def test_an_attempt_is_played_advised_saved_and_reopened(open_window, tmp_path):
     driver.press("U")
     (run,) = open_window(tmp_path / "level-attempt-1").settle().state.results.analysis.batch.playthroughs
     assert np.allclose(run.points.tolist(), mode.run.points.tolist(), atol=1e-4)
+
+
+def test_a_patrol_is_switched_between_back_and_round_and_its_collision_is_marked(open_window):
+    driver = open_window(scenes.room((16, 10), (1, 9), (15, 9), walls=[scenes.rect(5, 4, 2, 2)])).settle()
+    driver.press("E", "D")
+    click(driver, (2, 1))
+    driver.press("W")
+    click(driver, (10, 1), (10, 9))
+
+    def stops():
+        return [step.to for step in driver.state.document.draft.level.enemies[0].patrol]
+
+    assert stops() == [(10, 1), (10, 9), (10, 1), (2, 1)] and not driver.state.mode.scene().sketch.notes
+    driver.click("return", 1)
+    assert stops() == [(10, 1), (10, 9), (2, 1)]
+    [note] = driver.state.mode.scene().sketch.notes
+    assert note.rings[0][0] == pytest.approx((7, 6), abs=0.01)
+    driver.press("Ctrl+R")
+    assert stops() == [(10, 1), (10, 9), (10, 1), (2, 1)]
