@@ -158,7 +158,7 @@ def render(
     output: Annotated[Path, PATH, Parameter(alias="-o")],
     show: Show = "playthrough",
     heat: Annotated[tuple[HeatName, ...], Parameter(show_default=False)] = (),
-    overlay: tuple[OverlayName, ...] = ("cones",),
+    overlay: Annotated[tuple[OverlayName, ...], Parameter(show_default=False)] = (),
     search: OptionalWhole = None,
     death: bool = False,
     time: float | None = None,
@@ -179,8 +179,8 @@ def render(
         level: A level file, a map, a bundled level's name, or a folder of saved results.
         output: A .png for a picture; a .gif or .webp for an animation.
         show: What to draw.
-        heat: A heat map to draw under it. May be repeated.
-        overlay: What to draw of the enemies. May be repeated.
+        heat: A heat map to draw under it. May be repeated. player-deaths counts alarms too.
+        overlay: What to draw of the enemies. May be repeated. By default cones, and with --show level routes too.
         search: The number of the search to show. By default, one with fights and packs.
         death: Show that search's way to a dead state, not to the goal.
         time: The second that a picture shows, or at which an animation ends.

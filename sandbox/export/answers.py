@@ -11,15 +11,14 @@ from planner.results.summary import Summary
 from planner.routes.routes import Routes
 from planner.routes.summary import summarize_routes
 from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.overlays.proof import ProofAnswer
 from sandbox.draw.overlays.routes import RoutesAnswer
 from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.export.picture import WIDTH, Easel, png_of
+from sandbox.export.proof_picture import proof_png, proof_scene
 from sandbox.export.report.page import REPORT
 from sandbox.export.report.searches import searches_report
 from sandbox.wording import settings_line, why_no_path
 from sandbox.wording.heat import HEAT_WORDS
-from sandbox.wording.proof import verdict_line
 from sandbox.wording.routes import routes_line
 
 HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
@@ -40,13 +39,13 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
         files[name] = png_of(easel.image(heat[-1], (not layer.counts.any() and why_no_path(summary)) or caption))
 
     easel = Easel(painter, WIDTH, None, legends=0)
-    of_proof, of_routes = (Scene(analysis.occupancy, answer=it) for it in (ProofAnswer(proof), RoutesAnswer(found)))
+    of_routes = Scene(analysis.occupancy, answer=RoutesAnswer(found))
     about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
         HEAT_TABLE: b"".join(heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, maps.cell)),
         PROOF: summary_json(proved).encode(),
-        PROOF_PICTURE: png_of(easel.image(of_proof, verdict_line(proved))),
+        PROOF_PICTURE: proof_png(painter, proof),
         ROUTES: summary_json(routes).encode(),
         ROUTES_PICTURE: png_of(easel.image(of_routes, about_routes)),
-        REPORT: searches_report(painter, (summary, heat), (proved, of_proof), (routes, of_routes)),
+        REPORT: searches_report(painter, (summary, heat), (proved, proof_scene(proof)), (routes, of_routes)),
     }

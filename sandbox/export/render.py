@@ -40,7 +40,7 @@ class _Subject:
     def __init__(self, analysis: Analysis, request: RenderRequest) -> None:
         self.analysis, self.request, self.summary = analysis, request, summarize(analysis)
         self.maps, self.kinds = HeatMaps(analysis), [Heat(name) for name in dict.fromkeys(request.heat)]
-        overlays = frozenset(Overlay(name) for name in request.overlays if name != "none")
+        overlays = frozenset(Overlay(name) for name in request.drawn_overlays if name != "none")
         self.scene, self.trace = Scene(analysis.occupancy, overlays=overlays), None
         if request.around is None:
             self.scene = replace(self.scene, heat=tuple(heat_layer(self.maps, kind) for kind in self.kinds))

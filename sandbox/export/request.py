@@ -23,7 +23,7 @@ class RenderRequest:
     output: Path
     show: Show = "playthrough"
     heat: tuple[HeatName, ...] = ()
-    overlays: tuple[OverlayName, ...] = ("cones",)
+    overlays: tuple[OverlayName, ...] = ()  # none for the usual ones
     search: int | None = None
     death: bool = False
     time: float | None = None
@@ -70,6 +70,10 @@ class RenderRequest:
             ("speed", self.speed is not None and not self.is_animation, "in a .png"),
         )
         return [f"--{name} does nothing {when}" for name, idle, when in options if idle]
+
+    @property
+    def drawn_overlays(self) -> tuple[OverlayName, ...]:
+        return self.overlays or (("cones", "routes") if self.show == "level" else ("cones",))
 
     @property
     def is_animation(self) -> bool:

@@ -166,7 +166,7 @@ ACTIONS = {
     "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order", lambda s: s.ask(**vars(Query()))),
 
     "fight": _tree(("J",), "Fight", "Jump to the next fight", lambda s: s.mode.jump(FIGHTS, "fight")),
-    "death": _tree(("D",), "Death", "Jump to the next death", lambda s: s.mode.jump(DEATHS, "dead state")),
+    "death": _tree(("D",), "Death", "Jump to the next death or alarm", lambda s: s.mode.jump(DEATHS, "dead state")),
     "pickup": _tree(("H",), "Pickup", "Jump to the next pickup", lambda s: s.mode.jump(PICKUPS, "pickup")),
     "solution": _tree(("L",), "Solution", "Jump to the solution", lambda s: s.mode.jump_to_solution()),
     "colour": _tree(("B",), "", "Colour edges by time or health",

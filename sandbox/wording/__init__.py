@@ -86,7 +86,7 @@ def search_findings(summary: Summary) -> list[Finding]:
     found = f"{summary['successes']:,} of {summary['searches']:,}; {interval_of(ratio)}"
     return [
         Finding("Success ratio", percent(ratio["share"]), found if summary["searches"] else ""),
-        Finding("Dead states", f"{summary['deaths']:,}", "branches tried in all trees, not a death rate"),
+        Finding("Dead states", f"{summary['deaths']:,}", "deaths and alarms in all trees, not a death rate"),
         Finding("Samples used", figure(samples["median"]), f"median; {samples['total']:,} in all"),
     ]
 

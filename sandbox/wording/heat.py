@@ -15,7 +15,9 @@ class HeatWords(NamedTuple):
 HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
     Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
     Heat.PLAYER_DEATHS: HeatWords(
-        "Player deaths", "dead states per cell", "Where branches of the trees died or raised an alarm"
+        "Deaths, alarms",
+        "dead states per cell",
+        "Where the player died or raised an alarm, in any branch",
     ),
     Heat.COMBAT: HeatWords("Combat", "fights begun per cell", "Where the player is first seen"),
     Heat.ENEMY_DEATHS: HeatWords("Enemy deaths", "kills per cell", "Where enemies fall"),

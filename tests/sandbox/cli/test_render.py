@@ -130,3 +130,11 @@ def test_bad_requests_are_refused_and_write_nothing(command, arguments, message)
     status, _, errors = command("render", "simple-weak-enemy", "--searches", 40, *arguments)
     assert status == 2 and message in errors
     assert list(Path().iterdir()) == []
+
+
+def test_a_picture_of_the_level_draws_its_patrols(picture):
+    usual = picture("--show", "level", level="museum")
+    assert np.array_equal(
+        usual, picture("--show", "level", "--overlay", "cones", "--overlay", "routes", level="museum")
+    )
+    assert not np.array_equal(usual, picture("--show", "level", "--overlay", "cones", level="museum"))
