@@ -1,5 +1,6 @@
 """A proof as its summary holds it."""
 
+from engine.level.director_parts import director_keys
 from planner.proof.answers import Proof
 from planner.results.summary import RESULTS_FORMAT, Summary, rounded
 
@@ -16,6 +17,7 @@ def summarize_proof(proof: Proof) -> Summary:
         "format": RESULTS_FORMAT,
         "level": level.name,
         "level_fingerprint": level.fingerprint,
+        "unplayed": director_keys(level),
         "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
         "sweep_cell": rounded(proof.front.cell) if proof.front else None,
         "stealth": proof.stealth,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
+from engine.level.director_parts import director_keys
 from engine.playthrough import DECIMALS, Playthroughs
 from engine.rules.world import World
 from planner.results.analysis import Analysis
@@ -47,6 +48,7 @@ def summarize(analysis: Analysis) -> Summary:
         "format": RESULTS_FORMAT,
         "level": level.name,
         "level_fingerprint": level.fingerprint,
+        "unplayed": director_keys(level),
         "style": settings.style,
         "by_hand": analysis.by_hand,
         "seed": settings.seed,

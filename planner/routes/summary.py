@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.level.director_parts import director_keys
 from planner.results.analysis import Analysis
 from planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
 from planner.routes.routes import Route, Routes
@@ -12,6 +13,7 @@ def summarize_routes(found: Routes) -> Summary:
     return {
         "format": RESULTS_FORMAT,
         "level": analysis.level.name,
+        "unplayed": director_keys(analysis.level),
         "style": analysis.settings.style,
         "seed": analysis.settings.seed,
         "searches": len(analysis.batch.searches),

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from engine.level.director_parts import director_keys
 from engine.level.model import Level
 from planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
 from planner.settings import Settings
 from planner.studies.trials import Crew, Found, Trial, all_found
+from planner.studies.unplayed import require_stealth_level
 
 
 def _slack(proof: Summary) -> float | None:
@@ -60,7 +62,8 @@ def check(levels: Sequence[Level], settings: Settings | None = None, crew: Crew 
     """Each level on its own grid, as `analyze` and `prove` take it. Only what its table needs is worked out."""
     settings, trials = settings or Settings(), []
     for index, level in enumerate(levels):
-        keys = level.expect.stated.keys()
+        if keys := level.expect.stated.keys():
+            require_stealth_level(level, index)
         searches = settings if keys & FROM_SEARCHES else None
         trials.append(Trial(index, level, searches, bool(keys & FROM_PROOF), with_slack="least_slack" in keys))
     return list(map(_checked, levels, all_found(trials, crew or Crew())))
@@ -78,6 +81,7 @@ def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Seque
         {
             "name": name,
             "level": one.level.name,
+            "unplayed": director_keys(one.level),
             "passed": one.passed,
             "expectations": [
                 {

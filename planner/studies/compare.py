@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.errors import InputError
+from engine.level.director_parts import differing_director_keys
 from engine.level.model import Grid, Level
 from planner.results.analysis import Analysis
 from planner.results.heat import Heat
@@ -12,6 +13,7 @@ from planner.settings import Settings
 from planner.studies.difference import Difference, difference, summarize_difference
 from planner.studies.grid import grid_of, on_grid, shared_grid
 from planner.studies.trials import Crew, Searched, Trial, all_found, searched_in
+from planner.studies.unplayed import require_stealth_comparison
 
 MOST_COMPARED = 26  # a letter for each
 HEAT_KINDS = (Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
@@ -63,6 +65,7 @@ def compare(
     crew = crew or Crew()
     saved = {index: variant for index, variant in enumerate(variants) if isinstance(variant, Analysis)}
     levels = [one if isinstance(one, Level) else on_grid(one.level, grid_of(one.occupancy)) for one in variants]
+    require_stealth_comparison(levels)
     if settings is None:
         settings = own_settings(variants)
     elif isinstance(settings, Settings):
@@ -96,6 +99,7 @@ def summarize_comparison(comparison: Comparison) -> Summary:
             "own_grid": side.own_grid.model_dump(),
             "figures": side.searched.measures.estimates(),
             "difference": side.difference and summarize_difference(side.difference),
+            "unplayed_differences": differing_director_keys(comparison.sides[0].level, side.level),
             "proof": side.proof,
             "summary": side.searched.summary,
         }

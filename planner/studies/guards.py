@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
+from engine.level.director_parts import director_keys
 from engine.level.model import Grid, Level
 from planner.proof.answers import Reason, Stealth
 from planner.results.summary import RESULTS_FORMAT, Summary
@@ -11,6 +12,7 @@ from planner.studies.difference import Difference, difference, summarize_differe
 from planner.studies.grid import on_grid, shared_grid
 from planner.studies.measures import Figure, Measures
 from planner.studies.trials import Crew, Trial, all_found, run_trials
+from planner.studies.unplayed import require_stealth_level
 
 
 class Effect(StrEnum):
@@ -52,6 +54,7 @@ class Ranking:
 def rank_guards(
     level: Level, settings: Settings | None = None, crew: Crew | None = None, *, with_proof: bool = True
 ) -> Ranking:
+    require_stealth_level(level)
     settings, crew = settings or Settings(), crew or Crew()
     grid = shared_grid([level], crew.earlier)  # a removal never needs a longer horizon
     whole = _with_names(on_grid(level, grid))
@@ -114,6 +117,7 @@ def summarize_ranking(ranking: Ranking) -> Summary:
     return {
         "format": RESULTS_FORMAT,
         "level": ranking.level.name,
+        "unplayed": director_keys(ranking.level),
         **asdict(ranking.settings),
         "grid": ranking.grid.model_dump(),
         "stealth": ranking.stealth,

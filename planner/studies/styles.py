@@ -12,10 +12,12 @@ from planner.search.styles import STYLES
 from planner.settings import Settings
 from planner.studies.measures import measure
 from planner.studies.trials import Crew
+from planner.studies.unplayed import require_stealth_level
 
 
 def analyze_styles(level: Level, settings: Settings | None = None, crew: Crew | None = None) -> dict[str, Analysis]:
     """By style, on one grid and with one set of seeds. They run on this machine, whatever the crew's executor."""
+    require_stealth_level(level)
     return {analysis.settings.style: analysis for analysis in _analyses(level, settings or Settings(), crew or Crew())}
 
 
@@ -37,5 +39,5 @@ def _analyses(level: Level, settings: Settings, crew: Crew) -> Iterator[Analysis
 def summarize_styles(analyses: Mapping[str, Analysis], proof: Summary | None = None) -> Summary:
     styles = {style: summarize(one) | {"figures": measure(one).estimates()} for style, one in analyses.items()}
     first = next(iter(styles.values()))
-    shared = {key: first[key] for key in ("level", "seed", "searches", "samples", "grid")}
+    shared = {key: first[key] for key in ("level", "unplayed", "seed", "searches", "samples", "grid")}
     return {"format": RESULTS_FORMAT, **shared, "proof": proof, "styles": styles}

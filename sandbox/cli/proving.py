@@ -10,11 +10,12 @@ from planner.proof.summary import summarize_proof
 from planner.results.saving import Maker, check_results_folder, summary_json
 from planner.results.summary import Summary
 from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
+from sandbox.cli.report import print_title
 from sandbox.cli.tables import console, table
 from sandbox.inputs import protect_inputs
 from sandbox.sources import Source
 from sandbox.warmup import Kernels
-from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_line, verdict_title
+from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 
 PICTURE = "proof.png"
 COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECIDED: "yellow"}
@@ -31,7 +32,7 @@ def prove_level(target: str, out: Path | None, as_json: bool) -> None:
         proof = prove(source.level_file.level)
     summary = summarize_proof(proof)
     if out:
-        save_proof(out, source.level_file, proof, {PICTURE: _picture(source, proof, summary)})
+        save_proof(out, source.level_file, proof, {PICTURE: _picture(source, proof)})
     if as_json:
         sys.stdout.write(summary_json(summary))
     else:
@@ -40,18 +41,16 @@ def prove_level(target: str, out: Path | None, as_json: bool) -> None:
         remark(f"The verdict{', the unseen playthroughs' * bool(proof.witness)} and the picture are in {out}.")
 
 
-def _picture(source: Source, proof: Proof, summary: Summary) -> bytes:
-    from sandbox.draw.overlays.proof import ProofAnswer
-    from sandbox.draw.scene import Painter, Scene
-    from sandbox.export.picture import WIDTH, Easel, png_of
+def _picture(source: Source, proof: Proof) -> bytes:
+    from sandbox.draw.scene import Painter
+    from sandbox.export.proof_picture import proof_png
 
-    easel = Easel(Painter(source.level_file.level, source.folder), WIDTH, None, legends=0)
-    return png_of(easel.image(Scene(proof.occupancy, answer=ProofAnswer(proof)), verdict_line(summary)))
+    return proof_png(Painter(source.level_file.level, source.folder), proof)
 
 
 def _print_verdict(summary: Summary) -> None:
     out = console()
-    out.print(summary["level"], style="bold")
+    print_title(out, summary["level"], summary["unplayed"])
     out.print(f"\n{verdict_title(summary)}.", style=f"bold {COLOURS[summary['stealth']]}")
     out.print(verdict_detail(summary), soft_wrap=True)
     if line := slack_line(summary):

@@ -19,6 +19,7 @@ from sandbox.wording import (
     settings_line,
     why_no_path,
 )
+from sandbox.wording.unplayed import unplayed_line
 
 MOST_ENEMY_ROWS = 20
 
@@ -26,7 +27,7 @@ MOST_ENEMY_ROWS = 20
 def print_report(summary: Summary, lead: Sequence[str] = ()) -> None:
     """`lead` is lines that go before all findings."""
     out = console()
-    out.print(summary["level"], style="bold")
+    print_title(out, summary["level"], summary["unplayed"])
     out.print(f"{settings_line(summary)}, horizon {summary['grid']['horizon']:g} s")
     if lead:
         out.print("\n".join(["", *lead]), style="bold", soft_wrap=True)
@@ -39,6 +40,13 @@ def print_report(summary: Summary, lead: Sequence[str] = ()) -> None:
     out.print("\nThe search (these describe the planner more than the level)", style="bold")
     print_findings(out, [*search_findings(summary), budget_finding(summary)])
     out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
+
+
+def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
+    """The heading of searches or a proof. `unplayed` is the level's `director_keys`."""
+    out.print(title, style="bold", soft_wrap=True)
+    if unplayed:
+        out.print(unplayed_line(unplayed), style="yellow", soft_wrap=True)
 
 
 def print_findings(out: Console, findings: Iterable[Finding]) -> None:

@@ -13,6 +13,7 @@ from planner.routes.summary import summarize_routes
 from planner.settings import Settings
 from sandbox.cli.commands import analysed, check_out, save_all, warn_of_idle_settings
 from sandbox.cli.feedback import opened, remark
+from sandbox.cli.report import print_title
 from sandbox.cli.tables import console, table
 from sandbox.wording import settings_line, why_no_path
 from sandbox.wording.routes import (
@@ -57,7 +58,7 @@ def _options(settings: Settings) -> list[str]:
 def _print_routes(summary: Summary, routes: Summary, source: list[str]) -> None:
     """`source` is the arguments that give these playthroughs again."""
     out = console()
-    out.print(summary["level"], style="bold")
+    print_title(out, summary["level"], summary["unplayed"])
     out.print(settings_line(summary), end="\n\n")
     if not routes["routes"]:
         out.print(f"There are no routes. {why_no_path(summary) or ''}", style="yellow", soft_wrap=True)

@@ -10,6 +10,7 @@ from sandbox.draw.legend import legends_height
 from sandbox.draw.scene import Painter, Scene
 from sandbox.draw.text import write
 from sandbox.draw.theme import COLOURS
+from sandbox.wording.unplayed import stealth_title
 
 WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
@@ -29,7 +30,9 @@ class Easel:
         self.camera = Camera.fitted(size, level, margins, tilt)
 
     def image(self, scene: Scene, caption: str) -> Image.Image:
-        return headed(self.painter.paint(scene, self.camera, self.point), self.painter.level.name, caption, self.point)
+        level = self.painter.level
+        title = level.name if scene.arena else stealth_title(level.name, level)
+        return headed(self.painter.paint(scene, self.camera, self.point), title, caption, self.point)
 
 
 def headed(surface: pygame.Surface, title: str, caption: str, point: float) -> Image.Image:

@@ -5,11 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.level.draft import Draft
+from engine.level.mistakes import LevelError
 from planner.results.analysis import Analysis
 from planner.results.heat import Heat
 from planner.studies.compare import compare
 from planner.studies.difference import Difference
 from planner.studies.trials import Crew
+from planner.studies.unplayed import require_stealth_comparison
 from sandbox.draw.overlays.difference import DifferenceAnswer
 from sandbox.window.analyst import Analyst, Results
 from sandbox.window.study import Inquiry
@@ -55,7 +57,16 @@ class Baseline:
         """Before and after, once both are whole."""
         analyst, before = self.state.analyst, self.results
         after = analyst.results if analyst.is_complete and self.state.follower.is_current else None
-        return (before.analysis, after.analysis) if before and after else None
+        return (before.analysis, after.analysis) if before and after and not self.refusal else None
+
+    @property
+    def refusal(self) -> str:
+        """Why the edits are no question of stealth. Empty if they are."""
+        try:
+            require_stealth_comparison([self.document.saved.level, self.document.draft.level])
+        except LevelError:
+            return "The Director's play is not compared."
+        return ""
 
     @property
     def obstacle(self) -> str:
@@ -63,6 +74,8 @@ class Baseline:
         analyst, now = self._analyst, self.state.analyst
         if self.document.draft.faults[0]:
             return "Mend the mistake to compare."
+        if self.refusal:
+            return self.refusal
         if not (now.busy or now.is_complete):
             return "The searches must finish to compare."
         return "The saved level cannot be analysed." if analyst and analyst.has_failed else self.inquiry.fault

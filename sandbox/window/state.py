@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import pygame
 
 from engine.errors import InputError
+from engine.level.director_parts import is_directors_level
 from engine.level.file import LevelFile
 from engine.level.model import Level
 from planner.results.heat import Heat
@@ -154,7 +155,7 @@ class State:
         self._forget_heat()
         for mode in self.modes:
             mode.open()
-        if source.holds_runs or (not source.results and self.level.loot_spots and not self.level.enemies):
+        if source.holds_runs or (not source.results and is_directors_level(self.level)):
             self.mode = self._find(DirectorMode)
         elif source.results and self.mode.family != Family.SEARCH:
             self.mode = self._find(PlaythroughMode)

@@ -10,16 +10,19 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
+from engine.level.director_parts import stealth_parts
 from engine.level.fields import Table
 from engine.level.file import examined
 from engine.level.mistakes import KeyPath
 from engine.level.model import Level
+from planner.studies.unplayed import ADVICE
 
 MOST_POINTS = 2_000
 LISTS = ("health_packs", "walls", "zones")
 NOT_SWEPT = {
     "grid": "all points of a sweep share one grid, so set it in the level",
-    **dict.fromkeys(("director", "loot_spots", "background", "expect", "name", "format"), "no search depends on it"),
+    **dict.fromkeys(("director", "loot_spots"), f"only the Director reads it, and {ADVICE}"),
+    **dict.fromkeys(("background", "expect", "name", "format"), "no search depends on it"),
 }
 
 
@@ -129,7 +132,19 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
             raise InputError(f"{point_name(chosen)}: {errors[0].key}: {errors[0].cause}")
         # The points share all that they leave alone.
         points.append((chosen, level.model_copy(update={key: getattr(variant, key) for key in touched})))
+    if "zones" in touched:
+        _require_stealth_differences(points)
     return points
+
+
+def _require_stealth_differences(points: Sequence[tuple[dict[str, Any], Level]]) -> None:
+    """Of the zones, searches read only those of cover."""
+    firsts: dict[object, tuple[dict[str, Any], Level]] = {}
+    for chosen, level in points:
+        values, first = firsts.setdefault(stealth_parts(level), (chosen, level))
+        if first.zones != level.zones:
+            cause = f"differs from {point_name(values)} only in a zone for the Director, and {ADVICE}"
+            raise InputError(f"{point_name(chosen)}: {cause}")
 
 
 def point_name(values: Mapping[str, Any]) -> str:

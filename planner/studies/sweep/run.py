@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
+from engine.level.director_parts import director_keys
 from engine.level.model import Grid, Level
 from planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from planner.settings import Settings
@@ -15,6 +16,7 @@ from planner.studies.grid import VariantError, on_grid, shared_grid
 from planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from planner.studies.sweep.journal import Journal, key_of
 from planner.studies.trials import Crew, Found, Trial, run_trials
+from planner.studies.unplayed import require_stealth_level
 
 PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive")
 
@@ -53,6 +55,7 @@ def sweep(
     with_proof: bool = True,
 ) -> Sweep:
     """Each point is noted in `folder` as it finishes, and one that is found there is not run again."""
+    require_stealth_level(plan.level)
     settings, crew, journal = settings or Settings(), crew or Crew(), Journal(Path(folder) if folder else None)
     try:
         grid = shared_grid([level for _, level in plan.points], crew.earlier)
@@ -82,6 +85,7 @@ def summarize_sweep(swept: Sweep) -> Summary:
     return {
         "format": RESULTS_FORMAT,
         "level": swept.level.name,
+        "unplayed": director_keys(swept.level),
         **asdict(swept.settings),
         "grid": swept.grid.model_dump(),
         "axes": {axis.path: [*map(jsonable, axis.values)] for axis in swept.axes},

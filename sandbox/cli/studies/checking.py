@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from engine.errors import InputError
+from engine.level.director_parts import director_keys
 from planner.results.saving import summary_json
 from planner.settings import Settings
 from planner.studies.check import Checked, check, summarize_checks
 from sandbox.cli.feedback import opened_level, remark
+from sandbox.cli.report import print_title
 from sandbox.cli.studies.running import crew_for
 from sandbox.cli.tables import console, table
 from sandbox.sources import Source
@@ -48,7 +50,7 @@ def _all_opened(targets: Sequence[str]) -> list[Source]:
 def _print(targets: Sequence[str], checks: Sequence[Checked]) -> None:
     out = console()
     for target, checked in zip(targets, checks, strict=True):
-        out.print(target, style="bold", soft_wrap=True)
+        print_title(out, target, director_keys(checked.level))
         if checked.expectations:
             rows = table("", "Key", "Expected", "Found", labels=2)
             for each in checked.expectations:

@@ -3,10 +3,12 @@
 import sys
 from dataclasses import asdict
 
+from engine.level.director_parts import director_keys
 from planner.results.saving import summary_json
 from planner.settings import Settings
 from planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranking
 from sandbox.cli.feedback import opened_level
+from sandbox.cli.report import print_title
 from sandbox.cli.studies.running import crew_for, print_rows
 from sandbox.cli.tables import console
 from sandbox.wording import percent, settings_line
@@ -27,7 +29,7 @@ def guards(
 
 def _print(ranking: Ranking) -> None:
     out = console()
-    out.print(ranking.level.name, style="bold")
+    print_title(out, ranking.level.name, director_keys(ranking.level))
     out.print(f"{settings_line(asdict(ranking.settings))}, horizon {ranking.grid.horizon:g} s", end="\n\n")
     if not ranking.removals:
         out.print("It has no enemies or packs to remove.")

@@ -16,6 +16,7 @@ from planner.settings import Settings
 from planner.studies.styles import analyze_styles, summarize_styles
 from sandbox.cli import commands
 from sandbox.cli.feedback import opened_level, remark
+from sandbox.cli.report import print_title
 from sandbox.cli.studies.running import check_out, crew_for, print_figures
 from sandbox.cli.tables import console
 from sandbox.sources import Source
@@ -66,7 +67,7 @@ def _saved(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> Summa
 
 def _print(summary: Summary) -> None:
     out = console()
-    out.print(summary["level"], style="bold")
+    print_title(out, summary["level"], summary["unplayed"])
     out.print(styles_line(summary))
     if summary["proof"]:
         out.print(f"\n{verdict_line(summary['proof'])}", style="bold")

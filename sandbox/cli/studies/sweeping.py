@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
+from engine.level.director_parts import director_keys
 from planner.results.saving import summary_json
 from planner.settings import Settings
 from planner.studies.sweep.axes import parse_set
 from planner.studies.sweep.journal import JOURNAL
 from planner.studies.sweep.run import Sweep, plan_sweep, summarize_sweep, sweep
 from sandbox.cli.feedback import opened_level, remark
+from sandbox.cli.report import print_title
 from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
 from sandbox.cli.tables import console
 from sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
@@ -68,7 +70,7 @@ def _values(sets: Sequence[str]) -> dict[str, list[Any]]:
 
 def _print(swept: Sweep) -> None:
     out, rows = console(), sweep_rows(swept)
-    out.print(swept.level.name, style="bold")
+    print_title(out, swept.level.name, director_keys(swept.level))
     points = counted(len(swept.points), "point")
     out.print(f"{points}, each with {settings_line(asdict(swept.settings))}, horizon {swept.grid.horizon:g} s")
     print_figures(out, rows[: MOST_ROWS + 1], labels=len(swept.axes))

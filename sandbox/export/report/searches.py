@@ -32,6 +32,7 @@ from sandbox.wording.routes import (
     routes_line,
     variety_line,
 )
+from sandbox.wording.unplayed import unplayed_line
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {
@@ -53,6 +54,7 @@ def searches_report(
     summary, heat = searched
     grid = "horizon {horizon:g} s, cells of {cell:g} m".format(**summary["grid"])
     findings = [*_of_the_proof(proof[0]), *_of_the_playthroughs(summary, routes[0]), *_of_the_enemies(summary)]
+    findings[:0] = unplayed_statements(summary)
     played = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
     packs = [
@@ -69,6 +71,10 @@ def searches_report(
         Section("The search", [SEARCH_NOTE, Figures([*search_findings(summary), budget_finding(summary)])]),
     ]
     return page(summary["level"], f"{settings_line(summary)}; {grid}", findings, sections)
+
+
+def unplayed_statements(summary: Summary) -> list[Statement]:
+    return [Statement("Bear in mind", line, Tone.WARNING)] if (line := unplayed_line(summary["unplayed"])) else []
 
 
 def _of_the_proof(proof: Summary) -> Iterator[Statement]:

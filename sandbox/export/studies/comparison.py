@@ -20,6 +20,7 @@ from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from sandbox.wording.heat import HEAT_WORDS
 from sandbox.wording.studies import comparison as words
 from sandbox.wording.studies.figures import map_line
+from sandbox.wording.unplayed import stealth_title
 
 COMPARISON = "comparison.json"
 MAPS_NOTE = (
@@ -50,7 +51,7 @@ def comparison_files(comparison: Comparison, folders: Sequence[Path]) -> dict[st
         easel, label = Easel(Painter(side.level, folder), WIDTH, None, legends=1), words.label_of(comparison, side)
         for name, scene, caption in _scenes(comparison, index, [each[index] for each in layers.values()]):
             surface = easel.painter.paint(scene, easel.camera, easel.point)
-            files[name] = png_of(headed(surface, label, caption, easel.point))
+            files[name] = png_of(headed(surface, stealth_title(label, side.level), caption, easel.point))
             pictures[name] = scene_picture(easel.painter, scene, f"{label}. {caption}", HALF_WIDTH)
     summary = summary_json(summarize_comparison(comparison))
     return files | {COMPARISON: summary.encode(), REPORT: _page(comparison, pictures)}

@@ -11,7 +11,7 @@ from sandbox.draw.overlays.cells import heat_layer
 from sandbox.draw.scene import Overlay, Painter, Scene
 from sandbox.export.report.page import Gallery, Section, Statement, Table, page
 from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from sandbox.export.report.searches import VERDICT_TONES
+from sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
 from sandbox.wording.proof import slack_line, verdict_detail, verdict_title
 from sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
@@ -20,7 +20,8 @@ def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Pa
     """`summary` has a proof, and `folder` is the level's."""
     proof, (headings, *rows) = summary["proof"], style_rows(summary)
     detail = f"{verdict_detail(proof)} {slack_line(proof)}"
-    findings = [Statement(f"{verdict_title(proof)}.", detail, VERDICT_TONES[proof["stealth"]])]
+    findings = unplayed_statements(summary)
+    findings += [Statement(f"{verdict_title(proof)}.", detail, VERDICT_TONES[proof["stealth"]])]
     findings += map(Statement, style_findings(summary))
     maps = {style: HeatMaps(analysis) for style, analysis in analyses.items() if len(analysis.batch.playthroughs)}
     top = max((heat_layer(each, Heat.MOVEMENT).top for each in maps.values()), default=None)

@@ -24,6 +24,7 @@ from sandbox.draw.theme import COLOURS
 from sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
 from sandbox.wording import figure, settings_line
 from sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
+from sandbox.wording.unplayed import stealth_title
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels
@@ -86,7 +87,7 @@ def sweep_chart(swept: Sweep) -> bytes:
         draw_chart(surface, card, across, chart, 1)
     caption = f"Means with 95% intervals. At each point, {settings_line(asdict(swept.settings))}."
     caption += f" The key names {len(entries)} of {len(lines):,} lines." * (0 < len(entries) < len(lines))
-    return png_of(headed(surface, swept.level.name, caption, 1))
+    return png_of(headed(surface, stealth_title(swept.level.name, swept.level), caption, 1))
 
 
 def across_of(axis: Axis) -> tuple[Across, Array]:

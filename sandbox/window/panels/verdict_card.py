@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
+from engine.level.director_parts import is_directors_level
 from planner.proof.answers import Reason, Stealth
 from planner.results.summary import Summary
 from sandbox.draw.theme import COLOURS
@@ -11,6 +12,7 @@ from sandbox.window.modes.questions import StealthMode
 from sandbox.window.widgets import SMALL, Ui
 from sandbox.wording import figure, some_of
 from sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
+from sandbox.wording.unplayed import NOT_PLAYED
 
 INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
 
@@ -25,11 +27,14 @@ def draw_verdict(ui: Ui, card: FRect) -> None:
         if slack := slack_figure(summary).replace("at least ", "≥ ") or "…" * (not verdict.proven):
             value = ui.text(slack, (inner.right, first[1]), 15, anchor="midright", bold=True)
             ui.text("slack", (value.left - 5, first[1] + 1), SMALL, COLOURS.muted, "midright")
-        if saved and _in_brief(saved) != _in_brief(summary):
+        if is_directors_level(ui.state.level):
+            ui.text(NOT_PLAYED, second, SMALL, COLOURS.warning, most=room)
+        elif saved and _in_brief(saved) != _in_brief(summary):
             ui.text(f"When saved: {_in_brief(saved)}", second, SMALL, COLOURS.accent, most=room)
         else:
             ui.text(_reason(summary), second, SMALL, COLOURS.muted, most=room)
         tip = [verdict_title(summary), verdict_detail(summary), *filter(None, [slack_line(summary)])]
+        tip += [NOT_PLAYED] * bool(summary["unplayed"])
     else:
         title = "Proving stealth…" if verdict.is_coming else "Stealth is not worked out"
         before = f"Before this edit: {_in_brief(verdict.last)}" if verdict.last else ""

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from string import ascii_uppercase
 
+from engine.level.director_parts import differing_director_keys, director_keys
 from planner.studies.compare import Comparison, Side
 from planner.studies.difference import RISK
 from planner.studies.measures import KILL_MIX, Figure
+from planner.studies.unplayed import part_names
 from sandbox.wording import figure, settings_line
 from sandbox.wording.studies.figures import (
     FIGURE_WORDS,
@@ -17,6 +19,7 @@ from sandbox.wording.studies.figures import (
     stealth_cell,
     with_interval,
 )
+from sandbox.wording.unplayed import unplayed_line
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
@@ -62,16 +65,21 @@ def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
         proven = f"Stealth goes from {before['stealth']} to {after['stealth']}."
     elif slack_cell(before) != slack_cell(after):
         proven = f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
+    keys = differing_director_keys(comparison.sides[0].level, side.level)
+    unplayed = f" The change to the {part_names(keys)} was not played." * bool(keys)
     if proven:
-        return f"{letter} differs from A. {proven}", searches
+        return f"{letter} differs from A. {proven}{unplayed}", searches
     if not side.difference.within_noise:
-        return f"{letter} plays differently from A.", searches
-    return f"{letter} shows no difference from A beyond noise.", searches * side.difference.identical
+        return f"{letter} plays differently from A.{unplayed}", searches
+    headline = f"{letter} shows no difference from A beyond noise{' in stealth' * bool(keys)}.{unplayed}"
+    return headline, searches * side.difference.identical
 
 
 def notes(comparison: Comparison) -> list[str]:
     """Wherever a side was not compared like for like, or not as it was given."""
     first, grid, lines = comparison.sides[0], comparison.grid, []
+    if keys := sorted({key for side in comparison.sides for key in director_keys(side.level)}):
+        lines.append(unplayed_line(keys))
     for letter, side in zip(LETTERS, comparison.sides, strict=False):
         if own := {key: value for key, value in side.own_grid if value not in (None, getattr(grid, key))}:
             did = "was searched again" if side.was_saved else "was searched"

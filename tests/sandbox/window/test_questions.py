@@ -235,3 +235,31 @@ def test_a_sweep_draws_its_charts_and_a_wrong_path_gets_the_nearest(open_window,
     driver.press("Enter")
     assert "'enemies.gate.health'" in words_in(driver)
     assert driver.zones("view")
+
+
+def test_no_study_is_made_of_a_directors_level(open_window, words_in):
+    driver = open_window(scenes.room(director={"holdout": 5}, expect={"stealth": "possible"})).settle()
+    driver.press("E")
+    assert "The Director's infected were not played" in words_in(driver.settle())
+    for kind in (
+        questions.StylesMode,
+        questions.GuardsMode,
+        questions.ChangeMode,
+        questions.ChecksMode,
+        questions.SweepMode,
+    ):
+        driver.state.switch(kind)
+        driver.press("Enter")
+        assert "This is a Director's level" in words_in(driver.settle())
+        assert driver.state.mode.inquiry.study is None
+
+
+def test_an_edit_that_only_the_director_reads_is_not_called_no_difference(open_window, words_in):
+    driver = open_window(hall()).settle()
+    driver.press("E")
+    editor = driver.state.mode.editor
+    editor.change([Put(("director", "holdout"), 30)])
+    assert "is not compared" in words_in(driver.settle()) and driver.state.baseline.inquiry.study is None
+    editor.change([Put(("enemies", 1, "range"), 0.5)])
+    driver.send()
+    assert "Director edits not played" in words_in(driver.settle())

@@ -21,6 +21,12 @@ class ChangeMode(StudyMode[Changed]):
     def inputs(self) -> object:
         return self.state.baseline.pair
 
+    @property
+    def refusal(self) -> str:
+        if not self.state.document.is_dirty:
+            return super().refusal
+        return self.state.baseline.refusal and f"{self.state.baseline.refusal} Press A to play it."
+
     def work(self, results: Results) -> Callable[[Crew], Changed] | None:
         return partial(Changed, pair, with_proof=True) if (pair := self.state.baseline.pair) else None
 

@@ -8,6 +8,7 @@ from typing import ClassVar, Generic
 import numpy as np
 
 from engine.arrays import Array
+from engine.level.director_parts import is_directors_level
 from planner.studies.trials import Crew
 from sandbox.draw.camera import Pair
 from sandbox.draw.scene import Scene
@@ -18,6 +19,10 @@ from sandbox.window.modes.play import TimedMode
 from sandbox.window.study import Inquiry, Value
 
 PICK_RADIUS = 14  # points
+DIRECTORS_LEVEL = (
+    "This is a Director's level: it has no enemies of its own, and this question does not play the Director's "
+    "infected. Press A to play them."
+)
 
 
 class QuestionMode(TimedMode):
@@ -32,6 +37,11 @@ class QuestionMode(TimedMode):
     def enter(self, before: Mode) -> None:
         super().enter(before)
         self.state.asked, self.state.time, self.state.view.following = type(self), 0.0, False
+
+    @property
+    def refusal(self) -> str:
+        """Why it cannot be asked of this level. Empty if it can."""
+        return ""
 
     @property
     def choices(self) -> int:
@@ -91,6 +101,10 @@ class StudyMode(QuestionMode, Generic[Value]):
         return self.state.level, self.state.settings
 
     @property
+    def refusal(self) -> str:
+        return DIRECTORS_LEVEL * is_directors_level(self.state.level)
+
+    @property
     def found(self) -> Value | None:
         return self.inquiry.value
 
@@ -103,7 +117,9 @@ class StudyMode(QuestionMode, Generic[Value]):
         self.inquiry.hold(self.inputs)
 
     def work_out(self) -> None:
-        if not self.state.results:
+        if self.refusal:
+            self.state.tell("This question does not play the Director.")
+        elif not self.state.results:
             self.state.tell("The level's grid is not built yet.")
         elif not self.inquiry.busy and (work := self.work(self.state.results)):
             self.inquiry.hold(self.inputs)
@@ -111,6 +127,6 @@ class StudyMode(QuestionMode, Generic[Value]):
 
     def update(self, results: Results, seconds: float) -> None:
         self.inquiry.hold(self.inputs)
-        if not (self.on_request or self.inquiry.study):
+        if not (self.on_request or self.inquiry.study or self.refusal):
             self.work_out()
         super().update(results, seconds)

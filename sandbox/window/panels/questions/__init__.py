@@ -5,16 +5,20 @@ from typing import Any
 
 from pygame import FRect
 
+from engine.level.director_parts import director_keys
+from sandbox.draw.theme import COLOURS
 from sandbox.window.modes import questions
 from sandbox.window.modes.questions.question import QuestionMode
 from sandbox.window.panels.questions.change_page import draw_change_page
 from sandbox.window.panels.questions.checks_page import draw_checks_page
 from sandbox.window.panels.questions.guards_page import draw_guards_page
+from sandbox.window.panels.questions.parts import footnote, say
 from sandbox.window.panels.questions.routes_page import draw_routes_page
 from sandbox.window.panels.questions.stealth_page import draw_stealth_page
 from sandbox.window.panels.questions.styles_page import draw_styles_page
 from sandbox.window.panels.questions.sweep_page import draw_sweep_page
 from sandbox.window.widgets import Ui, take
+from sandbox.wording.unplayed import NOT_PLAYED
 
 PAGES: dict[type[QuestionMode], Callable[[Ui, FRect, Any], None]] = {
     questions.StealthMode: draw_stealth_page,
@@ -33,4 +37,9 @@ def draw_questions(ui: Ui, column: FRect, mode: QuestionMode) -> None:
         titles, tips = {kind: kind.title for kind in kinds}, {kind: kind.asks for kind in kinds}
         ui.tabs("question", take(column, 26, gap), titles, type(mode), ui.state.switch, tips)
     ui.text(mode.asks, take(column, 18, 6).midleft, 13.5, bold=True, most=column.width)
+    if mode.refusal:
+        say(ui, column, mode.refusal, COLOURS.warning)
+        return
+    if director_keys(ui.state.level):
+        footnote(ui, column, f"{NOT_PLAYED}.", COLOURS.warning)
     PAGES[type(mode)](ui, column, mode)

@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
+from engine.level.director_parts import differing_director_keys
 from planner.studies.measures import KILL_MIX, MAPS, Figure
 from sandbox.draw.theme import COLOURS
 from sandbox.window.baseline import Changed
@@ -33,10 +34,12 @@ NO_EDITS = (
 
 def outcome_line(changed: Changed, most: int = 1) -> str:
     """Names the `most` that moved most."""
+    unplayed = differing_director_keys(*(side.level for side in changed.comparison.sides))
+    lead = "Director edits not played. " * bool(unplayed)
     if changed.difference.identical:
-        return "Every search plays out the same."
+        return f"{lead}Every search plays out the same."
     phrases = change_phrases(changed.difference)[:most]
-    return f"Changed: {'; '.join(phrases)}." if phrases else "No difference beyond noise."
+    return lead + (f"Changed: {'; '.join(phrases)}." if phrases else "No difference beyond noise.")
 
 
 def draw_change_page(ui: Ui, column: FRect, mode: ChangeMode) -> None:
