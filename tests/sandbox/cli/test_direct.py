@@ -106,7 +106,8 @@ def test_with_no_display_it_plays_a_batch_which_then_opens_as_a_table(process):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_ends_a_batch_with_no_traceback(process):
-    scene = scenes.room(walls=[scenes.rect(4, 0, 1, 2)], enemies=[{"at": [3, 1], "patrol": [{"to": [7, 1]}]}])
+    guard = {"at": [3, 1], "patrol": [{"to": [7, 1]}, {"to": [3, 1]}]}
+    scene = scenes.room(walls=[scenes.rect(4, 0, 1, 2)], enemies=[guard])
     child = process("direct", saved(scene | {"director": {"holdout": 1000}}), "--runs", "10000", "--workers", "2")
     assert b"warning" in child.stderr.readline()
     with pytest.raises(subprocess.TimeoutExpired):
