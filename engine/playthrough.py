@@ -116,6 +116,11 @@ class Playthroughs:
     def durations(self) -> Array:
         return self.points["time"][self.starts["points"][1:] - 1]
 
+    def fastest_unseen(self) -> list[Playthrough]:
+        """One, or none."""
+        rows = np.flatnonzero((self.headers["bouts"] == 0) & (self.headers["outcome"] == Outcome.GOAL))
+        return [self[rows[self.durations[rows].argmin()]]] if len(rows) else []
+
     @cached_property
     def kills(self) -> Array:
         return np.bincount(self.owners("bouts")[self.bouts["killed"]], minlength=len(self))

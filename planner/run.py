@@ -3,7 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
 
 import numba
 
@@ -11,10 +12,13 @@ from engine.errors import InputError
 from engine.level import limits
 from engine.level.model import Level
 from planner.grid.occupancy import Occupancy, occupancy_of
+from planner.proof.answers import Stealth
+from planner.proof.horizon import horizon_needed
+from planner.proof.prover import Prover
 from planner.results.analysis import Analysis
 from planner.search.batch import Stop, run_batch
 from planner.search.gathering import Gathering
-from planner.search.problem import Problem, problem_of
+from planner.search.problem import problem_of
 from planner.search.sampling import seeds_of
 from planner.search.styles import STYLES
 from planner.settings import Settings, require_in_bounds
@@ -33,10 +37,12 @@ def analyze(
     observer: Observer | None = None,
     stop: Stop | None = None,
     earlier: Occupancy | None = None,
+    horizon: float | None = None,
 ) -> Analysis:
     """Run the searches. The result is the same for any number of workers; by default there is one for each core.
 
-    `earlier` is the grid of the level before an edit, which only saves time.
+    `earlier` is the grid of the level before an edit, which only saves time. `horizon` is one that was chosen already,
+    for a level that gives none.
     """
     settings, stop = settings or Settings(), stop or Stop()
     workers = _workers_that_fit(level, settings, workers)
@@ -44,21 +50,12 @@ def analyze(
     try:
         began = time.perf_counter()
         _start_threads(executor, workers)
-        occupancy = occupancy_of(level, executor, earlier=earlier)
-        problem = problem_of(occupancy, STYLES[settings.style])
-        samples = 0 if _is_hopeless(occupancy, problem, stop) else settings.samples
-        gathering, ready = Gathering(settings.searches, len(level.enemies)), time.perf_counter()
-
-        def so_far() -> Analysis:
-            return Analysis(occupancy, settings, gathering.so_far(), ready - began, time.perf_counter() - ready)
-
-        if observer:
-            observer(0, so_far)
-        for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
-            gathering.add(batch)
-            if observer:
-                observer(gathering.done, so_far)
-        return so_far()
+        occupancy = occupancy_of(level, executor, level.grid.horizon or horizon, earlier)
+        batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began)
+        analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
+        if needed > occupancy.world.horizon and not stop.is_set():
+            analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
+        return analysis
     except BaseException:
         stop.set()
         raise
@@ -66,14 +63,46 @@ def analyze(
         executor.shutdown(cancel_futures=True)
 
 
-def _is_hopeless(occupancy: Occupancy, problem: Problem, stop: Stop) -> bool:
-    """For a player who will not fight, a proof is far quicker than letting every search run out."""
-    if problem.style.fights or len(problem.lifelines.onward) or not occupancy.level.enemies:
-        return False
-    from planner.proof.answers import Stealth  # most analyses start sooner without these
-    from planner.proof.prover import Prover
+def _search(
+    settings: Settings,
+    executor: Executor,
+    workers: int,
+    observer: Observer,
+    stop: Stop,
+    began: float,
+    occupancy: Occupancy,
+    is_settled: bool,
+) -> tuple[Analysis, float]:
+    """And the horizon that the level needs. If that is longer than this grid's, the analysis is left unfinished.
 
-    return Prover(occupancy, stop).decide(problem.start.living).stealth == Stealth.IMPOSSIBLE
+    Few levels need one, so the searches do not wait to be told.
+    """
+    problem, prover, horizon = (
+        problem_of(occupancy, STYLES[settings.style]),
+        Prover(occupancy, stop),
+        occupancy.world.horizon,
+    )
+    gathering, samples, ready = Gathering(settings.searches, len(occupancy.level.enemies)), settings.samples, began
+
+    def so_far() -> Analysis:
+        return Analysis(occupancy, settings, gathering.so_far(), ready - began, time.perf_counter() - ready)
+
+    # For a player who will not fight, a proof is far quicker than letting every search run out.
+    if not (problem.style.fights or len(problem.lifelines.onward)) and occupancy.level.enemies:
+        if not is_settled and (longer := horizon_needed(prover)) > horizon:
+            return so_far(), longer
+        is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)
+    ready, needed = time.perf_counter(), None
+    observer(0, so_far)
+    for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
+        gathering.add(batch)
+        observer(gathering.done, so_far)
+        if not is_settled:
+            is_settled, needed = True, executor.submit(horizon_needed, prover)
+        if needed and needed.done() and needed.result() > horizon:
+            break
+    horizon = needed.result() if needed else horizon
+    return so_far(), horizon
 
 
 def _start_threads(executor: ThreadPoolExecutor, workers: int) -> None:

@@ -121,7 +121,7 @@ def _compile_ahead() -> None:
     from planner.proof.prover import Prover
 
     class SweepingProver(Prover):
-        def searched(self, *_: Any) -> tuple[()]:
+        def searched(self, *_: Any, **__: Any) -> tuple[()]:
             return ()
 
     with ThreadPoolExecutor(1) as executor:
@@ -170,10 +170,11 @@ def _load_results_kernels(analysis: Analysis) -> None:
 
 
 def _halls() -> list[Level]:
-    """One with an enemy to slip past, and one whose enemy closes the way."""
+    """One with an enemy to slip past, and one whose enemy closes the way for all time."""
     beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
-    hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}, "grid": {"horizon": 8}}
-    return [Level.model_validate(hall | {"enemies": [e]}) for e in (beat, {"at": [4, 1.5], "fov": 360, "range": 2})]
+    hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}}
+    halls = {"enemies": [beat], "grid": {"horizon": 8}}, {"enemies": [{"at": [4, 1.5], "fov": 360, "range": 2}]}
+    return [Level.model_validate(hall | tables) for tables in halls]
 
 
 def _load_drawing_kernels() -> None:

@@ -153,6 +153,8 @@ class Oracle:
             yield "wall: the disc overlaps one"
         if outcome == "goal" and math.dist(places[-1], goal["at"]) > goal.get("radius", 0.5) + SLACK:
             yield f"goal: ends at {places[-1]}"
+        if outcome == "goal" and self.cores.intersects(shapely.MultiPoint([places[-1], goal["at"]]).convex_hull):
+            yield f"goal: ends behind a wall, at {places[-1]}"
 
     def _sightings(self, points, fights, outcome):
         end = points[-1, 0]

@@ -11,6 +11,7 @@ from planner.settings import Settings
 from tests import oracle, scenes
 
 FINEST_TRIED = 3  # wary lattices, the last of which has nine points to a stride
+LONG = 900  # s
 
 
 def record_of(run):
@@ -38,10 +39,15 @@ def contradictions(scene, searches=8):
         shifts = [*shifts, *(min(shifts[0] + eighths * tick / 8, shifts[-1]) for eighths in (3, 12))]
         for record in (record_of(proof.witness), *(run_late(proof.slack.route, shift) for shift in shifts)):
             found += judge.faults(record)
+    if proof.stealth == Stealth.POSSIBLE and not level.grid.horizon:
+        ghosts = analyze(level, Settings(1, 1, style="ghost"), workers=1, earlier=proof.occupancy)
+        found += ["the searches' horizon is too short"] * (ghosts.occupancy.world.horizon < proof.witness.duration)
     if proof.stealth == Stealth.IMPOSSIBLE:
-        ghosts = analyze(level, Settings(searches, 2000, style="ghost"), workers=1, earlier=proof.occupancy)
-        found += ["a ghost gets through"] * bool(len(ghosts.batch.playthroughs))
-        prover, blocking = Prover(proof.occupancy, Stop()), np.isin(range(len(level.enemies)), proof.blockers)
+        # What is impossible for all time is so within any time limit.
+        timed = scene | {"grid": {"horizon": LONG} | scene.get("grid", {})}
+        ghosts = scenes.run(timed, "explorer" if not level.grid.horizon else "ghost", searches, 2000, workers=1)
+        found += ["a search gets through unseen"] * bool(ghosts.batch.playthroughs.fastest_unseen())
+        prover, blocking = Prover(ghosts.occupancy, Stop()), np.isin(range(len(level.enemies)), proof.blockers)
         for fineness in prover.wary_steps[:FINEST_TRIED]:
             if prover.wary_sweep(fineness, blocking).route() is not None:
                 found.append(f"with only the blockers, a lattice of {fineness:.1f} to a stride gets through")

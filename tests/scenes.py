@@ -4,6 +4,7 @@ import json
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import shapely
 from shapely.affinity import rotate, translate
@@ -139,6 +140,48 @@ def random_level(seed):
         "enemies": enemies,
         "health_packs": [pack | draw.choice([{}, {"heal": 5}, {"heal": 30}]) for pack in packs],
     }
+
+
+def endless_level(seed):
+    """A random level that gives no horizon."""
+    scene = random_level(seed)
+    del scene["grid"]["horizon"]
+    return scene
+
+
+def patient_level(seed):
+    """A level with no horizon, whose lanes are gated by patrols of unrelated periods. One lane may be a long detour."""
+    draw = random.Random(seed)
+    lanes, width = draw.randint(1, 3), draw.choice([1.5, 2, 2.6])
+    detour = draw.choice([0, 0, 40, 90])
+    tops = [lane * (width + 1) + detour * (lane > 0) for lane in range(lanes + (lanes == 1 and detour > 0))]
+    walls = [rect(3, top + width, 12, below - top - width) for top, below in pairwise(tops)]
+
+    def seconds(low, high):
+        return round(draw.uniform(low, high), draw.choice([0, 1, 4]))
+
+    def gate(top):
+        x, kind = draw.choice([7, 9, 11]), draw.randrange(4)
+        camera = {"at": (x, top), "facing": 90, "alarm": True, "range": width + 0.5, "fov": draw.choice([4, 60, 100])}
+        if kind == 0:  # blinks
+            steps = [{"wait": seconds(8, 24)}, {"face": 270}, {"wait": seconds(0.1, 2.5)}, {"face": 90}]
+            return camera | {"turn_speed": draw.choice([math.inf, 700]), "patrol": steps, "offset": seconds(0, 9)}
+        if kind == 1:  # pans
+            steps = [{"face": draw.uniform(20, 85)}, {"wait": seconds(0, 2)}, {"face": draw.uniform(95, 160)}]
+            return camera | {"turn_speed": draw.uniform(10, 60), "patrol": steps}
+        a, b = ((end, top + width * draw.uniform(0.3, 0.7)) for end in (draw.uniform(5, 7), draw.uniform(9, 13)))
+        steps = [{"to": b}, {"wait": seconds(0, 3)}, {"to": a}]
+        return {
+            "at": a,
+            "patrol": steps,
+            "range": 2.5,
+            "radius": draw.choice([0.4, 0.8, 1.3]),
+            "loop": kind == 2 or draw.random() < 0.5,
+        }
+
+    enemies = [gate(top) for top in tops for _ in range(draw.randint(0 if top > 30 else 1, 2))]
+    player = {"speed": draw.choice([1.5, 3.5])}
+    return room((18, tops[-1] + width), (1, 0.75), (17, 0.75), player, walls=walls, enemies=enemies)
 
 
 def _shape(draw, corner, number):

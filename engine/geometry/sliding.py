@@ -76,3 +76,9 @@ def is_screened(floor: Outline, x: float, y: float, item_x: float, item_y: float
     """Whether a wall lies between a place and an item. One that the item lies against does not count."""
     share = 1 - 2 * CONTACT / max(length(item_x - x, item_y - y), 2 * CONTACT)
     return touches(floor, x, y, x + share * (item_x - x), y + share * (item_y - y), GRAZE)
+
+
+@kernel
+def is_within_reach(floor: Outline, x: float, y: float, item_x: float, item_y: float, reach: float) -> bool:
+    """The test for taking a pack, and for being in the goal."""
+    return length(item_x - x, item_y - y) <= reach and not is_screened(floor, x, y, item_x, item_y)

@@ -17,7 +17,9 @@ class Expect(Table):
         Literal["possible", "impossible", "any"], about("`possible` or `impossible`: what `prove` must find.")
     ] = "any"
     least_slack: Annotated[Amount | None, about("Some unseen route must have this much slack.", "s")] = None
-    fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough.", "s")] = None
+    fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough that is found.", "s")] = (
+        None
+    )
     success_ratio: Annotated[ShareRange | None, about("A range for the share of searches that succeed.")] = None
     never_seen: Annotated[ShareRange | None, about("A range for the share of playthroughs never seen.")] = None
     mean_kills: Annotated[Range | None, about("A range for the mean number of kills.")] = None

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.arrays import Array
 from engine.compiled import kernel
 from engine.geometry.outline import Outline, boundary_segments
-from engine.geometry.sliding import is_screened, slide
+from engine.geometry.sliding import is_within_reach, slide
 from engine.level.model import Level
 from engine.playthrough import PICKUP, POINT, Outcome, Playthrough
 from engine.rules.combat import BOUT, Ending, fight
@@ -110,13 +110,13 @@ class Attempt:
             self._be_looked_at(self.tick)
         if self.is_over:
             return
-        if math.dist(self.place, self.level.goal.at) <= self.level.goal.radius:
+        if is_within_reach(self._outline, *self.place, *self.level.goal.at, self.level.goal.radius):
             self.outcome = Outcome.GOAL
         player = self.level.player
         for index in np.flatnonzero(self.packs_left).tolist() if self.health < player.health else ():
             pack = self.level.health_packs[index]
-            near = math.dist(self.place, pack.at) <= player.radius + PACK_REACH
-            if near and self.health < player.health and not is_screened(self._outline, *self.place, *pack.at):
+            near = is_within_reach(self._outline, *self.place, *pack.at, player.radius + PACK_REACH)
+            if near and self.health < player.health:
                 self.health, self.packs_left[index] = min(self.health + (pack.heal or math.inf), player.health), False
                 self._pickups.append((self.time, index))
                 self._points.append((self.time, *self.place, self.health))

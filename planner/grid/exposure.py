@@ -206,3 +206,32 @@ def watched_cells(occupancy: Occupancy, ticks: Array) -> Array:
         under = cells[top * TILE : (top + height) * TILE, left * TILE : (left + width) * TILE]
         np.maximum(under, flags.transpose(0, 2, 1, 3).reshape(under.shape), out=under)
     return cells[:rows, :columns]
+
+
+def ever_watched(occupancy: Occupancy, enemy: int | None = None) -> Array:
+    """(rows, columns) bool, in whole tiles: the cells that any enemy, or one, may see at some tick."""
+    sight, (rows, columns) = occupancy.sight, grid_shape(occupancy.level)
+    views = sight.view_at if enemy is None else sight.view_at[enemy]
+    tiles = np.zeros((rows // TILE + 1, columns // TILE + 1), np.uint64)
+    _mark_watched(sight, sight.blocks[views.min(initial=len(sight.blocks)) : views.max(initial=-1) + 1], tiles)
+    cells = np.unpackbits(tiles.view(np.uint8), bitorder="little").view(bool).reshape(*tiles.shape, TILE, TILE)
+    return cells.transpose(0, 2, 1, 3).reshape(-1, tiles.shape[1] * TILE)
+
+
+@kernel
+def _mark_watched(sight: Sight, blocks: Array, tiles: Array) -> None:
+    for block in blocks:
+        for tile in range(block.width * block.height):
+            tiles[block.top + tile // block.width, block.left + tile % block.width] |= sight.tiles[
+                block.first + tile
+            ].may
+
+
+def watchers_of(occupancy: Occupancy, x: float, y: float, metres: float) -> tuple[int, ...]:
+    """The enemies who may at some tick see a place, or one within so much of it along either axis."""
+    cell, boxes = occupancy.level.grid.cell, occupancy.sight.territories.boxes
+    around = tuple(slice(max(int((at - metres) / cell), 0), int((at + metres) / cell) + 1) for at in (y, x))
+    gaps = np.maximum.reduce([boxes["left"] - x, x - boxes["right"], boxes["top"] - y, y - boxes["bottom"]])
+    return tuple(
+        enemy for enemy in np.flatnonzero(gaps <= metres).tolist() if ever_watched(occupancy, enemy)[around].any()
+    )

@@ -13,8 +13,10 @@ import numpy.typing as npt
 import shapely
 
 from engine.arrays import Array, columns
+from engine.compiled import kernel
 from engine.geometry.outline import boundary_segments, depths_in
-from engine.geometry.shapes import Regions
+from engine.geometry.shapes import Regions, goal_region
+from engine.geometry.sliding import is_within_reach
 from engine.level.model import Level
 from engine.tolerances import CONTACT, GRAZE
 from planner.grid.cells import CIRCUMRADIUS, centres
@@ -81,7 +83,7 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
 
     squares = squares_of(points[standing], level.size, LINK_REACH * spacing)
     links = links_of(floor, squares)
-    waypoints = _measured(level, squares.points, links)
+    waypoints = _measured(level, floor, squares.points, links)
     shortest = float(waypoints["to_goal"][0]) if np.isfinite(waypoints["to_goal"][0]) else None
     walled_off = shortest is None and _is_walled_off(level, regions, floor.radius)
 
@@ -175,13 +177,20 @@ def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:
     return np.vstack([middles - step, middles, middles + step])
 
 
-def _measured(level: Level, points: Array, links: Links) -> Array:
+@kernel
+def _mark_in_goal(floor: Floor, points: Array, goal: tuple[float, float], radius: float, in_goal: Array) -> None:
+    for i in range(len(points)):
+        in_goal[i] = is_within_reach(floor.outline, points[i, 0], points[i, 1], goal[0], goal[1], radius)
+
+
+def _measured(level: Level, floor: Floor, points: Array, links: Links) -> Array:
     """The WAYPOINT table of some linked points."""
-    in_goal = np.flatnonzero(np.hypot(*(points - level.goal.at).T) <= level.goal.radius)
+    in_goal = np.empty(len(points), bool)
+    _mark_in_goal(floor, points, level.goal.at, level.goal.radius, in_goal)
     waypoints = np.empty(len(points), WAYPOINT)
     waypoints["x"], waypoints["y"] = points.T
     waypoints["from_start"], waypoints["toward_start"] = field_from(links, np.array([0]))
-    waypoints["to_goal"], waypoints["toward_goal"] = field_from(links, in_goal)
+    waypoints["to_goal"], waypoints["toward_goal"] = field_from(links, np.flatnonzero(in_goal))
     return waypoints
 
 
@@ -189,4 +198,4 @@ def _is_walled_off(level: Level, regions: Regions, radius: float) -> bool:
     # A buffer's arcs are chords, which leaves the player more room than there is. So True is a proof.
     rooms = shapely.get_parts(regions.floor.buffer(-max(radius - CONTACT, CONTACT), quad_segs=16))
     start_rooms = rooms[shapely.dwithin(rooms, shapely.Point(level.player.start), 2 * CONTACT)]
-    return not shapely.dwithin(start_rooms, shapely.Point(level.goal.at), level.goal.radius).any()
+    return not shapely.dwithin(start_rooms, goal_region(level, regions.floor), CONTACT).any()

@@ -14,7 +14,7 @@ from planner.grid.occupancy import Occupancy
 
 class Stealth(StrEnum):
     POSSIBLE = "possible"
-    IMPOSSIBLE = "impossible"  # within the horizon
+    IMPOSSIBLE = "impossible"  # within the level's own horizon, or for all time if it gives none
     UNDECIDED = "undecided"
 
 
@@ -26,11 +26,27 @@ class Reason(StrEnum):
     HORIZON = "horizon"  # too far to walk in the time, even with no enemies
 
 
+class Cause(StrEnum):
+    """Why it is undecided."""
+
+    NARROW = "narrow"  # the finest lattices disagree
+    COARSE = "coarse"  # the level is too large for those
+    LATE = "late"  # there is no way for as long as was swept, but there may be one later
+
+
+class Doubt(NamedTuple):
+    cause: Cause
+    at: tuple[float, float] | None = None  # m: where the ground that is known to be in reach ends
+    enemies: tuple[int, ...] = ()  # who watch that place
+    closed_until: float = 0.0  # s before which there is surely no way
+
+
 @dataclass(frozen=True, eq=False)
 class Front:
     """The reachable set as it spreads: where a player who has not been seen can be."""
 
     frames: Array  # (frames, rows, words) a bit for each square, the lowest bit first
+    reached: Array  # (rows, words) the squares that it ever holds, between and after those frames too
     interval: float  # s between frames; the first is at t = 0
     corner: tuple[float, float]  # m: the top left of the first square, which may lie outside the level
     cell: float  # m
@@ -44,8 +60,8 @@ class Front:
         return unpacked(self.frames[min(int((time + INSTANT) / self.interval), len(self.frames) - 1)])
 
     def ever(self) -> Array:
-        """(rows, columns) bool: the squares that any frame holds."""
-        return unpacked(np.bitwise_or.reduce(self.frames))
+        """(rows, columns) bool."""
+        return unpacked(self.reached)
 
 
 def unpacked(words: Array) -> Array:
@@ -69,7 +85,7 @@ class Slack:
     seconds: float  # by which `route` may be run early or late, and stay unseen
     route: Playthrough
     unwatched: bool  # nobody ever watches the route, so that only the horizon limits `seconds`
-    exhaustive: bool  # otherwise the level was too large to try every route and time, and there may be more
+    exhaustive: bool  # otherwise not every route and time was tried, and `seconds` is only a lower bound
     places: tuple[TightPlace, ...]  # the tightest first
 
 
@@ -82,6 +98,7 @@ class Proof:
     witness: Playthrough | None = None  # the fastest unseen playthrough found
     slack: Slack | None = None
     front: Front | None = None  # None if the level is too large to sweep
+    doubt: Doubt | None = None
     seconds: float = 0.0
 
     @property

@@ -15,7 +15,7 @@ def blockers_of(prover: Prover, fineness: float, front: Front) -> tuple[int, ...
     enemies, suspects = np.arange(len(prover.occupancy.level.enemies)), _likeliest_first(prover, fineness, front)
 
     def closes(some: list[int]) -> bool:
-        return not prover.hopeful_sweep(fineness, np.isin(enemies, some))[0]
+        return prover.hopeful_sweep(fineness, np.isin(enemies, some)).is_closed
 
     if closes([]):
         return ()
@@ -23,6 +23,8 @@ def blockers_of(prover: Prover, fineness: float, front: Front) -> tuple[int, ...
     while count < len(suspects) and not closes(suspects[:count]):
         count *= 2
     blockers = _least_closing([], suspects[:count], closes, False)
+    if not (prover.occupancy.level.grid.horizon or closes(blockers)):  # more enemies can be harder to prove with
+        blockers = suspects[:count]
     for enemy in list(blockers):  # a finer lattice may show that the rest do without it
         rest = [other for other in blockers if other != enemy]
         if prover.decide(np.isin(enemies, rest)).stealth == Stealth.IMPOSSIBLE:

@@ -64,7 +64,7 @@ class Course:
 
 
 def course_of(occupancy: Occupancy, run: Playthrough) -> Course:
-    """From a search's unseen playthrough."""
+    """From an unseen playthrough."""
     ticks = (run.points["time"] / occupancy.world.tick).round(TICK_DECIMALS)
     return _course(occupancy, np.column_stack([run.points["x"], run.points["y"], ticks]), 0)
 
@@ -87,7 +87,10 @@ def course_through(occupancy: Occupancy, places: Array, lag: int, straighten: bo
 def _course(occupancy: Occupancy, stops: Array, delay: int) -> Course:
     away = np.flatnonzero((stops[:, :TICK] != stops[0, :TICK]).any(axis=1))
     stops = stops[away[0] - 1 if len(away) else -1 :]
-    return Course(occupancy, stops - (0, 0, stops[0, TICK]), (int(stops[0, TICK]) + delay) * PHASES)
+    leaves = int(stops[0, TICK])
+    if leaves < stops[0, TICK]:  # a person sets out between two ticks
+        stops = np.vstack([(*stops[0, :TICK], leaves), stops])
+    return Course(occupancy, stops - (0, 0, leaves), (leaves + delay) * PHASES)
 
 
 @inlined

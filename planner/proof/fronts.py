@@ -22,8 +22,9 @@ def frames_apart(frame: Frame, ticks: int) -> int:
     return math.ceil(ticks * frame.size / MOST_SHOWN)
 
 
-def front_of(frame: Frame, frames: Array, interval: float) -> Front:
+def front_of(frame: Frame, frames: Array, interval: float, ever: Array) -> Front:
     so_far = np.bitwise_or.accumulate(frames)
     grown = int((so_far != so_far[-1]).any(axis=1).sum())
     kept = frames[: grown + math.ceil(LINGER / interval) + 1].reshape(-1, frame.rows, frame.words).copy()
-    return Front(kept, interval, (frame.left - frame.spacing / 2, frame.top - frame.spacing / 2), frame.spacing)
+    corner = frame.left - frame.spacing / 2, frame.top - frame.spacing / 2
+    return Front(kept, ever.reshape(frame.rows, frame.words), interval, corner, frame.spacing)

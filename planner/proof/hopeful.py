@@ -5,6 +5,7 @@ each square ahead of an enemy is *barred* on a side of the line if no unseen pla
 on one side cannot have come from a square barred on that side, and a square barred on both is empty.
 """
 
+import hashlib
 import math
 from enum import IntEnum
 from typing import NamedTuple
@@ -13,10 +14,11 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.compiled import inlined, kernel
+from engine.rules.patrol import poses_at
 from engine.rules.vision import sees
 from engine.rules.world import World
 from engine.tolerances import INSTANT
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout
 from planner.proof.answers import Front
 from planner.proof.fronts import frames_apart, front_of, ticks_at_once
 from planner.search.batch import Stop
@@ -25,45 +27,83 @@ from planner.sweep.shading import AHEAD, Shading, most_ahead, shade
 from planner.sweep.spreading import reached, spread
 
 
-class _Outcome(IntEnum):
+class Progress(IntEnum):
     GOING = 0
     THROUGH = 1
     DIED_OUT = 2
 
 
-class _Sweep(NamedTuple):
-    """Each table is held twice: for even ticks, and for odd."""
+class _Tables(NamedTuple):
+    """The first three are held twice: for even ticks, and for odd."""
 
     fronts: Array  # (2, words)
     barred: Array  # (2, n) AHEAD, whose `left` and `right` become the squares barred on that side
     starts: Array  # (2, enemies + 1) into barred
     seen: Array  # scratch
+    ever: Array  # every place that a front has held
     goal_words: Array
-    frames: Array  # the front at every so many ticks
+    frames: Array  # the front at every so many ticks, for as long as there is room
     every: int
+    start: tuple[float, float]  # m
+    time_limit: float  # s
 
 
-def may_get_through(
-    occupancy: Occupancy, shading: Shading, lattice: Lattice, living: Array, stop: Stop
-) -> tuple[bool, Front]:
-    """False is a proof that the living enemies, the walls and the horizon close the way. A stop gives True."""
-    world, frame, ticks = occupancy.world, lattice.frame, occupancy.world.poses.shape[1]
-    every = frames_apart(frame, ticks)
-    sweep = _Sweep(
-        np.zeros((2, frame.size), np.uint64),
-        np.empty((2, most_ahead(world, frame)), AHEAD),
-        np.zeros((2, len(living) + 1), np.int64),
-        np.zeros(frame.size, np.uint64),
-        np.flatnonzero(lattice.goal),
-        np.zeros((math.ceil(ticks / every), frame.size), np.uint64),
-        every,
-    )
-    outcome, tick = _Outcome.GOING, 0
-    while outcome == _Outcome.GOING and tick < ticks and not stop.is_set():
-        until = min(tick + ticks_at_once(frame), ticks)
-        outcome, tick = _advance(world, shading, lattice, living, occupancy.level.player.start, sweep, tick, until)
-    through = outcome == _Outcome.THROUGH or stop.is_set()
-    return through, front_of(frame, sweep.frames[: max(math.ceil(tick / every), 1)], every * world.tick)
+class Sweep:
+    """It keeps only the latest front, so it can go on for any time. On a wary lattice it tells when a way arrives."""
+
+    def __init__(self, layout: Layout, shading: Shading, lattice: Lattice, living: Array, stop: Stop) -> None:
+        world, frame, ticks = layout.world, lattice.frame, layout.world.poses.shape[1]
+        self._layout, self._shading, self._lattice, self._living, self._stop = layout, shading, lattice, living, stop
+        self.progress, self.ticks, self.last_growth = Progress.GOING, 0, 0  # ticks done; the last to take new ground
+        every = frames_apart(frame, ticks)
+        self._tables = _Tables(
+            np.zeros((2, frame.size), np.uint64),
+            np.zeros((2, most_ahead(world, frame)), AHEAD),
+            np.zeros((2, len(living) + 1), np.int64),
+            np.zeros(frame.size, np.uint64),
+            np.zeros(frame.size, np.uint64),
+            np.flatnonzero(lattice.goal),
+            np.zeros((math.ceil(ticks / every), frame.size), np.uint64),
+            every,
+            layout.level.player.start,
+            layout.level.grid.horizon or math.inf,
+        )
+        self.ever = self._tables.ever
+
+    @property
+    def is_going(self) -> bool:
+        return self.progress == Progress.GOING and not self._stop.is_set()
+
+    def run_until(self, tick: int) -> None:
+        """Go on among the level's own patrols."""
+        world = self._layout.world
+        self.run_through(world, self._shading, self.ticks, min(tick, world.poses.shape[1] - 1))
+        while self.is_going and self.ticks < tick:
+            count = min(tick - self.ticks, ticks_at_once(self._lattice.frame))
+            times = np.arange(self.ticks - 1, self.ticks + count + 1) * world.tick  # a turn needs the ticks each side
+            self.run_through(
+                world._replace(poses=poses_at(self._layout.patrols, times.clip(0))), self._shading, 1, count + 1
+            )
+
+    def run_through(self, world: World, shading: Shading, first: int, until: int) -> None:
+        """Go on for a tick with each of these columns of the world's poses."""
+        while self.is_going and first < until:
+            count = min(until - first, ticks_at_once(self._lattice.frame))
+            self.progress, self.ticks, grew = _advance(
+                world, shading, self._lattice, self._living, self._tables, self.ticks, first, count
+            )
+            first, self.last_growth = first + count, max(grew, self.last_growth)
+
+    def digest(self) -> bytes:
+        """Of all that the next tick depends on."""
+        tables, now = self._tables, (self.ticks - 1) & 1
+        parts = tables.fronts[now], tables.starts[now], tables.barred[now, : tables.starts[now, -1]]
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+    def front(self) -> Front:
+        tables = self._tables
+        frames = tables.frames[: max(math.ceil(self.ticks / tables.every), 1)]
+        return front_of(self._lattice.frame, frames, tables.every * self._layout.world.tick, self.ever)
 
 
 @inlined
@@ -90,8 +130,9 @@ def _bar(lattice: Lattice, front: Array, earlier: Array, entries: Array, after: 
 
 
 @inlined
-def _step(world: World, shading: Shading, lattice: Lattice, living: Array, sweep: _Sweep, tick: int) -> bool:
-    now, before = tick & 1, 1 - (tick & 1)
+def _step(world: World, shading: Shading, lattice: Lattice, living: Array, sweep: _Tables, now: int, tick: int) -> bool:
+    """`now` is the half of the tables to fill, and `tick` the column of the poses."""
+    before = 1 - now
     starts, earlier_starts, front, after = (
         sweep.starts[now],
         sweep.starts[before],
@@ -117,30 +158,30 @@ def _step(world: World, shading: Shading, lattice: Lattice, living: Array, sweep
 
 @kernel
 def _advance(
-    world: World,
-    shading: Shading,
-    lattice: Lattice,
-    living: Array,
-    start: tuple[float, float],
-    sweep: _Sweep,
-    first: int,
-    until: int,
-) -> tuple[_Outcome, int]:
-    """Returns how the sweep stands, and the first tick that it has not done."""
-    for tick in range(first, until):
+    world: World, shading: Shading, lattice: Lattice, living: Array, sweep: _Tables, done: int, column: int, count: int
+) -> tuple[Progress, int, int]:
+    """Returns how the sweep stands, how many ticks it has done in all, and the last of these to take new ground."""
+    (x, y), grew = sweep.start, 0
+    for tick in range(done, done + count):
         front = sweep.fronts[tick & 1]
         if tick == 0:
             for enemy in range(len(living)):
-                if living[enemy] and sees(world, enemy, tick, start[0], start[1], start[0], start[1]):
-                    return _Outcome.DIED_OUT, 1
+                if living[enemy] and sees(world, enemy, column, x, y, x, y):
+                    return Progress.DIED_OUT, 1, grew
             front[lattice.frame.start // WORD] = flag_of(lattice.frame.start)
-        elif not _step(world, shading, lattice, living, sweep, tick):
-            return _Outcome.DIED_OUT, tick + 1
-        if tick % sweep.every == 0:
+        elif not _step(world, shading, lattice, living, sweep, tick & 1, column + tick - done):
+            return Progress.DIED_OUT, tick + 1, grew
+        new = NONE
+        for word in range(len(front)):
+            new |= front[word] & ~sweep.ever[word]
+            sweep.ever[word] |= front[word]
+        grew = tick if new else grew
+        if tick % sweep.every == 0 and tick // sweep.every < len(sweep.frames):
             for word in range(len(front)):
                 sweep.frames[tick // sweep.every, word] = front[word]
-        time_left = tick * world.tick + INSTANT < world.horizon  # to slip into the goal before the next look
+        # A hopeful player may slip into the goal before the next look. A wary lattice's goal allows for that already.
+        slips = lattice.margin < 0 and tick * world.tick + INSTANT < sweep.time_limit
         for word in sweep.goal_words:
-            if reached(lattice, front, word, lattice.goal[word]) if time_left else front[word] & lattice.goal[word]:
-                return _Outcome.THROUGH, tick + 1
-    return _Outcome.GOING, until
+            if reached(lattice, front, word, lattice.goal[word]) if slips else front[word] & lattice.goal[word]:
+                return Progress.THROUGH, tick + 1, grew
+    return Progress.GOING, done + count, grew

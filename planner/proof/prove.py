@@ -2,51 +2,72 @@
 
 import math
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import numpy as np
-
 from engine.level.model import Level
+from engine.playthrough import Playthrough
 from planner.grid.occupancy import Occupancy, occupancy_of
 from planner.proof.answers import Proof, Reason, Stealth
 from planner.proof.blockers import blockers_of
-from planner.proof.course import course_through
+from planner.proof.course import course_of, course_through
+from planner.proof.doubt import doubt_of
+from planner.proof.horizon import with_horizon_needed
 from planner.proof.prover import Prover
 from planner.proof.slack import slack_of
+from planner.results.analysis import Analysis
 from planner.search.batch import Stop
 
 
 def prove(
-    level: Level, *, occupancy: Occupancy | None = None, with_slack: bool = True, stop: Stop | None = None
+    level: Level,
+    *,
+    occupancy: Occupancy | None = None,
+    known: Iterable[Playthrough] = (),
+    with_slack: bool = True,
+    stop: Stop | None = None,
 ) -> Proof:
-    """`occupancy` is this level's grid, if it is built already. After a stop, the result is not to be relied on."""
+    """`occupancy` is this level's grid, if it is built already, and `known` holds unseen playthroughs on that grid.
+
+    After a stop, the result is not to be relied on.
+    """
     began = time.perf_counter()
     if occupancy is None:
         with ThreadPoolExecutor() as executor:
             occupancy = occupancy_of(level, executor)
-    proof = proof_by(Prover(occupancy, stop or Stop()), with_slack)
+    proof = proof_by(with_horizon_needed(occupancy, stop or Stop()), with_slack, known)
     return replace(proof, seconds=time.perf_counter() - began)
 
 
-def proof_by(prover: Prover, with_slack: bool) -> Proof:
+def proof_by(prover: Prover, with_slack: bool, known: Iterable[Playthrough] = ()) -> Proof:
     occupancy, level = prover.occupancy, prover.occupancy.level
-    everyone = np.ones(len(level.enemies), bool)
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed
-    if occupancy.walks.walled_off or as_the_crow_flies > occupancy.world.horizon:
+    if occupancy.walks.walled_off or as_the_crow_flies > (level.grid.horizon or math.inf):
         reason = Reason.WALLED_OFF if occupancy.walks.walled_off else Reason.HORIZON
-        front = prover.hopeful_sweep(prover.hopeful_steps[0], ~everyone)[1]
+        front = prover.hopeful_sweep(prover.hopeful_steps[0], ~prover.everyone).front
         return Proof(occupancy, Stealth.IMPOSSIBLE, reason, front=front)
-    decision = prover.decide(everyone)
+    decision = prover.decide(prover.everyone)
     if decision.stealth == Stealth.IMPOSSIBLE and decision.front:
         blockers = blockers_of(prover, decision.fineness, decision.front)
-        reason = Reason.WATCHED if blockers else Reason.HORIZON
+        reason = Reason.WATCHED if blockers else Reason.HORIZON if level.grid.horizon else Reason.WALLED_OFF
         return Proof(occupancy, Stealth.IMPOSSIBLE, reason, blockers, front=decision.front)
-    if decision.stealth != Stealth.POSSIBLE:
-        return Proof(occupancy, Stealth.UNDECIDED, front=decision.front)
     courses = list(decision.courses)
     if decision.places is not None:
         courses = [course_through(occupancy, decision.places, 0), *prover.hurried()]
+    given = [course_of(occupancy, run) for run in known]
+    if not (courses or given):
+        return Proof(occupancy, Stealth.UNDECIDED, front=decision.front, doubt=doubt_of(occupancy, decision))
     courses.sort(key=lambda course: course.duration)
-    slack = slack_of(prover, courses) if with_slack else None
-    return Proof(occupancy, Stealth.POSSIBLE, witness=courses[0].playthrough(), slack=slack, front=decision.front)
+    slack = None
+    if with_slack:  # from the proof's own ways if there are any, so that it does not depend on the searches
+        slack, soonest = slack_of(prover, courses or given)
+        courses.append(soonest)
+    witness = min(courses + given, key=lambda course: course.duration).playthrough()
+    return Proof(occupancy, Stealth.POSSIBLE, witness=witness, slack=slack, front=decision.front)
+
+
+def prove_analysed(*analyses: Analysis, with_slack: bool = True, stop: Stop | None = None) -> Proof:
+    """For analyses of one level on one grid. The witness is no slower than any unseen playthrough of theirs."""
+    known = [run for analysis in analyses for run in analysis.batch.playthroughs.fastest_unseen()]
+    return prove(analyses[0].level, occupancy=analyses[0].occupancy, known=known, with_slack=with_slack, stop=stop)

@@ -16,6 +16,7 @@ from planner.grid.sight import Leg, Sight, first_sighting
 from planner.proof.answers import Slack, TightPlace
 from planner.proof.course import PHASES, TICK, Course, X, Y, course_through
 from planner.proof.prover import Prover
+from planner.proof.unwatched import unwatched_course
 from planner.proof.wary import WarySweep
 from planner.sweep.lattice import frame_of
 
@@ -29,15 +30,25 @@ LEAST_APART = 3.0  # m between the places named; or the range of the enemy, betw
 _lag_of = attrgetter("lag")
 
 
-def slack_of(prover: Prover, known: Iterable[Course]) -> Slack:
-    course, exhaustive = _roomiest(prover, max(known, key=_lag_of))
+def slack_of(prover: Prover, known: Iterable[Course]) -> tuple[Slack, Course]:
+    """And its route at the first safe departure."""
+    best, exhaustive = max(known, key=_lag_of), True
+    course = best if _is_unwatched(best) else unwatched_course(prover.occupancy)
+    if course is None:
+        course, exhaustive = _roomiest(prover, best)
     first, last, to_the_horizon = course.departures
-    middle = replace(course, departure=(first + last) // 2)
-    places = _tight_places(middle)
-    unwatched = first == 0 and to_the_horizon and not places
+    middle, soonest = (replace(course, departure=departure) for departure in ((first + last) // 2, first))
     seconds = (middle.departure - first) / PHASES * course.occupancy.world.tick
-    route = replace(course, departure=0) if unwatched else middle
-    return Slack(seconds, route.playthrough(), unwatched, exhaustive or unwatched, places)
+    if _is_unwatched(course):
+        return Slack(seconds, soonest.playthrough(), True, True, ()), soonest
+    # A horizon that the tool chose is no limit on the player, so a slack that it cuts short is only a bound.
+    exhaustive &= bool(course.occupancy.level.grid.horizon) or not to_the_horizon
+    return Slack(seconds, middle.playthrough(), False, exhaustive, _tight_places(middle)), soonest
+
+
+def _is_unwatched(course: Course) -> bool:
+    first, last, to_the_horizon = course.departures
+    return first == 0 and to_the_horizon and not _tight_places(replace(course, departure=last // 2))
 
 
 def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
@@ -47,17 +58,16 @@ def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
     to get through. On a padded sweep's route, the way between two ticks is unseen too. A bare one's may pass closer.
     """
     level, ticks, exhaustive = prover.occupancy.level, prover.occupancy.world.poses.shape[1], False
-    everyone = np.ones(len(level.enemies), bool)
     cheap = [step for step in prover.wary_steps if frame_of(level, step).size * ticks <= MOST_REFINED]
     for attempt, fineness in enumerate(cheap or prover.wary_steps[:1]):
         if attempt > 1 and exhaustive:
             break
-        sweep = prover.wary_sweep(fineness, everyone, padded=True)
+        sweep = prover.wary_sweep(fineness, prover.everyone, padded=True)
         places, lag = _most_lag(sweep, max(int(best.lag) - PAD_COSTS, 0))
         exhaustive |= sweep.ticks == ticks and (places is not None or sweep.route() is not None)
         best = _better(best, places, lag)
     if cheap:
-        best = _better(best, *_most_lag(prover.wary_sweep(cheap[:2][-1], everyone), int(best.lag) + PAD_COSTS))
+        best = _better(best, *_most_lag(prover.wary_sweep(cheap[:2][-1], prover.everyone), int(best.lag) + PAD_COSTS))
     return best, exhaustive
 
 

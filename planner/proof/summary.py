@@ -12,17 +12,25 @@ def summarize_proof(proof: Proof) -> Summary:
         proof.slack,
         proof.occupancy.walks.shortest,
     )
-    names = level.enemy_names
+    names, doubt = level.enemy_names, proof.doubt
     return {
         "format": RESULTS_FORMAT,
         "level": level.name,
         "level_fingerprint": level.fingerprint,
         "unplayed": director_keys(level),
         "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
+        "time_limit": level.grid.horizon,
         "sweep_cell": rounded(proof.front.cell) if proof.front else None,
         "stealth": proof.stealth,
         "reason": proof.reason,
         "blockers": [names[enemy] for enemy in proof.blockers],
+        "doubt": doubt
+        and {
+            "cause": doubt.cause,
+            "at": doubt.at and [*map(rounded, doubt.at)],
+            "enemies": [names[enemy] for enemy in doubt.enemies],
+            "closed_until": rounded(doubt.closed_until),
+        },
         "starts_in_sight": proof.starts_in_sight,
         "shortest_walk": None if walk is None else rounded(walk / level.player.speed),
         "successes": int(proof.witness is not None),  # lines of playthroughs.jsonl

@@ -52,7 +52,8 @@ class WarySweep:
     def front(self) -> Front:
         """That of the latest `route`."""
         every = frames_apart(self._lattice.frame, max(self._swept, 1))
-        return front_of(self._lattice.frame, self._fronts[: max(self._swept, 1) : every], every * self._world.tick)
+        fronts = self._fronts[: max(self._swept, 1)]
+        return front_of(self._lattice.frame, fronts[::every], every * self._world.tick, np.bitwise_or.reduce(fronts))
 
     def _shade(self, until: int) -> None:
         while self._shaded < until and not self._stop.is_set():

@@ -11,7 +11,7 @@ from engine.rules.combat import Ending, fight
 from engine.tolerances import GRAZE, INSTANT
 from planner.grid.floor import can_walk
 from planner.grid.sight import Leg, first_sighting
-from planner.search.problem import GOAL, Problem
+from planner.search.problem import Problem
 from planner.search.tree import Kind, Tree, add_node, own_roster
 
 
@@ -103,7 +103,7 @@ def link_to(problem: Problem, tree: Tree, node: Row, target: int, before: int) -
     leg = Leg(node.x, node.y, node.tick, x, y, first_tick_from(node.tick, ticks_to_walk(problem, distance)))
     if leg.tick1 >= before or not can_walk(problem.floor, node.x, node.y, x, y):
         return False, leg
-    if target != GOAL and aim.stop_short > 0 and is_screened(problem.floor.outline, x, y, aim.x, aim.y):
+    if aim.stop_short > 0 and is_screened(problem.floor.outline, x, y, aim.x, aim.y):
         return False, leg
     return first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)[1] < 0, leg
 

@@ -16,6 +16,7 @@ from engine.arrays import Array, columns
 from engine.chance import random_pair
 from engine.compiled import inlined, kernel
 from engine.geometry.segments import length
+from engine.geometry.sliding import is_within_reach
 from planner.grid.floor import can_walk
 from planner.grid.sight import Leg, first_sighting, place_on
 from planner.search.edges import (
@@ -170,7 +171,7 @@ def _extend(problem: Problem, tree: Tree, near: int, x: float, y: float, tick: i
 def _link(problem: Problem, tree: Tree, at: int) -> None:
     """Finish at the goal if it can be reached without a fight. Failing that, a hurt player takes the nearest pack."""
     node, goal = tree.nodes[at], problem.targets[GOAL]
-    if length(goal.x - node.x, goal.y - node.y) <= problem.goal_radius:
+    if is_within_reach(problem.floor.outline, node.x, node.y, goal.x, goal.y, problem.goal_radius):
         _offer(problem, tree, at)
         return
     if node.kind == Kind.START:  # or else every search of an open level would find the same straight line

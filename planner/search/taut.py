@@ -11,6 +11,7 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.compiled import inlined, outlined
 from engine.geometry.segments import length
+from engine.geometry.sliding import is_screened
 from planner.grid.floor import can_walk
 from planner.search.edges import end_of_link, first_tick_from, ticks_to_walk
 from planner.search.problem import GOAL, Problem
@@ -83,8 +84,9 @@ def pull_taut(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs
             aim, share = _between(a, b, share), out_of_line + LOOK_PAST / length(b[0] - a[0], b[1] - a[1])
             beyond = _between(a, b, share)
         elif to_goal and stretch[last].pack < 0:
-            rim = end_of_link(problem, GOAL, here[0], here[1])[:2]
-            aim = rim if _in_line(problem, here, rim) else aim
+            rim, goal = end_of_link(problem, GOAL, here[0], here[1])[:2], problem.targets[GOAL]
+            if _in_line(problem, here, rim) and not is_screened(problem.floor.outline, rim[0], rim[1], goal.x, goal.y):
+                aim = rim
         if owed:
             here, bend = _between(here, aim, owed / _ticks_apart(problem, here, aim)), here
             _set(legs[count], here, 1, bend)

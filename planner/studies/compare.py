@@ -22,7 +22,7 @@ HEAT_KINDS = (Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
-    level: Level  # on the shared grid
+    level: Level  # on the shared grid, but for a horizon of its own
     own_grid: Grid  # as it was given
     settings: Settings
     searched: Searched
@@ -34,7 +34,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    grid: Grid
+    grid: Grid  # with the longest horizon
     sides: list[Side]
 
 
@@ -64,28 +64,39 @@ def compare(
     require_comparable(len(variants))
     crew = crew or Crew()
     saved = {index: variant for index, variant in enumerate(variants) if isinstance(variant, Analysis)}
-    levels = [one if isinstance(one, Level) else on_grid(one.level, grid_of(one.occupancy)) for one in variants]
+    levels = [one if isinstance(one, Level) else one.level for one in variants]
     require_stealth_comparison(levels)
     if settings is None:
         settings = own_settings(variants)
     elif isinstance(settings, Settings):
         settings = [settings] * len(levels)
-    grid = shared_grid(levels, crew.earlier)
+    grid = shared_grid(levels, crew.earlier, crew.stop)
+    given = [grid_of(saved[index].occupancy) if index in saved else level.grid for index, level in enumerate(levels)]
+    grid = grid.model_copy(update={"horizon": max(one.horizon or 0 for one in (grid, *given))})
+    used = [grid.model_copy(update={"horizon": level.grid.horizon or grid.horizon}) for level in levels]
     kept = {
         index: searched_in(analysis, HEAT_KINDS)
         for index, analysis in saved.items()
-        if (levels[index].grid, analysis.settings) == (grid, settings[index])
+        if (given[index], analysis.settings) == (used[index], settings[index])
     }
     trials = [
-        Trial(index, on_grid(level, grid), None if index in kept else wanted, with_proof, heat=HEAT_KINDS)
+        Trial(
+            index,
+            on_grid(level, grid),
+            None if index in kept else wanted,
+            with_proof,
+            heat=HEAT_KINDS,
+            horizon=grid.horizon,
+            known=tuple(saved[index].batch.playthroughs.fastest_unseen()) if index in kept else (),
+        )
         for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
     ]
     sides: list[Side] = []
     for index, found in enumerate(all_found(trials, crew)):
         searched, name = found.searched or kept[index], names[index] if names else levels[index].name
         change = difference(sides[0].searched.measures, searched.measures, among=len(levels) - 1) if sides else None
-        given = name, trials[index].level, levels[index].grid, settings[index]
-        sides.append(Side(*given, searched, found.proof, index in saved, index not in kept, change))
+        about = name, trials[index].level, given[index], settings[index]
+        sides.append(Side(*about, searched, found.proof, index in saved, index not in kept, change))
     return Comparison(grid, sides)
 
 

@@ -1,14 +1,16 @@
 """The one grid that the variants of a study share."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from engine.level.checks import grid_faults
 from engine.level.mistakes import LevelError, Mistake
 from engine.level.model import Grid, Level
-from engine.rules.patrol import patrols_of
-from planner.grid.occupancy import Occupancy, chosen_horizon, occupancy_of
+from planner.grid.occupancy import Occupancy, occupancy_of
+from planner.proof.horizon import horizon_needed
+from planner.proof.prover import Prover
+from planner.search.batch import Stop
 
 
 class VariantError(LevelError):
@@ -27,31 +29,35 @@ def blaming(variant: int) -> Iterator[None]:
         raise VariantError(error.mistake, variant) from None
 
 
-def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None) -> Grid:
+def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None, stop: Stop | None = None) -> Grid:
     """The finest cell and tick of any of the levels, and the longest horizon that any has or would be given.
 
-    `earlier` is the grid of a level like them, which only saves time.
+    That horizon is only for those that give none. `earlier` is the grid of a level like them, which only saves time.
     """
-    horizons = []
-    with ThreadPoolExecutor(1) as executor:
-        for index, level in enumerate(levels):
-            if horizon := level.grid.horizon:
-                horizons.append(horizon)
-                continue
-            with blaming(index):
-                # Only the walks are needed, and what enemies see is the dear part.
-                earlier = occupancy_of(level.model_copy(update={"enemies": ()}), executor, level.grid.tick, earlier)
-                horizons.append(chosen_horizon(level, patrols_of(level.enemies), earlier.walks))
-    cell, tick = min(level.grid.cell for level in levels), min(level.grid.tick for level in levels)
-    grid = Grid(cell=cell, tick=tick, horizon=max(horizons))
+    grid = Grid(cell=min(level.grid.cell for level in levels), tick=min(level.grid.tick for level in levels))
     for index, level in enumerate(levels):
-        for fault in grid_faults(level.size, grid):
-            raise VariantError(fault._replace(cause=f"on the grid that all must share, {fault.cause}"), index)
-    return grid
+        _require_fit(index, level, on_grid(level, grid).grid)
+    horizons = []
+    with ThreadPoolExecutor() as executor:
+        for index, level in enumerate(levels):
+            if not (horizon := level.grid.horizon):
+                with blaming(index):
+                    earlier = occupancy_of(on_grid(level, grid), executor, earlier=earlier)
+                    horizon = horizon_needed(Prover(earlier, stop or Stop()))
+            if stop and stop.is_set():
+                raise CancelledError
+            horizons.append(horizon)
+    return grid.model_copy(update={"horizon": max(horizons)})
+
+
+def _require_fit(index: int, level: Level, grid: Grid) -> None:
+    for fault in grid_faults(level.size, grid):
+        raise VariantError(fault._replace(cause=f"on the grid that all must share, {fault.cause}"), index)
 
 
 def on_grid(level: Level, grid: Grid) -> Level:
-    return level.model_copy(update={"grid": grid})
+    """A horizon that the level gives is its time limit, so it keeps that, or its lack of one."""
+    return level.model_copy(update={"grid": grid.model_copy(update={"horizon": level.grid.horizon})})
 
 
 def grid_of(occupancy: Occupancy) -> Grid:

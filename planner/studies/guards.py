@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from itertools import compress
 
 from engine.level.director_parts import director_keys
 from engine.level.model import Grid, Level
@@ -9,7 +10,7 @@ from planner.proof.answers import Reason, Stealth
 from planner.results.summary import RESULTS_FORMAT, Summary
 from planner.settings import Settings
 from planner.studies.difference import Difference, difference, summarize_difference
-from planner.studies.grid import on_grid, shared_grid
+from planner.studies.grid import shared_grid
 from planner.studies.measures import Figure, Measures
 from planner.studies.trials import Crew, Trial, all_found, run_trials
 from planner.studies.unplayed import require_stealth_level
@@ -56,20 +57,24 @@ def rank_guards(
 ) -> Ranking:
     require_stealth_level(level)
     settings, crew = settings or Settings(), crew or Crew()
-    grid = shared_grid([level], crew.earlier)  # a removal never needs a longer horizon
-    whole = _with_names(on_grid(level, grid))
+    whole = _with_names(level)
     places = [("enemy", index, name, whole.enemies[index].at) for index, name in enumerate(whole.enemy_names)]
     places += [("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(whole.health_packs)]
+    variants = [_without(whole, kind, index) for kind, index, *_ in places]
 
     def after(earlier: int) -> Crew:
         return replace(crew, progress=lambda done, _: crew.progress(earlier + done, len(places) + 1))
 
-    (first,) = all_found([Trial(0, whole, settings, with_proof, with_slack=False)], after(0))
+    (proven,) = all_found([Trial(0, whole, None, with_proof, False)], replace(crew, progress=lambda *_: None))
+    may_open = [kind == "enemy" and _may_open(proven.proof, name) for kind, _, name, _ in places]
+    # The way that a removal opens may be a long one.
+    grid = shared_grid([whole, *compress(variants, may_open)], crew.earlier, crew.stop)
+    (first,) = all_found([Trial(0, whole, settings, horizon=grid.horizon)], after(0))
     assert first.searched
-    stealth = Stealth(first.proof["stealth"]) if first.proof else None
+    stealth = Stealth(proven.proof["stealth"]) if proven.proof else None
     trials = [
-        Trial(number, _without(whole, kind, index), settings, kind == "enemy" and _may_open(first.proof, name), False)
-        for number, (kind, index, name, _) in enumerate(places)
+        Trial(number, variant, settings, may_open[number], False, horizon=grid.horizon)
+        for number, variant in enumerate(variants)
     ]
     removals = {}
     for trial, found in run_trials(trials, after(1)):

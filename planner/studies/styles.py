@@ -22,17 +22,19 @@ def analyze_styles(level: Level, settings: Settings | None = None, crew: Crew | 
 
 
 def _analyses(level: Level, settings: Settings, crew: Crew) -> Iterator[Analysis]:
-    earlier, finished = crew.earlier, 0
+    earlier, finished, horizon = crew.earlier, 0, None
 
     def observe(done: int, _: object) -> None:
         crew.progress(finished + done / settings.searches, len(STYLES))
 
     for style in STYLES:
         styled = replace(settings, style=style)
-        analysis = analyze(level, styled, workers=crew.workers, observer=observe, stop=crew.stop, earlier=earlier)
+        analysis = analyze(
+            level, styled, workers=crew.workers, observer=observe, stop=crew.stop, earlier=earlier, horizon=horizon
+        )
         if crew.stop.is_set():
             raise CancelledError
-        earlier, finished = analysis.occupancy, finished + 1
+        earlier, finished, horizon = analysis.occupancy, finished + 1, analysis.occupancy.world.horizon
         yield analysis
 
 

@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 
 from engine.arrays import Array
 from engine.level.model import Level
+from engine.playthrough import Playthrough
 from planner.executors.jobs import as_finished
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Occupancy, occupancy_of
 from planner.proof.prove import prove
 from planner.proof.summary import summarize_proof
 from planner.results.analysis import Analysis
@@ -44,6 +45,8 @@ class Trial:
     with_proof: bool = False
     with_slack: bool = True
     heat: tuple[Heat, ...] = ()  # the maps to bring back
+    horizon: float | None = None  # the study's, for a level that gives none
+    known: tuple[Playthrough, ...] = ()  # unseen, from searches that were made before
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +96,8 @@ class _Bench:
     earlier: Occupancy | None = None
 
     def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> Found:
-        searched = proof = occupancy = None
+        searched = proof = None
+        known = list(trial.known)
         with blaming(trial.variant):
             if settings := trial.settings:
                 analysis = analyze(
@@ -103,12 +107,19 @@ class _Bench:
                     observer=lambda done, _: tell(done / settings.searches),
                     stop=self.stop,
                     earlier=self.earlier,
+                    horizon=trial.horizon,
                 )
                 self._check_wanted()
-                self.earlier = occupancy = analysis.occupancy
-                searched = searched_in(analysis, trial.heat)
+                self.earlier, searched = analysis.occupancy, searched_in(analysis, trial.heat)
+                known += analysis.batch.playthroughs.fastest_unseen()
+            elif trial.with_proof:
+                with ThreadPoolExecutor(self.workers) as executor:
+                    horizon = trial.level.grid.horizon or trial.horizon
+                    self.earlier = occupancy_of(trial.level, executor, horizon, self.earlier)
             if trial.with_proof:
-                proven = prove(trial.level, occupancy=occupancy, with_slack=trial.with_slack, stop=self.stop)
+                proven = prove(
+                    trial.level, occupancy=self.earlier, known=known, with_slack=trial.with_slack, stop=self.stop
+                )
                 self._check_wanted()
                 proof = _untimed(summarize_proof(proven))
         return Found(searched, proof)

@@ -8,11 +8,14 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from engine.arrays import Array, Row, columns
 from engine.compiled import inlined, kernel
 from engine.geometry.outline import Outline, depth_in
 from engine.geometry.segments import length
+from engine.geometry.shapes import CIRCUMSCRIBED, goal_region
+from engine.geometry.sliding import is_screened
 from engine.level.model import Level
 from engine.tolerances import GRAZE
 from planner.grid.cells import CIRCUMRADIUS
@@ -98,6 +101,13 @@ def hopeful_lattice(occupancy: Occupancy, fineness: float) -> Lattice:
     number = {move: index for index, move in enumerate(moves[["dx", "dy"]].tolist())}
     earlier = np.array([[number.get((x - dx, y - dy), -1) for dx, dy in list(number)[1:5]] for x, y in number])
     _fill_hopeful(lattice, occupancy.floor, occupancy.world.cover, level.goal.at, level.goal.radius, earlier)
+    words = np.flatnonzero(goal)
+    rows, across = np.divmod(words[:, None] * WORD + np.arange(WORD), frame.words * WORD)
+    in_sight_of_goal = goal_region(level, occupancy.regions.floor).buffer(-lattice.margin * CIRCUMSCRIBED)
+    kept = shapely.intersects_xy(
+        in_sight_of_goal, frame.left + across * frame.spacing, frame.top + rows * frame.spacing
+    )
+    goal[words] &= np.packbits(kept, bitorder="little").view(np.uint64)
     return lattice
 
 
@@ -172,8 +182,10 @@ def _fill_wary(
             allowed[word, 0] |= flag
             if len(cover.segments) and depth_in(cover, x, y) > lattice.margin:
                 lattice.cover[word] |= flag
-            if length(goal[0] - x, goal[1] - y) <= rim + dash and can_walk(floor, x, y, *dash_to(goal, rim, x, y)):
-                lattice.goal[word] |= flag
+            if length(goal[0] - x, goal[1] - y) <= rim + dash:
+                to_x, to_y = dash_to(goal, rim, x, y)
+                if can_walk(floor, x, y, to_x, to_y) and not is_screened(floor.outline, to_x, to_y, goal[0], goal[1]):
+                    lattice.goal[word] |= flag
     for word in inner_words(frame):
         left, y = place_of(frame, word * WORD)
         for index in range(1, len(moves) if allowed[word, 0] else 0):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from engine.arrays import Array, Row, columns, starts_of
 from engine.compiled import inlined, kernel
@@ -16,13 +17,16 @@ from engine.geometry.outline import boundary_segments, depth_in
 from engine.geometry.segments import SEGMENT, distance_squared
 from engine.rules.world import World
 from engine.tolerances import EYE_GAP
-from planner.grid.occupancy import Occupancy
+from planner.grid.occupancy import Layout
 from planner.sweep.lattice import NONE, WORD, Frame, Lattice
 from planner.sweep.spans import BOUND, EVERY, SIDES, bits_between, bits_of, half_chord, set_shadow, set_wedge
 
 CONE, BEAM, LEFT, RIGHT, FIRST_SHADOW = range(5)  # rows of the scratch shapes
 # Squares that are exposed all over and lie ahead of an enemy, and those that touch each side of its centre line.
 AHEAD = columns(word="i8", squares="u8", left="u8", right="u8")
+# How far an enemy may be from a pose that stands for a stretch of time. Only what it sees all through that counts.
+BLUR = columns(drift="f8", spread="f8")  # m, and radians
+NO_BLUR = np.empty((0, 0), BLUR)
 WIDEST_AHEAD, NARROWEST_AHEAD = math.radians(88), math.radians(45)
 
 
@@ -33,14 +37,22 @@ class Shading(NamedTuple):
     ahead: Array  # (enemies,) radians either side of the facing, narrow enough that no turn confuses the sides
     shapes: Array  # (shapes, SIDES) BOUND, scratch
     heights: Array  # (shapes, 2) scratch: the least and greatest y of each shadow
+    blur: Array  # (enemies, ticks) BLUR, for a hopeful lattice; empty if the poses are exact
 
 
-def shading_of(occupancy: Occupancy) -> Shading:
-    world, ends = occupancy.world, boundary_segments(occupancy.regions.opaque)
-    stride = occupancy.level.player.speed * world.tick
-    x, y, reach = world.poses["x"], world.poses["y"], world.enemies["reach"] + EYE_GAP
-    boxes = shapely.box(x.min(axis=1) - reach, y.min(axis=1) - reach, x.max(axis=1) + reach, y.max(axis=1) + reach)
-    enemies, near = shapely.STRtree(np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))).query(np.asarray(boxes))
+def shading_of(layout: Layout, opaque: BaseGeometry | None = None) -> Shading:
+    """It holds past the horizon too. With `opaque`, those walls stand in for the level's for every enemy who walks."""
+    world, keys, schedules = layout.world, layout.patrols.keyframes, layout.patrols.schedules
+    stride, reach = layout.level.player.speed * world.tick, world.enemies["reach"] + EYE_GAP
+    lows, highs = (
+        [bound.reduceat(keys[axis], schedules["first"]) for axis in "xy"] for bound in (np.minimum, np.maximum)
+    )
+    boxes = np.asarray(shapely.box(*(lows - reach), *(highs + reach)))
+    own, others = (boundary_segments(walls) for walls in (layout.regions.opaque, opaque or shapely.Polygon()))
+    ends = np.vstack([own, others])
+    enemies, near = shapely.STRtree(np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2)))).query(boxes)
+    applies = (near >= len(own)) == ((world.enemies["stride"][enemies] > 0) & (opaque is not None))
+    enemies, near = enemies[applies], near[applies]
     counts = np.bincount(enemies, minlength=len(boxes))
     sharpest = np.abs(np.nan_to_num(world.poses["turn"])).max(axis=1)
     shapes = FIRST_SHADOW + 2 * counts.max(initial=0)
@@ -51,6 +63,7 @@ def shading_of(occupancy: Occupancy) -> Shading:
         np.clip((math.pi - sharpest) / 2, NARROWEST_AHEAD, WIDEST_AHEAD),
         np.empty((shapes, SIDES), BOUND),
         np.empty((shapes, 2)),
+        NO_BLUR,
     )
 
 
@@ -127,9 +140,13 @@ def shade(world: World, shading: Shading, lattice: Lattice, enemy: int, tick: in
         (pose.y - frame.top) * per_metre,
         lattice.margin * per_metre,
     )
+    half_fov = figures.half_fov
+    if len(shading.blur):
+        margin -= shading.blur[enemy, tick].drift * per_metre
+        half_fov -= shading.blur[enemy, tick].spread * (half_fov < math.pi)
     far, near = figures.range * per_metre + margin, figures.radius * per_metre + margin
     shadows_end = _cast_shadows(world, shading, enemy, pose, per_metre, -margin)
-    cone_flip, beam_flip = _set_fan(shapes[CONE], pose.facing, figures.half_fov, margin), NONE
+    cone_flip, beam_flip = _set_fan(shapes[CONE], pose.facing, max(half_fov, 0.0), margin), NONE
     if hopeful:
         set_wedge(shapes[BEAM], pose.facing, shading.ahead[enemy], margin)
         set_wedge(shapes[LEFT], pose.facing - math.pi / 2, math.pi / 2, -margin)

@@ -101,14 +101,14 @@ def save_all(
 
     `routes` are the analysis's, if they have been found already.
     """
-    from planner.proof.prove import prove
+    from planner.proof.prove import prove_analysed
     from planner.proof.summary import summarize_proof
     from planner.routes.routes import routes_of
     from sandbox.export.answers import answer_files
     from sandbox.wording.proof import slack_line, verdict_line
 
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
-        proof = prove(analysis.level, occupancy=analysis.occupancy)
+        proof = prove_analysed(analysis)
         status.update("Drawing the pictures")
         files = answer_files(summary, proof, routes or routes_of(analysis), source.folder)
         save_results(out, source.level_file, analysis, files, summary)

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.level.model import Level
-from planner.grid.occupancy import Occupancy
+from engine.playthrough import ROUNDING
 from planner.proof.answers import Proof
-from planner.proof.prove import prove
+from planner.proof.prove import prove_analysed
 from planner.proof.summary import summarize_proof
+from planner.results.analysis import Analysis
 from planner.results.summary import Summary
 from planner.studies.trials import Crew
+from sandbox.window.analyst import Results
 from sandbox.window.study import Inquiry
 from sandbox.window.tasks import wake
 
@@ -37,6 +39,7 @@ class Verdict:
         self.last: Summary | None = None  # which may be from before an edit
         self._early: tuple[Level, Summary] | None = None
         self._saved: tuple[object, Summary] | None = None
+        self._compared: Results | None = None
 
     @property
     def proven(self) -> Proven | None:
@@ -68,10 +71,10 @@ class Verdict:
             return None
         return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
 
-    def _prove(self, occupancy: Occupancy, crew: Crew) -> Proven:
-        level = occupancy.level
-        run = partial(prove, level, occupancy=occupancy, stop=crew.stop)
-        if math.prod(level.size) * occupancy.world.horizon > LARGE:
+    def _prove(self, analysis: Analysis, crew: Crew) -> Proven:
+        level = analysis.level
+        run = partial(prove_analysed, analysis, stop=crew.stop)
+        if math.prod(level.size) * analysis.occupancy.world.horizon > LARGE:
             early = Proven(run(with_slack=False))
             if not early.proof.witness or crew.stop.is_set():
                 return early
@@ -83,10 +86,22 @@ class Verdict:
         state, results = self.state, self.state.results
         is_due = results and (is_calm or results.analysis.search_seconds > HEAD_START)
         if results and is_due and state.follower.is_current and not self.inquiry.study:
-            self.inquiry.start(partial(self._prove, results.occupancy))
+            self.inquiry.start(partial(self._prove, results.analysis))
+
+    def _is_outdone(self, proof: Proof) -> bool:
+        """By a search that ended after the proof began."""
+        results, self._compared = self._compared, self.state.results
+        if not self._compared or self._compared is results or proof.reason:
+            return False
+        fastest = proof.witness.duration if proof.witness else math.inf
+        return any(
+            run.duration < fastest - ROUNDING for run in self._compared.analysis.batch.playthroughs.fastest_unseen()
+        )
 
     def update(self) -> None:
-        if proven := self.proven:
+        if (proven := self.proven) and self._is_outdone(proven.proof):
+            self.inquiry.drop()
+        elif proven:
             self.last = proven.summary
             if not self.state.document.is_dirty:
                 self._saved = self.state.document.saved, proven.summary

@@ -109,7 +109,7 @@ def why_no_path(summary: Summary) -> str | None:
     if summary["verdict"] == Verdict.WALLED_OFF:
         return WALLED_OFF
     if summary["verdict"] == Verdict.ALWAYS_SEEN:
-        return "Nobody can reach the goal unseen within the horizon, and this player will not fight. That is proven."
+        return "Nobody can reach the goal unseen, and this player will not fight. That is proven."
     if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:
         return None
     walk, horizon = summary["shortest_walk"], summary["grid"]["horizon"]

@@ -1,8 +1,10 @@
 """A proof in words, the same in the terminal, the window and the report."""
 
-from planner.proof.answers import Reason, Stealth
+import math
+
+from planner.proof.answers import Cause, Reason, Stealth
 from planner.results.summary import Summary
-from sandbox.wording import WALLED_OFF, figure
+from sandbox.wording import WALLED_OFF, figure, some_of
 
 MOST_BLOCKERS = 6
 TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")
@@ -17,8 +19,7 @@ def verdict_detail(summary: Summary) -> str:
     if summary["stealth"] == Stealth.POSSIBLE:
         return f"The fastest unseen way found takes {summary['fastest']:.1f} s."
     if summary["stealth"] == Stealth.UNDECIDED:
-        cell = figure(100 * summary["sweep_cell"], "cm")
-        return f"No unseen way was found, but cells of {cell} could not rule one out. Any way is very narrow."
+        return _doubt(summary)
     if summary["reason"] == Reason.WALLED_OFF:
         return WALLED_OFF
     if summary["reason"] == Reason.HORIZON:
@@ -29,7 +30,21 @@ def verdict_detail(summary: Summary) -> str:
     if len(others) >= MOST_BLOCKERS:
         others, last = others[: MOST_BLOCKERS - 1], f"{len(others) - MOST_BLOCKERS + 2} more"
     who = f"{', '.join(others)} and {last} together close" if others else f"{last} closes"
-    return f"{who} the way for the whole horizon of {horizon}."
+    return f"{who} the way " + (f"for the whole horizon of {horizon}." if summary["time_limit"] else "for all time.")
+
+
+def _doubt(summary: Summary) -> str:
+    doubt, cell = summary["doubt"], figure(100 * (summary["sweep_cell"] or 0), "cm")
+    where = " at ({:.1f}, {:.1f})".format(*doubt["at"]) if doubt["at"] else ""
+    who = f", in sight of {some_of(doubt['enemies'])}" if doubt["enemies"] else ""
+    if doubt["cause"] == Cause.LATE:
+        first = f"There is no unseen way in the first {figure(doubt['closed_until'], 's')}"
+        return f"{first}, but one may open later{where}{who}. To ask about a time limit, set grid.horizon."
+    if doubt["cause"] == Cause.COARSE:
+        why = f"The level is too large to sweep finely, and cells of {cell} could not rule one out."
+    else:
+        why = f"Cells of {cell} could not rule one out, so any way is very narrow or very tightly timed."
+    return f"No unseen way was found. {why}" + f" The doubt is{where}{who}." * bool(where)
 
 
 def verdict_line(summary: Summary) -> str:
@@ -41,12 +56,26 @@ def slack_figure(summary: Summary) -> str:
     if summary["slack"] is None:
         return ""
     if not (summary["unwatched"] or round(summary["slack"], 1)):
-        return "none"
+        return "none" if summary["slack_exhaustive"] else "none found"
     return (
         "unlimited"
         if summary["unwatched"]
         else "at least " * (not summary["slack_exhaustive"]) + f"±{summary['slack']:.1f} s"
     )
+
+
+def slack_range(summary: Summary) -> tuple[float, float]:
+    """The least and the most seconds that it can be, as they are shown. For a level on which stealth is possible."""
+    least = math.inf if summary["unwatched"] else round(summary["slack"], 1)
+    return least, least if summary["slack_exhaustive"] else math.inf
+
+
+def slacks_differ(before: Summary, after: Summary) -> bool | None:
+    """None if a figure that is only a lower bound leaves that open."""
+    if before["slack"] is None or after["slack"] is None:
+        return before["slack"] != after["slack"]
+    lower, higher = sorted(map(slack_range, (before, after)))
+    return True if lower[1] < higher[0] else False if lower[0] == lower[1] == higher[1] else None
 
 
 def slack_line(summary: Summary) -> str:

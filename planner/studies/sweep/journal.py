@@ -19,7 +19,7 @@ JOURNAL = ".sweep-points.jsonl"
 def key_of(trial: Trial) -> str:
     """Of all that decides a point: the level with its grid, the settings, and the code."""
     level = trial.level.model_dump(exclude={"name", "expect", "background", "director", "loot_spots"})
-    return _digest([level, trial.settings and asdict(trial.settings), trial.with_proof, edition()])
+    return _digest([level, trial.horizon, trial.settings and asdict(trial.settings), trial.with_proof, edition()])
 
 
 def _digest(content: object) -> str:

@@ -58,8 +58,11 @@ def sweep(
     require_stealth_level(plan.level)
     settings, crew, journal = settings or Settings(), crew or Crew(), Journal(Path(folder) if folder else None)
     try:
-        grid = shared_grid([level for _, level in plan.points], crew.earlier)
-        trials = [Trial(at, on_grid(level, grid), settings, with_proof) for at, (_, level) in enumerate(plan.points)]
+        grid = shared_grid([level for _, level in plan.points], crew.earlier, crew.stop)
+        trials = [
+            Trial(at, on_grid(level, grid), settings, with_proof, horizon=grid.horizon)
+            for at, (_, level) in enumerate(plan.points)
+        ]
         keys, finished = list(map(key_of, trials)), journal.read()
         due = [trial for trial, key in zip(trials, keys, strict=True) if key not in finished]
         resumed, progress = len(trials) - len(due), crew.progress

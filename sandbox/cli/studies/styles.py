@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from planner.proof.prove import prove
+from planner.proof.prove import prove_analysed
 from planner.proof.summary import summarize_proof
 from planner.results.analysis import Analysis
 from planner.results.files import analysis_contents
@@ -53,8 +53,8 @@ def _saved(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> Summa
     from sandbox.export.studies.styles import styles_report
 
     with source.placing_refusals(), console(stderr=True).status("Proving, and drawing the pictures"):
-        proof = prove(source.level_file.level, occupancy=next(iter(analyses.values())).occupancy)
         folders = []
+        proof = prove_analysed(*analyses.values())
         for style, analysis in analyses.items():
             own = summarize(analysis)
             files = answer_files(own, proof, routes_of(analysis), source.folder)

@@ -8,7 +8,7 @@ import pygame
 from engine.arrays import Array
 from engine.geometry.outline import depths_in
 from engine.tolerances import INSTANT
-from planner.proof.answers import Front, Proof, Reason
+from planner.proof.answers import Cause, Front, Proof, Reason
 from sandbox.draw import sprites
 from sandbox.draw.camera import Pair
 from sandbox.draw.canvas import Canvas
@@ -65,6 +65,11 @@ class ProofAnswer:
             if is_lit:
                 words = f"{place.window:.1f} s, {names[place.enemy]}"
                 draw_tag(canvas, place.at, BADGE / 2 * canvas.point, words, COLOURS.warning, taken)
+        if proof.doubt and proof.doubt.at:
+            canvas.halo(proof.doubt.at, BADGE * canvas.point, COLOURS.warning, 2.4)
+            draw_badge(canvas, proof.doubt.at, "?", COLOURS.warning)
+            words = "may open later" if proof.doubt.cause == Cause.LATE else "the doubt is here"
+            draw_tag(canvas, proof.doubt.at, BADGE * canvas.point, words, COLOURS.warning, taken)
         if proof.reason == Reason.WATCHED:
             for enemy in proof.blockers:
                 at = self._place_of(enemy)

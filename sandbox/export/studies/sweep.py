@@ -110,8 +110,14 @@ def charts_of(swept: Sweep) -> Iterator[Chart]:
         seconds, verdicts = partial(figure, unit="s"), exact(VERDICTS.index(proof["stealth"]) for proof in proofs)
         yield Chart("Stealth is possible", verdicts, lambda row: ("no", "unsure", "yes")[round(row)], step=1)
         slacks = exact(None if proof["unwatched"] else proof["slack"] for proof in proofs)
-        yield Chart("Slack, where limited", slacks, seconds, if_empty="Unlimited wherever stealth is possible")
-        yield Chart("Fastest unseen", exact(proof["fastest"] for proof in proofs), seconds)
+        is_bound = any(proof["slack_exhaustive"] is False for proof in proofs)
+        yield Chart(
+            "Slack, at the least" if is_bound else "Slack, where limited",
+            slacks,
+            seconds,
+            if_empty="Unlimited wherever stealth is possible",
+        )
+        yield Chart("Fastest unseen found", exact(proof["fastest"] for proof in proofs), seconds)
     for name in (*MAIN_FIGURES, Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES):
         estimates = [point["figures"][name] for point in swept.points]
         values = np.array([(each["value"], *(each["interval"] or (None, None))) for each in estimates], float)

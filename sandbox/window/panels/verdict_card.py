@@ -51,8 +51,11 @@ def _in_brief(summary: Summary) -> str:
 def _reason(summary: Summary) -> str:
     if summary["stealth"] == Stealth.POSSIBLE:
         return f"The fastest way found takes {summary['fastest']:.1f} s"
+    if doubt := summary["doubt"]:
+        return (
+            "The doubt is at ({:.1f}, {:.1f})".format(*doubt["at"]) if doubt["at"] else "No way was found or ruled out"
+        )
     return {
-        None: "No way was found, and none is ruled out",
         Reason.WALLED_OFF: "The goal is walled off",
         Reason.HORIZON: f"The goal is too far for the horizon of {figure(summary['grid']['horizon'], 's')}",
         Reason.WATCHED: f"The way is closed by {some_of(summary['blockers'])}",

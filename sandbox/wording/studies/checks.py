@@ -38,8 +38,11 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         return f"{found}, which proves neither" if found == Stealth.UNDECIDED else found
     if found == math.inf:
         return "a route that nobody watches"
-    doubt = key == "least_slack" and not (expectation.passed or proof["slack_exhaustive"])
-    return _amount(key, found) + "; the level is too large to try every route" * doubt
+    if key == "least_slack" and not proof["slack_exhaustive"]:
+        return f"at least {_amount(key, found)}" + "; there may be more, but it is not proven" * (
+            not expectation.passed
+        )
+    return _amount(key, found) + ", the fastest found" * (key == "fastest_unseen")
 
 
 def tally_line(checks: Sequence[Checked]) -> str:

@@ -10,6 +10,7 @@ from planner.studies.difference import RISK
 from planner.studies.measures import KILL_MIX, Figure
 from planner.studies.unplayed import part_names
 from sandbox.wording import figure, settings_line
+from sandbox.wording.proof import slacks_differ
 from sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
@@ -47,7 +48,7 @@ def table_rows(comparison: Comparison, headings: Sequence[str]) -> list[list[str
     fastest = [proof["fastest"] if proof else None for proof in proofs]
     if any(time is not None for time in fastest):
         rows.append(["Slack", *map(slack_cell, proofs), *blanks])
-        rows.append(["Fastest unseen", *(figure(time, "s") for time in fastest), *blanks])
+        rows.append(["Fastest unseen found", *(figure(time, "s") for time in fastest), *blanks])
     estimates = [side.searched.measures.estimates() for side in sides]
     for name in Figure:
         if name not in ONLY_IF_ANY or any(each[name]["value"] for each in estimates):
@@ -63,7 +64,7 @@ def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
     letter, searches = LETTERS[comparison.sides.index(side)], difference_line(side.difference)
     if before and after and before["stealth"] != after["stealth"]:
         proven = f"Stealth goes from {before['stealth']} to {after['stealth']}."
-    elif slack_cell(before) != slack_cell(after):
+    elif before and after and slacks_differ(before, after):
         proven = f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
     keys = differing_director_keys(comparison.sides[0].level, side.level)
     unplayed = f" The change to the {part_names(keys)} was not played." * bool(keys)
@@ -81,7 +82,11 @@ def notes(comparison: Comparison) -> list[str]:
     if keys := sorted({key for side in comparison.sides for key in director_keys(side.level)}):
         lines.append(unplayed_line(keys))
     for letter, side in zip(LETTERS, comparison.sides, strict=False):
-        if own := {key: value for key, value in side.own_grid if value not in (None, getattr(grid, key))}:
+        limit = side.level.grid.horizon
+        if limit and limit != grid.horizon:
+            lines.append(f"{letter} keeps its own horizon of {limit:g} s, which is its time limit.")
+        used = grid.model_copy(update={"horizon": limit or grid.horizon})
+        if own := {key: value for key, value in side.own_grid if value not in (None, getattr(used, key))}:
             did = "was searched again" if side.was_saved else "was searched"
             lines.append(f"{letter} has {grid_line(own)}, so it {did} on the shared grid.")
         elif side.was_saved and side.was_searched:

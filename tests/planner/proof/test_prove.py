@@ -6,9 +6,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from planner.proof.prove import prove
+from planner.proof.prove import prove, prove_analysed
 from planner.proof.summary import summarize_proof
 from planner.search.batch import Stop
+from planner.search.styles import STYLES
 from tests import scenes
 from tests.proofs import contradictions
 from tests.scenes import rect, room, sentry
@@ -130,3 +131,39 @@ def test_a_stopped_proof_never_says_impossible():
 )
 def test_levels_at_the_limits_get_no_wrong_verdict(scene):
     assert verdict(scene)[0] != "impossible"
+
+
+@pytest.mark.parametrize("see_through", [False, True])
+def test_a_goal_is_not_reached_through_a_wall(see_through):
+    scene = room(goal=(5.15, 3), walls=[rect(5, 0, 0.1, 6, see_through=see_through)])
+    assert verdict(scene) == ("impossible", "walled_off", [])
+    assert not len(scenes.run(scene).batch.playthroughs)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_goal_behind_a_wall_is_reached_round_it(style):
+    scene = room(goal=(5.15, 1), walls=[rect(5, 0, 0.1, 5)], enemies=[sentry((9, 5), range=0.5)])
+    analysis = scenes.run(scene, style)
+    assert len(analysis.batch.playthroughs) == 20 and scenes.faults(scene, analysis) == []
+    assert verdict(scene) == POSSIBLE
+
+
+def test_a_guard_on_the_way_round_to_a_goal_closes_it():
+    scene = room(goal=(5.15, 1), walls=[rect(5, 0, 0.1, 5)], enemies=[sentry((5.05, 5.5), range=1)])
+    assert verdict(scene) == ("impossible", "watched", ["e1"])
+
+
+def test_the_witness_is_no_slower_than_an_unseen_playthrough_of_the_same_results():
+    analysis = scenes.run(scenes.outpost(), "rusher", 300)
+    (fastest,) = analysis.batch.playthroughs.fastest_unseen()
+    proof = prove_analysed(analysis)
+    assert proof.witness.duration <= min(fastest.duration, proof.slack.route.duration) + 1e-9
+
+
+def test_a_doubt_is_placed_at_the_gap_and_blames_the_lattice_only_when_that_is_coarse():
+    walls = [rect(6, 0, 0.5, 1), rect(6, 2, 0.5, 2), rect(6, 5, 0.5, 1000)]
+    enemies = [sentry((6.25, 1.5), range=1), sentry((6.25, 4), range=0.705, name="narrow")]
+    small = summarize_proof(prove(scenes.level_file(room(grid=SHORT, walls=walls, enemies=enemies)).level))["doubt"]
+    assert (small["cause"], small["enemies"]) == ("narrow", ["narrow"]) and math.dist(small["at"], (6.25, 4.7)) < 0.6
+    vast = room((300, 300), grid=SHORT, walls=walls, enemies=enemies)
+    assert prove(scenes.level_file(vast).level).doubt.cause == "coarse"

@@ -81,3 +81,15 @@ def test_a_slack_that_no_sweep_could_measure_says_so():
     scene["player"]["start"] = (1, 4.009)
     scene["walls"] += [rect(3, 3.6, 0.2, 0.0995), rect(3, 4.3005, 0.2, 0.1)]
     assert not slack_of(scene).exhaustive
+
+
+def test_a_field_too_large_to_sweep_has_its_unwatched_route_found():
+    guard = {"at": (150, 150), "patrol": [{"to": (165, 150)}, {"to": (150, 150)}]}
+    assert slack_of(room((320, 320), (5, 5), (315, 315), enemies=[guard])).unwatched
+
+
+def test_a_slack_that_a_chosen_horizon_cuts_short_is_a_lower_bound():
+    leaves = [{"wait": 6}, {"face": 270}]
+    scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "patrol": leaves, "loop": False})
+    assert not slack_of(scene).exhaustive
+    assert slack_of(scene | {"grid": {"horizon": 40}}).exhaustive

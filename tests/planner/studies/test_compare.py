@@ -32,9 +32,9 @@ def test_saved_results_equal_their_level_and_lend_it_their_settings(tmp_path):
 
 
 def test_an_analysis_on_another_grid_is_searched_again():
-    short = analyze(level(fork(north(), grid={"horizon": 5})), FEW)
+    short = analyze(level(fork(north(), grid={"cell": 0.5})), FEW)
     first, second = compare([short, level(fork(north()))], with_proof=False).sides
-    assert first.was_searched and first.searched.summary["grid"]["horizon"] == 120 and second.difference.identical
+    assert first.was_searched and first.searched.summary["grid"]["cell"] == 0.25 and second.difference.identical
 
 
 def test_levels_of_other_sizes_or_with_no_way_have_figures_but_no_map():

@@ -13,6 +13,7 @@ from sandbox.window.panels.questions.parts import INSET, draw_headings, draw_req
 from sandbox.window.widgets import SMALL, Ui, take
 from sandbox.wording import figure
 from sandbox.wording.heat import HEAT_WORDS
+from sandbox.wording.proof import slacks_differ
 from sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
@@ -54,13 +55,14 @@ def draw_change_page(ui: Ui, column: FRect, mode: ChangeMode) -> None:
     say(ui, column, outcome_line(found, 3), COLOURS.text)
     draw_headings(ui, column, "", HEADINGS)
     proofs = [side.proof or {} for side in sides]
-    for label, cells in (
-        ("Stealth", [*map(stealth_cell, proofs)]),
-        ("Slack", [slack_cell(proof).replace("at least ", "≥ ") for proof in proofs]),
-        ("Fastest unseen", [figure(proof["fastest"], "s") for proof in proofs]),
+    verdicts, times = [*map(stealth_cell, proofs)], [figure(proof["fastest"], "s") for proof in proofs]
+    for label, cells, moved in (
+        ("Stealth", verdicts, verdicts[0] != verdicts[1]),
+        ("Slack", [slack_cell(proof).replace("at least ", "≥ ") for proof in proofs], slacks_differ(*proofs)),
+        ("Fastest found", times, times[0] != times[1]),
     ):
-        moved = cells[0] != cells[1]
-        _draw_row(ui, take(column, 22, 0), label, [*cells, "changed" if moved else "same"], moved)
+        outcome = "not known" if moved is None else "changed" if moved else "same"
+        _draw_row(ui, take(column, 22, 0), label, [*cells, outcome], bool(moved))
     for name in FIGURES:
         change, label, row = found.difference.figures[name], FIGURE_WORDS[name].label, take(column, 22, 0)
         cells = [value_of(name, change.before), value_of(name, change.after), change_cell(name, change)]

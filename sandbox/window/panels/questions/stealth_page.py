@@ -29,6 +29,8 @@ def draw_stealth_page(ui: Ui, column: FRect, mode: StealthMode) -> None:
     if not proven.proof.witness:
         if summary["reason"]:
             say(ui, column, "The spread errs in the player's favour. Where it stops, in red, is as far as anyone gets.")
+        if summary["doubt"] and summary["doubt"]["at"]:
+            say(ui, column, "The spread errs in the player's favour. The question mark shows where the doubt is.")
         if summary["reason"] == Reason.WATCHED:
             several = len(summary["blockers"]) > 1
             say(

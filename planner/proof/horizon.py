@@ -1,0 +1,39 @@
+"""The horizon of a level that gives none. It holds the unseen way, however late that is."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+from planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy_of
+from planner.proof.prover import Prover
+from planner.search.batch import Stop
+from planner.search.styles import STYLES
+
+ROOM = 1.5  # times the unseen way's seconds, since a search is seldom as quick as a sweep
+HOPEFUL_SPEED = 1.42  # of the coarsest hopeful sweep, against the player's
+SEARCHES, SAMPLES = 2, 600  # are enough on most levels, and far quicker than a sweep
+SEARCHER = STYLES["ghost"]._replace(lifeline=0.0, tidiness=0)
+
+
+def horizon_needed(prover: Prover) -> float:
+    """Seconds, and no less than the prover's own horizon."""
+    occupancy, horizon = prover.occupancy, prover.occupancy.world.horizon
+    if occupancy.level.grid.horizon or occupancy.walks.walled_off or not prover.hopeful_steps:
+        return horizon
+    samples = SAMPLES + int(SAMPLES * (occupancy.walks.shortest or 0) / 100)  # and as many again for each 100 m
+    if any(ROOM * course.duration <= horizon for course in prover.searched(SEARCHER, SEARCHES, samples=samples)):
+        return horizon
+    bound = prover.hopeful_sweep(prover.hopeful_steps[0], prover.everyone)
+    if bound.is_closed or bound.gave_up:
+        return horizon
+    # A way that is too narrow for the wary sweep may still be found, by finer ones, within about this time.
+    arrival = prover.wary_arrival() or HOPEFUL_SPEED * bound.closed_until
+    return max(horizon, float(math.ceil(ROOM * arrival / HORIZON_STEP) * HORIZON_STEP))
+
+
+def with_horizon_needed(occupancy: Occupancy, stop: Stop) -> Prover:
+    """A prover of this grid, or of one like it with a longer horizon."""
+    prover = Prover(occupancy, stop)
+    if (horizon := horizon_needed(prover)) == occupancy.world.horizon:
+        return prover
+    with ThreadPoolExecutor() as executor:
+        return Prover(occupancy_of(occupancy.level, executor, horizon, occupancy), stop)
