@@ -42,6 +42,8 @@ def style_findings(summary: Summary) -> list[str]:
     times = {style: one["completion_time"]["median"] for style, one in summary["styles"].items() if one["successes"]}
     if not times:
         return ["No search of any style reached the goal."]
-    quickest, failed = min(times, key=times.__getitem__), [style for style in summary["styles"] if style not in times]
-    lines = [f"The quickest style is {quickest}, with a median of {figure(times[quickest], 's')}."]
+    least, failed = min(times.values()), [style for style in summary["styles"] if style not in times]
+    *others, last = (style for style, time in times.items() if time == least)
+    who = f"styles are {', '.join(others)} and {last}" if others else f"style is {last}"
+    lines = [f"The quickest {who}, with a median of {figure(least, 's')}."]
     return lines + [f"No search reached the goal as {' or '.join(failed)}."] * bool(failed)

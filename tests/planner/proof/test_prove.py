@@ -162,7 +162,7 @@ def test_the_witness_is_no_slower_than_an_unseen_playthrough_of_the_same_results
 
 def test_a_doubt_is_placed_at_the_gap_and_blames_the_lattice_only_when_that_is_coarse():
     walls = [rect(6, 0, 0.5, 1), rect(6, 2, 0.5, 2), rect(6, 5, 0.5, 1000)]
-    enemies = [sentry((6.25, 1.5), range=1), sentry((6.25, 4), range=0.705, name="narrow")]
+    enemies = [sentry((6.25, 1.5), range=1), sentry((6.25, 4), range=0.725, name="narrow")]
     small = summarize_proof(prove(scenes.level_file(room(grid=SHORT, walls=walls, enemies=enemies)).level))["doubt"]
     assert (small["cause"], small["enemies"]) == ("narrow", ["narrow"]) and math.dist(small["at"], (6.25, 4.7)) < 0.6
     vast = room((300, 300), grid=SHORT, walls=walls, enemies=enemies)

@@ -9,6 +9,7 @@ import shapely
 from scipy.sparse.csgraph import dijkstra
 
 from assets import bundled_levels
+from engine.importers.maps import load_level_or_map
 from engine.level.file import load_level
 from planner.results.summary import summarize
 from planner.run import analyze
@@ -16,6 +17,7 @@ from planner.search import tree
 from planner.search.styles import DESCRIPTIONS, STYLES
 from planner.search.trace import trace_search
 from planner.settings import Settings
+from planner.studies.styles import analyze_styles
 from tests import oracle, scenes
 from tests.scenes import rect, room, sentry
 
@@ -104,6 +106,24 @@ def test_with_no_enemies_the_rusher_is_within_5_per_cent_of_the_shortest_walk(sc
 def test_the_rusher_fights_only_where_that_is_quicker(health, kills):
     scene = room((20, 16), (1, 8), (19, 8), enemies=[sentry((10, 8), range=6.5, health=health)])
     assert set(runs_of(scene, "rusher").kills) == {kills}
+
+
+def assert_the_rusher_is_quickest(path, searches):
+    analyses = analyze_styles(load_level_or_map(path).level, Settings(searches, 3000, seed=3))
+    runs = {style: analysis.batch.playthroughs for style, analysis in analyses.items()}
+    medians = {style: np.median(found.durations) for style, found in runs.items() if len(found)}
+    assert medians["rusher"] <= min(medians.values()) + 1e-9, medians
+
+
+@pytest.mark.parametrize("name", bundled_levels())
+def test_no_style_is_quicker_than_the_rusher(name):
+    assert_the_rusher_is_quickest(bundled_levels()[name], 41)
+
+
+def test_no_style_is_quicker_than_the_rusher_on_the_reference_levels(reference):
+    assert_the_rusher_is_quickest(reference / "faults/levels/camp.toml", 400)
+    for path in sorted(reference.glob("levels/*.toml")):
+        assert_the_rusher_is_quickest(path, 21)
 
 
 @pytest.mark.parametrize("style", PLAYERS)
