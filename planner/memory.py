@@ -1,7 +1,7 @@
 """Refusing work that would not fit in memory, before it starts."""
 
-from engine.level import limits
-from engine.level.mistakes import KeyPath, LevelError, Mistake
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.mistakes import KeyPath, LevelError, Mistake
 
 
 def require_memory(size: float, what: str, path: KeyPath, remedy: str) -> None:

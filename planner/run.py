@@ -8,20 +8,20 @@ from functools import partial
 
 import numba
 
-from engine.errors import InputError
-from engine.level import limits
-from engine.level.model import Level
-from planner.grid.occupancy import Occupancy, occupancy_of
-from planner.proof.answers import Stealth
-from planner.proof.horizon import horizon_needed
-from planner.proof.prover import Prover
-from planner.results.analysis import Analysis
-from planner.search.batch import Stop, run_batch
-from planner.search.gathering import Gathering
-from planner.search.problem import problem_of
-from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES
-from planner.settings import Settings, require_in_bounds
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.proof.horizon import horizon_needed
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.search.accumulator import Accumulator
+from stealthlab.planner.search.batch import Stop, run_batch
+from stealthlab.planner.search.problem import problem_of
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings, require_in_bounds
 
 TREE_BYTES_PER_SAMPLE = 400  # and one more for each enemy and pack
 
@@ -82,10 +82,10 @@ def _search(
         Prover(occupancy, stop),
         occupancy.world.horizon,
     )
-    gathering, samples, ready = Gathering(settings.searches, len(occupancy.level.enemies)), settings.samples, began
+    accumulator, samples, ready = Accumulator(settings.searches, len(occupancy.level.enemies)), settings.samples, began
 
     def so_far() -> Analysis:
-        return Analysis(occupancy, settings, gathering.so_far(), ready - began, time.perf_counter() - ready)
+        return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
 
     # For a player who will not fight, a proof is far quicker than letting every search run out.
     if not (problem.style.fights or len(problem.lifelines.onward)) and occupancy.level.enemies:
@@ -95,8 +95,8 @@ def _search(
     ready, needed = time.perf_counter(), None
     observer(0, so_far)
     for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
-        gathering.add(batch)
-        observer(gathering.done, so_far)
+        accumulator.add(batch)
+        observer(accumulator.done, so_far)
         if not is_settled:
             is_settled, needed = True, executor.submit(horizon_needed, prover)
         if needed and needed.done() and needed.result() > horizon:

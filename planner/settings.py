@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from engine.errors import InputError
-from engine.level.director import Difficulty
-from planner.search.styles import DEFAULT_STYLE, STYLES
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director import Difficulty
+from stealthlab.planner.search.styles import DEFAULT_STYLE, STYLES
 
 BOUNDS = {
     "searches": (1, 1_000_000),

@@ -5,8 +5,8 @@ import re
 from itertools import count
 from pathlib import Path
 
-from engine.atomic import replace_file
-from engine.errors import InputError
+from stealthlab.engine.atomic import replace_file
+from stealthlab.engine.errors import InputError
 
 LONGEST_STEM = 80
 

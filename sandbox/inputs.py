@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
+from stealthlab.engine.errors import InputError
 
 if TYPE_CHECKING:  # the `import` command loads no kernels
-    from sandbox.sources import Source
+    from stealthlab.sandbox.sources import Source
 
 Input = tuple[Path, str]  # a file, and what it is to the command
 
@@ -36,16 +36,16 @@ def _protect(outputs: Iterable[Path], inputs: Iterable[Input]) -> None:
 
 
 def _map_inputs(files: Sequence[Path]) -> Iterator[Input]:
-    from engine.importers.pictures import pictures_named_in
+    from stealthlab.engine.importers.pictures import pictures_named_in
 
     yield files[0], "the map"
     yield from ((path, "a file that the map uses") for path in (*files[1:], *pictures_named_in(files)))
 
 
 def _inputs_of(source: "Source") -> Iterator[Input]:
-    from planner.results.files import FILES
-    from planner.results.folder import manifest_of
-    from planner.results.saving import SUMMARY
+    from stealthlab.planner.results.files import FILES
+    from stealthlab.planner.results.folder import manifest_of
+    from stealthlab.planner.results.saving import SUMMARY
 
     yield from _map_inputs(source.files) if source.imported else [(source.files[0], "the level")]
     if background := source.level_file.level.background:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.playthrough import Playthrough, Playthroughs
-from planner.results.analysis import Analysis
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.planner.results.analysis import Analysis
 
 LOOK_AMONG = 64  # the first playthroughs, so that the choice is the same however many have come in
 LEAST_PATROL = 30.0  # s of patrols to show when there is no playthrough

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from assets import bundled_levels
-from engine.errors import InputError
-from engine.importers.suffixes import MAP_SUFFIXES, is_map
-from engine.level.file import LevelFile, load_level
-from engine.level.mistakes import LevelError
-from planner.results.saving import LEVEL, SUMMARY, Maker, made_by, saved_level
-from sandbox.files import path_of
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, is_map
+from stealthlab.engine.level.file import LevelFile, load_level
+from stealthlab.engine.level.mistakes import LevelError
+from stealthlab.planner.results.saving import LEVEL, SUMMARY, Maker, made_by, saved_level
+from stealthlab.sandbox.files import path_of
 
 
 class NoSuchSourceError(InputError):
@@ -70,7 +70,7 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
         raise NoSuchSourceError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
     if is_map(path):
-        from engine.importers.maps import import_map
+        from stealthlab.engine.importers.maps import import_map
 
         imported = import_map(path)
         return Source(imported, path.stem, files=imported.files, imported=True)

@@ -17,16 +17,16 @@ from typing import Any
 import numba
 import numpy as np
 
-from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
-from engine.geometry.sliding import is_screened
-from engine.kernel_cache import SUFFIX, KernelCache, read_checked, write_checked
-from engine.level.model import Level
-from planner.grid.occupancy import occupancy_of
-from planner.results.analysis import Analysis
-from planner.run import analyze
-from planner.search.batch import Stop
-from planner.search.job import Batch
-from planner.settings import Settings
+from stealthlab.engine.geometry.sliding import is_screened
+from stealthlab.engine.jit.cache import SUFFIX, KernelCache, read_checked, write_checked
+from stealthlab.engine.jit.kernels import CACHE_FOLDER, CACHE_VARIABLE
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.job import Batch
+from stealthlab.planner.settings import Settings
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
 NOT_CACHED = f"{CACHE_FOLDER.parent}: cannot be written, so every run compiles; {CACHE_VARIABLE} names another folder"
@@ -71,9 +71,8 @@ def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernel
     """
     if is_compiled(kernels):
         return
-    search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
-    environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent), "PYTHONPATH": search_path}
-    command = [sys.executable, "-P", "-m", "sandbox.warmup"]  # -P, as a game's folder may hold an engine/
+    environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
+    command = [sys.executable, "-P", "-m", "stealthlab.sandbox.warmup"]  # -P, as a game's folder may hold a stealthlab/
     with ExitStack() as children:
 
         def start(part: str, output: Any) -> subprocess.Popen[bytes]:
@@ -102,8 +101,8 @@ def load_search_kernels() -> Analysis:
 @cache
 def load_all_kernels() -> None:
     """Those that draw too, so that no frame waits for one."""
-    from planner.proof.prove import prove
-    from planner.search.trace import trace_search
+    from stealthlab.planner.proof.prove import prove
+    from stealthlab.planner.search.trace import trace_search
 
     analysis = load_search_kernels()
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
@@ -117,24 +116,24 @@ def load_all_kernels() -> None:
 
 def _compile_ahead() -> None:
     """What needs no search, while another process compiles that."""
-    from planner.proof.prove import proof_by
-    from planner.proof.prover import Prover
+    from stealthlab.planner.proof.prove import proof_by
+    from stealthlab.planner.proof.prover import Prover
 
-    class SweepingProver(Prover):
+    class FloodingProver(Prover):
         def searched(self, *_: Any, **__: Any) -> tuple[()]:
             return ()
 
     with ThreadPoolExecutor(1) as executor:
         for level in _halls():
-            proof_by(SweepingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
+            proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
     analysis = Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0)
     _load_other_kernels(analysis)
     _load_results_kernels(analysis)
 
 
 def _load_other_kernels(analysis: Analysis) -> None:
-    from planner.results.heat import Heat, HeatMaps
-    from sandbox.draw.cone_kernel import trace_cones
+    from stealthlab.planner.results.heat import Heat, HeatMaps
+    from stealthlab.sandbox.draw.cone_kernel import trace_cones
 
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
@@ -142,7 +141,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     trace_cones(analysis.occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
     _load_drawing_kernels()
 
-    from engine.live.attempt import Attempt  # the command line needs no pymunk
+    from stealthlab.engine.play.attempt import Attempt  # the command line needs no pymunk
 
     occupancy = analysis.occupancy
     Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
@@ -150,19 +149,19 @@ def _load_other_kernels(analysis: Analysis) -> None:
 
 
 def load_director_kernels() -> None:
-    from engine.live.simulation import Simulation  # the searches need no pymunk
-    from engine.mesh.arena import arena_of
+    from stealthlab.engine.horde.simulation import Simulation  # the searches need no pymunk
+    from stealthlab.engine.nav.arena import arena_of
 
     simulation = Simulation(arena_of(Level.model_validate(TINY_LEVEL)), 0, 0, None, 0.0)
     simulation.step()
-    simulation.director.desk.around.hiding_places(np.zeros(1, int), 0)
+    simulation.director.blackboard.around.hiding_places(np.zeros(1, int), 0)
     _load_drawing_kernels()
 
 
 def _load_results_kernels(analysis: Analysis) -> None:
-    from planner.results.heat_table import heat_csv
-    from planner.results.lines import json_lines
-    from planner.routes.routes import routes_of
+    from stealthlab.planner.results.heat_table import heat_csv
+    from stealthlab.planner.results.lines import json_lines
+    from stealthlab.planner.routes.routes import routes_of
 
     routes_of(analysis)
     list(heat_csv({"": np.ones((1, 1))}, 1.0))
@@ -178,7 +177,7 @@ def _halls() -> list[Level]:
 
 
 def _load_drawing_kernels() -> None:
-    from sandbox.draw.stroke_kernel import stroke
+    from stealthlab.sandbox.draw.stroke_kernel import stroke
 
     stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
 

@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 from scipy.stats import binomtest
 
-from engine.director.messages import Remove
-from engine.live.cast import TEAM, Pose, Role
-from engine.live.simulation import Simulation
-from planner.settings import RunSettings
+from stealthlab.engine.director.messages import Remove
+from stealthlab.engine.horde.entities import TEAM, Pose, Role
+from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.planner.settings import RunSettings
 from tests import oracle
 
 DEFAULT_SKILL = RunSettings().skill
@@ -80,8 +80,8 @@ def watch(arena, seed, run, difficulty=None, skill=DEFAULT_SKILL, seconds=np.inf
     simulation.director.update = watched_update
     while not simulation.ending and simulation.time < seconds:
         simulation.step()
-        frames.append(simulation.cast.bodies.tobytes())
-    bodies = np.frombuffer(b"".join(frames), simulation.cast.bodies.dtype).reshape(len(frames), -1)
+        frames.append(simulation.entities.bodies.tobytes())
+    bodies = np.frombuffer(b"".join(frames), simulation.entities.bodies.dtype).reshape(len(frames), -1)
     watched.most_commons = int(np.isin(bodies["role"], (Role.WANDERER, Role.MOB)).sum(axis=1).max())
     watched.faults.update(_faults_of_bodies(bodies, walls, arena.radius))
     watched.faults.update(_faults_of_log(watched.log, walls))

@@ -7,7 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from sandbox.warmup import Kernels, compile_kernels
+from stealthlab.sandbox.warmup import Kernels, compile_kernels
 
 hypothesis.settings.register_profile("repeatable", derandomize=True)
 hypothesis.settings.load_profile("repeatable")

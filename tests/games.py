@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
-from engine.arrays import stacked
-from engine.director.director import Director
-from engine.director.messages import Down, Infected, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
-from engine.live.cast import HAPPENING, STEP, TEAM
-from engine.live.simulation import Simulation
-from engine.mesh.mesh import area_at
+from stealthlab.engine.arrays import stacked
+from stealthlab.engine.director.director import Director
+from stealthlab.engine.director.messages import Down, Infected, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
+from stealthlab.engine.horde.entities import HAPPENING, STEP, TEAM
+from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.engine.nav.mesh import area_at
 from tests import audit, scenes
 
 NEVER = (10_000, 10_000)
@@ -78,7 +78,7 @@ class Fight:
 
     def __init__(self, scene, difficulty="normal", skill=0.5, run=0):
         self.simulation = Simulation(scenes.arena(scene), 0, run, difficulty, skill)
-        self.bodies, self.gear = self.simulation.cast.bodies, self.simulation.cast.gear
+        self.bodies, self.gear = self.simulation.entities.bodies, self.simulation.entities.gear
         self._happenings, self._ids = [], itertools.count(10_000)
 
     @classmethod
@@ -110,8 +110,8 @@ class Fight:
         return self
 
     def seen(self, what, **keys):
-        cast = self.simulation.cast
-        rows = stacked([*self._happenings, cast.happenings[: cast.clock["happenings"][0]]], HAPPENING)
+        entities = self.simulation.entities
+        rows = stacked([*self._happenings, entities.happenings[: entities.clock["happenings"][0]]], HAPPENING)
         for column, value in {"what": what, **keys}.items():
             rows = rows[rows[column] == value]
         return rows

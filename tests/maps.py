@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from engine.errors import InputError
-from engine.geometry.shapes import merged
-from engine.importers.maps import import_map
-from engine.importers.options import ImportOptions
-from engine.level.file import parse_level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.geometry.shapes import merged
+from stealthlab.engine.importers.maps import import_map
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.level.file import parse_level
 
 ENDS = """<objectgroup name="ends">
 <object id="901" name="Start" x="8" y="8"><point/></object><object id="902" name="Goal" x="312" y="8"><point/></object>

@@ -4,9 +4,9 @@ import numba
 import numpy as np
 import shapely
 
-from engine.rules import combat, vision
-from planner.grid import floor as floors
-from planner.grid import sight as sights
+from stealthlab.engine.rules import combat, vision
+from stealthlab.planner.grid import floor as floors
+from stealthlab.planner.grid import sight as sights
 
 
 @numba.njit

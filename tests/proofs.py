@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from planner.proof.answers import Stealth
-from planner.proof.prove import prove
-from planner.proof.prover import Prover
-from planner.run import analyze
-from planner.search.batch import Stop
-from planner.settings import Settings
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.settings import Settings
 from tests import oracle, scenes
 
-FINEST_TRIED = 3  # wary lattices, the last of which has nine points to a stride
+FINEST_TRIED = 3  # inner lattices, the last of which has nine points to a stride
 LONG = 900  # s
 
 
@@ -48,7 +48,7 @@ def contradictions(scene, searches=8):
         ghosts = scenes.run(timed, "explorer" if not level.grid.horizon else "ghost", searches, 2000, workers=1)
         found += ["a search gets through unseen"] * bool(ghosts.batch.playthroughs.fastest_unseen())
         prover, blocking = Prover(ghosts.occupancy, Stop()), np.isin(range(len(level.enemies)), proof.blockers)
-        for fineness in prover.wary_steps[:FINEST_TRIED]:
-            if prover.wary_sweep(fineness, blocking).route() is not None:
+        for fineness in prover.inner_steps[:FINEST_TRIED]:
+            if prover.inner_flood(fineness, blocking).route() is not None:
                 found.append(f"with only the blockers, a lattice of {fineness:.1f} to a stride gets through")
     return proof, found

@@ -9,11 +9,11 @@ from itertools import pairwise
 import shapely
 from shapely.affinity import rotate, translate
 
-from engine.level.file import parse_level
-from engine.mesh.arena import arena_of
-from planner.grid.occupancy import occupancy_of
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.engine.level.file import parse_level
+from stealthlab.engine.nav.arena import arena_of
+from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests import oracle
 
 STYLES = ("explorer", "paper")

@@ -1,6 +1,6 @@
 """Small levels that differ in one known way, for the studies."""
 
-from planner.settings import Settings
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 FEW = Settings(searches=200, samples=2000)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.director.desk import Desk, rounded
-from engine.director.messages import Infected, Place
+from stealthlab.engine.director.blackboard import Blackboard, rounded
+from stealthlab.engine.director.messages import Infected, Place
 
 NOTHING = "nothing"
 DECK = (Infected.TANK.value, Infected.WITCH.value, NOTHING)
@@ -32,32 +32,32 @@ def deal(count: int, random: np.random.Generator) -> list[str]:
 
 
 class Bosses:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, figures, arena = desk, desk.figures, desk.arena
+    def __init__(self, blackboard: Blackboard) -> None:
+        self.blackboard, figures, arena = blackboard, blackboard.figures, blackboard.arena
         flows = [max(arena.length - figures.last_boss * arena.route_scale, arena.length / 2)]
         while len(flows) < figures.most_bosses:
-            if (flow := flows[0] - desk.draw_for_route(figures.boss_spacing)) < FIRST_SLOT * arena.route_scale:
+            if (flow := flows[0] - blackboard.draw_for_route(figures.boss_spacing)) < FIRST_SLOT * arena.route_scale:
                 break
             flows.insert(0, flow)
-        cards = deal(min(len(flows), figures.most_bosses), desk.random)
+        cards = deal(min(len(flows), figures.most_bosses), blackboard.random)
         self.slots = [Slot(card, flow, arena.on_route(flow)) for card, flow in zip(cards, flows, strict=False)]
         self._waiting = [slot for slot in self.slots if slot.card != NOTHING]
         dealt = ", ".join(f"{slot.card} at {slot.flow:.0f} m" for slot in self.slots) or "empty"
-        desk.note("deck", cards=cards, slots=[rounded(slot.at) for slot in self.slots], why=f"boss deck: {dealt}")
+        blackboard.note("deck", cards=cards, slots=[rounded(slot.at) for slot in self.slots], why=f"boss deck: {dealt}")
 
     def update(self) -> None:
         """Whatever the phase. One that finds no place holds up those after it, so that none comes out of turn."""
-        desk, around = self.desk, self.desk.around
-        if not self._waiting or desk.progress < self._waiting[0].flow - APPROACH * around.enter:
+        blackboard, around = self.blackboard, self.blackboard.around
+        if not self._waiting or blackboard.progress < self._waiting[0].flow - APPROACH * around.enter:
             return
         slot, kind = self._waiting[0], Infected(self._waiting[0].card)
-        places = around.hiding_places(around.unseen(), desk.spawn_gap)
-        ahead = places[places["flow"] > desk.progress]
-        if not len(places := ahead if len(ahead) or desk.progress < slot.flow else places):
-            desk.no_place_for(kind)
+        places = around.hiding_places(around.unseen(), blackboard.spawn_gap)
+        ahead = places[places["flow"] > blackboard.progress]
+        if not len(places := ahead if len(ahead) or blackboard.progress < slot.flow else places):
+            blackboard.no_place_for(kind)
             return
         astray = np.hypot(places["x"] - slot.at[0], places["y"] - slot.at[1]) + np.abs(places["flow"] - slot.flow)
-        desk.spawn(
+        blackboard.spawn(
             kind, places[astray.argmin()], why=f"{kind.title()}: the team is nearing its slot at {slot.flow:.0f} m"
         )
         del self._waiting[0]

@@ -6,16 +6,16 @@ Booth, "The AI Systems of Left 4 Dead".
 
 import numpy as np
 
-from engine.director.bosses import Bosses
-from engine.director.desk import DIFFICULTIES, Desk, Event
-from engine.director.loot import Loot
-from engine.director.messages import Infected, Order, Snapshot
-from engine.director.mobs import Mobs
-from engine.director.pacing import Intensity, Pacing
-from engine.director.specials import Specials
-from engine.director.wanderers import Wanderers
-from engine.errors import InputError
-from engine.mesh.arena import Arena
+from stealthlab.engine.director.blackboard import DIFFICULTIES, Blackboard, Event
+from stealthlab.engine.director.bosses import Bosses
+from stealthlab.engine.director.loot import Loot
+from stealthlab.engine.director.messages import Infected, Order, Snapshot
+from stealthlab.engine.director.mobs import Mobs
+from stealthlab.engine.director.pacing import Intensity, Pacing
+from stealthlab.engine.director.specials import Specials
+from stealthlab.engine.director.wanderers import Wanderers
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.nav.arena import Arena
 
 
 class Director:
@@ -23,16 +23,18 @@ class Director:
         """With no difficulty given, it takes the level's."""
         if difficulty not in (None, *DIFFICULTIES):
             raise InputError(f"difficulty must be one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
-        self.desk = desk = Desk(arena, difficulty or arena.level.director.difficulty, np.random.default_rng(seed))
-        self.bosses = Bosses(desk)
-        self.intensity, self.pacing = Intensity(desk), Pacing(desk)
-        self.wanderers = Wanderers(desk, [slot.at for slot in self.bosses.slots])
-        self.mobs, self.specials, self.loot = Mobs(desk), Specials(desk), Loot(desk)
+        self.blackboard = blackboard = Blackboard(
+            arena, difficulty or arena.level.director.difficulty, np.random.default_rng(seed)
+        )
+        self.bosses = Bosses(blackboard)
+        self.intensity, self.pacing = Intensity(blackboard), Pacing(blackboard)
+        self.wanderers = Wanderers(blackboard, [slot.at for slot in self.bosses.slots])
+        self.mobs, self.specials, self.loot = Mobs(blackboard), Specials(blackboard), Loot(blackboard)
 
     @property
     def log(self) -> list[Event]:
         """Every decision so far, as events.jsonl holds it."""
-        return self.desk.log
+        return self.blackboard.log
 
     def update(self, snapshot: Snapshot) -> list[Order]:
         """Call it a few times a second. Carry the orders out before anyone moves, and in the order given."""
@@ -41,7 +43,7 @@ class Director:
         places = [survivor.at for survivor in snapshot.survivors] + [infected.at for infected in snapshot.infected]
         if not np.isfinite(places).all():  # kernels index by them
             raise InputError(f"the snapshot at {snapshot.time} s has a place that is not finite")
-        self.desk.take(snapshot)
+        self.blackboard.take(snapshot)
         self.intensity.update()
         self.pacing.update(self.intensity.team)
         self.mobs.call(self.pacing)
@@ -51,20 +53,23 @@ class Director:
         self.bosses.update()
         self.wanderers.update(self.pacing, self.mobs.queued)
         self.loot.update()
-        return self.desk.orders
+        return self.blackboard.orders
 
     def _clear_away(self) -> None:
         """Remove, unseen, those that the active set has left behind, and idle wanderers whose room a mob needs."""
-        desk, everyone = self.desk, self.desk.snapshot.infected
-        places = desk.around.judge([infected.at for infected in everyone])
-        left_behind = ~desk.around.status["active"][places["area"]] & (places["walk"] > desk.around.leave)
+        blackboard, everyone = self.blackboard, self.blackboard.snapshot.infected
+        places = blackboard.around.judge([infected.at for infected in everyone])
+        left_behind = ~blackboard.around.status["active"][places["area"]] & (places["walk"] > blackboard.around.leave)
         needed = self.mobs.queued if self.pacing.spawning else 0
         for index in np.argsort(-places["walk"], kind="stable").tolist():
             infected = everyone[index]
             idle = infected.kind == Infected.WANDERER and not infected.alerted
-            if not (left_behind[index] or (idle and desk.room_for_commons < needed)) or not places["hidden"][index]:
+            if (
+                not (left_behind[index] or (idle and blackboard.room_for_commons < needed))
+                or not places["hidden"][index]
+            ):
                 continue
             if infected.kind == Infected.WANDERER:
                 self.wanderers.take_back(infected, int(places["area"][index]))
             else:
-                desk.remove(infected)
+                blackboard.remove(infected)

@@ -3,43 +3,45 @@
 import numpy as np
 import shapely
 
-from engine.director.desk import Desk
-from engine.director.messages import PlaceLoot
+from stealthlab.engine.director.blackboard import Blackboard
+from stealthlab.engine.director.messages import PlaceLoot
 
 TEAM = 4
 
 
 class Loot:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.spots = desk, desk.arena.level.loot_spots
+    def __init__(self, blackboard: Blackboard) -> None:
+        self.blackboard, self.spots = blackboard, blackboard.arena.level.loot_spots
         self._undecided: dict[int, list[int]] = {}  # spots, by area
-        for spot, area in enumerate(desk.arena.loot["area"].tolist()):
+        for spot, area in enumerate(blackboard.arena.loot["area"].tolist()):
             if area >= 0:
                 self._undecided.setdefault(area, []).append(spot)
-        self._pending = np.zeros(len(desk.arena.mesh.areas), bool)
+        self._pending = np.zeros(len(blackboard.arena.mesh.areas), bool)
         self._pending[list(self._undecided)] = True
 
     def update(self) -> None:
         """A spot is settled only when it turns active, so that the item can suit how the team is doing."""
-        desk, active = self.desk, self.desk.around.active
+        blackboard, active = self.blackboard, self.blackboard.around.active
         for area in active[self._pending[active]].tolist():
             self._pending[area] = False
             for spot in self._undecided[area]:
                 # Every line to a spot on a wall's face touches that wall, so the floor before it must be hidden too.
-                hidden = desk.around.judge([self.spots[spot].at, desk.arena.loot[spot].tolist()[:2]])["hidden"].all()
-                if hidden and desk.random.random() < desk.figures.loot_share[desk.difficulty]:
+                hidden = blackboard.around.judge([self.spots[spot].at, blackboard.arena.loot[spot].tolist()[:2]])[
+                    "hidden"
+                ].all()
+                if hidden and blackboard.random.random() < blackboard.figures.loot_share[blackboard.difficulty]:
                     self._fill(spot)
 
     def _fill(self, spot: int) -> None:
-        desk, figures, items = self.desk, self.desk.figures, self.spots[spot].items
-        health = sum(survivor.health for survivor in desk.snapshot.survivors) / (TEAM * figures.survivor.health)
-        badly, safe = health < figures.doing_badly, shapely.intersects_xy(desk.arena.safe, *self.spots[spot].at)
-        kit_weight = figures.kit_weight[0 if badly or safe else desk.difficulty]
+        blackboard, figures, items = self.blackboard, self.blackboard.figures, self.spots[spot].items
+        health = sum(survivor.health for survivor in blackboard.snapshot.survivors) / (TEAM * figures.survivor.health)
+        badly, safe = health < figures.doing_badly, shapely.intersects_xy(blackboard.arena.safe, *self.spots[spot].at)
+        kit_weight = figures.kit_weight[0 if badly or safe else blackboard.difficulty]
         weights = np.array([kit_weight if item == "kit" else 1.0 for item in items])
         # Where a kit is all that a spot may hold, its weight is its chance, or kits would never be rare there.
-        draw = desk.random.random() * max(weights.sum(), 1.0)
+        draw = blackboard.random.random() * max(weights.sum(), 1.0)
         if draw < weights.sum():
             item = items[int(np.searchsorted(weights.cumsum(), draw, "right"))]
             reason = "the team is doing badly" if item == "kit" and badly else "it came into range, unseen"
-            desk.orders.append(PlaceLoot(spot, item))
-            desk.note("loot", spot=spot, item=item, why=f"{item} at loot spot {spot}: {reason}")
+            blackboard.orders.append(PlaceLoot(spot, item))
+            blackboard.note("loot", spot=spot, item=item, why=f"{item} at loot spot {spot}: {reason}")

@@ -4,10 +4,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.arrays import Array, Row
-from engine.director.desk import Desk, whereabouts
-from engine.director.messages import Infected, Place, Vomit
-from engine.director.pacing import Pacing, Phase
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.director.blackboard import Blackboard, whereabouts
+from stealthlab.engine.director.messages import Infected, Place, Vomit
+from stealthlab.engine.director.pacing import Pacing, Phase
 
 MOST_AT_ONCE = 10  # members in one update, so that a mob streams in
 
@@ -23,10 +23,10 @@ SIDE_WORDS = {Side.VICTIM: "near the victim"}
 
 
 class Mobs:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, figures = desk, desk.figures
-        self._interval = figures.easy_mob_interval if desk.difficulty == 0 else figures.mob_interval
-        self.due = desk.draw_for_route((figures.first_mob * self._interval[0], self._interval[0]))
+    def __init__(self, blackboard: Blackboard) -> None:
+        self.blackboard, figures = blackboard, blackboard.figures
+        self._interval = figures.easy_mob_interval if blackboard.difficulty == 0 else figures.mob_interval
+        self.due = blackboard.draw_for_route((figures.first_mob * self._interval[0], self._interval[0]))
         self.queued = 0
         self._last = self._called = 0.0
         self._cause, self._victim = "timer", -1
@@ -34,75 +34,81 @@ class Mobs:
         self._side, self._origin = Side.ANYWHERE, (0.0, 0.0)
 
     def size_after(self, seconds: float) -> int:
-        desk, (least, most) = self.desk, self.desk.figures.mob_size
-        grown = min(most, least + desk.figures.mob_growth * (seconds / desk.arena.scale) ** 2)
-        return round(grown * desk.figures.population[desk.difficulty])
+        blackboard, (least, most) = self.blackboard, self.blackboard.figures.mob_size
+        grown = min(most, least + blackboard.figures.mob_growth * (seconds / blackboard.arena.scale) ** 2)
+        return round(grown * blackboard.figures.population[blackboard.difficulty])
 
     def call(self, pacing: Pacing) -> None:
         """Start a mob if one is due, the phase allows it, and there is a place."""
-        desk = self.desk
-        if desk.snapshot.holding_out and not self._holding_out:
-            self._holding_out, self._cause, self.due = True, "holdout", desk.now
-        for news in desk.snapshot.news:
+        blackboard = self.blackboard
+        if blackboard.snapshot.holding_out and not self._holding_out:
+            self._holding_out, self._cause, self.due = True, "holdout", blackboard.now
+        for news in blackboard.snapshot.news:
             if isinstance(news, Vomit):
-                self._cause, self._victim, self.due = "vomit", news.survivor, min(self.due, desk.now)
-                self._called = desk.now
+                self._cause, self._victim, self.due = "vomit", news.survivor, min(self.due, blackboard.now)
+                self._called = blackboard.now
         if pacing.phase == Phase.RELAX:
             self.queued = 0
-        if desk.now < self.due or not pacing.spawning:
+        if blackboard.now < self.due or not pacing.spawning:
             return
         if not len(places := self._valid_places()):
-            desk.no_place_for(Infected.MOB)
+            blackboard.no_place_for(Infected.MOB)
             return
         self._side, had_choice, origin = self._choose(places)
-        size = self.size_after(desk.now - self._last)
+        size = self.size_after(blackboard.now - self._last)
         details = {"cause": self._cause, "size": size, "from": self._side.value, "had_choice": had_choice}
         why = f"mob of {size} from {SIDE_WORDS.get(self._side, self._side)}: {self._reason()}"
-        desk.note("mob", **details, **whereabouts(origin), why=why)
-        self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), desk.now
+        blackboard.note("mob", **details, **whereabouts(origin), why=why)
+        self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), blackboard.now
         self._cause, self._victim = "holdout" if self._holding_out else "timer", -1
-        waves = desk.random.uniform(*desk.figures.wave_interval)  # like the holdout itself, these do not shrink
-        self.due = desk.now + (waves if self._holding_out else desk.draw(self._interval))
+        waves = blackboard.random.uniform(
+            *blackboard.figures.wave_interval
+        )  # like the holdout itself, these do not shrink
+        self.due = blackboard.now + (waves if self._holding_out else blackboard.draw(self._interval))
 
     def release(self, pacing: Pacing) -> None:
         """Spawn as many of the queue as there is room for."""
-        desk = self.desk
-        count = min(self.queued, desk.room_for_commons, MOST_AT_ONCE)
+        blackboard = self.blackboard
+        count = min(self.queued, blackboard.room_for_commons, MOST_AT_ONCE)
         if count <= 0 or not pacing.spawning:
             return
         places = self._valid_places()
         if len(same_side := self._on_side(places, self._side)):
             places = same_side
         for place in _nearest(places, self._origin)[:count]:
-            desk.spawn(Infected.MOB, place)
+            blackboard.spawn(Infected.MOB, place)
             self.queued -= 1
 
     def _reason(self) -> str:
-        desk = self.desk
+        blackboard = self.blackboard
         fell_due = self._called if self._cause == "vomit" else self.due
         reasons = {
             "timer": "timer ran out",
             "vomit": f"survivor {self._victim + 1} was vomited on",
             "holdout": "holdout wave",
         }
-        return f"{reasons[self._cause]} at {fell_due:.0f} s" + ", and it had to wait" * (desk.now - fell_due > 1)
+        return f"{reasons[self._cause]} at {fell_due:.0f} s" + ", and it had to wait" * (blackboard.now - fell_due > 1)
 
     def _valid_places(self) -> Array:
-        least, most = (reach * self.desk.arena.scale for reach in self.desk.figures.mob_range)
-        return self.desk.around.hiding_places(self.desk.around.unseen(most), least, most)
+        least, most = (reach * self.blackboard.arena.scale for reach in self.blackboard.figures.mob_range)
+        return self.blackboard.around.hiding_places(self.blackboard.around.unseen(most), least, most)
 
     def _on_side(self, places: Array, side: Side) -> Array:
-        flows = self.desk.around.flows
+        flows = self.blackboard.around.flows
         if side == Side.BEHIND:
             return places[places["flow"] < flows.min(initial=np.inf)]
         return places[places["flow"] > flows.max(initial=0)] if side == Side.AHEAD else places
 
     def _choose(self, places: Array) -> tuple[Side, bool, Row]:
         """The side, whether both behind and ahead were valid, and the origin."""
-        desk, behind, ahead = self.desk, self._on_side(places, Side.BEHIND), self._on_side(places, Side.AHEAD)
+        blackboard, behind, ahead = (
+            self.blackboard,
+            self._on_side(places, Side.BEHIND),
+            self._on_side(places, Side.AHEAD),
+        )
         had_choice = bool(len(behind) and len(ahead))
-        victim = next((survivor for survivor in desk.snapshot.survivors if survivor.id == self._victim), None)
-        if len(behind) and (not had_choice or desk.random.random() < desk.figures.behind_share):
+        victim = next((survivor for survivor in blackboard.snapshot.survivors if survivor.id == self._victim), None)
+        if len(behind) and (not had_choice or blackboard.random.random() < blackboard.figures.behind_share):
             side, places = Side.BEHIND, behind
         elif len(ahead):
             side, places = Side.AHEAD, ahead
@@ -110,7 +116,7 @@ class Mobs:
             side, places = Side.VICTIM, _nearest(places, victim.at)[:1]
         else:
             side = Side.ANYWHERE
-        return side, had_choice, places[desk.random.integers(len(places))]
+        return side, had_choice, places[blackboard.random.integers(len(places))]
 
 
 def _nearest(places: Array, to: Place) -> Array:

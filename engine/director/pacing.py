@@ -6,8 +6,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.director.desk import Desk
-from engine.director.messages import BOSSES, Down, Hit, Infected, Kill
+from stealthlab.engine.director.blackboard import Blackboard
+from stealthlab.engine.director.messages import BOSSES, Down, Hit, Infected, Kill
 
 HIT_SHARES = (0.2, 0.5)  # of full health, which part light, medium and heavy hits
 
@@ -20,8 +20,8 @@ class Phase(StrEnum):
 
 
 class Intensity:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, blackboard: Blackboard) -> None:
+        self.blackboard = blackboard
         self.of: dict[int, float] = defaultdict(float)  # by survivor
         self.threatened = False  # whether anyone has an alerted enemy in sight
         self._risen: dict[int, float] = defaultdict(lambda: -math.inf)
@@ -29,10 +29,10 @@ class Intensity:
 
     @property
     def team(self) -> float:
-        return max((self.of[survivor.id] for survivor in self.desk.snapshot.survivors), default=0.0)
+        return max((self.of[survivor.id] for survivor in self.blackboard.snapshot.survivors), default=0.0)
 
     def update(self) -> None:
-        desk, figures, snapshot = self.desk, self.desk.figures, self.desk.snapshot
+        blackboard, figures, snapshot = self.blackboard, self.blackboard.figures, self.blackboard.snapshot
         for news in snapshot.news:
             if isinstance(news, Hit):
                 weight = sum(news.damage >= share * figures.survivor.health for share in HIT_SHARES)
@@ -45,21 +45,21 @@ class Intensity:
                     if (distance := math.dist(survivor.at, news.at)) <= figures.kill_range[1]:
                         self._raise(survivor.id, near if distance <= figures.kill_range[0] else far)
         alerted = np.array([infected.at for infected in snapshot.infected if infected.alerted], float).reshape(-1, 2)
-        watching = desk.around.watchers(alerted, figures.threat_range).tolist()
+        watching = blackboard.around.watchers(alerted, figures.threat_range).tolist()
         for survivor, threatened in zip(snapshot.survivors, watching, strict=True):
-            calm_since = max(self._time, self._risen[survivor.id] + figures.calm_delay * desk.arena.scale)
-            if not threatened and desk.now > calm_since:
-                fall = (desk.now - calm_since) / (figures.calm_time * desk.arena.scale)
+            calm_since = max(self._time, self._risen[survivor.id] + figures.calm_delay * blackboard.arena.scale)
+            if not threatened and blackboard.now > calm_since:
+                fall = (blackboard.now - calm_since) / (figures.calm_time * blackboard.arena.scale)
                 self.of[survivor.id] = max(self.of[survivor.id] - fall, 0.0)
-        self._time, self.threatened = desk.now, any(watching)
+        self._time, self.threatened = blackboard.now, any(watching)
 
     def _raise(self, survivor: int, amount: float) -> None:
-        self.of[survivor], self._risen[survivor] = min(self.of[survivor] + amount, 1.0), self.desk.now
+        self.of[survivor], self._risen[survivor] = min(self.of[survivor] + amount, 1.0), self.blackboard.now
 
 
 class Pacing:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, blackboard: Blackboard) -> None:
+        self.blackboard = blackboard
         self._enter(Phase.BUILD_UP, "the run begins")
 
     @property
@@ -67,32 +67,36 @@ class Pacing:
         return self.phase in (Phase.BUILD_UP, Phase.PEAK)
 
     def update(self, intensity: float) -> None:
-        desk, figures = self.desk, self.desk.figures
-        is_time, is_peak, lasted = desk.now >= self._ends, intensity >= figures.peak_intensity, desk.now - self._began
+        blackboard, figures = self.blackboard, self.blackboard.figures
+        is_time, is_peak, lasted = (
+            blackboard.now >= self._ends,
+            intensity >= figures.peak_intensity,
+            blackboard.now - self._began,
+        )
         if self.phase == Phase.BUILD_UP and is_time and is_peak:
             self._enter(Phase.PEAK, f"intensity reached {intensity:.2f}")
         elif self.phase == Phase.PEAK and is_time:
             self._enter(Phase.FADE, f"the peak lasted {lasted:.1f} s")
-        elif self.phase == Phase.FADE and not is_peak and not desk.alive[Infected.TANK]:
-            if desk.snapshot.holding_out:
+        elif self.phase == Phase.FADE and not is_peak and not blackboard.alive[Infected.TANK]:
+            if blackboard.snapshot.holding_out:
                 self._enter(Phase.BUILD_UP, "a holdout allows no rest")
             else:
                 self._enter(Phase.RELAX, f"intensity fell to {math.floor(100 * intensity) / 100:.2f}")
         elif self.phase == Phase.RELAX:
-            if desk.snapshot.holding_out:
+            if blackboard.snapshot.holding_out:
                 self._enter(Phase.BUILD_UP, "a holdout allows no rest")
             elif is_time:
                 self._enter(Phase.BUILD_UP, f"the team rested for {lasted:.0f} s")
-            elif (advance := desk.progress - self._flow) >= figures.relax_flow * desk.arena.route_scale:
+            elif (advance := blackboard.progress - self._flow) >= figures.relax_flow * blackboard.arena.route_scale:
                 self._enter(Phase.BUILD_UP, f"the team moved on {advance:.0f} m")
 
     def _enter(self, phase: Phase, why: str) -> None:
-        desk, figures = self.desk, self.desk.figures
+        blackboard, figures = self.blackboard, self.blackboard.figures
         spans = {
             Phase.BUILD_UP: (figures.least_build_up,) * 2,
             Phase.PEAK: figures.peak_time,
             Phase.RELAX: figures.relax_time,
         }
-        self.phase, self._began, self._flow = phase, desk.now, desk.progress
-        self._ends = desk.now + desk.draw(spans.get(phase, (0, 0)))
-        desk.note("phase", phase=phase.value, why=f"{phase.replace('_', '-')}: {why}")
+        self.phase, self._began, self._flow = phase, blackboard.now, blackboard.progress
+        self._ends = blackboard.now + blackboard.draw(spans.get(phase, (0, 0)))
+        blackboard.note("phase", phase=phase.value, why=f"{phase.replace('_', '-')}: {why}")

@@ -8,14 +8,14 @@ import math
 import numpy as np
 import shapely
 
-from engine.arrays import Array, columns
-from engine.compiled import inlined, kernel
-from engine.geometry.outline import Outline, touches
-from engine.geometry.segments import length
-from engine.mesh.arena import Arena
-from engine.mesh.fields import SOURCE, Fields, new_fields, spread, walks_from, way_from
-from engine.mesh.mesh import Mesh
-from engine.tolerances import GRAZE, TINY
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.outline import Outline, touches
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.engine.nav.fields import SOURCE, Fields, new_fields, spread, walks_from, way_from
+from stealthlab.engine.nav.mesh import Mesh
+from stealthlab.engine.tolerances import GRAZE, TINY
 
 STATUS = columns(walk="f8", active="?", visible="?")  # of an area; the walk is from the team to its centre
 PLACE = columns(

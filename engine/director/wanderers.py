@@ -3,41 +3,43 @@
 import numpy as np
 import shapely
 
-from engine.arrays import Array
-from engine.director.desk import Desk
-from engine.director.messages import Infected, InfectedReport
-from engine.director.pacing import Pacing, Phase
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.director.blackboard import Blackboard
+from stealthlab.engine.director.messages import Infected, InfectedReport
+from stealthlab.engine.director.pacing import Pacing, Phase
 
 
 class Wanderers:
-    def __init__(self, desk: Desk, boss_slots: list[tuple[float, float]]) -> None:
-        self.desk = desk
-        figures, arena, areas = desk.figures, desk.arena, desk.arena.mesh.areas
+    def __init__(self, blackboard: Blackboard, boss_slots: list[tuple[float, float]]) -> None:
+        self.blackboard = blackboard
+        figures, arena, areas = blackboard.figures, blackboard.arena, blackboard.arena.mesh.areas
         weights = areas["size"] * ~shapely.intersects_xy(arena.forbidden, areas["x"], areas["y"])
         for x, y in boss_slots:
             weights[np.hypot(areas["x"] - x, areas["y"] - y) < figures.boss_clearing * arena.route_scale] = 0
-        total = round(figures.wanderers * arena.length * figures.population[desk.difficulty])
+        total = round(figures.wanderers * arena.length * figures.population[blackboard.difficulty])
         self.counts: Array = np.zeros(len(areas), int)
         if weights.any():
-            self.counts = desk.random.multinomial(total, weights / weights.sum())
+            self.counts = blackboard.random.multinomial(total, weights / weights.sum())
         self.dealt, self._slots = int(self.counts.sum()), np.reshape(boss_slots, (-1, 1, 2))
 
     def update(self, pacing: Pacing, reserved: int) -> None:
         """`reserved` is how many of a mob are waiting for room."""
-        desk, around = self.desk, self.desk.around
+        blackboard, around = self.blackboard, self.blackboard.around
         self.counts[around.active if pacing.phase == Phase.RELAX else around.visible] = 0
-        room = desk.room_for_commons - reserved
+        room = blackboard.room_for_commons - reserved
         waiting = around.active[self.counts[around.active] > 0]
         if not (pacing.spawning and room > 0 and len(waiting)):
             return
         waiting = waiting[np.argsort(around.status["walk"][waiting], kind="stable")]  # the nearest matter most
-        places = around.hiding_places(np.repeat(waiting, np.minimum(self.counts[waiting], room)), desk.spawn_gap)
+        places = around.hiding_places(np.repeat(waiting, np.minimum(self.counts[waiting], room)), blackboard.spawn_gap)
         gaps = np.hypot(self._slots[..., 0] - places["x"], self._slots[..., 1] - places["y"])
-        for place in places[(gaps >= desk.figures.boss_clearing * desk.arena.route_scale).all(axis=0)][:room]:
+        for place in places[(gaps >= blackboard.figures.boss_clearing * blackboard.arena.route_scale).all(axis=0)][
+            :room
+        ]:
             self.counts[place["area"]] -= 1
-            desk.spawn(Infected.WANDERER, place)
+            blackboard.spawn(Infected.WANDERER, place)
 
     def take_back(self, wanderer: InfectedReport, area: int) -> None:
-        self.desk.remove(wanderer)
+        self.blackboard.remove(wanderer)
         if area >= 0:
             self.counts[area] += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
-from engine.generator.plan import Point, Space
+from stealthlab.engine.generator.plan import Point, Space
 
 AISLE = 1.5  # from a room's side to the middle of its aisle
 CORE = 2.5  # and to where furniture may begin

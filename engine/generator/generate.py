@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from engine.generator.furniture import IN_NOOK, NOOK, Piece, furnished, shadow_in
-from engine.generator.patrols import enemies_of
-from engine.generator.plan import Plan, Point, Space, Stretch, plan_of
-from engine.generator.recipe import Recipe
-from engine.importers.draft import Entry
-from engine.importers.writing import LISTS, key_lines
-from engine.level.file import LevelFile, parse_level
-from engine.level.model import FORMAT, Grid
+from stealthlab.engine.generator.furniture import IN_NOOK, NOOK, Piece, furnished, shadow_in
+from stealthlab.engine.generator.patrols import enemies_of
+from stealthlab.engine.generator.plan import Plan, Point, Space, Stretch, plan_of
+from stealthlab.engine.generator.recipe import Recipe
+from stealthlab.engine.importers.draft import Entry
+from stealthlab.engine.importers.writing import LISTS, key_lines
+from stealthlab.engine.level.file import LevelFile, parse_level
+from stealthlab.engine.level.model import FORMAT, Grid
 
 MOST_LATTICE = 200_000  # squares; past this the steps grow, which keeps walls and cells within the level's limits
 WALL = 0.5  # thick

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from random import Random
 from typing import Any
 
-from engine.generator.furniture import AISLE, IN_NOOK, Piece
-from engine.generator.plan import Door, Plan, Point, Space
+from stealthlab.engine.generator.furniture import AISLE, IN_NOOK, Piece
+from stealthlab.engine.generator.plan import Door, Plan, Point, Space
 
 CAMERA_EVERY = 5  # enemies
 LONGEST_BEAT = 18  # along a corridor

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.errors import InputError
-from engine.level import limits
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
 
 LEAST_SIDE = 8  # m: one room
 USUAL_AREA, LEAST_AREA = 150, 4  # m² for each enemy

@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.arrays import Array, starts_of
-from engine.compiled import inlined, kernel
-from engine.geometry.segments import SEGMENT, comes_within, distance_squared, length, side
-from engine.level.limits import MOST_COORDINATE
-from engine.references import by_reference
-from engine.tolerances import GRAZE, TINY
+from stealthlab.engine.arrays import Array, starts_of
+from stealthlab.engine.geometry.segments import SEGMENT, comes_within, distance_squared, length, side
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.level.limits import MOST_COORDINATE
+from stealthlab.engine.tolerances import GRAZE, TINY
 
 LEAST_BUCKET = 1.0  # m
 MOST_BUCKETS = 12_000  # or one for each segment, if there are more of those

@@ -2,10 +2,10 @@
 
 import math
 
-from engine.arrays import Row, columns
-from engine.compiled import inlined
-from engine.machine import greater, lesser
-from engine.tolerances import TINY
+from stealthlab.engine.arrays import Row, columns
+from stealthlab.engine.jit.intrinsics import greater, lesser
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.engine.tolerances import TINY
 
 SEGMENT = columns(ax="f8", ay="f8", bx="f8", by="f8")
 

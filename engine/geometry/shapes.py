@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.outline import boundary_segments
-from engine.level.model import Level, Shape
-from engine.tolerances import CONTACT
+from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.engine.level.model import Level, Shape
+from stealthlab.engine.tolerances import CONTACT
 
 CIRCUMSCRIBED = 1.002  # times its radius, so that a polygon of 64 sides holds a whole disc
 

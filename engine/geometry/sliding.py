@@ -2,10 +2,10 @@
 
 import math
 
-from engine.compiled import inlined, kernel
-from engine.geometry.outline import Outline, segments_near, touches
-from engine.geometry.segments import length, offset_from
-from engine.tolerances import CONTACT, GRAZE, TINY
+from stealthlab.engine.geometry.outline import Outline, segments_near, touches
+from stealthlab.engine.geometry.segments import length, offset_from
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.tolerances import CONTACT, GRAZE, TINY
 
 PUSHES = 3  # tries at moving clear of all the walls of a corner
 BISECTIONS = 16

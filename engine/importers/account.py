@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from engine.importers.drawing import Layer, Patch, Thing
-from engine.importers.reading import counted, listed
+from stealthlab.engine.importers.drawing import Layer, Patch, Thing
+from stealthlab.engine.importers.reading import counted, listed
 
 
 class Row(NamedTuple):

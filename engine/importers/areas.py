@@ -8,12 +8,12 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.importers.draft import DECIMALS, Frame
-from engine.importers.drawing import Layer, Patch, Thing
-from engine.importers.reading import MOST_MAP_CELLS
-from engine.level import limits
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.draft import DECIMALS, Frame
+from stealthlab.engine.importers.drawing import Layer, Patch, Thing
+from stealthlab.engine.importers.reading import MOST_MAP_CELLS
+from stealthlab.engine.level import limits
 
 MOST_OUTLINE_CORNERS = 500_000  # of a layer's walls; more would not fit in a level file
 MOST_SHAPED_TILES = 50_000  # of a layer, whose collision shapes are not the whole cell

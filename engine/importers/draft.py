@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.importers.drawing import Place
+from stealthlab.engine.importers.drawing import Place
 
 DECIMALS = 4  # of metres, so a tenth of a millimetre
 

@@ -5,20 +5,20 @@ from collections import Counter
 
 import shapely
 
-from engine.errors import InputError
-from engine.importers import figures
-from engine.importers.account import Account, Row
-from engine.importers.areas import merged_cells, outlines_of, shape_keys
-from engine.importers.draft import DECIMALS, Entry, Frame, MapDraft
-from engine.importers.drawing import Drawing, Layer, Patch, Thing
-from engine.importers.figures import with_figures
-from engine.importers.names import Role, flag, lookup, plain, usual_roles
-from engine.importers.options import LEAST_SCALE, MOST_SCALE, ImportOptions
-from engine.importers.patrols import Route, Routes, dangling, links_of, standing_place, steps_of
-from engine.importers.reading import counted, listed, within
-from engine.importers.roles import AREAS, Roles, point_in
-from engine.level import limits
-from engine.level.model import Goal, Grid
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers import figures
+from stealthlab.engine.importers.account import Account, Row
+from stealthlab.engine.importers.areas import merged_cells, outlines_of, shape_keys
+from stealthlab.engine.importers.draft import DECIMALS, Entry, Frame, MapDraft
+from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Thing
+from stealthlab.engine.importers.figures import with_figures
+from stealthlab.engine.importers.names import Role, flag, lookup, plain, usual_roles
+from stealthlab.engine.importers.options import LEAST_SCALE, MOST_SCALE, ImportOptions
+from stealthlab.engine.importers.patrols import Route, Routes, dangling, links_of, standing_place, steps_of
+from stealthlab.engine.importers.reading import counted, listed, within
+from stealthlab.engine.importers.roles import AREAS, Roles, point_in
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.model import Goal, Grid
 
 AREA_NAMES = {Role.WALL: "walls", Role.GLASS: "see-through walls", Role.COVER: "cover"}
 ENEMIES = (Role.GUARD, Role.CAMERA)

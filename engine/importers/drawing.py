@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from engine.arrays import Array
+from stealthlab.engine.arrays import Array
 
 Place = tuple[float, float]
 Properties = Mapping[str, Any]  # of text, numbers, flags, `Link`, `Spot`, and lists of those

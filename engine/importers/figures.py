@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Iterable
 from typing import Any
 
-from engine.importers.draft import Entry
-from engine.importers.drawing import Properties
-from engine.importers.names import lookup, plain
+from stealthlab.engine.importers.draft import Entry
+from stealthlab.engine.importers.drawing import Properties
+from stealthlab.engine.importers.names import lookup, plain
 
 ENEMY = ("facing", "alarm", "health", "attack", "fov", "range", "radius", "speed", "turn_speed", "offset", "loop")
 PLAYER = ("speed", "radius", "health", "attack")

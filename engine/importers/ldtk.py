@@ -8,10 +8,20 @@ import numpy as np
 import shapely
 from pydantic import Field
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.importers.drawing import Drawing, Layer, Link, Patch, Place, Spot, Thing, cells_by_value, filled_cells
-from engine.importers.reading import (
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.drawing import (
+    Drawing,
+    Layer,
+    Link,
+    Patch,
+    Place,
+    Spot,
+    Thing,
+    cells_by_value,
+    filled_cells,
+)
+from stealthlab.engine.importers.reading import (
     MOST_MAP_CELLS,
     MOST_OBJECTS,
     Count,

@@ -7,24 +7,24 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.importers.account import Row
-from engine.importers.draft import MapDraft
-from engine.importers.drafting import Drafter
-from engine.importers.drawing import Drawing
-from engine.importers.ldtk import is_project, read_ldtk
-from engine.importers.movingai import read_movingai
-from engine.importers.options import ImportOptions
-from engine.importers.reading import Files, listed, within
-from engine.importers.roles import Roles
-from engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
-from engine.importers.tiled.library import document
-from engine.importers.tiled.reader import read_tiled
-from engine.importers.writing import text_of
-from engine.level import limits
-from engine.level.file import LevelFile, examined, load_level
-from engine.level.mistakes import Mistake
-from engine.level.model import Level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.account import Row
+from stealthlab.engine.importers.draft import MapDraft
+from stealthlab.engine.importers.drafting import Drafter
+from stealthlab.engine.importers.drawing import Drawing
+from stealthlab.engine.importers.ldtk import is_project, read_ldtk
+from stealthlab.engine.importers.movingai import read_movingai
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.reading import Files, listed, within
+from stealthlab.engine.importers.roles import Roles
+from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
+from stealthlab.engine.importers.tiled.library import document
+from stealthlab.engine.importers.tiled.reader import read_tiled
+from stealthlab.engine.importers.writing import text_of
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.file import LevelFile, examined, load_level
+from stealthlab.engine.level.mistakes import Mistake
+from stealthlab.engine.level.model import Level
 
 SUBJECTS = {"player": "the start", "goal": "the goal", "enemies": "the guard", "health_packs": "the pack"}
 DEFAULTS = ImportOptions()

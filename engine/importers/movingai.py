@@ -15,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.importers.drawing import Drawing, Layer, Patch, Thing, filled_cells
-from engine.importers.options import ImportOptions
-from engine.importers.reading import MOST_MAP_CELLS, Files
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Thing, filled_cells
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.reading import MOST_MAP_CELLS, Files
 
 FREE = ".GS"
 BLOCKED = {"@": "", "O": "", "T": "tree", "W": "water"}  # water stops feet, but not sight

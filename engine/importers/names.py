@@ -6,7 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any
 
-from engine.importers.drawing import Layer, Patch, Properties, Thing
+from stealthlab.engine.importers.drawing import Layer, Patch, Properties, Thing
 
 
 class Role(Enum):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import InputError
+from stealthlab.engine.errors import InputError
 
 LEAST_SCALE, MOST_SCALE = 0.001, 1000  # m a tile
 

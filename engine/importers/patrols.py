@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from engine.errors import InputError
-from engine.importers.draft import Entry, Frame
-from engine.importers.drawing import Link, Place, Spot, Thing
-from engine.importers.figures import with_figures
-from engine.importers.names import Role, lookup, plain, usual_roles
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.draft import Entry, Frame
+from stealthlab.engine.importers.drawing import Link, Place, Spot, Thing
+from stealthlab.engine.importers.figures import with_figures
+from stealthlab.engine.importers.names import Role, lookup, plain, usual_roles
 
 ROUTE_PROPERTIES = ("patrol", "route", "path", "patrol_route", "patrol_path", "waypoints", "patrol_points", "next")
 NEXT_PROPERTIES = ("next", "next_point", "next_waypoint", "target")

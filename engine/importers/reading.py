@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.errors import InputError
+from stealthlab.engine.errors import InputError
 
 MOST_BYTES = 64_000_000  # of a map and the files that it names, together
 MOST_MAP_CELLS = 16_000_000  # in all layers together

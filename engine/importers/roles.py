@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from engine.importers.drawing import Drawing, Layer, Patch, Place, Thing
-from engine.importers.names import (
+from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Place, Thing
+from stealthlab.engine.importers.names import (
     SOLID_FLAGS,
     VAGUE_NAMES,
     Role,
@@ -22,8 +22,8 @@ from engine.importers.names import (
     usual_role,
     usual_roles,
 )
-from engine.importers.options import ImportOptions
-from engine.importers.reading import counted, listed
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.reading import counted, listed
 
 AREAS = (Role.WALL, Role.GLASS, Role.COVER)
 NOTHING = "none"  # the selector that turns a role off

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from engine.importers.draft import Entry, MapDraft
+from stealthlab.engine.importers.draft import Entry, MapDraft
 
 WIDTH = 120
 LISTS = ("enemies", "health_packs", "zones", "walls")  # the walls are long, and the least often edited

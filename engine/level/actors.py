@@ -4,8 +4,18 @@ from typing import Annotated
 
 from pydantic import Field, Strict
 
-from engine.level import limits
-from engine.level.fields import Amount, Distance, Number, Positive, Seconds, Share, Table, about, by_difficulty
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.fields import (
+    Amount,
+    Distance,
+    Number,
+    Positive,
+    Seconds,
+    Share,
+    Table,
+    about,
+    by_difficulty,
+)
 
 Health = Annotated[Positive, about("At the start.")]
 Speed = Annotated[Number, about("Top speed.", "m/s", ge=0, le=limits.MOST_ACTOR_SPEED)]

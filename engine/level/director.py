@@ -4,8 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field, Strict
 
-from engine.level.actors import Boomer, Common, Hunter, Pistol, Rifle, Smg, Smoker, Survivor, Tank, Witch
-from engine.level.fields import Amount, Distance, Number, Seconds, Share, Span, Table, about, by_difficulty, written_as
+from stealthlab.engine.level.actors import Boomer, Common, Hunter, Pistol, Rifle, Smg, Smoker, Survivor, Tank, Witch
+from stealthlab.engine.level.fields import (
+    Amount,
+    Distance,
+    Number,
+    Seconds,
+    Share,
+    Span,
+    Table,
+    about,
+    by_difficulty,
+    written_as,
+)
 
 Difficulty = Literal["easy", "normal", "advanced", "expert"]
 Count = Annotated[int, Strict(), Field(ge=0, le=200)]

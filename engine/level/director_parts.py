@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.level.model import Level
+from stealthlab.engine.level.model import Level
 
 
 def director_parts(level: Level) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import tomlrt
 from pydantic import ValidationError
 
-from engine.errors import InputError
-from engine.level.checks import check_layout
-from engine.level.mistakes import KeyPath, Mistake, from_validation
-from engine.level.model import Level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.checks import check_layout
+from stealthlab.engine.level.mistakes import KeyPath, Mistake, from_validation
+from stealthlab.engine.level.model import Level
 
 DECIMALS = 6  # of numbers that are written; a picture's scale needs them all
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, Strict
 
-from engine.level.fields import Amount, Share, Table, about, in_order, written_as
+from stealthlab.engine.level.fields import Amount, Share, Table, about, in_order, written_as
 
 Range = Annotated[
     tuple[Amount, Annotated[float, Strict(), Field(ge=0)]], written_as("least", "most"), AfterValidator(in_order)

@@ -11,11 +11,11 @@ from typing import Any
 import charset_normalizer
 from pydantic import ValidationError
 
-from engine.errors import InputError
-from engine.level import limits
-from engine.level.checks import check_layout
-from engine.level.mistakes import Mistake, describe, from_validation
-from engine.level.model import FORMAT, Level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.checks import check_layout
+from stealthlab.engine.level.mistakes import Mistake, describe, from_validation
+from stealthlab.engine.level.model import FORMAT, Level
 
 MOST_ENTRIES = {
     "walls": limits.MOST_WALLS,

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import ErrorDetails
 
-from engine.errors import InputError
-from engine.level.fields import Table
-from engine.level.model import Level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.fields import Table
+from stealthlab.engine.level.model import Level
 
 KeyPath = tuple[str | int, ...]
 

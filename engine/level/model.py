@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, Strict, model_validator
 from pydantic_core import PydanticCustomError
 
-from engine.level import limits
-from engine.level.director import DirectorFigures
-from engine.level.expect import Expect
-from engine.level.fields import (
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.director import DirectorFigures
+from stealthlab.engine.level.expect import Expect
+from stealthlab.engine.level.fields import (
     Amount,
     Angle,
     Extent,

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from engine.level.fields import by_difficulty
-from engine.level.model import Level
+from stealthlab.engine.level.fields import by_difficulty
+from stealthlab.engine.level.model import Level
 
 
 class _AsWritten(GenerateJsonSchema):

@@ -3,11 +3,11 @@
 import math
 from enum import IntEnum
 
-from engine.arrays import Array, columns
-from engine.compiled import inlined, outlined
-from engine.rules.vision import NEVER_AGAIN, sees, ticks_out_of_reach
-from engine.rules.world import World
-from engine.tolerances import INSTANT, LEAST_HEALTH
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.vision import NEVER_AGAIN, sees, ticks_out_of_reach
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import INSTANT, LEAST_HEALTH
 
 # One enemy's part in a fight: from when it joined until it died, or else until the playthrough ended.
 BOUT = columns(start="f8", end="f8", enemy="i4", killed="?")

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns
-from engine.compiled import inlined, kernel
-from engine.level.model import Enemy, Step
-from engine.tolerances import HALF_TURN_SLACK, INSTANT
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.level.model import Enemy, Step
+from stealthlab.engine.tolerances import HALF_TURN_SLACK, INSTANT
 
 KEYFRAME = columns(time="f8", x="f8", y="f8", facing="f8", snaps="f8")
 SCHEDULE = columns(

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from engine.arrays import Row
-from engine.compiled import inlined, outlined
-from engine.geometry.outline import depth_in, touches
-from engine.geometry.segments import length
-from engine.machine import lesser
-from engine.rules.world import World
-from engine.tolerances import EYE_GAP, GRAZE, TINY
+from stealthlab.engine.arrays import Row
+from stealthlab.engine.geometry.outline import depth_in, touches
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.intrinsics import lesser
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import EYE_GAP, GRAZE, TINY
 
 QUARTER_TURN = math.pi / 2
 NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
@@ -29,7 +29,7 @@ def in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> b
 
 
 @inlined
-def _swept_over(before: Row, now: Row, dx0: float, dy0: float, dx1: float, dy1: float) -> bool:
+def _passed_over(before: Row, now: Row, dx0: float, dy0: float, dx1: float, dy1: float) -> bool:
     """Whether the centre line passed over a player who went from (dx0, dy0) to (dx1, dy1), relative to the enemy."""
     if math.isnan(now.turn):
         return False
@@ -54,7 +54,7 @@ def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float,
     if beyond_radius and dx * pose.cos + dy * pose.sin < distance * figures.cos_half_fov:
         before = world.poses[enemy, max(tick - 1, 0)]
         dx0, dy0 = last_x - before.x, last_y - before.y
-        if not _swept_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > figures.range:
+        if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > figures.range:
             return False
         if not in_view(world, before, last_x, last_y, beyond_radius):
             return False

@@ -1,17 +1,18 @@
 """A level in the form that kernels read."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns
-from engine.geometry.outline import Outline, outline_of
-from engine.geometry.shapes import Regions
-from engine.level.model import Level
-from engine.references import by_reference
-from engine.rules.patrol import Patrols, poses_at
-from engine.tolerances import GRAZE, INSTANT
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.outline import Outline, outline_of
+from stealthlab.engine.geometry.shapes import Regions
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.patrol import Patrols, poses_at
+from stealthlab.engine.tolerances import GRAZE, INSTANT
 
 ENEMY = columns(
     health="f8",
@@ -35,6 +36,16 @@ class World(NamedTuple):
     tick: float  # s
     horizon: float  # s
     player_attack: float  # per second
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Enough to draw a level and its cones."""
+
+    level: Level
+    regions: Regions
+    patrols: Patrols
+    world: World
 
 
 def tick_count(horizon: float, tick: float) -> int:

@@ -12,8 +12,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import partial
 from typing import Any
 
-from engine.errors import InputError
-from planner.executors.edition import SAME_EVERYWHERE, edition, run_if_same
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.executors.fingerprint import SAME_EVERYWHERE, code_fingerprint, run_if_same
 
 ANSWER_WITHIN = 5.0  # s for a scheduler to answer at first, and again for a first worker to join
 PATIENCE = 30.0  # s for which a cluster at work may be silent or have no workers, as while one restarts
@@ -100,17 +100,19 @@ def _require_workers(client: Any, address: str) -> None:
             raise ClusterError(address, f"the scheduler has no workers; {advice}")
         time.sleep(ANSWER_WITHIN / LOOKS)
     try:
-        client.run_on_scheduler(edition)
+        client.run_on_scheduler(code_fingerprint)
     except Exception:
         raise ClusterError(address, f"the scheduler cannot import this stealthlab; {SAME_EVERYWHERE}") from None
     try:
-        editions = client.run(edition, on_error="return", callback_timeout=PATIENCE)
+        fingerprints = client.run(code_fingerprint, on_error="return", callback_timeout=PATIENCE)
     except OSError:  # one is too busy to answer, and its jobs will check for themselves
         return
     # One that cannot be reached has just died, and will be dropped.
-    others = sorted(name for name, found in editions.items() if found != edition() and not isinstance(found, OSError))
+    others = sorted(
+        name for name, found in fingerprints.items() if found != code_fingerprint() and not isinstance(found, OSError)
+    )
     if others:
-        who = f"{len(others)} of {len(editions)} workers, such as {others[0]},"
+        who = f"{len(others)} of {len(fingerprints)} workers, such as {others[0]},"
         raise ClusterError(address, f"{who} run another stealthlab or none; {SAME_EVERYWHERE}")
 
 
@@ -127,7 +129,7 @@ class _Cluster(Executor):
         # As bytes, which the scheduler need not understand and Dask does not look into.
         call = pickle.dumps(partial(work, *args, **kwargs))
         try:
-            theirs = self._client.submit(run_if_same, edition(), call, pure=False)
+            theirs = self._client.submit(run_if_same, code_fingerprint(), call, pure=False)
         except Exception:
             raise self._lost() from None
         ours: Future[Any] = Future()

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array, columns
-from engine.level.model import Level
-from engine.tolerances import GRAZE, INSTANT
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.tolerances import GRAZE, INSTANT
 
 CIRCUMRADIUS = 0.70711  # of a cell, in cells, rounded up
 

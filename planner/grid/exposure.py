@@ -9,18 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from engine.arrays import Array, Row, columns
-from engine.compiled import inlined, kernel
-from engine.geometry.outline import boundary_segments, depth_in
-from engine.geometry.segments import SEGMENT, length
-from engine.rules.vision import QUARTER_TURN, sees
-from engine.rules.world import World
-from engine.tolerances import CONTACT, GRAZE, INSTANT, TINY
-from planner.grid.cells import CIRCUMRADIUS, grid_shape
-from planner.grid.occupancy import Occupancy
-from planner.grid.raster import gather_walls, sift_walls
-from planner.grid.sight import Sight
-from planner.grid.views import TILE
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.outline import boundary_segments, depth_in
+from stealthlab.engine.geometry.segments import SEGMENT, length
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.rules.vision import QUARTER_TURN, sees
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT, TINY
+from stealthlab.planner.grid.cells import CIRCUMRADIUS, grid_shape
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.grid.raster import gather_walls, sift_walls
+from stealthlab.planner.grid.sight import Sight
+from stealthlab.planner.grid.views import TILE
 
 _TILE_STATE = columns(
     tick="i8",  # the latest at which any view lay over the tile
@@ -122,12 +122,12 @@ def _count_watched(
         for enemy in range(len(world.enemies)):
             block = sight.blocks[sight.view_at[enemy, tick]]
             as_before = tick > first and _stands_still(world, enemy, tick) and _stands_still(world, enemy, tick - 1)
-            sweeps, tile = _may_sweep_past_cone(world, enemy, tick), block.first
+            swings, tile = _may_swing_past_cone(world, enemy, tick), block.first
             for down in range(block.top, block.top + block.height):
                 for across in range(block.left, block.left + block.width):
                     if sight.tiles[tile].may:
                         if not as_before:
-                            _look(world, enemy, tick, sweeps, centres[tile], down, across, cell)
+                            _look(world, enemy, tick, swings, centres[tile], down, across, cell)
                         state = states[down, across]
                         if state.tick != tick:
                             _move_on(state, tick, counts[down, across])
@@ -145,7 +145,7 @@ def _stands_still(world: World, enemy: int, tick: int) -> bool:
 
 
 @inlined
-def _may_sweep_past_cone(world: World, enemy: int, tick: int) -> bool:
+def _may_swing_past_cone(world: World, enemy: int, tick: int) -> bool:
     """Whether the centre line may have crossed a place that is now outside both the cone and the enemy's circle."""
     figures, pose, before = world.enemies[enemy], world.poses[enemy, tick], world.poses[enemy, max(tick - 1, 0)]
     step = length(pose.x - before.x, pose.y - before.y) / (figures.radius + TINY)  # no less than the parallax's sine
@@ -153,7 +153,7 @@ def _may_sweep_past_cone(world: World, enemy: int, tick: int) -> bool:
 
 
 @inlined
-def _look(world: World, enemy: int, tick: int, sweeps: bool, centres: Row, down: int, across: int, cell: float) -> None:
+def _look(world: World, enemy: int, tick: int, swings: bool, centres: Row, down: int, across: int, cell: float) -> None:
     """Find which of a tile's doubtful centres are seen. Those that the cone alone settles take no branch."""
     figures, pose = world.enemies[enemy], world.poses[enemy, tick]
     doubtful, within = centres.open | centres.unsure, NONE
@@ -165,7 +165,7 @@ def _look(world: World, enemy: int, tick: int, sweeps: bool, centres: Row, down:
         within |= bit * np.uint64(ahead | (distance <= figures.radius))
         doubtful ^= bit
     seen = within & centres.open
-    doubtful = (centres.open | centres.unsure if sweeps else within) & ~seen
+    doubtful = (centres.open | centres.unsure if swings else within) & ~seen
     while doubtful:
         bit, x, y = _lowest(doubtful, down, across, cell)
         seen |= bit * np.uint64(sees(world, enemy, tick, x, y, x, y))
@@ -229,7 +229,7 @@ def _mark_watched(sight: Sight, blocks: Array, tiles: Array) -> None:
 
 def watchers_of(occupancy: Occupancy, x: float, y: float, metres: float) -> tuple[int, ...]:
     """The enemies who may at some tick see a place, or one within so much of it along either axis."""
-    cell, boxes = occupancy.level.grid.cell, occupancy.sight.territories.boxes
+    cell, boxes = occupancy.level.grid.cell, occupancy.sight.bounds.boxes
     around = tuple(slice(max(int((at - metres) / cell), 0), int((at + metres) / cell) + 1) for at in (y, x))
     gaps = np.maximum.reduce([boxes["left"] - x, x - boxes["right"], boxes["top"] - y, y - boxes["bottom"]])
     return tuple(

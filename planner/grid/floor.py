@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.compiled import inlined, kernel
-from engine.geometry.outline import Outline, boundary_segments, depth_in, outline_of
-from engine.geometry.shapes import Regions
-from engine.geometry.sieve import Sieve, catches, sieve_of
-from engine.level.model import Level
-from engine.machine import greater, lesser
-from engine.references import by_reference
-from engine.tolerances import CONTACT
-from planner.grid.cells import CIRCUMRADIUS, grid_shape
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.broad_phase import BroadPhase, broad_phase_of, comes_near
+from stealthlab.engine.geometry.outline import Outline, boundary_segments, depth_in, outline_of
+from stealthlab.engine.geometry.shapes import Regions
+from stealthlab.engine.jit.intrinsics import greater, lesser
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.tolerances import CONTACT
+from stealthlab.planner.grid.cells import CIRCUMRADIUS, grid_shape
 
 ALWAYS_BLOCKED, MAYBE_BLOCKED = -1, 0
 FINE_CELLS, MOST_PARTS = 40_000, 4  # a small level's cells are divided, each way, so that fewer are in doubt
@@ -25,7 +25,7 @@ MOST_ROOM = 126  # cells; one more still fits the type
 @by_reference
 class Floor(NamedTuple):
     outline: Outline
-    sieve: Sieve
+    broad_phase: BroadPhase
     room: Array  # (rows, columns) one of the two marks, or else how many cells away the nearest marked one is
     cell: float  # m
     fine: Array  # the two marks again, or else above 0, over parts of cells
@@ -41,8 +41,8 @@ def floor_of(level: Level, regions: Regions) -> Floor:
     _count_room(room)
     parts = min(max(math.isqrt(FINE_CELLS // (rows * columns)), 1), MOST_PARTS)
     fine = _marks(outline, radius, (rows * parts, columns * parts), cell / parts) if parts > 1 else room
-    sieve = sieve_of(boundary_segments(regions.floor), level.size, radius)
-    return Floor(outline, sieve, room, cell, fine, parts / cell, radius)
+    broad_phase = broad_phase_of(boundary_segments(regions.floor), level.size, radius)
+    return Floor(outline, broad_phase, room, cell, fine, parts / cell, radius)
 
 
 def _marks(outline: Outline, radius: float, shape: tuple[int, int], cell: float) -> Array:
@@ -66,7 +66,7 @@ def _fill_marks(outline: Outline, radius: float, cell: float, marks: Array) -> N
 
 @kernel
 def _count_room(room: Array) -> None:
-    """Lower each cell to one more than its lowest neighbour: a sweep from the top left, and then one back."""
+    """Lower each cell to one more than its lowest neighbour: a pass from the top left, and then one back."""
     rows, columns = room.shape
     for step in (1, -1):
         for row in range(0 if step > 0 else rows - 1, rows if step > 0 else -1, step):
@@ -103,7 +103,7 @@ def can_walk(floor: Floor, ax: float, ay: float, bx: float, by: float) -> bool:
         room = min(room, _room_at(floor, ax + (probe + 0.5) * dx, ay + (probe + 0.5) * dy))
     if greater(abs(dx), abs(dy)) < 2 * (room - 1) * floor.cell:
         return True
-    return room != ALWAYS_BLOCKED and not catches(floor.sieve, ax, ay, bx, by)
+    return room != ALWAYS_BLOCKED and not comes_near(floor.broad_phase, ax, ay, bx, by)
 
 
 @kernel

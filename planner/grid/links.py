@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns, starts_of
-from engine.compiled import kernel
-from engine.geometry.segments import length
-from engine.tolerances import GRAZE
-from planner.grid.cells import cells_at
-from planner.grid.floor import Floor, can_walk
-from planner.memory import require_memory
+from stealthlab.engine.arrays import Array, columns, starts_of
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.tolerances import GRAZE
+from stealthlab.planner.grid.cells import cells_at
+from stealthlab.planner.grid.floor import Floor, can_walk
+from stealthlab.planner.memory import require_memory
 
 LINK = columns(to="i4", length="f4")  # m
 LINK_BYTES = 16  # for each pair of points in neighbouring squares, of which about a third are linked

@@ -6,32 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.geometry.shapes import Regions, regions_of, same_regions
-from engine.level import limits
-from engine.level.mistakes import LevelError, Mistake
-from engine.level.model import Level
-from engine.rules.patrol import POSE, Patrols, patrols_of
-from engine.rules.world import World, tick_count, world_of
-from planner.grid.floor import Floor, floor_of
-from planner.grid.sight import Sight, sight_of, tiles_by_enemy
-from planner.grid.walks import Walks, walks_of
-from planner.memory import require_memory
+from stealthlab.engine.geometry.shapes import Regions, regions_of, same_regions
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.mistakes import LevelError, Mistake
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
+from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
+from stealthlab.planner.grid.floor import Floor, floor_of
+from stealthlab.planner.grid.sight import Sight, sight_of, tiles_by_enemy
+from stealthlab.planner.grid.walks import Walks, walks_of
+from stealthlab.planner.memory import require_memory
 
 LEAST_HORIZON = 120  # s
 WALKS_IN_HORIZON = 4  # room for detours, and for a search that wanders
 LAPS_IN_HORIZON = 2  # one to wait for the opening, one to spare
 MOST_LAPS_IN_HORIZON = 8  # of the slowest patrol, however many must be waited for in turn
 HORIZON_STEP = 10  # s
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """Enough to draw a level and its cones."""
-
-    level: Level
-    regions: Regions
-    patrols: Patrols
-    world: World
 
 
 @dataclass(frozen=True, eq=False)

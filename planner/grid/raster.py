@@ -9,14 +9,14 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from engine.arrays import Array, Row, columns
-from engine.compiled import inlined, kernel
-from engine.geometry.outline import depth_in
-from engine.geometry.segments import comes_within, length, side
-from engine.rules.world import World
-from engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY
-from planner.grid.cells import CIRCUMRADIUS
-from planner.grid.views import TILE, TILE_BITS
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.outline import depth_in
+from stealthlab.engine.geometry.segments import comes_within, length, side
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY
+from stealthlab.planner.grid.cells import CIRCUMRADIUS
+from stealthlab.planner.grid.views import TILE, TILE_BITS
 
 TILE_FLAGS = columns(may="u8", must="u8")  # bit `row × TILE + column` for each cell
 NEVER, MAYBE, ALWAYS = 0, 1, 2
@@ -111,15 +111,15 @@ def gather_walls(walls: Array, view: Row, reach: float, near: Array) -> int:
 @inlined
 def _in_sight(enemy: Row, view: Row, angles: tuple, x: float, y: float, radius: float) -> tuple[int, int]:
     """With walls and cover aside, whether a disc is in the cone or under its centre line, and whether it is close."""
-    (cos, sin), widest, narrowest, swept = angles
+    (cos, sin), widest, narrowest, swung = angles
     dx, dy, blur = x - view.x, y - view.y, radius + view.drift
     distance, along, across = length(dx, dy), dx * cos + dy * sin, abs(dx * sin - dy * cos)
     close = int(distance + blur < enemy.radius) + int(distance - blur <= enemy.radius)
-    in_cone, in_sweep = (
+    in_cone, in_swing = (
         _outside(widest, along, across, distance) <= blur,
-        _outside(swept, along, across, distance) <= blur + view.slip,
+        _outside(swung, along, across, distance) <= blur + view.slip,
     )
-    may = (distance - blur <= enemy.range) & (in_cone | in_sweep)
+    may = (distance - blur <= enemy.range) & (in_cone | in_swing)
     must = may & (distance + blur < enemy.range) & (_outside(narrowest, along, across, distance) < -blur)
     return int(may) + int(must), close
 
@@ -174,7 +174,7 @@ def rasterise(
         enemy = world.enemies[view.enemy]
         narrowest = max(enemy.half_fov - view.spread, 0.0) if enemy.half_fov < math.pi else math.pi
         heading = (math.cos(view.facing), math.sin(view.facing))
-        angles = heading, _wedge(enemy.half_fov + view.spread), _wedge(narrowest), _wedge(view.sweep)
+        angles = heading, _wedge(enemy.half_fov + view.spread), _wedge(narrowest), _wedge(view.swing)
         reach = enemy.reach + view.drift + CONTACT
         if max(abs(view.x - views[anchor].x), abs(view.y - views[anchor].y)) + reach + CONTACT > covered:
             anchor, covered = index, 2 * reach

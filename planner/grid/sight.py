@@ -7,22 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from engine.arrays import Array
-from engine.compiled import inlined
-from engine.geometry.outline import boundary_segments
-from engine.geometry.segments import SEGMENT, length
-from engine.geometry.shapes import Regions
-from engine.level.model import Enemy, Level
-from engine.machine import greater, lesser
-from engine.references import by_reference
-from engine.rules.vision import sees, ticks_out_of_reach
-from engine.rules.world import World
-from engine.tolerances import TINY
-from planner.grid.cells import grid_shape
-from planner.grid.raster import ALWAYS, MAYBE, NEVER, TILE_FLAGS, rasterise
-from planner.grid.territories import WORD, Territories, enemies_around, territories_of
-from planner.grid.views import TILE, TILE_BITS, blocks_of, views_of
-from planner.memory import require_memory
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.engine.geometry.segments import SEGMENT, length
+from stealthlab.engine.geometry.shapes import Regions
+from stealthlab.engine.jit.intrinsics import greater, lesser
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.level.model import Enemy, Level
+from stealthlab.engine.rules.vision import sees, ticks_out_of_reach
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import TINY
+from stealthlab.planner.grid.cells import grid_shape
+from stealthlab.planner.grid.raster import ALWAYS, MAYBE, NEVER, TILE_FLAGS, rasterise
+from stealthlab.planner.grid.sight_bounds import WORD, SightBounds, enemies_around, sight_bounds_of
+from stealthlab.planner.grid.views import TILE, TILE_BITS, blocks_of, views_of
+from stealthlab.planner.memory import require_memory
 
 LEAST_SKIP, LOOKS_IN_A_ROW = 4, 16  # ticks. Near an enemy, looking at the grid is quicker than measuring the way to it.
 TILES_PER_JOB = 2_000  # a few milliseconds' work
@@ -33,7 +33,7 @@ class Sight(NamedTuple):
     view_at: Array  # (enemies, ticks) into blocks
     blocks: Array  # BLOCK
     tiles: Array  # TILE_FLAGS
-    territories: Territories
+    bounds: SightBounds
     per_metre: float  # cells
 
 
@@ -77,7 +77,7 @@ def sight_of(
     sizes = blocks["width"][new].astype(np.int64) * blocks["height"][new]
     cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // TILES_PER_JOB)) + 1
     list(executor.map(fill, np.split(new, cuts)))
-    return Sight(view_at, blocks, tiles, territories_of(views, blocks, world, level), 1 / cell)
+    return Sight(view_at, blocks, tiles, sight_bounds_of(views, blocks, world, level), 1 / cell)
 
 
 @inlined
@@ -127,12 +127,12 @@ def first_sighting(world: World, sight: Sight, living: Array, leg: Leg) -> tuple
     ticks, dx, dy = leg.tick1 - leg.tick0, leg.x1 - leg.x0, leg.y1 - leg.y0
     stride, limit, seen_by = length(dx, dy) / ticks + TINY, leg.tick1 + 1, -1
     pace_x, pace_y = ticks / (dx or TINY), ticks / (dy or TINY)  # ticks to a metre
-    for word in range(sight.territories.strips.shape[2]):
-        enemies = enemies_around(sight.territories, word, leg.x0, leg.y0, leg.x1, leg.y1)
+    for word in range(sight.bounds.strips.shape[2]):
+        enemies = enemies_around(sight.bounds, word, leg.x0, leg.y0, leg.x1, leg.y1)
         while enemies:
             enemy = word * WORD + int(np.int64(trailing_zeros(enemies)))
             enemies &= enemies - np.uint64(1)
-            box = sight.territories.boxes[np.uint64(enemy)]
+            box = sight.bounds.boxes[np.uint64(enemy)]
             left, right = (box.left - leg.x0) * pace_x, (box.right - leg.x0) * pace_x
             top, bottom = (box.top - leg.y0) * pace_y, (box.bottom - leg.y0) * pace_y
             enters = greater(greater(lesser(left, right), lesser(top, bottom)), 0.0)

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array, columns, stacked
-from engine.rules.world import World
+from stealthlab.engine.arrays import Array, columns, stacked
+from stealthlab.engine.rules.world import World
 
 TILE_BITS = 3
 TILE = 1 << TILE_BITS  # cells a side, so that a tile's flags fill one 64-bit word
@@ -22,7 +22,7 @@ VIEW = columns(
     drift="f8",  # m: the furthest the eye is from (x, y)
     facing="f8",  # radians
     spread="f8",  # radians: the furthest the enemy faces from that
-    sweep="f8",  # radians either side of `facing` that the centre line may have crossed since the tick before
+    swing="f8",  # radians either side of `facing` that the centre line may have crossed since the tick before
     slip="f8",  # m: the most that enemy and player together moved since the tick before
 )
 # The block of tiles that holds all a view could see.
@@ -60,14 +60,14 @@ def _group(poses: Array, cell: float, sight: float) -> tuple[Array, Array]:
     aside = facing - views["facing"][view_at]
     views["drift"] = highest(np.hypot(x - views["x"][view_at], y - views["y"][view_at]))
     views["spread"] = highest(np.abs(aside))
-    views["sweep"] = np.maximum(views["spread"], highest(np.abs(aside - turn)))
+    views["swing"] = np.maximum(views["spread"], highest(np.abs(aside - turn)))
     return views, view_at
 
 
 def blocks_of(views: Array, world: World, cell: float, shape: tuple[int, int]) -> Array:
     """BLOCK for each view: the tiles under the bounding box of its cone, within a grid of `shape` cells."""
     enemies = world.enemies[views["enemy"]]
-    half_angle = np.maximum(enemies["half_fov"] + views["spread"], views["sweep"])
+    half_angle = np.maximum(enemies["half_fov"] + views["spread"], views["swing"])
     blocks = np.zeros(len(views), BLOCK)
 
     def extent(direction: float) -> Array:

@@ -12,16 +12,16 @@ import numpy as np
 import numpy.typing as npt
 import shapely
 
-from engine.arrays import Array, columns
-from engine.compiled import kernel
-from engine.geometry.outline import boundary_segments, depths_in
-from engine.geometry.shapes import Regions, goal_region
-from engine.geometry.sliding import is_within_reach
-from engine.level.model import Level
-from engine.tolerances import CONTACT, GRAZE
-from planner.grid.cells import CIRCUMRADIUS, centres
-from planner.grid.floor import Floor
-from planner.grid.links import Links, closest_points, field_from, links_of, squares_of
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.outline import boundary_segments, depths_in
+from stealthlab.engine.geometry.shapes import Regions, goal_region
+from stealthlab.engine.geometry.sliding import is_within_reach
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.tolerances import CONTACT, GRAZE
+from stealthlab.planner.grid.cells import CIRCUMRADIUS, centres
+from stealthlab.planner.grid.floor import Floor
+from stealthlab.planner.grid.links import Links, closest_points, field_from, links_of, squares_of
 
 USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two
 LEAST_LATTICE = 400

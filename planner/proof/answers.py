@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.playthrough import Playthrough
-from engine.tolerances import INSTANT
-from planner.grid.occupancy import Occupancy
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.tolerances import INSTANT
+from stealthlab.planner.grid.occupancy import Occupancy
 
 
 class Stealth(StrEnum):
@@ -31,7 +31,7 @@ class Cause(StrEnum):
 
     NARROW = "narrow"  # the finest lattices disagree
     COARSE = "coarse"  # the level is too large for those
-    LATE = "late"  # there is no way for as long as was swept, but there may be one later
+    LATE = "late"  # there is no way for as long as was flooded, but there may be one later
 
 
 class Doubt(NamedTuple):
@@ -97,7 +97,7 @@ class Proof:
     blockers: tuple[int, ...] = ()  # enemies who close the way, with none to spare
     witness: Playthrough | None = None  # the fastest unseen playthrough found
     slack: Slack | None = None
-    front: Front | None = None  # None if the level is too large to sweep
+    front: Front | None = None  # None if the level is too large to flood
     doubt: Doubt | None = None
     seconds: float = 0.0
 

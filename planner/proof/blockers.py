@@ -4,22 +4,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from planner.proof.answers import Front, Stealth, unpacked
-from planner.proof.prover import Prover
+from stealthlab.planner.proof.answers import Front, Stealth, unpacked
+from stealthlab.planner.proof.prover import Prover
 
 LOOKS = 8  # at each enemy over the horizon, for where it goes
 
 
 def blockers_of(prover: Prover, fineness: float, front: Front) -> tuple[int, ...]:
-    """For a level whose hopeful sweep of this fineness has stopped at `front`."""
+    """For a level whose outer flood of this fineness has stopped at `front`."""
     enemies, suspects = np.arange(len(prover.occupancy.level.enemies)), _likeliest_first(prover, fineness, front)
 
     def closes(some: list[int]) -> bool:
-        return prover.hopeful_sweep(fineness, np.isin(enemies, some)).is_closed
+        return prover.outer_flood(fineness, np.isin(enemies, some)).is_closed
 
     if closes([]):
         return ()
-    count = 1  # a sweep that gets through ends early, so small sets are cheap to try
+    count = 1  # a flood that gets through ends early, so small sets are cheap to try
     while count < len(suspects) and not closes(suspects[:count]):
         count *= 2
     blockers = _least_closing([], suspects[:count], closes, False)
@@ -35,7 +35,7 @@ def blockers_of(prover: Prover, fineness: float, front: Front) -> tuple[int, ...
 def _likeliest_first(prover: Prover, fineness: float, front: Front) -> list[int]:
     """By how much floor round each enemy the front stopped short of, among those that it came near."""
     world, reached, (left, top) = prover.occupancy.world, front.ever(), front.corner
-    open_floor = unpacked(prover.hopeful_lattice(fineness).allowed[:, 0].reshape(front.frames.shape[1:]).copy())
+    open_floor = unpacked(prover.outer_lattice(fineness).allowed[:, 0].reshape(front.frames.shape[1:]).copy())
     scores = []
     for poses, reach in zip(world.poses, world.enemies["reach"] / front.cell + 2, strict=True):
         score = 0

@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array, starts_of
-from engine.compiled import inlined, kernel
-from engine.playthrough import PICKUP, POINT, ROUNDING, Outcome, Playthrough
-from engine.rules.combat import BOUT
-from engine.rules.world import World
-from engine.tolerances import INSTANT
-from planner.grid.floor import Floor, can_walk
-from planner.grid.occupancy import Occupancy
-from planner.grid.sight import Leg, Sight, first_sighting
-from planner.grid.walks import GOAL_RIM
+from stealthlab.engine.arrays import Array, starts_of
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.play.playthrough import PICKUP, POINT, ROUNDING, Outcome, Playthrough
+from stealthlab.engine.rules.combat import BOUT
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import INSTANT
+from stealthlab.planner.grid.floor import Floor, can_walk
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.grid.sight import Leg, Sight, first_sighting
+from stealthlab.planner.grid.walks import GOAL_RIM
 
 X, Y, TICK = range(3)
 # Departures tried in each tick. One who is a whole number of ticks late is looked at in the same few places, and could
@@ -70,7 +70,7 @@ def course_of(occupancy: Occupancy, run: Playthrough) -> Course:
 
 
 def course_through(occupancy: Occupancy, places: Array, lag: int, straighten: bool = True) -> Course:
-    """From a wary sweep's place for each tick, which is unseen when run up to `lag` ticks late. It is run half that."""
+    """From an inner flood's place for each tick, which is unseen when up to `lag` ticks late. It is run half that."""
     level, world, stops = occupancy.level, occupancy.world, np.column_stack([places, np.arange(len(places))])
     if straighten:
         stops = stops[

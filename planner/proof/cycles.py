@@ -1,9 +1,9 @@
-"""Showing that the player is held back for all time, and not only for as long as a sweep has run.
+"""Showing that the player is held back for all time, and not only for as long as a flood has run.
 
-A sweep that gains no more ground suggests an invariant: the player never leaves that ground, grown by a few moves.
-Each *cycle*, a group of enemies who repeat together, is swept by itself within it, until the front repeats too. What it
-never lets the player reach is taken away before the next cycle is swept. If no move from what is left leads out or into
-the goal, the invariant holds. So patrols of unrelated periods can each close a way of their own.
+A flood that gains no more ground suggests an invariant: the player never leaves that ground, grown by a few moves.
+Each *cycle*, a group of enemies who repeat together, is flooded by itself within it, until the front repeats too. What
+it never lets the player reach is taken away before the next cycle. If no move from what is left leads out or into the
+goal, the invariant holds. So patrols of unrelated periods can each close a way of their own.
 
 A lap that is no whole number of ticks is looked at in ever different poses. Each tick of its cycle then stands for a
 whole tick of the lap, and sees only what the enemy sees all through that.
@@ -17,18 +17,17 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.arrays import Array
-from engine.compiled import kernel
-from engine.level import limits
-from engine.rules.patrol import Patrols, poses_at
-from engine.rules.world import World
-from engine.tolerances import EYE_GAP, INSTANT
-from planner.grid.occupancy import Layout
-from planner.proof.hopeful import Progress, Sweep
-from planner.search.batch import Stop
-from planner.sweep.lattice import WORD, Lattice
-from planner.sweep.shading import BLUR, Shading, shading_of
-from planner.sweep.spreading import spread
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.level import limits
+from stealthlab.engine.rules.patrol import Patrols, poses_at
+from stealthlab.engine.rules.world import Layout, World
+from stealthlab.engine.tolerances import EYE_GAP, INSTANT
+from stealthlab.planner.proof.outer import Flood, Progress
+from stealthlab.planner.reachability.lattice import WORD, Lattice
+from stealthlab.planner.reachability.spreading import spread
+from stealthlab.planner.reachability.visibility import BLUR, Visibility, visibility_of
+from stealthlab.planner.search.batch import Stop
 
 ROOM = 4  # moves that the ground is grown by, since a cycle by itself holds the player back a little less
 MOST_LAPS_ALONE, MOST_LAPS_TOGETHER = 3, 12  # that an enemy may take to be in step with the ticks again
@@ -43,8 +42,10 @@ class _Cycle(NamedTuple):
     period: float  # ticks: whole, unless it is the one lap of all who move
 
 
-def is_trapped(layout: Layout, shading: Shading, lattice: Lattice, living: Array, ground: Array, stop: Stop) -> bool:
-    """True proves that the living enemies keep the player from the goal for ever. `ground` is what a sweep reached."""
+def is_trapped(
+    layout: Layout, visibility: Visibility, lattice: Lattice, living: Array, ground: Array, stop: Stop
+) -> bool:
+    """True proves that the living enemies keep the player from the goal for ever. `ground` is what a flood reached."""
     bounds = ground
     for _ in range(ROOM):
         bounds = _one_move_from(lattice, bounds)
@@ -52,12 +53,12 @@ def is_trapped(layout: Layout, shading: Shading, lattice: Lattice, living: Array
     within.allowed[:, 0] &= bounds
     ticks_left = MOST_WORK // lattice.frame.size
     for cycle in _cycles(layout, living, _near(layout, lattice, bounds & ~ground), ticks_left):
-        sweep = Sweep(layout, shading, within, cycle.members, stop)
-        if _run_until_repeat(sweep, layout, shading, cycle, ticks_left):
-            within.allowed[:, 0] &= sweep.ever
-            if not (_one_move_from(lattice, sweep.ever) & (~bounds | lattice.goal)).any():
+        flood = Flood(layout, visibility, within, cycle.members, stop)
+        if _run_until_repeat(flood, layout, visibility, cycle, ticks_left):
+            within.allowed[:, 0] &= flood.ever
+            if not (_one_move_from(lattice, flood.ever) & (~bounds | lattice.goal)).any():
                 return True
-        if (ticks_left := ticks_left - sweep.ticks) <= 0 or stop.is_set():
+        if (ticks_left := ticks_left - flood.ticks) <= 0 or stop.is_set():
             break
     return False
 
@@ -125,31 +126,31 @@ def _cycles(layout: Layout, living: Array, near: Array, longest: int) -> Iterato
         yield together
 
 
-def _run_until_repeat(sweep: Sweep, layout: Layout, shading: Shading, cycle: _Cycle, most_ticks: int) -> bool:
-    """Whether the sweep has then reached all that it ever will."""
+def _run_until_repeat(flood: Flood, layout: Layout, visibility: Visibility, cycle: _Cycle, most_ticks: int) -> bool:
+    """Whether the flood has then reached all that it ever will."""
     keys, schedules = layout.patrols.keyframes, layout.patrols.schedules[cycle.members]
     settled = (keys["time"][schedules["cycle"]] - schedules["offset"]).max(initial=0)
     lead_in = math.ceil(settled / layout.world.tick) + 2
     if lead_in + cycle.period > most_ticks:
         return False
-    sweep.run_until(lead_in)
+    flood.run_until(lead_in)
     is_whole, laps = cycle.period % 1 == 0, math.ceil(LEAST_BETWEEN_CHECKS / cycle.period)
     blurred = None if is_whole else _blurred(layout, cycle, lead_in)
     earlier: list[bytes] = []
     patience = MOST_REPEATS * laps * (cycle.period + 2)
-    while sweep.is_going and sweep.ticks < min(most_ticks, max(sweep.last_growth, lead_in) + patience):
-        if (digest := sweep.digest()) in earlier:
+    while flood.is_going and flood.ticks < min(most_ticks, max(flood.last_growth, lead_in) + patience):
+        if (digest := flood.digest()) in earlier:
             return True
         earlier.append(digest)
         if blurred:
             for _ in range(laps):
-                sweep.run_through(*blurred, 0, blurred[0].poses.shape[1])
+                flood.run_through(*blurred, 0, blurred[0].poses.shape[1])
         else:
-            sweep.run_until(sweep.ticks + laps * int(cycle.period))
-    return sweep.progress == Progress.DIED_OUT
+            flood.run_until(flood.ticks + laps * int(cycle.period))
+    return flood.progress == Progress.DIED_OUT
 
 
-def _blurred(layout: Layout, cycle: _Cycle, begins: int) -> tuple[World, Shading]:
+def _blurred(layout: Layout, cycle: _Cycle, begins: int) -> tuple[World, Visibility]:
     """One lap from a tick on, whose poses hold for every later lap too.
 
     A lap holds its whole ticks, or one more. So the last pose takes in the odd share of a tick and stands twice, which
@@ -169,7 +170,7 @@ def _blurred(layout: Layout, cycle: _Cycle, begins: int) -> tuple[World, Shading
     thicker = layout.regions.opaque.buffer(blur["drift"].max() + INSTANT, join_style="mitre")
     too_near = shapely.dwithin(thicker, shapely.points(poses["x"], poses["y"]), 2 * EYE_GAP)
     poses["y"][too_near & (world.enemies["stride"] > 0)[:, None]] = NOWHERE
-    return world._replace(poses=poses), shading_of(layout, thicker)._replace(blur=blur)
+    return world._replace(poses=poses), visibility_of(layout, thicker)._replace(blur=blur)
 
 
 def _strays(patrols: Patrols, enemy: int, lows: Array, highs: Array) -> Iterator[Array]:

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.grid.exposure import watchers_of
-from planner.grid.links import field_from
-from planner.grid.occupancy import Occupancy
-from planner.proof.answers import Doubt, Front
-from planner.proof.prover import Decision
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.grid.exposure import watchers_of
+from stealthlab.planner.grid.links import field_from
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.proof.answers import Doubt, Front
+from stealthlab.planner.proof.prover import Decision
 
-OFF_THE_FRONT = 50  # times its length that a step counts for where not even the hopeful sweep goes
+OFF_THE_FRONT = 50  # times its length that a step counts for where not even the outer flood goes
 WATCHED_WITHIN = 0.5  # m of the place
 
 
 def doubt_of(occupancy: Occupancy, decision: Decision) -> Doubt:
     assert decision.cause
-    walks, hopeful, sure = occupancy.walks, decision.front, decision.sure_front or decision.front
-    if not (hopeful and sure and sure.reached.any() and walks.shortest):
+    walks, outer, sure = occupancy.walks, decision.front, decision.sure_front or decision.front
+    if not (outer and sure and sure.reached.any() and walks.shortest):
         return Doubt(decision.cause, closed_until=decision.closed_until)
     points = np.column_stack([walks.waypoints["x"], walks.waypoints["y"]])
     table = walks.links.table.copy()
-    table["length"] *= np.where(_holds_near(hopeful, points, walks.spacing / 2), 1, OFF_THE_FRONT)[table["to"]]
+    table["length"] *= np.where(_holds_near(outer, points, walks.spacing / 2), 1, OFF_THE_FRONT)[table["to"]]
     distance, toward = field_from(walks.links._replace(table=table), np.flatnonzero(walks.waypoints["to_goal"] == 0))
     is_sure = _holds_near(sure, points, 0.0)
     last = int(np.where(is_sure, distance, np.inf).argmin())

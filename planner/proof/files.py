@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
-from engine.level.file import LevelFile
-from engine.playthrough import Playthrough, Playthroughs
-from planner.proof.answers import Proof
-from planner.proof.summary import summarize_proof
-from planner.results.files import PLAYTHROUGHS
-from planner.results.folder import write_folder
-from planner.results.lines import json_lines
-from planner.results.risk import risks_of
-from planner.results.saving import results_contents
+from stealthlab.engine.level.file import LevelFile
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.files import PLAYTHROUGHS
+from stealthlab.planner.results.folder import write_folder
+from stealthlab.planner.results.lines import json_lines
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.results.saving import results_contents
 
 SAFEST = "safest.jsonl"
 FILES = PLAYTHROUGHS, SAFEST

@@ -1,16 +1,16 @@
-"""How much of a sweep is done at a time, and how much of it is kept to show."""
+"""How much of a flood is done at a time, and how much of it is kept to show."""
 
 import math
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.proof.answers import Front
-from planner.sweep.lattice import Frame
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.proof.answers import Front
+from stealthlab.planner.reachability.lattice import Frame
 
 MOST_SHOWN = 4_000_000  # words, of all the frames of a front
-WORDS_AT_ONCE = 500_000  # some tens of milliseconds' work, between which a sweep can be stopped
-MOST_TICKS_AT_ONCE = 128  # so that little is shaded past the tick at which a sweep ends
+WORDS_AT_ONCE = 500_000  # some tens of milliseconds' work, between which a flood can be stopped
+MOST_TICKS_AT_ONCE = 128  # so that little is marked past the tick at which a flood ends
 LINGER = 5.0  # s that a front is shown for after it last took new ground
 
 

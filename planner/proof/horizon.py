@@ -3,30 +3,30 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-from planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy_of
-from planner.proof.prover import Prover
-from planner.search.batch import Stop
-from planner.search.styles import STYLES
+from stealthlab.planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy_of
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.styles import STYLES
 
-ROOM = 1.5  # times the unseen way's seconds, since a search is seldom as quick as a sweep
-HOPEFUL_SPEED = 1.42  # of the coarsest hopeful sweep, against the player's
-SEARCHES, SAMPLES = 2, 600  # are enough on most levels, and far quicker than a sweep
+ROOM = 1.5  # times the unseen way's seconds, since a search is seldom as quick as a flood
+OUTER_SPEED = 1.42  # of the coarsest outer flood, against the player's
+SEARCHES, SAMPLES = 2, 600  # are enough on most levels, and far quicker than a flood
 SEARCHER = STYLES["ghost"]._replace(lifeline=0.0, tidiness=0)
 
 
 def horizon_needed(prover: Prover) -> float:
     """Seconds, and no less than the prover's own horizon."""
     occupancy, horizon = prover.occupancy, prover.occupancy.world.horizon
-    if occupancy.level.grid.horizon or occupancy.walks.walled_off or not prover.hopeful_steps:
+    if occupancy.level.grid.horizon or occupancy.walks.walled_off or not prover.outer_steps:
         return horizon
     samples = SAMPLES + int(SAMPLES * (occupancy.walks.shortest or 0) / 100)  # and as many again for each 100 m
     if any(ROOM * course.duration <= horizon for course in prover.searched(SEARCHER, SEARCHES, samples=samples)):
         return horizon
-    bound = prover.hopeful_sweep(prover.hopeful_steps[0], prover.everyone)
+    bound = prover.outer_flood(prover.outer_steps[0], prover.everyone)
     if bound.is_closed or bound.gave_up:
         return horizon
-    # A way that is too narrow for the wary sweep may still be found, by finer ones, within about this time.
-    arrival = prover.wary_arrival() or HOPEFUL_SPEED * bound.closed_until
+    # A way that is too narrow for the inner flood may still be found, by finer ones, within about this time.
+    arrival = prover.inner_arrival() or OUTER_SPEED * bound.closed_until
     return max(horizon, float(math.ceil(ROOM * arrival / HORIZON_STEP) * HORIZON_STEP))
 
 

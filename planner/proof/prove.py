@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from engine.level.model import Level
-from engine.playthrough import Playthrough
-from planner.grid.occupancy import Occupancy, occupancy_of
-from planner.proof.answers import Proof, Reason, Stealth
-from planner.proof.blockers import blockers_of
-from planner.proof.course import course_of, course_through
-from planner.proof.doubt import doubt_of
-from planner.proof.horizon import with_horizon_needed
-from planner.proof.prover import Prover
-from planner.proof.slack import slack_of
-from planner.results.analysis import Analysis
-from planner.search.batch import Stop
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.proof.answers import Proof, Reason, Stealth
+from stealthlab.planner.proof.blockers import blockers_of
+from stealthlab.planner.proof.course import course_of, course_through
+from stealthlab.planner.proof.doubt import doubt_of
+from stealthlab.planner.proof.horizon import with_horizon_needed
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.slack import slack_of
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.search.batch import Stop
 
 
 def prove(
@@ -45,7 +45,7 @@ def proof_by(prover: Prover, with_slack: bool, known: Iterable[Playthrough] = ()
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed
     if occupancy.walks.walled_off or as_the_crow_flies > (level.grid.horizon or math.inf):
         reason = Reason.WALLED_OFF if occupancy.walks.walled_off else Reason.HORIZON
-        front = prover.hopeful_sweep(prover.hopeful_steps[0], ~prover.everyone).front
+        front = prover.outer_flood(prover.outer_steps[0], ~prover.everyone).front
         return Proof(occupancy, Stealth.IMPOSSIBLE, reason, front=front)
     decision = prover.decide(prover.everyone)
     if decision.stealth == Stealth.IMPOSSIBLE and decision.front:

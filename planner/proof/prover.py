@@ -8,40 +8,40 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.tolerances import GRAZE
-from planner.grid.occupancy import Occupancy
-from planner.proof.answers import Cause, Front, Stealth
-from planner.proof.course import Course, course_of
-from planner.proof.cycles import is_trapped
-from planner.proof.hopeful import Progress, Sweep
-from planner.proof.wary import MOST_KEPT, WarySweep
-from planner.search.batch import Stop
-from planner.search.job import run_job
-from planner.search.problem import problem_of
-from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES, Style
-from planner.sweep.lattice import Lattice, frame_of, hopeful_lattice, wary_lattice
-from planner.sweep.shading import Shading, shading_of
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.tolerances import GRAZE
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.proof.answers import Cause, Front, Stealth
+from stealthlab.planner.proof.course import Course, course_of
+from stealthlab.planner.proof.cycles import is_trapped
+from stealthlab.planner.proof.inner import MOST_KEPT, InnerFlood
+from stealthlab.planner.proof.outer import Flood, Progress
+from stealthlab.planner.reachability.lattice import Lattice, frame_of, inner_lattice, outer_lattice
+from stealthlab.planner.reachability.visibility import Visibility, visibility_of
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.job import run_job
+from stealthlab.planner.search.problem import problem_of
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import STYLES, Style
 
-# Places to a stride. A wary lattice loses the least speed when whole moves come out at just a stride, and a hopeful one
-# gains the least when they come out just over.
-WARY = tuple(math.sqrt(square) + GRAZE for square in (2, 5, 26, 82, 290))
-HOPEFUL = tuple(0.999 * 2.0**power for power in range(-20, 5))
+# Places to a stride. An inner lattice loses the least speed when whole moves come out at just a stride, and an outer
+# one gains the least when they come out just over.
+INNER = tuple(math.sqrt(square) + GRAZE for square in (2, 5, 26, 82, 290))
+OUTER = tuple(0.999 * 2.0**power for power in range(-20, 5))
 USUAL = 1.9  # any coarser serves only if nothing finer fits
 FINE = 7.0  # a way that lattices this fine leave in doubt has only centimetres to spare
 MOST_MOVE_WORDS = 30_000_000  # of a lattice's table of moves
-MOST_SWEPT = 250_000_000  # words, over all ticks: some seconds' work
-LONGEST_WAIT = 1800.0  # s of play that are swept at the most, past a horizon that the tool chose
-FIRST_CHECK = 64  # ticks, at which a sweep is first asked whether it is trapped; then at twice that, and so on
-QUIET = 1.0  # s without new ground, besides the slowest lap, after which a sweep looks trapped
+MOST_FLOODED = 250_000_000  # words, over all ticks: some seconds' work
+LONGEST_WAIT = 1800.0  # s of play that are flooded at the most, past a horizon that the tool chose
+FIRST_CHECK = 64  # ticks, at which a flood is first asked whether it is trapped; then at twice that, and so on
+QUIET = 1.0  # s without new ground, besides the slowest lap, after which a flood looks trapped
 SEARCHES, SAMPLES = 8, 5_000  # for the doorways and timings that are too narrow for a lattice
 HURRIED_SEARCHES, KEPT = 64, 4
 UNSEEN_RUSHER = STYLES["rusher"]._replace(fights=False)
 
 
 class Bound(NamedTuple):
-    """What a hopeful sweep has shown."""
+    """What an outer flood has shown."""
 
     closed_until: float  # s before which nobody reaches the goal unseen; infinite if nobody does at all
     front: Front
@@ -55,12 +55,12 @@ class Bound(NamedTuple):
 class Decision(NamedTuple):
     stealth: Stealth
     front: Front | None
-    places: Array | None = None  # of a wary sweep's route
+    places: Array | None = None  # of an inner flood's route
     courses: tuple[Course, ...] = ()  # or else the searches'
-    fineness: float = 0.0  # of the hopeful lattice that was closed
+    fineness: float = 0.0  # of the outer lattice that was closed
     cause: Cause | None = None  # of no decision
     closed_until: float = 0.0  # s
-    sure_front: Front | None = None  # the finest wary sweep's, if it did not get through
+    sure_front: Front | None = None  # the finest inner flood's, if it did not get through
 
 
 class Prover:
@@ -68,16 +68,16 @@ class Prover:
         self.occupancy, self.stop = occupancy, stop
         self.everyone = np.ones(len(occupancy.level.enemies), bool)
         self._bounds: dict[tuple[float, bytes], Bound] = {}
-        self._wary: Callable[[float], Lattice] = cache(partial(wary_lattice, occupancy))
-        self.hopeful_lattice: Callable[[float], Lattice] = cache(partial(hopeful_lattice, occupancy))
+        self._inner: Callable[[float], Lattice] = cache(partial(inner_lattice, occupancy))
+        self.outer_lattice: Callable[[float], Lattice] = cache(partial(outer_lattice, occupancy))
         level, ticks = occupancy.level, occupancy.world.poses.shape[1]
         least_ticks = min((occupancy.walks.shortest or 0) / (level.player.speed * level.grid.tick) + 2, ticks)
-        self.wary_steps = self._that_fit(WARY, MOST_KEPT / least_ticks)
-        self.hopeful_steps = self._that_fit(HOPEFUL, MOST_SWEPT / ticks)
+        self.inner_steps = self._that_fit(INNER, MOST_KEPT / least_ticks)
+        self.outer_steps = self._that_fit(OUTER, MOST_FLOODED / ticks)
 
     @cached_property
-    def shading(self) -> Shading:
-        return shading_of(self.occupancy)
+    def visibility(self) -> Visibility:
+        return visibility_of(self.occupancy)
 
     def _that_fit(self, steps: tuple[float, ...], most_words: float) -> list[float]:
         sizes = (frame_of(self.occupancy.level, step).size for step in steps)
@@ -88,45 +88,47 @@ class Prover:
         ]
         return [step for step in fitting if step > USUAL] or fitting[-1:]
 
-    def wary_sweep(self, fineness: float, living: Array, padded: bool = False) -> WarySweep:
-        return WarySweep(self.occupancy, self.shading, self._wary(fineness), living, self.stop, fineness / 2 * padded)
+    def inner_flood(self, fineness: float, living: Array, padded: bool = False) -> InnerFlood:
+        return InnerFlood(
+            self.occupancy, self.visibility, self._inner(fineness), living, self.stop, fineness / 2 * padded
+        )
 
     def _most_ticks(self, lattice: Lattice) -> int:
-        """Past a chosen horizon, a sweep goes on for as long as a route could still be traced back."""
+        """Past a chosen horizon, a flood goes on for as long as a route could still be traced back."""
         level, ticks = self.occupancy.level, self.occupancy.world.poses.shape[1]
         later = min(int(LONGEST_WAIT / level.grid.tick) + 1, MOST_KEPT // lattice.frame.size)
         return ticks if level.grid.horizon else max(ticks, later)
 
-    def wary_arrival(self) -> float | None:
-        """Seconds that the coarsest wary sweep takes to the goal, past a chosen horizon too."""
-        if not self.wary_steps:
+    def inner_arrival(self) -> float | None:
+        """Seconds that the coarsest inner flood takes to the goal, past a chosen horizon too."""
+        if not self.inner_steps:
             return None
-        lattice = self._wary(self.wary_steps[0])
-        sweep = Sweep(self.occupancy, self.shading, lattice, self.everyone, self.stop)
-        sweep.run_until(self._most_ticks(lattice))
-        return sweep.ticks * self.occupancy.world.tick if sweep.progress == Progress.THROUGH else None
+        lattice = self._inner(self.inner_steps[0])
+        flood = Flood(self.occupancy, self.visibility, lattice, self.everyone, self.stop)
+        flood.run_until(self._most_ticks(lattice))
+        return flood.ticks * self.occupancy.world.tick if flood.progress == Progress.THROUGH else None
 
-    def hopeful_sweep(self, fineness: float, living: Array) -> Bound:
+    def outer_flood(self, fineness: float, living: Array) -> Bound:
         """A stop leaves the way open."""
         if (key := (fineness, living.tobytes())) not in self._bounds:
             self._bounds = dict(list(self._bounds.items())[:1])  # the first is asked for again, and fronts are large
-            self._bounds[key] = self._bound(self.hopeful_lattice(fineness), living)
+            self._bounds[key] = self._bound(self.outer_lattice(fineness), living)
         return self._bounds[key]
 
     def _bound(self, lattice: Lattice, living: Array) -> Bound:
         occupancy, tick, is_timed = self.occupancy, self.occupancy.world.tick, bool(self.occupancy.level.grid.horizon)
-        sweep, most = Sweep(occupancy, self.shading, lattice, living, self.stop), self._most_ticks(lattice)
+        flood, most = Flood(occupancy, self.visibility, lattice, living, self.stop), self._most_ticks(lattice)
         quiet, tried = (occupancy.patrols.schedules["lap"][living].max(initial=0) + QUIET) / tick, -1
-        while sweep.is_going and sweep.ticks < most:
-            sweep.run_until(min(max(2 * sweep.ticks, FIRST_CHECK), most))
-            is_stuck = sweep.ticks - sweep.last_growth > quiet or sweep.ticks == most
-            if sweep.is_going and not is_timed and is_stuck and sweep.last_growth > tried:
-                tried = sweep.last_growth
-                if is_trapped(occupancy, self.shading, lattice, living, sweep.ever, self.stop):
-                    return Bound(math.inf, sweep.front())
-        if sweep.progress == Progress.DIED_OUT or (is_timed and sweep.is_going):
-            return Bound(math.inf, sweep.front())
-        return Bound(max(sweep.ticks - 1, 0) * tick, sweep.front(), sweep.progress == Progress.GOING)
+        while flood.is_going and flood.ticks < most:
+            flood.run_until(min(max(2 * flood.ticks, FIRST_CHECK), most))
+            is_stuck = flood.ticks - flood.last_growth > quiet or flood.ticks == most
+            if flood.is_going and not is_timed and is_stuck and flood.last_growth > tried:
+                tried = flood.last_growth
+                if is_trapped(occupancy, self.visibility, lattice, living, flood.ever, self.stop):
+                    return Bound(math.inf, flood.front())
+        if flood.progress == Progress.DIED_OUT or (is_timed and flood.is_going):
+            return Bound(math.inf, flood.front())
+        return Bound(max(flood.ticks - 1, 0) * tick, flood.front(), flood.progress == Progress.GOING)
 
     def searched(
         self, style: Style, searches: int, living: Array | None = None, samples: int = SAMPLES
@@ -141,16 +143,16 @@ class Prover:
         return self.searched(UNSEEN_RUSHER._replace(patience=0), HURRIED_SEARCHES)
 
     def decide(self, living: Array) -> Decision:
-        """The coarse wary sweep settles most levels. After it, each hopeful one comes before the dearer wary one."""
+        """The coarse inner flood settles most levels. After it, each outer one comes before the dearer inner one."""
         front = sure_front = None
-        wary_steps, closed_until, gave_up = [*self.wary_steps[:1], None, *self.wary_steps[1:]], 0.0, 0
-        for attempt, (hopeful, wary) in enumerate(zip_longest([None, *self.hopeful_steps], wary_steps)):
+        inner_steps, closed_until, gave_up = [*self.inner_steps[:1], None, *self.inner_steps[1:]], 0.0, 0
+        for attempt, (outer, inner) in enumerate(zip_longest([None, *self.outer_steps], inner_steps)):
             if self.stop.is_set() or gave_up > 1:
                 break
-            if hopeful:
-                bound = self.hopeful_sweep(hopeful, living)
+            if outer:
+                bound = self.outer_flood(outer, living)
                 if bound.is_closed:
-                    return Decision(Stealth.IMPOSSIBLE, bound.front, fineness=hopeful)
+                    return Decision(Stealth.IMPOSSIBLE, bound.front, fineness=outer)
                 front, closed_until, gave_up = (
                     bound.front,
                     max(bound.closed_until, closed_until),
@@ -160,16 +162,16 @@ class Prover:
                 continue
             if attempt == 1 and (courses := self.searched(UNSEEN_RUSHER._replace(lifeline=0.0), SEARCHES, living)):
                 return Decision(Stealth.POSSIBLE, front, courses=courses)
-            if wary:
-                sweep = self.wary_sweep(wary, living)
-                places, sure_front = sweep.route(), sweep.front()
+            if inner:
+                flood = self.inner_flood(inner, living)
+                places, sure_front = flood.route(), flood.front()
                 if places is not None:
                     return Decision(Stealth.POSSIBLE, sure_front, places)
         if gave_up or closed_until > self.occupancy.world.horizon:
             return Decision(Stealth.UNDECIDED, front, cause=Cause.LATE, closed_until=closed_until)
         cause = (
             Cause.NARROW
-            if min(max(steps, default=0) for steps in (self.wary_steps, self.hopeful_steps)) > FINE
+            if min(max(steps, default=0) for steps in (self.inner_steps, self.outer_steps)) > FINE
             else Cause.COARSE
         )
         return Decision(Stealth.UNDECIDED, front, cause=cause, closed_until=closed_until, sure_front=sure_front)

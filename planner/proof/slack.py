@@ -9,22 +9,22 @@ from operator import attrgetter
 
 import numpy as np
 
-from engine.arrays import Array, columns
-from engine.compiled import kernel
-from engine.rules.world import World
-from planner.grid.sight import Leg, Sight, first_sighting
-from planner.proof.answers import Slack, TightPlace
-from planner.proof.course import PHASES, TICK, Course, X, Y, course_through
-from planner.proof.prover import Prover
-from planner.proof.unwatched import unwatched_course
-from planner.proof.wary import WarySweep
-from planner.sweep.lattice import frame_of
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.rules.world import World
+from stealthlab.planner.grid.sight import Leg, Sight, first_sighting
+from stealthlab.planner.proof.answers import Slack, TightPlace
+from stealthlab.planner.proof.course import PHASES, TICK, Course, X, Y, course_through
+from stealthlab.planner.proof.inner import InnerFlood
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.unwatched import unwatched_course
+from stealthlab.planner.reachability.lattice import frame_of
 
 WINDOW = columns(opens="i8", closes="i8", enemy="i8")  # ticks; the enemy is -1 if none closes it
 PLACES_PER_TICK = 4  # along the route, so that a narrow beam has one
 LOOK_BACK = 32  # ticks at a time
-MOST_REFINED = 12_000_000  # words, over all ticks, of any sweep but the first
-PAD_COSTS = 2  # ticks of lag, or so, that a padded sweep falls short by
+MOST_REFINED = 12_000_000  # words, over all ticks, of any flood but the first
+PAD_COSTS = 2  # ticks of lag, or so, that a padded flood falls short by
 MOST_PLACES = 5
 LEAST_APART = 3.0  # m between the places named; or the range of the enemy, between two that it closes
 _lag_of = attrgetter("lag")
@@ -52,22 +52,22 @@ def _is_unwatched(course: Course) -> bool:
 
 
 def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
-    """The course with the most lag, and whether a sweep that could get through tried all times.
+    """The course with the most lag, and whether a flood that could get through tried all times.
 
     The coarsest lattice loses up to a ninth of the player's speed and the next a twenty-fifth, so finer ones serve only
-    to get through. On a padded sweep's route, the way between two ticks is unseen too. A bare one's may pass closer.
+    to get through. On a padded flood's route, the way between two ticks is unseen too. A bare one's may pass closer.
     """
     level, ticks, exhaustive = prover.occupancy.level, prover.occupancy.world.poses.shape[1], False
-    cheap = [step for step in prover.wary_steps if frame_of(level, step).size * ticks <= MOST_REFINED]
-    for attempt, fineness in enumerate(cheap or prover.wary_steps[:1]):
+    cheap = [step for step in prover.inner_steps if frame_of(level, step).size * ticks <= MOST_REFINED]
+    for attempt, fineness in enumerate(cheap or prover.inner_steps[:1]):
         if attempt > 1 and exhaustive:
             break
-        sweep = prover.wary_sweep(fineness, prover.everyone, padded=True)
-        places, lag = _most_lag(sweep, max(int(best.lag) - PAD_COSTS, 0))
-        exhaustive |= sweep.ticks == ticks and (places is not None or sweep.route() is not None)
+        flood = prover.inner_flood(fineness, prover.everyone, padded=True)
+        places, lag = _most_lag(flood, max(int(best.lag) - PAD_COSTS, 0))
+        exhaustive |= flood.ticks == ticks and (places is not None or flood.route() is not None)
         best = _better(best, places, lag)
     if cheap:
-        best = _better(best, *_most_lag(prover.wary_sweep(cheap[:2][-1], prover.everyone), int(best.lag) + PAD_COSTS))
+        best = _better(best, *_most_lag(prover.inner_flood(cheap[:2][-1], prover.everyone), int(best.lag) + PAD_COSTS))
     return best, exhaustive
 
 
@@ -79,12 +79,12 @@ def _better(best: Course, places: Array | None, lag: int) -> Course:
     return best
 
 
-def _most_lag(sweep: WarySweep, safe: int) -> tuple[Array | None, int]:
+def _most_lag(flood: InnerFlood, safe: int) -> tuple[Array | None, int]:
     """The route with the most lag, if that is above `safe`, and the lag."""
-    unsafe, step, found = sweep.ticks, 1, None
+    unsafe, step, found = flood.ticks, 1, None
     while safe + 1 < unsafe:
         lag = min(safe + step, (safe + unsafe + 1) // 2)  # by ever longer steps, then by halves
-        if (places := sweep.route(lag)) is None:
+        if (places := flood.route(lag)) is None:
             unsafe = lag
         else:
             safe, found, step = lag, places, 4 * step

@@ -1,8 +1,8 @@
 """A proof as its summary holds it."""
 
-from engine.level.director_parts import director_keys
-from planner.proof.answers import Proof
-from planner.results.summary import RESULTS_FORMAT, Summary, rounded
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, rounded
 
 
 def summarize_proof(proof: Proof) -> Summary:

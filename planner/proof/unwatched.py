@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.compiled import kernel
-from engine.playthrough import ROUNDING
-from planner.grid.exposure import ever_watched
-from planner.grid.floor import Floor, can_walk
-from planner.grid.links import Links, field_from
-from planner.grid.occupancy import Occupancy
-from planner.proof.course import Course
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.play.playthrough import ROUNDING
+from stealthlab.planner.grid.exposure import ever_watched
+from stealthlab.planner.grid.floor import Floor, can_walk
+from stealthlab.planner.grid.links import Links, field_from
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.proof.course import Course
 
 
 def unwatched_course(occupancy: Occupancy) -> Course | None:

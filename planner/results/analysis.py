@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.arrays import Array
-from engine.level.model import Level
-from planner.grid.occupancy import Occupancy
-from planner.results.risk import risks_of
-from planner.search.job import Batch
-from planner.settings import Settings
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.search.job import Batch
+from stealthlab.planner.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

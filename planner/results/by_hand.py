@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.playthrough import Outcome, Playthrough, Playthroughs
-from planner.grid.cells import cells_at, events_at, grid_shape
-from planner.grid.occupancy import Occupancy
-from planner.results.analysis import Analysis
-from planner.search.harvest import TALLY
-from planner.search.job import SEARCH, Batch
-from planner.settings import Settings
+from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
+from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.search.extract import TALLY
+from stealthlab.planner.search.job import SEARCH, Batch
+from stealthlab.planner.settings import Settings
 
 
 def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:

@@ -10,21 +10,30 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.level import limits
-from engine.level.file import LevelFile
-from engine.level.model import Level
-from engine.playthrough import ROUNDING, Playthroughs
-from planner.grid.cells import EVENTS, grid_shape
-from planner.grid.occupancy import HORIZON_STEP, occupancy_of
-from planner.results.analysis import Analysis
-from planner.results.folder import Contents, write_folder
-from planner.results.lines import json_lines
-from planner.results.risk import risks_of
-from planner.results.saving import LEVEL, MALFORMED, SUMMARY, npz_of, reading, results_contents, saved_level, tables_in
-from planner.results.summary import Summary, summarize
-from planner.search.harvest import TALLY
-from planner.search.job import SEARCH, Batch
-from planner.settings import Settings
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.file import LevelFile
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs
+from stealthlab.planner.grid.cells import EVENTS, grid_shape
+from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.folder import Contents, write_folder
+from stealthlab.planner.results.lines import json_lines
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.results.saving import (
+    LEVEL,
+    MALFORMED,
+    SUMMARY,
+    npz_of,
+    reading,
+    results_contents,
+    saved_level,
+    tables_in,
+)
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.search.extract import TALLY
+from stealthlab.planner.search.job import SEARCH, Batch
+from stealthlab.planner.settings import Settings
 
 PLAYTHROUGHS, DEATHS, TREES = FILES = "playthroughs.jsonl", "deaths.jsonl", "trees.npz"
 TREE_TABLES = {"searches": SEARCH, "dead_states": EVENTS, "tallies": TALLY}

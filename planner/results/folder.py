@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError
-from planner.results.staging import Staging, hash_of, recover, staging_in, writing
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.staging import Staging, hash_of, recover, staging_in, writing
 
 MANIFEST = ".stealthlab.json"  # each file written here, with the hashes that it may have
 

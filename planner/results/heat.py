@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array, Row, stacked
-from engine.compiled import inlined, kernel
-from engine.playthrough import DECIMALS, POINT, as_filed
-from engine.tolerances import INSTANT
-from planner.grid.cells import EVENTS, cells_at, counted_in, events_at, grid_shape, merged
-from planner.grid.exposure import exposure
-from planner.results.analysis import Analysis
+from stealthlab.engine.arrays import Array, Row, stacked
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.play.playthrough import DECIMALS, POINT, as_filed
+from stealthlab.engine.tolerances import INSTANT
+from stealthlab.planner.grid.cells import EVENTS, cells_at, counted_in, events_at, grid_shape, merged
+from stealthlab.planner.grid.exposure import exposure
+from stealthlab.planner.results.analysis import Analysis
 
 ALL_TIME = (0.0, math.inf)
 

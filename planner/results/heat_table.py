@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.compiled import kernel
-from engine.playthrough import DECIMALS
-from planner.results.spelling import COMMA, NEW_LINE, NUMBER_BYTES, put_letter, put_number, put_whole
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.play.playthrough import DECIMALS
+from stealthlab.planner.results.spelling import COMMA, NEW_LINE, NUMBER_BYTES, put_letter, put_number, put_whole
 
 HEAT_TABLE = "heat.csv"
 ROWS_AT_ONCE = 20_000

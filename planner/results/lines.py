@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, starts_of
-from engine.compiled import inlined, kernel, outlined
-from engine.playthrough import Outcome, Playthroughs
-from planner.results.spelling import COMMA, put_letter, put_number, put_whole
+from stealthlab.engine.arrays import Array, starts_of
+from stealthlab.engine.jit.kernels import inlined, kernel, outlined
+from stealthlab.engine.play.playthrough import Outcome, Playthroughs
+from stealthlab.planner.results.spelling import COMMA, put_letter, put_number, put_whole
 
 PIECE = 1 << 18  # bytes, unless one line needs more
 MOST_SPELT = 1e12  # far past any figure of a level; only infinite health is larger

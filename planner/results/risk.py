@@ -9,13 +9,12 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array, Row, columns
-from engine.compiled import inlined, kernel
-from engine.geometry.segments import length
-from engine.playthrough import ROUNDING, Playthroughs, as_filed
-from engine.rules.vision import NEVER_AGAIN, in_view
-from engine.rules.world import World
-from planner.grid.occupancy import Layout
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs, as_filed
+from stealthlab.engine.rules.vision import NEVER_AGAIN, in_view
+from stealthlab.engine.rules.world import Layout, World
 
 SAFE_GAP = 2.0  # m
 RISK_DECIMALS = 3

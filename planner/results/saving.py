@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.level.file import LevelFile, load_level
-from planner.results.folder import Contents, check_folder
-from planner.results.staging import recover
-from planner.results.summary import RESULTS_FORMAT, Summary
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.file import LevelFile, load_level
+from stealthlab.planner.results.folder import Contents, check_folder
+from stealthlab.planner.results.staging import recover
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 
 LEVEL, SUMMARY = "level.toml", "summary.json"
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.compiled import inlined, outlined
-from engine.playthrough import DECIMALS, SCALE
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.play.playthrough import DECIMALS, SCALE
 
 ZERO, DOT, COMMA, MINUS, NEW_LINE = b"0.,-\n"
 TEN = np.uint64(10)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from engine.atomic import TEMPORARY, replace_file, temporary_path
-from engine.errors import InputError
-from engine.locks import FileLock
+from stealthlab.engine.atomic import TEMPORARY, replace_file, temporary_path
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.locks import FileLock
 
 
 def hash_of(path: Path) -> str | None:

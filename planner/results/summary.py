@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.level.director_parts import director_keys
-from engine.playthrough import DECIMALS, Playthroughs
-from engine.rules.world import World
-from planner.results.analysis import Analysis
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
+from stealthlab.engine.rules.world import World
+from stealthlab.planner.results.analysis import Analysis
 
 RESULTS_FORMAT = 1
 Z_95 = 1.959964

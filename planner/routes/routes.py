@@ -5,10 +5,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.playthrough import Playthrough, Playthroughs
-from planner.results.analysis import Analysis
-from planner.routes.ways import Ways, ways_of
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.routes.ways import Ways, ways_of
 
 MOST_ROUTES = 8  # as many as can be told apart in a picture
 MOST_BYPASSES = 2  # of those, when ways must be merged

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.level.director_parts import director_keys
-from planner.results.analysis import Analysis
-from planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
-from planner.routes.routes import Route, Routes
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
+from stealthlab.planner.routes.routes import Route, Routes
 
 
 def summarize_routes(found: Routes) -> Summary:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.arrays import Array
-from engine.compiled import kernel
-from engine.playthrough import Playthroughs
-from planner.grid.occupancy import Layout
-from planner.memory import require_memory
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.memory import require_memory
 
 LEAST_OBSTACLE = 0.75  # m across: stepping round a post is no choice of route
 BODY_SHARE = 0.98  # of the player's radius by which walls are grown, so that no doorway closes by rounding

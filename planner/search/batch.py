@@ -8,9 +8,9 @@ from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.search.job import Batch, Bench, run_job
-from planner.search.problem import Problem
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.search.job import Batch, Bench, run_job
+from stealthlab.planner.search.problem import Problem
 
 JOB_SECONDS = 0.03  # long enough that Python's share is small, short enough for a lively progress bar
 LAST_JOB_SECONDS = 0.001  # jobs shrink to this towards the end, so that the workers finish together

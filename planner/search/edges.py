@@ -3,16 +3,16 @@
 import math
 from enum import IntEnum
 
-from engine.arrays import Row
-from engine.compiled import inlined, outlined
-from engine.geometry.segments import length
-from engine.geometry.sliding import is_screened
-from engine.rules.combat import Ending, fight
-from engine.tolerances import GRAZE, INSTANT
-from planner.grid.floor import can_walk
-from planner.grid.sight import Leg, first_sighting
-from planner.search.problem import Problem
-from planner.search.tree import Kind, Tree, add_node, own_roster
+from stealthlab.engine.arrays import Row
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.geometry.sliding import is_screened
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.combat import Ending, fight
+from stealthlab.engine.tolerances import GRAZE, INSTANT
+from stealthlab.planner.grid.floor import can_walk
+from stealthlab.planner.grid.sight import Leg, first_sighting
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.tree import Kind, Tree, add_node, own_roster
 
 
 class Fate(IntEnum):

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.playthrough import Playthrough
-from planner.grid.occupancy import Occupancy
-from planner.grid.walks import walks_of
-from planner.search.batch import Stop
-from planner.search.job import run_job
-from planner.search.problem import State, problem_of
-from planner.search.sampling import seeds_of
-from planner.search.styles import DEFAULT_STYLE, STYLES
-from planner.settings import Settings
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.grid.walks import walks_of
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.job import run_job
+from stealthlab.planner.search.problem import State, problem_of
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import DEFAULT_STYLE, STYLES
+from stealthlab.planner.settings import Settings
 
 SEARCHES = 32
 

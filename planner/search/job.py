@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns, stacked
-from engine.compiled import kernel
-from engine.playthrough import Playthroughs
-from planner.grid.cells import EVENTS, cells_at, events_at, merged
-from planner.search.harvest import (
+from stealthlab.engine.arrays import Array, columns, stacked
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.grid.cells import EVENTS, cells_at, events_at, merged
+from stealthlab.planner.search.extract import (
     PLACE_IN_TIME,
     POINTS_PER_ROW,
     TALLY,
-    Ledger,
+    PathBuffer,
     can_take,
     list_dead,
-    new_ledger,
+    new_path_buffer,
     playthroughs_in,
     tally_fights,
     write_branch,
 )
-from planner.search.problem import Problem
-from planner.search.rrt import LOG_ENTRY, Status, grow, plant
-from planner.search.tree import Tree, enlarged, new_tree
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.tree import Tree, enlarged, new_tree
 
 SEARCH = columns(samples="i8", nodes="i8", dead="i8", solved="?")
 CURSOR = columns(search="i8", dead="i8", planted="?")
@@ -53,8 +53,8 @@ class Batch:
 
 
 class _Output(NamedTuple):
-    playthroughs: Ledger
-    deaths: Ledger
+    playthroughs: PathBuffer
+    deaths: PathBuffer
     dead_states: Array  # PLACE_IN_TIME
     log: Array  # empty: batches record no samples
 
@@ -67,8 +67,8 @@ class Bench:
 
     def take(self, tree: Tree) -> None:
         rows = POINTS_PER_ROW * (len(tree.nodes) + len(tree.bouts))
-        ledgers = new_ledger(rows, rows), new_ledger(rows, rows)
-        self.tree, self.out = tree, _Output(*ledgers, np.empty(rows, PLACE_IN_TIME), np.empty(0, LOG_ENTRY))
+        buffers = new_path_buffer(rows, rows), new_path_buffer(rows, rows)
+        self.tree, self.out = tree, _Output(*buffers, np.empty(rows, PLACE_IN_TIME), np.empty(0, LOG_ENTRY))
 
 
 def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array, bench: Bench | None = None) -> Batch:

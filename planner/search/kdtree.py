@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Row, columns
-from engine.compiled import inlined, outlined
-from engine.machine import Narrow, greater, lesser
-from engine.references import by_reference
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.jit.intrinsics import Narrow, greater, lesser
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.jit.references import by_reference
 
 LEAF = 64  # points; a power of two, since a point's slot rides in the low bits of its distance
 FLOORS = 512  # equal slices of z, each of which knows a branch to begin at

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array, Row
-from engine.compiled import inlined
-from engine.machine import Narrow, fused, greater, lesser
-from planner.search.kdtree import FAR, FLOORS, LEAF, Index, empty_box, empty_leaf, enclose, make_room, put
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.jit.intrinsics import Narrow, fused, greater, lesser
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.planner.search.kdtree import FAR, FLOORS, LEAF, Index, empty_box, empty_leaf, enclose, make_room, put
 
 NOTHING = np.float32(1e30)  # a squared distance beyond any real one, and short of an empty slot's
 LANES = 8  # leaves are scanned in whole groups of this many

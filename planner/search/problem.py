@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, columns
-from engine.geometry.outline import depths_in
-from engine.references import by_reference
-from engine.rules.world import World
-from engine.tolerances import PACK_REACH
-from planner.grid.cells import grid_shape
-from planner.grid.floor import Floor
-from planner.grid.occupancy import Occupancy
-from planner.grid.sight import Sight
-from planner.grid.walks import GOAL_RIM, SpotKind
-from planner.search.guide.errands import Errands, errands_of
-from planner.search.guide.lifelines import Lifelines, lifelines_of
-from planner.search.styles import Style
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.outline import depths_in
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import PACK_REACH
+from stealthlab.planner.grid.cells import grid_shape
+from stealthlab.planner.grid.floor import Floor
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.grid.sight import Sight
+from stealthlab.planner.grid.walks import GOAL_RIM, SpotKind
+from stealthlab.planner.search.guide.reachable_sets import Lifelines, lifelines_of
+from stealthlab.planner.search.guide.subgoals import Errands, errands_of
+from stealthlab.planner.search.styles import Style
 
 # The goal, then the packs: what a node tries to link to.
 TARGET = columns(

@@ -12,14 +12,14 @@ sections III-D and IV-C.
 import math
 from enum import IntEnum
 
-from engine.arrays import Array, columns
-from engine.chance import random_pair
-from engine.compiled import inlined, kernel
-from engine.geometry.segments import length
-from engine.geometry.sliding import is_within_reach
-from planner.grid.floor import can_walk
-from planner.grid.sight import Leg, first_sighting, place_on
-from planner.search.edges import (
+from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.geometry.sliding import is_within_reach
+from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.random_numbers import random_pair
+from stealthlab.planner.grid.floor import can_walk
+from stealthlab.planner.grid.sight import Leg, first_sighting, place_on
+from stealthlab.planner.search.edges import (
     Fate,
     add_fight,
     add_leg,
@@ -30,12 +30,12 @@ from planner.search.edges import (
     ticks_to_walk,
     will_fight,
 )
-from planner.search.guide.scout import follow, is_scouts_turn, lead_of, scout_sample
-from planner.search.nearest import clear, insert, nearest
-from planner.search.problem import GOAL, Problem
-from planner.search.sampling import draw_sample, start_sampling
-from planner.search.tidying import tidy
-from planner.search.tree import Kind, Tree, add_node, has_room, is_dead, own_roster
+from stealthlab.planner.search.guide.sampler import follow, is_scouts_turn, lead_of, scout_sample
+from stealthlab.planner.search.nearest import clear, insert, nearest
+from stealthlab.planner.search.problem import GOAL, Problem
+from stealthlab.planner.search.sampling import draw_sample, start_sampling
+from stealthlab.planner.search.shortcutting import tidy
+from stealthlab.planner.search.tree import Kind, Tree, add_node, has_room, is_dead, own_roster
 
 
 class Status(IntEnum):

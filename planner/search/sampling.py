@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.arrays import Array, Row, columns
-from engine.chance import random_pair
-from engine.compiled import inlined
-from engine.machine import greater, lesser
-from planner.grid.floor import fits
-from planner.search.problem import Problem
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.jit.intrinsics import greater, lesser
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.engine.random_numbers import random_pair
+from stealthlab.planner.grid.floor import fits
+from stealthlab.planner.search.problem import Problem
 
 MOST_REDRAWS = 16
 SAMPLER = columns(

@@ -3,7 +3,7 @@
 import tomllib
 from typing import NamedTuple
 
-from assets import FOLDER
+from stealthlab.assets import FOLDER
 
 DEFAULT_STYLE = "explorer"
 

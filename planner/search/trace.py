@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.playthrough import Playthrough
-from planner.grid.occupancy import Occupancy
-from planner.search.batch import Stop
-from planner.search.harvest import POINTS_PER_ROW, new_ledger, playthroughs_in, write_branch
-from planner.search.problem import Problem, problem_of
-from planner.search.rrt import LOG_ENTRY, Status, grow, plant
-from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES
-from planner.search.tree import Tree, enlarged, new_tree
-from planner.settings import Settings
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.extract import POINTS_PER_ROW, new_path_buffer, playthroughs_in, write_branch
+from stealthlab.planner.search.problem import Problem, problem_of
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.search.tree import Tree, enlarged, new_tree
+from stealthlab.planner.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,9 @@ class Trace:
 
     def playthrough(self, node: int) -> Playthrough:
         """The way to a node."""
-        ledger = new_ledger(1, POINTS_PER_ROW * (len(self.tree.nodes) + len(self.tree.bouts)))
-        write_branch(self.problem.world, self.tree, int(node), self.search, ledger)
-        return playthroughs_in(ledger)[0]
+        buffer = new_path_buffer(1, POINTS_PER_ROW * (len(self.tree.nodes) + len(self.tree.bouts)))
+        write_branch(self.problem.world, self.tree, int(node), self.search, buffer)
+        return playthroughs_in(buffer)[0]
 
 
 def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: Stop | None = None) -> Trace:

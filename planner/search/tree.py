@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Row, columns
-from engine.compiled import inlined
-from engine.references import by_reference
-from engine.rules.combat import BOUT
-from planner.search.kdtree import Index, new_index
-from planner.search.problem import Problem
-from planner.search.sampling import SAMPLER
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.combat import BOUT
+from stealthlab.planner.search.kdtree import Index, new_index
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.sampling import SAMPLER
 
 
 class Kind(IntEnum):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from engine.level.director_parts import director_keys
-from engine.level.model import Level
-from planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
-from planner.settings import Settings
-from planner.studies.trials import Crew, Found, Trial, all_found
-from planner.studies.unplayed import require_stealth_level
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.trials import Found, RunOptions, Trial, all_found
+from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
 def _slack(proof: Summary) -> float | None:
@@ -58,7 +58,9 @@ class Checked:
         return all(expectation.passed for expectation in self.expectations)
 
 
-def check(levels: Sequence[Level], settings: Settings | None = None, crew: Crew | None = None) -> list[Checked]:
+def check(
+    levels: Sequence[Level], settings: Settings | None = None, options: RunOptions | None = None
+) -> list[Checked]:
     """Each level on its own grid, as `analyze` and `prove` take it. Only what its table needs is worked out."""
     settings, trials = settings or Settings(), []
     for index, level in enumerate(levels):
@@ -66,7 +68,7 @@ def check(levels: Sequence[Level], settings: Settings | None = None, crew: Crew 
             require_stealth_level(level, index)
         searches = settings if keys & FROM_SEARCHES else None
         trials.append(Trial(index, level, searches, bool(keys & FROM_PROOF), with_slack="least_slack" in keys))
-    return list(map(_checked, levels, all_found(trials, crew or Crew())))
+    return list(map(_checked, levels, all_found(trials, options or RunOptions())))
 
 
 def _checked(level: Level, found: Found) -> Checked:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.errors import InputError
-from engine.level.director_parts import differing_director_keys
-from engine.level.model import Grid, Level
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat
-from planner.results.summary import RESULTS_FORMAT, Summary
-from planner.settings import Settings
-from planner.studies.difference import Difference, difference, summarize_difference
-from planner.studies.grid import grid_of, on_grid, shared_grid
-from planner.studies.trials import Crew, Searched, Trial, all_found, searched_in
-from planner.studies.unplayed import require_stealth_comparison
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import differing_director_keys
+from stealthlab.engine.level.model import Grid, Level
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
+from stealthlab.planner.studies.grid import grid_of, on_grid, shared_grid
+from stealthlab.planner.studies.trials import RunOptions, Searched, Trial, all_found, searched_in
+from stealthlab.planner.studies.unplayed import require_stealth_comparison
 
 MOST_COMPARED = 26  # a letter for each
 HEAT_KINDS = (Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
@@ -52,7 +52,7 @@ def own_settings(variants: Sequence[Level | Analysis]) -> list[Settings]:
 def compare(
     variants: Sequence[Level | Analysis],
     settings: Settings | Sequence[Settings] | None = None,
-    crew: Crew | None = None,
+    options: RunOptions | None = None,
     *,
     names: Sequence[str] | None = None,
     with_proof: bool = True,
@@ -62,7 +62,7 @@ def compare(
     An analysis is used as it stands if it has those settings and the shared grid, and is otherwise searched again.
     """
     require_comparable(len(variants))
-    crew = crew or Crew()
+    options = options or RunOptions()
     saved = {index: variant for index, variant in enumerate(variants) if isinstance(variant, Analysis)}
     levels = [one if isinstance(one, Level) else one.level for one in variants]
     require_stealth_comparison(levels)
@@ -70,7 +70,7 @@ def compare(
         settings = own_settings(variants)
     elif isinstance(settings, Settings):
         settings = [settings] * len(levels)
-    grid = shared_grid(levels, crew.earlier, crew.stop)
+    grid = shared_grid(levels, options.earlier, options.stop)
     given = [grid_of(saved[index].occupancy) if index in saved else level.grid for index, level in enumerate(levels)]
     grid = grid.model_copy(update={"horizon": max(one.horizon or 0 for one in (grid, *given))})
     used = [grid.model_copy(update={"horizon": level.grid.horizon or grid.horizon}) for level in levels]
@@ -92,7 +92,7 @@ def compare(
         for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
     ]
     sides: list[Side] = []
-    for index, found in enumerate(all_found(trials, crew)):
+    for index, found in enumerate(all_found(trials, options)):
         searched, name = found.searched or kept[index], names[index] if names else levels[index].name
         change = difference(sides[0].searched.measures, searched.measures, among=len(levels) - 1) if sides else None
         about = name, trials[index].level, given[index], settings[index]

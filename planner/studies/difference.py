@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Array
-from planner.results.heat import Heat
-from planner.results.summary import Summary, rounded
-from planner.studies.measures import MAPS, Figure, Measures
-from planner.studies.noise import Change, Sample, change_of_mean, mean_of, noise_between
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.summary import Summary, rounded
+from stealthlab.planner.studies.measures import MAPS, Figure, Measures
+from stealthlab.planner.studies.noise import Change, Sample, change_of_mean, mean_of, noise_between
 
 RISK = 0.001  # that a whole study calls any noise a change: half for its figures, and half for its maps
 BLOCK_SPANS = (1, 2, 4, 8, 16)  # squares

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from engine.level.checks import grid_faults
-from engine.level.mistakes import LevelError, Mistake
-from engine.level.model import Grid, Level
-from planner.grid.occupancy import Occupancy, occupancy_of
-from planner.proof.horizon import horizon_needed
-from planner.proof.prover import Prover
-from planner.search.batch import Stop
+from stealthlab.engine.level.checks import grid_faults
+from stealthlab.engine.level.mistakes import LevelError, Mistake
+from stealthlab.engine.level.model import Grid, Level
+from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.proof.horizon import horizon_needed
+from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.search.batch import Stop
 
 
 class VariantError(LevelError):

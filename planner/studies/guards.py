@@ -4,16 +4,16 @@ from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from itertools import compress
 
-from engine.level.director_parts import director_keys
-from engine.level.model import Grid, Level
-from planner.proof.answers import Reason, Stealth
-from planner.results.summary import RESULTS_FORMAT, Summary
-from planner.settings import Settings
-from planner.studies.difference import Difference, difference, summarize_difference
-from planner.studies.grid import shared_grid
-from planner.studies.measures import Figure, Measures
-from planner.studies.trials import Crew, Trial, all_found, run_trials
-from planner.studies.unplayed import require_stealth_level
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Grid, Level
+from stealthlab.planner.proof.answers import Reason, Stealth
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
+from stealthlab.planner.studies.grid import shared_grid
+from stealthlab.planner.studies.measures import Figure, Measures
+from stealthlab.planner.studies.trials import RunOptions, Trial, all_found, run_trials
+from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
 class Effect(StrEnum):
@@ -53,22 +53,22 @@ class Ranking:
 
 
 def rank_guards(
-    level: Level, settings: Settings | None = None, crew: Crew | None = None, *, with_proof: bool = True
+    level: Level, settings: Settings | None = None, options: RunOptions | None = None, *, with_proof: bool = True
 ) -> Ranking:
     require_stealth_level(level)
-    settings, crew = settings or Settings(), crew or Crew()
+    settings, options = settings or Settings(), options or RunOptions()
     whole = _with_names(level)
     places = [("enemy", index, name, whole.enemies[index].at) for index, name in enumerate(whole.enemy_names)]
     places += [("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(whole.health_packs)]
     variants = [_without(whole, kind, index) for kind, index, *_ in places]
 
-    def after(earlier: int) -> Crew:
-        return replace(crew, progress=lambda done, _: crew.progress(earlier + done, len(places) + 1))
+    def after(earlier: int) -> RunOptions:
+        return replace(options, progress=lambda done, _: options.progress(earlier + done, len(places) + 1))
 
-    (proven,) = all_found([Trial(0, whole, None, with_proof, False)], replace(crew, progress=lambda *_: None))
+    (proven,) = all_found([Trial(0, whole, None, with_proof, False)], replace(options, progress=lambda *_: None))
     may_open = [kind == "enemy" and _may_open(proven.proof, name) for kind, _, name, _ in places]
     # The way that a removal opens may be a long one.
-    grid = shared_grid([whole, *compress(variants, may_open)], crew.earlier, crew.stop)
+    grid = shared_grid([whole, *compress(variants, may_open)], options.earlier, options.stop)
     (first,) = all_found([Trial(0, whole, settings, horizon=grid.horizon)], after(0))
     assert first.searched
     stealth = Stealth(proven.proof["stealth"]) if proven.proof else None

@@ -7,11 +7,11 @@ from enum import StrEnum
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Array
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat
-from planner.results.summary import Summary, proportion, spread_of
-from planner.studies.squares import Squares
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.summary import Summary, proportion, spread_of
+from stealthlab.planner.studies.squares import Squares
 
 MAPS = (Heat.MOVEMENT, Heat.COMBAT)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
+from stealthlab.engine.arrays import Array
 
 LEAST_CHANGE = 1e-4  # in a figure's own unit; less may come from the rounding of saved results
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Array
-from engine.level.model import Level
-from engine.playthrough import Playthroughs
-from planner.grid.cells import cells_at, grid_shape
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.grid.cells import cells_at, grid_shape
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed

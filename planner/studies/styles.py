@@ -4,35 +4,46 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import replace
 
-from engine.level.model import Level
-from planner.results.analysis import Analysis
-from planner.results.summary import RESULTS_FORMAT, Summary, summarize
-from planner.run import analyze
-from planner.search.styles import STYLES
-from planner.settings import Settings
-from planner.studies.measures import measure
-from planner.studies.trials import Crew
-from planner.studies.unplayed import require_stealth_level
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.measures import measure
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
-def analyze_styles(level: Level, settings: Settings | None = None, crew: Crew | None = None) -> dict[str, Analysis]:
-    """By style, on one grid and with one set of seeds. They run on this machine, whatever the crew's executor."""
+def analyze_styles(
+    level: Level, settings: Settings | None = None, options: RunOptions | None = None
+) -> dict[str, Analysis]:
+    """By style, on one grid and with one set of seeds. They run on this machine, whatever the options' executor."""
     require_stealth_level(level)
-    return {analysis.settings.style: analysis for analysis in _analyses(level, settings or Settings(), crew or Crew())}
+    return {
+        analysis.settings.style: analysis
+        for analysis in _analyses(level, settings or Settings(), options or RunOptions())
+    }
 
 
-def _analyses(level: Level, settings: Settings, crew: Crew) -> Iterator[Analysis]:
-    earlier, finished, horizon = crew.earlier, 0, None
+def _analyses(level: Level, settings: Settings, options: RunOptions) -> Iterator[Analysis]:
+    earlier, finished, horizon = options.earlier, 0, None
 
     def observe(done: int, _: object) -> None:
-        crew.progress(finished + done / settings.searches, len(STYLES))
+        options.progress(finished + done / settings.searches, len(STYLES))
 
     for style in STYLES:
         styled = replace(settings, style=style)
         analysis = analyze(
-            level, styled, workers=crew.workers, observer=observe, stop=crew.stop, earlier=earlier, horizon=horizon
+            level,
+            styled,
+            workers=options.workers,
+            observer=observe,
+            stop=options.stop,
+            earlier=earlier,
+            horizon=horizon,
         )
-        if crew.stop.is_set():
+        if options.stop.is_set():
             raise CancelledError
         earlier, finished, horizon = analysis.occupancy, finished + 1, analysis.occupancy.world.horizon
         yield analysis

@@ -6,28 +6,28 @@ from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 
-from engine.arrays import Array
-from engine.level.model import Level
-from engine.playthrough import Playthrough
-from planner.executors.jobs import as_finished
-from planner.grid.occupancy import Occupancy, occupancy_of
-from planner.proof.prove import prove
-from planner.proof.summary import summarize_proof
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import Summary, summarize
-from planner.run import analyze
-from planner.search.batch import Stop
-from planner.settings import Settings
-from planner.studies.grid import blaming
-from planner.studies.measures import Measures, measure
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.executors.jobs import as_finished
+from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.grid import blaming
+from stealthlab.planner.studies.measures import Measures, measure
 
 # Told how many trials are done, with a fraction for the one in hand, and how many there are.
 Progress = Callable[[float, int], None]
 
 
 @dataclass(frozen=True)
-class Crew:
+class RunOptions:
     """Who runs a study. None of this changes what it finds."""
 
     workers: int | None = None  # threads on this machine; by default one for each core
@@ -69,21 +69,23 @@ def searched_in(analysis: Analysis, heat: Sequence[Heat] = ()) -> Searched:
     return Searched(_untimed(summarize(analysis)), measure(analysis), {kind: maps.counts(kind) for kind in heat})
 
 
-def run_trials(trials: Sequence[Trial], crew: Crew) -> Generator[tuple[Trial, Found]]:
+def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[Trial, Found]]:
     """Each trial with what it found, as soon as it is done."""
     done = 0
-    crew.progress(done, len(trials))
-    bench = _Bench(crew.workers, crew.stop, crew.earlier)
-    here = partial(bench.run, tell=lambda share: crew.progress(done + share, len(trials)))
-    for number, found in as_finished(crew.executor, _run_there if crew.executor else here, trials, crew.stop.is_set):
+    options.progress(done, len(trials))
+    bench = _Bench(options.workers, options.stop, options.earlier)
+    here = partial(bench.run, tell=lambda share: options.progress(done + share, len(trials)))
+    for number, found in as_finished(
+        options.executor, _run_there if options.executor else here, trials, options.stop.is_set
+    ):
         yield trials[number], found
         done += 1
-        crew.progress(done, len(trials))
+        options.progress(done, len(trials))
 
 
-def all_found(trials: Sequence[Trial], crew: Crew) -> list[Found]:
+def all_found(trials: Sequence[Trial], options: RunOptions) -> list[Found]:
     """In the order of the trials."""
-    found = {trial.variant: result for trial, result in run_trials(trials, crew)}
+    found = {trial.variant: result for trial, result in run_trials(trials, options)}
     return [found[trial.variant] for trial in trials]
 
 

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.level.director_parts import differing_director_keys, director_keys, is_directors_level, stealth_parts
-from engine.level.mistakes import Mistake
-from engine.level.model import Level
-from planner.studies.grid import VariantError
+from stealthlab.engine.level.director_parts import (
+    differing_director_keys,
+    director_keys,
+    is_directors_level,
+    stealth_parts,
+)
+from stealthlab.engine.level.mistakes import Mistake
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.studies.grid import VariantError
 
 PART_NAMES = {"director": "[director] table", "loot_spots": "loot spots", "zones": "zones for the Director"}
 ADVICE = "studies do not play the Director; `stealthlab direct LEVEL --runs 200` does"

@@ -9,12 +9,12 @@ from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from assets import DEFAULT_LEVEL
-from engine.errors import InputError
-from engine.importers.options import ImportOptions
-from planner.settings import RunSettings, Settings
-from sandbox.cli.arguments import generating, proving, routing, studying
-from sandbox.cli.arguments.shared import (
+from stealthlab.assets import DEFAULT_LEVEL
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.planner.settings import RunSettings, Settings
+from stealthlab.sandbox.cli.arguments import generating, proving, routing, studying
+from stealthlab.sandbox.cli.arguments.shared import (
     DEFAULTS,
     STYLE_HELP,
     Samples,
@@ -24,11 +24,11 @@ from sandbox.cli.arguments.shared import (
     Workers,
     naming_options,
 )
-from sandbox.cli.encoding import spell_out_on_standard_streams
-from sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
-from sandbox.cli.streams import OutputError, guarded_streams
-from sandbox.cli.values import PATH, OptionalPath, OptionalWhole
-from sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
+from stealthlab.sandbox.cli.encoding import spell_out_on_standard_streams
+from stealthlab.sandbox.cli.interrupt import INTERRUPTED, STOPPED, end_promptly_on_interrupt
+from stealthlab.sandbox.cli.streams import OutputError, guarded_streams
+from stealthlab.sandbox.cli.values import PATH, OptionalPath, OptionalWhole
+from stealthlab.sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
 EVERY_STYLE = "all"
@@ -69,8 +69,8 @@ def window(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from sandbox.cli import commands
-    from sandbox.sources import NoSuchSourceError
+    from stealthlab.sandbox.cli import commands
+    from stealthlab.sandbox.sources import NoSuchSourceError
 
     try:
         commands.show(level, settings, workers)
@@ -103,11 +103,11 @@ def analyze(
     with naming_options(workers):
         settings = Settings(searches, samples, seed, DEFAULTS.style if style == EVERY_STYLE else style)
     if style == EVERY_STYLE:
-        from sandbox.cli.studies.styles import all_styles
+        from stealthlab.sandbox.cli.studies.styles import all_styles
 
         all_styles(level, settings, workers, out, json)
     else:
-        from sandbox.cli import commands
+        from stealthlab.sandbox.cli import commands
 
         commands.analyze(level, settings, workers, out, json)
 
@@ -142,7 +142,7 @@ def direct(
         raise InputError(f"--{'out' if out else 'json' if json else 'cluster'} is for a batch, so give --runs too")
     with naming_options(workers):
         settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
-    from sandbox.cli import directing
+    from stealthlab.sandbox.cli import directing
 
     if runs is None:
         directing.watch(level, settings, workers)
@@ -193,7 +193,7 @@ def render(
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
-    from sandbox.cli import commands
+    from stealthlab.sandbox.cli import commands
 
     commands.render(level, settings, workers, request)
 
@@ -246,7 +246,7 @@ def import_(
     """
     selectors = walls, glass, cover, guards, cameras, patrols, packs, ignore
     options = ImportOptions(*selectors, start, goal, scale, level, scen, scenario)
-    from sandbox.cli import importing
+    from stealthlab.sandbox.cli import importing
 
     importing.import_level(map, output, options, force)
 
@@ -258,7 +258,7 @@ def new(file: Annotated[Path, PATH], /) -> None:
     Args:
         file: The level file to make. It must not be there yet.
     """
-    from sandbox.cli.starting import start_level
+    from stealthlab.sandbox.cli.starting import start_level
 
     start_level(file)
 
@@ -266,7 +266,7 @@ def new(file: Annotated[Path, PATH], /) -> None:
 @app.command
 def schema() -> None:
     """Print the level file's JSON Schema, for text editors to complete and check with."""
-    from sandbox.cli.starting import print_schema
+    from stealthlab.sandbox.cli.starting import print_schema
 
     print_schema()
 
@@ -274,7 +274,7 @@ def schema() -> None:
 @app.command
 def levels() -> None:
     """List the bundled levels."""
-    from sandbox.cli.tables import print_levels
+    from stealthlab.sandbox.cli.tables import print_levels
 
     print_levels()
 

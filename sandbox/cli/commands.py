@@ -6,14 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
-from planner import run
-from planner.results.analysis import Analysis
-from planner.results.files import FILES, load_results, save_results
-from planner.results.saving import Maker, check_results_folder, summary_json
-from planner.results.summary import Summary, summarize
-from planner.settings import Settings
-from sandbox.cli.feedback import (
+from stealthlab.engine.errors import InputError
+from stealthlab.planner import run
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import FILES, load_results, save_results
+from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.cli.feedback import (
     NO_DISPLAY,
     compile_if_cold,
     opened,
@@ -22,25 +22,25 @@ from sandbox.cli.feedback import (
     remark,
     warn_of_background,
 )
-from sandbox.cli.report import print_report
-from sandbox.cli.tables import console
-from sandbox.export.request import RenderRequest
-from sandbox.inputs import protect_inputs
-from sandbox.sources import Source
-from sandbox.warmup import Kernels, load_search_kernels
+from stealthlab.sandbox.cli.report import print_report
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.export.request import RenderRequest
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels, load_search_kernels
 
 if TYPE_CHECKING:
-    from planner.routes.routes import Routes
+    from stealthlab.planner.routes.routes import Routes
 
 
 def show(target: str, settings: Settings, workers: int | None) -> None:
-    from sandbox.window.app import has_display, run_window
+    from stealthlab.sandbox.window.app import has_display, run_window
 
     source = opened(target)
     if has_display():
         run_window(source, settings, workers)
     elif source.results and source.holds_runs:
-        from sandbox.cli.directing import print_saved
+        from stealthlab.sandbox.cli.directing import print_saved
 
         print_saved(source.results)
     elif source.results:
@@ -57,7 +57,7 @@ def analyze(target: str, settings: Settings, workers: int | None, out: Path | No
 
 
 def render(target: str, settings: Settings, workers: int | None, request: RenderRequest) -> None:
-    from sandbox.export import render
+    from stealthlab.sandbox.export import render
 
     if (source := opened(target)).holds_runs:
         raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
@@ -87,7 +87,7 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
 
 
 def check_out(out: Path, source: Source) -> None:
-    from sandbox.export.answers import ANSWER_FILES
+    from stealthlab.sandbox.export.answers import ANSWER_FILES
 
     check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), Maker.ANALYZE)
     protect_inputs((out / name for name in (*FILES, *ANSWER_FILES)), source)
@@ -101,11 +101,11 @@ def save_all(
 
     `routes` are the analysis's, if they have been found already.
     """
-    from planner.proof.prove import prove_analysed
-    from planner.proof.summary import summarize_proof
-    from planner.routes.routes import routes_of
-    from sandbox.export.answers import answer_files
-    from sandbox.wording.proof import slack_line, verdict_line
+    from stealthlab.planner.proof.prove import prove_analysed
+    from stealthlab.planner.proof.summary import summarize_proof
+    from stealthlab.planner.routes.routes import routes_of
+    from stealthlab.sandbox.export.answers import answer_files
+    from stealthlab.sandbox.wording.proof import slack_line, verdict_line
 
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
         proof = prove_analysed(analysis)

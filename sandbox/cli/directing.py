@@ -4,14 +4,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from planner.director.batch import direct
-from planner.director.files import FILES, load_runs, save_runs
-from planner.director.summary import summarize_runs
-from planner.executors.cluster import executor_at
-from planner.results.saving import Maker, check_results_folder, summary_json
-from planner.results.summary import Summary
-from planner.settings import RunSettings, Settings
-from sandbox.cli.feedback import (
+from stealthlab.planner.director_runs.batch import direct
+from stealthlab.planner.director_runs.files import FILES, load_runs, save_runs
+from stealthlab.planner.director_runs.summary import summarize_runs
+from stealthlab.planner.executors.cluster import executor_at
+from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.settings import RunSettings, Settings
+from stealthlab.sandbox.cli.feedback import (
     NO_DISPLAY,
     compile_if_cold,
     opened,
@@ -20,19 +20,19 @@ from sandbox.cli.feedback import (
     remark,
     warn_of_background,
 )
-from sandbox.cli.report import print_findings
-from sandbox.cli.studies.running import warn_of_idle_workers
-from sandbox.cli.tables import console, table
-from sandbox.inputs import protect_inputs
-from sandbox.sources import Source
-from sandbox.warmup import Kernels
-from sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
+from stealthlab.sandbox.cli.report import print_findings
+from stealthlab.sandbox.cli.studies.running import warn_of_idle_workers
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels
+from stealthlab.sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
 
 RUNS_WITH_NO_DISPLAY = 20
 
 
 def watch(target: str, settings: RunSettings, workers: int | None) -> None:
-    from sandbox.window.app import has_display, run_window
+    from stealthlab.sandbox.window.app import has_display, run_window
 
     source = opened(target)
     if has_display():
@@ -65,7 +65,7 @@ def _report(
     cluster: str | None = None,
 ) -> None:
     if out:
-        from sandbox.export.run_pictures import RUN_PICTURES, run_pictures
+        from stealthlab.sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
         check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), Maker.DIRECT)
         protect_inputs((out / name for name in (*FILES, *RUN_PICTURES)), source)

@@ -2,11 +2,11 @@
 
 from rich import progress
 
-from engine.errors import InputError
-from planner.results.saving import LEVEL
-from sandbox.cli.tables import console
-from sandbox.sources import Source, open_source
-from sandbox.warmup import COMPILING, NOT_CACHED, Kernels, compile_kernels, is_cached, is_compiled
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.saving import LEVEL
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.sources import Source, open_source
+from stealthlab.sandbox.warmup import COMPILING, NOT_CACHED, Kernels, compile_kernels, is_cached, is_compiled
 
 NO_DISPLAY = "There is no display to open a window on"
 
@@ -28,7 +28,7 @@ def opened_level(target: str, purpose: str) -> Source:
 
 def warn_of_background(source: Source) -> None:
     """Before pictures are drawn, since they leave out a background that cannot be read."""
-    from sandbox.draw.overlays.background import read_picture
+    from stealthlab.sandbox.draw.overlays.background import read_picture
 
     if background := source.level_file.level.background:
         try:

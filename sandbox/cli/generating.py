@@ -3,12 +3,12 @@
 import shlex
 from pathlib import Path
 
-from engine.generator.generate import generate
-from engine.generator.recipe import Recipe
-from engine.importers.reading import counted
-from sandbox.cli.importing import check_output
-from sandbox.cli.tables import console
-from sandbox.files import write_file
+from stealthlab.engine.generator.generate import generate
+from stealthlab.engine.generator.recipe import Recipe
+from stealthlab.engine.importers.reading import counted
+from stealthlab.sandbox.cli.importing import check_output
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.files import write_file
 
 
 def write_level(path: Path, recipe: Recipe, force: bool) -> None:

@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from assets import bundled_levels
-from engine.errors import InputError
-from engine.importers.maps import ImportedLevel, import_map
-from engine.importers.options import ImportOptions
-from engine.importers.reading import counted
-from sandbox.cli.tables import console, table
-from sandbox.files import path_of, write_file
-from sandbox.inputs import protect_map
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.maps import ImportedLevel, import_map
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.reading import counted
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.files import path_of, write_file
+from stealthlab.sandbox.inputs import protect_map
 
 
 def import_level(target: str, output: Path | None, options: ImportOptions, force: bool) -> None:

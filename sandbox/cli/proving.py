@@ -3,19 +3,19 @@
 import sys
 from pathlib import Path
 
-from planner.proof.answers import Proof, Stealth
-from planner.proof.files import FILES, save_proof
-from planner.proof.prove import prove
-from planner.proof.summary import summarize_proof
-from planner.results.saving import Maker, check_results_folder, summary_json
-from planner.results.summary import Summary
-from sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
-from sandbox.cli.report import print_title
-from sandbox.cli.tables import console, table
-from sandbox.inputs import protect_inputs
-from sandbox.sources import Source
-from sandbox.warmup import Kernels
-from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from stealthlab.planner.proof.answers import Proof, Stealth
+from stealthlab.planner.proof.files import FILES, save_proof
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels
+from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 
 PICTURE = "proof.png"
 COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECIDED: "yellow"}
@@ -42,8 +42,8 @@ def prove_level(target: str, out: Path | None, as_json: bool) -> None:
 
 
 def _picture(source: Source, proof: Proof) -> bytes:
-    from sandbox.draw.scene import Painter
-    from sandbox.export.proof_picture import proof_png
+    from stealthlab.sandbox.draw.scene import Painter
+    from stealthlab.sandbox.export.proof_picture import proof_png
 
     return proof_png(Painter(source.level_file.level, source.folder), proof)
 

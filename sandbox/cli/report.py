@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from planner.results.summary import Summary
-from sandbox.cli.tables import console, table
-from sandbox.wording import (
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.wording import (
     ENEMY_HEADINGS,
     Finding,
     budget_finding,
@@ -19,7 +19,7 @@ from sandbox.wording import (
     settings_line,
     why_no_path,
 )
-from sandbox.wording.unplayed import unplayed_line
+from stealthlab.sandbox.wording.unplayed import unplayed_line
 
 MOST_ENEMY_ROWS = 20
 

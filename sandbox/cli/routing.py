@@ -5,18 +5,18 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from engine.errors import InputError
-from planner.results.saving import summary_json
-from planner.results.summary import Summary, summarize
-from planner.routes.routes import routes_of
-from planner.routes.summary import summarize_routes
-from planner.settings import Settings
-from sandbox.cli.commands import analysed, check_out, save_all, warn_of_idle_settings
-from sandbox.cli.feedback import opened, remark
-from sandbox.cli.report import print_title
-from sandbox.cli.tables import console, table
-from sandbox.wording import settings_line, why_no_path
-from sandbox.wording.routes import (
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.routes.routes import routes_of
+from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.cli.commands import analysed, check_out, save_all, warn_of_idle_settings
+from stealthlab.sandbox.cli.feedback import opened, remark
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.wording import settings_line, why_no_path
+from stealthlab.sandbox.wording.routes import (
     RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,

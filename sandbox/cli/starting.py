@@ -4,12 +4,12 @@ import json
 import os
 from pathlib import Path
 
-import assets
-from engine.errors import InputError
-from engine.level.draft import Draft, Put
-from engine.level.schema import level_schema
-from planner.settings import Settings
-from sandbox.files import write_file
+from stealthlab import assets
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.schema import level_schema
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.files import write_file
 
 LONGEST_NAME = 200
 
@@ -28,8 +28,8 @@ def start_level(path: Path) -> None:
     blank = Draft((assets.FOLDER / "new-level.toml").read_text("utf-8"))
     write_file(path, blank.changed([Put(("name",), name[:1].upper() + name[1:])] if name else []).text.encode())
 
-    from sandbox.cli.feedback import NO_DISPLAY, opened, remark
-    from sandbox.window.app import has_display, run_window
+    from stealthlab.sandbox.cli.feedback import NO_DISPLAY, opened, remark
+    from stealthlab.sandbox.window.app import has_display, run_window
 
     if has_display():
         run_window(opened(str(path)), Settings(), None, editing=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rich.console import Console
 
-from assets import DEFAULT_LEVEL, bundled_levels
-from sandbox.cli.layout import FittedTable
+from stealthlab.assets import DEFAULT_LEVEL, bundled_levels
+from stealthlab.sandbox.cli.layout import FittedTable
 
 
 def console(stderr: bool = False) -> Console:
@@ -17,7 +17,7 @@ def table(*headings: str, numbers: Iterable[int] = (), labels: int = 1) -> Fitte
 
 
 def print_levels() -> None:
-    from engine.importers.maps import load_level_or_map  # other commands need no importer
+    from stealthlab.engine.importers.maps import load_level_or_map  # other commands need no importer
 
     listing = table("Name", "Level", "Size, m", "Enemies", "Packs", numbers=(2, 3, 4))
     for name, path in bundled_levels().items():

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, Token
 
-from engine.errors import InputError
+from stealthlab.engine.errors import InputError
 
 
 def _whole(_: object, tokens: Sequence[Token]) -> int:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array
+from stealthlab.engine.arrays import Array
 
 
 def round_marks(end: float, least: float) -> Array:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
-from planner.results.summary import Summary
-from sandbox.draw.axis import round_marks
-from sandbox.draw.camera import Camera
-from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.axis import round_marks
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 BANDS = (("p10", "p90", 0.2), ("p25", "p75", 0.3))  # quantiles, and the opacity between them
 LEFT, RIGHT, TOP, BOTTOM = 30, 14, 8, 22  # points

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
+from stealthlab.engine.arrays import Array
 
 Pair = tuple[float, float]
 MOST_SCALE = 600.0  # pixels a metre

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from sandbox.draw import sprites
-from sandbox.draw.camera import Camera, Pair
-from sandbox.draw.stroke_kernel import stroke
-from sandbox.draw.theme import Colour
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.camera import Camera, Pair
+from stealthlab.sandbox.draw.stroke_kernel import stroke
+from stealthlab.sandbox.draw.theme import Colour
 
 LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
 LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat

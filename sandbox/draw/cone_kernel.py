@@ -2,11 +2,11 @@
 
 import math
 
-from engine.arrays import Array
-from engine.compiled import kernel
-from engine.geometry.outline import cast_rays
-from engine.rules.world import World
-from engine.tolerances import EYE_GAP, GRAZE
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.outline import cast_rays
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.rules.world import World
+from stealthlab.engine.tolerances import EYE_GAP, GRAZE
 
 
 @kernel

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from engine.mesh.arena import Arena
-from planner.results.heat import ALL_TIME, Heat
-from sandbox.draw import sprites
-from sandbox.draw.overlays.areas import FLOW_OPACITY
-from sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, faded, ramp
-from sandbox.draw.tree_view import Colouring, TreeView, top_time
-from sandbox.wording import figure, percent
-from sandbox.wording.heat import HEAT_WORDS
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.overlays.areas import FLOW_OPACITY
+from stealthlab.sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.wording import figure, percent
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 WIDTH, HEIGHT, GAP = 296, 54, 8  # points
 NEVER_SEEN_WIDTH = 74

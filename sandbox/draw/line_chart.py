@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from sandbox.draw import sprites
-from sandbox.draw.axis import round_marks
-from sandbox.draw.camera import Camera
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.text import width_of, write
-from sandbox.draw.theme import COLOURS, Colour, faded, ramp
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.axis import round_marks
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.text import width_of, write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded, ramp
 
 LEFT, RIGHT, TOP, BOTTOM, INSET = 56, 16, 42, 46, 22  # points
 ROW_SPACING, LABEL_GAP, DODGE, KEY_ROW = 36, 10, 4, 22  # points

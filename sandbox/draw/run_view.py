@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from planner.director.recording import RunMoment
-from sandbox.draw.camera import Pair
+from stealthlab.planner.director_runs.recording import RunMoment
+from stealthlab.sandbox.draw.camera import Pair
 
 
 class Tool(StrEnum):

@@ -11,23 +11,24 @@ from typing import Any, Protocol, TypeVar
 
 import pygame
 
-from engine.errors import InputError
-from engine.geometry.shapes import same_regions
-from engine.level.model import Level
-from engine.mesh.arena import Arena
-from engine.playthrough import Playthrough, Playthroughs
-from planner.grid.occupancy import Layout, Occupancy
-from sandbox.draw.camera import Camera
-from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.legend import Legend, draw_legends, flow_legend, heat_legend, tree_legend
-from sandbox.draw.moment import Moment, moment_of
-from sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
-from sandbox.draw.overlays.background import draw_background, read_picture
-from sandbox.draw.overlays.cells import HeatLayer
-from sandbox.draw.overlays.sketch import Sketch, draw_sketch
-from sandbox.draw.overlays.terrain import Terrain
-from sandbox.draw.run_view import RunView, Tool
-from sandbox.draw.tree_view import TreeView
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.geometry.shapes import same_regions
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.engine.play.replay import Moment, moment_of
+from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.legend import Legend, draw_legends, flow_legend, heat_legend, tree_legend
+from stealthlab.sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
+from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer
+from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
+from stealthlab.sandbox.draw.overlays.terrain import Terrain
+from stealthlab.sandbox.draw.run_view import RunView, Tool
+from stealthlab.sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
 BACKGROUND_HEAT = 0.45  # the opacity of heat maps under a tree or a crowd, which they would drown

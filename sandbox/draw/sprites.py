@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from sandbox.draw.theme import COLOURS, Colour
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
 LIGHT = np.array([-0.45, -0.55, 0.70])  # from the upper left
 SUPERSAMPLE = 4

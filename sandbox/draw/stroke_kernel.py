@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.compiled import inlined, kernel
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import inlined, kernel
 
 EVEN_BYTES = np.uint32(0x00FF00FF)
 

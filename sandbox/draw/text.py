@@ -7,8 +7,8 @@ from importlib.resources import files
 import pygame
 import pygame.freetype
 
-from engine.arrays import Array
-from sandbox.draw.theme import COLOURS, Colour
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
 FONT_FOLDER = files("pygame_gui") / "data"
 REGULAR, BOLD = "NotoSans-Regular.ttf", "NotoSans-Bold.ttf"

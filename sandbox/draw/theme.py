@@ -8,8 +8,8 @@ import numpy as np
 import pygame
 from cmap import Colormap
 
-import assets
-from engine.arrays import Array
+from stealthlab import assets
+from stealthlab.engine.arrays import Array
 
 Colour = tuple[int, ...]  # red, green, blue, alpha
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
 
-from engine.arrays import Array, Row
-from engine.playthrough import Playthrough
-from planner.search.trace import Trace
-from planner.search.tree import Kind
-from sandbox.draw.camera import Tilt
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.search.trace import Trace
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Tilt
 
 LEAST_TOP = 10.0  # s
 

@@ -4,12 +4,12 @@ import os
 from itertools import count
 from pathlib import Path
 
-import assets
-from engine.errors import InputError
-from engine.level.draft import Draft, Put
-from sandbox.editor.spare import Leftover, Spare, digest
-from sandbox.files import write_file
-from sandbox.sources import Source
+from stealthlab import assets
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.sandbox.editor.spare import Leftover, Spare, digest
+from stealthlab.sandbox.files import write_file
+from stealthlab.sandbox.sources import Source
 
 CODECS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
 BOM = "\ufeff"

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.level.draft import Change, Draft
-from sandbox.editor import items
-from sandbox.editor.document import Document
-from sandbox.editor.handles import Handle, handles_of
-from sandbox.editor.items import Item, Place
-from sandbox.editor.patrols import Return, removed_with
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Change, Draft
+from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.editor.handles import Handle, handles_of
+from stealthlab.sandbox.editor.items import Item, Place
+from stealthlab.sandbox.editor.patrols import Return, removed_with
 
 SNAPS = (0.25, 0.5, 1.0, 0.0)  # m; 0 is off
 FINEST = 0.01  # m that places are rounded to with snapping off

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from pydantic.fields import FieldInfo
 
-from engine.errors import InputError
-from engine.level.draft import Draft, Put
-from engine.level.fields import Table
-from engine.level.mistakes import KeyPath
-from sandbox.editor.items import Item, part_of
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.fields import Table
+from stealthlab.engine.level.mistakes import KeyPath
+from stealthlab.sandbox.editor.items import Item, part_of
 
 LEVEL_KEYS = ("name", "size", "grid", "background", "expect", "director")  # the rest are items of their own
 NEW_BACKGROUND_SCALE = 0.05  # m a pixel, until a person sets it

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from engine.level.draft import Change, Insert, Put
-from engine.level.model import Enemy, Level, Shape
-from sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
-from sandbox.editor.patrols import removed_with, visits
+from stealthlab.engine.level.draft import Change, Insert, Put
+from stealthlab.engine.level.model import Enemy, Level, Shape
+from stealthlab.sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
+from stealthlab.sandbox.editor.patrols import removed_with, visits
 
 LEAST_SIDE = 0.05  # m of a rectangle
 ANGLE_STEP, RANGE_STEP = 5, 0.25  # degrees and metres, while snapping

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from engine.arrays import Array
-from engine.level.draft import Change, Draft, Insert, Put
-from engine.level.mistakes import KeyPath
-from engine.level.model import Level, Shape
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.draft import Change, Draft, Insert, Put
+from stealthlab.engine.level.mistakes import KeyPath
+from stealthlab.engine.level.model import Level, Shape
 
 Item = KeyPath
 Place = tuple[float, float]

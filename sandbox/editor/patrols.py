@@ -5,9 +5,9 @@ The file holds only steps, so the kind of return is read from them.
 
 from enum import StrEnum
 
-from engine.level.draft import Change, Insert, Put
-from engine.level.model import Enemy
-from sandbox.editor.items import Item, Place
+from stealthlab.engine.level.draft import Change, Insert, Put
+from stealthlab.engine.level.model import Enemy
+from stealthlab.sandbox.editor.items import Item, Place
 
 
 class Return(StrEnum):

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import platformdirs
 
-from engine.errors import InputError
-from engine.level.draft import Draft
-from engine.locks import FileLock
-from sandbox.files import write_file
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Draft
+from stealthlab.engine.locks import FileLock
+from stealthlab.sandbox.files import write_file
 
 STATE_VARIABLE = "STEALTHLAB_STATE"
 

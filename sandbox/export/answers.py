@@ -2,24 +2,24 @@
 
 from pathlib import Path
 
-from planner.proof.answers import Proof
-from planner.proof.summary import summarize_proof
-from planner.results.heat import Heat, HeatMaps
-from planner.results.heat_table import HEAT_TABLE, heat_csv
-from planner.results.saving import summary_json
-from planner.results.summary import Summary
-from planner.routes.routes import Routes
-from planner.routes.summary import summarize_routes
-from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.overlays.routes import RoutesAnswer
-from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.export.picture import WIDTH, Easel, png_of
-from sandbox.export.proof_picture import proof_png, proof_scene
-from sandbox.export.report.page import REPORT
-from sandbox.export.report.searches import searches_report
-from sandbox.wording import settings_line, why_no_path
-from sandbox.wording.heat import HEAT_WORDS
-from sandbox.wording.routes import routes_line
+from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.heat_table import HEAT_TABLE, heat_csv
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.routes.routes import Routes
+from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.export.picture import WIDTH, Easel, png_of
+from stealthlab.sandbox.export.proof_picture import proof_png, proof_scene
+from stealthlab.sandbox.export.report.page import REPORT
+from stealthlab.sandbox.export.report.searches import searches_report
+from stealthlab.sandbox.wording import settings_line, why_no_path
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.routes import routes_line
 
 HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
 PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "routes.json", "routes.png"

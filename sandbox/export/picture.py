@@ -5,12 +5,12 @@ import io
 import pygame
 from PIL import Image
 
-from sandbox.draw.camera import Camera, Tilt
-from sandbox.draw.legend import legends_height
-from sandbox.draw.scene import Painter, Scene
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS
-from sandbox.wording.unplayed import stealth_title
+from stealthlab.sandbox.draw.camera import Camera, Tilt
+from stealthlab.sandbox.draw.legend import legends_height
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.wording.unplayed import stealth_title
 
 WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points

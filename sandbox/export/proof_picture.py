@@ -1,11 +1,11 @@
 """The picture of a proof, which `prove` and `analyze` both write."""
 
-from planner.proof.answers import Proof
-from planner.proof.summary import summarize_proof
-from sandbox.draw.overlays.proof import ProofAnswer
-from sandbox.draw.scene import Painter, Scene
-from sandbox.export.picture import WIDTH, Easel, png_of
-from sandbox.wording.proof import slack_figure, verdict_line, verdict_title
+from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.export.picture import WIDTH, Easel, png_of
+from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
 
 
 def proof_scene(proof: Proof) -> Scene:

@@ -9,21 +9,21 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from engine.errors import InputError
-from engine.playthrough import Playthrough
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import summarize
-from planner.search.trace import trace_search
-from sandbox.draw.overlays.cells import heat_layer, steady_top
-from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.draw.tree_view import Colouring, TreeView, first_tilt
-from sandbox.export.picture import Easel, png_of
-from sandbox.export.request import RenderRequest
-from sandbox.files import write_file
-from sandbox.showcase import crowd_duration, showcase
-from sandbox.wording import counted, playthrough_line, settings_line, why_no_path
-from sandbox.wording.tree import sample_line
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.search.trace import trace_search
+from stealthlab.sandbox.draw.overlays.cells import heat_layer, steady_top
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt
+from stealthlab.sandbox.export.picture import Easel, png_of
+from stealthlab.sandbox.export.request import RenderRequest
+from stealthlab.sandbox.files import write_file
+from stealthlab.sandbox.showcase import crowd_duration, showcase
+from stealthlab.sandbox.wording import counted, playthrough_line, settings_line, why_no_path
+from stealthlab.sandbox.wording.tree import sample_line
 
 FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
 USUAL_LENGTH = 12.0  # s of animation

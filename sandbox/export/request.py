@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from engine.errors import InputError
+from stealthlab.engine.errors import InputError
 
 Show = Literal["playthrough", "crowd", "tree", "space-time", "level"]
 HeatName = Literal["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]

@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
-from planner.director.batch import Runs
-from planner.director.heat import RunHeat
-from planner.results.heat_table import HEAT_TABLE, heat_csv
-from planner.results.summary import Summary
-from sandbox.draw.band import intensity_chart
-from sandbox.draw.canvas import new_surface
-from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.scene import Painter, Scene
-from sandbox.draw.theme import COLOURS
-from sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, image_of, png_of
-from sandbox.export.report.page import REPORT, Picture
-from sandbox.export.report.pictures import heat_gallery
-from sandbox.export.report.runs import runs_report
-from sandbox.wording.heat import HEAT_WORDS
-from sandbox.wording.runs import runs_line
+from stealthlab.planner.director_runs.batch import Runs
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.results.heat_table import HEAT_TABLE, heat_csv
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.band import intensity_chart
+from stealthlab.sandbox.draw.canvas import new_surface
+from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, image_of, png_of
+from stealthlab.sandbox.export.report.page import REPORT, Picture
+from stealthlab.sandbox.export.report.pictures import heat_gallery
+from stealthlab.sandbox.export.report.runs import runs_report
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.runs import runs_line
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
 INTENSITY, CHART_HEIGHT = "intensity.png", 420

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.modes.mode import Family
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ from typing import Any
 
 import pygame
 
-from engine.director.desk import DIFFICULTIES
-from planner.director.heat import RunHeat
-from planner.results.heat import Heat
-from planner.search.styles import STYLES
-from sandbox.draw.run_view import Tool
-from sandbox.draw.scene import Overlay
-from sandbox.draw.tree_view import Colouring
-from sandbox.window.action import Action
-from sandbox.window.keyboard import names_of_key
-from sandbox.window.listing import Column, Deed, Ending, Query
-from sandbox.window.making_actions import MAKING_ACTIONS
-from sandbox.window.modes import (
+from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.scene import Overlay
+from stealthlab.sandbox.draw.tree_view import Colouring
+from stealthlab.sandbox.window.action import Action
+from stealthlab.sandbox.window.keyboard import names_of_key
+from stealthlab.sandbox.window.listing import Column, Deed, Ending, Query
+from stealthlab.sandbox.window.making_actions import MAKING_ACTIONS
+from stealthlab.sandbox.window.modes import (
     AttemptMode,
     CrowdMode,
     DirectorMode,
@@ -26,13 +26,13 @@ from sandbox.window.modes import (
     SpaceTimeMode,
     TreeMode,
 )
-from sandbox.window.modes.mode import Family, Mode
-from sandbox.window.modes.questions import QUESTIONS
-from sandbox.window.modes.questions.stealth import Showing, StealthMode
-from sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
-from sandbox.window.screenshot import save_heat_table
-from sandbox.window.state import Dialog, Page, State, after
-from sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.window.modes.mode import Family, Mode
+from stealthlab.sandbox.window.modes.questions import QUESTIONS
+from stealthlab.sandbox.window.modes.questions.stealth import Showing, StealthMode
+from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
+from stealthlab.sandbox.window.screenshot import save_heat_table
+from stealthlab.sandbox.window.state import Dialog, Page, State, after
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
 PAGED = tuple(family for family in Family if family != Family.QUESTIONS)

@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable
 
-from planner.grid.occupancy import Occupancy
-from planner.results.analysis import Analysis
-from planner.results.files import load_results
-from planner.results.heat import HeatMaps
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.settings import Settings
-from sandbox.sources import Source
-from sandbox.warmup import Kernels, load_all_kernels
-from sandbox.window.job import Job, Stage
-from sandbox.window.listing import Listing
-from sandbox.window.tasks import wake
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import load_results
+from stealthlab.planner.results.heat import HeatMaps
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels, load_all_kernels
+from stealthlab.sandbox.window.job import Job, Stage
+from stealthlab.sandbox.window.listing import Listing
+from stealthlab.sandbox.window.tasks import wake
 
 FIRST_REFRESH, REFRESH = 0.03, 0.1  # s from the grid to the first searches, and between later results, at the least
 FIRST_SEARCHES = 50  # are enough for a coarse heat map, however soon they are done

@@ -10,25 +10,25 @@ from pathlib import Path
 
 import pygame
 
-from planner.settings import RunSettings, Settings
-from sandbox.draw.camera import Pair
-from sandbox.draw.sprites import sphere
-from sandbox.draw.theme import COLOURS
-from sandbox.sources import Source
-from sandbox.window import hover
-from sandbox.window.actions import ACTIONS, action_for, perform
-from sandbox.window.kept import KeptParts
-from sandbox.window.keyboard import in_latin
-from sandbox.window.modes import EditMode
-from sandbox.window.modes.mode import Mode
-from sandbox.window.panels.floating import draw_tooltip
-from sandbox.window.panels.timeline import Timeline
-from sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
-from sandbox.window.screenshot import save_screenshot
-from sandbox.window.state import Dialog, State
-from sandbox.window.tasks import one_frame
-from sandbox.window.typing_in import Entry, FileBrowser, Typing
-from sandbox.window.widgets import Ui, Zone
+from stealthlab.planner.settings import RunSettings, Settings
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.sprites import sphere
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.window import hover
+from stealthlab.sandbox.window.actions import ACTIONS, action_for, perform
+from stealthlab.sandbox.window.kept import KeptParts
+from stealthlab.sandbox.window.keyboard import in_latin
+from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.window.panels.floating import draw_tooltip
+from stealthlab.sandbox.window.panels.timeline import Timeline
+from stealthlab.sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
+from stealthlab.sandbox.window.screenshot import save_screenshot
+from stealthlab.sandbox.window.state import Dialog, State
+from stealthlab.sandbox.window.tasks import one_frame
+from stealthlab.sandbox.window.typing_in import Entry, FileBrowser, Typing
+from stealthlab.sandbox.window.widgets import Ui, Zone
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back to these when there is nothing to show a window on

@@ -4,27 +4,27 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.level.draft import Draft
-from engine.level.mistakes import LevelError
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat
-from planner.studies.compare import compare
-from planner.studies.difference import Difference
-from planner.studies.trials import Crew
-from planner.studies.unplayed import require_stealth_comparison
-from sandbox.draw.overlays.difference import DifferenceAnswer
-from sandbox.window.analyst import Analyst, Results
-from sandbox.window.study import Inquiry
+from stealthlab.engine.level.draft import Draft
+from stealthlab.engine.level.mistakes import LevelError
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.studies.compare import compare
+from stealthlab.planner.studies.difference import Difference
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.planner.studies.unplayed import require_stealth_comparison
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
+from stealthlab.sandbox.window.analyst import Analyst, Results
+from stealthlab.sandbox.window.study import Inquiry
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 
 class Changed:
     """Before and after, from one set of seeds. A side whose own grid is not the shared one is searched again."""
 
-    def __init__(self, pair: tuple[Analysis, Analysis], crew: Crew, with_proof: bool = False) -> None:
-        self.comparison = compare(pair, pair[1].settings, crew, with_proof=with_proof)
+    def __init__(self, pair: tuple[Analysis, Analysis], options: RunOptions, with_proof: bool = False) -> None:
+        self.comparison = compare(pair, pair[1].settings, options, with_proof=with_proof)
         difference = self.comparison.sides[1].difference
         assert difference
         self.difference, self.maps = difference, maps_of(difference)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from engine.level.file import LevelFile
-from sandbox.draw.scene import Painter
-from sandbox.window.modes import EditMode
+from stealthlab.engine.level.file import LevelFile
+from stealthlab.sandbox.draw.scene import Painter
+from stealthlab.sandbox.window.modes import EditMode
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 
 class Follower:

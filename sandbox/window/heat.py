@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from engine.arrays import Array
-from planner.results.heat import ALL_TIME, Heat, HeatMaps
-from sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
-from sandbox.window.analyst import Results
-from sandbox.window.tasks import Latest
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.tasks import Latest
 
 ALPHAS = (0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 30.0)  # s
 COUNTED = tuple(kind for kind in Heat if kind != Heat.EXPOSURE)

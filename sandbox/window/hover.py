@@ -3,16 +3,16 @@
 import numpy as np
 import shapely
 
-from planner.results.heat import ALL_TIME, Heat
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.actors import BODY
-from sandbox.draw.scene import Scene
-from sandbox.window.modes import TreeMode
-from sandbox.window.modes.mode import Family
-from sandbox.window.run_hover import describe_run
-from sandbox.window.state import State
-from sandbox.wording import counted, figure, percent
-from sandbox.wording.heat import HEAT_WORDS
+from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.modes import TreeMode
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.run_hover import describe_run
+from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.wording import counted, figure, percent
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 LEAST_REACH = 9  # points
 

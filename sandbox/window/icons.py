@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import pygame
 
-from sandbox.draw.sprites import smooth
-from sandbox.draw.theme import Colour
+from stealthlab.sandbox.draw.sprites import smooth
+from stealthlab.sandbox.draw.theme import Colour
 
 Icon = list[list[tuple[float, float]]]
 

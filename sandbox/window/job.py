@@ -6,10 +6,10 @@ from concurrent.futures import Future
 from enum import StrEnum
 from typing import ClassVar
 
-from planner.search.batch import Stop
-from sandbox.sources import Source
-from sandbox.warmup import Kernels, compile_kernels, is_compiled
-from sandbox.window.tasks import in_background, wait_for_frame
+from stealthlab.planner.search.batch import Stop
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels, compile_kernels, is_compiled
+from stealthlab.sandbox.window.tasks import in_background, wait_for_frame
 
 POLL = 0.01  # s
 

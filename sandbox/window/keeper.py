@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from engine.errors import InputError
-from sandbox.editor.document import ChangedOnDiskError, UnwritableError
-from sandbox.editor.spare import Leftover
-from sandbox.sources import Source, open_source
-from sandbox.window.modes import EditMode
-from sandbox.window.tasks import in_background
+from stealthlab.engine.errors import InputError
+from stealthlab.sandbox.editor.document import ChangedOnDiskError, UnwritableError
+from stealthlab.sandbox.editor.spare import Leftover
+from stealthlab.sandbox.sources import Source, open_source
+from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.window.tasks import in_background
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 LOOK_EVERY = 0.2  # s between looks at the files
 Stamps = tuple[tuple[int, int] | None, ...]

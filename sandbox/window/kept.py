@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from sandbox.window.actions import actions_of
-from sandbox.window.widgets import Ui, Zone
+from stealthlab.sandbox.window.actions import actions_of
+from stealthlab.sandbox.window.widgets import Ui, Zone
 
 
 class _Part(NamedTuple):

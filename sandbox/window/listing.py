@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.playthrough import PARTS, Outcome, Playthrough, Playthroughs
-from planner.results.analysis import Analysis
-from planner.results.risk import risks_of
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import PARTS, Outcome, Playthrough, Playthroughs
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.risk import risks_of
 
 ANY = (-math.inf, math.inf)
 

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from sandbox.editor import tools
-from sandbox.editor.editor import SNAPS, Editor, Material
-from sandbox.editor.items import every_item
-from sandbox.editor.tools.patrol import add_wait, switch_return
-from sandbox.editor.tools.tool import Tool
-from sandbox.window.action import Action
-from sandbox.window.modes.mode import Family
-from sandbox.window.state import after
+from stealthlab.sandbox.editor import tools
+from stealthlab.sandbox.editor.editor import SNAPS, Editor, Material
+from stealthlab.sandbox.editor.items import every_item
+from stealthlab.sandbox.editor.tools.patrol import add_wait, switch_return
+from stealthlab.sandbox.editor.tools.tool import Tool
+from stealthlab.sandbox.window.action import Action
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.state import after
 
 _tools, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Editing"))
 _play = partial(Action, "Playing", families=(Family.PLAY,))

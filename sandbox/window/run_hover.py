@@ -3,14 +3,14 @@
 import numpy as np
 import shapely
 
-from engine.live.cast import TEAM, Item, Pose, Role
-from engine.mesh.mesh import area_at
-from planner.director.recording import RunMoment
-from sandbox.draw.camera import Camera, Pair
-from sandbox.draw.overlays.cells import HeatLayer
-from sandbox.draw.overlays.horde import places_of
-from sandbox.wording import figure
-from sandbox.wording.heat import HEAT_WORDS
+from stealthlab.engine.horde.entities import TEAM, Item, Pose, Role
+from stealthlab.engine.nav.mesh import area_at
+from stealthlab.planner.director_runs.recording import RunMoment
+from stealthlab.sandbox.draw.camera import Camera, Pair
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer
+from stealthlab.sandbox.draw.overlays.horde import places_of
+from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 REACH, LEAST_REACH = 0.5, 9  # m, and points
 GUNS = ("pistol", "SMG", "rifle")

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from sandbox.draw.legend import legends_height
-from sandbox.draw.run_view import Tool
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS
-from sandbox.window.kept import KeptParts
-from sandbox.window.modes import TreeMode
-from sandbox.window.modes.mode import Family
-from sandbox.window.modes.questions import SweepMode
-from sandbox.window.panels.floating import draw_dialog, draw_notice
-from sandbox.window.panels.questions.sweep_page import draw_sweep_charts
-from sandbox.window.panels.side import draw_side_panel
-from sandbox.window.panels.timeline import Timeline
-from sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
-from sandbox.window.widgets import Ui, take
+from stealthlab.sandbox.draw.legend import legends_height
+from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.kept import KeptParts
+from stealthlab.sandbox.window.modes import TreeMode
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.modes.questions import SweepMode
+from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
+from stealthlab.sandbox.window.panels.questions.sweep_page import draw_sweep_charts
+from stealthlab.sandbox.window.panels.side import draw_side_panel
+from stealthlab.sandbox.window.panels.timeline import Timeline
+from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
+from stealthlab.sandbox.window.widgets import Ui, take
 
 FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
 LEAST_POINT = 0.82  # of those units, at which the smallest window holds every control

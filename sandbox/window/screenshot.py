@@ -2,13 +2,13 @@
 
 import pygame
 
-from engine.errors import InputError
-from planner.results.heat import Heat
-from planner.results.heat_table import heat_csv
-from sandbox.export.picture import image_of, png_of
-from sandbox.files import free_path, write_file
-from sandbox.window.state import State
-from sandbox.window.tasks import in_background
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat_table import heat_csv
+from stealthlab.sandbox.export.picture import image_of, png_of
+from stealthlab.sandbox.files import free_path, write_file
+from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.tasks import in_background
 
 
 def save_heat_table(state: State) -> None:

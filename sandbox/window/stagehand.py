@@ -1,10 +1,10 @@
 """Getting a level ready for the Director, in the background."""
 
-from engine.mesh.arena import Arena, arena_of
-from planner.director.files import SavedRuns, load_runs
-from sandbox.sources import Source
-from sandbox.warmup import Kernels, load_director_kernels
-from sandbox.window.job import Job, Stage
+from stealthlab.engine.nav.arena import Arena, arena_of
+from stealthlab.planner.director_runs.files import SavedRuns, load_runs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels, load_director_kernels
+from stealthlab.sandbox.window.job import Job, Stage
 
 
 class Stagehand(Job):

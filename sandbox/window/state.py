@@ -9,30 +9,30 @@ from typing import Any, TypeVar
 
 import pygame
 
-from engine.errors import InputError
-from engine.level.director_parts import is_directors_level
-from engine.level.file import LevelFile
-from engine.level.model import Level
-from planner.results.heat import Heat
-from planner.settings import RunSettings, Settings
-from sandbox.draw.scene import Overlay, Painter
-from sandbox.editor.document import Document
-from sandbox.sources import Source, open_source
-from sandbox.window.analyst import Analyst, Results
-from sandbox.window.baseline import Baseline
-from sandbox.window.follower import Follower
-from sandbox.window.heat import HeatSwitches
-from sandbox.window.job import Job
-from sandbox.window.keeper import Keeper, Question
-from sandbox.window.listing import Query
-from sandbox.window.modes import MODES, DirectorMode, EditMode, PlaythroughMode
-from sandbox.window.modes.mode import Family, Mode
-from sandbox.window.modes.questions import StealthMode
-from sandbox.window.modes.searches import SearchMode
-from sandbox.window.study import Study
-from sandbox.window.tasks import in_background
-from sandbox.window.verdict import Verdict
-from sandbox.window.view import View
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import is_directors_level
+from stealthlab.engine.level.file import LevelFile
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.settings import RunSettings, Settings
+from stealthlab.sandbox.draw.scene import Overlay, Painter
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.sources import Source, open_source
+from stealthlab.sandbox.window.analyst import Analyst, Results
+from stealthlab.sandbox.window.baseline import Baseline
+from stealthlab.sandbox.window.follower import Follower
+from stealthlab.sandbox.window.heat import HeatSwitches
+from stealthlab.sandbox.window.job import Job
+from stealthlab.sandbox.window.keeper import Keeper, Question
+from stealthlab.sandbox.window.listing import Query
+from stealthlab.sandbox.window.modes import MODES, DirectorMode, EditMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.mode import Family, Mode
+from stealthlab.sandbox.window.modes.questions import StealthMode
+from stealthlab.sandbox.window.modes.searches import SearchMode
+from stealthlab.sandbox.window.study import Study
+from stealthlab.sandbox.window.tasks import in_background
+from stealthlab.sandbox.window.verdict import Verdict
+from stealthlab.sandbox.window.view import View
 
 Choice = TypeVar("Choice")
 ModeKind = TypeVar("ModeKind", bound=Mode)

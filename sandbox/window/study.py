@@ -4,13 +4,13 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from engine.errors import InputError
-from planner.studies.trials import Crew
-from sandbox.warmup import Kernels
-from sandbox.window.job import Job, Stage
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.warmup import Kernels
+from stealthlab.sandbox.window.job import Job, Stage
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 Value = TypeVar("Value")
 
@@ -18,12 +18,12 @@ Value = TypeVar("Value")
 class Study(Job, Generic[Value]):
     kernels, first_stage = Kernels.SEARCH, Stage.STUDYING
 
-    def __init__(self, state: "State", work: Callable[[Crew], Value]) -> None:
+    def __init__(self, state: "State", work: Callable[[RunOptions], Value]) -> None:
         super().__init__(state.source)
         self.value: Value | None = None
         self.fault, self._find = "", work
         earlier = state.results.occupancy if state.results else None
-        self._crew = Crew(state.workers, progress=self._observe, stop=self.stop, earlier=earlier)
+        self._options = RunOptions(state.workers, progress=self._observe, stop=self.stop, earlier=earlier)
 
     def _observe(self, done: float, total: int) -> None:
         self.count = done, total
@@ -31,7 +31,7 @@ class Study(Job, Generic[Value]):
     def _work(self) -> None:
         try:
             with self.source.placing_refusals():
-                value = self._find(self._crew)
+                value = self._find(self._options)
         except InputError as error:
             self.fault = str(error)
         except CancelledError:
@@ -59,7 +59,7 @@ class Inquiry(Generic[Value]):
             self.study.stop.set()
         self.study = None
 
-    def start(self, work: Callable[[Crew], Value]) -> None:
+    def start(self, work: Callable[[RunOptions], Value]) -> None:
         self.drop()
         self.study = self.state.keep(Study(self.state, work))
         self.study.start()

@@ -8,10 +8,10 @@ import pygame_gui
 from pygame_gui.elements import UITextEntryLine
 from pygame_gui.windows import UIFileDialog
 
-from engine.importers.maps import MAP_SUFFIXES
-from sandbox.draw.text import FONT_FOLDER, REGULAR
-from sandbox.draw.theme import COLOURS
-from sandbox.window.widgets import BODY, PADDING
+from stealthlab.engine.importers.maps import MAP_SUFFIXES
+from stealthlab.sandbox.draw.text import FONT_FOLDER, REGULAR
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.widgets import BODY, PADDING
 
 ROLES = {
     "card": ("normal_bg", "disabled_bg"),

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.level.model import Level
-from engine.playthrough import ROUNDING
-from planner.proof.answers import Proof
-from planner.proof.prove import prove_analysed
-from planner.proof.summary import summarize_proof
-from planner.results.analysis import Analysis
-from planner.results.summary import Summary
-from planner.studies.trials import Crew
-from sandbox.window.analyst import Results
-from sandbox.window.study import Inquiry
-from sandbox.window.tasks import wake
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import ROUNDING
+from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.prove import prove_analysed
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.study import Inquiry
+from stealthlab.sandbox.window.tasks import wake
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 HEAD_START = 0.5  # s that searches have the cores to themselves, so that the heat maps follow an edit at once
 LARGE = 2e6  # m² × s, past which the slack takes seconds, and so the verdict does not wait for it
@@ -71,12 +71,12 @@ class Verdict:
             return None
         return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
 
-    def _prove(self, analysis: Analysis, crew: Crew) -> Proven:
+    def _prove(self, analysis: Analysis, options: RunOptions) -> Proven:
         level = analysis.level
-        run = partial(prove_analysed, analysis, stop=crew.stop)
+        run = partial(prove_analysed, analysis, stop=options.stop)
         if math.prod(level.size) * analysis.occupancy.world.horizon > LARGE:
             early = Proven(run(with_slack=False))
-            if not early.proof.witness or crew.stop.is_set():
+            if not early.proof.witness or options.stop.is_set():
                 return early
             self._early = level, early.summary
             wake()

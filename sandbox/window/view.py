@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sandbox.draw.camera import LEAST_PITCH, MOST_PITCH, Camera, Pair, Tilt
+from stealthlab.sandbox.draw.camera import LEAST_PITCH, MOST_PITCH, Camera, Pair, Tilt
 
 FOLLOW_SPAN = 40  # m from the top of the view to its bottom while it follows, until a person zooms
 TURN_RATE = 0.006  # radians for each point dragged

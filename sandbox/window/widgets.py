@@ -12,12 +12,12 @@ from typing import Any
 import pygame
 from pygame import FRect
 
-from sandbox.draw import sprites, text
-from sandbox.draw.camera import Pair
-from sandbox.draw.theme import COLOURS, Colour
-from sandbox.window.actions import ACTIONS, perform
-from sandbox.window.icons import ICONS, icon
-from sandbox.window.state import State
+from stealthlab.sandbox.draw import sprites, text
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
+from stealthlab.sandbox.window.actions import ACTIONS, perform
+from stealthlab.sandbox.window.icons import ICONS, icon
+from stealthlab.sandbox.window.state import State
 
 BODY, SMALL = 13, 11.5  # type sizes
 ROUNDING, GAP, PADDING = 5, 4, 9

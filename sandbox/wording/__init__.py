@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.playthrough import Outcome, Playthrough
-from planner.results.summary import Summary, Verdict, mean_of
+from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.planner.results.summary import Summary, Verdict, mean_of
 
 NOTHING = "–"
 WALLED_OFF = "The goal is walled off: no gap on the way to it is wide enough for the player."

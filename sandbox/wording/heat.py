@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from planner.director.heat import RunHeat
-from planner.results.heat import Heat
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.results.heat import Heat
 
 
 class HeatWords(NamedTuple):

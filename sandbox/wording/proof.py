@@ -2,9 +2,9 @@
 
 import math
 
-from planner.proof.answers import Cause, Reason, Stealth
-from planner.results.summary import Summary
-from sandbox.wording import WALLED_OFF, figure, some_of
+from stealthlab.planner.proof.answers import Cause, Reason, Stealth
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.wording import WALLED_OFF, figure, some_of
 
 MOST_BLOCKERS = 6
 TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")

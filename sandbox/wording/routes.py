@@ -1,7 +1,7 @@
 """Routes in words, the same in the terminal, the window and the report."""
 
-from planner.results.summary import Summary
-from sandbox.wording import NOTHING, counted, figure, percent, some_of
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.wording import NOTHING, counted, figure, percent, some_of
 
 ROUTE_HEADINGS = ("Route", "Share", "Time", "Risk", "Never seen", "Usually fights", "Typical search")
 ROUTE_NUMBERS = (1, 2, 3, 4, 6)  # the columns that hold them

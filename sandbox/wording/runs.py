@@ -1,8 +1,8 @@
 """The Director's runs in words, the same in the terminal, the window and pictures."""
 
-from engine.director.desk import Event
-from planner.results.summary import Summary
-from sandbox.wording import Finding, counted, figure, interval_of, middle_of, percent
+from stealthlab.engine.director.blackboard import Event
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.wording import Finding, counted, figure, interval_of, middle_of, percent
 
 ENDINGS = {"safe_room": "reached the safe room", "wipe": "was wiped out", "timeout": "ran out of time"}
 AMBUSH_HEADINGS = ("What", "Along the route", "Around", "In runs")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.level.model import Level
-from planner.search.edges import Fate
-from planner.search.trace import Trace
-from planner.search.tree import Kind
-from sandbox.draw.tree_view import TreeView
-from sandbox.wording import figure, some_of
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.search.edges import Fate
+from stealthlab.planner.search.trace import Trace
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.tree_view import TreeView
+from stealthlab.sandbox.wording import figure, some_of
 
 FIGHT_ENDINGS = {
     Fate.DIED: ", and died in the fight.",

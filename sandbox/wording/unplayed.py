@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.level.director_parts import director_keys
-from engine.level.model import Level
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Level
 
 NOT_PLAYED = "The Director's infected were not played"
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from assets import DEFAULT_LEVEL, bundled_levels
-from engine.importers.maps import load_level_or_map
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.assets import DEFAULT_LEVEL, bundled_levels
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 
 
 def summary_of(name, **settings):

@@ -16,18 +16,18 @@ from itertools import pairwise
 import shapely
 from shapely.affinity import affine_transform
 
-from assets import bundled_levels
-from engine.director.desk import DIFFICULTIES
-from engine.geometry.shapes import polygon_of, regions_of
-from engine.level.file import load_level
-from engine.level.model import Level
-from engine.live.simulation import Ending, Simulation
-from engine.mesh.arena import arena_of
-from planner.director.batch import direct
-from planner.director.summary import summarize_runs
-from planner.director.variety import variety
-from planner.executors.processes import workers_for
-from planner.settings import RunSettings
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.engine.geometry.shapes import polygon_of, regions_of
+from stealthlab.engine.horde.simulation import Ending, Simulation
+from stealthlab.engine.level.file import load_level
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.nav.arena import arena_of
+from stealthlab.planner.director_runs.batch import direct
+from stealthlab.planner.director_runs.summary import summarize_runs
+from stealthlab.planner.director_runs.variety import variety
+from stealthlab.planner.executors.processes import workers_for
+from stealthlab.planner.settings import RunSettings
 from tests import audit
 
 LONG = load_level(bundled_levels()["downtown"]).level

@@ -15,12 +15,12 @@ from unittest.mock import patch
 
 import pygame
 
-from planner.run import analyze
-from planner.settings import Settings
-from sandbox.draw.scene import Painter
-from sandbox.warmup import compile_kernels
-from sandbox.window import heat
-from sandbox.window.app import GIL_TURN
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.draw.scene import Painter
+from stealthlab.sandbox.warmup import compile_kernels
+from stealthlab.sandbox.window import heat
+from stealthlab.sandbox.window.app import GIL_TURN
 from tests.sandbox.driver import Driver, button, motion
 
 LEVEL, GUARD, MOVES = "boss-near-pack", 1, 40

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from engine.live.cast import Role
-from planner.settings import Settings
-from sandbox.window.app import FRAME_RATE, GIL_TURN, has_display
+from stealthlab.engine.horde.entities import Role
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.window.app import FRAME_RATE, GIL_TURN, has_display
 from tests.benchmarks.levels import LARGE_LEVELS, REFERENCE, fenced_level, path_of
 from tests.sandbox.driver import Driver, button, key_events, level_path, motion
 

@@ -4,7 +4,7 @@ import os
 import tomllib
 from pathlib import Path
 
-from assets import bundled_levels
+from stealthlab.assets import bundled_levels
 
 REFERENCE = Path(folder) if (folder := os.environ.get("STEALTHLAB_REFERENCE")) else None
 LARGE_LEVELS = "large-rooms", "large-maze"

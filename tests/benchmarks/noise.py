@@ -2,11 +2,11 @@
 
 from itertools import combinations
 
-from planner.run import analyze
-from planner.settings import Settings
-from planner.studies.difference import RISK, difference
-from planner.studies.measures import measure
-from sandbox.sources import open_source
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.difference import RISK, difference
+from stealthlab.planner.studies.measures import measure
+from stealthlab.sandbox.sources import open_source
 
 LEVELS = ("simple-weak-enemy", "boss-near-pack", "museum")
 SEEDS = 26

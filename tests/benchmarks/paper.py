@@ -1,10 +1,10 @@
 """The paper's experiment on the bundled levels, as the tables of docs/paper.md: python -m tests.benchmarks.paper"""
 
-from assets import bundled_levels
-from engine.level.file import load_level
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 
 BOSS = ("boss-no-pack", "boss-far-pack", "boss-near-pack", "boss-four-packs")
 SIMPLE = ("simple-weak-enemy", "simple-strong-enemy", "simple-frail-player")

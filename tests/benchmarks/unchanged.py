@@ -1,7 +1,7 @@
 """Holds a change that should alter no result to what came before it: python -m tests.benchmarks.unchanged FILE
 
 If FILE does not exist, it records the seeded playthroughs of the bundled levels in every style, and their proofs.
-Otherwise it names those that differ from the record. The last digits depend on the processor, so no record is committed.
+Otherwise it names those that differ from the record. The last digits depend on the processor, so none is committed.
 """
 
 import hashlib
@@ -9,14 +9,14 @@ import json
 import sys
 from pathlib import Path
 
-from assets import bundled_levels
-from engine.importers.maps import load_level_or_map
-from planner.proof.prove import prove
-from planner.proof.summary import summarize_proof
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.search.styles import STYLES
-from planner.settings import Settings
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 SEARCHES, SAMPLES, RANDOM_LEVELS = 40, 3000, 30

@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from engine.level import actors, director, expect, model
-from engine.level.fields import Table
-from sandbox.window.actions import ACTIONS
+from stealthlab.engine.level import actors, director, expect, model
+from stealthlab.engine.level.fields import Table
+from stealthlab.sandbox.window.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
 TABLES = {

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from planner.executors.cluster import cluster_at
+from stealthlab.planner.executors.cluster import cluster_at
 from tests.docs.tables import DOCS
 
 LOOPBACK = "127.0.0.1"

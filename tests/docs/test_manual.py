@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from assets import bundled_levels
-from engine.level.file import load_level, parse_level
-from planner.director.batch import direct
-from planner.director.summary import summarize_runs
-from planner.proof.prove import prove
-from planner.proof.summary import summarize_proof
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.settings import RunSettings, Settings
-from sandbox.cli import app
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.level.file import load_level, parse_level
+from stealthlab.planner.director_runs.batch import direct
+from stealthlab.planner.director_runs.summary import summarize_runs
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import RunSettings, Settings
+from stealthlab.sandbox.cli import app
 from tests import scenes
 from tests.docs.tables import BLOCK, DOCS, TABLES, refreshed
 

@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from assets import bundled_levels
-from engine.importers.maps import load_level_or_map
-from engine.level.file import load_level
-from planner.results.files import save_results
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 BOSSES = ["boss-no-pack", "boss-far-pack", "boss-near-pack", "boss-four-packs"]

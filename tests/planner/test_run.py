@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.errors import InputError
-from planner.results.files import FILES, save_results
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.search.batch import Stop
-from planner.settings import Settings
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.files import FILES, save_results
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 LEVEL = scenes.level_file(scenes.outpost())

@@ -7,23 +7,23 @@ import sys
 
 import pytest
 
-from engine.compiled import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
-from engine.kernel_cache import read_checked
-from sandbox import warmup
-from sandbox.cli.feedback import compile_if_cold
+from stealthlab.engine.jit.cache import read_checked
+from stealthlab.engine.jit.kernels import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
+from stealthlab.sandbox import warmup
+from stealthlab.sandbox.cli.feedback import compile_if_cold
 
 # In a process of its own, so that what other tests have called does not count.
 SURVEY = """
 import sys, tempfile
 from numba.core.dispatcher import Dispatcher
-from planner.results.files import load_results, save_results
-from planner.results.heat import Heat, HeatMaps
-from planner.search.trace import trace_search
-from sandbox.warmup import load_all_kernels
+from stealthlab.planner.results.files import load_results, save_results
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.search.trace import trace_search
+from stealthlab.sandbox.warmup import load_all_kernels
 from tests import scenes
 
 load_all_kernels()
-modules = [module for name, module in sys.modules.items() if name.startswith(("engine.", "planner."))]
+modules = [module for name, module in sys.modules.items() if name.startswith("stealthlab.")]
 kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 loaded = {kernel: len(kernel.signatures) for kernel in kernels}
 assert set(loaded.values()) == {0, 1}, loaded
@@ -80,15 +80,15 @@ def test_a_cache_that_cannot_be_written_is_tried_once_with_a_warning(cold, capsy
 
 
 def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeypatch):
-    (tmp_path / "planner").mkdir()
-    (tmp_path / "planner/__init__.py").write_text("raise SystemExit('no compiler')")
-    monkeypatch.setattr(warmup, "SOURCE_ROOT", tmp_path)
+    (tmp_path / "stealthlab.py").write_text("raise SystemExit('no compiler')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(RuntimeError, match="did not compile:\nno compiler"):
         warmup.compile_kernels()
 
 
 def test_the_process_that_compiles_ahead_gets_to_its_end_without_a_search():
-    script = "import sandbox.warmup as w, planner.search.job as j; w._compile_ahead(); print(j._run.signatures)"
+    script = "import stealthlab.sandbox.warmup as w, stealthlab.planner.search.job as j"
+    script += "; w._compile_ahead(); print(j._run.signatures)"
     environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
     done = subprocess.run([sys.executable, "-c", script], cwd=SOURCE_ROOT, env=environment, capture_output=True)
     assert done.stdout.strip() == b"[]", done.stderr.decode()

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.errors import InputError
-from engine.importers.tiled.records import Chunk, Layer
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.tiled.records import Chunk, Layer
 
 GID = np.dtype("<u4")
 ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS

@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
-from engine.importers.reading import Files, shaped, within
-from engine.importers.tiled import tmx
-from engine.importers.tiled.records import Object, Template, Tile, Tileset
-from engine.importers.tiled.shapes import NUMBER, Stamp
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.reading import Files, shaped, within
+from stealthlab.engine.importers.tiled import tmx
+from stealthlab.engine.importers.tiled.records import Object, Template, Tile, Tileset
+from stealthlab.engine.importers.tiled.shapes import NUMBER, Stamp
 
 JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 NO_SHAPE = {"point": False, "ellipse": False, "capsule": False, "polygon": None, "polyline": None, "text": None}

@@ -10,13 +10,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.errors import InputError
-from engine.importers.drawing import Drawing, Layer, Patch, Place, Thing, cells_by_value, filled_cells
-from engine.importers.reading import MOST_MAP_CELLS, MOST_OBJECTS, Files, shaped, within
-from engine.importers.tiled import records
-from engine.importers.tiled.cells import gids_of
-from engine.importers.tiled.library import Library
-from engine.importers.tiled.shapes import NUMBER, corners_of, outline, picture_box, placed
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Place, Thing, cells_by_value, filled_cells
+from stealthlab.engine.importers.reading import MOST_MAP_CELLS, MOST_OBJECTS, Files, shaped, within
+from stealthlab.engine.importers.tiled import records
+from stealthlab.engine.importers.tiled.cells import gids_of
+from stealthlab.engine.importers.tiled.library import Library
+from stealthlab.engine.importers.tiled.shapes import NUMBER, corners_of, outline, picture_box, placed
 
 MOST_DISTINCT_TILES = 100_000  # in one layer
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
-from engine.importers.drawing import Link
-from engine.importers.reading import MOST_PIXELS, Count, Length, Pixels, Record, Side
+from stealthlab.engine.importers.drawing import Link
+from stealthlab.engine.importers.reading import MOST_PIXELS, Count, Length, Pixels, Record, Side
 
 Gid = Annotated[int, Field(ge=0, lt=2**32)]
 Index = Annotated[int, Field(ge=-MOST_PIXELS, le=MOST_PIXELS)]

@@ -7,8 +7,8 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from engine.importers.drawing import Place
-from engine.importers.tiled.records import Object, Tile, Tileset
+from stealthlab.engine.importers.drawing import Place
+from stealthlab.engine.importers.tiled.records import Object, Tile, Tileset
 
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29  # a gid's flips
 NUMBER = (1 << 28) - 1  # the rest of it, less a fourth flag that only hexagonal maps use

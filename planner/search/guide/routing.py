@@ -2,15 +2,15 @@
 
 import math
 
-from engine.arrays import Row
-from engine.chance import random_pair
-from engine.compiled import inlined, outlined
-from engine.rules.vision import sees
-from engine.tolerances import LEAST_HEALTH
-from planner.search.edges import is_wary, ticks_to_walk
-from planner.search.guide.hiding import trace_lifeline
-from planner.search.problem import Problem
-from planner.search.tree import Tree
+from stealthlab.engine.arrays import Row
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.random_numbers import random_pair
+from stealthlab.engine.rules.vision import sees
+from stealthlab.engine.tolerances import LEAST_HEALTH
+from stealthlab.planner.search.edges import is_wary, ticks_to_walk
+from stealthlab.planner.search.guide.unseen_routes import trace_lifeline
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.tree import Tree
 
 NO_ERRAND = -1
 LOOK_EVERY = 3  # ticks, for when an enemy will next see a post

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from engine.errors import InputError
-from engine.level.director_parts import stealth_parts
-from engine.level.fields import Table
-from engine.level.file import examined
-from engine.level.mistakes import KeyPath
-from engine.level.model import Level
-from planner.studies.unplayed import ADVICE
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import stealth_parts
+from stealthlab.engine.level.fields import Table
+from stealthlab.engine.level.file import examined
+from stealthlab.engine.level.mistakes import KeyPath
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.studies.unplayed import ADVICE
 
 MOST_POINTS = 2_000
 LISTS = ("health_packs", "walls", "zones")

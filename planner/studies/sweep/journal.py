@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from engine.errors import InputError
-from planner.executors.edition import edition
-from planner.results.saving import MALFORMED
-from planner.results.summary import Summary
-from planner.studies.trials import Trial
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.executors.fingerprint import code_fingerprint
+from stealthlab.planner.results.saving import MALFORMED
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.trials import Trial
 
 JOURNAL = ".sweep-points.jsonl"
 
@@ -19,7 +19,9 @@ JOURNAL = ".sweep-points.jsonl"
 def key_of(trial: Trial) -> str:
     """Of all that decides a point: the level with its grid, the settings, and the code."""
     level = trial.level.model_dump(exclude={"name", "expect", "background", "director", "loot_spots"})
-    return _digest([level, trial.horizon, trial.settings and asdict(trial.settings), trial.with_proof, edition()])
+    return _digest(
+        [level, trial.horizon, trial.settings and asdict(trial.settings), trial.with_proof, code_fingerprint()]
+    )
 
 
 def _digest(content: object) -> str:

@@ -7,16 +7,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
-from engine.level.director_parts import director_keys
-from engine.level.model import Grid, Level
-from planner.results.summary import RESULTS_FORMAT, Summary, jsonable
-from planner.settings import Settings
-from planner.studies.grid import VariantError, on_grid, shared_grid
-from planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
-from planner.studies.sweep.journal import Journal, key_of
-from planner.studies.trials import Crew, Found, Trial, run_trials
-from planner.studies.unplayed import require_stealth_level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Grid, Level
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
+from stealthlab.planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
+from stealthlab.planner.studies.sweep.journal import Journal, key_of
+from stealthlab.planner.studies.trials import Found, RunOptions, Trial, run_trials
+from stealthlab.planner.studies.unplayed import require_stealth_level
 
 PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive")
 
@@ -49,25 +49,29 @@ def plan_sweep(level: Level, values: Mapping[str, Sequence[Any]]) -> Plan:
 def sweep(
     plan: Plan,
     settings: Settings | None = None,
-    crew: Crew | None = None,
+    options: RunOptions | None = None,
     *,
     folder: str | PathLike[str] | None = None,
     with_proof: bool = True,
 ) -> Sweep:
     """Each point is noted in `folder` as it finishes, and one that is found there is not run again."""
     require_stealth_level(plan.level)
-    settings, crew, journal = settings or Settings(), crew or Crew(), Journal(Path(folder) if folder else None)
+    settings, options, journal = (
+        settings or Settings(),
+        options or RunOptions(),
+        Journal(Path(folder) if folder else None),
+    )
     try:
-        grid = shared_grid([level for _, level in plan.points], crew.earlier, crew.stop)
+        grid = shared_grid([level for _, level in plan.points], options.earlier, options.stop)
         trials = [
             Trial(at, on_grid(level, grid), settings, with_proof, horizon=grid.horizon)
             for at, (_, level) in enumerate(plan.points)
         ]
         keys, finished = list(map(key_of, trials)), journal.read()
         due = [trial for trial, key in zip(trials, keys, strict=True) if key not in finished]
-        resumed, progress = len(trials) - len(due), crew.progress
-        crew = replace(crew, progress=lambda done, _: progress(resumed + done, len(trials)))
-        for trial, found in run_trials(due, crew):
+        resumed, progress = len(trials) - len(due), options.progress
+        options = replace(options, progress=lambda done, _: progress(resumed + done, len(trials)))
+        for trial, found in run_trials(due, options):
             finished[keys[trial.variant]] = point = _point(found)
             journal.add(keys[trial.variant], point)
     except VariantError as error:

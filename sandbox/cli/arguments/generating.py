@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from engine.errors import InputError
-from engine.generator.recipe import Recipe
-from sandbox.cli.arguments.shared import naming_options
-from sandbox.cli.values import PATH, WHOLE, OptionalWhole
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.generator.recipe import Recipe
+from stealthlab.sandbox.cli.arguments.shared import naming_options
+from stealthlab.sandbox.cli.values import PATH, WHOLE, OptionalWhole
 
 USUAL_SIZE = "x".join(map(str, Recipe.size))
 
@@ -35,7 +35,7 @@ def generate(
         if not (sides := re.fullmatch(r"(\d{1,20})(?:\s*[x×]\s*(\d{1,20}))?", size.strip().lower())):
             raise InputError(f"size must be WIDTHxHEIGHT in whole metres, such as {USUAL_SIZE}, not {size!r}")
         recipe = Recipe((int(sides[1]), int(sides[2] or sides[1])), enemies, seed)
-    from sandbox.cli.generating import write_level
+    from stealthlab.sandbox.cli.generating import write_level
 
     write_level(file, recipe, force)
 

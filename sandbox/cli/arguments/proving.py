@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sandbox.cli.values import OptionalPath
+from stealthlab.sandbox.cli.values import OptionalPath
 
 
 def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> None:
@@ -13,7 +13,7 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
         out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
         json: Print the verdict as JSON, and nothing else.
     """
-    from sandbox.cli import proving
+    from stealthlab.sandbox.cli import proving
 
     proving.prove_level(level, out, json)
 

@@ -2,9 +2,17 @@
 
 from collections.abc import Callable
 
-from planner.settings import Settings
-from sandbox.cli.arguments.shared import DEFAULTS, Samples, Searches, Seed, StyleName, Workers, naming_options
-from sandbox.cli.values import OptionalPath
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.cli.arguments.shared import (
+    DEFAULTS,
+    Samples,
+    Searches,
+    Seed,
+    StyleName,
+    Workers,
+    naming_options,
+)
+from stealthlab.sandbox.cli.values import OptionalPath
 
 
 def routes(
@@ -28,7 +36,7 @@ def routes(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from sandbox.cli import routing
+    from stealthlab.sandbox.cli import routing
 
     routing.list_routes(level, settings, workers, out, json)
 

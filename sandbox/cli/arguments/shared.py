@@ -6,10 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.errors import InputError
-from planner.search.styles import STYLES
-from planner.settings import Settings, require_in_bounds
-from sandbox.cli.values import WHOLE
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings, require_in_bounds
+from stealthlab.sandbox.cli.values import WHOLE
 
 DEFAULTS = Settings()
 

@@ -5,10 +5,18 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from engine.errors import InputError
-from planner.settings import Settings
-from sandbox.cli.arguments.shared import DEFAULTS, Samples, Searches, Seed, StyleName, Workers, naming_options
-from sandbox.cli.values import OptionalPath, OptionalWhole
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.cli.arguments.shared import (
+    DEFAULTS,
+    Samples,
+    Searches,
+    Seed,
+    StyleName,
+    Workers,
+    naming_options,
+)
+from stealthlab.sandbox.cli.values import OptionalPath, OptionalWhole
 
 Cluster = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, whose workers do the work in place of this machine.")
@@ -37,7 +45,7 @@ def guards(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from sandbox.cli.studies.guards import guards
+    from stealthlab.sandbox.cli.studies.guards import guards
 
     guards(level, settings, workers, cluster, not skip_proof, json)
 
@@ -78,7 +86,7 @@ def compare(
         Settings(seed=other_seed or 0)
     except InputError as error:
         raise InputError(f"--other-{error}") from None
-    from sandbox.cli.studies.comparing import compare_targets
+    from stealthlab.sandbox.cli.studies.comparing import compare_targets
 
     compare_targets((level, *others), options, other_seed, workers, cluster, not skip_proof, out, json)
 
@@ -107,7 +115,7 @@ def sweep(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from sandbox.cli.studies.sweeping import sweep_target
+    from stealthlab.sandbox.cli.studies.sweeping import sweep_target
 
     sweep_target(level, set, settings, workers, cluster, not skip_proof, out, json)
 
@@ -132,7 +140,7 @@ def check(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from sandbox.cli.studies.checking import check_targets
+    from stealthlab.sandbox.cli.studies.checking import check_targets
 
     return check_targets((level, *others), settings, workers, cluster, json)
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from engine.errors import InputError
-from engine.level.director_parts import director_keys
-from planner.results.saving import summary_json
-from planner.settings import Settings
-from planner.studies.check import Checked, check, summarize_checks
-from sandbox.cli.feedback import opened_level, remark
-from sandbox.cli.report import print_title
-from sandbox.cli.studies.running import crew_for
-from sandbox.cli.tables import console, table
-from sandbox.sources import Source
-from sandbox.wording.studies.checks import expected_cell, found_cell, tally_line
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.check import Checked, check, summarize_checks
+from stealthlab.sandbox.cli.feedback import opened_level, remark
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.studies.running import options_for
+from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell, tally_line
 
 FAILED = 1
 
@@ -24,8 +24,8 @@ def check_targets(
     targets: Sequence[str], settings: Settings, workers: int | None, cluster: str | None, as_json: bool
 ) -> int:
     sources = _all_opened(targets)
-    with crew_for(sources, workers, cluster, "Checking") as crew:
-        checks = check([source.level_file.level for source in sources], settings, crew)
+    with options_for(sources, workers, cluster, "Checking") as options:
+        checks = check([source.level_file.level for source in sources], settings, options)
     if as_json:
         sys.stdout.write(summary_json(summarize_checks(checks, settings, targets)))
         remark(tally_line(checks))

@@ -8,18 +8,24 @@ from typing import Any
 
 from rich.text import Text
 
-from engine.errors import InputError
-from engine.level.model import Level
-from planner.results.analysis import Analysis
-from planner.results.files import load_results
-from planner.results.saving import summary_json
-from planner.settings import Settings
-from planner.studies.compare import Comparison, compare, own_settings, require_comparable, summarize_comparison
-from sandbox.cli.feedback import opened, remark, warn_of_background
-from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
-from sandbox.cli.tables import console
-from sandbox.sources import Source
-from sandbox.wording.studies import comparison as words
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import load_results
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.compare import (
+    Comparison,
+    compare,
+    own_settings,
+    require_comparable,
+    summarize_comparison,
+)
+from stealthlab.sandbox.cli.feedback import opened, remark, warn_of_background
+from stealthlab.sandbox.cli.studies.running import check_out, options_for, print_figures, write_out
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.wording.studies import comparison as words
 
 
 def compare_targets(
@@ -40,15 +46,17 @@ def compare_targets(
     by_target = {target: _opened(target) for target in dict.fromkeys(targets)}
     sources = [by_target[target] for target in targets]
     if out:
-        from sandbox.export.studies.comparison import comparison_files, comparison_names
+        from stealthlab.sandbox.export.studies.comparison import comparison_files, comparison_names
 
         check_out(out, comparison_names(len(sources)), *sources)
         for source in by_target.values():
             warn_of_background(source)
-    with crew_for(sources, workers, cluster, "Searching") as crew:
+    with options_for(sources, workers, cluster, "Searching") as run_options:
         variants = list(map(_variant, sources))
         settings = _settings(variants, options, other_seed)
-        comparison = compare(variants, settings, crew, names=_names(targets, sources, settings), with_proof=with_proof)
+        comparison = compare(
+            variants, settings, run_options, names=_names(targets, sources, settings), with_proof=with_proof
+        )
     if out:
         with console(stderr=True).status("Drawing the maps"):
             write_out(out, comparison_files(comparison, [source.folder for source in sources]))

@@ -3,24 +3,24 @@
 import sys
 from dataclasses import asdict
 
-from engine.level.director_parts import director_keys
-from planner.results.saving import summary_json
-from planner.settings import Settings
-from planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranking
-from sandbox.cli.feedback import opened_level
-from sandbox.cli.report import print_title
-from sandbox.cli.studies.running import crew_for, print_rows
-from sandbox.cli.tables import console
-from sandbox.wording import percent, settings_line
-from sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranking
+from stealthlab.sandbox.cli.feedback import opened_level
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.studies.running import options_for, print_rows
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.wording import percent, settings_line
+from stealthlab.sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
 
 
 def guards(
     target: str, settings: Settings, workers: int | None, cluster: str | None, with_proof: bool, as_json: bool
 ) -> None:
     source = opened_level(target, "rank its guards")
-    with crew_for([source], workers, cluster, "Removing each in turn") as crew:
-        ranking = rank_guards(source.level_file.level, settings, crew, with_proof=with_proof)
+    with options_for([source], workers, cluster, "Removing each in turn") as options:
+        ranking = rank_guards(source.level_file.level, settings, options, with_proof=with_proof)
     if as_json:
         sys.stdout.write(summary_json(summarize_ranking(ranking)))
     else:

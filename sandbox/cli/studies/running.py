@@ -6,20 +6,22 @@ from pathlib import Path
 
 from rich.console import Console
 
-from planner.executors.cluster import executor_at
-from planner.results.folder import check_folder, write_folder
-from planner.results.saving import check_maker
-from planner.studies.grid import VariantError
-from planner.studies.trials import Crew
-from sandbox.cli.feedback import compile_if_cold, progress_bar, remark
-from sandbox.cli.tables import table
-from sandbox.inputs import protect_inputs
-from sandbox.sources import Source
-from sandbox.warmup import Kernels
+from stealthlab.planner.executors.cluster import executor_at
+from stealthlab.planner.results.folder import check_folder, write_folder
+from stealthlab.planner.results.saving import check_maker
+from stealthlab.planner.studies.grid import VariantError
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remark
+from stealthlab.sandbox.cli.tables import table
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels
 
 
 @contextmanager
-def crew_for(sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str) -> Iterator[Crew]:
+def options_for(
+    sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str
+) -> Iterator[RunOptions]:
     """With a progress bar. A refusal of one of the levels gets its file and line."""
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
@@ -27,7 +29,7 @@ def crew_for(sources: Sequence[Source], workers: int | None, cluster: str | None
         with progress_bar() as bar, sources[0].placing_refusals():
             task = bar.add_task(doing, total=None)
             try:
-                yield Crew(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
+                yield RunOptions(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
             except VariantError as error:
                 raise sources[min(error.variant, len(sources) - 1)].level_file.refusal(error.mistake) from None
 

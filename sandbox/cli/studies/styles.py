@@ -4,24 +4,24 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from planner.proof.prove import prove_analysed
-from planner.proof.summary import summarize_proof
-from planner.results.analysis import Analysis
-from planner.results.files import analysis_contents
-from planner.results.folder import Contents, write_folders
-from planner.results.saving import summary_json
-from planner.results.summary import Summary, summarize
-from planner.search.styles import STYLES
-from planner.settings import Settings
-from planner.studies.styles import analyze_styles, summarize_styles
-from sandbox.cli import commands
-from sandbox.cli.feedback import opened_level, remark
-from sandbox.cli.report import print_title
-from sandbox.cli.studies.running import check_out, crew_for, print_figures
-from sandbox.cli.tables import console
-from sandbox.sources import Source
-from sandbox.wording.proof import verdict_line
-from sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
+from stealthlab.planner.proof.prove import prove_analysed
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import analysis_contents
+from stealthlab.planner.results.folder import Contents, write_folders
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
+from stealthlab.sandbox.cli import commands
+from stealthlab.sandbox.cli.feedback import opened_level, remark
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.studies.running import check_out, options_for, print_figures
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.wording.proof import verdict_line
+from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
 SUMMARY = "styles.json"
 
@@ -30,13 +30,13 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
     """The style in `settings` is ignored."""
     source = opened_level(target, "search again")
     if out:
-        from sandbox.export.report.page import REPORT
+        from stealthlab.sandbox.export.report.page import REPORT
 
         check_out(out, (SUMMARY, REPORT), source)
         for style in STYLES:
             commands.check_out(out / style, source)
-    with crew_for([source], workers, None, "Searching in each style") as crew:
-        analyses = analyze_styles(source.level_file.level, settings, crew)
+    with options_for([source], workers, None, "Searching in each style") as options:
+        analyses = analyze_styles(source.level_file.level, settings, options)
     summary = _saved(out, source, analyses) if out else summarize_styles(analyses)
     if as_json:
         sys.stdout.write(summary_json(summary))
@@ -47,10 +47,10 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
 
 
 def _saved(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> Summary:
-    from planner.routes.routes import routes_of
-    from sandbox.export.answers import answer_files
-    from sandbox.export.report.page import REPORT
-    from sandbox.export.studies.styles import styles_report
+    from stealthlab.planner.routes.routes import routes_of
+    from stealthlab.sandbox.export.answers import answer_files
+    from stealthlab.sandbox.export.report.page import REPORT
+    from stealthlab.sandbox.export.studies.styles import styles_report
 
     with source.placing_refusals(), console(stderr=True).status("Proving, and drawing the pictures"):
         folders = []

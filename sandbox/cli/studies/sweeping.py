@@ -6,21 +6,21 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
-from engine.level.director_parts import director_keys
-from planner.results.saving import summary_json
-from planner.settings import Settings
-from planner.studies.sweep.axes import parse_set
-from planner.studies.sweep.journal import JOURNAL
-from planner.studies.sweep.run import Sweep, plan_sweep, summarize_sweep, sweep
-from sandbox.cli.feedback import opened_level, remark
-from sandbox.cli.report import print_title
-from sandbox.cli.studies.running import check_out, crew_for, print_figures, write_out
-from sandbox.cli.tables import console
-from sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
-from sandbox.inputs import protect_inputs
-from sandbox.wording import counted, settings_line
-from sandbox.wording.studies.rows import sweep_rows
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.sweep.axes import parse_set
+from stealthlab.planner.studies.sweep.journal import JOURNAL
+from stealthlab.planner.studies.sweep.run import Sweep, plan_sweep, summarize_sweep, sweep
+from stealthlab.sandbox.cli.feedback import opened_level, remark
+from stealthlab.sandbox.cli.report import print_title
+from stealthlab.sandbox.cli.studies.running import check_out, options_for, print_figures, write_out
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.wording import counted, settings_line
+from stealthlab.sandbox.wording.studies.rows import sweep_rows
 
 MOST_ROWS = 60
 
@@ -44,8 +44,8 @@ def sweep_target(
     check_out(out, SWEEP_FILES, source)
     protect_inputs([out / JOURNAL], source)
     try:
-        with crew_for([source], workers, cluster, "Sweeping") as crew:
-            swept = sweep(plan, settings, crew, folder=out, with_proof=with_proof)
+        with options_for([source], workers, cluster, "Sweeping") as options:
+            swept = sweep(plan, settings, options, folder=out, with_proof=with_proof)
     except KeyboardInterrupt:
         remark(f"Finished points are kept in {out}, and the same command goes on from them.")
         raise

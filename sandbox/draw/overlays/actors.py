@@ -6,15 +6,15 @@ from collections.abc import Iterable
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from engine.level.model import Level
-from engine.playthrough import ROUNDING, Playthrough, Playthroughs
-from sandbox.draw import sprites
-from sandbox.draw.camera import Pair
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.moment import Moment
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
+from stealthlab.engine.play.replay import Moment
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 BODY = 0.36  # m of radius at which an enemy is drawn
 LEAST_WAIT = 0.5  # s, of those that a piece of advice names

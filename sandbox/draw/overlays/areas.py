@@ -3,16 +3,16 @@
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from engine.director.bosses import NOTHING
-from engine.geometry.shapes import polygon_of
-from engine.mesh.arena import Arena
-from engine.mesh.mesh import corners_of
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.run_view import RunView, Tool
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.director.bosses import NOTHING
+from stealthlab.engine.geometry.shapes import polygon_of
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.engine.nav.mesh import corners_of
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.run_view import RunView, Tool
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
 
 FLOW_OPACITY, ACTIVE_OPACITY, VISIBLE_OPACITY = 0.5, 0.17, 0.2
 TINTS = frozenset([Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE])

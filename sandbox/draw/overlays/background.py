@@ -6,10 +6,10 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from engine.errors import InputError
-from engine.level.model import Background
-from sandbox.draw.camera import Camera
-from sandbox.draw.overlays.cells import draw_cells
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.model import Background
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.overlays.cells import draw_cells
 
 MOST_PIXELS = 64_000_000  # of the file
 KEPT_SIDE = 2048  # pixels, that a larger picture is shrunk to

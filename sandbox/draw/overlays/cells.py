@@ -9,15 +9,15 @@ import numpy as np
 import pygame
 from scipy import ndimage
 
-from engine.arrays import Array
-from planner.director.heat import RunHeat
-from planner.grid.exposure import watched_cells
-from planner.grid.occupancy import Occupancy
-from planner.results.heat import ALL_TIME, Heat
-from sandbox.draw.camera import Camera
-from sandbox.draw.moment import Moment
-from sandbox.draw.sprites import surface_of
-from sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.replay import Moment
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.grid.exposure import watched_cells
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.sprites import surface_of
+from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
 
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
 GAMMA = 0.5  # counts have long tails, which a square root brings into view

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.grid.occupancy import Layout
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas, packed
-from sandbox.draw.cone_kernel import trace_cones
-from sandbox.draw.moment import Moment
-from sandbox.draw.theme import COLOURS, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.rules.world import Layout
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.cone_kernel import trace_cones
+from stealthlab.sandbox.draw.theme import COLOURS, faded
 
 RAY_SPACING = 3.0  # pixels between rays at a cone's far end
 MOST_RAYS = 720

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from planner.results.heat import Heat
-from planner.studies.difference import MapChange
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.legend import Legend
-from sandbox.draw.overlays.cells import draw_cells
-from sandbox.draw.sprites import surface_of
-from sandbox.draw.theme import COLOURS
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.studies.difference import MapChange
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.overlays.cells import draw_cells
+from stealthlab.sandbox.draw.sprites import surface_of
+from stealthlab.sandbox.draw.theme import COLOURS
 
 FEWER, MORE = COLOURS.accent, COLOURS.alarm  # blue and orange, which need no colour vision to tell apart
 FAINTEST, STRONGEST = 50, 240  # opacities

@@ -6,15 +6,15 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from engine.live.cast import TEAM, Item, Pose, Role, What
-from planner.director.recording import RunMoment
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.overlays.actors import BODY, draw_health
-from sandbox.draw.run_view import RunView, Tool
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.horde.entities import TEAM, Item, Pose, Role, What
+from stealthlab.planner.director_runs.recording import RunMoment
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.overlays.actors import BODY, draw_health
+from stealthlab.sandbox.draw.run_view import RunView, Tool
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 # For each kind: its letter, and its radius in metres and at the least in points.
 LOOKS = {

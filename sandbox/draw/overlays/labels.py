@@ -4,10 +4,10 @@ from typing import Any
 
 import pygame
 
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.text import width_of, write
-from sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.text import width_of, write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 BADGE, LONGEST_TAG = 20, 160  # points across
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from engine.geometry.outline import depths_in
-from engine.tolerances import INSTANT
-from planner.proof.answers import Cause, Front, Proof, Reason
-from sandbox.draw import sprites
-from sandbox.draw.camera import Pair
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.legend import Legend
-from sandbox.draw.overlays.actors import BODY
-from sandbox.draw.overlays.labels import BADGE, draw_badge, draw_tag
-from sandbox.draw.theme import COLOURS, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.outline import depths_in
+from stealthlab.engine.tolerances import INSTANT
+from stealthlab.planner.proof.answers import Cause, Front, Proof, Reason
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.overlays.labels import BADGE, draw_badge, draw_tag
+from stealthlab.sandbox.draw.theme import COLOURS, faded
 
 REACHED, EDGE = faded(COLOURS.player, 0.3), faded(COLOURS.trail, 0.75)
 SHADES = np.array([(*EDGE[:3], 0), EDGE, REACHED, faded(COLOURS.fight, 0.95)], np.uint8)

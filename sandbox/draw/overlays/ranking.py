@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from engine.arrays import Array
-from planner.studies.guards import Effect, Ranking, Removal
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.legend import Legend
-from sandbox.draw.overlays.actors import BODY
-from sandbox.draw.overlays.difference import DifferenceAnswer
-from sandbox.draw.overlays.labels import draw_badge, draw_tag
-from sandbox.draw.theme import COLOURS, Colour
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.studies.guards import Effect, Ranking, Removal
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
+from stealthlab.sandbox.draw.overlays.labels import draw_badge, draw_tag
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
 COLOUR_OF = {Effect.VERDICT: COLOURS.goal, Effect.CHANGE: COLOURS.text}
 MOST_NAMED = 16  # past this, only the chosen one has its name beside it

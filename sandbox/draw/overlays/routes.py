@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.routes.routes import Route, Routes
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.legend import Legend
-from sandbox.draw.text import width_of, write
-from sandbox.draw.theme import COLOURS, Colour, faded
-from sandbox.wording import percent
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.routes.routes import Route, Routes
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.text import width_of, write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.sandbox.wording import percent
 
 HAZE_RUNS, HAZE_MOVES = 400, 12_000  # over all routes
 HAZE_OPACITY, DIMMED = 0.13, 0.25

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from sandbox.draw import sprites
-from sandbox.draw.camera import Pair
-from sandbox.draw.canvas import Canvas
-from sandbox.draw.overlays.actors import BODY
-from sandbox.draw.text import width_of, write
-from sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.text import width_of, write
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 NOTE_SIZE, NOTE_WIDTH = 11.5, 540  # points
 

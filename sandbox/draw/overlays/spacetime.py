@@ -7,15 +7,15 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from engine.arrays import Array
-from engine.rules.patrol import poses_at
-from planner.grid.occupancy import Layout
-from sandbox.draw.axis import round_marks
-from sandbox.draw.camera import Camera
-from sandbox.draw.canvas import Canvas, packed
-from sandbox.draw.overlays.cones import cone_outlines
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, faded
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.rules.patrol import poses_at
+from stealthlab.engine.rules.world import Layout
+from stealthlab.sandbox.draw.axis import round_marks
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.overlays.cones import cone_outlines
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, faded
 
 TEXTURE = 1100  # pixels along the longer side of the floor's picture
 MOST_SLICES, LEAST_SLICES = 220, 12  # of one prism

@@ -9,11 +9,11 @@ import pygame
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.arrays import Array
-from engine.geometry.shapes import regions_of
-from engine.level.model import Level
-from sandbox.draw.camera import Camera
-from sandbox.draw.theme import COLOURS, Colour
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.shapes import regions_of
+from stealthlab.engine.level.model import Level
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
 SHADOW = 0.14  # m that a wall's shadow falls down and to the right
 HATCH = 0.4  # m between the lines that mark cover

@@ -7,14 +7,14 @@ from functools import lru_cache, partial
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from planner.search.edges import Fate
-from planner.search.trace import Trace
-from planner.search.tree import Kind
-from sandbox.draw import sprites
-from sandbox.draw.canvas import Canvas, packed
-from sandbox.draw.theme import COLOURS, faded, ramp
-from sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.search.edges import Fate
+from stealthlab.planner.search.trace import Trace
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
 
 MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
 MOST_MARKS = 6000  # of one kind; past this, an even sample of them is drawn

@@ -2,14 +2,14 @@
 
 import math
 
-from engine.level.draft import Change, Insert, Put
-from engine.level.model import Enemy
-from sandbox.editor import patrols
-from sandbox.editor.editor import Editor
-from sandbox.editor.handles import ANGLE_STEP
-from sandbox.editor.items import Place, part_of
-from sandbox.editor.patrols import Return
-from sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.engine.level.draft import Change, Insert, Put
+from stealthlab.engine.level.model import Enemy
+from stealthlab.sandbox.editor import patrols
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.handles import ANGLE_STEP
+from stealthlab.sandbox.editor.items import Place, part_of
+from stealthlab.sandbox.editor.patrols import Return
+from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 
 WAIT = 1  # s that each wait adds
 NO_ENEMY = "Click an enemy first."

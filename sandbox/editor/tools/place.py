@@ -3,10 +3,10 @@
 import math
 from typing import ClassVar
 
-from engine.level.draft import Put
-from sandbox.editor.handles import ANGLE_STEP
-from sandbox.editor.items import SINGLES, Place
-from sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.engine.level.draft import Put
+from stealthlab.sandbox.editor.handles import ANGLE_STEP
+from stealthlab.sandbox.editor.items import SINGLES, Place
+from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 
 
 class _MovingTool(Tool):

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 
-from engine.level.draft import Change
-from sandbox.editor import items
-from sandbox.editor.editor import Editor
-from sandbox.editor.handles import Handle
-from sandbox.editor.items import Item, Place
-from sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.engine.level.draft import Change
+from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.handles import Handle
+from stealthlab.sandbox.editor.items import Item, Place
+from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 
 SLOP = 0.4  # of the pointer's reach that it may move in a click
 

@@ -2,10 +2,10 @@
 
 import math
 
-from sandbox.editor.editor import MATERIALS, Editor
-from sandbox.editor.handles import rect_between
-from sandbox.editor.items import Place
-from sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.sandbox.editor.editor import MATERIALS, Editor
+from stealthlab.sandbox.editor.handles import rect_between
+from stealthlab.sandbox.editor.items import Place
+from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 
 THIN_WALL = 0.25  # m across a rectangle that is dragged along a line
 

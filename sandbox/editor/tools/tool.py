@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
-from sandbox.editor.editor import Editor
-from sandbox.editor.items import Place
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.items import Place
 
 
 class Pointer(NamedTuple):

@@ -15,8 +15,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from PIL import Image
 
-import assets
-from sandbox.wording import Finding
+from stealthlab import assets
+from stealthlab.sandbox.wording import Finding
 
 REPORT = "report.html"
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

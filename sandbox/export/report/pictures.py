@@ -1,11 +1,11 @@
 """Scenes drawn for a page: with no heading, since the page has its own, and with type that survives shrinking."""
 
-from sandbox.draw.camera import Camera
-from sandbox.draw.legend import legends_height
-from sandbox.draw.scene import Painter, Scene
-from sandbox.export.picture import image_of
-from sandbox.export.report.page import Gallery, Picture
-from sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.legend import legends_height
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.export.picture import image_of
+from stealthlab.sandbox.export.report.page import Gallery, Picture
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 WHOLE_WIDTH, HALF_WIDTH = 1280, 840  # pixels
 POINT, MARGIN = 1.5, 14  # pixels

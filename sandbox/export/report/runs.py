@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from planner.results.summary import Summary
-from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Table, Tone, page
-from sandbox.wording import counted, figure, interval_of, percent
-from sandbox.wording.runs import (
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Table, Tone, page
+from stealthlab.sandbox.wording import counted, figure, interval_of, percent
+from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
     ENDINGS,
     ambush_row,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from planner.proof.answers import Stealth
-from planner.results.summary import Summary
-from sandbox.draw.overlays.routes import route_colour
-from sandbox.draw.scene import Painter, Scene
-from sandbox.export.report.page import Figures, Section, Statement, Swatch, Table, Tone, page
-from sandbox.export.report.pictures import heat_gallery, scene_picture
-from sandbox.wording import (
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.overlays.routes import route_colour
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.export.report.page import Figures, Section, Statement, Swatch, Table, Tone, page
+from stealthlab.sandbox.export.report.pictures import heat_gallery, scene_picture
+from stealthlab.sandbox.wording import (
     ENEMY_HEADINGS,
     budget_finding,
     counted,
@@ -22,8 +22,8 @@ from sandbox.wording import (
     some_of,
     why_no_path,
 )
-from sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
-from sandbox.wording.routes import (
+from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.routes import (
     RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,
@@ -32,7 +32,7 @@ from sandbox.wording.routes import (
     routes_line,
     variety_line,
 )
-from sandbox.wording.unplayed import unplayed_line
+from stealthlab.sandbox.wording.unplayed import unplayed_line
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.arrays import Array
-from engine.geometry.shapes import regions_of
-from planner.grid.occupancy import layout_of
-from planner.results.heat import ALL_TIME, Heat
-from planner.results.saving import summary_json
-from planner.studies.compare import HEAT_KINDS, Comparison, summarize_comparison
-from planner.studies.measures import MAPS
-from sandbox.draw.overlays.cells import HeatLayer, heat_layer
-from sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
-from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.export.picture import WIDTH, Easel, headed, png_of
-from sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
-from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from sandbox.wording.heat import HEAT_WORDS
-from sandbox.wording.studies import comparison as words
-from sandbox.wording.studies.figures import map_line
-from sandbox.wording.unplayed import stealth_title
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.shapes import regions_of
+from stealthlab.planner.grid.occupancy import layout_of
+from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.studies.compare import HEAT_KINDS, Comparison, summarize_comparison
+from stealthlab.planner.studies.measures import MAPS
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
+from stealthlab.sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.export.picture import WIDTH, Easel, headed, png_of
+from stealthlab.sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
+from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.studies import comparison as words
+from stealthlab.sandbox.wording.studies.figures import map_line
+from stealthlab.sandbox.wording.unplayed import stealth_title
 
 COMPARISON = "comparison.json"
 MAPS_NOTE = (

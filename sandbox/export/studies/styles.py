@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from planner.results.analysis import Analysis
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import Summary
-from planner.search.styles import DESCRIPTIONS
-from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.scene import Overlay, Painter, Scene
-from sandbox.export.report.page import Gallery, Section, Statement, Table, page
-from sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
-from sandbox.wording.proof import slack_line, verdict_detail, verdict_title
-from sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.search.styles import DESCRIPTIONS
+from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.export.report.page import Gallery, Section, Statement, Table, page
+from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
+from stealthlab.sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
+from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
 
 def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Path) -> bytes:

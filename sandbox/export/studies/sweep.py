@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 import pygame
 
-from engine.arrays import Array
-from planner.proof.answers import Stealth
-from planner.results.saving import summary_json
-from planner.results.summary import Summary
-from planner.studies.measures import SHARES, Figure
-from planner.studies.sweep.axes import Axis, point_name, written
-from planner.studies.sweep.run import Sweep, summarize_sweep
-from sandbox.draw.canvas import new_surface
-from sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key, key_places, line_colours
-from sandbox.draw.theme import COLOURS
-from sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
-from sandbox.wording import figure, settings_line
-from sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
-from sandbox.wording.unplayed import stealth_title
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.measures import SHARES, Figure
+from stealthlab.planner.studies.sweep.axes import Axis, point_name, written
+from stealthlab.planner.studies.sweep.run import Sweep, summarize_sweep
+from stealthlab.sandbox.draw.canvas import new_surface
+from stealthlab.sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key, key_places, line_colours
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
+from stealthlab.sandbox.wording import figure, settings_line
+from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
+from stealthlab.sandbox.wording.unplayed import stealth_title
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels

@@ -6,22 +6,22 @@ from dataclasses import replace
 
 import pygame
 
-from engine.errors import InputError
-from engine.live.attempt import Attempt
-from engine.playthrough import Outcome, Playthrough
-from planner.results.by_hand import played_by_hand
-from planner.results.files import save_results
-from planner.search.finish import finish_from
-from planner.search.problem import State as SearchState
-from sandbox.draw.camera import Pair
-from sandbox.draw.scene import Scene
-from sandbox.files import free_path
-from sandbox.showcase import showcase
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Family, Mode, Track
-from sandbox.window.modes.play import PlaythroughMode, TimedMode, health_track
-from sandbox.window.tasks import in_background
-from sandbox.wording import counted
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.play.attempt import Attempt
+from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.planner.results.by_hand import played_by_hand
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.search.finish import finish_from
+from stealthlab.planner.search.problem import State as SearchState
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.files import free_path
+from stealthlab.sandbox.showcase import showcase
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.play import PlaythroughMode, TimedMode, health_track
+from stealthlab.sandbox.window.tasks import in_background
+from stealthlab.sandbox.wording import counted
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),

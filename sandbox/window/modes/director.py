@@ -11,26 +11,26 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.director.desk import Event
-from engine.errors import InputError
-from engine.live.cast import STEP, TEAM, Role
-from engine.live.simulation import Simulation
-from engine.mesh.arena import Arena
-from planner.director.heat import RunHeat, RunHeatMaps
-from planner.director.recording import Recording, RunMoment
-from planner.grid.cells import grid_shape
-from planner.results.heat import ALL_TIME
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
-from sandbox.draw.run_view import Arrival, RunView, Tool
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS
-from sandbox.window.heat import HeatSwitches
-from sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
-from sandbox.window.stagehand import Stagehand
-from sandbox.window.tasks import wake
-from sandbox.wording.runs import feed_line
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.horde.entities import STEP, TEAM, Role
+from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
+from stealthlab.planner.director_runs.recording import Recording, RunMoment
+from stealthlab.planner.grid.cells import grid_shape
+from stealthlab.planner.results.heat import ALL_TIME
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
+from stealthlab.sandbox.draw.run_view import Arrival, RunView, Tool
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.heat import HeatSwitches
+from stealthlab.sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
+from stealthlab.sandbox.window.stagehand import Stagehand
+from stealthlab.sandbox.window.tasks import wake
+from stealthlab.sandbox.wording.runs import feed_line
 
 FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
 AXIS_STEP, AXIS_SPARE = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second

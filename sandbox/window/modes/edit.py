@@ -7,23 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.level.draft import Draft, Put
-from engine.level.mistakes import Mistake
-from planner.grid.occupancy import Layout, layout_of
-from planner.results.heat import Heat
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.background import read_picture
-from sandbox.draw.overlays.sketch import Note, Sketch
-from sandbox.draw.scene import Overlay, Scene
-from sandbox.editor import items
-from sandbox.editor.editor import Editor
-from sandbox.editor.tools import SelectTool
-from sandbox.editor.tools.select import handle_at
-from sandbox.editor.tools.tool import Pointer, Tool
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Family, Mode, Track
-from sandbox.window.modes.play import TimedMode
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.mistakes import Mistake
+from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.grid.occupancy import layout_of
+from stealthlab.planner.results.heat import Heat
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.background import read_picture
+from stealthlab.sandbox.draw.overlays.sketch import Note, Sketch
+from stealthlab.sandbox.draw.scene import Overlay, Scene
+from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.tools import SelectTool
+from stealthlab.sandbox.editor.tools.select import handle_at
+from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.play import TimedMode
 
 REACH = 9  # points
 LEAST_TIMELINE, LONGEST_TIMELINE, TIMELINE_STEP = 30.0, 3600.0, 10.0  # s

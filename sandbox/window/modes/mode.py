@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import pygame
 
-from engine.arrays import Array
-from sandbox.draw.camera import Pair
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import Colour
-from sandbox.window.heat import HeatSwitches
-from sandbox.window.job import Job
+from stealthlab.engine.arrays import Array
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import Colour
+from stealthlab.sandbox.window.heat import HeatSwitches
+from stealthlab.sandbox.window.job import Job
 
 if TYPE_CHECKING:
-    from sandbox.window.state import State
+    from stealthlab.sandbox.window.state import State
 
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time

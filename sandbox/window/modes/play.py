@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.level.model import Level
-from engine.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
-from planner.grid.occupancy import Layout
-from planner.results.risk import risks_of
-from planner.search.tree import Kind
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.tree import kind_marks
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS, faded
-from sandbox.showcase import LOOK_AMONG, crowd_duration, showcase
-from sandbox.window.analyst import Results
-from sandbox.window.listing import Deed
-from sandbox.window.modes.mode import SPEEDS, Mode, Track
-from sandbox.window.modes.searches import SearchMode
-from sandbox.wording import counted, playthrough_line
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.tree import kind_marks
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.showcase import LOOK_AMONG, crowd_duration, showcase
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.listing import Deed
+from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
+from stealthlab.sandbox.window.modes.searches import SearchMode
+from stealthlab.sandbox.wording import counted, playthrough_line
 
 FIGHT_BAND = faded(COLOURS.fight, 0.28)
 HOLD = 1.5  # s that the end stays in view before play starts over

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from dataclasses import replace
 from typing import ClassVar
 
-from sandbox.draw.scene import Scene
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Mode
 
 
 class SearchMode(Mode):

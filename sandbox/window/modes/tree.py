@@ -6,20 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Array
-from planner.search.trace import Trace, trace_search
-from planner.search.tree import Kind
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.tree import kind_marks, node_places
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS
-from sandbox.draw.tree_view import Colouring, TreeView, top_time
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Mode, Track
-from sandbox.window.modes.play import PlaythroughMode
-from sandbox.window.modes.searches import SearchMode
-from sandbox.window.tasks import Latest
-from sandbox.wording.tree import node_lines, sample_line
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.search.trace import Trace, trace_search
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.tree import kind_marks, node_places
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Mode, Track
+from stealthlab.sandbox.window.modes.play import PlaythroughMode
+from stealthlab.sandbox.window.modes.searches import SearchMode
+from stealthlab.sandbox.window.tasks import Latest
+from stealthlab.sandbox.wording.tree import node_lines, sample_line
 
 PICK_RADIUS = 9  # points
 FIGHTS, DEATHS, PICKUPS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED), (Kind.PACK,)

@@ -2,11 +2,11 @@
 
 from pygame import FRect
 
-from engine.playthrough import ROUNDING
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes import AttemptMode
-from sandbox.window.widgets import Ui, take
-from sandbox.wording import counted, figure
+from stealthlab.engine.play.playthrough import ROUNDING
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes import AttemptMode
+from stealthlab.sandbox.window.widgets import Ui, take
+from stealthlab.sandbox.wording import counted, figure
 
 RULES = "Being seen starts a fight, which holds you until it is over. While hurt, you take any pack that you touch."
 

@@ -5,22 +5,22 @@ from functools import partial
 
 from pygame import FRect
 
-from engine.director.desk import DIFFICULTIES
-from engine.director.pacing import Phase
-from engine.live.cast import TEAM, Pose, Role
-from planner.director.recording import RunMoment
-from planner.results.summary import Summary
-from sandbox.draw.band import intensity_chart
-from sandbox.draw.overlays.horde import badge, badge_of, health_share
-from sandbox.draw.run_view import Tool
-from sandbox.draw.theme import COLOURS, faded
-from sandbox.window.modes.director import DirectorMode, ambush_kind
-from sandbox.window.panels.progress import draw_progress
-from sandbox.window.panels.table import scrolled
-from sandbox.window.run_hover import condition_of
-from sandbox.window.state import Page
-from sandbox.window.widgets import SMALL, Ui, cut, take
-from sandbox.wording.runs import ambush_row, route_line, run_findings, runs_line
+from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.engine.director.pacing import Phase
+from stealthlab.engine.horde.entities import TEAM, Pose, Role
+from stealthlab.planner.director_runs.recording import RunMoment
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.band import intensity_chart
+from stealthlab.sandbox.draw.overlays.horde import badge, badge_of, health_share
+from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.window.modes.director import DirectorMode, ambush_kind
+from stealthlab.sandbox.window.panels.progress import draw_progress
+from stealthlab.sandbox.window.panels.table import scrolled
+from stealthlab.sandbox.window.run_hover import condition_of
+from stealthlab.sandbox.window.state import Page
+from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.wording.runs import ambush_row, route_line, run_findings, runs_line
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
 FEED_ROW, FEED_INDENT = 18, 62  # points

@@ -4,17 +4,17 @@ from functools import partial
 
 from pygame import FRect
 
-from engine.errors import InputError
-from engine.level.draft import Put
-from sandbox.draw.theme import COLOURS
-from sandbox.editor.editor import SNAPS, Editor, Material
-from sandbox.editor.fields import Field, fields_of, typed_into
-from sandbox.editor.items import name_of
-from sandbox.editor.patrols import Return
-from sandbox.editor.tools.patrol import choose_return, shown_return
-from sandbox.window.modes import EditMode
-from sandbox.window.panels.table import scrolled
-from sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Put
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.editor.editor import SNAPS, Editor, Material
+from stealthlab.sandbox.editor.fields import Field, fields_of, typed_into
+from stealthlab.sandbox.editor.items import name_of
+from stealthlab.sandbox.editor.patrols import Return
+from stealthlab.sandbox.editor.tools.patrol import choose_return, shown_return
+from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.window.panels.table import scrolled
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 
 TOOL_ROWS = (
     ("select", "rectangle", "polygon"),

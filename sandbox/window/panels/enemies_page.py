@@ -4,10 +4,10 @@ from functools import partial
 
 from pygame import FRect
 
-from sandbox.draw.theme import COLOURS
-from sandbox.window.panels.table import scrolled
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import percent
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.panels.table import scrolled
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import percent
 
 HEADINGS = {"Killed in": 188, "Fights": 246, "Lost": 296}  # points from the left to each column's right
 NOTE = "The share of playthroughs that kill each enemy, the fights with it in all the trees, and the share lost."

@@ -4,14 +4,14 @@ from functools import partial
 
 from pygame import FRect
 
-from planner.studies.measures import Figure
-from planner.studies.noise import Change
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import ChangeMode
-from sandbox.window.panels.questions.change_page import outcome_line
-from sandbox.window.widgets import SMALL, Ui, cut, take
-from sandbox.wording import NOTHING, Finding, counted, level_findings, why_no_path
-from sandbox.wording.studies.figures import change_cell, value_of
+from stealthlab.planner.studies.measures import Figure
+from stealthlab.planner.studies.noise import Change
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import ChangeMode
+from stealthlab.sandbox.window.panels.questions.change_page import outcome_line
+from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.wording import NOTHING, Finding, counted, level_findings, why_no_path
+from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
 TILE = 52  # points high
 TILES = {

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from pygame import FRect
 
-from assets import bundled_levels
-from sandbox.draw.camera import Pair
-from sandbox.draw.theme import COLOURS
-from sandbox.window.actions import actions_of
-from sandbox.window.modes.mode import Family
-from sandbox.window.state import Dialog
-from sandbox.window.widgets import BODY, SMALL, Ui, cut, take
+from stealthlab.assets import bundled_levels
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.actions import actions_of
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.state import Dialog
+from stealthlab.sandbox.window.widgets import BODY, SMALL, Ui, cut, take
 
 TIP_WIDTH = 320  # points, at the most
 HELP_COLUMNS = (

@@ -5,14 +5,14 @@ from functools import partial
 
 from pygame import FRect
 
-from engine.playthrough import Outcome
-from sandbox.draw.theme import COLOURS
-from sandbox.window.listing import ANY, FILTERED, Column, Ending, Listing
-from sandbox.window.modes import PlaythroughMode
-from sandbox.window.panels.table import rows_in, scrolled
-from sandbox.window.state import State
-from sandbox.window.widgets import SMALL, Ui, take, tip_of
-from sandbox.wording import DEAD_STATES_NOTE, counted, figure
+from stealthlab.engine.play.playthrough import Outcome
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.listing import ANY, FILTERED, Column, Ending, Listing
+from stealthlab.sandbox.window.modes import PlaythroughMode
+from stealthlab.sandbox.window.panels.table import rows_in, scrolled
+from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take, tip_of
+from stealthlab.sandbox.wording import DEAD_STATES_NOTE, counted, figure
 
 # Points from the list's left to the right of each column.
 COLUMN_EDGES = {Column.SEARCH: 50, Column.TIME: 102, Column.KILLS: 142, Column.HEALTH: 194, Column.RISK: 240}

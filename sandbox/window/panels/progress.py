@@ -4,9 +4,9 @@ import time
 
 from pygame import FRect
 
-from sandbox.draw.theme import COLOURS
-from sandbox.window.job import Job
-from sandbox.window.widgets import Ui
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.job import Job
+from stealthlab.sandbox.window.widgets import Ui
 
 SWEEP, SWEEP_WIDTH = 1.6, 0.3  # s and share of the bar, while there is nothing to count
 

@@ -4,12 +4,12 @@ from functools import partial
 
 from pygame import FRect
 
-from planner.results.summary import Summary
-from planner.search.styles import DESCRIPTIONS, STYLES
-from sandbox.draw.theme import COLOURS
-from sandbox.window.state import State
-from sandbox.window.widgets import GAP, SMALL, Ui, cut, take
-from sandbox.wording import percent, search_findings
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.widgets import GAP, SMALL, Ui, cut, take
+from stealthlab.sandbox.wording import percent, search_findings
 
 FIELDS = ("searches", "samples", "seed")
 STYLES_ABREAST = 3

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from pygame import FRect
 
-from sandbox.draw.camera import Pair
-from sandbox.draw.theme import COLOURS
-from sandbox.window.widgets import Ui
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.widgets import Ui
 
 ROW = 23  # points high
 BAR = 10  # points wide

@@ -6,14 +6,14 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from sandbox.draw.axis import round_marks
-from sandbox.draw.camera import Camera, Pair
-from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.sprites import dot
-from sandbox.draw.text import write
-from sandbox.draw.theme import COLOURS, faded
-from sandbox.window.modes.mode import Mode
-from sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.draw.axis import round_marks
+from stealthlab.sandbox.draw.camera import Camera, Pair
+from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.sprites import dot
+from stealthlab.sandbox.draw.text import write
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 
 INSET, MARKS_ROW, LABELS_ROW = 10, 16, 15  # points, inside the track
 LABEL_SPACING = 64  # points, at the least

@@ -2,10 +2,10 @@
 
 from pygame import FRect
 
-from sandbox.draw.sprites import dot
-from sandbox.draw.theme import COLOURS, ramp
-from sandbox.window.heat import ALPHAS
-from sandbox.window.widgets import SMALL, Ui
+from stealthlab.sandbox.draw.sprites import dot
+from stealthlab.sandbox.draw.theme import COLOURS, ramp
+from stealthlab.sandbox.window.heat import ALPHAS
+from stealthlab.sandbox.window.widgets import SMALL, Ui
 
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups

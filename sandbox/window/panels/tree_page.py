@@ -4,15 +4,15 @@ from functools import partial
 
 from pygame import FRect
 
-from planner.search.tree import Kind
-from sandbox.draw.overlays.tree import mark_of
-from sandbox.draw.sprites import dot
-from sandbox.draw.theme import COLOURS
-from sandbox.draw.tree_view import Colouring, TreeView
-from sandbox.window.modes import TreeMode
-from sandbox.window.widgets import SMALL, Ui, cut, take
-from sandbox.wording import counted
-from sandbox.wording.tree import node_lines
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.overlays.tree import mark_of
+from stealthlab.sandbox.draw.sprites import dot
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView
+from stealthlab.sandbox.window.modes import TreeMode
+from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.tree import node_lines
 
 LABEL = 74  # points wide
 

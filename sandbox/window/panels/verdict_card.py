@@ -4,15 +4,15 @@ from functools import partial
 
 from pygame import FRect
 
-from engine.level.director_parts import is_directors_level
-from planner.proof.answers import Reason, Stealth
-from planner.results.summary import Summary
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import StealthMode
-from sandbox.window.widgets import SMALL, Ui
-from sandbox.wording import figure, some_of
-from sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
-from sandbox.wording.unplayed import NOT_PLAYED
+from stealthlab.engine.level.director_parts import is_directors_level
+from stealthlab.planner.proof.answers import Reason, Stealth
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import StealthMode
+from stealthlab.sandbox.window.widgets import SMALL, Ui
+from stealthlab.sandbox.wording import figure, some_of
+from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
 
 INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from engine.level.expect import Expect
-from planner.proof.answers import Stealth
-from planner.studies.check import FROM_PROOF, Checked, Expectation
-from sandbox.wording import counted
+from stealthlab.engine.level.expect import Expect
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.studies.check import FROM_PROOF, Checked, Expectation
+from stealthlab.sandbox.wording import counted
 
 SHARE_KEYS = ("success_ratio", "never_seen")
 

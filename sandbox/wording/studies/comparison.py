@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from string import ascii_uppercase
 
-from engine.level.director_parts import differing_director_keys, director_keys
-from planner.studies.compare import Comparison, Side
-from planner.studies.difference import RISK
-from planner.studies.measures import KILL_MIX, Figure
-from planner.studies.unplayed import part_names
-from sandbox.wording import figure, settings_line
-from sandbox.wording.proof import slacks_differ
-from sandbox.wording.studies.figures import (
+from stealthlab.engine.level.director_parts import differing_director_keys, director_keys
+from stealthlab.planner.studies.compare import Comparison, Side
+from stealthlab.planner.studies.difference import RISK
+from stealthlab.planner.studies.measures import KILL_MIX, Figure
+from stealthlab.planner.studies.unplayed import part_names
+from stealthlab.sandbox.wording import figure, settings_line
+from stealthlab.sandbox.wording.proof import slacks_differ
+from stealthlab.sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
     difference_line,
@@ -20,7 +20,7 @@ from sandbox.wording.studies.figures import (
     stealth_cell,
     with_interval,
 )
-from sandbox.wording.unplayed import unplayed_line
+from stealthlab.sandbox.wording.unplayed import unplayed_line
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)

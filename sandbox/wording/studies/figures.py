@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from planner.results.heat import Heat
-from planner.results.summary import Summary
-from planner.studies.difference import Difference, MapChange
-from planner.studies.measures import KILL_MIX, SHARES, Figure
-from planner.studies.noise import Change
-from sandbox.wording import NOTHING, figure, percent
-from sandbox.wording.proof import slack_figure
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.difference import Difference, MapChange
+from stealthlab.planner.studies.measures import KILL_MIX, SHARES, Figure
+from stealthlab.planner.studies.noise import Change
+from stealthlab.sandbox.wording import NOTHING, figure, percent
+from stealthlab.sandbox.wording.proof import slack_figure
 
 NARROWEST = 0.0002
 

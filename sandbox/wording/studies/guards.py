@@ -1,9 +1,9 @@
 """A ranking of enemies and packs."""
 
-from planner.proof.answers import Stealth
-from planner.studies.guards import Effect, Ranking, Removal
-from sandbox.wording import counted
-from sandbox.wording.studies.figures import change_phrases
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.studies.guards import Effect, Ranking, Removal
+from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.studies.figures import change_phrases
 
 MOST_PHRASES = 3
 

@@ -1,11 +1,11 @@
 """Tables with a row for each variant: the points of a sweep, and the styles."""
 
-from planner.results.summary import Summary
-from planner.studies.measures import Figure
-from planner.studies.sweep.axes import written
-from planner.studies.sweep.run import Sweep
-from sandbox.wording import counted, figure
-from sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.measures import Figure
+from stealthlab.planner.studies.sweep.axes import written
+from stealthlab.planner.studies.sweep.run import Sweep
+from stealthlab.sandbox.wording import counted, figure
+from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, slack_cell, stealth_cell, value_of
 
 Rows = list[list[str]]  # the first holds the headings
 STYLES_NOTE = "Kills and packs are means; health lost, time and risk are medians."

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.geometry.outline import boundary_segments
-from planner.grid.cells import centres
-from planner.grid.raster import ALWAYS, MAYBE
+from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.planner.grid.cells import centres
+from stealthlab.planner.grid.raster import ALWAYS, MAYBE
 from tests import probes
 
 ALWAYS_SEEN = 0x80  # each lower bit says that one enemy may see the cell

@@ -8,7 +8,7 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
-from planner.settings import Settings
+from stealthlab.planner.settings import Settings
 from tests.benchmarks.levels import MissingError
 
 PREFIX_VARIABLE = "STEALTHLAB_OMPL"

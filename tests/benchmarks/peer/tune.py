@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
-from engine.level.file import load_level
-from planner.grid.occupancy import occupancy_of
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.grid.occupancy import occupancy_of
 from tests.benchmarks.levels import path_of
 from tests.benchmarks.peer.problem import export
 from tests.benchmarks.peer.program import FOLDER, Peer

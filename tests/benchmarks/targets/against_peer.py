@@ -12,14 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.level.file import load_level
-from planner.grid.occupancy import occupancy_of
-from planner.grid.walks import walks_of
-from planner.search.batch import Stop, run_batch
-from planner.search.problem import problem_of
-from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES
-from planner.settings import Settings
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.grid.walks import walks_of
+from stealthlab.planner.search.batch import Stop, run_batch
+from stealthlab.planner.search.problem import problem_of
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings
 from tests.benchmarks.levels import path_of, reference_file
 from tests.benchmarks.peer.problem import export
 from tests.benchmarks.peer.program import PREFIX_VARIABLE, Peer, refereed

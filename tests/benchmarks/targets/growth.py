@@ -9,18 +9,18 @@ from random import Random
 
 import numpy as np
 
-from engine.generator.generate import generate
-from engine.generator.recipe import Recipe
-from engine.level.model import Level, Step
-from planner.grid.occupancy import occupancy_of
-from planner.run import analyze
-from planner.search.batch import Stop
-from planner.search.problem import problem_of
-from planner.search.rrt import LOG_ENTRY, Status, grow, plant
-from planner.search.sampling import seeds_of
-from planner.search.styles import STYLES
-from planner.search.tree import MOST_NODES_AT_ONCE, new_tree
-from planner.settings import Settings
+from stealthlab.engine.generator.generate import generate
+from stealthlab.engine.generator.recipe import Recipe
+from stealthlab.engine.level.model import Level, Step
+from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.problem import problem_of
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.search.tree import MOST_NODES_AT_ONCE, new_tree
+from stealthlab.planner.settings import Settings
 from tests.benchmarks.levels import fenced_level
 from tests.benchmarks.targets.measuring import Row, best_of, level_named, run_analyze, seconds_of
 

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.importers.maps import load_level_or_map
+from stealthlab.engine.importers.maps import load_level_or_map
 from tests.benchmarks.levels import path_of
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes
@@ -56,7 +56,7 @@ def run_python(*arguments, environment=None):
 
 
 def run_analyze(name, *options, environment=None):
-    return run_python("-m", "sandbox", "analyze", path_of(name), *options, environment=environment)
+    return run_python("-m", "stealthlab", "analyze", path_of(name), *options, environment=environment)
 
 
 def level_named(name):

@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 
-from engine.compiled import CACHE_VARIABLE
-from engine.level.file import load_level
-from planner.results.files import save_results
-from planner.results.heat import Heat, HeatMaps
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.engine.jit.kernels import CACHE_VARIABLE
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests.benchmarks.levels import REFERENCE, path_of
 from tests.benchmarks.targets.measuring import Row, best_of, run_analyze, run_python, seconds_of
 

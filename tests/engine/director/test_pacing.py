@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from engine.director.director import Director
-from engine.director.messages import Down, Hit, Infected, InfectedReport, Kill, Snapshot
-from engine.errors import InputError
+from stealthlab.engine.director.director import Director
+from stealthlab.engine.director.messages import Down, Hit, Infected, InfectedReport, Kill, Snapshot
+from stealthlab.engine.errors import InputError
 from tests.games import Game, hall
 
 HALL = hall()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.director.messages import COMMONS, Down, PlaceLoot, Remove, Vomit
+from stealthlab.engine.director.messages import COMMONS, Down, PlaceLoot, Remove, Vomit
 from tests import audit
 from tests.games import NO_MOBS, Game, hall
 from tests.scenes import rect
@@ -96,7 +96,7 @@ def test_rule_3_wanderers_are_dealt_by_area():
 def test_rule_3_counts_become_bodies_near_the_team_and_go_back_when_it_leaves():
     game = Game(hall(wanderers=0.5)).wait(3)
     counts, bodies = game.director.wanderers.counts, list(game.infected.values())
-    homes = game.director.desk.arena.located([body.at for body in bodies])["area"]
+    homes = game.director.blackboard.arena.located([body.at for body in bodies])["area"]
     assert len(bodies) > 5
     assert all(abs(body.at[0] - 154) < 40 for body in bodies)
     assert not counts[homes].any()

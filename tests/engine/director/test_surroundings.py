@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.director.surroundings import Surroundings
-from engine.mesh.mesh import corners_of
+from stealthlab.engine.director.surroundings import Surroundings
+from stealthlab.engine.nav.mesh import corners_of
 from tests import audit, scenes
 from tests.scenes import rect, room
 

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 import shapely
 
-from engine.errors import InputError
-from engine.generator.generate import generate
-from engine.generator.recipe import Recipe
-from engine.geometry.shapes import polygon_of
-from engine.level import limits
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.generator.generate import generate
+from stealthlab.engine.generator.recipe import Recipe
+from stealthlab.engine.geometry.shapes import polygon_of
+from stealthlab.engine.level import limits
 
 
 def _random_recipe(seed):
@@ -23,7 +23,7 @@ ODD_RECIPES = Recipe(), Recipe((8, 8), 16), Recipe((8, 500), 0), Recipe((300, 15
 
 @pytest.mark.parametrize("recipe", [*map(_random_recipe, range(40)), *ODD_RECIPES], ids=repr)
 def test_a_level_has_no_warning_and_its_whole_floor_can_be_reached(recipe, monkeypatch):
-    monkeypatch.setattr("engine.generator.generate.MOST_LATTICE", 6000)  # so that the last has longer steps
+    monkeypatch.setattr("stealthlab.engine.generator.generate.MOST_LATTICE", 6000)  # so that the last has longer steps
     made = generate(recipe)
     level = made.level
     assert (made.warnings, level.size, len(level.enemies)) == ((), recipe.size, recipe.enemy_count)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.geometry.outline import cast_rays, depths_in, outline_of
+from stealthlab.engine.geometry.outline import cast_rays, depths_in, outline_of
 from tests import oracle, scenes
 
 

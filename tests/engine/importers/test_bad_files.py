@@ -8,10 +8,10 @@ import zlib
 
 import pytest
 
-from assets import bundled_levels
-from engine.errors import InputError
-from engine.importers import reading
-from engine.importers.maps import import_map
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers import reading
+from stealthlab.engine.importers.maps import import_map
 from tests.maps import (
     entity,
     grid_map,

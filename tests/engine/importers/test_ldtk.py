@@ -1,6 +1,6 @@
 import pytest
 
-from engine.geometry.shapes import merged
+from stealthlab.engine.geometry.shapes import merged
 from tests.maps import entity, imported, ldtk, ldtk_level, level_of, refusal, stops, walls_of, write
 
 ROOM = ("00000", "00000", "00000", "11111")

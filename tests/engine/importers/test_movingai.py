@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.geometry.shapes import merged
+from stealthlab.engine.geometry.shapes import merged
 from tests.maps import grid_map, imported, level_of, refusal, write
 
 MAP = grid_map("..T..", "G@O.W", "S....")

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from engine.geometry.shapes import merged
-from engine.importers.names import USUAL_NAMES
+from stealthlab.engine.geometry.shapes import merged
+from stealthlab.engine.importers.names import USUAL_NAMES
 from tests.docs.tables import DOCS
 from tests.maps import imported, level_of, objects, properties, refusal, stops, tiles, tmx, walls_of
 

@@ -10,13 +10,13 @@ import shapely
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from engine.geometry.shapes import merged
-from engine.importers.maps import read_map
-from engine.importers.movingai import read_scenarios
-from engine.importers.options import ImportOptions
-from engine.importers.reading import Files
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.engine.geometry.shapes import merged
+from stealthlab.engine.importers.maps import read_map
+from stealthlab.engine.importers.movingai import read_scenarios
+from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.reading import Files
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests.maps import imported, level_of, refusal, stops, walls_of
 
 CORNERS = {"start": "0.5,0.5", "goal": "1.5,0.5"}

@@ -12,7 +12,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.geometry.shapes import merged
+from stealthlab.engine.geometry.shapes import merged
 from tests.maps import imported, level_of, objects, properties, stops, tiles, tmj, tmx, walls_of, write
 
 if sys.version_info >= (3, 14):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.errors import InputError
-from engine.level import limits
-from engine.level.checks import check_layout
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.checks import check_layout
 from tests import scenes
 from tests.scenes import rect, room
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.errors import InputError
-from engine.level import file, limits
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import file, limits
 
 HEAD = "size = [10, 6]\n[player]\nstart = [1, 3]\n[goal]\nat = [9, 3]\n"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.errors import InputError
-from engine.level.mistakes import LevelError
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.mistakes import LevelError
 from tests import scenes
 from tests.scenes import rect, room
 

@@ -4,9 +4,9 @@ import codecs
 
 import pytest
 
-from engine.errors import InputError
-from engine.level import limits
-from engine.level.file import load_level, parse_level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
+from stealthlab.engine.level.file import load_level, parse_level
 from tests import oracle
 
 TEXT = 'name = "NAME"\nsize = [10, 6]\n\n[player]\nstart = [1, 3]\n\n[goal]\nat = [9, 3]\n\n[[enemies]]\nat = [5, 5]\n'

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.level.file import load_level, parse_level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.file import load_level, parse_level
 from tests import scenes
 from tests.engine.level.test_mistakes import SECTIONS
 

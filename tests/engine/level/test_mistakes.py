@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from engine.errors import InputError
-from engine.level.file import parse_level
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.file import parse_level
 
 # A comment that begins with ! gives the key, and words of the message, that are due on its line.
 SECTIONS = """

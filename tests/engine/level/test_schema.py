@@ -5,9 +5,9 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-import assets
-from engine.importers.maps import load_level_or_map
-from engine.level.schema import level_schema
+from stealthlab import assets
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.engine.level.schema import level_schema
 
 SCHEMA = level_schema()
 VALIDATOR = Draft202012Validator(SCHEMA)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from engine.rules.combat import BOUT, Ending
+from stealthlab.engine.rules.combat import BOUT, Ending
 from tests import probes, scenes
 from tests.scenes import sentry
 

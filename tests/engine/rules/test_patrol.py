@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from engine.level.model import Enemy
-from engine.rules.patrol import patrols_of, poses_at
+from stealthlab.engine.level.model import Enemy
+from stealthlab.engine.rules.patrol import patrols_of, poses_at
 from tests import oracle, scenes
 
 

@@ -14,14 +14,14 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 
-from engine.errors import InputError
-from planner.executors import cluster
-from planner.executors.cluster import cluster_at
-from planner.executors.jobs import as_finished, in_order
-from planner.settings import Settings
-from planner.studies.sweep.run import plan_sweep, sweep
-from planner.studies.trials import Crew
-from sandbox.cli.app import main
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.executors import cluster
+from stealthlab.planner.executors.cluster import cluster_at
+from stealthlab.planner.executors.jobs import as_finished, in_order
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.sweep.run import plan_sweep, sweep
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.cli.app import main
 from tests import scenes
 from tests.variants import fork, level, north, south
 
@@ -80,16 +80,16 @@ def test_results_are_those_of_a_local_run_even_when_a_worker_is_killed(tmp_path,
     with farm_in(tmp_path) as farm:
         farm.add_workers(2)
         plan = plan_sweep(level(fork(north())), {"enemies.north.health": range(1, 9), "player.speed": [2, 3]})
-        crew_saw = []
+        options_saw = []
 
         def progress(done, total):
-            crew_saw.append(done)
+            options_saw.append(done)
             if done == 1:
                 farm.kill_a_busy_worker()
 
         with cluster_at(farm.address) as executor:
-            there = sweep(plan, Settings(1000), Crew(executor=executor, progress=progress))
-            assert crew_saw == list(range(17)) and len(farm.client.nthreads()) == 1
+            there = sweep(plan, Settings(1000), RunOptions(executor=executor, progress=progress))
+            assert options_saw == list(range(17)) and len(farm.client.nthreads()) == 1
             assert there.points == sweep(plan, Settings(1000)).points
 
         Path("a.toml").write_text(scenes.toml_of(fork(north(), south(), expect={"stealth": "possible"})))
@@ -123,9 +123,8 @@ def jobs_done(farm):
 
 def test_a_scheduler_with_no_workers_or_with_strangers_is_refused(empty, tmp_path):
     assert "has no workers" in refusal(empty.address)
-    for package in ("engine", "planner", "assets"):
-        shutil.copytree(ROOT / package, tmp_path / "other" / package, ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "other/assets/styles/ghost.toml").write_text('about = "Another ghost"\n')
+    shutil.copytree(ROOT / ".ci/installed", tmp_path / "other", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "other/stealthlab/assets/styles/ghost.toml").write_text('about = "Another ghost"\n')
     empty.add_workers(1, tmp_path / "other")
     assert "1 of 1 workers" in refusal(empty.address)
 

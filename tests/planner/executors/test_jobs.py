@@ -3,7 +3,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
-from planner.executors import jobs
+from stealthlab.planner.executors import jobs
 
 
 def test_results_come_as_they_finish_or_in_order(monkeypatch):

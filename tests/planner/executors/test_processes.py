@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from planner.executors import processes
+from stealthlab.planner.executors import processes
 
 
 class Pool:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from planner.grid.cells import centres, grid_shape
-from planner.grid.exposure import exposure
+from stealthlab.planner.grid.cells import centres, grid_shape
+from stealthlab.planner.grid.exposure import exposure
 from tests import probes, scenes
 
 SPIN = [{"face": 120}, {"face": 240}, {"face": 0}, {"wait": 0.4}]

@@ -5,8 +5,8 @@ import pytest
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import cdist
 
-from planner.grid.floor import mark_walkable
-from planner.grid.links import closest_points, field_from, links_of, squares_of
+from stealthlab.planner.grid.floor import mark_walkable
+from stealthlab.planner.grid.links import closest_points, field_from, links_of, squares_of
 from tests import probes, scenes
 
 

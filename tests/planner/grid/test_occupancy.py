@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from engine.errors import InputError
-from engine.level.mistakes import LevelError
-from planner.grid.occupancy import occupancy_of
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.mistakes import LevelError
+from stealthlab.planner.grid.occupancy import occupancy_of
 from tests import scenes
 from tests.scenes import rect, room, sentry
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from planner.grid.cells import centres, grid_shape
-from planner.grid.exposure import watched_cells
-from planner.grid.raster import ALWAYS, MAYBE, NEVER
-from planner.grid.sight import Leg
+from stealthlab.planner.grid.cells import centres, grid_shape
+from stealthlab.planner.grid.exposure import watched_cells
+from stealthlab.planner.grid.raster import ALWAYS, MAYBE, NEVER
+from stealthlab.planner.grid.sight import Leg
 from tests import oracle, probes, scenes
 
 
@@ -23,7 +23,7 @@ def test_never_is_never_seen_and_always_is_always_seen(seed):
         certain = judge.sees(enemy, *players, -oracle.SLACK)
         assert not certain[verdicts == NEVER].any()
         assert judge.sees(enemy, *players, oracle.SLACK)[verdicts == ALWAYS].all()
-        left, top, right, bottom = occupancy.sight.territories.boxes[enemy].tolist()
+        left, top, right, bottom = occupancy.sight.bounds.boxes[enemy].tolist()
         assert ((players[1][certain] >= (left, top)) & (players[1][certain] <= (right, bottom))).all()
 
 

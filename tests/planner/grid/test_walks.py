@@ -8,7 +8,7 @@ import pytest
 import shapely
 from shapely import affinity
 
-from planner.grid.walks import fields_to
+from stealthlab.planner.grid.walks import fields_to
 from tests import scenes
 from tests.scenes import rect, room
 

@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from planner.proof.prove import prove
-from planner.proof.summary import summarize_proof
-from planner.settings import Settings
-from planner.studies.check import check
-from planner.studies.compare import compare
-from planner.studies.guards import rank_guards
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.check import check
+from stealthlab.planner.studies.compare import compare
+from stealthlab.planner.studies.guards import rank_guards
 from tests import scenes
 from tests.proofs import contradictions
 from tests.scenes import rect, room, sentry

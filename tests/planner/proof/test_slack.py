@@ -75,7 +75,7 @@ def test_a_beam_that_only_a_perfectly_timed_step_can_hop_leaves_no_slack():
     assert not slack.unwatched and slack.seconds < TICK
 
 
-def test_a_slack_that_no_sweep_could_measure_says_so():
+def test_a_slack_that_no_flood_could_measure_says_so():
     blinking = [{"wait": 6}, {"face": 270}, {"wait": 20}, {"face": 90}]
     scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "turn_speed": math.inf, "patrol": blinking})
     scene["player"]["start"] = (1, 4.009)
@@ -83,7 +83,7 @@ def test_a_slack_that_no_sweep_could_measure_says_so():
     assert not slack_of(scene).exhaustive
 
 
-def test_a_field_too_large_to_sweep_has_its_unwatched_route_found():
+def test_a_field_too_large_to_flood_has_its_unwatched_route_found():
     guard = {"at": (150, 150), "patrol": [{"to": (165, 150)}, {"to": (150, 150)}]}
     assert slack_of(room((320, 320), (5, 5), (315, 315), enemies=[guard])).unwatched
 

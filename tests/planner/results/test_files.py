@@ -8,13 +8,13 @@ import shutil
 import numpy as np
 import pytest
 
-from engine.atomic import temporary_path
-from engine.errors import InputError
-from planner.results.files import FILES, load_results, save_results
-from planner.results.heat import Heat, HeatMaps
-from planner.results.saving import LEVEL, SUMMARY, Maker, check_results_folder
-from planner.results.staging import Staging
-from planner.results.summary import summarize
+from stealthlab.engine.atomic import temporary_path
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.files import FILES, load_results, save_results
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.saving import LEVEL, SUMMARY, Maker, check_results_folder
+from stealthlab.planner.results.staging import Staging
+from stealthlab.planner.results.summary import summarize
 from tests import scenes
 
 SCENES = {

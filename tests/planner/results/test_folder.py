@@ -11,10 +11,10 @@ from pathlib import Path
 import locket
 import pytest
 
-from engine.compiled import SOURCE_ROOT
-from engine.errors import InputError
-from planner.results.folder import MANIFEST, Contents, check_folder, write_folder, write_folders
-from planner.results.staging import staging_in
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.jit.kernels import SOURCE_ROOT
+from stealthlab.planner.results.folder import MANIFEST, Contents, check_folder, write_folder, write_folders
+from stealthlab.planner.results.staging import staging_in
 
 
 def contents(folder):
@@ -172,7 +172,7 @@ def test_several_folders_are_replaced_all_or_none(tmp_path, monkeypatch):
 
 KILLED = """
 import itertools, os, pathlib, sys
-from planner.results.folder import write_folder
+from stealthlab.planner.results.folder import write_folder
 
 def dying(path, target, replace=pathlib.Path.replace, moves=itertools.count()):
     return os._exit(9) if next(moves) == int(sys.argv[2]) else replace(path, target)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.playthrough import Playthroughs
-from planner.results.heat import ALL_TIME, Heat, HeatMaps
-from planner.search.trace import trace_search
-from planner.search.tree import Kind
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.planner.search.trace import trace_search
+from stealthlab.planner.search.tree import Kind
 from tests import oracle, scenes
 
 CELL = 0.37  # no round number lies on the edge of a cell

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planner.results.heat_table import heat_csv
+from stealthlab.planner.results.heat_table import heat_csv
 
 
 def test_a_row_is_the_centre_of_a_cell_in_metres():

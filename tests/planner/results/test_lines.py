@@ -6,8 +6,8 @@ import random
 
 import numpy as np
 
-from engine.playthrough import Playthroughs
-from planner.results.lines import PIECE, json_lines
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.results.lines import PIECE, json_lines
 
 NAMES = ["e1", 'Zoë "the \\ Wall"\n', "門" * 500, "["]
 

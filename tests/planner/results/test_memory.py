@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.playthrough import PARTS, PIECE, Playthroughs
-from planner.results.files import save_results
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import summarize
+from stealthlab.engine.play.playthrough import PARTS, PIECE, Playthroughs
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import summarize
 from tests import scenes
 
 

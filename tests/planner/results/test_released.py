@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from planner.director.files import load_runs
-from planner.director.heat import RunHeat
-from planner.results.files import load_results
-from planner.results.heat import Heat, HeatMaps
-from planner.results.summary import summarize
+from stealthlab.planner.director_runs.files import load_runs
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.results.files import load_results
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import summarize
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 

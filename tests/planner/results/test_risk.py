@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.playthrough import Playthroughs
-from planner.results.risk import risks_of
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.results.risk import risks_of
 from tests import oracle, scenes
 
 GUARD = {"at": (2, 5), "range": 4, "fov": 90}  # its cone ends at (6, 5)

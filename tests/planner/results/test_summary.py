@@ -9,9 +9,9 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from planner.results.files import save_results
-from planner.results.saving import summary_json
-from planner.results.summary import summarize, wilson_interval
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.summary import summarize, wilson_interval
 from tests import scenes
 
 

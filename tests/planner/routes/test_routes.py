@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.level.file import load_level
-from engine.playthrough import Playthroughs
-from planner.routes.routes import MOST_ROUTES, routes_of
-from planner.routes.summary import summarize_routes
-from planner.routes.ways import ways_of
-from planner.run import analyze
-from planner.settings import Settings
+from stealthlab.engine.level.file import load_level
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.routes.routes import MOST_ROUTES, routes_of
+from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.routes.ways import ways_of
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 BLOCK = scenes.rect(4, 2, 2, 2)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from planner.results.summary import summarize
+from stealthlab.planner.results.summary import summarize
 from tests import scenes
 from tests.scenes import rect, room, sentry
 

@@ -4,11 +4,11 @@ import numba
 import numpy as np
 import pytest
 
-from planner.search.kdtree import new_index
-from planner.search.nearest import clear, insert, nearest
-from planner.search.problem import problem_of
-from planner.search.styles import STYLES
-from planner.search.tree import enlarged, new_tree
+from stealthlab.planner.search.kdtree import new_index
+from stealthlab.planner.search.nearest import clear, insert, nearest
+from stealthlab.planner.search.problem import problem_of
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.search.tree import enlarged, new_tree
 from tests import scenes
 
 COUNT = 1500

@@ -5,7 +5,7 @@ import math
 import pytest
 from shapely import affinity, box
 
-from planner.results.summary import summarize
+from stealthlab.planner.results.summary import summarize
 from tests import scenes
 from tests.scenes import rect, room
 

@@ -8,16 +8,16 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from assets import bundled_levels
-from engine.importers.maps import load_level_or_map
-from engine.level.file import load_level
-from planner.results.summary import summarize
-from planner.run import analyze
-from planner.search import tree
-from planner.search.styles import DESCRIPTIONS, STYLES
-from planner.search.trace import trace_search
-from planner.settings import Settings
-from planner.studies.styles import analyze_styles
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search import tree
+from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
+from stealthlab.planner.search.trace import trace_search
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.styles import analyze_styles
 from tests import oracle, scenes
 from tests.scenes import rect, room, sentry
 

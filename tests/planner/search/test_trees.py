@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from engine.playthrough import HEADER, Playthroughs
-from planner.search.batch import Stop
-from planner.search.edges import Fate
-from planner.search.rrt import LOG_ENTRY, Status, grow, plant
-from planner.search.sampling import seeds_of
-from planner.search.trace import trace_search
-from planner.search.tree import FIRST_CAPACITY, Kind, enlarged, new_tree
+from stealthlab.engine.play.playthrough import HEADER, Playthroughs
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.edges import Fate
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.sampling import seeds_of
+from stealthlab.planner.search.trace import trace_search
+from stealthlab.planner.search.tree import FIRST_CAPACITY, Kind, enlarged, new_tree
 from tests import oracle, scenes
 
 SEARCHES = 150

@@ -3,16 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
-from engine.level.draft import Put
-from engine.level.expect import Expect
-from engine.level.file import load_level
-from planner.proof.answers import Stealth
-from planner.settings import Settings
-from planner.studies import trials
-from planner.studies.check import FROM_PROOF, FROM_SEARCHES, check
-from sandbox.editor.document import Document
-from sandbox.sources import open_source
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.draft import Put
+from stealthlab.engine.level.expect import Expect
+from stealthlab.engine.level.file import load_level
+from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies import trials
+from stealthlab.planner.studies.check import FROM_PROOF, FROM_SEARCHES, check
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.sources import open_source
 from tests import scenes
 from tests.variants import fork, level, north, south
 

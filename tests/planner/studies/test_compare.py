@@ -1,11 +1,11 @@
 import pytest
 
-from engine.level.model import Grid
-from planner.results.files import load_results, save_results
-from planner.run import analyze
-from planner.settings import Settings
-from planner.studies.compare import compare
-from planner.studies.grid import VariantError, shared_grid
+from stealthlab.engine.level.model import Grid
+from stealthlab.planner.results.files import load_results, save_results
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.compare import compare
+from stealthlab.planner.studies.grid import VariantError, shared_grid
 from tests import scenes
 from tests.variants import FEW, fork, level, north
 

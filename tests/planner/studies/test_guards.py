@@ -2,9 +2,9 @@ from concurrent.futures import CancelledError
 
 import pytest
 
-from planner.proof.prove import prove
-from planner.studies.guards import rank_guards, summarize_ranking
-from planner.studies.trials import Crew
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.studies.guards import rank_guards, summarize_ranking
+from stealthlab.planner.studies.trials import RunOptions
 from tests import scenes, variants
 from tests.variants import FEW, fork, level, north, prisoner, south
 
@@ -41,8 +41,8 @@ def test_a_removal_is_the_level_written_without_it():
 
 def test_progress_rises_to_the_end_and_a_stop_is_no_result():
     told = []
-    rank_guards(level(fork(north(), south())), FEW, Crew(progress=lambda *step: told.append(step)))
+    rank_guards(level(fork(north(), south())), FEW, RunOptions(progress=lambda *step: told.append(step)))
     assert told == sorted(told) and told[-1] == (3, 3)
-    crew = Crew(progress=lambda done, _: crew.stop.set() if done > 1 else None)
+    options = RunOptions(progress=lambda done, _: options.stop.set() if done > 1 else None)
     with pytest.raises(CancelledError):
-        rank_guards(level(fork(north(), south())), variants.FEW, crew)
+        rank_guards(level(fork(north(), south())), variants.FEW, options)

@@ -1,8 +1,8 @@
 import inspect
 import re
 
-from planner.studies.measures import Figure
-from sandbox.cli.arguments.studying import COMMANDS
+from stealthlab.planner.studies.measures import Figure
+from stealthlab.sandbox.cli.arguments.studying import COMMANDS
 from tests.docs.tables import DOCS
 
 PAGE = (DOCS / "studies.md").read_text("utf-8")

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from planner.results.heat import Heat, HeatMaps
-from planner.studies.difference import difference
-from planner.studies.measures import Figure, measure
-from planner.studies.noise import Sample, change_of_mean, noise_between
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.studies.difference import difference
+from stealthlab.planner.studies.measures import Figure, measure
+from stealthlab.planner.studies.noise import Sample, change_of_mean, noise_between
 from tests import scenes, variants
 
 DRAWS = {

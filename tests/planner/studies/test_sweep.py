@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from engine.errors import InputError
-from planner.results.summary import summarize
-from planner.settings import Settings
-from planner.studies import trials
-from planner.studies.sweep.axes import parse_set
-from planner.studies.sweep.journal import JOURNAL
-from planner.studies.sweep.run import plan_sweep, sweep
-from planner.studies.trials import Crew
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies import trials
+from stealthlab.planner.studies.sweep.axes import parse_set
+from stealthlab.planner.studies.sweep.journal import JOURNAL
+from stealthlab.planner.studies.sweep.run import plan_sweep, sweep
+from stealthlab.planner.studies.trials import RunOptions
 from tests import scenes
 from tests.variants import fork, level, north, south
 
@@ -86,9 +86,9 @@ def test_each_point_is_the_level_written_with_its_values():
 def test_a_sweep_goes_on_from_its_own_finished_points_and_no_others(tmp_path, monkeypatch):
     plan = plan_sweep(level(fork(north())), VALUES)
     whole, searched, analyze = sweep(plan, SETTINGS), [], trials.analyze
-    crew = Crew(progress=lambda done, _: crew.stop.set() if done > 2 else None)
+    options = RunOptions(progress=lambda done, _: options.stop.set() if done > 2 else None)
     with pytest.raises(CancelledError):
-        sweep(plan, SETTINGS, crew, folder=tmp_path)
+        sweep(plan, SETTINGS, options, folder=tmp_path)
     with (tmp_path / JOURNAL).open("ab") as journal:
         journal.write(b'\n["cut off by a cra')
     monkeypatch.setattr(

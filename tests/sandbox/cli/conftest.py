@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from sandbox.cli.app import main
+from stealthlab.sandbox.cli.app import main
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +32,7 @@ def process():
     def start(*arguments, **variables):
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
         environment = {name: value for name, value in os.environ.items() if name not in hidden} | variables
-        command = [sys.executable, "-P", "-m", "sandbox", *arguments]
+        command = [sys.executable, "-P", "-m", "stealthlab", *arguments]
         started.append(subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         return started[-1]
 

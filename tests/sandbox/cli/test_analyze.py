@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from assets import bundled_levels
+from stealthlab.assets import bundled_levels
 from tests import scenes
 
 PICTURES = {f"{name}.png" for name in ("movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure")}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.cli.app import main
-from sandbox.cli.encoding import IN_ASCII, as_written
+from stealthlab.sandbox.cli.app import main
+from stealthlab.sandbox.cli.encoding import IN_ASCII, as_written
 from tests import scenes
 from tests.variants import fork, north
 

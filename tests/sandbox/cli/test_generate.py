@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from engine.level.file import load_level
+from stealthlab.engine.level.file import load_level
 
 
 def test_the_default_level_can_be_played(command):

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from assets import bundled_levels
-from engine.errors import InputError
-from engine.level.file import load_level
-from engine.level.mistakes import LevelError, Mistake
-from sandbox.sources import open_source
+from stealthlab.assets import bundled_levels
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.file import load_level
+from stealthlab.engine.level.mistakes import LevelError, Mistake
+from stealthlab.sandbox.sources import open_source
 from tests.maps import objects, tiles, tmx, write
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from sandbox.cli.layout import FittedTable
-from sandbox.cli.tables import table
+from stealthlab.sandbox.cli.layout import FittedTable
+from stealthlab.sandbox.cli.tables import table
 from tests import scenes
 from tests.variants import fork, north, south
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from planner import run
-from planner.results.heat import Heat
-from planner.search.styles import STYLES
-from sandbox.cli.app import StyleName
-from sandbox.draw.scene import Overlay
-from sandbox.draw.theme import COLOURS
-from sandbox.export.request import HeatName, OverlayName
+from stealthlab.planner import run
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.sandbox.cli.app import StyleName
+from stealthlab.sandbox.draw.scene import Overlay
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.export.request import HeatName, OverlayName
 
 SMALL = ("--searches", 40, "--size", "480x360")
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from engine.level.file import load_level
-from engine.level.schema import level_schema
+from stealthlab.engine.level.file import load_level
+from stealthlab.engine.level.schema import level_schema
 
 
 @pytest.fixture(autouse=True)
 def _no_display(monkeypatch):
-    monkeypatch.setattr("sandbox.window.app.has_display", lambda: False)
+    monkeypatch.setattr("stealthlab.sandbox.window.app.has_display", lambda: False)
 
 
 def test_new_writes_a_level_named_after_its_file(command, tmp_path):

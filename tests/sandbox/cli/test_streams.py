@@ -14,7 +14,7 @@ COMMANDS = pytest.mark.parametrize("line", ["levels", "schema", "--help", "prove
 
 def run(line, **streams):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-    return subprocess.run(["sh", "-c", f'"$0" -P -m sandbox {line}', sys.executable], text=True, **streams)
+    return subprocess.run(["sh", "-c", f'"$0" -P -m stealthlab {line}', sys.executable], text=True, **streams)
 
 
 @COMMANDS

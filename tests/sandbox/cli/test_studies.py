@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from planner.results.heat import Heat
-from planner.search.styles import STYLES
-from planner.settings import Settings
-from planner.studies import trials
-from planner.studies.compare import compare
-from sandbox.cli.studies.styles import all_styles
-from sandbox.draw.overlays.difference import DifferenceAnswer
-from sandbox.draw.scene import Painter, Scene
-from sandbox.export.picture import Easel
-from sandbox.export.studies.comparison import layers_on_one_scale
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies import trials
+from stealthlab.planner.studies.compare import compare
+from stealthlab.sandbox.cli.studies.styles import all_styles
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
+from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.export.picture import Easel
+from stealthlab.sandbox.export.studies.comparison import layers_on_one_scale
 from tests import scenes
 from tests.variants import fork, level, north, prisoner, south
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
-from planner.studies.compare import compare
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.studies.compare import compare
 from tests import scenes
 
 FEW = ("--searches", 20)

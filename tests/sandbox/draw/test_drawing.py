@@ -4,11 +4,11 @@ import numpy as np
 import pygame
 import pytest
 
-from sandbox.draw import text
-from sandbox.draw.axis import round_marks
-from sandbox.draw.camera import Camera
-from sandbox.draw.canvas import Canvas, new_surface
-from sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.draw import text
+from stealthlab.sandbox.draw.axis import round_marks
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from tests import scenes
 
 

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from planner.results.heat import Heat
-from sandbox.draw.legend import heat_legend
-from sandbox.draw.overlays.cells import heat_layer
-from sandbox.draw.theme import COLOURS, ramp
+from stealthlab.planner.results.heat import Heat
+from stealthlab.sandbox.draw.legend import heat_legend
+from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.theme import COLOURS, ramp
 
 COUNTED = [kind for kind in Heat if kind != Heat.EXPOSURE]
 # Linear RGB as seen with full colour vision, protanopia and deuteranopia (Machado, Oliveira and Fernandes, 2009).

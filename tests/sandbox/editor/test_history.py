@@ -7,15 +7,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-import assets
-from engine.errors import InputError
-from engine.importers.maps import load_level_or_map
-from engine.level.draft import Draft, Insert, Put
-from sandbox.editor import items
-from sandbox.editor.document import Document
-from sandbox.editor.editor import Editor
-from sandbox.editor.fields import fields_of, typed_into
-from sandbox.sources import open_source
+from stealthlab import assets
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.maps import load_level_or_map
+from stealthlab.engine.level.draft import Draft, Insert, Put
+from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.fields import fields_of, typed_into
+from stealthlab.sandbox.sources import open_source
 
 TEXT = assets.bundled_levels()["boss-near-pack"].read_text("utf-8").replace("Pillars", "Pillars, café")
 WINDOWS = TEXT.replace("\n", "\r\n")

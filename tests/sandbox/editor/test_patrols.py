@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox.editor.document import Document
-from sandbox.editor.editor import Editor
-from sandbox.editor.patrols import Return
-from sandbox.editor.tools.patrol import PatrolTool, choose_return, shown_return
-from sandbox.editor.tools.tool import Pointer
-from sandbox.sources import Source
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.patrols import Return
+from stealthlab.sandbox.editor.tools.patrol import PatrolTool, choose_return, shown_return
+from stealthlab.sandbox.editor.tools.tool import Pointer
+from stealthlab.sandbox.sources import Source
 from tests import scenes
 
 HOME, A, B, C, D = (2, 1), (8, 1), (8, 5), (4, 5), (6, 3)

@@ -1,9 +1,9 @@
 import pytest
 from PIL import Image
 
-from sandbox.export.picture import png_of
-from sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Swatch, Table, page
-from sandbox.wording import Finding
+from stealthlab.sandbox.export.picture import png_of
+from stealthlab.sandbox.export.report.page import Figures, Gallery, Picture, Section, Statement, Swatch, Table, page
+from stealthlab.sandbox.wording import Finding
 from tests.pages import Page
 
 RED = Image.new("RGB", (40, 30), (200, 0, 0))

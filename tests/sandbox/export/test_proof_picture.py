@@ -1,7 +1,7 @@
 """The caption of a proof's picture."""
 
-from planner.proof.prove import prove
-from sandbox.export.proof_picture import proof_caption
+from stealthlab.planner.proof.prove import prove
+from stealthlab.sandbox.export.proof_picture import proof_caption
 from tests import scenes
 
 

@@ -7,10 +7,10 @@ import pygame
 import pytest
 from PIL import Image
 
-from sandbox.window.actions import ACTIONS, action_for, actions_of
-from sandbox.window.modes.mode import Family
-from sandbox.window.panels.floating import HELP_COLUMNS
-from sandbox.window.state import Dialog
+from stealthlab.sandbox.window.actions import ACTIONS, action_for, actions_of
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
+from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import key_events, remove_output
 

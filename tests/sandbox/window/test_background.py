@@ -7,11 +7,11 @@ import numpy as np
 import pygame
 import pytest
 
-from planner.results.files import save_results
-from planner.settings import Settings
-from sandbox.draw.theme import COLOURS
-from sandbox.window import analyst, job
-from sandbox.window.state import Dialog
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window import analyst, job
+from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, key_events, level_path
 

@@ -6,15 +6,15 @@ import random
 import numpy as np
 import pytest
 
-from engine.live.cast import Role
-from planner.settings import RunSettings
-from sandbox.cli.app import main
-from sandbox.draw.theme import COLOURS
-from sandbox.window import analyst
-from sandbox.window.actions import ACTIONS, actions_of
-from sandbox.window.modes import DirectorMode, PlaythroughMode
-from sandbox.window.modes.mode import Family
-from sandbox.window.state import Dialog
+from stealthlab.engine.horde.entities import Role
+from stealthlab.planner.settings import RunSettings
+from stealthlab.sandbox.cli.app import main
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window import analyst
+from stealthlab.sandbox.window.actions import ACTIONS, actions_of
+from stealthlab.sandbox.window.modes import DirectorMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import count_of, motion, remove_output, wheel
 

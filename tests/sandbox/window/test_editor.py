@@ -7,13 +7,13 @@ import pygame
 import pytest
 from PIL import Image
 
-import assets
-from engine.level.file import load_level
-from engine.playthrough import Outcome
-from planner.results.heat import Heat, HeatMaps
-from planner.run import analyze
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes import EditMode
+from stealthlab import assets
+from stealthlab.engine.level.file import load_level
+from stealthlab.engine.play.playthrough import Outcome
+from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.run import analyze
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes import EditMode
 from tests import scenes
 from tests.sandbox.driver import FEW, button, count_of, key_events, motion
 

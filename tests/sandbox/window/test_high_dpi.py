@@ -5,7 +5,7 @@ import os
 import pygame
 import pytest
 
-from sandbox.window.app import Window
+from stealthlab.sandbox.window.app import Window
 from tests import scenes
 
 

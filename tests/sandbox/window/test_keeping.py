@@ -9,13 +9,13 @@ from pathlib import Path
 import pygame
 import pytest
 
-import assets
-from engine.compiled import SOURCE_ROOT
-from engine.level.file import load_level
-from sandbox.editor.document import Document
-from sandbox.sources import open_source
-from sandbox.window import keeper
-from sandbox.window.state import Dialog
+from stealthlab import assets
+from stealthlab.engine.jit.kernels import SOURCE_ROOT
+from stealthlab.engine.level.file import load_level
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.sources import open_source
+from stealthlab.sandbox.window import keeper
+from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import key_events, level_path
 
@@ -165,9 +165,9 @@ def test_work_is_offered_to_one_window_at_a_time_and_leaves_nothing_once_discard
 
 EDITING = """
 import sys
-from engine.level.draft import Put
-from sandbox.editor.document import Document
-from sandbox.sources import open_source
+from stealthlab.engine.level.draft import Put
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.sources import open_source
 
 document = Document(open_source(sys.argv[1]))
 document.commit(document.draft.changed([Put(("name",), "Unsaved")]))

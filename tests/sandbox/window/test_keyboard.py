@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.level.file import load_level
-from sandbox.window.actions import action_for, actions_of
-from sandbox.window.keyboard import in_latin
-from sandbox.window.modes.mode import Family
+from stealthlab.engine.level.file import load_level
+from stealthlab.sandbox.window.actions import action_for, actions_of
+from stealthlab.sandbox.window.keyboard import in_latin
+from stealthlab.sandbox.window.modes.mode import Family
 from tests import scenes
 from tests.sandbox.driver import key_events, level_path
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from sandbox.window.actions import ACTIONS
+from stealthlab.sandbox.window.actions import ACTIONS
 from tests import scenes
 
 AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose

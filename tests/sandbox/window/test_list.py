@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.playthrough import Outcome
-from planner.results.heat import Heat
-from sandbox.window.listing import Deed
+from stealthlab.engine.play.playthrough import Outcome
+from stealthlab.planner.results.heat import Heat
+from stealthlab.sandbox.window.listing import Deed
 
 COLUMNS = (
     lambda run: run.search,

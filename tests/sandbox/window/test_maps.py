@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-import assets
-from sandbox.window import keeper
+from stealthlab import assets
+from stealthlab.sandbox.window import keeper
 
 
 @pytest.fixture

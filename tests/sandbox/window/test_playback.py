@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 import pytest
 
-from planner.results.heat import Heat
-from sandbox.draw.moment import moment_of
-from sandbox.draw.scene import Painter
-from sandbox.draw.theme import COLOURS
+from stealthlab.engine.play.replay import moment_of
+from stealthlab.planner.results.heat import Heat
+from stealthlab.sandbox.draw.scene import Painter
+from stealthlab.sandbox.draw.theme import COLOURS
 from tests.sandbox.driver import count_of, motion, wheel
 
 

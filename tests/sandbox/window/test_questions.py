@@ -6,17 +6,17 @@ import threading
 import numpy as np
 import pytest
 
-from engine.level.draft import Put
-from planner.proof.prove import prove
-from planner.search.styles import DESCRIPTIONS, STYLES
-from planner.settings import Settings
-from planner.studies.guards import Effect
-from planner.studies.measures import Figure
-from sandbox.draw.theme import COLOURS
-from sandbox.window import verdict
-from sandbox.window.modes import questions
-from sandbox.window.modes.questions import guards
-from sandbox.window.modes.questions.stealth import Showing
+from stealthlab.engine.level.draft import Put
+from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.guards import Effect
+from stealthlab.planner.studies.measures import Figure
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window import verdict
+from stealthlab.sandbox.window.modes import questions
+from stealthlab.sandbox.window.modes.questions import guards
+from stealthlab.sandbox.window.modes.questions.stealth import Showing
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, key_events
 
@@ -161,12 +161,12 @@ def test_guards_are_ranked_on_request_and_the_sealed_one_is_named(open_window, w
 
 
 def test_a_study_shows_its_progress_and_can_be_cancelled(open_window, words_in, monkeypatch):
-    def rank_for_ever(level, settings, crew):
-        crew.progress(1.5, 3)
+    def rank_for_ever(level, settings, options):
+        options.progress(1.5, 3)
         began.set()
-        while not crew.stop.is_set():
+        while not options.stop.is_set():
             threading.Event().wait(0.005)
-        return rank(level, settings, crew)
+        return rank(level, settings, options)
 
     began, rank = threading.Event(), guards.rank_guards
     monkeypatch.setattr(guards, "rank_guards", rank_for_ever)

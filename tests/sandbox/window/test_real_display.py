@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.theme import COLOURS
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, level_path
 
@@ -42,7 +42,7 @@ def test_the_command_opens_a_window_that_answers_keys(environment, tmp_path):
         return any(count_of(view, COLOURS.nearest) for view in views)
 
     script = shutil.which("stealthlab", path=Path(sys.executable).parent)
-    command = [*([script] if script else [sys.executable, "-m", "sandbox"]), level_path(tmp_path, scenes.outpost())]
+    command = [*([script] if script else [sys.executable, "-m", "stealthlab"]), level_path(tmp_path, scenes.outpost())]
     with subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as program:
         try:
             deadline = time.monotonic() + PATIENCE

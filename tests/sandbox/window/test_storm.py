@@ -8,15 +8,15 @@ import threading
 import pygame
 import pytest
 
-from planner.results.files import save_results
-from planner.settings import Settings
-from sandbox.window import job, keeper
-from sandbox.window.actions import ACTIONS, actions_of
-from sandbox.window.kept import KeptParts
-from sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
-from sandbox.window.modes.questions import QUESTIONS
-from sandbox.window.screen import draw_window, layout_of
-from sandbox.window.widgets import Ui
+from stealthlab.planner.results.files import save_results
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.window import job, keeper
+from stealthlab.sandbox.window.actions import ACTIONS, actions_of
+from stealthlab.sandbox.window.kept import KeptParts
+from stealthlab.sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.questions import QUESTIONS
+from stealthlab.sandbox.window.screen import draw_window, layout_of
+from stealthlab.sandbox.window.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from planner.search.edges import Fate
-from planner.search.tree import Kind
-from planner.settings import Settings
-from sandbox.draw.overlays.tree import SETTLING, node_places, settled_nodes
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes import PlaythroughMode
+from stealthlab.planner.search.edges import Fate
+from stealthlab.planner.search.tree import Kind
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.draw.overlays.tree import SETTLING, node_places, settled_nodes
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes import PlaythroughMode
 from tests import scenes
 from tests.sandbox.driver import count_of
 

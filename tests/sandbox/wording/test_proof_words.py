@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox.wording.proof import slacks_differ
+from stealthlab.sandbox.wording.proof import slacks_differ
 
 
 def slack(seconds, exact=True, unwatched=False):

@@ -1,10 +1,10 @@
 """A mode for each of the designer's questions. They share a button, and each is a page of the side panel."""
 
-from sandbox.window.modes.questions.change import ChangeMode
-from sandbox.window.modes.questions.guards import GuardsMode
-from sandbox.window.modes.questions.routes import RoutesMode
-from sandbox.window.modes.questions.stealth import StealthMode
-from sandbox.window.modes.questions.sweep import SweepMode
-from sandbox.window.modes.questions.tables import ChecksMode, StylesMode
+from stealthlab.sandbox.window.modes.questions.change import ChangeMode
+from stealthlab.sandbox.window.modes.questions.guards import GuardsMode
+from stealthlab.sandbox.window.modes.questions.routes import RoutesMode
+from stealthlab.sandbox.window.modes.questions.stealth import StealthMode
+from stealthlab.sandbox.window.modes.questions.sweep import SweepMode
+from stealthlab.sandbox.window.modes.questions.tables import ChecksMode, StylesMode
 
 QUESTIONS = (StealthMode, RoutesMode, StylesMode, GuardsMode, ChangeMode, ChecksMode, SweepMode)

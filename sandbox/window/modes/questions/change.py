@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from planner.studies.measures import MAPS
-from planner.studies.trials import Crew
-from sandbox.draw.scene import Scene
-from sandbox.window.analyst import Results
-from sandbox.window.baseline import Changed
-from sandbox.window.modes.questions.question import StudyMode
-from sandbox.wording.studies.figures import map_line
+from stealthlab.planner.studies.measures import MAPS
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.baseline import Changed
+from stealthlab.sandbox.window.modes.questions.question import StudyMode
+from stealthlab.sandbox.wording.studies.figures import map_line
 
 
 class ChangeMode(StudyMode[Changed]):
@@ -27,7 +27,7 @@ class ChangeMode(StudyMode[Changed]):
             return super().refusal
         return self.state.baseline.refusal and f"{self.state.baseline.refusal} Press A to play it."
 
-    def work(self, results: Results) -> Callable[[Crew], Changed] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Changed] | None:
         return partial(Changed, pair, with_proof=True) if (pair := self.state.baseline.pair) else None
 
     def choose(self, steps: int) -> None:

@@ -6,27 +6,27 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.level.model import Level
-from engine.rules.patrol import poses_at
-from planner.results.heat import Heat
-from planner.settings import Settings
-from planner.studies.guards import Removal, rank_guards
-from planner.studies.trials import Crew
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.ranking import RankingAnswer
-from sandbox.draw.scene import Scene
-from sandbox.window.analyst import Results
-from sandbox.window.baseline import maps_of
-from sandbox.window.modes.questions.question import StudyMode
-from sandbox.wording.studies.guards import removal_line
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.patrol import poses_at
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.guards import Removal, rank_guards
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.ranking import RankingAnswer
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.baseline import maps_of
+from stealthlab.sandbox.window.modes.questions.question import StudyMode
+from stealthlab.sandbox.wording.studies.guards import removal_line
 
 MOST_PHRASES = 6
 
 
 class Ranked:
-    def __init__(self, level: Level, settings: Settings, crew: Crew) -> None:
-        self.ranking = rank_guards(level, settings, crew)
+    def __init__(self, level: Level, settings: Settings, options: RunOptions) -> None:
+        self.ranking = rank_guards(level, settings, options)
         self.maps = [maps_of(removal.difference).get(Heat.MOVEMENT) for removal in self.ranking.removals]
         self.lines = [removal_line(removal, MOST_PHRASES).split("; ") for removal in self.ranking.removals]
 
@@ -34,7 +34,7 @@ class Ranked:
 class GuardsMode(StudyMode[Ranked]):
     title, asks = "Guards", "Which guards and packs matter?"
 
-    def work(self, results: Results) -> Callable[[Crew], Ranked] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Ranked] | None:
         level = self.state.level
         return partial(Ranked, level, self.state.settings) if level.enemies or level.health_packs else None
 

@@ -7,16 +7,16 @@ from typing import ClassVar, Generic
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.level.director_parts import is_directors_level
-from planner.studies.trials import Crew
-from sandbox.draw.camera import Pair
-from sandbox.draw.scene import Scene
-from sandbox.window.analyst import Results
-from sandbox.window.job import Job
-from sandbox.window.modes.mode import Family, Mode, Track
-from sandbox.window.modes.play import TimedMode
-from sandbox.window.study import Inquiry, Value
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.level.director_parts import is_directors_level
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.job import Job
+from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.play import TimedMode
+from stealthlab.sandbox.window.study import Inquiry, Value
 
 PICK_RADIUS = 14  # points
 DIRECTORS_LEVEL = (
@@ -92,7 +92,7 @@ class StudyMode(QuestionMode, Generic[Value]):
         self.inquiry = Inquiry[Value](self.state)
 
     @abstractmethod
-    def work(self, results: Results) -> Callable[[Crew], Value] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Value] | None:
         """None if it cannot be done yet."""
 
     @property

@@ -6,25 +6,25 @@ from functools import partial
 
 import numpy as np
 
-from engine.playthrough import Playthrough
-from planner.results.analysis import Analysis
-from planner.routes.routes import routes_of
-from planner.routes.summary import summarize_routes
-from planner.studies.trials import Crew
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.routes import RoutesAnswer
-from sandbox.draw.scene import Scene
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Track
-from sandbox.window.modes.play import health_track, risky_line
-from sandbox.window.modes.questions.question import StudyMode
-from sandbox.wording.routes import routes_line
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.routes.routes import routes_of
+from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Track
+from stealthlab.sandbox.window.modes.play import health_track, risky_line
+from stealthlab.sandbox.window.modes.questions.question import StudyMode
+from stealthlab.sandbox.wording.routes import routes_line
 
 STATIONS = np.linspace(0, 1, 600)  # shares of the way along a route, at which it can be clicked
 
 
 class Routed:
-    def __init__(self, analysis: Analysis, crew: Crew) -> None:
+    def __init__(self, analysis: Analysis, options: RunOptions) -> None:
         found = routes_of(analysis)
         self.routes, self.summary = found.routes, summarize_routes(found)
         self.answers = {chosen: RoutesAnswer(found, chosen) for chosen in (None, *range(len(found.routes)))}
@@ -37,7 +37,7 @@ class RoutesMode(StudyMode[Routed]):
     def inputs(self) -> object:
         return self.state.results
 
-    def work(self, results: Results) -> Callable[[Crew], Routed] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Routed] | None:
         return None if self.state.analyst.busy else partial(Routed, results.analysis)
 
     def work_out(self) -> None:

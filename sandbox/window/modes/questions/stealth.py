@@ -6,17 +6,17 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.playthrough import Playthrough
-from planner.proof.answers import Proof, Reason, TightPlace
-from planner.search.tree import Kind
-from sandbox.draw.camera import Pair
-from sandbox.draw.overlays.proof import ProofAnswer
-from sandbox.draw.overlays.tree import kind_marks
-from sandbox.draw.scene import Scene
-from sandbox.draw.theme import COLOURS, faded
-from sandbox.window.analyst import Results
-from sandbox.window.modes.mode import Mode, Track
-from sandbox.window.modes.questions.question import QuestionMode
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.proof.answers import Proof, Reason, TightPlace
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
+from stealthlab.sandbox.draw.overlays.tree import kind_marks
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.mode import Mode, Track
+from stealthlab.sandbox.window.modes.questions.question import QuestionMode
 
 WINDOW_BAND = faded(COLOURS.warning, 0.22)
 CURVE_POINTS = 400

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from engine.errors import InputError
-from planner.studies.sweep.axes import parse_set
-from planner.studies.sweep.run import Sweep, plan_sweep, sweep
-from planner.studies.trials import Crew
-from sandbox.draw.camera import Pair
-from sandbox.window.analyst import Results
-from sandbox.window.modes.questions.question import StudyMode
+from stealthlab.engine.errors import InputError
+from stealthlab.planner.studies.sweep.axes import parse_set
+from stealthlab.planner.studies.sweep.run import Sweep, plan_sweep, sweep
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.questions.question import StudyMode
 
 PLAYER_KEYS = ("speed", "health", "attack")
 ALARM_KEYS = ("range", "fov", "speed", "turn_speed")
@@ -70,7 +70,7 @@ class SweepMode(StudyMode[Sweep]):
     def inputs(self) -> object:
         return super().inputs, self.path, self.values
 
-    def work(self, results: Results) -> Callable[[Crew], Sweep] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Sweep] | None:
         try:
             plan = plan_sweep(self.state.level, dict([parse_set(f"{self.path}={self.values}")]))
         except InputError as error:

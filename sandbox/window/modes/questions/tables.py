@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from planner.results.summary import Summary
-from planner.search.styles import DEFAULT_STYLE, STYLES
-from planner.studies.check import Checked, check
-from planner.studies.styles import analyze_styles, summarize_styles
-from planner.studies.trials import Crew
-from sandbox.window.analyst import Results
-from sandbox.window.modes.questions.question import StudyMode
+from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.search.styles import DEFAULT_STYLE, STYLES
+from stealthlab.planner.studies.check import Checked, check
+from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.modes.questions.question import StudyMode
 
 
 class StylesMode(StudyMode[Summary]):
@@ -19,9 +19,9 @@ class StylesMode(StudyMode[Summary]):
     def inputs(self) -> object:
         return self.state.level, replace(self.state.settings, style=DEFAULT_STYLE)
 
-    def work(self, results: Results) -> Callable[[Crew], Summary]:
+    def work(self, results: Results) -> Callable[[RunOptions], Summary]:
         level, settings = self.state.level, self.state.settings
-        return lambda crew: summarize_styles(analyze_styles(level, settings, crew))
+        return lambda options: summarize_styles(analyze_styles(level, settings, options))
 
     def choose(self, steps: int) -> None:
         styles = list(STYLES)
@@ -34,6 +34,6 @@ class StylesMode(StudyMode[Summary]):
 class ChecksMode(StudyMode[Checked]):
     title, asks, on_request, shares_heat = "Checks", "Does the level hold to its [expect] table?", False, True
 
-    def work(self, results: Results) -> Callable[[Crew], Checked] | None:
+    def work(self, results: Results) -> Callable[[RunOptions], Checked] | None:
         level, settings = self.state.level, self.state.settings
-        return (lambda crew: check([level], settings, crew)[0]) if level.expect.stated else None
+        return (lambda options: check([level], settings, options)[0]) if level.expect.stated else None

@@ -5,20 +5,20 @@ from typing import Any
 
 from pygame import FRect
 
-from engine.level.director_parts import director_keys
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes import questions
-from sandbox.window.modes.questions.question import QuestionMode
-from sandbox.window.panels.questions.change_page import draw_change_page
-from sandbox.window.panels.questions.checks_page import draw_checks_page
-from sandbox.window.panels.questions.guards_page import draw_guards_page
-from sandbox.window.panels.questions.parts import footnote, say
-from sandbox.window.panels.questions.routes_page import draw_routes_page
-from sandbox.window.panels.questions.stealth_page import draw_stealth_page
-from sandbox.window.panels.questions.styles_page import draw_styles_page
-from sandbox.window.panels.questions.sweep_page import draw_sweep_page
-from sandbox.window.widgets import Ui, take
-from sandbox.wording.unplayed import NOT_PLAYED
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes import questions
+from stealthlab.sandbox.window.modes.questions.question import QuestionMode
+from stealthlab.sandbox.window.panels.questions.change_page import draw_change_page
+from stealthlab.sandbox.window.panels.questions.checks_page import draw_checks_page
+from stealthlab.sandbox.window.panels.questions.guards_page import draw_guards_page
+from stealthlab.sandbox.window.panels.questions.parts import footnote, say
+from stealthlab.sandbox.window.panels.questions.routes_page import draw_routes_page
+from stealthlab.sandbox.window.panels.questions.stealth_page import draw_stealth_page
+from stealthlab.sandbox.window.panels.questions.styles_page import draw_styles_page
+from stealthlab.sandbox.window.panels.questions.sweep_page import draw_sweep_page
+from stealthlab.sandbox.window.widgets import Ui, take
+from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
 
 PAGES: dict[type[QuestionMode], Callable[[Ui, FRect, Any], None]] = {
     questions.StealthMode: draw_stealth_page,

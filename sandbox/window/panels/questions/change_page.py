@@ -4,17 +4,17 @@ from functools import partial
 
 from pygame import FRect
 
-from engine.level.director_parts import differing_director_keys
-from planner.studies.measures import KILL_MIX, MAPS, Figure
-from sandbox.draw.theme import COLOURS
-from sandbox.window.baseline import Changed
-from sandbox.window.modes.questions import ChangeMode
-from sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import figure
-from sandbox.wording.heat import HEAT_WORDS
-from sandbox.wording.proof import slacks_differ
-from sandbox.wording.studies.figures import (
+from stealthlab.engine.level.director_parts import differing_director_keys
+from stealthlab.planner.studies.measures import KILL_MIX, MAPS, Figure
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.baseline import Changed
+from stealthlab.sandbox.window.modes.questions import ChangeMode
+from stealthlab.sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.proof import slacks_differ
+from stealthlab.sandbox.wording.studies.figures import (
     FIGURE_WORDS,
     change_cell,
     change_phrases,

@@ -2,12 +2,12 @@
 
 from pygame import FRect
 
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import ChecksMode
-from sandbox.window.panels.questions.parts import PROSE, draw_request, say
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import counted
-from sandbox.wording.studies.checks import expected_cell, found_cell
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import ChecksMode
+from stealthlab.sandbox.window.panels.questions.parts import PROSE, draw_request, say
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell
 
 EXAMPLE = '[expect]\nstealth = "possible"\nleast_slack = 0.5\nmedian_health_lost = [20, 60]'
 HOW = "Set them in the editor, in the inspector's expect rows while nothing is selected, or in the file:"

@@ -2,13 +2,21 @@
 
 from pygame import FRect
 
-from planner.studies.guards import Effect
-from sandbox.draw.overlays.ranking import badge_of
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import GuardsMode
-from sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, draw_request, footnote, say
-from sandbox.window.widgets import SMALL, Ui
-from sandbox.wording import counted, some_of
+from stealthlab.planner.studies.guards import Effect
+from stealthlab.sandbox.draw.overlays.ranking import badge_of
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import GuardsMode
+from stealthlab.sandbox.window.panels.questions.parts import (
+    PROSE,
+    choices,
+    draw_badge,
+    draw_headings,
+    draw_request,
+    footnote,
+    say,
+)
+from stealthlab.sandbox.window.widgets import SMALL, Ui
+from stealthlab.sandbox.wording import counted, some_of
 
 GUARD_ROW = 40  # points high
 IDLE = {Effect.NOTHING: "Changes nothing", Effect.NOISE: "Nothing beyond noise"}

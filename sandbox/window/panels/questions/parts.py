@@ -6,11 +6,11 @@ from typing import Any
 
 from pygame import FRect
 
-from sandbox.draw import sprites
-from sandbox.draw.theme import COLOURS, Colour
-from sandbox.window.modes.questions.question import QuestionMode, StudyMode
-from sandbox.window.panels.table import ROW, rows_in, scrolled
-from sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
+from stealthlab.sandbox.window.modes.questions.question import QuestionMode, StudyMode
+from stealthlab.sandbox.window.panels.table import ROW, rows_in, scrolled
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 
 PROSE = 12.5  # type size
 INSET = 6  # points, of a row's words from its edge

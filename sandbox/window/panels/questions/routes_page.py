@@ -2,10 +2,10 @@
 
 from pygame import FRect
 
-from sandbox.draw.overlays.routes import route_colour
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import RoutesMode
-from sandbox.window.panels.questions.parts import (
+from stealthlab.sandbox.draw.overlays.routes import route_colour
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import RoutesMode
+from stealthlab.sandbox.window.panels.questions.parts import (
     choices,
     draw_badge,
     draw_cells,
@@ -14,9 +14,9 @@ from sandbox.window.panels.questions.parts import (
     footnote,
     say,
 )
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import NOTHING
-from sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, variety_line
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import NOTHING
+from stealthlab.sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, variety_line
 
 HEADINGS = {"Share": 122, "Time": 180, "Risk": 234, "Unseen": 292}
 ROUTE_ROW = 27  # points high

@@ -2,13 +2,13 @@
 
 from pygame import FRect
 
-from planner.proof.answers import Reason
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions.stealth import Showing, StealthMode
-from sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, say
-from sandbox.window.panels.table import ROW
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording.proof import slack_line, tight_rows, verdict_detail
+from stealthlab.planner.proof.answers import Reason
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions.stealth import Showing, StealthMode
+from stealthlab.sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, say
+from stealthlab.sandbox.window.panels.table import ROW
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 
 SHOWING_TIPS = {
     Showing.SPREAD: "Where an unseen player can be, as time runs",

@@ -4,12 +4,12 @@ from functools import partial
 
 from pygame import FRect
 
-from planner.search.styles import DESCRIPTIONS
-from sandbox.draw.theme import COLOURS
-from sandbox.window.modes.questions import StylesMode
-from sandbox.window.panels.questions.parts import INSET, PROSE, draw_cells, draw_headings, draw_request
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording.studies.rows import STYLES_NOTE, style_rows
+from stealthlab.planner.search.styles import DESCRIPTIONS
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.modes.questions import StylesMode
+from stealthlab.sandbox.window.panels.questions.parts import INSET, PROSE, draw_cells, draw_headings, draw_request
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_rows
 
 HEADINGS = {"Found": 114, "Unseen": 168, "Kills": 208, "Lost": 248, "Time": 302}
 COLUMNS = ("Paths found", "Never seen", "Kills", "Health lost", "Time")  # of the full table, under those

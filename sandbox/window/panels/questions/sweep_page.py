@@ -5,13 +5,13 @@ import math
 import pygame
 from pygame import FRect
 
-from planner.studies.sweep.run import Sweep
-from sandbox.draw.canvas import new_surface
-from sandbox.draw.line_chart import draw_chart
-from sandbox.draw.theme import COLOURS
-from sandbox.export.studies.sweep import across_of, charts_of
-from sandbox.window.modes.questions import SweepMode
-from sandbox.window.panels.questions.parts import (
+from stealthlab.planner.studies.sweep.run import Sweep
+from stealthlab.sandbox.draw.canvas import new_surface
+from stealthlab.sandbox.draw.line_chart import draw_chart
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.export.studies.sweep import across_of, charts_of
+from stealthlab.sandbox.window.modes.questions import SweepMode
+from stealthlab.sandbox.window.panels.questions.parts import (
     INSET,
     PROSE,
     choices,
@@ -21,10 +21,10 @@ from sandbox.window.panels.questions.parts import (
     footnote,
     say,
 )
-from sandbox.window.panels.table import scrolled
-from sandbox.window.widgets import SMALL, Ui, take
-from sandbox.wording import figure
-from sandbox.wording.studies.rows import sweep_rows
+from stealthlab.sandbox.window.panels.table import scrolled
+from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.studies.rows import sweep_rows
 
 LABEL = 52  # points wide
 HEADINGS = {"Stealth": 132, "Unseen": 192, "Lost": 236, "Time": 292}

@@ -1,0 +1,86 @@
+"""What the Director's parts share: the figures, the latest snapshot, the orders and the log."""
+
+from collections import Counter
+from typing import Any, get_args
+
+import numpy as np
+
+from stealthlab.engine.arrays import Row
+from stealthlab.engine.director.messages import COMMONS, Infected, InfectedReport, Order, Remove, Snapshot, Spawn
+from stealthlab.engine.director.surroundings import Surroundings
+from stealthlab.engine.level.director import Difficulty
+from stealthlab.engine.nav.arena import Arena
+
+DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)
+DECIMALS = 3  # in the log
+Event = dict[str, Any]
+
+
+class Blackboard:
+    def __init__(self, arena: Arena, difficulty: str, random: np.random.Generator) -> None:
+        self.arena, self.figures, self.random = arena, arena.level.director, random
+        self.difficulty = DIFFICULTIES.index(difficulty)
+        self.around = Surroundings(arena, random)
+        self.spawn_gap = self.figures.spawn_gap * arena.scale
+        self.snapshot = Snapshot(0.0, ())
+        self.alive: Counter[Infected] = Counter()
+        self.orders: list[Order] = []
+        self.log: list[Event] = []
+        self._spawned = 0
+        self._placeless: set[str] = set()
+
+    @property
+    def now(self) -> float:
+        return self.snapshot.time
+
+    @property
+    def progress(self) -> float:
+        """The flow of the survivor who is furthest on."""
+        return float(self.around.flows.max(initial=0))
+
+    @property
+    def room_for_commons(self) -> int:
+        return self.figures.most_commons - sum(self.alive[kind] for kind in COMMONS)
+
+    def take(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.orders = snapshot, []
+        self.alive = Counter(infected.kind for infected in snapshot.infected)
+        self.around.update(snapshot.time, [survivor.at for survivor in snapshot.survivors])
+
+    def draw(self, span: tuple[float, float]) -> float:
+        """A timer, scaled to the level."""
+        return self.random.uniform(*span) * self.arena.scale
+
+    def draw_for_route(self, span: tuple[float, float]) -> float:
+        """A first wait or a distance along the route, which must fit however short that is."""
+        return self.random.uniform(*span) * self.arena.route_scale
+
+    def note(self, event: str, **details: Any) -> None:
+        self.log.append({"t": round(self.now, DECIMALS), "event": event, **details})
+
+    def spawn(self, kind: Infected, place: Row, **details: Any) -> None:
+        self._spawned += 1
+        self.alive[kind] += 1
+        self._placeless.discard(kind)
+        at = float(place["x"]), float(place["y"])
+        self.orders.append(Spawn(self._spawned, kind, at))
+        survivors = [rounded(survivor.at) for survivor in self.snapshot.survivors]
+        self.note("spawn", kind=kind.value, **whereabouts(place), survivors=survivors, **details)
+
+    def remove(self, infected: InfectedReport) -> None:
+        self.alive[infected.kind] -= 1
+        self.orders.append(Remove(infected.id))
+
+    def no_place_for(self, kind: Infected) -> None:
+        """Logged once for each wait."""
+        if kind not in self._placeless:
+            self._placeless.add(kind)
+            self.note("no_place", kind=kind.value, why=f"no place for the {kind}: nowhere valid is out of sight")
+
+
+def rounded(at: tuple[float, float]) -> list[float]:
+    return [round(float(at[0]), DECIMALS), round(float(at[1]), DECIMALS)]
+
+
+def whereabouts(place: Row) -> Event:
+    return {"at": rounded((place["x"], place["y"])), "flow": round(float(place["flow"]), 1)}

@@ -1,0 +1,1 @@
+"""The survivors and the infected under the Director, as bodies on pymunk."""

@@ -1,0 +1,219 @@
+"""How each of the infected behaves."""
+
+import math
+
+from stealthlab.engine.arrays import Row
+from stealthlab.engine.horde.entities import (
+    STEP,
+    TEAM,
+    TEAM_FIELD,
+    Entities,
+    Pose,
+    Role,
+    Stage,
+    What,
+    apart,
+    chance,
+    face,
+    head_for,
+    is_standing,
+    report,
+)  # fmt: skip
+from stealthlab.engine.horde.harm import kill_survivor, vomit_on, wound_survivor
+from stealthlab.engine.horde.steering import is_clear_walk, walk_to
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.random_numbers import random_pair
+
+ARM, TANK_ARM = 0.6, 1.3  # m of reach beyond touching
+SWING = 0.35  # s from coming into reach to the first blow
+SWAY, SWAY_RATE, SWAY_RANGE = 0.4, 1.8, 3.0  # radians, radians a second, and m beyond which commons weave
+GOLDEN_ANGLE = 2.4  # radians
+AMBLE = 0.4  # m/s
+NOTICE_RATE = 1.2  # a second, for a wanderer with a survivor in sight
+WIND_UP = 0.45  # s before a pounce, a lash, a vomit or a throw
+LEAP_SPEED, LEAP_TIME, LEAP_WAIT = 17.0, 0.9, 1.5  # m/s, s and s
+TONGUE_AIM, ROCK_AIM = 0.75, 0.5  # chances of a hit
+HOLD_INTERVAL = 1.0  # s between a holder's blows
+KNOCK_SPEED, KNOCK_TIME = 7.0, 0.6  # m/s and s, after a Tank's punch
+MAULING = 30.0  # damage of a Witch's blow to one who is down
+MAUL_INTERVAL = 0.5  # s
+UNSEEN, FALLEN = 10.0, 12.0  # m that each adds to a survivor's distance, when choosing whom to go for
+MARKED = -1000.0
+
+
+@outlined
+def act_as_infected(stage: Stage, entities: Entities, who: int) -> None:
+    me, now = entities.bodies[who], entities.clock[0].now
+    if me.reeling > now:
+        return
+    if me.pose == Pose.IDLE:
+        _idle(stage, entities, who)
+    elif me.pose == Pose.HOLDING:
+        _hold(stage, entities, who)
+    elif me.pose == Pose.LEAPING:
+        _leap(stage, entities, who)
+    elif me.pose == Pose.WINDING_UP:
+        if now >= me.until:
+            me.pose = Pose.ACTIVE
+            _unleash(stage, entities, who)
+    else:
+        me.wish_x = me.wish_y = 0.0
+        if me.role != Role.WITCH:
+            me.target = _prey(entities, who)
+        if me.target < 0 or entities.bodies[me.target].role != Role.SURVIVOR:
+            me.pose = Pose.IDLE if me.role == Role.WITCH else Pose.ACTIVE
+        elif _can_unleash(stage, entities, who):
+            me.pose, me.until = Pose.WINDING_UP, now + WIND_UP
+            face(me, entities.bodies[me.target])
+        else:
+            _close_in(stage, entities, who)
+
+
+@inlined
+def _idle(stage: Stage, entities: Entities, who: int) -> None:
+    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+    if me.role == Role.WITCH:
+        me.wish_x = me.wish_y = 0.0
+    elif now >= me.until:
+        turn, rest = random_pair(entities.clock)
+        me.facing, me.until = math.tau * turn, now + 2 + 4 * chance(entities)
+        me.wish_x, me.wish_y = AMBLE * round(rest) * math.cos(me.facing), AMBLE * round(rest) * math.sin(me.facing)
+    for survivor in range(TEAM):
+        gap = entities.gaps[survivor, who]
+        if me.role == Role.WITCH:
+            roused = gap <= figures.witch_crowding
+        else:
+            roused = gap < math.inf and entities.bodies[survivor].marked > now
+            roused = roused or (gap <= figures.common_idle_sight and chance(entities) < NOTICE_RATE * STEP / TEAM)
+        if roused:
+            me.pose, me.target = Pose.ACTIVE, survivor
+
+
+@inlined
+def _prey(entities: Entities, who: int) -> int:
+    me, best, chosen = entities.bodies[who], math.inf, -1
+    for survivor in range(TEAM):
+        body = entities.bodies[survivor]
+        cost = apart(me, body) + UNSEEN * (entities.gaps[survivor, who] == math.inf)
+        if me.role <= Role.MOB:
+            cost += MARKED * (body.marked > entities.clock[0].now)
+        else:
+            cost += FALLEN * (not is_standing(body))
+        if body.role == Role.SURVIVOR and cost < best:
+            best, chosen = cost, survivor
+    return chosen
+
+
+@inlined
+def _can_unleash(stage: Stage, entities: Entities, who: int) -> bool:
+    me, figures = entities.bodies[who], stage.figures[0]
+    prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
+    if me.recharged > entities.clock[0].now or gap == math.inf:
+        return False
+    if me.role == Role.HUNTER:
+        return gap <= figures.hunter_reach and is_standing(prey) and is_clear_walk(stage, me, prey.x, prey.y)
+    if me.role == Role.SMOKER:
+        return gap <= figures.smoker_reach and is_standing(prey)
+    if me.role == Role.BOOMER:
+        return gap <= figures.boomer_reach
+    return me.role == Role.TANK and gap > figures.tank_rock_gap
+
+
+@inlined
+def _unleash(stage: Stage, entities: Entities, who: int) -> None:
+    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+    prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
+    if me.role == Role.HUNTER:
+        me.pose, me.until, me.recharged = Pose.LEAPING, now + LEAP_TIME, now + LEAP_TIME + LEAP_WAIT
+    elif me.role == Role.SMOKER:
+        me.recharged = now + figures.smoker_miss_wait
+        if gap <= figures.smoker_reach and is_standing(prey) and chance(entities) < TONGUE_AIM:
+            _seize(entities, who)
+    elif me.role == Role.BOOMER:
+        me.recharged = now + figures.boomer_interval
+        vomit_on(stage, entities, who, figures.boomer_reach)
+    else:
+        me.recharged = now + figures.tank_rock_interval
+        report(entities, What.ROCK, who, me.target, 0.0)
+        if gap < math.inf and chance(entities) < ROCK_AIM:
+            wound_survivor(stage, entities, who, me.target, figures.tank_damage)
+
+
+@inlined
+def _seize(entities: Entities, who: int) -> None:
+    me, prey = entities.bodies[who], entities.bodies[entities.bodies[who].target]
+    me.pose, me.ready = Pose.HOLDING, entities.clock[0].now + HOLD_INTERVAL / 2
+    prey.held_by, prey.pose, prey.wish_x, prey.wish_y = who, Pose.ACTIVE, 0.0, 0.0
+    report(entities, What.SEIZED, who, me.target, float(me.role))
+
+
+@inlined
+def _leap(stage: Stage, entities: Entities, who: int) -> None:
+    me, prey = entities.bodies[who], entities.bodies[entities.bodies[who].target]
+    head_for(me, prey.x, prey.y, LEAP_SPEED)
+    if is_standing(prey) and entities.gaps[me.target, who] < math.inf and apart(me, prey) <= 2 * stage.radius + ARM:
+        _seize(entities, who)
+    elif entities.clock[0].now >= me.until or not is_standing(prey):
+        me.pose = Pose.ACTIVE
+
+
+@inlined
+def _hold(stage: Stage, entities: Entities, who: int) -> None:
+    """Until a teammate frees the victim, or the victim dies."""
+    me, prey, figures = entities.bodies[who], entities.bodies[entities.bodies[who].target], stage.figures[0]
+    me.wish_x = me.wish_y = prey.wish_x = prey.wish_y = 0.0
+    if apart(me, prey) > 2 * stage.radius + ARM:
+        if me.role == Role.SMOKER:
+            head_for(prey, me.x, me.y, figures.smoker_drag)
+        else:
+            head_for(me, prey.x, prey.y, figures.hunter_speed)
+    if entities.clock[0].now >= me.ready:
+        me.ready += HOLD_INTERVAL
+        damage = figures.smoker_damage if me.role == Role.SMOKER else figures.hunter_damage
+        wound_survivor(stage, entities, who, me.target, damage * HOLD_INTERVAL)
+
+
+@inlined
+def _speed_of(figures: Row, role: int) -> float:
+    speeds = figures.boomer_speed, figures.smoker_speed, figures.hunter_speed, figures.tank_speed, figures.witch_speed
+    return speeds[role - Role.BOOMER.value] if role > Role.MOB else figures.common_speed
+
+
+@inlined
+def _sway(me: Row, now: float) -> None:
+    """Each to its own beat, or a mob would run in single file."""
+    angle = SWAY * math.sin(SWAY_RATE * now + GOLDEN_ANGLE * me.id)
+    cos, sin = math.cos(angle), math.sin(angle)
+    me.wish_x, me.wish_y = me.wish_x * cos - me.wish_y * sin, me.wish_x * sin + me.wish_y * cos
+
+
+@inlined
+def _close_in(stage: Stage, entities: Entities, who: int) -> None:
+    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+    prey, in_sight = entities.bodies[me.target], entities.gaps[me.target, who] < math.inf
+    if me.role == Role.SMOKER and me.recharged > now:
+        return  # it hangs back until its tongue is ready
+    if not in_sight or apart(me, prey) > 2 * stage.radius + (TANK_ARM if me.role == Role.TANK else ARM):
+        walk_to(stage, me, prey.x, prey.y, entities.fields.marks[TEAM_FIELD], _speed_of(figures, me.role))
+        if me.role <= Role.MOB and apart(me, prey) > SWAY_RANGE:
+            _sway(me, now)
+        me.ready = max(me.ready, now + (0.0 if me.role >= Role.TANK else SWING))
+        return
+    face(me, prey)
+    head_for(me, prey.x, prey.y, _speed_of(figures, me.role) * (apart(me, prey) > 2 * stage.radius + ARM / 2))
+    if now < me.ready:
+        return
+    if me.role == Role.TANK:
+        me.ready, prey.reeling = now + figures.tank_interval, now + KNOCK_TIME
+        head_for(prey, me.x, me.y, -KNOCK_SPEED * is_standing(prey))
+        wound_survivor(stage, entities, who, me.target, figures.tank_damage)
+    elif me.role == Role.WITCH:
+        me.ready = now + MAUL_INTERVAL
+        wound_survivor(
+            stage, entities, who, me.target, MAULING if prey.pose == Pose.DOWN else prey.health + prey.temporary + 1
+        )
+        if stage.witch_kills and prey.role == Role.SURVIVOR:
+            kill_survivor(stage, entities, who, me.target)
+    else:
+        me.ready = now + figures.common_interval
+        wound_survivor(stage, entities, who, me.target, figures.common_damage)

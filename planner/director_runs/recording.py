@@ -1,0 +1,123 @@
+"""A run that is kept as it is played, so that any moment of it can be shown again.
+
+A copy of a pymunk space goes its own way, so going back reads the recording rather than the simulation.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, columns, stacked
+from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.bosses import Slot
+from stealthlab.engine.director.pacing import Phase
+from stealthlab.engine.horde.entities import HAPPENING, STEP
+from stealthlab.engine.horde.simulation import DIRECTOR_EVERY, Simulation
+from stealthlab.engine.nav.arena import Arena
+from stealthlab.planner.director_runs.tally import Tally
+
+# What is kept of each BODY and GEAR.
+FIGURE = columns(
+    x="f4",
+    y="f4",
+    facing="f4",
+    health="f4",
+    temporary="f4",
+    marked="f4",
+    role="i1",
+    pose="i1",
+    target="i2",
+    held_by="i2",
+)
+KIT = columns(gun="i1", downs="i1", kit="?", pills="?")
+ON_STEP = 1e-6  # steps within which a time counts as lying on one
+MEMORY = 3  # updates of the Director whose happenings a moment knows
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """How the Director saw things at one update."""
+
+    phase: Phase
+    intensity: tuple[float, ...]  # of each survivor
+    active: Array  # areas
+    visible: Array  # areas
+    wanderers: Array  # (areas,) counts
+    loot: Array  # (spots,) items
+    mob_due: float  # s
+    queued: int
+
+
+@dataclass(frozen=True, eq=False)
+class RunMoment:
+    arena: Arena
+    time: float
+    bodies: Array  # FIGURE
+    kits: Array  # KIT
+    outlook: Outlook
+    figures: Array  # (1,) the actors' figures at this difficulty
+    happenings: Array  # HAPPENING, of about the last second
+    slots: list[Slot]
+    first_visit: Array  # (areas,) s; it may lie in this moment's future
+
+
+class Recording:
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation, self.tally = simulation, Tally(simulation)
+        self._frames: list[tuple[Array, Array]] = []
+        self._outlooks: list[Outlook] = []
+        self._happenings: list[Array] = []
+        self._keep()
+
+    @property
+    def log(self) -> list[Event]:
+        return self.simulation.log
+
+    @property
+    def length(self) -> float:
+        """Seconds that can be shown: up to the Director's last update, when all that had happened was known."""
+        return (len(self._outlooks) - 1) * DIRECTOR_EVERY * STEP
+
+    def step(self) -> None:
+        self.tally.step()
+        self._keep()
+
+    def _keep(self) -> None:
+        entities, director = self.simulation.entities, self.simulation.director
+        bodies, kits = (
+            table[list(kept.names or ())].astype(kept)
+            for table, kept in ((entities.bodies, FIGURE), (entities.gear, KIT))
+        )
+        self._frames.append((bodies, kits))
+        if self.simulation.just_directed:
+            around, counts = director.blackboard.around, director.wanderers.counts.astype(np.int16)
+            if self._outlooks and np.array_equal(counts, self._outlooks[-1].wanderers):
+                counts = self._outlooks[-1].wanderers
+            intensity = tuple(director.intensity.of[survivor] for survivor in range(len(kits)))
+            seen = around.active, around.visible, counts, entities.loot["item"].astype(np.int8)
+            self._outlooks.append(
+                Outlook(director.pacing.phase, intensity, *seen, director.mobs.due, director.mobs.queued)
+            )
+            self._happenings.append(self.simulation.happenings)
+
+    def at(self, time: float) -> RunMoment:
+        frame, share = divmod(min(max(time, 0), self.length) / STEP + ON_STEP, 1)
+        (bodies, kits), update = self._frames[int(frame)], int(frame) // DIRECTOR_EVERY
+        bodies, after = bodies.copy(), self._frames[min(int(frame) + 1, len(self._frames) - 1)][0]
+        for axis in ("x", "y"):  # a body that a newcomer takes over jumps, and must not glide
+            moved = after[axis] - bodies[axis]
+            bodies[axis] += np.where(np.abs(moved) < 1, moved * share, 0)
+        recent = stacked(self._happenings[max(update + 2 - MEMORY, 0) : update + 2], HAPPENING)
+        simulation = self.simulation
+        slots, first_visit = simulation.director.bosses.slots, simulation.director.blackboard.around.first_visit
+        return RunMoment(
+            simulation.arena,
+            time,
+            bodies,
+            kits,
+            self._outlooks[update],
+            simulation.stage.figures,
+            recent[recent["time"] <= time],
+            slots,
+            first_visit,
+        )

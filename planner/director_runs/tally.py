@@ -1,0 +1,100 @@
+"""Watching one run, and keeping what the statistics need of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, columns, stacked
+from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.pacing import Phase
+from stealthlab.engine.horde.entities import HAPPENING, STEP, TEAM, What
+from stealthlab.engine.horde.physics import X, Y
+from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.planner.director_runs.heat import TICK, RunHeat
+from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
+
+PHASES = tuple(Phase)
+PULSE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director
+INTENSITY_STRETCHES = 50
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    events: list[Event]
+    ending: str
+    duration: float  # s
+    phase_seconds: Counter[str]
+    longest_lull: float  # s with no alerted enemy in sight, and no blow struck by anyone
+    intensity: Array  # (INTENSITY_STRETCHES,) the mean along the route; NaN where the team never was
+    heat: dict[RunHeat, Array]  # EVENTS
+
+
+class Tally:
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self._trail: list[Array] = []
+        self._pulses: list[tuple[float, float, float, int, bool]] = []
+        self._wounds: list[Array] = []
+        self._take_pulse()
+
+    def step(self) -> None:
+        simulation = self.simulation
+        simulation.step()
+        self._trail.append(simulation.physics.motion[:TEAM, X : Y + 1].copy())
+        if simulation.just_directed:
+            self._take_pulse()
+
+    def _take_pulse(self) -> None:
+        simulation, director, happenings = self.simulation, self.simulation.director, self.simulation.happenings
+        wounds = happenings[happenings["what"] <= What.DOWN]
+        fighting = director.intensity.threatened or len(wounds) > 0 or What.KILL in happenings["what"]
+        self._wounds.append(wounds)
+        phase = PHASES.index(director.pacing.phase)
+        self._pulses.append((simulation.time, director.intensity.team, director.blackboard.progress, phase, fighting))
+
+    @property
+    def pulses(self) -> Array:
+        return np.array(self._pulses, PULSE)
+
+    def heat(self) -> dict[RunHeat, Array]:
+        level = self.simulation.arena.level
+        shape, cell = grid_shape(level), level.grid.cell
+        trail = np.array(self._trail).reshape(-1, 2)
+        alive = np.flatnonzero(trail[:, 0] >= 0)
+        crossed, first = np.unique(cells_at(trail[alive, 0], trail[alive, 1], shape, cell), return_index=True)
+        wounds = stacked(self._wounds[:], HAPPENING)
+        hits, downs = (wounds[wounds["what"] == what] for what in (What.HIT, What.DOWN))
+        spawns = np.array([(e["t"], *e["at"]) for e in self.simulation.log if e["event"] == "spawn"]).reshape(-1, 3)
+        return {
+            RunHeat.MOVEMENT: events_at(alive[first] // TEAM * STEP, crossed, TICK),
+            RunHeat.DAMAGE: events_at(
+                hits["time"], cells_at(hits["x"], hits["y"], shape, cell), TICK, hits["amount"].round()
+            ),
+            RunHeat.DOWNS: events_at(downs["time"], cells_at(downs["x"], downs["y"], shape, cell), TICK),
+            RunHeat.SPAWNS: events_at(spawns[:, 0], cells_at(spawns[:, 1], spawns[:, 2], shape, cell), TICK),
+        }
+
+    def record(self) -> RunRecord:
+        simulation, pulses = self.simulation, self.pulses
+        spans = np.diff(pulses["time"])
+        seconds = np.bincount(pulses["phase"][:-1], spans, len(PHASES)).tolist()
+        fights = np.concatenate([[0], pulses["time"][pulses["fighting"]], [simulation.time]])
+        stretches = stretch_of(pulses["progress"], simulation.arena.length, INTENSITY_STRETCHES)
+        sums, counts = (np.bincount(stretches, weights, INTENSITY_STRETCHES) for weights in (pulses["intensity"], None))
+        visited = np.flatnonzero(counts)  # on a short route the team may cross a stretch between two pulses
+        intensity = np.interp(np.arange(INTENSITY_STRETCHES), visited, sums[visited] / counts[visited], right=np.nan)
+        return RunRecord(
+            simulation.log,
+            str(simulation.ending),
+            simulation.time,
+            Counter(dict(zip(map(str, PHASES), seconds, strict=True))),
+            float(np.diff(fights).max()),
+            intensity,
+            self.heat(),
+        )
+
+
+def stretch_of(flows: Array, length: float, stretches: int) -> Array:
+    """A dead end may have more flow than the exit, and counts as the last stretch."""
+    return np.clip(flows * stretches / max(length, 1), 0, stretches - 1).astype(int)

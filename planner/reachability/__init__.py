@@ -1,0 +1,1 @@
+"""Flooding sets of places through time, 64 places to a machine word."""

@@ -1,0 +1,69 @@
+"""The scout on a lifeline: a route with a place for every tick, by way of a random place and time that is on one."""
+
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.random_numbers import random_pair
+from stealthlab.planner.reachability.lattice import WORD, holds, place_of, source_of
+from stealthlab.planner.search.guide.reachable_sets import step_into
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.sampling import spots_under
+from stealthlab.planner.search.tree import Tree
+
+MOST_DRAWS = 24  # of a place and time, before the route is taken straight from the start
+LONGEST_HOP = 32  # ticks of walking; halved after each refusal, down to one, which is sure to be unseen
+
+
+@inlined
+def _draw_via(problem: Problem, tree: Tree) -> tuple[int, int, int]:
+    """A point, a tick, and the soonest deadline that can be met from there."""
+    lines, frame, spots = problem.lifelines, problem.lifelines.lattice.frame, problem.spots
+    latest = int(random_pair(tree.sampler)[0] * (len(lines.starts) - 1))
+    ticks = lines.starts[latest + 1] - lines.starts[latest]
+    spare = ticks * problem.world.tick - problem.shortest
+    in_reach = spots_under(spots, spare, tree.sampler[0].spots)
+    for _ in range(MOST_DRAWS):
+        which, when = random_pair(tree.sampler)
+        spot = spots[int(which * in_reach)]
+        tick = int((spot.earliest + when * (spare - spot.detour)) / problem.world.tick)
+        row, column = int((spot.y - frame.top) / frame.spacing + 0.5), int((spot.x - frame.left) / frame.spacing + 0.5)
+        bit = row * frame.words * WORD + column
+        if 0 <= tick < ticks and 0 <= bit < frame.rows * frame.words * WORD and holds(lines.onward[tick], bit):
+            for deadline in range(latest + 1):
+                at = lines.starts[deadline] + tick
+                if at < lines.starts[deadline + 1] and holds(lines.homeward[at], bit):
+                    return bit, tick, deadline
+    return frame.start, 0, latest
+
+
+@outlined
+def trace_lifeline(problem: Problem, tree: Tree) -> int:
+    """Fill the scout's route with a point for each tick, and return how many. It waits wherever it can."""
+    lines, lattice, route = problem.lifelines, problem.lifelines.lattice, tree.route
+    via, tick, deadline = _draw_via(problem, tree)
+    bit, move, route[tick].waypoint = via, 0, via
+    for earlier in range(tick - 1, -1, -1):
+        move = step_into(lattice, lines.onward[earlier], bit, move)
+        bit = route[earlier].waypoint = source_of(lattice.moves[move], bit)
+    homeward = lines.homeward[lines.starts[deadline] : lines.starts[deadline + 1]]
+    bit, move = via, 0
+    while tick + 1 < len(homeward):
+        move = step_into(lattice, homeward[tick + 1], bit, move)
+        if move < 0:
+            break
+        tick += 1
+        bit = route[tick].waypoint = source_of(lattice.moves[move], bit)
+    return tick + 1
+
+
+@inlined
+def lifeline_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
+    """The end of the wait that comes next, or of a hop."""
+    scout, route = tree.scout[0], tree.route
+    aim = min(scout.step + 1, scout.length - 1)
+    waits, most = route[aim].waypoint == route[scout.step].waypoint, scout.step + (LONGEST_HOP >> scout.refusals)
+    while (
+        aim + 1 < scout.length and (route[aim + 1].waypoint == route[aim].waypoint) == waits and (waits or aim < most)
+    ):
+        aim += 1
+    scout.aim = aim
+    x, y = place_of(problem.lifelines.lattice.frame, route[aim].waypoint)
+    return x, y, aim

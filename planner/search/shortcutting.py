@@ -1,0 +1,246 @@
+"""Cutting a playthrough's needless corners and waits.
+
+The way is written down as a plan of legs, and walked again from the root. At each stop, ever shorter stretches ahead
+are pulled taut. The time saved brings the rest forward, or failing that is spent waiting, after the stretch or before
+it. A change stands only if the rest of the plan, played by the rules, ends no worse. So the result is itself a branch
+of the tree, with its fights worked out anew.
+"""
+
+import math
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.tolerances import INSTANT
+from stealthlab.planner.grid.sight import Leg, first_sighting, place_on
+from stealthlab.planner.search.edges import (
+    Fate,
+    add_fight,
+    add_leg,
+    cost_of,
+    first_tick_from,
+    take_pack,
+    ticks_to_walk,
+    will_fight,
+)
+from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.string_pulling import STRAIGHT, pull_taut
+from stealthlab.planner.search.tree import Kind, Tree, add_node, has_room
+
+LEAST_SAVING = 0.02  # m, for a change that saves no time
+FAILED = -1
+NO_PACK, NO_WAIT, ONE_TICK = np.array([-1, 0, 1])  # as literals, each would compile its callee anew
+
+
+@inlined
+def _write_plan(tree: Tree, last: int) -> int:
+    """Into the end of `tree.plan`, with waits in a row as one. Returns where it begins."""
+    first, node = len(tree.plan), tree.nodes[last]
+    while node.parent >= 0:
+        before = tree.nodes[node.parent]
+        if node.kind != Kind.POST_COMBAT and node.tick > before.tick:
+            ticks = int(node.tick) - int(before.tick)
+            later = tree.plan[min(first, len(tree.plan) - 1)]
+            if (
+                node.kind == Kind.WAIT
+                and first < len(tree.plan)
+                and later.pack < 0
+                and later.x == node.x
+                and later.y == node.y
+            ):
+                later.ticks += ticks
+            else:
+                first -= 1
+                leg = tree.plan[first]
+                leg.bend_x, leg.bend_y = STRAIGHT
+                leg.x, leg.y, leg.ticks, leg.pack = node.x, node.y, ticks, node.detail if node.kind == Kind.PACK else -1
+        node = before
+    return first
+
+
+@outlined
+def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int, pack: int) -> int:
+    """Add the nodes of one leg, which goes on after any fight on it. Returns the last, or FAILED."""
+    due = int(tree.nodes[at].tick) + ticks
+    while True:
+        if not has_room(tree):
+            tree.counts[0].cramped = True
+            return FAILED
+        node = tree.nodes[at]
+        arrival = max(due, first_tick_from(node.tick, ticks_to_walk(problem, length(x - node.x, y - node.y))))
+        if arrival >= problem.world.poses.shape[1]:
+            return FAILED
+        leg = Leg(node.x, node.y, node.tick, x, y, arrival)
+        seen_at, seen_by = first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)
+        if seen_by < 0:
+            at = add_leg(tree, at, leg)
+            if pack >= 0:
+                take_pack(problem, tree, at, pack)
+            return at
+        place, last_place = place_on(leg, seen_at), place_on(leg, seen_at - 1)
+        if not will_fight(problem, node) or add_fight(problem, tree, at, seen_at, place, last_place) != Fate.WON:
+            return FAILED
+        at = tree.counts[0].nodes - 1
+        if place[0] == x and place[1] == y and tree.nodes[at].tick >= due and pack < 0:
+            return at
+
+
+@outlined
+def _turn(problem: Problem, tree: Tree, at: int, leg: Row) -> int:
+    """Add the nodes of a leg with a bend. Enemies look only at its ends, so it is seen just when a straight one is."""
+    node = tree.nodes[at]
+    first, second = length(leg.bend_x - node.x, leg.bend_y - node.y), length(leg.x - leg.bend_x, leg.y - leg.bend_y)
+    chord = Leg(node.x, node.y, node.tick, leg.x, leg.y, int(node.tick) + 1)
+    tree.counts[0].cramped |= not has_room(tree)
+    if (
+        has_room(tree)
+        and first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == chord.tick1
+        and chord.tick1 < problem.world.poses.shape[1]
+        and first_sighting(problem.world, problem.sight, tree.living[node.roster], chord)[1] < 0
+    ):
+        if second:
+            passing = node.tick + (chord.tick1 - node.tick) * first / (first + second)
+            at = add_node(tree, at, Kind.MOVE, leg.bend_x, leg.bend_y, passing)
+        at = add_leg(tree, at, chord)
+        if leg.pack >= 0:
+            take_pack(problem, tree, at, leg.pack)
+        return at
+    at = _walk(problem, tree, at, leg.bend_x, leg.bend_y, ONE_TICK, NO_PACK)
+    return at if at == FAILED else _walk(problem, tree, at, leg.x, leg.y, ONE_TICK, leg.pack)
+
+
+@outlined
+def _follow(problem: Problem, tree: Tree, at: int, before: int, legs: Array, after: int) -> int:
+    """Add a wait, some legs and another wait."""
+    for step in range(-1 if before else 0, len(legs) + (after > 0)):
+        if at == FAILED:
+            break
+        node = tree.nodes[at]
+        if 0 <= step < len(legs) and not math.isnan(legs[step].bend_x):
+            at = _turn(problem, tree, at, legs[step])
+            continue
+        if 0 <= step < len(legs):
+            x, y, ticks, pack = legs[step].x, legs[step].y, legs[step].ticks, legs[step].pack
+        else:
+            x, y, ticks, pack = node.x, node.y, before if step < 0 else after, -1
+        at = _walk(problem, tree, at, x, y, ticks, pack)
+    return at
+
+
+@inlined
+def _mark(tree: Tree) -> tuple[int, int, int, int]:
+    counts = tree.counts[0]
+    return counts.nodes, counts.rosters, counts.bouts, counts.dead
+
+
+@inlined
+def _undo(tree: Tree, mark: tuple[int, int, int, int]) -> None:
+    counts = tree.counts[0]
+    counts.nodes, counts.rosters, counts.bouts, counts.dead = mark
+
+
+@outlined
+def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, after: int, rest: Array) -> bool:
+    """Whether the plan ends no worse with these in place of all up to `rest[0]`. If so, its records follow."""
+    counts, mark, origin, joint = tree.counts[0], _mark(tree), tree.nodes[start], rest[0]
+    at = _follow(problem, tree, start, before, legs, after)
+    if at != FAILED and tree.nodes[at].tick == joint.tick and tree.nodes[at].kills == joint.kills == origin.kills:
+        _undo(tree, mark)
+        return True  # back on the old schedule, with no fight on either way
+    for step in range(len(rest)):
+        leg = rest[step]
+        if step and at != FAILED:
+            at = _walk(problem, tree, at, leg.x, leg.y, leg.ticks, leg.pack)
+        if at == FAILED or (problem.style.kill_worth > 0 and tree.nodes[at].kills < leg.kills):
+            at = FAILED
+            break
+        leg.trial_tick, leg.trial_kills = tree.nodes[at].tick, tree.nodes[at].kills
+    holds = at != FAILED and cost_of(problem, tree.nodes[at]) <= counts.plan_cost + INSTANT
+    if holds:
+        counts.plan_cost = cost_of(problem, tree.nodes[at])
+        for leg in rest:
+            leg.tick, leg.kills = leg.trial_tick, leg.trial_kills
+    _undo(tree, mark)
+    return holds
+
+
+@inlined
+def _size_of(node: Row, legs: Array) -> tuple[int, float]:
+    """Ticks and metres."""
+    x, y, ticks, metres = node.x, node.y, 0, 0.0
+    for leg in legs:
+        x, y, ticks, metres = leg.x, leg.y, ticks + leg.ticks, metres + length(leg.x - x, leg.y - y)
+    return ticks, metres
+
+
+@inlined
+def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tuple[int, int, int]:
+    """The wait before, the number of taut legs and the wait after that can stand for some legs. -1 legs if none can."""
+    node, stretch, rest = tree.nodes[at], tree.plan[first : last + 1], tree.plan[last:]
+    count = pull_taut(problem, (node.x, node.y), stretch, len(rest) == 1, tree.taut)
+    legs = tree.taut[: max(count, 0)]
+    (old_ticks, old_metres), (ticks, metres) = _size_of(node, stretch), _size_of(node, legs)
+    saved, shorter = old_ticks - ticks, metres < old_metres - LEAST_SAVING
+    if count < 0 or saved < 0 or not (saved or shorter):
+        return 0, -1, 0
+    if _holds(problem, tree, at, NO_WAIT, legs, NO_WAIT, rest):
+        return 0, count, 0
+    if (
+        saved
+        and shorter
+        and len(rest) > 1
+        and rest[0].pack < 0
+        and _holds(problem, tree, at, NO_WAIT, legs, saved, rest)
+    ):
+        return 0, count, saved
+    if not (saved and (shorter or first == last) and _holds(problem, tree, at, saved, legs, NO_WAIT, rest)):
+        return 0, -1, 0
+    too_short = 0
+    for _ in range(problem.style.tidiness):
+        wait = (too_short + saved) // 2
+        if wait > too_short and _holds(problem, tree, at, wait, legs, NO_WAIT, rest):
+            saved = wait
+        else:
+            too_short = wait
+    return saved, count, 0
+
+
+@outlined
+def tidy(problem: Problem, tree: Tree, found: int) -> int:
+    """Add a tidier branch than the one that ends at a node, and return its end. If the tree is `cramped`, add none."""
+    plan, counts, mark = tree.plan, tree.counts[0], _mark(tree)
+    first, at = _write_plan(tree, found), tree.scout[0].origin
+    counts.cramped, counts.plan_cost = False, math.inf
+    for leg in plan[first:]:
+        leg.tick, leg.kills = -1, 0
+    if first == len(plan) or not _holds(problem, tree, at, NO_WAIT, plan[first : first + 1], NO_WAIT, plan[first:]):
+        return found
+    while first < len(plan) and at != FAILED:
+        last = first
+        while last + 1 < min(len(plan), first + problem.style.foresight) and plan[last].pack < 0:
+            last += 1
+        before, count, after = _improve(problem, tree, at, first, last)
+        while count < 0 and last > first:
+            last = first + (last - first) // 2
+            before, count, after = _improve(problem, tree, at, first, last)
+        legs = tree.taut[:count] if count >= 0 else plan[first : first + 1]
+        # A last wait or leg stays in the plan, to be cut again with what follows.
+        if last > first and after:
+            plan[last].ticks, first, after = after, last, 0
+        elif (
+            last > first and count > 0 and last + 1 < len(plan) and plan[last].pack < 0 and math.isnan(legs[-1].bend_x)
+        ):
+            plan[last].ticks, first, legs = legs[count - 1].ticks, last, legs[: count - 1]
+        else:
+            first = last + 1
+        at = _follow(problem, tree, at, before, legs, after)
+    if (
+        at == FAILED
+        or counts.cramped
+        or cost_of(problem, tree.nodes[at]) > cost_of(problem, tree.nodes[found]) + INSTANT
+    ):
+        _undo(tree, mark)
+        return found
+    return at

@@ -1,1 +1,0 @@
-"""Sweeping sets of places through time, 64 places to a machine word."""

@@ -1,0 +1,1 @@
+"""Playtest a stealth or combat level before any person does."""
