@@ -18,8 +18,14 @@ import numba
 import numpy as np
 
 from stealthlab.engine.geometry.sliding import is_screened
-from stealthlab.engine.jit.cache import SUFFIX, KernelCache, read_checked, write_checked
-from stealthlab.engine.jit.kernels import CACHE_FOLDER, CACHE_VARIABLE
+from stealthlab.engine.jit.cache import (
+    CACHE_FOLDER,
+    CACHE_VARIABLE,
+    SOURCE_HASH,
+    KernelCache,
+    read_checked,
+    write_checked,
+)
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.results.analysis import Analysis
@@ -49,7 +55,7 @@ _settled: set[Path] = set()  # the indexes that this process has checked, or has
 
 def _index(kernels: str) -> Path:
     """Lists the cache's files, once they hold the whole set."""
-    return CACHE_FOLDER / f"{kernels}-ready"
+    return CACHE_FOLDER / f"{kernels}-{SOURCE_HASH}.ready"
 
 
 def is_cached(kernels: Kernels) -> bool:
@@ -183,10 +189,11 @@ def _load_drawing_kernels() -> None:
 
 
 def _delete_old_caches() -> None:
-    for folder in set(CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16)) - {CACHE_FOLDER}:
+    others = set(CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16)) - {CACHE_FOLDER}
+    for path in (*others, *CACHE_FOLDER.glob("*")):
         with suppress(OSError):
-            if time.time() - folder.stat().st_mtime > UNUSED_FOR:
-                shutil.rmtree(folder)
+            if time.time() - path.stat().st_mtime > UNUSED_FOR:
+                shutil.rmtree(path) if path in others else path.unlink()
 
 
 def _fill_cache(part: str) -> None:
@@ -198,7 +205,7 @@ def _fill_cache(part: str) -> None:
     with suppress(OSError):
         _delete_old_caches()  # first, since the disk may be full of them
     (load_all_kernels if part == Kernels.SEARCH else load_director_kernels)()
-    sound = [path.name for path in CACHE_FOLDER.glob(f"*{SUFFIX}") if read_checked(path)]
+    sound = [path.name for path in KernelCache.used if read_checked(path)]
     write_checked(_index(part), "\n".join(sound).encode())
 
 

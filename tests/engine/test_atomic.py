@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from stealthlab.engine.atomic import ABANDONED_AFTER, replace_file, temporary_path
-from stealthlab.engine.jit.kernels import SOURCE_ROOT
+from stealthlab.engine.jit.cache import SOURCE_ROOT
 
 
 def test_the_product_does_not_use_tempfile():

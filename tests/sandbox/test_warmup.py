@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from stealthlab.engine.jit.cache import read_checked
-from stealthlab.engine.jit.kernels import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT
+from stealthlab.engine.jit.cache import CACHE_FOLDER, CACHE_VARIABLE, SOURCE_ROOT, read_checked
 from stealthlab.sandbox import warmup
 from stealthlab.sandbox.cli.feedback import compile_if_cold
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 
-from stealthlab.engine.jit.kernels import CACHE_VARIABLE
+from stealthlab.engine.jit.cache import CACHE_VARIABLE
 from stealthlab.engine.level.file import load_level
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.results.heat import Heat, HeatMaps

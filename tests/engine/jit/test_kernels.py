@@ -1,13 +1,14 @@
 """The kernel cache cannot go stale, and stops nothing when it is damaged or cannot be written."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from stealthlab.engine.jit.kernels import CACHE_VARIABLE, KERNEL_SOURCES, SOURCE_ROOT, source_hash
+from stealthlab.engine.jit.cache import CACHE_VARIABLE, KERNEL_SOURCES, SOURCE_ROOT
 
 KERNEL = """
 from stealthlab.engine.jit.kernels import kernel
@@ -44,12 +45,17 @@ def call_kernel(sources, cache, script=CALL):
     return done.stdout.decode().strip()
 
 
-def test_the_hash_follows_every_source_file(sources):
-    paths, hashes = list(sources.glob("*/**/*.py")), {source_hash(sources), source_hash(sources)}
-    for path in paths:
-        rewrite(path, path.read_bytes() + b"\n")
-        hashes.add(source_hash(sources))
-    assert len(hashes) == len(paths) + 1
+def test_an_edit_recompiles_a_kernel_only_if_its_module_can_reach_the_file(sources):
+    call_kernel(sources, sources / "cache")
+    for name, hits in (("planner/run.py", 1), ("engine/atomic.py", 0), ("engine/sample.py", 0)):
+        rewrite(sources / name, (sources / name).read_bytes() + b"\n")
+        assert call_kernel(sources, sources / "cache") == f"0.25 {hits}", name
+
+
+def test_kernel_sources_import_each_other_only_in_the_form_that_the_cache_follows():
+    paths = [path for pattern in KERNEL_SOURCES for path in SOURCE_ROOT.glob(pattern)]
+    other_forms = re.compile(r"^(import stealthlab|from \.|from stealthlab import)", re.MULTILINE)
+    assert [path for path in paths if other_forms.search(path.read_text("utf-8"))] == []
 
 
 def test_every_file_with_a_kernel_is_hashed():

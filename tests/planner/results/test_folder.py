@@ -12,7 +12,7 @@ import locket
 import pytest
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.jit.kernels import SOURCE_ROOT
+from stealthlab.engine.jit.cache import SOURCE_ROOT
 from stealthlab.planner.results.folder import MANIFEST, Contents, check_folder, write_folder, write_folders
 from stealthlab.planner.results.staging import staging_in
 

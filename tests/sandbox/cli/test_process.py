@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from stealthlab.engine.jit.kernels import CACHE_VARIABLE
+from stealthlab.engine.jit.cache import CACHE_VARIABLE
 from tests import scenes
 
 PATIENCE = 120  # s before a process counts as hung

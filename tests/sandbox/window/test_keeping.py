@@ -10,7 +10,7 @@ import pygame
 import pytest
 
 from stealthlab import assets
-from stealthlab.engine.jit.kernels import SOURCE_ROOT
+from stealthlab.engine.jit.cache import SOURCE_ROOT
 from stealthlab.engine.level.file import load_level
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import open_source
