@@ -1,7 +1,7 @@
 """A course: the straight legs of an unseen route, which can be run early or late and checked exactly."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -50,11 +50,18 @@ class Course:
     @cached_property
     def departures(self) -> tuple[int, int, bool]:
         """The unbroken run of safe departures round this one: the first, the last, and whether the horizon ends it."""
+        return self._run_of_departures(search=False)
+
+    def at_its_roomiest(self) -> "Course":
+        """Setting out in the longest run of safe departures that there is."""
+        return replace(self, departure=self._run_of_departures(search=True)[0])
+
+    def _run_of_departures(self, search: bool) -> tuple[int, int, bool]:
         world, looks = self.occupancy.world, [self.looks(phase) for phase in range(PHASES)]
         latest = self.departure + int((world.horizon - self.duration + INSTANT) / world.tick * PHASES)
         everyone, starts = np.ones(len(world.enemies), bool), starts_of([*map(len, looks)])
         sight = self.occupancy.sight
-        first, last = _safe_departures(world, sight, everyone, np.vstack(looks), starts, self.departure, latest)
+        first, last = _safe_departures(world, sight, everyone, np.vstack(looks), starts, self.departure, latest, search)
         return first, last, last == latest
 
     @property
@@ -149,16 +156,21 @@ def _is_safe(world: World, sight: Sight, living: Array, looks: Array, starts: Ar
 
 @kernel
 def _safe_departures(
-    world: World, sight: Sight, living: Array, looks: Array, starts: Array, known: int, latest: int
+    world: World, sight: Sight, living: Array, looks: Array, starts: Array, known: int, latest: int, search: bool
 ) -> tuple[int, int]:
-    """`looks` holds those of each phase in turn."""
+    """The run round a known departure; or with `search`, the longest. `looks` holds those of each phase in turn."""
     x, y = looks[0, X], looks[0, Y]
     if known // PHASES < latest // PHASES:
         waiting = Leg(x, y, float(known // PHASES), x, y, latest // PHASES)
         latest = min(latest, first_sighting(world, sight, living, waiting)[0] * PHASES - 1)
-    first = last = known
-    while first > 0 and _is_safe(world, sight, living, looks, starts, first - 1):
-        first -= 1
-    while last < latest and _is_safe(world, sight, living, looks, starts, last + 1):
-        last += 1
-    return first, last
+    best, tried = (known, known), 0 if search else known
+    while tried <= (latest if search else known):
+        first = last = tried
+        if tried == known or _is_safe(world, sight, living, looks, starts, tried):
+            while first > 0 and _is_safe(world, sight, living, looks, starts, first - 1):
+                first -= 1
+            while last < latest and _is_safe(world, sight, living, looks, starts, last + 1):
+                last += 1
+            best = (first, last) if last - first > best[1] - best[0] else best
+        tried = last + PHASES
+    return best

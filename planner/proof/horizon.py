@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy_of
 from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.unwatched import unwatched_course
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.styles import STYLES
 
@@ -25,8 +26,9 @@ def horizon_needed(prover: Prover) -> float:
     bound = prover.outer_flood(prover.outer_steps[0], prover.everyone)
     if bound.is_closed or bound.gave_up:
         return horizon
-    # A way that is too narrow for the inner flood may still be found, by finer ones, within about this time.
-    arrival = prover.inner_arrival() or OUTER_SPEED * bound.closed_until
+    if (arrival := prover.inner_arrival()) is None:  # any way is too narrow for it, but finer floods may find one
+        unwatched = unwatched_course(occupancy)
+        arrival = unwatched.duration if unwatched else OUTER_SPEED * bound.closed_until
     return max(horizon, float(math.ceil(ROOM * arrival / HORIZON_STEP) * HORIZON_STEP))
 
 

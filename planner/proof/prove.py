@@ -16,6 +16,7 @@ from stealthlab.planner.proof.doubt import doubt_of
 from stealthlab.planner.proof.horizon import with_horizon_needed
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.slack import slack_of
+from stealthlab.planner.proof.unwatched import unwatched_course
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.search.batch import Stop
 
@@ -55,6 +56,8 @@ def proof_by(prover: Prover, with_slack: bool, known: Iterable[Playthrough] = ()
     courses = list(decision.courses)
     if decision.places is not None:
         courses = [course_through(occupancy, decision.places, 0), *prover.hurried()]
+    if not courses and (course := unwatched_course(occupancy)) and course.duration <= occupancy.world.horizon:
+        courses = [course]
     given = [course_of(occupancy, run) for run in known]
     if not (courses or given):
         return Proof(occupancy, Stealth.UNDECIDED, front=decision.front, doubt=doubt_of(occupancy, decision))

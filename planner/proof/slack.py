@@ -3,7 +3,7 @@
 A route that is unseen for every departure over some stretch of time can be run early or late by half of that.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -30,12 +30,14 @@ LEAST_APART = 3.0  # m between the places named; or the range of the enemy, betw
 _lag_of = attrgetter("lag")
 
 
-def slack_of(prover: Prover, known: Iterable[Course]) -> tuple[Slack, Course]:
+def slack_of(prover: Prover, known: Sequence[Course]) -> tuple[Slack, Course]:
     """And its route at the first safe departure."""
     best, exhaustive = max(known, key=_lag_of), True
     course = best if _is_unwatched(best) else unwatched_course(prover.occupancy)
-    if course is None:
+    if course is None or course.duration > course.occupancy.world.horizon:
         course, exhaustive = _roomiest(prover, best)
+    if not exhaustive:  # each way that is known may have a roomier time than the one at which it was found
+        course = max(course, *(way.at_its_roomiest() for way in known), key=_lag_of)
     first, last, to_the_horizon = course.departures
     middle, soonest = (replace(course, departure=departure) for departure in ((first + last) // 2, first))
     seconds = (middle.departure - first) / PHASES * course.occupancy.world.tick
@@ -47,8 +49,8 @@ def slack_of(prover: Prover, known: Iterable[Course]) -> tuple[Slack, Course]:
 
 
 def _is_unwatched(course: Course) -> bool:
-    first, last, to_the_horizon = course.departures
-    return first == 0 and to_the_horizon and not _tight_places(replace(course, departure=last // 2))
+    first, _, to_the_horizon = course.departures
+    return first == 0 and to_the_horizon and (_windows(course, from_the_start=True)[1]["enemy"] < 0).all()
 
 
 def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
@@ -91,13 +93,19 @@ def _most_lag(flood: InnerFlood, safe: int) -> tuple[Array | None, int]:
     return found, safe
 
 
-def _tight_places(course: Course) -> tuple[TightPlace, ...]:
+def _windows(course: Course, from_the_start: bool = False) -> tuple[Array, Array]:
+    """Rows of x, y and tick along the course, and the WINDOW of each: as the course passes it, or as play begins."""
     world, stops = course.occupancy.world, course.stops
     times = np.linspace(0, stops[-1, TICK], int(stops[-1, TICK] * PLACES_PER_TICK) + 1)
-    ticks = times + course.departure / PHASES
+    ticks = (times + course.departure / PHASES) * (not from_the_start)
     passing = np.column_stack([*(np.interp(times, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks])
     windows = np.empty(len(passing), WINDOW)
     _measure(world, course.occupancy.sight, np.ones(len(world.enemies), bool), passing, windows)
+    return passing, windows
+
+
+def _tight_places(course: Course) -> tuple[TightPlace, ...]:
+    world, (passing, windows) = course.occupancy.world, _windows(course)
     places: list[TightPlace] = []
     closed = np.flatnonzero(windows["enemy"] >= 0)
     for index in closed[np.argsort((windows["closes"] - windows["opens"])[closed], kind="stable")].tolist():

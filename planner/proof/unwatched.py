@@ -15,7 +15,7 @@ from stealthlab.planner.proof.course import Course
 
 
 def unwatched_course(occupancy: Occupancy) -> Course | None:
-    """None proves nothing, since the waypoints may miss a narrow way."""
+    """It may end past the horizon. None proves nothing, since the waypoints may miss a narrow way."""
     walks, level, watched = occupancy.walks, occupancy.level, ever_watched(occupancy)
     points = np.column_stack([walks.waypoints["x"], walks.waypoints["y"]])
     links = walks.links._replace(table=walks.links.table.copy())
@@ -29,8 +29,7 @@ def unwatched_course(occupancy: Occupancy) -> Course | None:
     stops = points[way]
     stops = stops[: _straighten(occupancy.floor, stops, watched, level.grid.cell)]
     seconds = np.ceil(np.hypot(*np.diff(stops, axis=0).T) / level.player.speed / ROUNDING) * ROUNDING
-    course = Course(occupancy, np.column_stack([stops, np.append(0, seconds.cumsum()) / occupancy.world.tick]), 0)
-    return course if course.duration <= occupancy.world.horizon else None
+    return Course(occupancy, np.column_stack([stops, np.append(0, seconds.cumsum()) / occupancy.world.tick]), 0)
 
 
 @kernel

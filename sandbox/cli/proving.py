@@ -5,8 +5,9 @@ from pathlib import Path
 
 from stealthlab.planner.proof.answers import Proof, Stealth
 from stealthlab.planner.proof.files import FILES, save_proof
-from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.prove import prove, prove_analysed
 from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results.files import TREES, load_results
 from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
@@ -29,7 +30,8 @@ def prove_level(target: str, out: Path | None, as_json: bool) -> None:
         warn_of_background(source)
     compile_if_cold(Kernels.SEARCH)
     with source.placing_refusals(), console(stderr=True).status("Sweeping"):
-        proof = prove(source.level_file.level)
+        saved = source.results if source.results and (source.results / TREES).exists() else None
+        proof = prove_analysed(load_results(saved)[1]) if saved else prove(source.level_file.level)
     summary = summarize_proof(proof)
     if out:
         save_proof(out, source.level_file, proof, {PICTURE: _picture(source, proof)})

@@ -42,6 +42,8 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         return f"at least {_amount(key, found)}" + "; there may be more, but it is not proven" * (
             not expectation.passed
         )
+    if key == "least_slack" and not (expectation.passed or proof["time_limit"]):
+        return f"{_amount(key, found)}, in the first {proof['grid']['horizon']:g} s of play"
     return _amount(key, found) + ", the fastest found" * (key == "fastest_unseen")
 
 

@@ -120,3 +120,10 @@ def test_check_and_guards_see_the_long_way():
     ranking = rank_guards(level(detour(*doors)), Settings(2, 50))
     assert ranking.stealth == "impossible" and [one.stealth for one in ranking.removals] == ["possible"] * 2
     assert ranking.grid.horizon > 150
+
+
+def test_a_narrow_detour_is_found_though_the_near_door_is_all_but_open():
+    near = sentry((5, 0), range=0.725)
+    walls = [rect(4.75, 1, 0.5, 200), rect(4.75, 201.604, 0.5, 9)]
+    proof = prove(level(room((10, 204), (1, 0.5), (9, 0.5), walls=walls, enemies=[near])), with_slack=False)
+    assert proof.stealth == "possible" and proof.witness.duration > 110

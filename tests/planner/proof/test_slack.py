@@ -93,3 +93,18 @@ def test_a_slack_that_a_chosen_horizon_cuts_short_is_a_lower_bound():
     scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "patrol": leaves, "loop": False})
     assert not slack_of(scene).exhaustive
     assert slack_of(scene | {"grid": {"horizon": 40}}).exhaustive
+
+
+@pytest.mark.parametrize("grid", [{}, {"horizon": 17}])
+def test_a_route_that_is_watched_only_before_the_player_comes_is_not_unwatched(grid):
+    leaves = [{"wait": 10}, {"face": 270}]
+    scene = corridor({"at": (12, 1), "facing": 90, "fov": 120, "range": 5, "patrol": leaves, "loop": False})
+    scene["player"]["start"] = (7, 4)
+    assert not slack_of(scene | {"grid": grid}).unwatched
+
+
+def test_on_a_level_too_large_to_flood_the_bound_is_near_the_slack():
+    blinking = [{"wait": 5}, {"face": 270}, {"wait": 60}, {"face": 90}]
+    gate = {"at": (150, 148), "facing": 90, "range": 6, "turn_speed": math.inf, "patrol": blinking, "offset": 18}
+    walls = [rect(149.5, 0, 1, 148), rect(149.5, 151, 1, 150)]
+    assert 28 < slack_of(room((300, 300), (5, 150), (295, 150), walls=walls, enemies=[gate])).seconds <= 30
