@@ -69,7 +69,7 @@ def window(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from stealthlab.sandbox.cli import commands
+    from stealthlab.sandbox.cli import analysis as commands
     from stealthlab.sandbox.sources import NoSuchSourceError
 
     try:
@@ -103,11 +103,11 @@ def analyze(
     with naming_options(workers):
         settings = Settings(searches, samples, seed, DEFAULTS.style if style == EVERY_STYLE else style)
     if style == EVERY_STYLE:
-        from stealthlab.sandbox.cli.studies.styles import all_styles
+        from stealthlab.sandbox.cli.commands.analyze import all_styles
 
         all_styles(level, settings, workers, out, json)
     else:
-        from stealthlab.sandbox.cli import commands
+        from stealthlab.sandbox.cli import analysis as commands
 
         commands.analyze(level, settings, workers, out, json)
 
@@ -142,7 +142,7 @@ def direct(
         raise InputError(f"--{'out' if out else 'json' if json else 'cluster'} is for a batch, so give --runs too")
     with naming_options(workers):
         settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
-    from stealthlab.sandbox.cli import directing
+    from stealthlab.sandbox.cli.commands import direct as directing
 
     if runs is None:
         directing.watch(level, settings, workers)
@@ -193,7 +193,7 @@ def render(
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
     request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
-    from stealthlab.sandbox.cli import commands
+    from stealthlab.sandbox.cli import analysis as commands
 
     commands.render(level, settings, workers, request)
 
@@ -246,7 +246,7 @@ def import_(
     """
     selectors = walls, glass, cover, guards, cameras, patrols, packs, ignore
     options = ImportOptions(*selectors, start, goal, scale, level, scen, scenario)
-    from stealthlab.sandbox.cli import importing
+    from stealthlab.sandbox.cli.commands import import_ as importing
 
     importing.import_level(map, output, options, force)
 
@@ -258,7 +258,7 @@ def new(file: Annotated[Path, PATH], /) -> None:
     Args:
         file: The level file to make. It must not be there yet.
     """
-    from stealthlab.sandbox.cli.starting import start_level
+    from stealthlab.sandbox.cli.commands.new import start_level
 
     start_level(file)
 
@@ -266,7 +266,7 @@ def new(file: Annotated[Path, PATH], /) -> None:
 @app.command
 def schema() -> None:
     """Print the level file's JSON Schema, for text editors to complete and check with."""
-    from stealthlab.sandbox.cli.starting import print_schema
+    from stealthlab.sandbox.cli.commands.new import print_schema
 
     print_schema()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from stealthlab import assets
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Draft, Put
-from stealthlab.sandbox.editor.spare import Leftover, Spare, digest
+from stealthlab.sandbox.editor.autosave import Autosave, Leftover, digest
 from stealthlab.sandbox.files import write_file
 from stealthlab.sandbox.sources import Source
 
@@ -30,7 +30,7 @@ class Document:
         self.path = self.origin if is_ours else None  # None until a copy has been saved
         self._past: list[str] = []
         self._future: list[str] = []
-        self._spare = Spare(self.origin)
+        self._autosave = Autosave(self.origin)
         self._take(source)
         self.draft = self._settled = self.saved
 
@@ -94,13 +94,13 @@ class Document:
     def _settle(self, draft: Draft) -> None:
         self.draft = self._settled = draft
         if self.is_dirty:
-            self._spare.keep(draft, self._base)
+            self._autosave.keep(draft, self._base)
         else:
-            self._spare.drop()
+            self._autosave.drop()
 
     def unsaved_work(self) -> Leftover | None:
         """What was being edited when a window on this level last ended without saving or discarding it."""
-        for leftover in self._spare.leftovers():
+        for leftover in self._autosave.leftovers():
             if leftover.draft != self.saved:
                 return leftover
             leftover.drop()
@@ -113,7 +113,7 @@ class Document:
         """If the file has changed since, a save will ask before replacing it."""
         self._base = leftover.base
         self.commit(leftover.draft)
-        if self._spare.keep(self.draft, self._base):
+        if self._autosave.keep(self.draft, self._base):
             leftover.drop()
 
     @property
@@ -157,9 +157,9 @@ class Document:
         except InputError as error:
             self.draft = draft
             raise UnwritableError(str(error)) if path == self.path else error from None
-        self._spare.drop()
+        self._autosave.drop()
         self.path = self.origin = path
-        self.saved, self.content_read, self._base, self._spare = self.draft, content, digest(content), Spare(path)
+        self.saved, self.content_read, self._base, self._autosave = self.draft, content, digest(content), Autosave(path)
         self.commit()
         return path
 

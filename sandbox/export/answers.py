@@ -13,7 +13,7 @@ from stealthlab.planner.routes.summary import summarize_routes
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
-from stealthlab.sandbox.export.picture import WIDTH, Easel, png_of
+from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.export.proof_picture import proof_png, proof_scene
 from stealthlab.sandbox.export.report.page import REPORT
 from stealthlab.sandbox.export.report.searches import searches_report
@@ -30,15 +30,15 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
     """By name. `folder` is the level's."""
     analysis, proved, routes = found.analysis, summarize_proof(proof), summarize_routes(found)
     painter, maps, settings = Painter(analysis.level, folder), HeatMaps(analysis), settings_line(summary)
-    files, heat, easel = {}, [], Easel(painter, WIDTH, None, legends=1)
+    files, heat, renderer = {}, [], Renderer(painter, WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         layer = heat_layer(maps, kind)
         overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
         heat.append(Scene(analysis.occupancy, heat=(layer,), overlays=overlays))
         caption = f"{HEAT_WORDS[kind].meaning}. {settings}; cells of {maps.cell:g} m."
-        files[name] = png_of(easel.image(heat[-1], (not layer.counts.any() and why_no_path(summary)) or caption))
+        files[name] = png_of(renderer.image(heat[-1], (not layer.counts.any() and why_no_path(summary)) or caption))
 
-    easel = Easel(painter, WIDTH, None, legends=0)
+    renderer = Renderer(painter, WIDTH, None, legends=0)
     of_routes = Scene(analysis.occupancy, answer=RoutesAnswer(found))
     about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
@@ -46,6 +46,6 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
         PROOF: summary_json(proved).encode(),
         PROOF_PICTURE: proof_png(painter, proof),
         ROUTES: summary_json(routes).encode(),
-        ROUTES_PICTURE: png_of(easel.image(of_routes, about_routes)),
+        ROUTES_PICTURE: png_of(renderer.image(of_routes, about_routes)),
         REPORT: searches_report(painter, (summary, heat), (proved, proof_scene(proof)), (routes, of_routes)),
     }

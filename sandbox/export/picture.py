@@ -16,7 +16,7 @@ WIDTH = 1280  # pixels, unless told
 HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
 
 
-class Easel:
+class Renderer:
     """Draws scenes of one level at one size. With no height given, the level's shape sets it."""
 
     def __init__(

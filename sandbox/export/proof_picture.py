@@ -4,7 +4,7 @@ from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.scene import Painter, Scene
-from stealthlab.sandbox.export.picture import WIDTH, Easel, png_of
+from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
 
 
@@ -23,4 +23,4 @@ def proof_caption(proof: Proof) -> str:
 
 
 def proof_png(painter: Painter, proof: Proof) -> bytes:
-    return png_of(Easel(painter, WIDTH, None, legends=0).image(proof_scene(proof), proof_caption(proof)))
+    return png_of(Renderer(painter, WIDTH, None, legends=0).image(proof_scene(proof), proof_caption(proof)))

@@ -18,10 +18,10 @@ from stealthlab.planner.search.trace import trace_search
 from stealthlab.sandbox.draw.overlays.cells import heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt
-from stealthlab.sandbox.export.picture import Easel, png_of
+from stealthlab.sandbox.example import crowd_duration, example_of
+from stealthlab.sandbox.export.picture import Renderer, png_of
 from stealthlab.sandbox.export.request import RenderRequest
 from stealthlab.sandbox.files import write_file
-from stealthlab.sandbox.showcase import crowd_duration, showcase
 from stealthlab.sandbox.wording import counted, playthrough_line, settings_line, why_no_path
 from stealthlab.sandbox.wording.tree import sample_line
 
@@ -51,7 +51,7 @@ class _Subject:
 
         self.end, self.best_moment = crowd_duration(analysis), 0.0
         if request.is_tree:
-            shown = showcase(analysis.batch.playthroughs)
+            shown = example_of(analysis.batch.playthroughs)
             search = request.search if request.search is not None else shown.search if shown else 0
             self.trace = trace_search(analysis.occupancy, analysis.settings, search)
             self.end = self.best_moment = len(self.trace.log)
@@ -70,7 +70,7 @@ class _Subject:
         if request.search is None:
             if request.death and not len(runs):
                 raise InputError("--death: no search had a dead state")
-            return showcase(runs)
+            return example_of(runs)
         found = np.flatnonzero(runs.headers["search"] == request.search)
         if not len(found):
             raise InputError(
@@ -103,10 +103,10 @@ def render(
     """`folder` is the level's. `track` wraps the frames' positions, to show progress."""
     subject = _Subject(analysis, request)
     tilt = first_tilt(subject.trace) if subject.trace and request.show == "space-time" else None
-    easel = Easel(Painter(analysis.level, folder), *request.pixels, len(subject.at(0)[0].legends), tilt)
+    renderer = Renderer(Painter(analysis.level, folder), *request.pixels, len(subject.at(0)[0].legends), tilt)
 
     def frame(position: float) -> Image.Image:
-        return easel.image(*subject.at(position))
+        return renderer.image(*subject.at(position))
 
     if not request.is_animation:
         write_file(request.output, png_of(frame(subject.best_moment)))
@@ -118,8 +118,8 @@ def render(
         raise InputError(f"{too_long}; raise --speed to {least:g} or more")
     steps = seconds * FRAME_RATE
     steps = min(steps, subject.end) if subject.trace else steps  # no two frames of one sample
-    if (steps + 1) * math.prod(easel.camera.size) > MOST_PIXELS:
-        too_much = "{:,.0f} frames of {} × {}".format(steps + 1, *easel.camera.size)
+    if (steps + 1) * math.prod(renderer.camera.size) > MOST_PIXELS:
+        too_much = "{:,.0f} frames of {} × {}".format(steps + 1, *renderer.camera.size)
         raise InputError(f"{too_much} are over the limit of {MOST_PIXELS:,} pixels; raise --speed or lower --size")
     positions = np.linspace(0, subject.end, math.ceil(steps) + 1).tolist()
     delay = max(round(100 * seconds / max(len(positions) - 1, 1)) * 10, 1000 // FRAME_RATE)

@@ -11,7 +11,7 @@ from stealthlab.sandbox.draw.canvas import new_surface
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Painter, Scene
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, Easel, headed, image_of, png_of
+from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, Renderer, headed, image_of, png_of
 from stealthlab.sandbox.export.report.page import REPORT, Picture
 from stealthlab.sandbox.export.report.pictures import heat_gallery
 from stealthlab.sandbox.export.report.runs import runs_report
@@ -26,11 +26,11 @@ RUN_PICTURES = (*HEAT_PICTURES, INTENSITY, HEAT_TABLE, REPORT)
 def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]:
     """The files of RUN_PICTURES, by name. `folder` is the level's."""
     level, pictures, heat = runs.arena.level, {}, []
-    easel = Easel(Painter(level, folder), WIDTH, None, legends=1)
+    renderer = Renderer(Painter(level, folder), WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
         heat.append(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)))
-        pictures[name] = png_of(easel.image(heat[-1], caption))
+        pictures[name] = png_of(renderer.image(heat[-1], caption))
 
     page = new_surface((WIDTH, HEADING + CHART_HEIGHT + MARGIN))
     page.fill(COLOURS.backdrop)
@@ -39,6 +39,6 @@ def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]
     chart = image_of(page).crop((0, HEADING - MARGIN, *page.size))
     meaning = "Intensity along the route: the median, half and 80% of the teams that got there."
     pictures[INTENSITY] = png_of(headed(page, level.name, f"{meaning} {runs_line(summary)}.", 1))
-    report = runs_report(summary, Picture(chart, meaning), heat_gallery(easel.painter, heat))
+    report = runs_report(summary, Picture(chart, meaning), heat_gallery(renderer.painter, heat))
     table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
     return pictures | {HEAT_TABLE: b"".join(table), REPORT: report}

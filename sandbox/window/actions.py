@@ -14,9 +14,9 @@ from stealthlab.sandbox.draw.run_view import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.draw.tree_view import Colouring
 from stealthlab.sandbox.window.action import Action
+from stealthlab.sandbox.window.edit_actions import EDIT_ACTIONS
 from stealthlab.sandbox.window.keyboard import names_of_key
 from stealthlab.sandbox.window.listing import Column, Deed, Ending, Query
-from stealthlab.sandbox.window.making_actions import MAKING_ACTIONS
 from stealthlab.sandbox.window.modes import (
     AttemptMode,
     CrowdMode,
@@ -27,9 +27,9 @@ from stealthlab.sandbox.window.modes import (
     TreeMode,
 )
 from stealthlab.sandbox.window.modes.mode import Family, Mode
-from stealthlab.sandbox.window.modes.questions import QUESTIONS
-from stealthlab.sandbox.window.modes.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
+from stealthlab.sandbox.window.questions import QUESTIONS
+from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
 from stealthlab.sandbox.window.state import Dialog, Page, State, after
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
@@ -194,7 +194,7 @@ ACTIONS = {
     "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
     "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
 
-    **MAKING_ACTIONS,
+    **EDIT_ACTIONS,
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),

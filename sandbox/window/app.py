@@ -17,6 +17,7 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.window import hover
 from stealthlab.sandbox.window.actions import ACTIONS, action_for, perform
+from stealthlab.sandbox.window.jobs.threads import one_frame
 from stealthlab.sandbox.window.kept import KeptParts
 from stealthlab.sandbox.window.keyboard import in_latin
 from stealthlab.sandbox.window.modes import EditMode
@@ -26,7 +27,6 @@ from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
 from stealthlab.sandbox.window.screenshot import save_screenshot
 from stealthlab.sandbox.window.state import Dialog, State
-from stealthlab.sandbox.window.tasks import one_frame
 from stealthlab.sandbox.window.typing_in import Entry, FileBrowser, Typing
 from stealthlab.sandbox.window.widgets import Ui, Zone
 
@@ -117,7 +117,7 @@ class Window:
             events = pygame.event.get()
             if not events and not self._animated:
                 event = pygame.event.wait(IDLE_WAIT)
-                if event.type == pygame.NOEVENT and not self.state.keeper.files_changed():
+                if event.type == pygame.NOEVENT and not self.state.file_sync.files_changed():
                     continue
                 events = [event, *pygame.event.get()]
                 clock.tick()  # no play passes while it is idle
@@ -162,7 +162,7 @@ class Window:
 
     def _ask_to_close(self) -> None:
         if not self.state.question:
-            self.state.keeper.leave(partial(setattr, self, "running", False))
+            self.state.file_sync.leave(partial(setattr, self, "running", False))
 
     def _drop(self, name: str) -> None:
         if Path(name).suffix.lower() in PICTURE_SUFFIXES and isinstance(self.state.mode, EditMode):

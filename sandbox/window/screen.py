@@ -12,12 +12,12 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.kept import KeptParts
 from stealthlab.sandbox.window.modes import TreeMode
 from stealthlab.sandbox.window.modes.mode import Family
-from stealthlab.sandbox.window.modes.questions import SweepMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
 from stealthlab.sandbox.window.panels.questions.sweep_page import draw_sweep_charts
 from stealthlab.sandbox.window.panels.side import draw_side_panel
 from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
+from stealthlab.sandbox.window.questions import SweepMode
 from stealthlab.sandbox.window.widgets import Ui, take
 
 FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
@@ -65,10 +65,10 @@ def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: 
     ui.pointer = pointer
     if state.notice:
         draw_notice(ui, state.notice, layout.view)
-    elif state.keeper.broken:
+    elif state.file_sync.broken:
         draw_notice(
             ui,
-            f"The file does not load as it now is, so the last good level stays.\n{state.keeper.broken}",
+            f"The file does not load as it now is, so the last good level stays.\n{state.file_sync.broken}",
             layout.view,
         )
     if state.dialog:
@@ -91,5 +91,5 @@ def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
         for colour, spare, width in ((COLOURS.backdrop, 8, 4), (COLOURS.white, 6, 2)):
             pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(spare, spare), width)
         ui.screen.set_clip(None)
-    if state.results and not state.level.enemies and not (state.notice or state.keeper.broken):
+    if state.results and not state.level.enemies and not (state.notice or state.file_sync.broken):
         draw_notice(ui, "This level has no enemies.", area)

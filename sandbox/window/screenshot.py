@@ -7,8 +7,8 @@ from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.results.heat_table import heat_csv
 from stealthlab.sandbox.export.picture import image_of, png_of
 from stealthlab.sandbox.files import free_path, write_file
+from stealthlab.sandbox.window.jobs.threads import in_background
 from stealthlab.sandbox.window.state import State
-from stealthlab.sandbox.window.tasks import in_background
 
 
 def save_heat_table(state: State) -> None:

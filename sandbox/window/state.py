@@ -18,20 +18,20 @@ from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Overlay, Painter
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import Source, open_source
-from stealthlab.sandbox.window.analyst import Analyst, Results
-from stealthlab.sandbox.window.baseline import Baseline
-from stealthlab.sandbox.window.follower import Follower
-from stealthlab.sandbox.window.heat import HeatSwitches
-from stealthlab.sandbox.window.job import Job
-from stealthlab.sandbox.window.keeper import Keeper, Question
+from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
+from stealthlab.sandbox.window.jobs.baseline import Baseline
+from stealthlab.sandbox.window.jobs.file_sync import FileSync, Question
+from stealthlab.sandbox.window.jobs.heat import HeatSwitches
+from stealthlab.sandbox.window.jobs.job import Job
+from stealthlab.sandbox.window.jobs.live_analysis import Follower
+from stealthlab.sandbox.window.jobs.study import Study
+from stealthlab.sandbox.window.jobs.threads import in_background
+from stealthlab.sandbox.window.jobs.verdict import Verdict
 from stealthlab.sandbox.window.listing import Query
 from stealthlab.sandbox.window.modes import MODES, DirectorMode, EditMode, PlaythroughMode
 from stealthlab.sandbox.window.modes.mode import Family, Mode
-from stealthlab.sandbox.window.modes.questions import StealthMode
 from stealthlab.sandbox.window.modes.searches import SearchMode
-from stealthlab.sandbox.window.study import Study
-from stealthlab.sandbox.window.tasks import in_background
-from stealthlab.sandbox.window.verdict import Verdict
+from stealthlab.sandbox.window.questions import StealthMode
 from stealthlab.sandbox.window.view import View
 
 Choice = TypeVar("Choice")
@@ -135,7 +135,7 @@ class State:
 
         if not self.question:
             self.dialog = None
-            self.keeper.leave(begin)
+            self.file_sync.leave(begin)
 
     def _finish_opening(self) -> None:
         if not (self._opening and self._opening[1].done()) or self.question:
@@ -164,7 +164,7 @@ class State:
         warnings = [*source.level_file.warnings, *filter(None, [painter.background_fault * (not source.results)])]
         if warnings:
             self.tell(f"Warning: {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
-        self.keeper = Keeper(self, source)
+        self.file_sync = FileSync(self, source)
 
     def _forget_heat(self) -> None:
         self._search_heat.forget()
@@ -175,7 +175,7 @@ class State:
         for job in self._jobs:
             job.stop.set()
         self._find(DirectorMode).open()
-        self.verdict.inquiry.drop()
+        self.verdict.slot.drop()
         self._reset_searches()
         self.mode.job.start()
 
@@ -208,7 +208,7 @@ class State:
 
     def _reset_searches(self) -> None:
         self.analyst = self.keep(
-            Analyst(self.source, self.settings, self.workers, self.latest.occupancy if self.latest else None)
+            AnalysisJob(self.source, self.settings, self.workers, self.latest.occupancy if self.latest else None)
         )
         self.results: Results | None = None
         self.query = Query()
@@ -242,7 +242,7 @@ class State:
             self.results, self.settings = results, results.analysis.settings
             self.latest = results if results.summary["searches"] or not self.latest else self.latest
         self.has_kernels |= self.analyst.has_kernels
-        self.keeper.update()
+        self.file_sync.update()
         self._find(EditMode).take_drag()
         self.follower.update()
         self.baseline.update()

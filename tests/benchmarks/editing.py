@@ -19,8 +19,8 @@ from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.warmup import compile_kernels
-from stealthlab.sandbox.window import heat
 from stealthlab.sandbox.window.app import GIL_TURN
+from stealthlab.sandbox.window.jobs import heat
 from tests.sandbox.driver import Driver, button, motion
 
 LEVEL, GUARD, MOVES = "boss-near-pack", 1, 40

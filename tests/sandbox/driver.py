@@ -9,9 +9,9 @@ import pygame
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.sources import open_source
 from stealthlab.sandbox.window.app import Window
+from stealthlab.sandbox.window.jobs.threads import THREAD_NAME, WAKE
 from stealthlab.sandbox.window.keyboard import KEY_NAMES, US_LAYOUT
 from stealthlab.sandbox.window.state import State
-from stealthlab.sandbox.window.tasks import THREAD_NAME, WAKE
 from tests import scenes
 
 FEW = Settings(searches=40, samples=3000)

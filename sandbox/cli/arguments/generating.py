@@ -35,7 +35,7 @@ def generate(
         if not (sides := re.fullmatch(r"(\d{1,20})(?:\s*[x×]\s*(\d{1,20}))?", size.strip().lower())):
             raise InputError(f"size must be WIDTHxHEIGHT in whole metres, such as {USUAL_SIZE}, not {size!r}")
         recipe = Recipe((int(sides[1]), int(sides[2] or sides[1])), enemies, seed)
-    from stealthlab.sandbox.cli.generating import write_level
+    from stealthlab.sandbox.cli.commands.generate import write_level
 
     write_level(file, recipe, force)
 

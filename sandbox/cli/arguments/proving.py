@@ -13,7 +13,7 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
         out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
         json: Print the verdict as JSON, and nothing else.
     """
-    from stealthlab.sandbox.cli import proving
+    from stealthlab.sandbox.cli.commands import prove as proving
 
     proving.prove_level(level, out, json)
 

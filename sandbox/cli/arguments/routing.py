@@ -36,7 +36,7 @@ def routes(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from stealthlab.sandbox.cli import routing
+    from stealthlab.sandbox.cli.commands import routes as routing
 
     routing.list_routes(level, settings, workers, out, json)
 

@@ -45,7 +45,7 @@ def guards(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from stealthlab.sandbox.cli.studies.guards import guards
+    from stealthlab.sandbox.cli.commands.guards import guards
 
     guards(level, settings, workers, cluster, not skip_proof, json)
 
@@ -86,7 +86,7 @@ def compare(
         Settings(seed=other_seed or 0)
     except InputError as error:
         raise InputError(f"--other-{error}") from None
-    from stealthlab.sandbox.cli.studies.comparing import compare_targets
+    from stealthlab.sandbox.cli.commands.compare import compare_targets
 
     compare_targets((level, *others), options, other_seed, workers, cluster, not skip_proof, out, json)
 
@@ -115,7 +115,7 @@ def sweep(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from stealthlab.sandbox.cli.studies.sweeping import sweep_target
+    from stealthlab.sandbox.cli.commands.sweep import sweep_target
 
     sweep_target(level, set, settings, workers, cluster, not skip_proof, out, json)
 
@@ -140,7 +140,7 @@ def check(
     """
     with naming_options(workers):
         settings = Settings(searches, samples, seed, style)
-    from stealthlab.sandbox.cli.studies.checking import check_targets
+    from stealthlab.sandbox.cli.commands.check import check_targets
 
     return check_targets((level, *others), settings, workers, cluster, json)
 

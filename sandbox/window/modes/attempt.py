@@ -15,12 +15,12 @@ from stealthlab.planner.search.finish import finish_from
 from stealthlab.planner.search.problem import State as SearchState
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.example import example_of
 from stealthlab.sandbox.files import free_path
-from stealthlab.sandbox.showcase import showcase
-from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.jobs.threads import in_background
 from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
-from stealthlab.sandbox.window.modes.play import PlaythroughMode, TimedMode, health_track
-from stealthlab.sandbox.window.tasks import in_background
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMode, health_track
 from stealthlab.sandbox.wording import counted
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
@@ -83,7 +83,7 @@ class AttemptMode(TimedMode):
             self.attempt = Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline)
             self.run, state.time, state.playing = self.attempt.playthrough(), 0.0, False
         if self.ghost is None and not state.analyst.busy:
-            self.ghost = showcase(results.analysis.batch.playthroughs)
+            self.ghost = example_of(results.analysis.batch.playthroughs)
         wanted = state.time + seconds * self.speed
         dx, dy = (max(min(sum(HEADINGS[key][axis] for key in state.held if key in HEADINGS), 1), -1) for axis in (0, 1))
         if self.attempt.time < wanted and not self.attempt.is_over:

@@ -26,10 +26,10 @@ from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
 from stealthlab.sandbox.draw.run_view import Arrival, RunView, Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.heat import HeatSwitches
+from stealthlab.sandbox.window.jobs.director import DirectorJob
+from stealthlab.sandbox.window.jobs.heat import HeatSwitches
+from stealthlab.sandbox.window.jobs.threads import wake
 from stealthlab.sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
-from stealthlab.sandbox.window.stagehand import Stagehand
-from stealthlab.sandbox.window.tasks import wake
 from stealthlab.sandbox.wording.runs import feed_line
 
 FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
@@ -59,11 +59,11 @@ class _LiveMaps:
 class DirectorMode(Mode):
     page_titles, unit, family = ("Feed", "Runs", "Setup"), "s", Family.DIRECTOR
     speeds, speed = SPEEDS, 1
-    job: Stagehand
+    job: DirectorJob
     tools = frozenset([Tool.BOSSES, Tool.LOOT])
 
     def open(self) -> None:
-        self.job = self.state.keep(Stagehand(self.state.source))
+        self.job = self.state.keep(DirectorJob(self.state.source))
         self.heat = HeatSwitches(RunHeat, shown=self.state.source.holds_runs)
         self.recording: Recording | None = None
         self.run, self.feed_top, self._time, self._wanted = 0, 0, 0.0, 0.0

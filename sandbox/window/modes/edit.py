@@ -22,9 +22,9 @@ from stealthlab.sandbox.editor.editor import Editor
 from stealthlab.sandbox.editor.tools import SelectTool
 from stealthlab.sandbox.editor.tools.select import handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
-from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
-from stealthlab.sandbox.window.modes.play import TimedMode
+from stealthlab.sandbox.window.modes.playthrough import TimedMode
 
 REACH = 9  # points
 LEAST_TIMELINE, LONGEST_TIMELINE, TIMELINE_STEP = 30.0, 3600.0, 10.0  # s
@@ -108,7 +108,7 @@ class EditMode(TimedMode):
             self.heat.layers(state.latest.maps, state.time) if state.latest and not self.editor.draft.faults[0] else ()
         )
         scene = Scene(layout, state.time, heat=heat, overlays=frozenset(state.overlays), sketch=self._sketch())
-        if self.with_difference and (changed := state.baseline.inquiry.value) and changed.maps:
+        if self.with_difference and (changed := state.baseline.slot.value) and changed.maps:
             scene = replace(scene, heat=(), answer=changed.maps[Heat.MOVEMENT])
         if moment := scene.moment:
             self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])

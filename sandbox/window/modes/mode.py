@@ -11,8 +11,8 @@ from stealthlab.engine.arrays import Array
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import Colour
-from stealthlab.sandbox.window.heat import HeatSwitches
-from stealthlab.sandbox.window.job import Job
+from stealthlab.sandbox.window.jobs.heat import HeatSwitches
+from stealthlab.sandbox.window.jobs.job import Job
 
 if TYPE_CHECKING:
     from stealthlab.sandbox.window.state import State

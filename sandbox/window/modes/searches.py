@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from stealthlab.sandbox.draw.scene import Scene
-from stealthlab.sandbox.window.analyst import Results
+from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Mode
 
 

@@ -7,8 +7,8 @@ from pygame import FRect
 from stealthlab.planner.studies.measures import Figure
 from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import ChangeMode
 from stealthlab.sandbox.window.panels.questions.change_page import outcome_line
+from stealthlab.sandbox.window.questions import ChangeMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import NOTHING, Finding, counted, level_findings, why_no_path
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
@@ -25,7 +25,7 @@ TILES = {
 
 
 def draw_findings(ui: Ui, area: FRect) -> None:
-    results, changed, mistakes = ui.state.latest, ui.state.baseline.inquiry.value, ui.state.document.draft.faults[0]
+    results, changed, mistakes = ui.state.latest, ui.state.baseline.slot.value, ui.state.document.draft.faults[0]
     reason = "\n".join(f"{m.key}: {m.cause}" for m in mistakes) or (results and why_no_path(results.summary))
     if reason:
         ui.plate(area, COLOURS.card)
@@ -58,7 +58,7 @@ def _draw_tile(ui: Ui, tile: FRect, finding: Finding, name: Figure, change: Chan
 
 def draw_change_row(ui: Ui, row: FRect) -> None:
     """In the editor: whether the edits made a difference, and the switch for its map."""
-    state, changed = ui.state, ui.state.baseline.inquiry.value
+    state, changed = ui.state, ui.state.baseline.slot.value
     row = row.move_to(width=ui.buttons(["difference"], row, from_right=True).left - row.left - 4)
     words = (
         state.baseline.obstacle or "Comparing with the save…" if state.document.is_dirty else "No edits since the save."

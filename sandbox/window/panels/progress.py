@@ -5,7 +5,7 @@ import time
 from pygame import FRect
 
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.job import Job
+from stealthlab.sandbox.window.jobs.job import Job
 from stealthlab.sandbox.window.widgets import Ui
 
 SWEEP, SWEEP_WIDTH = 1.6, 0.3  # s and share of the bar, while there is nothing to count

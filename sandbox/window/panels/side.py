@@ -5,10 +5,9 @@ from pygame import FRect
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.kept import KeptParts
 from stealthlab.sandbox.window.modes import AttemptMode, DirectorMode, EditMode, TreeMode
-from stealthlab.sandbox.window.modes.questions.question import QuestionMode
+from stealthlab.sandbox.window.modes.director_panel import draw_director_head, draw_director_page
+from stealthlab.sandbox.window.modes.edit_panel import draw_inspector, draw_tools
 from stealthlab.sandbox.window.panels.attempt_page import draw_attempt_page
-from stealthlab.sandbox.window.panels.director_panel import draw_director_head, draw_director_page
-from stealthlab.sandbox.window.panels.edit_panel import draw_inspector, draw_tools
 from stealthlab.sandbox.window.panels.enemies_page import draw_enemies_page
 from stealthlab.sandbox.window.panels.findings import TILE, draw_change_row, draw_findings
 from stealthlab.sandbox.window.panels.list_page import draw_list_page
@@ -17,6 +16,7 @@ from stealthlab.sandbox.window.panels.questions import draw_questions
 from stealthlab.sandbox.window.panels.search_page import draw_search_page
 from stealthlab.sandbox.window.panels.tree_page import draw_tree_page
 from stealthlab.sandbox.window.panels.verdict_card import draw_verdict
+from stealthlab.sandbox.window.questions.question import QuestionMode
 from stealthlab.sandbox.window.state import Page
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import counted

@@ -4,7 +4,7 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
-from stealthlab.sandbox.window.heat import ALPHAS
+from stealthlab.sandbox.window.jobs.heat import ALPHAS
 from stealthlab.sandbox.window.widgets import SMALL, Ui
 
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")

@@ -8,7 +8,7 @@ from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.planner.proof.answers import Reason, Stealth
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import StealthMode
+from stealthlab.sandbox.window.questions import StealthMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui
 from stealthlab.sandbox.wording import figure, some_of
 from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
@@ -39,7 +39,7 @@ def draw_verdict(ui: Ui, card: FRect) -> None:
         title = "Proving stealth…" if verdict.is_coming else "Stealth is not worked out"
         before = f"Before this edit: {_in_brief(verdict.last)}" if verdict.last else ""
         ui.text(title, first, 15, COLOURS.muted, bold=True)
-        ui.text(verdict.inquiry.fault or before, second, SMALL, COLOURS.faint, most=room)
+        ui.text(verdict.slot.fault or before, second, SMALL, COLOURS.faint, most=room)
         tip = [StealthMode.asks]
     ui.zone(card, "verdict", [*tip, "Click for the proof"], click=partial(ui.state.switch, StealthMode))
 

@@ -12,10 +12,10 @@ from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies import trials
 from stealthlab.planner.studies.compare import compare
-from stealthlab.sandbox.cli.studies.styles import all_styles
+from stealthlab.sandbox.cli.commands.analyze import all_styles
 from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
 from stealthlab.sandbox.draw.scene import Painter, Scene
-from stealthlab.sandbox.export.picture import Easel
+from stealthlab.sandbox.export.picture import Renderer
 from stealthlab.sandbox.export.studies.comparison import layers_on_one_scale
 from tests import scenes
 from tests.variants import fork, level, north, prisoner, south
@@ -79,12 +79,12 @@ def test_maps_share_a_scale_and_the_difference_is_drawn_where_it_lies():
     )
     few, many = layers_on_one_scale(comparison, Heat.MOVEMENT)
     assert few.top == many.top and few.counts[16, 4] == many.counts[16, 4] == 200  # at the start
-    easel = Easel(Painter(level(fork())), 700, None, legends=1)
+    renderer = Renderer(Painter(level(fork())), 700, None, legends=1)
     answer = DifferenceAnswer(comparison.sides[1].difference.maps[Heat.MOVEMENT])
-    plain, drawn = (np.asarray(easel.image(Scene(answer=shown), ""), int) for shown in (None, answer))
+    plain, drawn = (np.asarray(renderer.image(Scene(answer=shown), ""), int) for shown in (None, answer))
 
     def warmth(x, y):
-        column, row = map(int, easel.camera.project(x, y))
+        column, row = map(int, renderer.camera.project(x, y))
         return (drawn - plain)[row, column] @ (1, 0, -1)
 
     assert warmth(7.2, 2.3) < 0 < warmth(7.2, 5.7) and warmth(12.5, 9.5) == 0

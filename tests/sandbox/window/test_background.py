@@ -10,7 +10,7 @@ import pytest
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window import analyst, job
+from stealthlab.sandbox.window.jobs import analysis, job
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, key_events, level_path
@@ -23,7 +23,7 @@ def test_saved_results_open_with_no_search(open_window, tmp_path, monkeypatch, d
     analysis = scenes.run(scenes.outpost(), searches=12, seed=7)
     save_results(tmp_path / "saved", scenes.level_file(scenes.outpost()), analysis, {})
     driver = open_window(scenes.room()).settle() if dropped else None
-    monkeypatch.setattr(analyst, "analyze", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(analysis, "analyze", lambda *_, **__: 1 / 0)
     if dropped:
         driver.drop(tmp_path / "saved")
     else:
@@ -103,8 +103,8 @@ def test_heat_fills_in_while_searching_and_cancelling_keeps_it(open_window, word
 
 
 def test_cancelling_before_the_first_search_leaves_every_page_whole(open_window, monkeypatch, words_in):
-    go, load = threading.Event(), analyst.load_all_kernels
-    monkeypatch.setattr(analyst, "load_all_kernels", lambda: (began.set(), go.wait(PATIENCE), load()))
+    go, load = threading.Event(), analysis.load_all_kernels
+    monkeypatch.setattr(analysis, "load_all_kernels", lambda: (began.set(), go.wait(PATIENCE), load()))
     began = threading.Event()
     driver = open_window(scenes.outpost())
     assert began.wait(PATIENCE)

@@ -10,8 +10,8 @@ from stealthlab.engine.horde.entities import Role
 from stealthlab.planner.settings import RunSettings
 from stealthlab.sandbox.cli.app import main
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window import analyst
 from stealthlab.sandbox.window.actions import ACTIONS, actions_of
+from stealthlab.sandbox.window.jobs import analysis
 from stealthlab.sandbox.window.modes import DirectorMode, PlaythroughMode
 from stealthlab.sandbox.window.modes.mode import Family
 from stealthlab.sandbox.window.state import Dialog
@@ -61,8 +61,8 @@ def test_a_mode_switch_reaches_it_from_any_level_and_back(driver):
 
 
 def test_no_search_runs_until_one_is_asked_for(directing, monkeypatch):
-    searched, analyze = [], analyst.analyze
-    monkeypatch.setattr(analyst, "analyze", lambda *given, **named: searched.append(1) or analyze(*given, **named))
+    searched, analyze = [], analysis.analyze
+    monkeypatch.setattr(analysis, "analyze", lambda *given, **named: searched.append(1) or analyze(*given, **named))
     driver = directing()
     assert not searched
     driver.press("V")

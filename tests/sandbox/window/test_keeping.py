@@ -14,7 +14,7 @@ from stealthlab.engine.jit.cache import SOURCE_ROOT
 from stealthlab.engine.level.file import load_level
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import open_source
-from stealthlab.sandbox.window import keeper
+from stealthlab.sandbox.window.jobs import file_sync
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import key_events, level_path
@@ -25,7 +25,7 @@ THEIRS = scenes.room(name="Theirs")
 
 @pytest.fixture(autouse=True)
 def _files_are_looked_at_every_frame(monkeypatch):
-    monkeypatch.setattr(keeper, "LOOK_EVERY", 0)
+    monkeypatch.setattr(file_sync, "LOOK_EVERY", 0)
 
 
 @pytest.fixture
@@ -199,7 +199,7 @@ def test_a_changed_file_reloads_and_a_broken_one_leaves_the_last_good_level(open
     level_path(tmp_path, THEIRS)
     assert driver.settle().state.results.analysis.level.name == "Theirs"
     path.write_text("size = [")
-    assert "not valid TOML" in driver.settle().state.keeper.broken
+    assert "not valid TOML" in driver.settle().state.file_sync.broken
     assert (driver.state.level.name, driver.state.notice) == ("Theirs", "")
     with_a_pack(driver).press("Ctrl+S")
     assert driver.state.question and path.read_text() == "size = ["

@@ -5,12 +5,12 @@ import shutil
 import pytest
 
 from stealthlab import assets
-from stealthlab.sandbox.window import keeper
+from stealthlab.sandbox.window.jobs import file_sync
 
 
 @pytest.fixture
 def cloister(tmp_path, monkeypatch):
-    monkeypatch.setattr(keeper, "LOOK_EVERY", 0)
+    monkeypatch.setattr(file_sync, "LOOK_EVERY", 0)
     return shutil.copy(assets.FOLDER / "levels/cloister.tmx", tmp_path / "mine.tmx")
 
 
@@ -20,7 +20,7 @@ def test_it_reloads_when_the_map_is_saved_and_keeps_the_last_good_one(open_windo
     cloister.write_text(text.replace(f'name="{first}"', 'name="the new abbot"'), "utf-8")
     assert driver.settle().state.results.analysis.level.enemy_names[0] == "the new abbot"
     cloister.write_text(text[: len(text) // 2], "utf-8")
-    assert "mine.tmx" in driver.settle().state.keeper.broken
+    assert "mine.tmx" in driver.settle().state.file_sync.broken
     assert driver.state.level.enemy_names[0] == "the new abbot"
 
 

@@ -13,10 +13,10 @@ from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.guards import Effect
 from stealthlab.planner.studies.measures import Figure
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window import verdict
-from stealthlab.sandbox.window.modes import questions
-from stealthlab.sandbox.window.modes.questions import guards
-from stealthlab.sandbox.window.modes.questions.stealth import Showing
+from stealthlab.sandbox.window import questions
+from stealthlab.sandbox.window.jobs import verdict
+from stealthlab.sandbox.window.questions import guards
+from stealthlab.sandbox.window.questions.stealth import Showing
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, count_of, key_events
 
@@ -251,7 +251,7 @@ def test_no_study_is_made_of_a_directors_level(open_window, words_in):
         driver.state.switch(kind)
         driver.press("Enter")
         assert "This is a Director's level" in words_in(driver.settle())
-        assert driver.state.mode.inquiry.study is None
+        assert driver.state.mode.slot.study is None
 
 
 def test_an_edit_that_only_the_director_reads_is_not_called_no_difference(open_window, words_in):
@@ -259,7 +259,7 @@ def test_an_edit_that_only_the_director_reads_is_not_called_no_difference(open_w
     driver.press("E")
     editor = driver.state.mode.editor
     editor.change([Put(("director", "holdout"), 30)])
-    assert "is not compared" in words_in(driver.settle()) and driver.state.baseline.inquiry.study is None
+    assert "is not compared" in words_in(driver.settle()) and driver.state.baseline.slot.study is None
     editor.change([Put(("enemies", 1, "range"), 0.5)])
     driver.send()
     assert "Director edits not played" in words_in(driver.settle())

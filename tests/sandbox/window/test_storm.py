@@ -10,11 +10,11 @@ import pytest
 
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.settings import Settings
-from stealthlab.sandbox.window import job, keeper
 from stealthlab.sandbox.window.actions import ACTIONS, actions_of
+from stealthlab.sandbox.window.jobs import file_sync, job
 from stealthlab.sandbox.window.kept import KeptParts
 from stealthlab.sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
-from stealthlab.sandbox.window.modes.questions import QUESTIONS
+from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.screen import draw_window, layout_of
 from stealthlab.sandbox.window.widgets import Ui
 from tests import scenes
@@ -93,7 +93,7 @@ def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, see
     draw, paths, compiled = random.Random(seed), things_to_drop(tmp_path, seed), threading.Event()
     random.seed(seed)  # for the window's new seeds
     monkeypatch.setattr(job, "compile_kernels", lambda give_up, kernels: compiled.wait(PATIENCE))
-    monkeypatch.setattr(keeper, "LOOK_EVERY", 0)
+    monkeypatch.setattr(file_sync, "LOOK_EVERY", 0)
     driver = open_window(paths[seed % 8], settings=Settings(searches=10, samples=400))
     for frame in range(FRAMES):
         if frame == FRAMES_WITH_NO_RESULTS:

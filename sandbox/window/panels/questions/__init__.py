@@ -7,8 +7,7 @@ from pygame import FRect
 
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes import questions
-from stealthlab.sandbox.window.modes.questions.question import QuestionMode
+from stealthlab.sandbox.window import questions
 from stealthlab.sandbox.window.panels.questions.change_page import draw_change_page
 from stealthlab.sandbox.window.panels.questions.checks_page import draw_checks_page
 from stealthlab.sandbox.window.panels.questions.guards_page import draw_guards_page
@@ -17,6 +16,7 @@ from stealthlab.sandbox.window.panels.questions.routes_page import draw_routes_p
 from stealthlab.sandbox.window.panels.questions.stealth_page import draw_stealth_page
 from stealthlab.sandbox.window.panels.questions.styles_page import draw_styles_page
 from stealthlab.sandbox.window.panels.questions.sweep_page import draw_sweep_page
+from stealthlab.sandbox.window.questions.question import QuestionMode
 from stealthlab.sandbox.window.widgets import Ui, take
 from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
 

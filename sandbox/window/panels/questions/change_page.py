@@ -7,9 +7,9 @@ from pygame import FRect
 from stealthlab.engine.level.director_parts import differing_director_keys
 from stealthlab.planner.studies.measures import KILL_MIX, MAPS, Figure
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.baseline import Changed
-from stealthlab.sandbox.window.modes.questions import ChangeMode
+from stealthlab.sandbox.window.jobs.baseline import Changed
 from stealthlab.sandbox.window.panels.questions.parts import INSET, draw_headings, draw_request, footnote, say
+from stealthlab.sandbox.window.questions import ChangeMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.heat import HEAT_WORDS

@@ -3,8 +3,8 @@
 from pygame import FRect
 
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import ChecksMode
 from stealthlab.sandbox.window.panels.questions.parts import PROSE, draw_request, say
+from stealthlab.sandbox.window.questions import ChecksMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import counted
 from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell

@@ -5,7 +5,6 @@ from pygame import FRect
 from stealthlab.planner.studies.guards import Effect
 from stealthlab.sandbox.draw.overlays.ranking import badge_of
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import GuardsMode
 from stealthlab.sandbox.window.panels.questions.parts import (
     PROSE,
     choices,
@@ -15,6 +14,7 @@ from stealthlab.sandbox.window.panels.questions.parts import (
     footnote,
     say,
 )
+from stealthlab.sandbox.window.questions import GuardsMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui
 from stealthlab.sandbox.wording import counted, some_of
 

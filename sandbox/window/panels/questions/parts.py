@@ -8,8 +8,8 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
-from stealthlab.sandbox.window.modes.questions.question import QuestionMode, StudyMode
 from stealthlab.sandbox.window.panels.table import ROW, rows_in, scrolled
+from stealthlab.sandbox.window.questions.question import QuestionMode, StudyMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 
 PROSE = 12.5  # type size
@@ -31,12 +31,12 @@ def footnote(ui: Ui, column: FRect, words: str, colour: Colour = COLOURS.muted) 
 
 def draw_request(ui: Ui, column: FRect, mode: StudyMode[Any]) -> None:
     """While there is no answer: the button that asks for it, or why there is none."""
-    inquiry = mode.inquiry
-    if inquiry.busy or not (mode.on_request or inquiry.study):
+    slot = mode.slot
+    if slot.busy or not (mode.on_request or slot.study):
         ui.text("Working it out…", take(column, 28, 8).midleft, colour=COLOURS.muted)
     else:
         ui.button("work-out", take(column, 28, 8), lit=True)
-        say(ui, column, inquiry.fault, COLOURS.warning)
+        say(ui, column, slot.fault, COLOURS.warning)
 
 
 def draw_headings(ui: Ui, column: FRect, first: str, rest: Mapping[str, float]) -> FRect:

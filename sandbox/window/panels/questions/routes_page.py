@@ -4,7 +4,6 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw.overlays.routes import route_colour
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import RoutesMode
 from stealthlab.sandbox.window.panels.questions.parts import (
     choices,
     draw_badge,
@@ -14,6 +13,7 @@ from stealthlab.sandbox.window.panels.questions.parts import (
     footnote,
     say,
 )
+from stealthlab.sandbox.window.questions import RoutesMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import NOTHING
 from stealthlab.sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, variety_line

@@ -4,9 +4,9 @@ from pygame import FRect
 
 from stealthlab.planner.proof.answers import Reason
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.panels.questions.parts import PROSE, choices, draw_badge, draw_headings, say
 from stealthlab.sandbox.window.panels.table import ROW
+from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 
@@ -22,7 +22,7 @@ TIGHT_ROW = ROW + 17
 def draw_stealth_page(ui: Ui, column: FRect, mode: StealthMode) -> None:
     if not (proven := ui.state.verdict.proven):
         say(ui, column, "Working it out…" if ui.state.verdict.is_coming else "F5 starts the proof, with the searches.")
-        say(ui, column, ui.state.verdict.inquiry.fault, COLOURS.warning)
+        say(ui, column, ui.state.verdict.slot.fault, COLOURS.warning)
         return
     summary = proven.summary
     say(ui, column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)

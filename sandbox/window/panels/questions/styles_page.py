@@ -6,8 +6,8 @@ from pygame import FRect
 
 from stealthlab.planner.search.styles import DESCRIPTIONS
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes.questions import StylesMode
 from stealthlab.sandbox.window.panels.questions.parts import INSET, PROSE, draw_cells, draw_headings, draw_request
+from stealthlab.sandbox.window.questions import StylesMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_rows
 

@@ -10,7 +10,6 @@ from stealthlab.sandbox.draw.canvas import new_surface
 from stealthlab.sandbox.draw.line_chart import draw_chart
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.studies.sweep import across_of, charts_of
-from stealthlab.sandbox.window.modes.questions import SweepMode
 from stealthlab.sandbox.window.panels.questions.parts import (
     INSET,
     PROSE,
@@ -22,6 +21,7 @@ from stealthlab.sandbox.window.panels.questions.parts import (
     say,
 )
 from stealthlab.sandbox.window.panels.table import scrolled
+from stealthlab.sandbox.window.questions import SweepMode
 from stealthlab.sandbox.window.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.studies.rows import sweep_rows

@@ -1,0 +1,138 @@
+"""What the commands that search do."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stealthlab.engine.errors import InputError
+from stealthlab.planner import run
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import FILES, load_results, save_results
+from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.cli.feedback import (
+    NO_DISPLAY,
+    compile_if_cold,
+    opened,
+    opened_level,
+    progress_bar,
+    remark,
+    warn_of_background,
+)
+from stealthlab.sandbox.cli.report import print_report
+from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.export.request import RenderRequest
+from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels, load_search_kernels
+
+if TYPE_CHECKING:
+    from stealthlab.planner.routes.routes import Routes
+
+
+def show(target: str, settings: Settings, workers: int | None) -> None:
+    from stealthlab.sandbox.window.app import has_display, run_window
+
+    source = opened(target)
+    if has_display():
+        run_window(source, settings, workers)
+    elif source.results and source.holds_runs:
+        from stealthlab.sandbox.cli.commands.direct import print_saved
+
+        print_saved(source.results)
+    elif source.results:
+        remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
+        print_report(summarize(analysed(source, settings, workers)))
+    else:
+        out = Path(f"{source.name}-results")
+        remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")
+        _report(source, settings, workers, out, as_json=False)
+
+
+def analyze(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
+    _report(opened_level(target, "search again"), settings, workers, out, as_json)
+
+
+def render(target: str, settings: Settings, workers: int | None, request: RenderRequest) -> None:
+    from stealthlab.sandbox.export import render
+
+    if (source := opened(target)).holds_runs:
+        raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
+    protect_inputs([request.output], source)
+    for warning in request.warnings:
+        remark(f"warning: {warning}")
+    warn_of_background(source)
+    analysis = analysed(source, settings, workers)
+    warn_of_idle_settings(settings, analysis)
+    with progress_bar() as bar:
+        render.render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
+    remark(f"Wrote {request.output}.")
+
+
+def _report(source: Source, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
+    if out:
+        check_out(out, source)
+    analysis = analysed(source, settings, workers)
+    summary = summarize(analysis)
+    verdict = save_all(out, source, analysis, summary) if out else []
+    if as_json:
+        sys.stdout.write(summary_json(summary))
+    else:
+        print_report(summary, verdict)
+    if out:
+        remark(f"The results, the heat maps and report.html are in {out}.")
+
+
+def check_out(out: Path, source: Source) -> None:
+    from stealthlab.sandbox.export.answers import ANSWER_FILES
+
+    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), Maker.ANALYZE)
+    protect_inputs((out / name for name in (*FILES, *ANSWER_FILES)), source)
+    warn_of_background(source)
+
+
+def save_all(
+    out: Path, source: Source, analysis: Analysis, summary: Summary, routes: "Routes | None" = None
+) -> list[str]:
+    """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words.
+
+    `routes` are the analysis's, if they have been found already.
+    """
+    from stealthlab.planner.proof.prove import prove_analysed
+    from stealthlab.planner.proof.summary import summarize_proof
+    from stealthlab.planner.routes.routes import routes_of
+    from stealthlab.sandbox.export.answers import answer_files
+    from stealthlab.sandbox.wording.proof import slack_line, verdict_line
+
+    with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
+        proof = prove_analysed(analysis)
+        status.update("Drawing the pictures")
+        files = answer_files(summary, proof, routes or routes_of(analysis), source.folder)
+        save_results(out, source.level_file, analysis, files, summary)
+    proved = summarize_proof(proof)
+    return [line for line in (verdict_line(proved), slack_line(proved)) if line]
+
+
+def analysed(source: Source, settings: Settings, workers: int | None) -> Analysis:
+    compile_if_cold(Kernels.SEARCH)
+    load_search_kernels()
+    with source.placing_refusals(), progress_bar() as bar:
+        if source.results:
+            return load_results(source.results)[1]
+        task = bar.add_task("Building the grid", total=settings.searches)
+
+        def observe(done: int, so_far: Callable[[], Analysis]) -> None:
+            if not done and so_far().occupancy.walks.walled_off:
+                remark("The goal is walled off, so no search can succeed. Ctrl-C stops.", bar)
+            bar.update(task, completed=done, description="Searching")
+
+        return run.analyze(source.level_file.level, settings, workers=workers, observer=observe)
+
+
+def warn_of_idle_settings(settings: Settings, analysis: Analysis) -> None:
+    for name, value in asdict(settings).items():
+        if value not in (getattr(Settings(), name), saved := getattr(analysis.settings, name)):
+            remark(f"warning: --{name} does nothing to saved results, and these were made with {saved}")

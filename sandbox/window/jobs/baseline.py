@@ -1,0 +1,105 @@
+"""The results of the level as it was last saved, and how an edit's differ from them."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from stealthlab.engine.level.draft import Draft
+from stealthlab.engine.level.mistakes import LevelError
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.studies.compare import compare
+from stealthlab.planner.studies.difference import Difference
+from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.planner.studies.unplayed import require_stealth_comparison
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
+from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
+from stealthlab.sandbox.window.jobs.study import StudySlot
+
+if TYPE_CHECKING:
+    from stealthlab.sandbox.window.state import State
+
+
+class Changed:
+    """Before and after, from one set of seeds. A side whose own grid is not the shared one is searched again."""
+
+    def __init__(self, pair: tuple[Analysis, Analysis], options: RunOptions, with_proof: bool = False) -> None:
+        self.comparison = compare(pair, pair[1].settings, options, with_proof=with_proof)
+        difference = self.comparison.sides[1].difference
+        assert difference
+        self.difference, self.maps = difference, maps_of(difference)
+
+
+def maps_of(difference: Difference) -> dict[Heat, DifferenceAnswer]:
+    return {kind: DifferenceAnswer(change) for kind, change in difference.maps.items()}
+
+
+class Baseline:
+    def __init__(self, state: "State") -> None:
+        self.state, self.document = state, state.document
+        self.slot = StudySlot[Changed](state)
+        self._kept: tuple[Draft, AnalysisJob] | None = None
+
+    @property
+    def _analyst(self) -> AnalysisJob | None:
+        """Unless a save or other settings have put it out of date."""
+        saved, analyst = self._kept or (None, None)
+        return analyst if analyst and saved == self.document.saved and analyst.settings == self.state.settings else None
+
+    @property
+    def results(self) -> Results | None:
+        """While there are changes since."""
+        analyst = self._analyst
+        return analyst.results if analyst and analyst.is_complete and self.document.is_dirty else None
+
+    @property
+    def pair(self) -> tuple[Analysis, Analysis] | None:
+        """Before and after, once both are whole."""
+        analyst, before = self.state.analyst, self.results
+        after = analyst.results if analyst.is_complete and self.state.follower.is_current else None
+        return (before.analysis, after.analysis) if before and after and not self.refusal else None
+
+    @property
+    def refusal(self) -> str:
+        """Why the edits are no question of stealth. Empty if they are."""
+        try:
+            require_stealth_comparison([self.document.saved.level, self.document.draft.level])
+        except LevelError:
+            return "The Director's play is not compared."
+        return ""
+
+    @property
+    def obstacle(self) -> str:
+        """Why no comparison is on its way, though there are changes."""
+        analyst, now = self._analyst, self.state.analyst
+        if self.document.draft.faults[0]:
+            return "Mend the mistake to compare."
+        if self.refusal:
+            return self.refusal
+        if not (now.busy or now.is_complete):
+            return "The searches must finish to compare."
+        return "The saved level cannot be analysed." if analyst and analyst.has_failed else self.slot.fault
+
+    def update(self) -> None:
+        self._search()
+        self.slot.hold(self.pair)
+
+    def start(self) -> None:
+        self.slot.hold(pair := self.pair)
+        if pair and not self.slot.study:
+            self.slot.start(partial(Changed, pair))
+
+    def _search(self) -> None:
+        """Searches of its own wait until the edit's are done."""
+        state, saved, analyst = self.state, self.document.saved, self._analyst
+        if state.follower.analysed == saved:
+            self._kept = saved, state.analyst
+        elif state.analyst.is_complete and not self.document.is_trying_out:
+            if analyst and (analyst.is_complete or analyst.has_failed or analyst.busy):
+                return
+            level_file = replace(state.source.level_file, level=saved.level, text=saved.text)
+            analyst = state.keep(
+                AnalysisJob(replace(state.source, level_file=level_file), state.settings, state.workers)
+            )
+            self._kept = saved, analyst
+            analyst.start()

@@ -1,0 +1,55 @@
+"""The heat maps that are switched on, worked out in the background."""
+
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from stealthlab.engine.arrays import Array
+from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
+from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.jobs.threads import Latest
+
+ALPHAS = (0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 30.0)  # s
+COUNTED = tuple(kind for kind in Heat if kind != Heat.EXPOSURE)
+
+_steady_top = lru_cache(len(Heat))(steady_top)
+
+
+class HeatSwitches:
+    def __init__(self, kinds: Iterable[HeatKind], shown: bool = True) -> None:
+        """`shown` is whether the first kind starts out on."""
+        self.kinds = tuple(kinds)
+        self.shown = set(self.kinds[:shown])
+        self.around_now = False
+        self.alpha = 2.0
+        self.is_behind = False  # whether a layer in this frame is still of earlier results
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the maps of the level that was open."""
+        self._layers: dict[HeatKind, Latest[HeatLayer]] = {kind: Latest() for kind in self.kinds}
+        self._totals: Latest[dict[HeatKind, Array]] = Latest()
+
+    def nudge_alpha(self, steps: int) -> None:
+        self.alpha = ALPHAS[min(max(ALPHAS.index(self.alpha) + steps, 0), len(ALPHAS) - 1)]
+        self.around_now = True
+
+    def layers(self, maps: Maps, time: float) -> tuple[HeatLayer, ...]:
+        alpha = self.alpha if self.around_now else None
+        during = (time - alpha, time + alpha) if alpha else ALL_TIME
+        layers = []
+        for kind in (kind for kind in self.kinds if kind in self.shown):
+            # Exposure owes nothing to the searches.
+            source = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps
+            latest = self._layers[kind]
+            layers.append(latest.newest((source, during), partial(_layer, maps, kind, during, alpha)))
+            self.is_behind |= not (isinstance(latest.key, tuple) and latest.key[0] is source)
+        return tuple(layer for layer in layers if layer)
+
+    def totals(self, results: Results) -> dict[HeatKind, Array]:
+        """Every count over all time, for the tooltip of a cell."""
+        return self._totals.newest(results, lambda: {kind: results.maps.counts(kind) for kind in COUNTED}) or {}
+
+
+def _layer(maps: Maps, kind: HeatKind, during: tuple[float, float], alpha: float | None) -> HeatLayer:
+    return heat_layer(maps, kind, during, _steady_top(maps, kind, alpha) if alpha else None)

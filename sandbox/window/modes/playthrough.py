@@ -1,0 +1,183 @@
+"""The modes that play in time: one playthrough, or all of them at once."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.tree import kind_marks
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.example import LOOK_AMONG, crowd_duration, example_of
+from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.listing import Deed
+from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
+from stealthlab.sandbox.window.modes.searches import SearchMode
+from stealthlab.sandbox.wording import counted, playthrough_line
+
+FIGHT_BAND = faded(COLOURS.fight, 0.28)
+HOLD = 1.5  # s that the end stays in view before play starts over
+
+
+def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
+    full = level.player.health
+    health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
+    marks = [(Kind.PACK, run.pickups["time"])]
+    if has_end:
+        marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
+    fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
+    return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
+
+
+def risky_line(run: Playthrough, layout: Layout) -> str:
+    return f"{playthrough_line(run)} Risk {risks_of(layout, run.alone())[0]:.1f} s."
+
+
+class TimedMode(SearchMode):
+    page_titles, unit = ("Playthroughs", "Enemies", "Search"), "s"
+    speeds, speed = SPEEDS, 1
+    _held = 0.0
+
+    def enter(self, before: Mode) -> None:
+        self._held = 0.0
+
+    def update(self, results: Results, seconds: float) -> None:
+        self.run_on(seconds)
+
+    def run_on(self, seconds: float) -> None:
+        """Round and round."""
+        self._held = self._held + seconds if self.state.time >= self.length else 0.0
+        self.seek(0 if self._held > HOLD else self.state.time + seconds * self.speed)
+
+    @property
+    def position(self) -> float:
+        return self.state.time
+
+    @property
+    def length(self) -> float:
+        return crowd_duration(self.state.results.analysis) if self.state.results else 0.0
+
+    def seek(self, position: float) -> None:
+        self.state.time = min(max(position, 0.0), self.length)
+
+    def step(self, steps: int) -> None:
+        tick = self.state.level.grid.tick
+        now = (
+            math.floor((self.position + ROUNDING) / tick) if steps > 0 else math.ceil((self.position - ROUNDING) / tick)
+        )
+        self.state.playing = False
+        self.seek((now + steps) * tick)
+
+    def choose(self, steps: int) -> None:
+        state, player = self.state, self.state.switch(PlaythroughMode)
+        if state.results and len(rows := (listing := state.results.listing).rows(state.query)):
+            place = listing.place_of(player.run, state.query)
+            player.play(listing.runs[rows[0 if place is None else (place + steps) % len(rows)]])
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """List the playthroughs of the cell."""
+        state, (x, y) = self.state, self.state.view.camera.floor_at(pixel)
+        if not (state.results and 0 <= x < state.level.size[0] and 0 <= y < state.level.size[1]):
+            self.deselect()
+            return
+        cell = state.level.grid.cell
+        box = x // cell * cell, y // cell * cell, (x // cell + 1) * cell, (y // cell + 1) * cell
+        deeds = state.results.listing.deeds_in(box)
+        deed = state.query.deed if deeds[state.query.deed].any() else Deed.PASS
+        state.ask(cell=None if box == state.query.cell else box, deed=deed)
+
+    def deselect(self) -> None:
+        self.state.ask(cell=None)
+
+
+class PlaythroughMode(TimedMode):
+    def reset(self) -> None:
+        self.run: Playthrough | None = None
+        self.is_branch = False  # of a tree, replayed, rather than one of the list
+
+    def play(self, run: Playthrough, is_branch: bool = False) -> None:
+        self.run, self.is_branch, self.state.time = run, is_branch, 0.0
+        self.state.reveal_selected = True
+
+    def update(self, results: Results, seconds: float) -> None:
+        found = results.analysis.batch.playthroughs
+        if (
+            self.run is None
+            and (len(found) >= LOOK_AMONG or not self.state.analyst.busy)
+            and (run := example_of(found))
+        ):
+            self.play(run)
+        super().update(results, seconds)
+
+    def dressed(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position, playthrough=self.run)
+
+    @property
+    def length(self) -> float:
+        return self.run.duration if self.run else super().length
+
+    @property
+    def search(self) -> int | None:
+        return self.run.search if self.run else None
+
+    @property
+    def subject(self) -> Hashable:
+        return self.run and (self.run.search, self.run.points.tobytes())
+
+    def track(self) -> Track | None:
+        if not self.run:
+            return None
+        return health_track(self.run, self.state.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
+
+    def caption(self) -> str:
+        if not self.run:
+            if not self.state.results or self.state.analyst.busy:
+                return ""
+            hint = "↓ plays a dead end" if len(self.state.results.listing.runs) else "T shows how far a search got"
+            return f"No playthrough reached the goal. {hint}."
+        if self.is_branch:
+            return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."
+        return risky_line(self.run, self.state.results.occupancy) if self.state.results else ""
+
+
+class CrowdMode(TimedMode):
+    def reset(self) -> None:
+        self.crowd = Playthroughs.joined([])
+        self._made_for: Hashable = None
+
+    def update(self, results: Results, seconds: float) -> None:
+        if self._made_for != (results, self.state.query):
+            self.crowd, self._made_for = results.listing.crowd(self.state.query), (results, self.state.query)
+        super().update(results, seconds)
+
+    def dressed(self, bare: Scene) -> Scene:
+        return replace(bare, time=self.position, crowd=self.crowd)
+
+    @property
+    def length(self) -> float:
+        return float(self.crowd.last_points["time"].max()) if len(self.crowd) else super().length
+
+    @property
+    def subject(self) -> Hashable:
+        return self._made_for
+
+    def track(self) -> Track | None:
+        if not len(self.crowd):
+            return None
+        times, ends = np.linspace(0, self.length, 400), np.sort(self.crowd.last_points["time"])
+        return Track("still playing", COLOURS.player, (times, 1 - np.searchsorted(ends, times) / len(ends)))
+
+    def caption(self) -> str:
+        if not len(self.crowd):
+            return "No playthrough is listed." if self.state.results else ""
+        playing = int((self.crowd.last_points["time"] >= self.position).sum())
+        return (
+            f"{counted(len(self.crowd), 'playthrough')} at once, {playing:,} still playing. Those in a fight are red."
+        )

@@ -1,0 +1,143 @@
+"""Can it be done unseen, and how tight is it?"""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from enum import StrEnum
+
+import numpy as np
+
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.proof.answers import Proof, Reason, TightPlace
+from stealthlab.planner.search.tree import Kind
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
+from stealthlab.sandbox.draw.overlays.tree import kind_marks
+from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.modes.mode import Mode, Track
+from stealthlab.sandbox.window.questions.question import QuestionMode
+
+WINDOW_BAND = faded(COLOURS.warning, 0.22)
+CURVE_POINTS = 400
+
+
+class Showing(StrEnum):
+    SPREAD = "Spread"
+    FASTEST = "Fastest"
+    SAFEST = "Safest"
+
+
+class StealthMode(QuestionMode):
+    title, asks = "Stealth", "Can it be done unseen, and how tight is it?"
+
+    def reset(self) -> None:
+        super().reset()
+        self.showing = Showing.SPREAD
+
+    def enter(self, before: Mode) -> None:
+        super().enter(before)
+        self.chosen, self.state.playing = None, True
+
+    @property
+    def proof(self) -> Proof | None:
+        return proven.proof if (proven := self.state.verdict.proven) else None
+
+    @property
+    def places(self) -> tuple[TightPlace, ...]:
+        return proof.slack.places if (proof := self.proof) and proof.slack else ()
+
+    @property
+    def run(self) -> Playthrough | None:
+        if not (proof := self.proof) or self.showing == Showing.SPREAD:
+            return None
+        return proof.slack.route if proof.slack and self.showing == Showing.SAFEST else proof.witness
+
+    def show(self, showing: Showing) -> None:
+        if self.proof and self.proof.witness:
+            self.showing, self.chosen, self.state.time, self.state.playing = showing, None, 0.0, True
+        else:
+            self.state.tell("There is no unseen way to replay.")
+
+    @property
+    def choices(self) -> int:
+        return len(self.places)
+
+    def pick(self, index: int | None) -> None:
+        """Go to a tight place, at the moment when the safest route passes it."""
+        super().pick(index)
+        if index is None:
+            return
+        self.showing, self.state.playing, self.state.view.following = Showing.SAFEST, False, True
+        self.seek(self.places[index].passed)
+
+    def click(self, pixel: Pair, point: float) -> None:
+        marked = self.places if self.showing == Showing.SAFEST else ()
+        self.pick(self.nearest(np.array([place.at for place in marked]), pixel, point))
+
+    @property
+    def focus(self) -> Pair | None:
+        return run.at(self.position)[:2] if (run := self.run) else None
+
+    def update(self, results: Results, seconds: float) -> None:
+        if self.proof and self.proof.reason:  # where the front stops is the answer, so it stays in view
+            self.seek(self.position + seconds * self.speed)
+            self.state.playing &= not seconds or self.position < self.length
+        else:
+            super().update(results, seconds)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.proof is not None
+
+    @property
+    def length(self) -> float:
+        if run := self.run:
+            return run.duration
+        if not ((proof := self.proof) and proof.front):
+            return 0.0
+        return max(proof.front.duration, proof.witness.duration if proof.witness else 0.0)
+
+    def dressed(self, bare: Scene) -> Scene:
+        if not (proof := self.proof):
+            return bare
+        is_safest = self.showing == Showing.SAFEST
+        answer = ProofAnswer(proof, self.position, with_front=not is_safest, with_places=is_safest, chosen=self.chosen)
+        return replace(bare, time=self.position, playthrough=self.run, answer=answer)
+
+    @property
+    def subject(self) -> Hashable:
+        return self.proof, self.showing, self.chosen
+
+    def track(self) -> Track | None:
+        if not (proven := self.state.verdict.proven):
+            return None
+        proof, times, run = proven.proof, np.linspace(0, self.length, CURVE_POINTS), self.run
+        way = run or proof.witness
+        marks = kind_marks([(Kind.GOAL, np.array([way.duration]))] if way and way.duration <= self.length else [])
+        if run:
+            walked = np.append(0, np.hypot(*np.diff(run.places, axis=0).T).cumsum())
+            chosen = [] if self.chosen is None else [self.places[self.chosen]]
+            bands = [(place.opens, min(place.closes, self.length), WINDOW_BAND) for place in chosen]
+            return Track("way walked", COLOURS.trail, (run.points["time"], walked / (walked[-1] or 1)), bands, marks)
+        if not proof.front:
+            return None
+        reached = np.interp(times / proof.front.interval, np.arange(len(proven.reached)), proven.reached)
+        return Track("ground reached", COLOURS.player, (times, reached / (reached.max() or 1)), (), marks)
+
+    def caption(self) -> str:
+        if not (proof := self.proof):
+            return ""
+        if self.chosen is not None:
+            place = self.places[self.chosen]
+            enemy = self.state.level.enemy_names[place.enemy]
+            return f"Safe from {place.opens:.1f} s until {enemy} closes it, at {place.closes:.1f} s."
+        if run := self.run:
+            return f"The {self.showing.lower()} unseen way reaches the goal at {run.duration:.1f} s."
+        if not proof.front:
+            return "The level is too large to show the spread."
+        if proof.reason and self.position >= self.length:
+            return "The front stops at the red line" + (
+                ", at the horizon." if proof.reason == Reason.HORIZON else ", and never gets further."
+            )
+        return "Blue is everywhere that a player can be by now, unseen."
