@@ -7,17 +7,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
 
-from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.cache import (
     CACHE_FOLDER,
     CACHE_VARIABLE,
@@ -26,13 +22,7 @@ from stealthlab.engine.jit.cache import (
     read_checked,
     write_checked,
 )
-from stealthlab.engine.level.model import Level
-from stealthlab.planner.grid.occupancy import occupancy_of
-from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.run import analyze
-from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.job import Batch
-from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.kernel_calls import load_all_but_search_kernels, load_all_kernels, load_director_kernels
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
 NOT_CACHED = f"{CACHE_FOLDER.parent}: cannot be written, so every run compiles; {CACHE_VARIABLE} names another folder"
@@ -40,7 +30,6 @@ AHEAD = "ahead"  # the part of a second process
 POLL = 0.05  # s between looks at whether to give up
 COLLECT_EVERY = 200_000  # new objects. At the usual 700, looking for garbage is a tenth of compiling.
 UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
-TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
 
 
 class Kernels(StrEnum):
@@ -99,95 +88,6 @@ def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernel
                 return
 
 
-def load_search_kernels() -> Analysis:
-    """Call the kernels once, so that no timing includes loading them."""
-    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1), workers=1)
-
-
-@cache
-def load_all_kernels() -> None:
-    """Those that draw too, so that no frame waits for one."""
-    from stealthlab.planner.proof.prove import prove
-    from stealthlab.planner.search.trace import trace_search
-
-    analysis = load_search_kernels()
-    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
-    for level in _halls():
-        for style in ("ghost", "hunter"):
-            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
-        prove(level)
-    _load_results_kernels(analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1))
-    _load_other_kernels(analysis)
-
-
-def _compile_ahead() -> None:
-    """What needs no search, while another process compiles that."""
-    from stealthlab.planner.proof.prove import proof_by
-    from stealthlab.planner.proof.prover import Prover
-
-    class FloodingProver(Prover):
-        def searched(self, *_: Any, **__: Any) -> tuple[()]:
-            return ()
-
-    with ThreadPoolExecutor(1) as executor:
-        for level in _halls():
-            proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
-    analysis = Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0)
-    _load_other_kernels(analysis)
-    _load_results_kernels(analysis)
-
-
-def _load_other_kernels(analysis: Analysis) -> None:
-    from stealthlab.planner.results.heat import Heat, HeatMaps
-    from stealthlab.sandbox.draw.cone_kernel import trace_cones
-
-    for kind in Heat:
-        HeatMaps(analysis).counts(kind)
-    none, poses = np.zeros(0, int), analysis.occupancy.world.poses[0, :0].copy()
-    trace_cones(analysis.occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
-    _load_drawing_kernels()
-
-    from stealthlab.engine.play.attempt import Attempt  # the command line needs no pymunk
-
-    occupancy = analysis.occupancy
-    Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
-    is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
-
-
-def load_director_kernels() -> None:
-    from stealthlab.engine.horde.simulation import Simulation  # the searches need no pymunk
-    from stealthlab.engine.nav.arena import arena_of
-
-    simulation = Simulation(arena_of(Level.model_validate(TINY_LEVEL)), 0, 0, None, 0.0)
-    simulation.step()
-    simulation.director.blackboard.around.hiding_places(np.zeros(1, int), 0)
-    _load_drawing_kernels()
-
-
-def _load_results_kernels(analysis: Analysis) -> None:
-    from stealthlab.planner.results.heat_table import heat_csv
-    from stealthlab.planner.results.lines import json_lines
-    from stealthlab.planner.routes.routes import routes_of
-
-    routes_of(analysis)
-    list(heat_csv({"": np.ones((1, 1))}, 1.0))
-    list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
-
-
-def _halls() -> list[Level]:
-    """One with an enemy to slip past, and one whose enemy closes the way for all time."""
-    beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
-    hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}}
-    halls = {"enemies": [beat], "grid": {"horizon": 8}}, {"enemies": [{"at": [4, 1.5], "fov": 360, "range": 2}]}
-    return [Level.model_validate(hall | tables) for tables in halls]
-
-
-def _load_drawing_kernels() -> None:
-    from stealthlab.sandbox.draw.stroke_kernel import stroke
-
-    stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
-
-
 def _delete_old_caches() -> None:
     others = set(CACHE_FOLDER.parent.glob("kernels-" + "[0-9a-f]" * 16)) - {CACHE_FOLDER}
     for path in (*others, *CACHE_FOLDER.glob("*")):
@@ -200,7 +100,7 @@ def _fill_cache(part: str) -> None:
     gc.set_threshold(COLLECT_EVERY)
     KernelCache.on_failed_save = lambda: os._exit(0)  # what this process cannot save is of no use to anyone
     if part == AHEAD:
-        _compile_ahead()
+        load_all_but_search_kernels()
         return
     with suppress(OSError):
         _delete_old_caches()  # first, since the disk may be full of them

@@ -26,8 +26,9 @@ from stealthlab.sandbox.cli.report import print_report
 from stealthlab.sandbox.cli.tables import console
 from stealthlab.sandbox.export.request import RenderRequest
 from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.kernel_calls import load_search_kernels
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels, load_search_kernels
+from stealthlab.sandbox.warmup import Kernels
 
 if TYPE_CHECKING:
     from stealthlab.planner.routes.routes import Routes

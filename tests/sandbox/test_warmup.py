@@ -18,7 +18,7 @@ from numba.core.dispatcher import Dispatcher
 from stealthlab.planner.results.files import load_results, save_results
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.search.trace import trace_search
-from stealthlab.sandbox.warmup import load_all_kernels
+from stealthlab.sandbox.kernel_calls import load_all_kernels
 from tests import scenes
 
 load_all_kernels()
@@ -62,7 +62,10 @@ def test_giving_up_leaves_the_cache_marked_cold(cold):
 
 @pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"damaged"), os.remove], ids=["changed", "deleted"])
 def test_a_damaged_cache_counts_as_cold_and_is_mended(cold, damage):
-    shutil.copytree(CACHE_FOLDER, warmup.CACHE_FOLDER)
+    index = warmup._index(warmup.Kernels.DIRECTOR).name
+    warmup.CACHE_FOLDER.mkdir()
+    for name in (index, *read_checked(CACHE_FOLDER / index).decode().split()):
+        shutil.copy(CACHE_FOLDER / name, warmup.CACHE_FOLDER)
     assert warmup.is_cached(warmup.Kernels.DIRECTOR)
     for path in warmup.CACHE_FOLDER.glob("stroke-*"):
         damage(path)
@@ -86,8 +89,8 @@ def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeyp
 
 
 def test_the_process_that_compiles_ahead_gets_to_its_end_without_a_search():
-    script = "import stealthlab.sandbox.warmup as w, stealthlab.planner.search.job as j"
-    script += "; w._compile_ahead(); print(j._run.signatures)"
+    script = "import stealthlab.sandbox.kernel_calls as k, stealthlab.planner.search.job as j"
+    script += "; k.load_all_but_search_kernels(); print(j._run.signatures)"
     environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
     done = subprocess.run([sys.executable, "-c", script], cwd=SOURCE_ROOT, env=environment, capture_output=True)
     assert done.stdout.strip() == b"[]", done.stderr.decode()

@@ -10,8 +10,9 @@ from stealthlab.planner.results.heat import HeatMaps
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.kernel_calls import load_all_kernels
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels, load_all_kernels
+from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.threads import wake
 from stealthlab.sandbox.window.listing import Listing

@@ -2,8 +2,9 @@
 
 from stealthlab.engine.nav.arena import Arena, arena_of
 from stealthlab.planner.director_runs.files import SavedRuns, load_runs
+from stealthlab.sandbox.kernel_calls import load_director_kernels
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels, load_director_kernels
+from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 
 

@@ -10,7 +10,8 @@ import time
 
 import numba
 
-from stealthlab.sandbox.warmup import compile_kernels, load_all_kernels
+from stealthlab.sandbox.kernel_calls import load_all_kernels
+from stealthlab.sandbox.warmup import compile_kernels
 from tests.benchmarks.levels import REFERENCE, MissingError
 from tests.benchmarks.targets import against_peer, answers, growth, throughput
 

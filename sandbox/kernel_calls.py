@@ -1,0 +1,104 @@
+"""A small call of every kernel that Python calls, which compiles it or loads it from the cache.
+
+A new kernel that no analysis, proof or run of the Director reaches needs one line, in `_load_other_kernels`.
+Imports are late, so that a command loads only what it uses.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from stealthlab.engine.geometry.sliding import is_screened
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.run import analyze
+from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.job import Batch
+from stealthlab.planner.settings import Settings
+
+TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
+
+
+def load_search_kernels() -> Analysis:
+    """Call the kernels once, so that no timing includes loading them."""
+    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1), workers=1)
+
+
+@cache
+def load_all_kernels() -> None:
+    """Those that draw too, so that no frame waits for one."""
+    from stealthlab.planner.proof.prove import prove
+    from stealthlab.planner.search.trace import trace_search
+
+    analysis = load_search_kernels()
+    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
+    for level in _halls():
+        for style in ("ghost", "hunter"):
+            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
+        prove(level)
+    _load_other_kernels(analysis)
+    _load_other_kernels(analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1))
+
+
+def load_all_but_search_kernels() -> None:
+    """For a second process, while the first compiles the search."""
+    from stealthlab.planner.proof.prove import proof_by
+    from stealthlab.planner.proof.prover import Prover
+
+    class FloodingProver(Prover):
+        def searched(self, *_: Any, **__: Any) -> tuple[()]:
+            return ()
+
+    with ThreadPoolExecutor(1) as executor:
+        for level in _halls():
+            proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
+    _load_other_kernels(Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0))
+
+
+def load_director_kernels() -> None:
+    from stealthlab.engine.horde.simulation import Simulation
+    from stealthlab.engine.nav.arena import arena_of
+
+    simulation = Simulation(arena_of(Level.model_validate(TINY_LEVEL)), 0, 0, None, 0.0)
+    simulation.step()
+    simulation.director.blackboard.around.hiding_places(np.zeros(1, int), 0)
+    _load_drawing_kernels()
+
+
+def _load_other_kernels(analysis: Analysis) -> None:
+    """The analysis may have no enemies, or no playthroughs."""
+    from stealthlab.engine.play.attempt import Attempt
+    from stealthlab.planner.results.heat import Heat, HeatMaps
+    from stealthlab.planner.results.heat_table import heat_csv
+    from stealthlab.planner.results.lines import json_lines
+    from stealthlab.planner.routes.routes import routes_of
+    from stealthlab.sandbox.draw.cone_kernel import trace_cones
+
+    occupancy, none = analysis.occupancy, np.zeros(0, int)
+    for kind in Heat:
+        HeatMaps(analysis).counts(kind)
+    poses = np.empty(0, occupancy.world.poses.dtype)
+    trace_cones(occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
+    Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
+    is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
+    routes_of(analysis)
+    list(heat_csv({"": np.ones((1, 1))}, 1.0))
+    list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
+    _load_drawing_kernels()
+
+
+def _load_drawing_kernels() -> None:
+    from stealthlab.sandbox.draw.stroke_kernel import stroke
+
+    stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
+
+
+def _halls() -> list[Level]:
+    """One with an enemy to slip past, and one whose enemy closes the way for all time."""
+    beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
+    hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}}
+    halls = {"enemies": [beat], "grid": {"horizon": 8}}, {"enemies": [{"at": [4, 1.5], "fov": 360, "range": 2}]}
+    return [Level.model_validate(hall | tables) for tables in halls]
