@@ -72,8 +72,6 @@ def _load_other_kernels(analysis: Analysis) -> None:
     """The analysis may have no enemies, or no playthroughs."""
     from stealthlab.engine.play.attempt import Attempt
     from stealthlab.planner.results.heat import Heat, HeatMaps
-    from stealthlab.planner.results.heat_table import heat_csv
-    from stealthlab.planner.results.lines import json_lines
     from stealthlab.planner.routes.routes import routes_of
     from stealthlab.sandbox.draw.cone_kernel import trace_cones
 
@@ -85,8 +83,6 @@ def _load_other_kernels(analysis: Analysis) -> None:
     Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
-    list(heat_csv({"": np.ones((1, 1))}, 1.0))
-    list(json_lines(analysis.batch.playthroughs, analysis.risks, ()))
     _load_drawing_kernels()
 
 

@@ -12,7 +12,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, is_map
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.mistakes import LevelError
-from stealthlab.planner.results.saving import LEVEL, SUMMARY, Maker, made_by, saved_level
+from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, kind_in, saved_level
 from stealthlab.sandbox.files import path_of
 
 
@@ -34,7 +34,7 @@ class Source:
 
     @property
     def holds_runs(self) -> bool:
-        return bool(self.results and made_by(self.results) == Maker.DIRECT)
+        return bool(self.results and kind_in(self.results) == ResultKind.DIRECT)
 
     @contextmanager
     def placing_refusals(self) -> Iterator[None]:
@@ -63,7 +63,7 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
     elif path.name == SUMMARY:
         path = path.parent
     if os.path.isdir(path):  # noqa: PTH112 - unlike pathlib's, this takes any name without raising
-        results = None if made_by(path) == Maker.PROVE else path  # a proof is soon made again from its level
+        results = None if kind_in(path) == ResultKind.PROVE else path  # a proof is soon made again from its level
         return Source(saved_level(path), path.resolve().name, results, (path / LEVEL,))
     if not os.path.lexists(path):
         likely = _likely_files(path) or difflib.get_close_matches(path.stem, bundled, 1)

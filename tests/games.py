@@ -7,7 +7,7 @@ import numpy as np
 from stealthlab.engine.arrays import stacked
 from stealthlab.engine.director.director import Director
 from stealthlab.engine.director.messages import Down, Infected, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
-from stealthlab.engine.horde.entities import HAPPENING, STEP, TEAM
+from stealthlab.engine.horde.entities import EVENT, STEP, TEAM
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.nav.mesh import area_at
 from tests import audit, scenes
@@ -79,7 +79,7 @@ class Fight:
     def __init__(self, scene, difficulty="normal", skill=0.5, run=0):
         self.simulation = Simulation(scenes.arena(scene), 0, run, difficulty, skill)
         self.bodies, self.gear = self.simulation.entities.bodies, self.simulation.entities.gear
-        self._happenings, self._ids = [], itertools.count(10_000)
+        self._events, self._ids = [], itertools.count(10_000)
 
     @classmethod
     def in_the_open(cls, difficulty="normal", skill=0.5, run=0, alone=False, **figures):
@@ -106,12 +106,12 @@ class Fight:
                 break
             self.simulation.step()
             if self.simulation.just_directed:
-                self._happenings.append(self.simulation.happenings)
+                self._events.append(self.simulation.events)
         return self
 
     def seen(self, what, **keys):
         entities = self.simulation.entities
-        rows = stacked([*self._happenings, entities.happenings[: entities.clock["happenings"][0]]], HAPPENING)
+        rows = stacked([*self._events, entities.events[: entities.clock["events"][0]]], EVENT)
         for column, value in {"what": what, **keys}.items():
             rows = rows[rows[column] == value]
         return rows

@@ -1,4 +1,4 @@
-"""What the Director's parts share: the figures, the latest snapshot, the orders and the log."""
+"""What the Director's parts share: the parameters, the latest snapshot, the orders and the log."""
 
 from collections import Counter
 from typing import Any, get_args
@@ -13,19 +13,19 @@ from stealthlab.engine.nav.arena import Arena
 
 DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)
 DECIMALS = 3  # in the log
-Event = dict[str, Any]
+LogEntry = dict[str, Any]
 
 
 class Blackboard:
     def __init__(self, arena: Arena, difficulty: str, random: np.random.Generator) -> None:
-        self.arena, self.figures, self.random = arena, arena.level.director, random
+        self.arena, self.params, self.random = arena, arena.level.director, random
         self.difficulty = DIFFICULTIES.index(difficulty)
         self.around = Surroundings(arena, random)
-        self.spawn_gap = self.figures.spawn_gap * arena.scale
+        self.spawn_gap = self.params.spawn_gap * arena.scale
         self.snapshot = Snapshot(0.0, ())
         self.alive: Counter[Infected] = Counter()
         self.orders: list[Order] = []
-        self.log: list[Event] = []
+        self.log: list[LogEntry] = []
         self._spawned = 0
         self._placeless: set[str] = set()
 
@@ -40,7 +40,7 @@ class Blackboard:
 
     @property
     def room_for_commons(self) -> int:
-        return self.figures.most_commons - sum(self.alive[kind] for kind in COMMONS)
+        return self.params.most_commons - sum(self.alive[kind] for kind in COMMONS)
 
     def take(self, snapshot: Snapshot) -> None:
         self.snapshot, self.orders = snapshot, []
@@ -65,7 +65,7 @@ class Blackboard:
         at = float(place["x"]), float(place["y"])
         self.orders.append(Spawn(self._spawned, kind, at))
         survivors = [rounded(survivor.at) for survivor in self.snapshot.survivors]
-        self.note("spawn", kind=kind.value, **whereabouts(place), survivors=survivors, **details)
+        self.note("spawn", kind=kind.value, **location_of(place), survivors=survivors, **details)
 
     def remove(self, infected: InfectedReport) -> None:
         self.alive[infected.kind] -= 1
@@ -82,5 +82,5 @@ def rounded(at: tuple[float, float]) -> list[float]:
     return [round(float(at[0]), DECIMALS), round(float(at[1]), DECIMALS)]
 
 
-def whereabouts(place: Row) -> Event:
+def location_of(place: Row) -> LogEntry:
     return {"at": rounded((place["x"], place["y"])), "flow": round(float(place["flow"]), 1)}

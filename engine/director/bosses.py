@@ -33,13 +33,13 @@ def deal(count: int, random: np.random.Generator) -> list[str]:
 
 class Bosses:
     def __init__(self, blackboard: Blackboard) -> None:
-        self.blackboard, figures, arena = blackboard, blackboard.figures, blackboard.arena
-        flows = [max(arena.length - figures.last_boss * arena.route_scale, arena.length / 2)]
-        while len(flows) < figures.most_bosses:
-            if (flow := flows[0] - blackboard.draw_for_route(figures.boss_spacing)) < FIRST_SLOT * arena.route_scale:
+        self.blackboard, params, arena = blackboard, blackboard.params, blackboard.arena
+        flows = [max(arena.length - params.last_boss * arena.route_scale, arena.length / 2)]
+        while len(flows) < params.most_bosses:
+            if (flow := flows[0] - blackboard.draw_for_route(params.boss_spacing)) < FIRST_SLOT * arena.route_scale:
                 break
             flows.insert(0, flow)
-        cards = deal(min(len(flows), figures.most_bosses), blackboard.random)
+        cards = deal(min(len(flows), params.most_bosses), blackboard.random)
         self.slots = [Slot(card, flow, arena.on_route(flow)) for card, flow in zip(cards, flows, strict=False)]
         self._waiting = [slot for slot in self.slots if slot.card != NOTHING]
         dealt = ", ".join(f"{slot.card} at {slot.flow:.0f} m" for slot in self.slots) or "empty"

@@ -6,7 +6,7 @@ Booth, "The AI Systems of Left 4 Dead".
 
 import numpy as np
 
-from stealthlab.engine.director.blackboard import DIFFICULTIES, Blackboard, Event
+from stealthlab.engine.director.blackboard import DIFFICULTIES, Blackboard, LogEntry
 from stealthlab.engine.director.bosses import Bosses
 from stealthlab.engine.director.loot import Loot
 from stealthlab.engine.director.messages import Infected, Order, Snapshot
@@ -32,7 +32,7 @@ class Director:
         self.mobs, self.specials, self.loot = Mobs(blackboard), Specials(blackboard), Loot(blackboard)
 
     @property
-    def log(self) -> list[Event]:
+    def log(self) -> list[LogEntry]:
         """Every decision so far, as events.jsonl holds it."""
         return self.blackboard.log
 

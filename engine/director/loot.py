@@ -29,14 +29,14 @@ class Loot:
                 hidden = blackboard.around.judge([self.spots[spot].at, blackboard.arena.loot[spot].tolist()[:2]])[
                     "hidden"
                 ].all()
-                if hidden and blackboard.random.random() < blackboard.figures.loot_share[blackboard.difficulty]:
+                if hidden and blackboard.random.random() < blackboard.params.loot_share[blackboard.difficulty]:
                     self._fill(spot)
 
     def _fill(self, spot: int) -> None:
-        blackboard, figures, items = self.blackboard, self.blackboard.figures, self.spots[spot].items
-        health = sum(survivor.health for survivor in blackboard.snapshot.survivors) / (TEAM * figures.survivor.health)
-        badly, safe = health < figures.doing_badly, shapely.intersects_xy(blackboard.arena.safe, *self.spots[spot].at)
-        kit_weight = figures.kit_weight[0 if badly or safe else blackboard.difficulty]
+        blackboard, params, items = self.blackboard, self.blackboard.params, self.spots[spot].items
+        health = sum(survivor.health for survivor in blackboard.snapshot.survivors) / (TEAM * params.survivor.health)
+        badly, safe = health < params.doing_badly, shapely.intersects_xy(blackboard.arena.safe, *self.spots[spot].at)
+        kit_weight = params.kit_weight[0 if badly or safe else blackboard.difficulty]
         weights = np.array([kit_weight if item == "kit" else 1.0 for item in items])
         # Where a kit is all that a spot may hold, its weight is its chance, or kits would never be rare there.
         draw = blackboard.random.random() * max(weights.sum(), 1.0)

@@ -5,7 +5,7 @@ from enum import StrEnum
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row
-from stealthlab.engine.director.blackboard import Blackboard, whereabouts
+from stealthlab.engine.director.blackboard import Blackboard, location_of
 from stealthlab.engine.director.messages import Infected, Place, Vomit
 from stealthlab.engine.director.pacing import Pacing, Phase
 
@@ -24,9 +24,9 @@ SIDE_WORDS = {Side.VICTIM: "near the victim"}
 
 class Mobs:
     def __init__(self, blackboard: Blackboard) -> None:
-        self.blackboard, figures = blackboard, blackboard.figures
-        self._interval = figures.easy_mob_interval if blackboard.difficulty == 0 else figures.mob_interval
-        self.due = blackboard.draw_for_route((figures.first_mob * self._interval[0], self._interval[0]))
+        self.blackboard, params = blackboard, blackboard.params
+        self._interval = params.easy_mob_interval if blackboard.difficulty == 0 else params.mob_interval
+        self.due = blackboard.draw_for_route((params.first_mob * self._interval[0], self._interval[0]))
         self.queued = 0
         self._last = self._called = 0.0
         self._cause, self._victim = "timer", -1
@@ -34,9 +34,9 @@ class Mobs:
         self._side, self._origin = Side.ANYWHERE, (0.0, 0.0)
 
     def size_after(self, seconds: float) -> int:
-        blackboard, (least, most) = self.blackboard, self.blackboard.figures.mob_size
-        grown = min(most, least + blackboard.figures.mob_growth * (seconds / blackboard.arena.scale) ** 2)
-        return round(grown * blackboard.figures.population[blackboard.difficulty])
+        blackboard, (least, most) = self.blackboard, self.blackboard.params.mob_size
+        grown = min(most, least + blackboard.params.mob_growth * (seconds / blackboard.arena.scale) ** 2)
+        return round(grown * blackboard.params.population[blackboard.difficulty])
 
     def call(self, pacing: Pacing) -> None:
         """Start a mob if one is due, the phase allows it, and there is a place."""
@@ -58,11 +58,11 @@ class Mobs:
         size = self.size_after(blackboard.now - self._last)
         details = {"cause": self._cause, "size": size, "from": self._side.value, "had_choice": had_choice}
         why = f"mob of {size} from {SIDE_WORDS.get(self._side, self._side)}: {self._reason()}"
-        blackboard.note("mob", **details, **whereabouts(origin), why=why)
+        blackboard.note("mob", **details, **location_of(origin), why=why)
         self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), blackboard.now
         self._cause, self._victim = "holdout" if self._holding_out else "timer", -1
         waves = blackboard.random.uniform(
-            *blackboard.figures.wave_interval
+            *blackboard.params.wave_interval
         )  # like the holdout itself, these do not shrink
         self.due = blackboard.now + (waves if self._holding_out else blackboard.draw(self._interval))
 
@@ -90,7 +90,7 @@ class Mobs:
         return f"{reasons[self._cause]} at {fell_due:.0f} s" + ", and it had to wait" * (blackboard.now - fell_due > 1)
 
     def _valid_places(self) -> Array:
-        least, most = (reach * self.blackboard.arena.scale for reach in self.blackboard.figures.mob_range)
+        least, most = (reach * self.blackboard.arena.scale for reach in self.blackboard.params.mob_range)
         return self.blackboard.around.hiding_places(self.blackboard.around.unseen(most), least, most)
 
     def _on_side(self, places: Array, side: Side) -> Array:
@@ -108,7 +108,7 @@ class Mobs:
         )
         had_choice = bool(len(behind) and len(ahead))
         victim = next((survivor for survivor in blackboard.snapshot.survivors if survivor.id == self._victim), None)
-        if len(behind) and (not had_choice or blackboard.random.random() < blackboard.figures.behind_share):
+        if len(behind) and (not had_choice or blackboard.random.random() < blackboard.params.behind_share):
             side, places = Side.BEHIND, behind
         elif len(ahead):
             side, places = Side.AHEAD, ahead

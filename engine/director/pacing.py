@@ -32,24 +32,24 @@ class Intensity:
         return max((self.of[survivor.id] for survivor in self.blackboard.snapshot.survivors), default=0.0)
 
     def update(self) -> None:
-        blackboard, figures, snapshot = self.blackboard, self.blackboard.figures, self.blackboard.snapshot
+        blackboard, params, snapshot = self.blackboard, self.blackboard.params, self.blackboard.snapshot
         for news in snapshot.news:
             if isinstance(news, Hit):
-                weight = sum(news.damage >= share * figures.survivor.health for share in HIT_SHARES)
-                self._raise(news.survivor, figures.hit_intensity[weight])
+                weight = sum(news.damage >= share * params.survivor.health for share in HIT_SHARES)
+                self._raise(news.survivor, params.hit_intensity[weight])
             elif isinstance(news, Down):
                 self._raise(news.survivor, 1.0)
             elif isinstance(news, Kill):
-                near, far = figures.boss_kill_intensity if news.kind in BOSSES else figures.kill_intensity
+                near, far = params.boss_kill_intensity if news.kind in BOSSES else params.kill_intensity
                 for survivor in snapshot.survivors:
-                    if (distance := math.dist(survivor.at, news.at)) <= figures.kill_range[1]:
-                        self._raise(survivor.id, near if distance <= figures.kill_range[0] else far)
+                    if (distance := math.dist(survivor.at, news.at)) <= params.kill_range[1]:
+                        self._raise(survivor.id, near if distance <= params.kill_range[0] else far)
         alerted = np.array([infected.at for infected in snapshot.infected if infected.alerted], float).reshape(-1, 2)
-        watching = blackboard.around.watchers(alerted, figures.threat_range).tolist()
+        watching = blackboard.around.watchers(alerted, params.threat_range).tolist()
         for survivor, threatened in zip(snapshot.survivors, watching, strict=True):
-            calm_since = max(self._time, self._risen[survivor.id] + figures.calm_delay * blackboard.arena.scale)
+            calm_since = max(self._time, self._risen[survivor.id] + params.calm_delay * blackboard.arena.scale)
             if not threatened and blackboard.now > calm_since:
-                fall = (blackboard.now - calm_since) / (figures.calm_time * blackboard.arena.scale)
+                fall = (blackboard.now - calm_since) / (params.calm_time * blackboard.arena.scale)
                 self.of[survivor.id] = max(self.of[survivor.id] - fall, 0.0)
         self._time, self.threatened = blackboard.now, any(watching)
 
@@ -67,10 +67,10 @@ class Pacing:
         return self.phase in (Phase.BUILD_UP, Phase.PEAK)
 
     def update(self, intensity: float) -> None:
-        blackboard, figures = self.blackboard, self.blackboard.figures
+        blackboard, params = self.blackboard, self.blackboard.params
         is_time, is_peak, lasted = (
             blackboard.now >= self._ends,
-            intensity >= figures.peak_intensity,
+            intensity >= params.peak_intensity,
             blackboard.now - self._began,
         )
         if self.phase == Phase.BUILD_UP and is_time and is_peak:
@@ -87,15 +87,15 @@ class Pacing:
                 self._enter(Phase.BUILD_UP, "a holdout allows no rest")
             elif is_time:
                 self._enter(Phase.BUILD_UP, f"the team rested for {lasted:.0f} s")
-            elif (advance := blackboard.progress - self._flow) >= figures.relax_flow * blackboard.arena.route_scale:
+            elif (advance := blackboard.progress - self._flow) >= params.relax_flow * blackboard.arena.route_scale:
                 self._enter(Phase.BUILD_UP, f"the team moved on {advance:.0f} m")
 
     def _enter(self, phase: Phase, why: str) -> None:
-        blackboard, figures = self.blackboard, self.blackboard.figures
+        blackboard, params = self.blackboard, self.blackboard.params
         spans = {
-            Phase.BUILD_UP: (figures.least_build_up,) * 2,
-            Phase.PEAK: figures.peak_time,
-            Phase.RELAX: figures.relax_time,
+            Phase.BUILD_UP: (params.least_build_up,) * 2,
+            Phase.PEAK: params.peak_time,
+            Phase.RELAX: params.relax_time,
         }
         self.phase, self._began, self._flow = phase, blackboard.now, blackboard.progress
         self._ends = blackboard.now + blackboard.draw(spans.get(phase, (0, 0)))

@@ -17,14 +17,14 @@ class Specials:
     def __init__(self, blackboard: Blackboard) -> None:
         self.blackboard = blackboard
         self.due = {
-            kind: blackboard.draw_for_route(blackboard.figures.first_special) for kind in SPECIALS
+            kind: blackboard.draw_for_route(blackboard.params.first_special) for kind in SPECIALS
         }  # infinite while it lives
 
     def update(self, pacing: Pacing) -> None:
         blackboard = self.blackboard
         for kind, due in self.due.items():
             if math.isinf(due) and not blackboard.alive[kind]:
-                self.due[kind] = blackboard.now + blackboard.draw(blackboard.figures.next_special)
+                self.due[kind] = blackboard.now + blackboard.draw(blackboard.params.next_special)
             elif blackboard.now >= due and pacing.spawning:
                 places, where = self._places_for(kind)
                 if not len(places):

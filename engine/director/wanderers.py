@@ -12,11 +12,11 @@ from stealthlab.engine.director.pacing import Pacing, Phase
 class Wanderers:
     def __init__(self, blackboard: Blackboard, boss_slots: list[tuple[float, float]]) -> None:
         self.blackboard = blackboard
-        figures, arena, areas = blackboard.figures, blackboard.arena, blackboard.arena.mesh.areas
+        params, arena, areas = blackboard.params, blackboard.arena, blackboard.arena.mesh.areas
         weights = areas["size"] * ~shapely.intersects_xy(arena.forbidden, areas["x"], areas["y"])
         for x, y in boss_slots:
-            weights[np.hypot(areas["x"] - x, areas["y"] - y) < figures.boss_clearing * arena.route_scale] = 0
-        total = round(figures.wanderers * arena.length * figures.population[blackboard.difficulty])
+            weights[np.hypot(areas["x"] - x, areas["y"] - y) < params.boss_clearing * arena.route_scale] = 0
+        total = round(params.wanderers * arena.length * params.population[blackboard.difficulty])
         self.counts: Array = np.zeros(len(areas), int)
         if weights.any():
             self.counts = blackboard.random.multinomial(total, weights / weights.sum())
@@ -33,7 +33,7 @@ class Wanderers:
         waiting = waiting[np.argsort(around.status["walk"][waiting], kind="stable")]  # the nearest matter most
         places = around.hiding_places(np.repeat(waiting, np.minimum(self.counts[waiting], room)), blackboard.spawn_gap)
         gaps = np.hypot(self._slots[..., 0] - places["x"], self._slots[..., 1] - places["y"])
-        for place in places[(gaps >= blackboard.figures.boss_clearing * blackboard.arena.route_scale).all(axis=0)][
+        for place in places[(gaps >= blackboard.params.boss_clearing * blackboard.arena.route_scale).all(axis=0)][
             :room
         ]:
             self.counts[place["area"]] -= 1

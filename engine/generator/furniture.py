@@ -20,10 +20,10 @@ class Piece(NamedTuple):
     remark: str = ""
 
 
-def furnished(room: Space, chance: Random) -> list[Piece]:
+def furnished(room: Space, rng: Random) -> list[Piece]:
     (x, y), width, height = room.corners(CORE)[0], room.width - 2 * CORE, room.height - 2 * CORE
     kinds = SMALL_KINDS if min(width, height) < 4 else KINDS
-    return chance.choice(kinds)(x, y, width, height, chance)
+    return rng.choice(kinds)(x, y, width, height, rng)
 
 
 def shadow_in(room: Space, corner: int) -> Piece:
@@ -41,11 +41,11 @@ def _ends(begin: float, length: float) -> list[float]:
     return [begin, begin + length - 1] if length >= 4 else [begin + length / 2 - 0.5]
 
 
-def _crates(x: float, y: float, width: float, height: float, chance: Random) -> list[Piece]:
+def _crates(x: float, y: float, width: float, height: float, rng: Random) -> list[Piece]:
     places = [(x + across, y + down) for across in range(0, int(width) - 1, 3) for down in range(0, int(height) - 1, 3)]
     return [
-        Piece("walls", {"rect": [*place, chance.choice((1, 1.5, 2)), chance.choice((1, 1.5, 2))]}, "crates")
-        for place in sorted(chance.sample(places, min(len(places), 4)))
+        Piece("walls", {"rect": [*place, rng.choice((1, 1.5, 2)), rng.choice((1, 1.5, 2))]}, "crates")
+        for place in sorted(rng.sample(places, min(len(places), 4)))
     ]
 
 

@@ -28,13 +28,13 @@ LAST_NAMES = ("archive", "bank", "barracks", "depot", "embassy", "gallery", "ins
 def generate(recipe: Recipe | None = None) -> LevelFile:
     """One recipe always gives the same level, and the number of enemies changes nothing else in it."""
     recipe = recipe or Recipe()
-    chance = Random(recipe.seed)
-    name = f"{chance.choice(FIRST_NAMES)} {chance.choice(LAST_NAMES)}"
+    rng = Random(recipe.seed)
+    name = f"{rng.choice(FIRST_NAMES)} {rng.choice(LAST_NAMES)}"
     step = math.ceil(math.sqrt(recipe.area / MOST_LATTICE))  # m
     width, height = (side // step for side in recipe.size)
-    plan = plan_of(width, height, chance)
+    plan = plan_of(width, height, rng)
 
-    start = chance.choice((0, 3))  # a corner on the left
+    start = rng.choice((0, 3))  # a corner on the left
     first, last = (_room_in_corner(plan, Space(0, 0, width, height), corner) for corner in (start, (start + 2) % 4))
     pieces = [
         Piece("player", {"start": first.corners(IN_NOOK)[start]}),
@@ -42,10 +42,10 @@ def generate(recipe: Recipe | None = None) -> LevelFile:
         shadow_in(first, start)._replace(remark="shadow over the start"),
         *(Piece("walls", {"rect": _rect(wall, WALL / 2)}, "between rooms") for wall in plan.walls),
         *(Piece("walls", {"rect": _rect(pane, -WALL / 2), "see_through": True}, "windows") for pane in plan.windows),
-        *_contents(plan, (first, last), chance),
+        *_contents(plan, (first, last), rng),
     ]
     taken = {piece.values[key] for piece in pieces for key in ("start", "at") if key in piece.values}
-    pieces += enemies_of(plan, recipe.enemy_count, first, taken, chance)
+    pieces += enemies_of(plan, recipe.enemy_count, first, taken, rng)
     if step > 1:
         pieces.append(Piece("grid", {"cell": Grid().cell * step}))
         pieces += _margins(width, height, recipe.size[0] / step, recipe.size[1] / step)
@@ -72,21 +72,21 @@ def _margins(width: int, height: int, true_width: float, true_height: float) -> 
         yield Piece("walls", {"rect": [0, height, width + 1, 1]}, "the margin")
 
 
-def _contents(plan: Plan, ends: tuple[Space, Space], chance: Random) -> Iterator[Piece]:
+def _contents(plan: Plan, ends: tuple[Space, Space], rng: Random) -> Iterator[Piece]:
     doorways: dict[Space, list[Point]] = defaultdict(list)
     for gap, *sides in plan.doors:
         for side in sides:
             doorways[side] += [gap.point(gap.begin), gap.point(gap.end)]
     rooms = [space for space in plan.spaces if not space.is_corridor]
     others = [room for room in rooms if room not in ends]
-    stocked = set(chance.sample(others, math.ceil(len(others) / ROOMS_PER_PACK)))
+    stocked = set(rng.sample(others, math.ceil(len(others) / ROOMS_PER_PACK)))
     for room in rooms:
-        yield from furnished(room, chance)
+        yield from furnished(room, rng)
         gaps = [min((math.dist(corner, end) for end in doorways[room]), default=0) for corner in room.corners(0)]
         nook = gaps.index(max(gaps))
         if room in stocked:
             yield Piece("health_packs", {"at": room.corners(IN_NOOK)[nook], "heal": 40})
-        elif room not in ends and gaps[nook] >= NOOK and chance.random() < SHADOWED:
+        elif room not in ends and gaps[nook] >= NOOK and rng.random() < SHADOWED:
             yield shadow_in(room, nook)
 
 

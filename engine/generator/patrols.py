@@ -15,13 +15,13 @@ MOUNT = 0.5  # from a room's sides to a camera
 Values = dict[str, Any]
 
 
-def enemies_of(plan: Plan, count: int, quiet: Space, taken: set[Point], chance: Random) -> list[Piece]:
+def enemies_of(plan: Plan, count: int, quiet: Space, taken: set[Point], rng: Random) -> list[Piece]:
     """Spread evenly over the plan, but for the `quiet` room, unless that is all there is.
 
     None keeps still in a corner whose nook is `taken`.
     """
     posts = [post for space in plan.spaces if space != quiet for post in _posts(space)] or [quiet]
-    chance.shuffle(posts)
+    rng.shuffle(posts)
     doors = defaultdict(list)
     for door in plan.doors:
         if quiet not in door and not (door.before.is_corridor or door.after.is_corridor):
@@ -31,18 +31,18 @@ def enemies_of(plan: Plan, count: int, quiet: Space, taken: set[Point], chance: 
     for number in range(count):
         post = posts[number % len(posts)]
         if post.is_corridor:
-            values, remark = _pacing(post, chance), "paces a corridor"
+            values, remark = _pacing(post, rng), "paces a corridor"
         elif named["camera"] < (number + 2) // CAMERA_EVERY and post != quiet:
-            values, remark = _camera(post, _free_corner(post, taken, chance)), "sweeps a room from its corner"
-        elif (roll := chance.random()) < 0.35 and doors[post]:
-            values, remark = _visiting(chance.choice(doors[post]), chance), "goes between two rooms"
+            values, remark = _camera(post, _free_corner(post, taken, rng)), "sweeps a room from its corner"
+        elif (roll := rng.random()) < 0.35 and doors[post]:
+            values, remark = _visiting(rng.choice(doors[post]), rng), "goes between two rooms"
         elif roll < 0.85:
-            values, remark = _circling(post, chance), "circles a room"
+            values, remark = _circling(post, rng), "circles a room"
         else:
-            values, remark = _sentry(post, _free_corner(post, taken, chance)), "stands and looks about"
+            values, remark = _sentry(post, _free_corner(post, taken, rng)), "stands and looks about"
         named[kind := "camera" if "alarm" in values else "guard"] += 1
         patrol = values.pop("patrol")
-        values = {"name": f"{kind} {named[kind]}", **values, "offset": chance.randrange(20), "patrol": patrol}
+        values = {"name": f"{kind} {named[kind]}", **values, "offset": rng.randrange(20), "patrol": patrol}
         enemies.append(Piece("enemies", values, remark))
     return enemies
 
@@ -58,30 +58,30 @@ def _posts(space: Space) -> list[Space]:
     return [space._replace(**{low: cuts[beat], high: cuts[beat + 1]}) for beat in range(0, beats, 2)]
 
 
-def _walking(stops: list[Point], pauses: set[int], chance: Random) -> Values:
+def _walking(stops: list[Point], pauses: set[int], rng: Random) -> Values:
     """Round the stops and back to the first, with a wait at those whose number is in `pauses`."""
     patrol: list[Values] = []
     for number in (*range(1, len(stops)), 0):
-        patrol += [{"to": stops[number]}, *([{"wait": chance.choice((1, 1.5, 2))}] if number in pauses else [])]
+        patrol += [{"to": stops[number]}, *([{"wait": rng.choice((1, 1.5, 2))}] if number in pauses else [])]
     (x, y), (next_x, next_y) = stops[:2]
     facing = round(math.degrees(math.atan2(next_y - y, next_x - x))) % 360
-    return {"at": stops[0], "facing": facing, "speed": chance.choice((1, 1.2, 1.5)), "patrol": patrol}
+    return {"at": stops[0], "facing": facing, "speed": rng.choice((1, 1.2, 1.5)), "patrol": patrol}
 
 
-def _pacing(beat: Space, chance: Random) -> Values:
-    return _walking(beat.corners(AISLE)[::2], {0, 1}, chance)
+def _pacing(beat: Space, rng: Random) -> Values:
+    return _walking(beat.corners(AISLE)[::2], {0, 1}, rng)
 
 
-def _circling(room: Space, chance: Random) -> Values:
-    corners, first = room.corners(AISLE)[:: chance.choice((1, -1))], chance.randrange(4)
-    return _walking(corners[first:] + corners[:first], {0, 2}, chance)
+def _circling(room: Space, rng: Random) -> Values:
+    corners, first = room.corners(AISLE)[:: rng.choice((1, -1))], rng.randrange(4)
+    return _walking(corners[first:] + corners[:first], {0, 2}, rng)
 
 
-def _visiting(door: Door, chance: Random) -> Values:
+def _visiting(door: Door, rng: Random) -> Values:
     middle = (door.gap.begin + door.gap.end) / 2
     inside, outside = door.gap.point(middle, -AISLE), door.gap.point(middle, AISLE)
     here, there = _along_aisle(door.before, inside, door), _along_aisle(door.after, outside, door)
-    return _walking([here, inside, outside, there, outside, inside], {0, 3}, chance)
+    return _walking([here, inside, outside, there, outside, inside], {0, 3}, rng)
 
 
 def _along_aisle(room: Space, place: Point, door: Door) -> Point:
@@ -91,8 +91,8 @@ def _along_aisle(room: Space, place: Point, door: Door) -> Point:
     return max(ends, key=lambda end: math.dist(end, place))
 
 
-def _free_corner(room: Space, taken: set[Point], chance: Random) -> int:
-    return chance.choice([corner for corner, nook in enumerate(room.corners(IN_NOOK)) if nook not in taken])
+def _free_corner(room: Space, taken: set[Point], rng: Random) -> int:
+    return rng.choice([corner for corner, nook in enumerate(room.corners(IN_NOOK)) if nook not in taken])
 
 
 def _sentry(room: Space, corner: int) -> Values:
@@ -100,8 +100,8 @@ def _sentry(room: Space, corner: int) -> Values:
 
 
 def _camera(room: Space, corner: int) -> Values:
-    figures = {"alarm": True, "fov": 30, "range": min(room.width, room.height, 8) - 1, "turn_speed": 20}
-    return {"at": room.corners(MOUNT)[corner], **figures, **_sweeping(90 * corner + 15, 90 * corner + 75, 2)}
+    params = {"alarm": True, "fov": 30, "range": min(room.width, room.height, 8) - 1, "turn_speed": 20}
+    return {"at": room.corners(MOUNT)[corner], **params, **_sweeping(90 * corner + 15, 90 * corner + 75, 2)}
 
 
 def _sweeping(begin: int, end: int, pause: float) -> Values:

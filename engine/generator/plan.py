@@ -71,10 +71,10 @@ class Plan:
     windows: list[Stretch]
 
 
-def plan_of(width: int, height: int, chance: Random) -> Plan:
-    spaces = list(_cut(Space(0, 0, width, height), chance))
+def plan_of(width: int, height: int, rng: Random) -> Plan:
+    spaces = list(_cut(Space(0, 0, width, height), rng))
     borders = _borders(spaces)
-    chance.shuffle(borders)
+    rng.shuffle(borders)
     borders.sort(key=lambda border: -border.before.is_corridor - border.after.is_corridor)  # rooms open on corridors
     joined = DisjointSet(spaces)
     doors, walls, windows = [], [], []
@@ -83,31 +83,31 @@ def plan_of(width: int, height: int, chance: Random) -> Plan:
             joined.merge(before, after)
             continue
         length, opening = border.end - border.begin, None
-        if length >= DOOR + 2 and (joined.merge(before, after) or chance.random() < SPARE_DOOR):
-            is_wide = length >= 2 * DOOR + 4 and chance.random() < WIDE_DOOR
-            doors.append(Door(opening := _part_of(border, DOOR * (1 + is_wide), chance), before, after))
-        elif length >= WINDOW + 3 and chance.random() < GLAZED:
-            windows.append(opening := _part_of(border, WINDOW, chance))
+        if length >= DOOR + 2 and (joined.merge(before, after) or rng.random() < SPARE_DOOR):
+            is_wide = length >= 2 * DOOR + 4 and rng.random() < WIDE_DOOR
+            doors.append(Door(opening := _part_of(border, DOOR * (1 + is_wide), rng), before, after))
+        elif length >= WINDOW + 3 and rng.random() < GLAZED:
+            windows.append(opening := _part_of(border, WINDOW, rng))
         walls += [border._replace(end=opening.begin), border._replace(begin=opening.end)] if opening else [border]
     return Plan(spaces, doors, _merged(walls), sorted(windows))
 
 
-def _cut(piece: Space, chance: Random) -> Iterator[Space]:
-    upright = piece.width * chance.uniform(0.8, 1.25) > piece.height
+def _cut(piece: Space, rng: Random) -> Iterator[Space]:
+    upright = piece.width * rng.uniform(0.8, 1.25) > piece.height
     if (piece.width if upright else piece.height) < 2 * LEAST_ROOM:
         upright = piece.width > piece.height
     length, breadth = (piece.width, piece.height) if upright else (piece.height, piece.width)
-    if length < 2 * LEAST_ROOM or (length <= LONGEST_ROOM and chance.random() > CUT_AGAIN):
+    if length < 2 * LEAST_ROOM or (length <= LONGEST_ROOM and rng.random() > CUT_AGAIN):
         yield piece
         return
     gap = CORRIDOR if length >= CORRIDOR_FROM[0] and breadth >= CORRIDOR_FROM[1] else 0
     margin = max(LEAST_ROOM, length // 3)
     low, high = ("left", "right") if upright else ("top", "bottom")
-    at = getattr(piece, low) + chance.randint(margin, length - margin - gap)
-    yield from _cut(piece._replace(**{high: at}), chance)
+    at = getattr(piece, low) + rng.randint(margin, length - margin - gap)
+    yield from _cut(piece._replace(**{high: at}), rng)
     if gap:
         yield piece._replace(**{low: at, high: at + gap}, is_corridor=True)
-    yield from _cut(piece._replace(**{low: at + gap}), chance)
+    yield from _cut(piece._replace(**{low: at + gap}), rng)
 
 
 def _borders(spaces: list[Space]) -> list[Door]:
@@ -127,8 +127,8 @@ def _borders(spaces: list[Space]) -> list[Door]:
     ]
 
 
-def _part_of(border: Stretch, length: int, chance: Random) -> Stretch:
-    begin = chance.randint(border.begin + 1, border.end - 1 - length)
+def _part_of(border: Stretch, length: int, rng: Random) -> Stretch:
+    begin = rng.randint(border.begin + 1, border.end - 1 - length)
     return border._replace(begin=begin, end=begin + length)
 
 

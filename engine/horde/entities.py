@@ -19,9 +19,9 @@ from stealthlab.engine.random_numbers import random_pair
 
 STEP = 1 / 30  # s: no runner covers a body's width in one
 TEAM = 4  # the first bodies are the survivors'
-TEAM_FIELD = TEAM  # each survivor has a field for its errands, and this one leads to the nearest of them
+TEAM_FIELD = TEAM  # each survivor has a field for its own destination, and this one leads to the nearest of them
 SPECIAL_SLOTS = 3
-MOST_HAPPENINGS = 4096  # between two readings
+MOST_EVENTS = 4096  # between two readings
 
 
 class Role(IntEnum):
@@ -47,8 +47,8 @@ class Pose(IntEnum):
     HEALING = 7
 
 
-class What(IntEnum):
-    """A happening: `who` did it to `whom`, which are bodies unless said."""
+class EventKind(IntEnum):
+    """An event: `who` did it to `whom`, which are bodies unless said."""
 
     HIT = 0
     DOWN = 1
@@ -97,16 +97,16 @@ GEAR = columns(
     slowed="f8",  # s until which a hit slows it
     patient="i8",  # whom it is reviving
     to_exit="f8",  # m
-    errand_area="i8",  # where its own field was last spread from
+    field_area="i8",  # where its own field was last spread from
     anchor_x="f8", anchor_y="f8", stuck="f8",  # where it last made headway, and for how long it has made none
 )  # fmt: skip
 GUN = columns(damage="f8", interval="f8", reload="f8", magazine="i8", ammo="i8")
 LOOT = columns(x="f8", y="f8", area="i8", item="i8")  # where one stands to take it
-HAPPENING = columns(time="f8", x="f8", y="f8", amount="f8", what="i4", who="i2", whom="i2")  # at the place of `whom`
-CLOCK = columns(stream="u8", step="i8", now="f8", happenings="i8", placed="i8")
+EVENT = columns(time="f8", x="f8", y="f8", amount="f8", what="i4", who="i2", whom="i2")  # at the place of `whom`
+CLOCK = columns(stream="u8", step="i8", now="f8", events="i8", placed="i8")
 
 
-class Stage(NamedTuple):
+class Setup(NamedTuple):
     """What does not change in a run."""
 
     mesh: Mesh
@@ -114,7 +114,7 @@ class Stage(NamedTuple):
     opaque: Outline
     to_exit: Array  # (nodes,) MARK
     exit: Array  # (1,) SOURCE
-    figures: Array  # (1,): each sub-table's figures at this difficulty, as `tank_health`
+    params: Array  # (1,): each sub-table's parameters at this difficulty, as `tank_health`
     guns: Array  # GUN
     radius: float  # m
     skill: float  # from 0 to 1
@@ -128,28 +128,28 @@ class Entities(NamedTuple):
     gaps: Array  # (TEAM, bodies) m from each survivor to each body in its sight; infinite for the rest
     loot: Array  # LOOT, one for each spot
     placed: Array  # the spots that have been given an item
-    happenings: Array  # HAPPENING
+    events: Array  # EVENT
     fields: Fields
     sources: Array  # (TEAM,) SOURCE, scratch
     clock: Array  # (1,) CLOCK
 
 
-def stage_of(arena: Arena, difficulty: str, skill: float) -> Stage:
+def setup_of(arena: Arena, difficulty: str, skill: float) -> Setup:
     director, column = arena.level.director, DIFFICULTIES.index(difficulty)
-    figures = {
+    params = {
         f"{name}_{key}": value[column] if isinstance(value, tuple) else value
         for name, table in director
         if isinstance(table, Table)
         for key, value in table
     }
     guns = (director.pistol, director.smg, director.rifle)
-    return Stage(
+    return Setup(
         arena.mesh,
         arena.floor,
         arena.opaque,
         arena.to_exit,
         arena.exit,
-        np.array([tuple(figures.values())], columns(**dict.fromkeys(figures, "f8"))),
+        np.array([tuple(params.values())], columns(**dict.fromkeys(params, "f8"))),
         np.array([(gun.damage, gun.interval, gun.reload, gun.magazine, getattr(gun, "ammo", 0)) for gun in guns], GUN),
         arena.radius,
         float(skill),
@@ -172,7 +172,7 @@ def entities_of(arena: Arena, stream: int) -> Entities:
         range(TEAM),
     )
     gear["gun"], gear["loaded"], gear["spare"], gear["kit"] = SMG, director.smg.magazine, director.smg.ammo, True
-    gear["errand_area"] = -1
+    gear["field_area"] = -1
     clock = np.zeros(1, CLOCK)
     clock["stream"] = stream
     return Entities(
@@ -181,7 +181,7 @@ def entities_of(arena: Arena, stream: int) -> Entities:
         np.full((TEAM, len(bodies)), math.inf),
         np.array([(*spot, Item.NONE) for spot in arena.loot.tolist()], LOOT),
         np.zeros(len(arena.loot), np.int64),
-        np.zeros(MOST_HAPPENINGS, HAPPENING),
+        np.zeros(MOST_EVENTS, EVENT),
         new_fields(arena.mesh, TEAM + 1),
         np.zeros(TEAM, SOURCE),
         clock,
@@ -189,7 +189,7 @@ def entities_of(arena: Arena, stream: int) -> Entities:
 
 
 @inlined
-def chance(entities: Entities) -> float:
+def uniform(entities: Entities) -> float:
     return random_pair(entities.clock)[0]
 
 
@@ -220,8 +220,8 @@ def head_for(body: Row, x: float, y: float, speed: float) -> None:
 @inlined
 def report(entities: Entities, what: int, who: int, whom: int, amount: float) -> None:
     clock = entities.clock[0]
-    if clock.happenings < len(entities.happenings):
-        entry = entities.happenings[clock.happenings]
+    if clock.events < len(entities.events):
+        entry = entities.events[clock.events]
         entry.time, entry.x, entry.y = clock.now, entities.bodies[whom].x, entities.bodies[whom].y
         entry.what, entry.who, entry.whom, entry.amount = what, who, whom, amount
-        clock.happenings += 1
+        clock.events += 1

@@ -8,16 +8,16 @@ from stealthlab.engine.horde.entities import (
     TEAM,
     TEAM_FIELD,
     Entities,
+    EventKind,
     Pose,
     Role,
-    Stage,
-    What,
+    Setup,
     apart,
-    chance,
     face,
     head_for,
     is_standing,
     report,
+    uniform,
 )  # fmt: skip
 from stealthlab.engine.horde.harm import kill_survivor, vomit_on, wound_survivor
 from stealthlab.engine.horde.steering import is_clear_walk, walk_to
@@ -42,49 +42,49 @@ MARKED = -1000.0
 
 
 @outlined
-def act_as_infected(stage: Stage, entities: Entities, who: int) -> None:
+def act_as_infected(setup: Setup, entities: Entities, who: int) -> None:
     me, now = entities.bodies[who], entities.clock[0].now
     if me.reeling > now:
         return
     if me.pose == Pose.IDLE:
-        _idle(stage, entities, who)
+        _idle(setup, entities, who)
     elif me.pose == Pose.HOLDING:
-        _hold(stage, entities, who)
+        _hold(setup, entities, who)
     elif me.pose == Pose.LEAPING:
-        _leap(stage, entities, who)
+        _leap(setup, entities, who)
     elif me.pose == Pose.WINDING_UP:
         if now >= me.until:
             me.pose = Pose.ACTIVE
-            _unleash(stage, entities, who)
+            _unleash(setup, entities, who)
     else:
         me.wish_x = me.wish_y = 0.0
         if me.role != Role.WITCH:
             me.target = _prey(entities, who)
         if me.target < 0 or entities.bodies[me.target].role != Role.SURVIVOR:
             me.pose = Pose.IDLE if me.role == Role.WITCH else Pose.ACTIVE
-        elif _can_unleash(stage, entities, who):
+        elif _can_unleash(setup, entities, who):
             me.pose, me.until = Pose.WINDING_UP, now + WIND_UP
             face(me, entities.bodies[me.target])
         else:
-            _close_in(stage, entities, who)
+            _close_in(setup, entities, who)
 
 
 @inlined
-def _idle(stage: Stage, entities: Entities, who: int) -> None:
-    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+def _idle(setup: Setup, entities: Entities, who: int) -> None:
+    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
     if me.role == Role.WITCH:
         me.wish_x = me.wish_y = 0.0
     elif now >= me.until:
         turn, rest = random_pair(entities.clock)
-        me.facing, me.until = math.tau * turn, now + 2 + 4 * chance(entities)
+        me.facing, me.until = math.tau * turn, now + 2 + 4 * uniform(entities)
         me.wish_x, me.wish_y = AMBLE * round(rest) * math.cos(me.facing), AMBLE * round(rest) * math.sin(me.facing)
     for survivor in range(TEAM):
         gap = entities.gaps[survivor, who]
         if me.role == Role.WITCH:
-            roused = gap <= figures.witch_crowding
+            roused = gap <= params.witch_crowding
         else:
             roused = gap < math.inf and entities.bodies[survivor].marked > now
-            roused = roused or (gap <= figures.common_idle_sight and chance(entities) < NOTICE_RATE * STEP / TEAM)
+            roused = roused or (gap <= params.common_idle_sight and uniform(entities) < NOTICE_RATE * STEP / TEAM)
         if roused:
             me.pose, me.target = Pose.ACTIVE, survivor
 
@@ -105,38 +105,38 @@ def _prey(entities: Entities, who: int) -> int:
 
 
 @inlined
-def _can_unleash(stage: Stage, entities: Entities, who: int) -> bool:
-    me, figures = entities.bodies[who], stage.figures[0]
+def _can_unleash(setup: Setup, entities: Entities, who: int) -> bool:
+    me, params = entities.bodies[who], setup.params[0]
     prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
     if me.recharged > entities.clock[0].now or gap == math.inf:
         return False
     if me.role == Role.HUNTER:
-        return gap <= figures.hunter_reach and is_standing(prey) and is_clear_walk(stage, me, prey.x, prey.y)
+        return gap <= params.hunter_reach and is_standing(prey) and is_clear_walk(setup, me, prey.x, prey.y)
     if me.role == Role.SMOKER:
-        return gap <= figures.smoker_reach and is_standing(prey)
+        return gap <= params.smoker_reach and is_standing(prey)
     if me.role == Role.BOOMER:
-        return gap <= figures.boomer_reach
-    return me.role == Role.TANK and gap > figures.tank_rock_gap
+        return gap <= params.boomer_reach
+    return me.role == Role.TANK and gap > params.tank_rock_gap
 
 
 @inlined
-def _unleash(stage: Stage, entities: Entities, who: int) -> None:
-    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+def _unleash(setup: Setup, entities: Entities, who: int) -> None:
+    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
     prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
     if me.role == Role.HUNTER:
         me.pose, me.until, me.recharged = Pose.LEAPING, now + LEAP_TIME, now + LEAP_TIME + LEAP_WAIT
     elif me.role == Role.SMOKER:
-        me.recharged = now + figures.smoker_miss_wait
-        if gap <= figures.smoker_reach and is_standing(prey) and chance(entities) < TONGUE_AIM:
+        me.recharged = now + params.smoker_miss_wait
+        if gap <= params.smoker_reach and is_standing(prey) and uniform(entities) < TONGUE_AIM:
             _seize(entities, who)
     elif me.role == Role.BOOMER:
-        me.recharged = now + figures.boomer_interval
-        vomit_on(stage, entities, who, figures.boomer_reach)
+        me.recharged = now + params.boomer_interval
+        vomit_on(setup, entities, who, params.boomer_reach)
     else:
-        me.recharged = now + figures.tank_rock_interval
-        report(entities, What.ROCK, who, me.target, 0.0)
-        if gap < math.inf and chance(entities) < ROCK_AIM:
-            wound_survivor(stage, entities, who, me.target, figures.tank_damage)
+        me.recharged = now + params.tank_rock_interval
+        report(entities, EventKind.ROCK, who, me.target, 0.0)
+        if gap < math.inf and uniform(entities) < ROCK_AIM:
+            wound_survivor(setup, entities, who, me.target, params.tank_damage)
 
 
 @inlined
@@ -144,39 +144,39 @@ def _seize(entities: Entities, who: int) -> None:
     me, prey = entities.bodies[who], entities.bodies[entities.bodies[who].target]
     me.pose, me.ready = Pose.HOLDING, entities.clock[0].now + HOLD_INTERVAL / 2
     prey.held_by, prey.pose, prey.wish_x, prey.wish_y = who, Pose.ACTIVE, 0.0, 0.0
-    report(entities, What.SEIZED, who, me.target, float(me.role))
+    report(entities, EventKind.SEIZED, who, me.target, float(me.role))
 
 
 @inlined
-def _leap(stage: Stage, entities: Entities, who: int) -> None:
+def _leap(setup: Setup, entities: Entities, who: int) -> None:
     me, prey = entities.bodies[who], entities.bodies[entities.bodies[who].target]
     head_for(me, prey.x, prey.y, LEAP_SPEED)
-    if is_standing(prey) and entities.gaps[me.target, who] < math.inf and apart(me, prey) <= 2 * stage.radius + ARM:
+    if is_standing(prey) and entities.gaps[me.target, who] < math.inf and apart(me, prey) <= 2 * setup.radius + ARM:
         _seize(entities, who)
     elif entities.clock[0].now >= me.until or not is_standing(prey):
         me.pose = Pose.ACTIVE
 
 
 @inlined
-def _hold(stage: Stage, entities: Entities, who: int) -> None:
+def _hold(setup: Setup, entities: Entities, who: int) -> None:
     """Until a teammate frees the victim, or the victim dies."""
-    me, prey, figures = entities.bodies[who], entities.bodies[entities.bodies[who].target], stage.figures[0]
+    me, prey, params = entities.bodies[who], entities.bodies[entities.bodies[who].target], setup.params[0]
     me.wish_x = me.wish_y = prey.wish_x = prey.wish_y = 0.0
-    if apart(me, prey) > 2 * stage.radius + ARM:
+    if apart(me, prey) > 2 * setup.radius + ARM:
         if me.role == Role.SMOKER:
-            head_for(prey, me.x, me.y, figures.smoker_drag)
+            head_for(prey, me.x, me.y, params.smoker_drag)
         else:
-            head_for(me, prey.x, prey.y, figures.hunter_speed)
+            head_for(me, prey.x, prey.y, params.hunter_speed)
     if entities.clock[0].now >= me.ready:
         me.ready += HOLD_INTERVAL
-        damage = figures.smoker_damage if me.role == Role.SMOKER else figures.hunter_damage
-        wound_survivor(stage, entities, who, me.target, damage * HOLD_INTERVAL)
+        damage = params.smoker_damage if me.role == Role.SMOKER else params.hunter_damage
+        wound_survivor(setup, entities, who, me.target, damage * HOLD_INTERVAL)
 
 
 @inlined
-def _speed_of(figures: Row, role: int) -> float:
-    speeds = figures.boomer_speed, figures.smoker_speed, figures.hunter_speed, figures.tank_speed, figures.witch_speed
-    return speeds[role - Role.BOOMER.value] if role > Role.MOB else figures.common_speed
+def _speed_of(params: Row, role: int) -> float:
+    speeds = params.boomer_speed, params.smoker_speed, params.hunter_speed, params.tank_speed, params.witch_speed
+    return speeds[role - Role.BOOMER.value] if role > Role.MOB else params.common_speed
 
 
 @inlined
@@ -188,32 +188,32 @@ def _sway(me: Row, now: float) -> None:
 
 
 @inlined
-def _close_in(stage: Stage, entities: Entities, who: int) -> None:
-    me, figures, now = entities.bodies[who], stage.figures[0], entities.clock[0].now
+def _close_in(setup: Setup, entities: Entities, who: int) -> None:
+    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
     prey, in_sight = entities.bodies[me.target], entities.gaps[me.target, who] < math.inf
     if me.role == Role.SMOKER and me.recharged > now:
         return  # it hangs back until its tongue is ready
-    if not in_sight or apart(me, prey) > 2 * stage.radius + (TANK_ARM if me.role == Role.TANK else ARM):
-        walk_to(stage, me, prey.x, prey.y, entities.fields.marks[TEAM_FIELD], _speed_of(figures, me.role))
+    if not in_sight or apart(me, prey) > 2 * setup.radius + (TANK_ARM if me.role == Role.TANK else ARM):
+        walk_to(setup, me, prey.x, prey.y, entities.fields.marks[TEAM_FIELD], _speed_of(params, me.role))
         if me.role <= Role.MOB and apart(me, prey) > SWAY_RANGE:
             _sway(me, now)
         me.ready = max(me.ready, now + (0.0 if me.role >= Role.TANK else SWING))
         return
     face(me, prey)
-    head_for(me, prey.x, prey.y, _speed_of(figures, me.role) * (apart(me, prey) > 2 * stage.radius + ARM / 2))
+    head_for(me, prey.x, prey.y, _speed_of(params, me.role) * (apart(me, prey) > 2 * setup.radius + ARM / 2))
     if now < me.ready:
         return
     if me.role == Role.TANK:
-        me.ready, prey.reeling = now + figures.tank_interval, now + KNOCK_TIME
+        me.ready, prey.reeling = now + params.tank_interval, now + KNOCK_TIME
         head_for(prey, me.x, me.y, -KNOCK_SPEED * is_standing(prey))
-        wound_survivor(stage, entities, who, me.target, figures.tank_damage)
+        wound_survivor(setup, entities, who, me.target, params.tank_damage)
     elif me.role == Role.WITCH:
         me.ready = now + MAUL_INTERVAL
         wound_survivor(
-            stage, entities, who, me.target, MAULING if prey.pose == Pose.DOWN else prey.health + prey.temporary + 1
+            setup, entities, who, me.target, MAULING if prey.pose == Pose.DOWN else prey.health + prey.temporary + 1
         )
-        if stage.witch_kills and prey.role == Role.SURVIVOR:
-            kill_survivor(stage, entities, who, me.target)
+        if setup.witch_kills and prey.role == Role.SURVIVOR:
+            kill_survivor(setup, entities, who, me.target)
     else:
-        me.ready = now + figures.common_interval
-        wound_survivor(stage, entities, who, me.target, figures.common_damage)
+        me.ready = now + params.common_interval
+        wound_survivor(setup, entities, who, me.target, params.common_damage)

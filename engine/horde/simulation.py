@@ -6,10 +6,10 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.director import messages
-from stealthlab.engine.director.blackboard import DECIMALS, Event, rounded
+from stealthlab.engine.director.blackboard import DECIMALS, LogEntry, rounded
 from stealthlab.engine.director.director import Director
 from stealthlab.engine.director.messages import Infected, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
-from stealthlab.engine.horde.entities import STEP, TEAM, Item, Pose, Role, What, entities_of, stage_of
+from stealthlab.engine.horde.entities import STEP, TEAM, EventKind, Item, Pose, Role, entities_of, setup_of
 from stealthlab.engine.horde.physics import Physics, X, Y
 from stealthlab.engine.horde.step import step
 from stealthlab.engine.nav.arena import Arena
@@ -20,7 +20,13 @@ SAFE_ROOM = 4.0  # m of walking from the goal within which the team has arrived,
 # A run times out after this long, and this many times as long as a limp down the route, and any holdout.
 BASE_PATIENCE, PATIENCE = 240.0, 6.0
 KINDS = {Role[kind.name]: kind for kind in Infected}
-LOGGED = {What.DOWN: "down", What.DEATH: "death", What.VOMIT: "vomit", What.SEIZED: "seized", What.REVIVED: "revived"}
+LOGGED = {
+    EventKind.DOWN: "down",
+    EventKind.DEATH: "death",
+    EventKind.VOMIT: "vomit",
+    EventKind.SEIZED: "seized",
+    EventKind.REVIVED: "revived",
+}
 
 
 class Ending(StrEnum):
@@ -32,20 +38,20 @@ class Ending(StrEnum):
 class Simulation:
     def __init__(self, arena: Arena, seed: int, run: int, difficulty: str | None, skill: float) -> None:
         """Run `run` of seed `seed` is always the same."""
-        figures = arena.level.director
-        self.arena, self.difficulty = arena, difficulty or figures.difficulty
+        params = arena.level.director
+        self.arena, self.difficulty = arena, difficulty or params.difficulty
         for_director, for_actors = np.random.SeedSequence(seed, spawn_key=(run,)).spawn(2)
         self.director = Director(arena, for_director, self.difficulty)
-        self.stage = stage_of(arena, self.difficulty, skill)
+        self.setup = setup_of(arena, self.difficulty, skill)
         self.entities = entities_of(arena, for_actors.generate_state(1, np.uint64)[0])
         self.physics = Physics(arena, len(self.entities.bodies))
         self.physics.motion[:TEAM, [X, Y]] = arena.start[0].tolist()[:2]
-        slowest = min(figures.survivor.speed, figures.survivor.limp_speed)
-        self.patience = BASE_PATIENCE + PATIENCE * arena.length / slowest + figures.holdout
+        slowest = min(params.survivor.speed, params.survivor.limp_speed)
+        self.patience = BASE_PATIENCE + PATIENCE * arena.length / slowest + params.holdout
         self.steps = 0
         self.ending: Ending | None = None
         self.arrived: float | None = None
-        self.happenings: Array = self.entities.happenings[:0]  # those that the Director was last told of
+        self.events: Array = self.entities.events[:0]  # those that the Director was last told of
         self._direct()
 
     @property
@@ -53,7 +59,7 @@ class Simulation:
         return self.steps * STEP
 
     @property
-    def log(self) -> list[Event]:
+    def log(self) -> list[LogEntry]:
         return self.director.log
 
     @property
@@ -61,7 +67,7 @@ class Simulation:
         return self.steps % DIRECTOR_EVERY == 0
 
     def step(self) -> None:
-        step(self.stage, self.entities, self.physics.motion)
+        step(self.setup, self.entities, self.physics.motion)
         self.physics.step()
         self.steps += 1
         if self.just_directed:
@@ -69,8 +75,8 @@ class Simulation:
 
     def _direct(self) -> None:
         entities = self.entities
-        self.happenings = entities.happenings[: entities.clock["happenings"][0]].copy()
-        entities.clock["happenings"] = 0
+        self.events = entities.events[: entities.clock["events"][0]].copy()
+        entities.clock["events"] = 0
         news = self._news()
         self.ending = self._judge()
         if self.ending:
@@ -96,7 +102,7 @@ class Simulation:
         body["x"], body["y"], body["area"] = *order.at, area_at(self.arena.mesh, *order.at, -1)
         body["id"], body["role"], body["target"], body["held_by"] = order.id, role, -1, -1
         body["pose"] = Pose.IDLE if role in (Role.WANDERER, Role.WITCH) else Pose.ACTIVE
-        body["health"] = self.stage.figures[f"{'common' if role <= Role.MOB else order.kind}_health"][0]
+        body["health"] = self.setup.params[f"{'common' if role <= Role.MOB else order.kind}_health"][0]
         self.physics.motion[slot] = *order.at, 0, 0, 0, 0
         return slot
 
@@ -113,17 +119,17 @@ class Simulation:
 
     def _news(self) -> list[messages.News]:
         news: list[messages.News] = []
-        for time, x, y, amount, what, _, whom in self.happenings[self.happenings["what"] != What.SHOT].tolist():
-            if what == What.HIT:
+        for time, x, y, amount, what, _, whom in self.events[self.events["what"] != EventKind.SHOT].tolist():
+            if what == EventKind.HIT:
                 news.append(messages.Hit(whom, amount))
-            elif what == What.DOWN:
+            elif what == EventKind.DOWN:
                 news.append(messages.Down(whom))
-            elif what == What.KILL:
+            elif what == EventKind.KILL:
                 news.append(messages.Kill(KINDS[Role(int(amount))], (x, y)))
-            elif what == What.VOMIT:
+            elif what == EventKind.VOMIT:
                 news.append(messages.Vomit(whom))
             if what in LOGGED:
-                by = {"by": KINDS[Role(int(amount))].value} if what == What.SEIZED else {}
+                by = {"by": KINDS[Role(int(amount))].value} if what == EventKind.SEIZED else {}
                 self._note(time, LOGGED[what], survivor=whom, at=rounded((x, y)), **by)
         return news
 

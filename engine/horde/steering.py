@@ -5,7 +5,7 @@ import math
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.outline import touches
 from stealthlab.engine.geometry.segments import length
-from stealthlab.engine.horde.entities import Entities, Stage, head_for
+from stealthlab.engine.horde.entities import Entities, Setup, head_for
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.nav.fields import aim_for, spread, way_from
 
@@ -17,46 +17,46 @@ FLEE_WAYS = 12
 
 
 @inlined
-def is_clear_walk(stage: Stage, body: Row, x: float, y: float) -> bool:
-    return not touches(stage.floor, body.x, body.y, x, y, CLEARANCE * stage.radius)
+def is_clear_walk(setup: Setup, body: Row, x: float, y: float) -> bool:
+    return not touches(setup.floor, body.x, body.y, x, y, CLEARANCE * setup.radius)
 
 
 @inlined
-def _is_straight_walk(stage: Stage, body: Row, x: float, y: float) -> bool:
-    return length(x - body.x, y - body.y) <= STRAIGHT_RANGE and is_clear_walk(stage, body, x, y)
+def _is_straight_walk(setup: Setup, body: Row, x: float, y: float) -> bool:
+    return length(x - body.x, y - body.y) <= STRAIGHT_RANGE and is_clear_walk(setup, body, x, y)
 
 
 @outlined
-def walk_to(stage: Stage, body: Row, x: float, y: float, marks: Array, speed: float) -> None:
+def walk_to(setup: Setup, body: Row, x: float, y: float, marks: Array, speed: float) -> None:
     """`marks` is a field that leads there."""
-    if not _is_straight_walk(stage, body, x, y):
-        x, y = aim_for(stage.mesh, stage.floor, marks, body.area, body.x, body.y, CLEARANCE * stage.radius)
+    if not _is_straight_walk(setup, body, x, y):
+        x, y = aim_for(setup.mesh, setup.floor, marks, body.area, body.x, body.y, CLEARANCE * setup.radius)
     head_for(body, x, y, speed)
     if body.wish_x or body.wish_y:
         body.facing = math.atan2(body.wish_y, body.wish_x)
 
 
 @outlined
-def run_errand(stage: Stage, entities: Entities, who: int, x: float, y: float, area: int, speed: float) -> bool:
+def navigate_to(setup: Setup, entities: Entities, who: int, x: float, y: float, area: int, speed: float) -> bool:
     """Walk a survivor to any place on the mesh. False if it has no step to take."""
     me, gear, marks = entities.bodies[who], entities.gear[who], entities.fields.marks[who]
-    straight = _is_straight_walk(stage, me, x, y)  # which needs no field
+    straight = _is_straight_walk(setup, me, x, y)  # which needs no field
     for limit in (ERRAND_RANGE, math.inf):
-        if not straight and (gear.errand_area != area or way_from(stage.mesh, marks, me.area, me.x, me.y)[1] < 0):
-            gear.errand_area = area
+        if not straight and (gear.field_area != area or way_from(setup.mesh, marks, me.area, me.x, me.y)[1] < 0):
+            gear.field_area = area
             entities.sources[0].x, entities.sources[0].y, entities.sources[0].area = x, y, area
-            spread(stage.mesh, entities.fields, who, entities.sources[:1], limit)
-    walk_to(stage, me, x, y, marks, speed)
+            spread(setup.mesh, entities.fields, who, entities.sources[:1], limit)
+    walk_to(setup, me, x, y, marks, speed)
     return me.wish_x != 0 or me.wish_y != 0
 
 
 @outlined
-def flee(stage: Stage, body: Row, danger: Row, speed: float) -> None:
+def flee(setup: Setup, body: Row, danger: Row, speed: float) -> None:
     """Along whichever clear line ends furthest from it."""
     best = 0.0
     for way in range(FLEE_WAYS):
         angle = math.tau * way / FLEE_WAYS
         x, y = body.x + FLEE_RANGE * math.cos(angle), body.y + FLEE_RANGE * math.sin(angle)
-        if length(x - danger.x, y - danger.y) > best and is_clear_walk(stage, body, x, y):
+        if length(x - danger.x, y - danger.y) > best and is_clear_walk(setup, body, x, y):
             best = length(x - danger.x, y - danger.y)
             head_for(body, x, y, speed)

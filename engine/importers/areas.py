@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.draft import DECIMALS, Frame
-from stealthlab.engine.importers.drawing import Layer, Patch, Thing
+from stealthlab.engine.importers.drawing import Layer, MapObject, Patch
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS
 from stealthlab.engine.level import limits
 
@@ -79,7 +79,7 @@ def _polygons(shapes: Sequence[BaseGeometry]) -> list[shapely.Polygon]:
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
 
 
-def outlines_of(thing: Thing, frame: Frame, solid: bool) -> list[shapely.Polygon]:
+def outlines_of(thing: MapObject, frame: Frame, solid: bool) -> list[shapely.Polygon]:
     """An object's areas. A line is a thin wall, and a point is nothing."""
     shape = frame.shape(thing.collision if solid and thing.collision is not None else thing.shape)
     if isinstance(shape, shapely.LineString) and solid and shape.length:

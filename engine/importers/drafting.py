@@ -6,16 +6,15 @@ from collections import Counter
 import shapely
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers import figures
-from stealthlab.engine.importers.account import Account, Row
 from stealthlab.engine.importers.areas import merged_cells, outlines_of, shape_keys
 from stealthlab.engine.importers.draft import DECIMALS, Entry, Frame, MapDraft
-from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Thing
-from stealthlab.engine.importers.figures import with_figures
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch
 from stealthlab.engine.importers.names import Role, flag, lookup, plain, usual_roles
 from stealthlab.engine.importers.options import LEAST_SCALE, MOST_SCALE, ImportOptions
 from stealthlab.engine.importers.patrols import Route, Routes, dangling, links_of, standing_place, steps_of
+from stealthlab.engine.importers.properties import ENEMY, GRID, PLAYER, with_properties
 from stealthlab.engine.importers.reading import counted, listed, within
+from stealthlab.engine.importers.report import ImportReport, Row
 from stealthlab.engine.importers.roles import AREAS, Roles, point_in
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.model import Goal, Grid
@@ -31,28 +30,28 @@ class Drafter:
         self.drawing, self.options = drawing, options
         self.scale = options.scale or _stated_scale(drawing)
         self.frame = Frame(drawing.bounds[:2], self.scale / drawing.tile)
-        self.account, self.notes, self.warnings = Account(), list(drawing.notes), list(drawing.warnings)
+        self.report, self.notes, self.warnings = ImportReport(), list(drawing.notes), list(drawing.warnings)
         title = lookup(drawing.properties, ("name", "title"))
         top = {"format": 1, "name": _name(str(title[1]) if title else drawing.title) or "Imported map"}
         self.draft = MapDraft([], Entry("the map", top | {"size": self.frame.point(drawing.bounds[2:])}))
 
-        self.things: dict[Thing, tuple[Layer, Role | None]] = {}  # that have yet to be taken or left
+        self.things: dict[MapObject, tuple[Layer, Role | None]] = {}  # that have yet to be taken or left
         patches: dict[tuple[Layer, Role], list[Patch]] = {}
-        for layer, item, role, ignored in roles.castings:
+        for layer, item, role, ignored in roles.assignments:
             if role == Role.WALL and (
                 flag(item.properties, ["see_through"]) or flag(layer.properties, ["see_through"])
             ):
                 role = Role.GLASS
             if ignored:
-                self.account.leave("--ignore", layer, item)
-            elif isinstance(item, Thing):
+                self.report.leave("--ignore", layer, item)
+            elif isinstance(item, MapObject):
                 self.things[item] = layer, role
             elif role in AREAS:
                 patches.setdefault((layer, role), []).append(item)
             elif role:
                 self.things |= dict.fromkeys(_as_things(item, layer), (layer, role))
             else:
-                self.account.leave(_why_left(item, None), layer, item)
+                self.report.leave(_why_left(item, None), layer, item)
         self.routes = Routes([thing for layer in drawing.layers for thing in layer.things], drawing.tile)
 
         self._check_links()
@@ -63,12 +62,12 @@ class Drafter:
             self._add_cells(layer, role, its_patches)
         self._add_the_rest()
 
-    def _with_role(self, *roles: Role) -> list[Thing]:
+    def _with_role(self, *roles: Role) -> list[MapObject]:
         return [thing for thing, (_, role) in self.things.items() if role in roles]
 
-    def _take(self, role: str, thing: Thing) -> Layer:
+    def _take(self, role: str, thing: MapObject) -> Layer:
         layer, _ = self.things.pop(thing)
-        self.account.take(role, layer, thing)
+        self.report.take(role, layer, thing)
         return layer
 
     def _check_links(self) -> None:
@@ -81,7 +80,7 @@ class Drafter:
                     self.warnings.append(f"{thing.place}: {dangling(name, link)}")
 
     def _add_grid(self) -> None:
-        grid = with_figures(Entry("the map", {}), figures.GRID, self.drawing.properties)
+        grid = with_properties(Entry("the map", {}), GRID, self.drawing.properties)
         (width, height), cell = self.draft.top.values["size"], Grid().cell
         while math.ceil(width / cell) * math.ceil(height / cell) > limits.MOST_CELLS:
             cell *= 2
@@ -92,12 +91,12 @@ class Drafter:
             self.draft.tables["grid"] = grid
 
     def _add_ends(self) -> None:
-        ends = ((Role.START, "player", "start", figures.PLAYER), (Role.GOAL, "goal", "at", ("radius",)))
+        ends = ((Role.START, "player", "start", PLAYER), (Role.GOAL, "goal", "at", ("radius",)))
         for role, table, key, keys in ends:
             given, found = getattr(self.options, role.value), self._with_role(role)
             if point := point_in(given):
                 self.draft.tables[table] = Entry(f"--{role.value}", {key: point})
-                self.account.remark(True, Row(role.value, "", f"--{role.value} {given}"))
+                self.report.remark(True, Row(role.value, "", f"--{role.value} {given}"))
                 continue
             if not found:
                 raise InputError(f"--{role.value} {given}: selects nothing that is free to be the {role.value}")
@@ -110,9 +109,9 @@ class Drafter:
             ):
                 entry.values["radius"] = round(radius, DECIMALS)
             self._take(role.value, thing)
-            self.draft.tables[table] = self._noting_figures(with_figures(entry, keys, thing.properties), thing)
+            self.draft.tables[table] = self._noting_properties(with_properties(entry, keys, thing.properties), thing)
             for other in others:
-                self.account.leave(f"a second {role.value}", self.things.pop(other)[0], other)
+                self.report.leave(f"a second {role.value}", self.things.pop(other)[0], other)
             if others:
                 advice = f"`stealthlab import` takes another as --{role.value} '#{others[0].id}'"
                 self.warnings.append(
@@ -154,30 +153,30 @@ class Drafter:
                     self._take("patrol", part)
         self.warnings += self.routes.warnings
 
-    def _add_guard(self, guard: Thing, name: str, is_camera: bool, route: Route | None) -> None:
+    def _add_guard(self, guard: MapObject, name: str, is_camera: bool, route: Route | None) -> None:
         layer = self._take("camera" if is_camera else "guard", guard)
         at = self.frame.point(standing_place(guard))
         entry = Entry(guard.place, {"name": name, "at": at} | ({"alarm": True} if is_camera else {}))
         if guard.rotation and not guard.corners:
             entry.values["facing"] = guard.rotation % 360
-        with_figures(entry, figures.ENEMY, guard.properties, layer.properties)
+        with_properties(entry, ENEMY, guard.properties, layer.properties)
         if route and (steps := steps_of(route, guard, entry.values.get("loop") is not False, self.frame)):
             x, y = next((step["to"] for step in steps if step.get("to", at) != at), at)
             entry.values.setdefault("facing", round(math.degrees(math.atan2(y - at[1], x - at[0])) % 360, 2))
             entry.values["patrol"] = steps
             entry.sources |= {"patrol": route.source} if route.source else {}
-        self.draft.add("enemies", self._noting_figures(entry, guard))
+        self.draft.add("enemies", self._noting_properties(entry, guard))
 
-    def _noting_figures(self, entry: Entry, thing: Thing) -> Entry:
+    def _noting_properties(self, entry: Entry, thing: MapObject) -> Entry:
         label = entry.values.get("name") or thing.name or thing.kind
         used = [key if plain(key) == plain(name) else f"{name} as {key}" for key, name in entry.sources.items()]
         if used:
-            self.account.remark(True, Row("properties", "", f"{label}: {listed(used)}"))
+            self.report.remark(True, Row("properties", "", f"{label}: {listed(used)}"))
         spent = set(entry.sources.values())
         if "patrol" in entry.values:
-            spent |= set(with_figures(Entry("", {}), ["wait"], thing.properties).sources.values())
+            spent |= set(with_properties(Entry("", {}), ["wait"], thing.properties).sources.values())
         if unused := [name for name in thing.properties if name not in spent and plain(name) not in ("name", "type")]:
-            self.account.remark(False, Row("unknown properties", "", f"{label}: {listed(unused)}"))
+            self.report.remark(False, Row("unknown properties", "", f"{label}: {listed(unused)}"))
         return entry
 
     def _add_cells(self, layer: Layer, role: Role, patches: list[Patch]) -> None:
@@ -187,7 +186,7 @@ class Drafter:
                 raise InputError(f"makes {len(polygons):,} separate shapes; the limit is {most:,}")
         self._add_areas(layer.place, role, polygons)
         for patch in patches:
-            self.account.take(f"{AREA_NAMES[role]}, in {counted(len(polygons), 'shape')}", layer, patch)
+            self.report.take(f"{AREA_NAMES[role]}, in {counted(len(polygons), 'shape')}", layer, patch)
 
     def _add_areas(self, place: str, role: Role, polygons: list[shapely.Polygon]) -> None:
         for polygon in polygons:
@@ -202,26 +201,26 @@ class Drafter:
         for thing, (layer, role) in list(self.things.items()):
             if role == Role.PACK:
                 entry = Entry(thing.place, {"at": self.frame.point(thing.centre)})
-                with_figures(entry, ["heal"], thing.properties, self._take("health pack", thing).properties)
-                self.draft.add("health_packs", self._noting_figures(entry, thing))
+                with_properties(entry, ["heal"], thing.properties, self._take("health pack", thing).properties)
+                self.draft.add("health_packs", self._noting_properties(entry, thing))
             elif role in AREAS and (polygons := outlines_of(thing, self.frame, solid=role != Role.COVER)):
                 self._add_areas(thing.place, role, polygons)
                 self._take(AREA_NAMES[role], thing)
             else:
-                self.account.leave(_why_left(thing, role), layer, thing)
+                self.report.leave(_why_left(thing, role), layer, thing)
         for layer in self.drawing.layers:
             if layer.is_decoration and not layer.patches:
-                self.account.remark(False, Row("only a picture", layer.path, ""))
+                self.report.remark(False, Row("only a picture", layer.path, ""))
 
 
-def _why_left(item: Thing | Patch, role: Role | None) -> str:
+def _why_left(item: MapObject | Patch, role: Role | None) -> str:
     if role:
         return "no area" if role in AREAS else "no guard follows it"
     return "not selected" if usual_roles(item) else "no known name"
 
 
 def _stated_scale(drawing: Drawing) -> float:
-    entry = with_figures(Entry("", {}), SCALE_PROPERTIES, drawing.properties)
+    entry = with_properties(Entry("", {}), SCALE_PROPERTIES, drawing.properties)
     for key, scale in entry.values.items():
         if not (isinstance(scale, float) and LEAST_SCALE <= scale <= MOST_SCALE):
             demand = f"must be a number from {LEAST_SCALE} to {MOST_SCALE}, not {scale!r}"
@@ -230,13 +229,13 @@ def _stated_scale(drawing: Drawing) -> float:
     return 1.0
 
 
-def _as_things(patch: Patch, layer: Layer) -> list[Thing]:
+def _as_things(patch: Patch, layer: Layer) -> list[MapObject]:
     """Each cell of a value such as `start` or `guard` is a thing of its own."""
     if len(patch.cells) > limits.MOST_ENEMIES:
         cause = f"{len(patch.cells):,} cells of {patch.kind or patch.id} would each be an object"
         raise InputError(f"{layer.place}: {cause}; the limit is {limits.MOST_ENEMIES:,}")
     return [
-        Thing(
+        MapObject(
             patch.id,
             f"{layer.place}, cell ({column}, {row})",
             shapely.Point(

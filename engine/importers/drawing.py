@@ -31,7 +31,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Thing:
+class MapObject:
     """An object of Tiled, or an entity of LDtk."""
 
     id: str
@@ -73,7 +73,7 @@ class Layer:
     kind: str = ""
     properties: Properties = field(default_factory=dict)
     patches: tuple[Patch, ...] = ()
-    things: tuple[Thing, ...] = ()
+    things: tuple[MapObject, ...] = ()
     holds_values: bool = False  # each with a meaning of its own, rather than pictures
     is_decoration: bool = False  # so its name says nothing of what it does
 

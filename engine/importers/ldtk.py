@@ -14,10 +14,10 @@ from stealthlab.engine.importers.drawing import (
     Drawing,
     Layer,
     Link,
+    MapObject,
     Patch,
     Place,
     Spot,
-    Thing,
     cells_by_value,
     filled_cells,
 )
@@ -208,7 +208,7 @@ def _values(record: _Layer) -> Array:
     return values.reshape(record.rows, record.columns)
 
 
-def _thing(entity: _Entity, layer: Layer, level: str) -> Thing:
+def _thing(entity: _Entity, layer: Layer, level: str) -> MapObject:
     size: Place = entity.width, entity.height
     left, top = (entity.px[axis] - entity.pivot[axis] * size[axis] + layer.offset[axis] for axis in (0, 1))
     place = f"entity '{entity.kind}' at ({entity.px[0]:g}, {entity.px[1]:g}) px"
@@ -216,7 +216,7 @@ def _thing(entity: _Entity, layer: Layer, level: str) -> Thing:
         properties = _properties(entity.fields, layer, level)
     name = next((value for key, value in properties.items() if key.lower() == "name" and isinstance(value, str)), "")
     shape = shapely.box(left, top, left + size[0], top + size[1]) if all(size) else shapely.Point(left, top)
-    return Thing(entity.iid, f"{layer.place}, {place}", shape, name, entity.kind, tuple(entity.tags), properties)
+    return MapObject(entity.iid, f"{layer.place}, {place}", shape, name, entity.kind, tuple(entity.tags), properties)
 
 
 def _properties(fields: list[_Field], layer: Layer, level: str) -> dict[str, Any]:

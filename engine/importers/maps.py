@@ -8,7 +8,6 @@ from os import PathLike
 from pathlib import Path
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.account import Row
 from stealthlab.engine.importers.draft import MapDraft
 from stealthlab.engine.importers.drafting import Drafter
 from stealthlab.engine.importers.drawing import Drawing
@@ -16,6 +15,7 @@ from stealthlab.engine.importers.ldtk import is_project, read_ldtk
 from stealthlab.engine.importers.movingai import read_movingai
 from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.engine.importers.reading import Files, listed, within
+from stealthlab.engine.importers.report import Row
 from stealthlab.engine.importers.roles import Roles
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
 from stealthlab.engine.importers.tiled.library import document
@@ -97,8 +97,8 @@ def import_map(path: str | PathLike[str], options: ImportOptions = DEFAULTS) -> 
         source=str(path),
         warnings=(*(f"{where}: {warning}" for warning in drafter.warnings), *warnings),
         files=tuple(dict.fromkeys(files.paths)),
-        taken=drafter.account.rows(taken=True),
-        left=drafter.account.rows(taken=False),
+        taken=drafter.report.rows(taken=True),
+        left=drafter.report.rows(taken=False),
         notes=tuple(notes),
         where=where,
         draft=draft,

@@ -17,7 +17,7 @@ import shapely
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Thing, filled_cells
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, filled_cells
 from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS, Files
 
@@ -157,9 +157,9 @@ def _with_scenario(drawing: Drawing, path: Path, scen: Path, scenario: Scenario,
     if not scenario.length and scenario.start != scenario.goal:
         warnings.append(f"{place}: has a length of 0, which means that no way leads to its goal")
 
-    def end(kind: str, cell: tuple[int, int]) -> Thing:
+    def end(kind: str, cell: tuple[int, int]) -> MapObject:
         x, y = ((2 * cell[axis] + 1) * size[axis] // (2 * scenario.size[axis]) + 0.5 for axis in (0, 1))
-        return Thing(kind, place, shapely.Point(x, y), kind=kind)
+        return MapObject(kind, place, shapely.Point(x, y), kind=kind)
 
     ends = Layer("scenario", (1, 1), things=(end("start", scenario.start), end("goal", scenario.goal)))
     note = f"{scen.name}: {which}. Its shortest way on the grid is {scenario.length:.10g} cells."

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any
 
-from stealthlab.engine.importers.drawing import Layer, Patch, Properties, Thing
+from stealthlab.engine.importers.drawing import Layer, MapObject, Patch, Properties
 
 
 class Role(Enum):
@@ -69,14 +69,14 @@ def flag(properties: Properties, names: Iterable[str]) -> bool | None:
     return {"true": True, "1": True, "false": False, "0": False}.get(str(found[1]).lower()) if found else None
 
 
-def labels(item: Thing | Patch) -> list[str]:
+def labels(item: MapObject | Patch) -> list[str]:
     """What an item is called, the most telling first."""
-    own = [item.kind, item.name, *item.tags] if isinstance(item, Thing) else [item.kind]
+    own = [item.kind, item.name, *item.tags] if isinstance(item, MapObject) else [item.kind]
     stated = [found[1] for key in KIND_PROPERTIES if (found := lookup(item.properties, [key]))]
     return [label for label in own + stated if label and isinstance(label, str)]
 
 
-def usual_roles(item: Thing | Patch) -> set[Role]:
+def usual_roles(item: MapObject | Patch) -> set[Role]:
     return {role for role in map(usual_role, labels(item)) if role}
 
 
@@ -88,7 +88,7 @@ def selects_layer(selector: str, layer: Layer) -> bool:
     return plain(selector) in map(plain, layer_labels(layer)) or _has_property(selector, layer.properties)
 
 
-def selects_item(selector: str, item: Thing | Patch, layer: Layer) -> bool:
+def selects_item(selector: str, item: MapObject | Patch, layer: Layer) -> bool:
     """`NAME`, `PROPERTY=VALUE` or `#ID`, each perhaps after `LAYER:`. A tile or a value also goes by its number."""
     scope, colon, rest = selector.partition(":")
     if colon and selects_layer(scope, layer) and selects_item(rest, item, layer):

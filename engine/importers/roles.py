@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Place, Thing
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, Place
 from stealthlab.engine.importers.names import (
     SOLID_FLAGS,
     VAGUE_NAMES,
@@ -30,9 +30,9 @@ NOTHING = "none"  # the selector that turns a role off
 _NUMBER = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*"
 
 
-class Casting(NamedTuple):
+class Assignment(NamedTuple):
     layer: Layer
-    item: Thing | Patch
+    item: MapObject | Patch
     role: Role | None
     ignored: bool = False
 
@@ -49,7 +49,7 @@ class Roles:
         for role in Role:
             if given := getattr(options, role.value):
                 self.selectors[role] = given if isinstance(given, tuple) else (NOTHING if point_in(given) else given,)
-        self.castings = [casting for layer in drawing.layers for casting in self._cast(layer)]
+        self.assignments = [assignment for layer in drawing.layers for assignment in self._assign(layer)]
 
     def faults(self) -> list[str]:
         """What only an option can settle."""
@@ -60,7 +60,7 @@ class Roles:
             for selector in selectors
             if selector != NOTHING and not self._is_found(selector)
         ]
-        found = {casting.role for casting in self.castings}
+        found = {assignment.role for assignment in self.assignments}
         has_walls = found & {Role.WALL, Role.GLASS} or Role.WALL in map(self._layer_role, self.drawing.layers)
         if not has_walls and Role.WALL not in self.selectors:
             advice = "`stealthlab import` takes --walls NAME, for a layer, class or value, or --walls none"
@@ -91,20 +91,20 @@ class Roles:
 
     def _is_found(self, selector: str) -> bool:
         return any(selects_layer(selector, layer) for layer in self.drawing.layers) or any(
-            selects_item(selector, casting.item, casting.layer) for casting in self.castings
+            selects_item(selector, assignment.item, assignment.layer) for assignment in self.assignments
         )
 
-    def _cast(self, layer: Layer) -> list[Casting]:
+    def _assign(self, layer: Layer) -> list[Assignment]:
         shared = self._layer_role(layer)
         named = layer.holds_values and any(usual_role(patch.kind) == Role.WALL for patch in layer.patches)
         if named and shared == Role.WALL and Role.WALL not in self.selectors:
             shared = None  # one value is the walls, so the others are ladders, doors or floors
         all_ignored = any(selects_layer(selector, layer) for selector in self.ignore)
-        items: list[Thing | Patch] = [*layer.patches, *layer.things]
+        items: list[MapObject | Patch] = [*layer.patches, *layer.things]
         return [
-            Casting(layer, item, None, ignored=True)
+            Assignment(layer, item, None, ignored=True)
             if all_ignored or any(selects_item(selector, item, layer) for selector in self.ignore)
-            else Casting(layer, item, self._role(item, layer, shared))
+            else Assignment(layer, item, self._role(item, layer, shared))
             for item in items
         ]
 
@@ -125,11 +125,11 @@ class Roles:
             role = None
         return role or (Role.WALL if solid else None)
 
-    def _role(self, item: Thing | Patch, layer: Layer, shared: Role | None) -> Role | None:
+    def _role(self, item: MapObject | Patch, layer: Layer, shared: Role | None) -> Role | None:
         for role, selectors in self.selectors.items():
             if any(selects_item(selector, item, layer) for selector in selectors):
                 return role
-        if isinstance(item, Thing) and item.is_text:
+        if isinstance(item, MapObject) and item.is_text:
             return None
         own = self._usual(labels(item))
         if own and not (own == Role.PATROL and isinstance(item, Patch)):
@@ -140,5 +140,5 @@ class Roles:
         if shared:
             return None if shared == Role.WALL and solid is False else shared
         # A coin or a door has a collision shape too, but it also has a class.
-        has_shape = item.collision is not None and not (isinstance(item, Thing) and item.kind)
+        has_shape = item.collision is not None and not (isinstance(item, MapObject) and item.kind)
         return Role.WALL if Role.WALL not in self.selectors and (has_shape if solid is None else solid) else None

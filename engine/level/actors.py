@@ -1,4 +1,4 @@
-"""The figures of the Director's actors and guns, each a sub-table of `[director]`."""
+"""The parameters of the Director's actors and guns, each a sub-table of `[director]`."""
 
 from typing import Annotated
 
@@ -21,7 +21,7 @@ Health = Annotated[Positive, about("At the start.")]
 Speed = Annotated[Number, about("Top speed.", "m/s", ge=0, le=limits.MOST_ACTOR_SPEED)]
 Damages = Annotated[tuple[Amount, Amount, Amount, Amount], by_difficulty]
 Healths = Annotated[tuple[Positive, Positive, Positive, Positive], by_difficulty]
-Rounds = Annotated[int, Strict(), Field(ge=1, le=limits.MOST_DIRECTOR_FIGURE)]
+Rounds = Annotated[int, Strict(), Field(ge=1, le=limits.MOST_DIRECTOR_VALUE)]
 Damage = Annotated[Amount, about("Of a shot.")]
 Interval = Annotated[Seconds, about("Between shots.", "s", ge=0.01)]
 Magazine = Annotated[Rounds, about("Shots between reloads.")]

@@ -1,4 +1,4 @@
-"""The `[director]` table: the Director's figures. Those of the actors are its sub-tables."""
+"""The `[director]` table: the Director's parameters. Those of the actors are its sub-tables."""
 
 from typing import Annotated, Literal
 
@@ -28,7 +28,7 @@ Factors = Annotated[tuple[Factor, Factor, Factor, Factor], by_difficulty]
 
 
 # fmt: off
-class DirectorFigures(Table):
+class DirectorParameters(Table):
     difficulty: Annotated[Difficulty, about("`easy`, `normal`, `advanced` or `expert`.")] = "normal"
     holdout: Annotated[Seconds, about("How long the team must hold the goal against waves of mobs.", "s")] = 0.0
     wave_interval: Annotated[Span, about("Between the waves of a holdout.", "s")] = (15.0, 25.0)

@@ -18,11 +18,11 @@ from pydantic_core import PydanticCustomError, PydanticKnownError
 from stealthlab.engine.level import limits
 
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
-Amount = Annotated[Number, Field(ge=0, le=limits.MOST_FIGURE)]
-Positive = Annotated[Number, Field(gt=0, le=limits.MOST_FIGURE)]
-Pace = Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_FIGURE)]
+Amount = Annotated[Number, Field(ge=0, le=limits.MOST_VALUE)]
+Positive = Annotated[Number, Field(gt=0, le=limits.MOST_VALUE)]
+Pace = Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_VALUE)]
 PositiveOrInfinite = Annotated[float, Strict(), Field(gt=0)]
-Angle = Annotated[Number, Field(ge=-limits.MOST_FIGURE, le=limits.MOST_FIGURE)]
+Angle = Annotated[Number, Field(ge=-limits.MOST_VALUE, le=limits.MOST_VALUE)]
 Coordinate = Annotated[Number, Field(ge=-limits.MOST_COORDINATE, le=limits.MOST_COORDINATE)]
 Reach = Annotated[Number, Field(ge=0, le=limits.MOST_COORDINATE)]
 Extent = Annotated[Number, Field(gt=0, le=limits.MOST_COORDINATE)]
@@ -78,7 +78,7 @@ def _one_for_each(value: Any, check: Callable[[Any], Any]) -> Any:
 
 
 Share = Annotated[Number, Field(ge=0, le=1)]
-Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
-Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_FIGURE)]
+Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_VALUE)]
+Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_VALUE)]
 Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(in_order)]
 by_difficulty = WrapValidator(_one_for_each)

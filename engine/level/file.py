@@ -70,7 +70,7 @@ def parse_level(text: str, source: str = "level") -> LevelFile:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(_syntax_message(str(error), text, source)) from None
-    if type(version := data.get("format")) is int and FORMAT < version <= limits.MOST_FIGURE:
+    if type(version := data.get("format")) is int and FORMAT < version <= limits.MOST_VALUE:
         newer = Mistake(("format",), f"is {version}, newer than this stealthlab, which reads {FORMAT}; upgrade it")
         raise InputError(describe([newer], text, source)[0])
 

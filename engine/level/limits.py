@@ -3,9 +3,9 @@
 MOST_FILE_BYTES = 8_000_000
 MOST_SIZE = 10_000  # m, of either side
 MOST_COORDINATE = 100_000  # m from the origin; walls may stick out
-MOST_FIGURE = 1_000_000_000  # of health, damage, speeds, angles and times
+MOST_VALUE = 1_000_000_000  # of health, damage, speeds, angles and times
 LEAST_SPEED = 0.001  # m/s, of the player, so that the ticks of any walk fit a whole number
-MOST_DIRECTOR_FIGURE = 10_000  # of its times, distances and sizes
+MOST_DIRECTOR_VALUE = 10_000  # of its times, distances and sizes
 MOST_ACTOR_SPEED = 20  # m/s
 MOST_WALLS = 20_000
 MOST_ZONES = 10_000

@@ -8,7 +8,7 @@ from pydantic import Field, Strict, model_validator
 from pydantic_core import PydanticCustomError
 
 from stealthlab.engine.level import limits
-from stealthlab.engine.level.director import DirectorFigures
+from stealthlab.engine.level.director import DirectorParameters
 from stealthlab.engine.level.expect import Expect
 from stealthlab.engine.level.fields import (
     Amount,
@@ -138,7 +138,7 @@ class Level(Table):
     zones: Annotated[tuple[Zone, ...], Field(max_length=limits.MOST_ZONES)] = ()
     loot_spots: Annotated[tuple[LootSpot, ...], Field(max_length=limits.MOST_LOOT_SPOTS)] = ()
     background: Background | None = None
-    director: DirectorFigures = DirectorFigures()
+    director: DirectorParameters = DirectorParameters()
     expect: Expect = Expect()
 
     @property

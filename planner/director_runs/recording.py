@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns, stacked
-from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.director.bosses import Slot
 from stealthlab.engine.director.pacing import Phase
-from stealthlab.engine.horde.entities import HAPPENING, STEP
+from stealthlab.engine.horde.entities import EVENT, STEP
 from stealthlab.engine.horde.simulation import DIRECTOR_EVERY, Simulation
 from stealthlab.engine.nav.arena import Arena
 from stealthlab.planner.director_runs.tally import Tally
 
 # What is kept of each BODY and GEAR.
-FIGURE = columns(
+KEPT_BODY = columns(
     x="f4",
     y="f4",
     facing="f4",
@@ -31,11 +31,11 @@ FIGURE = columns(
 )
 KIT = columns(gun="i1", downs="i1", kit="?", pills="?")
 ON_STEP = 1e-6  # steps within which a time counts as lying on one
-MEMORY = 3  # updates of the Director whose happenings a moment knows
+MEMORY = 3  # updates of the Director whose events a moment knows
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class DirectorState:
     """How the Director saw things at one update."""
 
     phase: Phase
@@ -52,11 +52,11 @@ class Outlook:
 class RunMoment:
     arena: Arena
     time: float
-    bodies: Array  # FIGURE
+    bodies: Array  # KEPT_BODY
     kits: Array  # KIT
-    outlook: Outlook
-    figures: Array  # (1,) the actors' figures at this difficulty
-    happenings: Array  # HAPPENING, of about the last second
+    director_state: DirectorState
+    params: Array  # (1,) the actors' parameters at this difficulty
+    events: Array  # EVENT, of about the last second
     slots: list[Slot]
     first_visit: Array  # (areas,) s; it may lie in this moment's future
 
@@ -65,18 +65,18 @@ class Recording:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, self.tally = simulation, Tally(simulation)
         self._frames: list[tuple[Array, Array]] = []
-        self._outlooks: list[Outlook] = []
-        self._happenings: list[Array] = []
+        self._director_states: list[DirectorState] = []
+        self._events: list[Array] = []
         self._keep()
 
     @property
-    def log(self) -> list[Event]:
+    def log(self) -> list[LogEntry]:
         return self.simulation.log
 
     @property
     def length(self) -> float:
         """Seconds that can be shown: up to the Director's last update, when all that had happened was known."""
-        return (len(self._outlooks) - 1) * DIRECTOR_EVERY * STEP
+        return (len(self._director_states) - 1) * DIRECTOR_EVERY * STEP
 
     def step(self) -> None:
         self.tally.step()
@@ -86,19 +86,19 @@ class Recording:
         entities, director = self.simulation.entities, self.simulation.director
         bodies, kits = (
             table[list(kept.names or ())].astype(kept)
-            for table, kept in ((entities.bodies, FIGURE), (entities.gear, KIT))
+            for table, kept in ((entities.bodies, KEPT_BODY), (entities.gear, KIT))
         )
         self._frames.append((bodies, kits))
         if self.simulation.just_directed:
             around, counts = director.blackboard.around, director.wanderers.counts.astype(np.int16)
-            if self._outlooks and np.array_equal(counts, self._outlooks[-1].wanderers):
-                counts = self._outlooks[-1].wanderers
+            if self._director_states and np.array_equal(counts, self._director_states[-1].wanderers):
+                counts = self._director_states[-1].wanderers
             intensity = tuple(director.intensity.of[survivor] for survivor in range(len(kits)))
             seen = around.active, around.visible, counts, entities.loot["item"].astype(np.int8)
-            self._outlooks.append(
-                Outlook(director.pacing.phase, intensity, *seen, director.mobs.due, director.mobs.queued)
+            self._director_states.append(
+                DirectorState(director.pacing.phase, intensity, *seen, director.mobs.due, director.mobs.queued)
             )
-            self._happenings.append(self.simulation.happenings)
+            self._events.append(self.simulation.events)
 
     def at(self, time: float) -> RunMoment:
         frame, share = divmod(min(max(time, 0), self.length) / STEP + ON_STEP, 1)
@@ -107,7 +107,7 @@ class Recording:
         for axis in ("x", "y"):  # a body that a newcomer takes over jumps, and must not glide
             moved = after[axis] - bodies[axis]
             bodies[axis] += np.where(np.abs(moved) < 1, moved * share, 0)
-        recent = stacked(self._happenings[max(update + 2 - MEMORY, 0) : update + 2], HAPPENING)
+        recent = stacked(self._events[max(update + 2 - MEMORY, 0) : update + 2], EVENT)
         simulation = self.simulation
         slots, first_visit = simulation.director.bosses.slots, simulation.director.blackboard.around.first_visit
         return RunMoment(
@@ -115,8 +115,8 @@ class Recording:
             time,
             bodies,
             kits,
-            self._outlooks[update],
-            simulation.stage.figures,
+            self._director_states[update],
+            simulation.setup.params,
             recent[recent["time"] <= time],
             slots,
             first_visit,

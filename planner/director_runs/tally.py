@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns, stacked
-from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.director.pacing import Phase
-from stealthlab.engine.horde.entities import HAPPENING, STEP, TEAM, What
+from stealthlab.engine.horde.entities import EVENT, STEP, TEAM, EventKind
 from stealthlab.engine.horde.physics import X, Y
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.planner.director_runs.heat import TICK, RunHeat
@@ -21,7 +21,7 @@ INTENSITY_STRETCHES = 50
 
 @dataclass(frozen=True)
 class RunRecord:
-    events: list[Event]
+    events: list[LogEntry]
     ending: str
     duration: float  # s
     phase_seconds: Counter[str]
@@ -46,9 +46,9 @@ class Tally:
             self._take_pulse()
 
     def _take_pulse(self) -> None:
-        simulation, director, happenings = self.simulation, self.simulation.director, self.simulation.happenings
-        wounds = happenings[happenings["what"] <= What.DOWN]
-        fighting = director.intensity.threatened or len(wounds) > 0 or What.KILL in happenings["what"]
+        simulation, director, events = self.simulation, self.simulation.director, self.simulation.events
+        wounds = events[events["what"] <= EventKind.DOWN]
+        fighting = director.intensity.threatened or len(wounds) > 0 or EventKind.KILL in events["what"]
         self._wounds.append(wounds)
         phase = PHASES.index(director.pacing.phase)
         self._pulses.append((simulation.time, director.intensity.team, director.blackboard.progress, phase, fighting))
@@ -63,8 +63,8 @@ class Tally:
         trail = np.array(self._trail).reshape(-1, 2)
         alive = np.flatnonzero(trail[:, 0] >= 0)
         crossed, first = np.unique(cells_at(trail[alive, 0], trail[alive, 1], shape, cell), return_index=True)
-        wounds = stacked(self._wounds[:], HAPPENING)
-        hits, downs = (wounds[wounds["what"] == what] for what in (What.HIT, What.DOWN))
+        wounds = stacked(self._wounds[:], EVENT)
+        hits, downs = (wounds[wounds["what"] == what] for what in (EventKind.HIT, EventKind.DOWN))
         spawns = np.array([(e["t"], *e["at"]) for e in self.simulation.log if e["event"] == "spawn"]).reshape(-1, 3)
         return {
             RunHeat.MOVEMENT: events_at(alive[first] // TEAM * STEP, crossed, TICK),

@@ -10,9 +10,8 @@ from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.files import PLAYTHROUGHS
 from stealthlab.planner.results.folder import write_folder
-from stealthlab.planner.results.lines import json_lines
 from stealthlab.planner.results.risk import risks_of
-from stealthlab.planner.results.saving import results_contents
+from stealthlab.planner.results.saving import json_lines, results_contents
 
 SAFEST = "safest.jsonl"
 FILES = PLAYTHROUGHS, SAFEST

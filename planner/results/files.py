@@ -18,12 +18,12 @@ from stealthlab.planner.grid.cells import EVENTS, grid_shape
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.folder import Contents, write_folder
-from stealthlab.planner.results.lines import json_lines
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.results.saving import (
     LEVEL,
     MALFORMED,
     SUMMARY,
+    json_lines,
     npz_of,
     reading,
     results_contents,

@@ -4,22 +4,24 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.file import LevelFile, load_level
+from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
 from stealthlab.planner.results.folder import Contents, check_folder
 from stealthlab.planner.results.staging import recover
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 
-LEVEL, SUMMARY = "level.toml", "summary.json"
+LEVEL, SUMMARY, HEAT_TABLE = "level.toml", "summary.json", "heat.csv"
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
 
 
@@ -27,7 +29,23 @@ def summary_json(summary: Summary) -> str:
     return json.dumps(summary, indent=2, allow_nan=False) + "\n"
 
 
-class Maker(StrEnum):
+def json_lines(runs: Playthroughs, risks: Array, enemy_names: Sequence[str]) -> Iterator[bytes]:
+    """A line for each playthrough, with its risk."""
+    records = (record for piece in runs.pieces() for record in piece.as_records(enemy_names))
+    for record, risk in zip(records, risks.round(DECIMALS).tolist(), strict=True):
+        yield to_json(record | {"risk": risk}, inf_nan_mode="null") + b"\n"
+
+
+def heat_csv(counts: Mapping[str, Array], cell: float) -> bytes:
+    """A row for each cell that has any count: its centre in metres, then a column for each map."""
+    rows, columns = np.nonzero(np.any(list(counts.values()), axis=0))
+    table = [(columns + 0.5) * cell, (rows + 0.5) * cell, *(values[rows, columns] for values in counts.values())]
+    content, header = io.BytesIO(), ",".join(["x", "y", *counts]).replace("-", "_")
+    np.savetxt(content, np.column_stack(table).round(DECIMALS), "%.15g", ",", header=header, comments="")
+    return content.getvalue()
+
+
+class ResultKind(StrEnum):
     """The command whose results a folder holds."""
 
     ANALYZE = "analyze"
@@ -35,28 +53,28 @@ class Maker(StrEnum):
     PROVE = "prove"
 
 
-def _maker_of(summary: Summary) -> Maker:
-    return Maker.DIRECT if "runs" in summary else Maker.PROVE if "stealth" in summary else Maker.ANALYZE
+def _kind_of(summary: Summary) -> ResultKind:
+    return ResultKind.DIRECT if "runs" in summary else ResultKind.PROVE if "stealth" in summary else ResultKind.ANALYZE
 
 
-def made_by(folder: Path) -> Maker | None:
+def kind_in(folder: Path) -> ResultKind | None:
     """None if the folder has no results that can be read."""
     with suppress(OSError):
         recover(folder)
     with suppress(OSError, *MALFORMED):
         summary = json.loads((folder / SUMMARY).read_bytes())
-        return _maker_of(summary) if "level_fingerprint" in summary else None
+        return _kind_of(summary) if "level_fingerprint" in summary else None
     return None
 
 
-def check_maker(folder: Path, maker: Maker | None) -> None:
-    if (theirs := made_by(folder)) not in (None, maker):
+def check_kind(folder: Path, kind: ResultKind | None) -> None:
+    if (theirs := kind_in(folder)) not in (None, kind):
         raise InputError(f"{folder}: holds the results of `{theirs}`, which these would spoil; choose another folder")
 
 
-def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], maker: Maker) -> None:
+def check_results_folder(folder: Path, level_file: LevelFile, names: Iterable[str], kind: ResultKind) -> None:
     """Refuse now, before any work, a folder that could not take the results."""
-    check_maker(folder, maker)
+    check_kind(folder, kind)
     check_folder(folder, (LEVEL, SUMMARY, *names), {LEVEL: _level_copy(folder, level_file)})
 
 
@@ -67,7 +85,7 @@ def results_contents(
     files: Mapping[str, Iterable[bytes]],
     extra: Mapping[str, bytes],
 ) -> Contents:
-    check_results_folder(folder, level_file, (), _maker_of(summary))
+    check_results_folder(folder, level_file, (), _kind_of(summary))
     whole = {**extra, LEVEL: _level_copy(folder, level_file), SUMMARY: summary_json(summary).encode()}
     return Contents(folder, {**files, **{name: [content] for name, content in whole.items()}}, {LEVEL: whole[LEVEL]})
 

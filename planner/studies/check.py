@@ -9,7 +9,7 @@ from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.trials import Found, RunOptions, Trial, all_found
+from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
@@ -68,10 +68,10 @@ def check(
             require_stealth_level(level, index)
         searches = settings if keys & FROM_SEARCHES else None
         trials.append(Trial(index, level, searches, bool(keys & FROM_PROOF), with_slack="least_slack" in keys))
-    return list(map(_checked, levels, all_found(trials, options or RunOptions())))
+    return list(map(_checked, levels, trial_results(trials, options or RunOptions())))
 
 
-def _checked(level: Level, found: Found) -> Checked:
+def _checked(level: Level, found: TrialResult) -> Checked:
     figures = {key: read(found.proof) for key, read in FROM_PROOF.items()} if found.proof else {}
     if found.searched:
         figures |= {key: read(found.searched.summary) for key, read in FROM_SEARCHES.items()}

@@ -12,7 +12,7 @@ from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import grid_of, on_grid, shared_grid
-from stealthlab.planner.studies.trials import RunOptions, Searched, Trial, all_found, searched_in
+from stealthlab.planner.studies.trials import RunOptions, SearchResult, Trial, searched_in, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_comparison
 
 MOST_COMPARED = 26  # a letter for each
@@ -25,7 +25,7 @@ class Side:
     level: Level  # on the shared grid, but for a horizon of its own
     own_grid: Grid  # as it was given
     settings: Settings
-    searched: Searched
+    searched: SearchResult
     proof: Summary | None
     was_saved: bool
     was_searched: bool  # now; a saved analysis is if its grid or settings were not the ones wanted
@@ -92,7 +92,7 @@ def compare(
         for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
     ]
     sides: list[Side] = []
-    for index, found in enumerate(all_found(trials, options)):
+    for index, found in enumerate(trial_results(trials, options)):
         searched, name = found.searched or kept[index], names[index] if names else levels[index].name
         change = difference(sides[0].searched.measures, searched.measures, among=len(levels) - 1) if sides else None
         about = name, trials[index].level, given[index], settings[index]

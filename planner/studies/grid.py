@@ -22,7 +22,7 @@ class VariantError(LevelError):
 
 
 @contextmanager
-def blaming(variant: int) -> Iterator[None]:
+def in_variant(variant: int) -> Iterator[None]:
     try:
         yield
     except LevelError as error:
@@ -41,7 +41,7 @@ def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None, stop:
     with ThreadPoolExecutor() as executor:
         for index, level in enumerate(levels):
             if not (horizon := level.grid.horizon):
-                with blaming(index):
+                with in_variant(index):
                     earlier = occupancy_of(on_grid(level, grid), executor, earlier=earlier)
                     horizon = horizon_needed(Prover(earlier, stop or Stop()))
             if stop and stop.is_set():

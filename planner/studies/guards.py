@@ -12,7 +12,7 @@ from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import shared_grid
 from stealthlab.planner.studies.measures import Figure, Measures
-from stealthlab.planner.studies.trials import RunOptions, Trial, all_found, run_trials
+from stealthlab.planner.studies.trials import RunOptions, Trial, run_trials, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
@@ -65,11 +65,11 @@ def rank_guards(
     def after(earlier: int) -> RunOptions:
         return replace(options, progress=lambda done, _: options.progress(earlier + done, len(places) + 1))
 
-    (proven,) = all_found([Trial(0, whole, None, with_proof, False)], replace(options, progress=lambda *_: None))
+    (proven,) = trial_results([Trial(0, whole, None, with_proof, False)], replace(options, progress=lambda *_: None))
     may_open = [kind == "enemy" and _may_open(proven.proof, name) for kind, _, name, _ in places]
     # The way that a removal opens may be a long one.
     grid = shared_grid([whole, *compress(variants, may_open)], options.earlier, options.stop)
-    (first,) = all_found([Trial(0, whole, settings, horizon=grid.horizon)], after(0))
+    (first,) = trial_results([Trial(0, whole, settings, horizon=grid.horizon)], after(0))
     assert first.searched
     stealth = Stealth(proven.proof["stealth"]) if proven.proof else None
     trials = [

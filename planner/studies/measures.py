@@ -11,7 +11,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
-from stealthlab.planner.studies.squares import Squares
+from stealthlab.planner.studies.squares import CoarseGrid
 
 MAPS = (Heat.MOVEMENT, Heat.COMBAT)
 
@@ -43,7 +43,7 @@ class Measures:
     figures: dict[Figure, Array]  # (searches,) NaN where a search has no such figure
     paths: Array  # (searches,) a checksum of each playthrough; 0 for none
     size: tuple[float, float]  # m
-    squares: Squares
+    squares: CoarseGrid
     maps: dict[Heat, sparse.csr_array]  # (searches, squares) bool: where each playthrough goes, or begins a fight
 
     @property
@@ -91,7 +91,7 @@ def measure(analysis: Analysis) -> Measures:
     }
     points = runs.rounded_points
     sums = np.bincount(runs.owners("points"), points["time"] + math.e * points["x"] + math.pi * points["y"], len(runs))
-    squares = Squares.of(level)
+    squares = CoarseGrid.of(level)
     rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
     maps = {Heat.MOVEMENT: rows @ squares.crossed(runs), Heat.COMBAT: rows @ squares.fought_in(runs)}
     return Measures(figures, by_search(sums, 0.0), level.size, squares, maps)

@@ -20,12 +20,12 @@ STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a s
 RUNS_AT_ONCE = 500
 
 
-class Squares(NamedTuple):
+class CoarseGrid(NamedTuple):
     side: float  # m, a whole number of cells
     shape: tuple[int, int]  # rows and columns
 
     @classmethod
-    def of(cls, level: Level) -> "Squares":
+    def of(cls, level: Level) -> "CoarseGrid":
         rows, columns = grid_shape(level)
         cells = math.ceil(max(rows, columns) / MOST_SQUARES)
         return cls(cells * level.grid.cell, (math.ceil(rows / cells), math.ceil(columns / cells)))

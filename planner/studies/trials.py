@@ -19,7 +19,7 @@ from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.grid import blaming
+from stealthlab.planner.studies.grid import in_variant
 from stealthlab.planner.studies.measures import Measures, measure
 
 # Told how many trials are done, with a fraction for the one in hand, and how many there are.
@@ -50,31 +50,31 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Searched:
+class SearchResult:
     summary: Summary  # less its timings
     measures: Measures
     heat: dict[Heat, Array]
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class TrialResult:
     """Small enough to send between machines. Each part is None unless the trial asked for it."""
 
-    searched: Searched | None
+    searched: SearchResult | None
     proof: Summary | None
 
 
-def searched_in(analysis: Analysis, heat: Sequence[Heat] = ()) -> Searched:
+def searched_in(analysis: Analysis, heat: Sequence[Heat] = ()) -> SearchResult:
     maps = HeatMaps(analysis)
-    return Searched(_untimed(summarize(analysis)), measure(analysis), {kind: maps.counts(kind) for kind in heat})
+    return SearchResult(_untimed(summarize(analysis)), measure(analysis), {kind: maps.counts(kind) for kind in heat})
 
 
-def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[Trial, Found]]:
+def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[Trial, TrialResult]]:
     """Each trial with what it found, as soon as it is done."""
     done = 0
     options.progress(done, len(trials))
-    bench = _Bench(options.workers, options.stop, options.earlier)
-    here = partial(bench.run, tell=lambda share: options.progress(done + share, len(trials)))
+    runner = _Runner(options.workers, options.stop, options.earlier)
+    here = partial(runner.run, tell=lambda share: options.progress(done + share, len(trials)))
     for number, found in as_finished(
         options.executor, _run_there if options.executor else here, trials, options.stop.is_set
     ):
@@ -83,24 +83,24 @@ def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[
         options.progress(done, len(trials))
 
 
-def all_found(trials: Sequence[Trial], options: RunOptions) -> list[Found]:
+def trial_results(trials: Sequence[Trial], options: RunOptions) -> list[TrialResult]:
     """In the order of the trials."""
     found = {trial.variant: result for trial, result in run_trials(trials, options)}
     return [found[trial.variant] for trial in trials]
 
 
 @dataclass
-class _Bench:
+class _Runner:
     """Runs trials one after another, each from as much of the last one's grid as still holds."""
 
     workers: int | None
     stop: Stop
     earlier: Occupancy | None = None
 
-    def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> Found:
+    def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> TrialResult:
         searched = proof = None
         known = list(trial.known)
-        with blaming(trial.variant):
+        with in_variant(trial.variant):
             if settings := trial.settings:
                 analysis = analyze(
                     trial.level,
@@ -124,7 +124,7 @@ class _Bench:
                 )
                 self._check_wanted()
                 proof = _untimed(summarize_proof(proven))
-        return Found(searched, proof)
+        return TrialResult(searched, proof)
 
     def _check_wanted(self) -> None:
         if self.stop.is_set():
@@ -134,10 +134,10 @@ class _Bench:
 _last_on_thread = threading.local()
 
 
-def _run_there(trial: Trial) -> Found:
-    bench = _Bench(1, Stop(), getattr(_last_on_thread, "occupancy", None))
-    found = bench.run(trial)
-    _last_on_thread.occupancy = bench.earlier
+def _run_there(trial: Trial) -> TrialResult:
+    runner = _Runner(1, Stop(), getattr(_last_on_thread, "occupancy", None))
+    found = runner.run(trial)
+    _last_on_thread.occupancy = runner.earlier
     return found
 
 

@@ -10,7 +10,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.planner import run
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.files import FILES, load_results, save_results
-from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
 from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.feedback import (
@@ -90,7 +90,7 @@ def _report(source: Source, settings: Settings, workers: int | None, out: Path |
 def check_out(out: Path, source: Source) -> None:
     from stealthlab.sandbox.export.answers import ANSWER_FILES
 
-    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), Maker.ANALYZE)
+    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), ResultKind.ANALYZE)
     protect_inputs((out / name for name in (*FILES, *ANSWER_FILES)), source)
     warn_of_background(source)
 

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from stealthlab.planner.executors.cluster import executor_at
 from stealthlab.planner.results.folder import check_folder, write_folder
-from stealthlab.planner.results.saving import check_maker
+from stealthlab.planner.results.saving import check_kind
 from stealthlab.planner.studies.grid import VariantError
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remark
@@ -40,7 +40,7 @@ def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:
 
 
 def check_out(folder: Path, names: Collection[str], *sources: Source) -> None:
-    check_maker(folder, None)
+    check_kind(folder, None)
     protect_inputs((folder / name for name in names), *sources)
     check_folder(folder, names, {})
 

@@ -149,7 +149,7 @@ class Painter:
         actors.draw_places(canvas, self.level, ())
         if view:
             horde.draw_loot(canvas, view)
-            horde.draw_happenings(canvas, view)
+            horde.draw_events(canvas, view)
             horde.draw_infected(canvas, view.moment)
             horde.draw_survivors(canvas, view.moment)
 
@@ -226,7 +226,7 @@ class Painter:
     def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
         """The floor, what lies on it cell by cell, and the walls."""
         watched, run = scene.moment if Overlay.WATCHED in scene.overlays else None, scene.run
-        tints = (run.tools & areas.TINTS, run.moment.outlook) if run and run.tools & areas.TINTS else None
+        tints = (run.tools & areas.TINTS, run.moment.director_state) if run and run.tools & areas.TINTS else None
 
         def make() -> pygame.Surface:
             surface = new_surface(camera.size)

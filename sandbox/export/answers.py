@@ -5,11 +5,9 @@ from pathlib import Path
 from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.heat import Heat, HeatMaps
-from stealthlab.planner.results.heat_table import HEAT_TABLE, heat_csv
-from stealthlab.planner.results.saving import summary_json
+from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
 from stealthlab.planner.results.summary import Summary
-from stealthlab.planner.routes.routes import Routes
-from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.routes.routes import Routes, summarize_routes
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
@@ -42,7 +40,7 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
     of_routes = Scene(analysis.occupancy, answer=RoutesAnswer(found))
     about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
-        HEAT_TABLE: b"".join(heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, maps.cell)),
+        HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, maps.cell),
         PROOF: summary_json(proved).encode(),
         PROOF_PICTURE: proof_png(painter, proof),
         ROUTES: summary_json(routes).encode(),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from stealthlab.planner.director_runs.batch import Runs
 from stealthlab.planner.director_runs.heat import RunHeat
-from stealthlab.planner.results.heat_table import HEAT_TABLE, heat_csv
+from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.band import intensity_chart
 from stealthlab.sandbox.draw.canvas import new_surface
@@ -41,4 +41,4 @@ def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]
     pictures[INTENSITY] = png_of(headed(page, level.name, f"{meaning} {runs_line(summary)}.", 1))
     report = runs_report(summary, Picture(chart, meaning), heat_gallery(renderer.painter, heat))
     table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
-    return pictures | {HEAT_TABLE: b"".join(table), REPORT: report}
+    return pictures | {HEAT_TABLE: table, REPORT: report}

@@ -46,7 +46,7 @@ def describe_run(
         return _body(moment, int(gaps.argmin()))
     for index, spot in enumerate(level.loot_spots):
         if np.hypot(*np.subtract(spot.at, place)) <= reach:
-            item = Item(moment.outlook.loot[index])
+            item = Item(moment.director_state.loot[index])
             return [
                 f"Loot spot {index}",
                 f"Holds: {item.name.lower() if item else 'nothing'}",
@@ -71,13 +71,13 @@ def _body(moment: RunMoment, who: int) -> list[str]:
     return [
         f"Survivor {who + 1}: {condition_of(moment, who)}",
         f"Health {body['health']:.0f}{temporary}",
-        f"Intensity {moment.outlook.intensity[who]:.2f}; downs since the last kit: {moment.kits['downs'][who]}",
+        f"Intensity {moment.director_state.intensity[who]:.2f}; downs since the last kit: {moment.kits['downs'][who]}",
     ]
 
 
 def _area(moment: RunMoment, area: int) -> list[str]:
     """The paper's Table 1, then what else the Director keeps on it."""
-    arena, outlook, team = moment.arena, moment.outlook, moment.bodies[:TEAM]
+    arena, director_state, team = moment.arena, moment.director_state, moment.bodies[:TEAM]
     pairs = arena.neighbours[(arena.neighbours == area).any(axis=1)]
     inside = np.flatnonzero((arena.located(places_of(team))["area"] == area) & (team["role"] == Role.SURVIVOR)) + 1
 
@@ -86,10 +86,10 @@ def _area(moment: RunMoment, area: int) -> list[str]:
 
     return [
         f"Area {area}",
-        f"Visible: {answer(area in outlook.visible)}",
+        f"Visible: {answer(area in director_state.visible)}",
         f"Visited: {answer(len(inside) or moment.first_visit[area] <= moment.time)}",
         f"Adjacent areas: {', '.join(map(str, np.unique(pairs[pairs != area]))) or 'none'}",
         f"Survivors inside: {', '.join(map(str, inside)) or 'none'}",
-        f"Active: {answer(area in outlook.active)}",
-        f"Flow {figure(arena.flow[area], 'm')}, wanderer count {outlook.wanderers[area]}",
+        f"Active: {answer(area in director_state.active)}",
+        f"Flow {figure(arena.flow[area], 'm')}, wanderer count {director_state.wanderers[area]}",
     ]

@@ -4,7 +4,7 @@ import pygame
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.results.heat import Heat
-from stealthlab.planner.results.heat_table import heat_csv
+from stealthlab.planner.results.saving import heat_csv
 from stealthlab.sandbox.export.picture import image_of, png_of
 from stealthlab.sandbox.files import free_path, write_file
 from stealthlab.sandbox.window.jobs.threads import in_background
@@ -19,7 +19,7 @@ def save_heat_table(state: State) -> None:
 
     def work() -> None:  # exposure takes seconds on a large level
         try:
-            write_file(path, b"".join(heat_csv({kind: results.maps.counts(kind) for kind in Heat}, results.maps.cell)))
+            write_file(path, heat_csv({kind: results.maps.counts(kind) for kind in Heat}, results.maps.cell))
             state.tell(f"Saved {path}")
         except InputError as error:
             state.tell(str(error))

@@ -1,6 +1,6 @@
 """The Director's runs in words, the same in the terminal, the window and pictures."""
 
-from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.wording import Finding, counted, figure, interval_of, middle_of, percent
 
@@ -9,7 +9,7 @@ AMBUSH_HEADINGS = ("What", "Along the route", "Around", "In runs")
 HAPPENINGS = {"down": "is down", "death": "is dead", "vomit": "is covered in vomit", "revived": "is helped up"}
 
 
-def feed_line(event: Event) -> str | None:
+def feed_line(event: LogEntry) -> str | None:
     """None for what is too common to tell, such as each wanderer."""
     kind = event["event"]
     if "why" in event:

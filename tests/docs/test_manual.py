@@ -42,7 +42,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 
 def test_every_table_of_the_level_file_is_described():
-    described = BLOCK.finditer(read("level-format.md") + read("director-figures.md"))
+    described = BLOCK.finditer(read("level-format.md") + read("director-parameters.md"))
     assert {match[2] for match in described} == TABLES.keys()
 
 

@@ -9,7 +9,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.reading import Files, shaped, within
 from stealthlab.engine.importers.tiled import tmx
 from stealthlab.engine.importers.tiled.records import Object, Template, Tile, Tileset
-from stealthlab.engine.importers.tiled.shapes import NUMBER, Stamp
+from stealthlab.engine.importers.tiled.shapes import NUMBER, TileInstance
 
 JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 NO_SHAPE = {"point": False, "ellipse": False, "capsule": False, "polygon": None, "polyline": None, "text": None}
@@ -24,22 +24,22 @@ def document(path: Path, files: Files) -> Any:
         raise InputError(f"{path}: its groups are nested too deeply") from None
 
 
-class Palette:
+class Tilesets:
     """The tilesets of one file. A template numbers its tiles apart from the map."""
 
     def __init__(self, tilesets: dict[int, Tileset]) -> None:
         self.firsts, self.tilesets = sorted(tilesets), tilesets
         self.tiles = {first: {tile.id: tile for tile in tileset.tiles} for first, tileset in tilesets.items()}
-        self.stamps: dict[int, Stamp] = {}
+        self.stamps: dict[int, TileInstance] = {}
 
-    def stamp(self, gid: int) -> Stamp:
+    def stamp(self, gid: int) -> TileInstance:
         if gid not in self.stamps:
             if index := bisect.bisect_right(self.firsts, gid & NUMBER):
                 first = self.firsts[index - 1]
                 tile = self.tiles[first].get((gid & NUMBER) - first) or Tile()
-                self.stamps[gid] = Stamp(self.tilesets[first], tile, gid)
+                self.stamps[gid] = TileInstance(self.tilesets[first], tile, gid)
             else:  # a generated map may number its tiles and name no tileset
-                self.stamps[gid] = Stamp(Tileset(), Tile(), gid)
+                self.stamps[gid] = TileInstance(Tileset(), Tile(), gid)
         return self.stamps[gid]
 
 
@@ -47,10 +47,10 @@ class Library:
     def __init__(self, folder: Path, tilesets: list[Tileset], files: Files) -> None:
         self.folder, self.files = folder, files
         self._tilesets: dict[str, Tileset] = {}
-        self._templates: dict[str, tuple[Object, Palette]] = {}
+        self._templates: dict[str, tuple[Object, Tilesets]] = {}
         self.palette = self._palette(tilesets, folder)
 
-    def completed(self, record: Object) -> tuple[Object, Stamp | None, dict[str, Any]]:
+    def completed(self, record: Object) -> tuple[Object, TileInstance | None, dict[str, Any]]:
         """An object with all that its template gives it, its tile, and its properties. The instance wins."""
         palette, properties = self.palette, record.values
         if record.template:
@@ -66,8 +66,8 @@ class Library:
         stamp = palette.stamp(record.gid) if record.gid else None
         return record, stamp, (stamp.tile.values if stamp else {}) | properties
 
-    def _palette(self, entries: list[Tileset], folder: Path) -> Palette:
-        return Palette({e.firstgid: self._tileset(folder / e.source) if e.source else e for e in entries})
+    def _palette(self, entries: list[Tileset], folder: Path) -> Tilesets:
+        return Tilesets({e.firstgid: self._tileset(folder / e.source) if e.source else e for e in entries})
 
     def _tileset(self, path: Path) -> Tileset:
         if (key := os.path.normpath(path)) not in self._tilesets:
@@ -76,7 +76,7 @@ class Library:
                 self._tilesets[key] = shaped(Tileset, data)
         return self._tilesets[key]
 
-    def _template(self, path: Path) -> tuple[Object, Palette]:
+    def _template(self, path: Path) -> tuple[Object, Tilesets]:
         if (key := os.path.normpath(path)) not in self._templates:
             data = self._document(path, "template")
             with within(f"its template {path}"):

@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.drawing import Drawing, Layer, Patch, Place, Thing, cells_by_value, filled_cells
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, Place, cells_by_value, filled_cells
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS, MOST_OBJECTS, Files, shaped, within
 from stealthlab.engine.importers.tiled import records
 from stealthlab.engine.importers.tiled.cells import gids_of
@@ -120,7 +120,7 @@ class _Reader:
             patches.append(Patch(str(gid & NUMBER), its_cells, kind, stamp.tile.values, collision))
         return tuple(patches)
 
-    def _thing(self, instance: records.Object, layer: Layer) -> Thing:
+    def _thing(self, instance: records.Object, layer: Layer) -> MapObject:
         with within(f"{layer.place}, object {instance.id}"):
             record, stamp, properties = self.library.completed(instance)
         kind, collision, corners = record.type or record.class_, None, []
@@ -135,7 +135,7 @@ class _Reader:
         if corners:
             corners = shapely.get_coordinates(placed(shapely.MultiPoint(corners), record, layer.offset)).tolist()
         label = record.name or kind
-        return Thing(
+        return MapObject(
             id=str(instance.id),
             place=f"{layer.place}, object {instance.id}" + (f" '{label}'" if label else ""),
             shape=placed(shape, record, layer.offset),

@@ -17,7 +17,7 @@ LINE_WIDTH = 1.0  # px, of a line among a tile's collision shapes
 
 
 @dataclass(frozen=True)
-class Stamp:
+class TileInstance:
     """A tile as a gid gives it."""
 
     tileset: Tileset
@@ -73,7 +73,7 @@ class Stamp:
         return offset.x * across + (room[0] - width) / 2, offset.y * down + (room[1] - height) / 2, width, height
 
 
-def picture_box(record: Object, stamp: Stamp) -> tuple[float, float, float, float]:
+def picture_box(record: Object, stamp: TileInstance) -> tuple[float, float, float, float]:
     """The left, top, width and height of a tile object, from its own x and y."""
     room = record.width or stamp.size[0], record.height or stamp.size[1]
     anchor = stamp.tileset.objectalignment.replace("unspecified", "bottomleft")

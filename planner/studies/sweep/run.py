@@ -15,7 +15,7 @@ from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
 from stealthlab.planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from stealthlab.planner.studies.sweep.journal import Journal, key_of
-from stealthlab.planner.studies.trials import Found, RunOptions, Trial, run_trials
+from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, run_trials
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
 PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive")
@@ -80,7 +80,7 @@ def sweep(
     return Sweep(plan.level, settings, grid, plan.axes, points, resumed)
 
 
-def _point(found: Found) -> Summary:
+def _point(found: TrialResult) -> Summary:
     assert found.searched
     medians = {key: found.searched.summary[key]["median"] for key in ("health_lost", "completion_time")}
     proof = found.proof and {key: found.proof[key] for key in PROOF_KEYS}

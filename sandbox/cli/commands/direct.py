@@ -8,7 +8,7 @@ from stealthlab.planner.director_runs.batch import direct
 from stealthlab.planner.director_runs.files import FILES, load_runs, save_runs
 from stealthlab.planner.director_runs.summary import summarize_runs
 from stealthlab.planner.executors.cluster import executor_at
-from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.cli.feedback import (
@@ -67,7 +67,7 @@ def _report(
     if out:
         from stealthlab.sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
-        check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), Maker.DIRECT)
+        check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), ResultKind.DIRECT)
         protect_inputs((out / name for name in (*FILES, *RUN_PICTURES)), source)
         warn_of_background(source)
     warn_of_idle_workers(workers, cluster)

@@ -8,7 +8,7 @@ from stealthlab.planner.proof.files import FILES, save_proof
 from stealthlab.planner.proof.prove import prove, prove_analysed
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.files import TREES, load_results
-from stealthlab.planner.results.saving import Maker, check_results_folder, summary_json
+from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
 from stealthlab.sandbox.cli.report import print_title
@@ -25,7 +25,7 @@ COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECID
 def prove_level(target: str, out: Path | None, as_json: bool) -> None:
     source = opened(target)
     if out:
-        check_results_folder(out, source.level_file, (*FILES, PICTURE), Maker.PROVE)
+        check_results_folder(out, source.level_file, (*FILES, PICTURE), ResultKind.PROVE)
         protect_inputs((out / name for name in (*FILES, PICTURE)), source)
         warn_of_background(source)
     compile_if_cold(Kernels.SEARCH)

@@ -8,8 +8,7 @@ from pathlib import Path
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.results.saving import summary_json
 from stealthlab.planner.results.summary import Summary, summarize
-from stealthlab.planner.routes.routes import routes_of
-from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.routes.routes import routes_of, summarize_routes
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.analysis import analysed, check_out, save_all, warn_of_idle_settings
 from stealthlab.sandbox.cli.feedback import opened, remark

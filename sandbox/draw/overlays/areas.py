@@ -41,10 +41,14 @@ class AreaShapes:
 
 def draw_tints(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
     """Straight onto the floor: each area gets one colour, mixed from all the overlays that apply to it."""
-    outlook, count = view.moment.outlook, len(shapes.centres)
+    director_state, count = view.moment.director_state, len(shapes.centres)
     colours, tinted = np.tile(np.array(COLOURS.floor[:3], float), (count, 1)), np.zeros(count, bool)
     # Blue under yellow would make the grey of the walls.
-    active = np.setdiff1d(outlook.active, outlook.visible) if Tool.VISIBLE in view.tools else outlook.active
+    active = (
+        np.setdiff1d(director_state.active, director_state.visible)
+        if Tool.VISIBLE in view.tools
+        else director_state.active
+    )
     for tool, areas, colour, opacity in (
         (
             Tool.FLOW,
@@ -53,7 +57,7 @@ def draw_tints(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
             FLOW_OPACITY,
         ),
         (Tool.ACTIVE, active, COLOURS.active[:3], ACTIVE_OPACITY),
-        (Tool.VISIBLE, outlook.visible, COLOURS.visible[:3], VISIBLE_OPACITY),
+        (Tool.VISIBLE, director_state.visible, COLOURS.visible[:3], VISIBLE_OPACITY),
     ):
         if tool in view.tools:
             colours[areas] += (colour - colours[areas]) * opacity
@@ -92,7 +96,7 @@ def draw_tools(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
         canvas.path(arena.route[:, :2], faded(COLOURS.backdrop, 0.6), 4)
         canvas.path(arena.route[:, :2], COLOURS.white, 1.8)
     if Tool.WANDERERS in tools:
-        counts = view.moment.outlook.wanderers
+        counts = view.moment.director_state.wanderers
         holding = np.flatnonzero(shown & (counts > 0))
         canvas.stamp(
             sprites.dot(round((14 if roomy else 4) * point), faded(COLOURS.enemy, 0.22 if roomy else 0.8)),

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
-from stealthlab.engine.horde.entities import TEAM, Item, Pose, Role, What
+from stealthlab.engine.horde.entities import TEAM, EventKind, Item, Pose, Role
 from stealthlab.planner.director_runs.recording import RunMoment
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
@@ -27,11 +27,11 @@ LOOKS = {
 }
 # How long each kind of line shows for, in seconds, and its colour and width.
 FLASHES = {
-    What.SHOT: (0.07, faded(COLOURS.white, 0.55), 1.0),
-    What.HIT: (0.15, COLOURS.fight, 3.0),
-    What.ROCK: (0.4, COLOURS.tank, 3.0),
-    What.VOMIT: (0.5, COLOURS.boomer, 5.0),
-    What.SHOVE: (0.12, COLOURS.trail, 3.0),
+    EventKind.SHOT: (0.07, faded(COLOURS.white, 0.55), 1.0),
+    EventKind.HIT: (0.15, COLOURS.fight, 3.0),
+    EventKind.ROCK: (0.4, COLOURS.tank, 3.0),
+    EventKind.VOMIT: (0.5, COLOURS.boomer, 5.0),
+    EventKind.SHOVE: (0.12, COLOURS.trail, 3.0),
 }
 ITEM_LETTERS = {Item.PILLS: "P", Item.WEAPON: "R", Item.AMMO: "A"}
 MUZZLE = 0.85  # m
@@ -57,7 +57,7 @@ def places_of(bodies: Array) -> Array:
 def draw_loot(canvas: Canvas, view: RunView) -> None:
     """Items always show. The overlay adds the spots that have none."""
     radius, spots = canvas.radius(BODY, 6), view.moment.arena.level.loot_spots
-    for spot, item in zip(spots, view.moment.outlook.loot.tolist(), strict=True):
+    for spot, item in zip(spots, view.moment.director_state.loot.tolist(), strict=True):
         if Tool.LOOT in view.tools and canvas.shows(np.array(spot.at[:1]), np.array(spot.at[1:]), 1)[0]:
             canvas.halo(spot.at, radius + 4 * canvas.point, COLOURS.health, 1.3)
         if item == Item.KIT:
@@ -66,16 +66,16 @@ def draw_loot(canvas: Canvas, view: RunView) -> None:
             canvas.stamp(badge(ITEM_LETTERS[item], radius, COLOURS.health), spot.at)
 
 
-def draw_happenings(canvas: Canvas, view: RunView) -> None:
+def draw_events(canvas: Canvas, view: RunView) -> None:
     moment = view.moment
-    happenings, places = moment.happenings, places_of(moment.bodies)
-    ages = moment.time - happenings["time"]
+    events, places = moment.events, places_of(moment.bodies)
+    ages = moment.time - events["time"]
     canvas.stamp(
         sprites.cross(2 * canvas.radius(0.3, 3), COLOURS.fallen),
-        places_of(happenings[(happenings["what"] == What.KILL) & (ages < 0.5)]),
+        places_of(events[(events["what"] == EventKind.KILL) & (ages < 0.5)]),
     )
     for what, (seconds, colour, width) in FLASHES.items():
-        fresh = happenings[(happenings["what"] == what) & (ages < seconds)]
+        fresh = events[(events["what"] == what) & (ages < seconds)]
         if len(fresh):
             canvas.strokes(canvas.pixels(np.stack([places[fresh["who"]], places_of(fresh)], axis=1)), colour, width)
     for kind, at, age in view.arrivals:
@@ -100,7 +100,7 @@ def draw_infected(canvas: Canvas, moment: RunMoment) -> None:
         elif body["pose"] in (Pose.WINDING_UP, Pose.LEAPING):
             canvas.halo(places[who], radius + 4 * canvas.point, colour, 2)
         canvas.stamp(badge(LOOKS[kind][0], radius, colour), places[who])
-        draw_health(canvas, places[who], radius, body["health"] / moment.figures[f"{kind}_health"][0], colour)
+        draw_health(canvas, places[who], radius, body["health"] / moment.params[f"{kind}_health"][0], colour)
 
 
 def health_share(moment: RunMoment, who: int) -> tuple[float, Colour]:

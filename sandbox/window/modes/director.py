@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from stealthlab.engine.arrays import Array
-from stealthlab.engine.director.blackboard import Event
+from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.horde.entities import STEP, TEAM, Role
 from stealthlab.engine.horde.simulation import Simulation
@@ -67,7 +67,7 @@ class DirectorMode(Mode):
         self.heat = HeatSwitches(RunHeat, shown=self.state.source.holds_runs)
         self.recording: Recording | None = None
         self.run, self.feed_top, self._time, self._wanted = 0, 0, 0.0, 0.0
-        self.feed: list[tuple[Event, str]] = []
+        self.feed: list[tuple[LogEntry, str]] = []
 
     def enter(self, before: Mode) -> None:
         self.state.view.following = True
@@ -119,7 +119,7 @@ class DirectorMode(Mode):
         return self.recording is not None
 
     @property
-    def past_feed(self) -> list[tuple[Event, str]]:
+    def past_feed(self) -> list[tuple[LogEntry, str]]:
         return self.feed[: bisect_right(self.feed, self._time + STEP / 2, key=lambda entry: entry[0]["t"])]
 
     @property
@@ -210,6 +210,6 @@ class DirectorMode(Mode):
         self.tools ^= {tool}
 
 
-def ambush_kind(event: Event) -> str | None:
+def ambush_kind(event: LogEntry) -> str | None:
     """For the events that bring a mob, a special or a boss."""
     return "mob" if event["event"] == "mob" else event["kind"] if event["event"] == "spawn" else None

@@ -87,17 +87,17 @@ def _draw_survivor(ui: Ui, row: FRect, moment: RunMoment, who: int) -> None:
 
 
 def _draw_pacing(ui: Ui, area: FRect, moment: RunMoment) -> None:
-    outlook, roles = moment.outlook, moment.bodies["role"]
+    director_state, roles = moment.director_state, moment.bodies["role"]
     for phase, rect in zip(Phase, cut(take(area, 20, 4), len(Phase), 2), strict=True):
-        now, colour = phase == outlook.phase, getattr(COLOURS, phase)
+        now, colour = phase == director_state.phase, getattr(COLOURS, phase)
         ui.plate(rect, (*colour[:3], 150) if now else faded(colour, 0.5), 3)
         ui.text(phase.replace("_", "-"), rect.center, SMALL, COLOURS.text if now else COLOURS.muted, "center", bold=now)
         ui.zone(rect, phase, [PHASE_TIPS[phase]])
-    intensity = max((level for level, role in zip(outlook.intensity, roles, strict=False) if role), default=0)
-    commons, wait = int(((roles == Role.WANDERER) | (roles == Role.MOB)).sum()), outlook.mob_due - moment.time
+    intensity = max((level for level, role in zip(director_state.intensity, roles, strict=False) if role), default=0)
+    commons, wait = int(((roles == Role.WANDERER) | (roles == Role.MOB)).sum()), director_state.mob_due - moment.time
     mob = (
-        f"{outlook.queued} queued"
-        if outlook.queued
+        f"{director_state.queued} queued"
+        if director_state.queued
         else f"next mob in {wait:.0f} s"
         if wait > 0
         else "a mob is waiting"

@@ -8,8 +8,7 @@ import numpy as np
 
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.routes.routes import routes_of
-from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.routes.routes import routes_of, summarize_routes
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer

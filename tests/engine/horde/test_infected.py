@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from stealthlab.engine.horde.entities import Pose, Role, What
+from stealthlab.engine.horde.entities import EventKind, Pose, Role
 from tests import audit
 from tests.games import UNARMED, Fight
 
@@ -42,7 +42,7 @@ def test_blows_go_by_the_difficulty(kind, damages, interval):
     for difficulty, damage in zip(DIFFICULTIES, damages, strict=True):
         fight = Fight.in_the_open(difficulty, **ROOTED, smoker={"miss_wait": 0})
         fight.spawn(kind, 42)
-        hits = fight.play(8).seen(What.HIT)
+        hits = fight.play(8).seen(EventKind.HIT)
         assert set(hits["amount"]) == {damage}
         assert np.diff(hits["time"]).min() == pytest.approx(interval, abs=TICK)
 
@@ -61,19 +61,19 @@ def test_the_hunter_pounces_from_its_reach_and_pins_until_its_victim_dies():
     hunter = fight.spawn("hunter", 65)
     fight.play(5, lambda: fight.bodies["pose"][hunter] == Pose.LEAPING)
     assert 11 < gap(fight, hunter, fight.bodies["target"][hunter]) <= 12.7
-    victim = fight.play_until(What.SEIZED)["whom"]
+    victim = fight.play_until(EventKind.SEIZED)["whom"]
     pinned_at = fight.at(victim)
     assert fight.play(5).bodies["held_by"][victim] == hunter
     assert np.hypot(*(fight.at(victim) - pinned_at)) < 1
-    assert fight.seen(What.SHOT, who=victim)["time"].max() <= fight.seen(What.SEIZED)["time"][0]
-    assert fight.play_until(What.DEATH)["whom"] == victim
+    assert fight.seen(EventKind.SHOT, who=victim)["time"].max() <= fight.seen(EventKind.SEIZED)["time"][0]
+    assert fight.play_until(EventKind.DEATH)["whom"] == victim
     assert fight.bodies["pose"][hunter] != Pose.HOLDING
 
 
 def test_the_smoker_drags_from_its_reach():
     fight = Fight.in_the_open(**UNARMED, smoker={"miss_wait": 0})
     smoker = fight.spawn("smoker", 70)
-    victim = fight.play_until(What.SEIZED)["whom"]
+    victim = fight.play_until(EventKind.SEIZED)["whom"]
     assert 17.5 < gap(fight, smoker, victim) <= 19
     assert fight.speed_of(victim) == pytest.approx(4.4, rel=0.03)
     assert gap(fight.play(5), smoker, victim) < 1.5
@@ -84,8 +84,8 @@ def test_the_smoker_waits_15_s_after_a_miss_and_20_after_a_hit():
     for run in range(10):
         fight = Fight.in_the_open(run=run, **UNARMED | {"survivor": {}})
         smoker = fight.spawn("smoker", 50)
-        if len(fight.play(0.5).seen(What.SEIZED)):
-            fight.play_until(What.FREED)
+        if len(fight.play(0.5).seen(EventKind.SEIZED)):
+            fight.play_until(EventKind.FREED)
         waits.add(round(fight.bodies["recharged"][smoker] - fight.simulation.time))
     assert waits == {15, 20}
 
@@ -93,28 +93,28 @@ def test_the_smoker_waits_15_s_after_a_miss_and_20_after_a_hit():
 def test_the_boomer_vomits_from_its_reach_every_30_s_and_commons_go_for_the_marked():
     fight = Fight.in_the_open(**ROOTED, common={"damage": 0})
     boomer = fight.spawn("boomer", 55)
-    vomit = fight.play_until(What.VOMIT)
+    vomit = fight.play_until(EventKind.VOMIT)
     assert 6.5 < gap(fight, boomer, vomit["whom"]) <= 7.6
     assert fight.bodies["marked"][vomit["whom"]] == pytest.approx(vomit["time"] + 20)
     fight.bodies["marked"][:4] = 0, 0, vomit["time"] + 20, 0
     commons = [fight.spawn(kind, *at) for kind in ("mob", "wanderer") for at in ((20, 40), (40, 20), (40, 60))]
     assert set(fight.play(1).bodies["target"][commons]) == {2}
-    assert fight.play_until(What.VOMIT)["time"] - vomit["time"] == pytest.approx(30.5, abs=0.1)  # with its wind-up
+    assert fight.play_until(EventKind.VOMIT)["time"] - vomit["time"] == pytest.approx(30.5, abs=0.1)  # with its wind-up
 
 
 @pytest.mark.parametrize(("away", "marked"), [(4.9, 1), (5.3, 0)])
 def test_the_boomer_bursts_when_killed(away, marked):
     fight = Fight.in_the_open(alone=True, boomer={"speed": 0, "reach": 0})
     fight.spawn("boomer", 40 + away)
-    fight.play_until(What.KILL)
-    assert len(fight.seen(What.VOMIT)) == marked
+    fight.play_until(EventKind.KILL)
+    assert len(fight.seen(EventKind.VOMIT)) == marked
 
 
 @pytest.mark.parametrize(("away", "rocks"), [(15, 4), (4, 0)])
 def test_the_tank_throws_every_5_s_from_beyond_its_gap(away, rocks):
     fight = Fight.in_the_open(alone=True, **ROOTED, tank={"speed": 0})
     fight.spawn("tank", 40 + away)
-    thrown = fight.play(18 if rocks else 3).seen(What.ROCK)["time"]
+    thrown = fight.play(18 if rocks else 3).seen(EventKind.ROCK)["time"]
     assert len(thrown) == rocks
     assert np.diff(thrown) == pytest.approx([5.5] * len(thrown[1:]), abs=0.1)  # with its wind-up
 
@@ -134,8 +134,8 @@ def test_the_witch_sits_still_and_is_left_alone():
 def test_a_crowded_witch_downs_in_one_blow_and_kills_on_expert(difficulty, role):
     fight = Fight.in_the_open(difficulty, **UNARMED)
     fight.spawn("witch", 42.3)
-    victim = fight.play_until(What.DOWN)["whom"]
-    assert len(fight.seen(What.HIT)) == 1
+    victim = fight.play_until(EventKind.DOWN)["whom"]
+    assert len(fight.seen(EventKind.HIT)) == 1
     assert fight.bodies["role"][victim] == role
 
 
@@ -145,7 +145,7 @@ def test_a_third_down_is_death():
     for _ in range(3):
         fight.put(0, 50, 40)
         common = fight.spawn("mob", 50.8)
-        assert fight.play_until(What.DOWN)["whom"] == 0
+        assert fight.play_until(EventKind.DOWN)["whom"] == 0
         fight.bodies["role"][common] = Role.NOBODY
         fight.play(10)
     story = [event["event"] for event in fight.simulation.log if "survivor" in event]

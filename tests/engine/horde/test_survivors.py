@@ -6,7 +6,7 @@ import shapely
 from scipy.spatial.distance import pdist
 
 from stealthlab.engine.director.messages import PlaceLoot
-from stealthlab.engine.horde.entities import PISTOL, RIFLE, SMG, Pose, Role, What
+from stealthlab.engine.horde.entities import PISTOL, RIFLE, SMG, EventKind, Pose, Role
 from tests import audit, scenes
 from tests.games import QUIET, UNARMED, Fight
 from tests.scenes import rect, room
@@ -55,7 +55,7 @@ def test_they_shoot_better_with_skill():
     def seconds_to_kill(skill, run):
         fight = Fight.in_the_open(skill=skill, run=run, alone=True, common={"speed": 0})
         fight.spawn("mob", 52)
-        return fight.play_until(What.KILL)["time"]
+        return fight.play_until(EventKind.KILL)["time"]
 
     poor, fair, good = (np.mean([seconds_to_kill(skill, run) for run in range(10)]) for skill in (0, 0.5, 1))
     assert poor > fair > good > 0.1
@@ -67,7 +67,11 @@ def test_they_shoot_better_with_skill():
 def test_each_gun_has_its_damage_rate_and_magazine(gun, damage, interval, magazine):
     fight = Fight.in_the_open(alone=True, tank={"speed": 0, "damage": 0})
     tank, fight.gear["gun"], fight.gear["loaded"] = fight.spawn("tank", 50), gun, magazine
-    shots = fight.play(1, lambda: len(fight.seen(What.SHOT))).play(magazine * interval + 1).seen(What.SHOT)["time"]
+    shots = (
+        fight.play(1, lambda: len(fight.seen(EventKind.SHOT)))
+        .play(magazine * interval + 1)
+        .seen(EventKind.SHOT)["time"]
+    )
     assert len(shots) == magazine
     assert np.ptp(shots) == pytest.approx((magazine - 1) * interval, abs=0.04)
     assert (4000 - fight.bodies["health"][tank]) / damage in range(magazine // 4, magazine)
@@ -76,22 +80,22 @@ def test_each_gun_has_its_damage_rate_and_magazine(gun, damage, interval, magazi
 def test_one_who_runs_out_of_ammo_draws_a_pistol():
     fight = Fight.in_the_open(alone=True, tank={"speed": 0, "damage": 0}, smg={"magazine": 5, "ammo": 5})
     fight.spawn("tank", 50)
-    assert len(fight.play(10).seen(What.SHOT)) > 10
+    assert len(fight.play(10).seen(EventKind.SHOT)) > 10
     assert fight.gear["gun"][0] == PISTOL
 
 
 def test_a_shove_staggers_commons_but_not_a_tank():
     fight = Fight.in_the_open(skill=1, alone=True, **UNARMED | {"survivor": {}})
     common = fight.spawn("mob", 46)
-    shove = fight.play_until(What.SHOVE)
+    shove = fight.play_until(EventKind.SHOVE)
     assert shove["x"] - fight.at(0)[0] <= 1.9
     assert fight.bodies["reeling"][common] == pytest.approx(shove["time"] + 1.25)
     assert fight.play(1).at(common)[0] > shove["x"] + 0.5
     for x, y in ((37, 40), (40, 37), (40, 43), (43, 43)):
         fight.spawn("mob", x, y)
     tank = fight.spawn("tank", 43)
-    assert np.diff(fight.play(8).seen(What.SHOVE)["time"]).min() >= 0.7 - 1e-9
-    assert not len(fight.seen(What.SHOVE, whom=tank))
+    assert np.diff(fight.play(8).seen(EventKind.SHOVE)["time"]).min() >= 0.7 - 1e-9
+    assert not len(fight.seen(EventKind.SHOVE, whom=tank))
 
 
 @pytest.mark.parametrize("kind", ["hunter", "smoker"])
@@ -100,9 +104,9 @@ def test_a_teammate_frees_the_held(kind, means):
     fight = Fight.in_the_open(**UNARMED | means, smoker={"miss_wait": 0})
     fight.gear["reloaded"] = 1000
     fight.spawn(kind, 50)
-    victim = fight.play_until(What.SEIZED)["whom"]
+    victim = fight.play_until(EventKind.SEIZED)["whom"]
     fight.gear["reloaded"] = fight.gear["trigger"] = 0
-    freed = fight.play_until(What.FREED, 10)
+    freed = fight.play_until(EventKind.FREED, 10)
     assert freed["who"] != freed["whom"] == victim
     assert fight.bodies["held_by"][victim] == -1
 
@@ -114,7 +118,7 @@ def test_the_fallen_bleed_and_a_revive_takes_5_s():
     fight.play(10, lambda: Pose.REVIVING in fight.bodies["pose"])
     began = fight.simulation.time
     assert fight.bodies["health"][2] == pytest.approx(300 - 3 * began)
-    assert fight.play_until(What.REVIVED)["time"] == pytest.approx(began + 5, abs=0.05)
+    assert fight.play_until(EventKind.REVIVED)["time"] == pytest.approx(began + 5, abs=0.05)
     assert fight.bodies["temporary"][2] == pytest.approx(30, abs=0.02)
 
 
@@ -123,13 +127,13 @@ def test_they_reach_the_fallen_however_far(regroup, x):
     fight = in_a_field([rect(20, 0, 1, 25)], survivor={"regroup": regroup})
     fight.put(3, x, 3)
     fell(fight, 3)
-    assert fight.play_until(What.REVIVED)["whom"] == 3
+    assert fight.play_until(EventKind.REVIVED)["whom"] == 3
 
 
 def test_a_kit_takes_5_s_and_restores_four_fifths():
     fight = Fight.in_the_open()
     fight.bodies["health"][1], fight.gear["downs"][1] = 20, 2
-    assert fight.play_until(What.HEALED)["time"] == pytest.approx(5, abs=0.05)
+    assert fight.play_until(EventKind.HEALED)["time"] == pytest.approx(5, abs=0.05)
     assert (fight.bodies["health"][1], fight.gear["downs"][1]) == (84, 0)
     assert fight.gear["kit"].tolist() == [True, False, True, True]
 

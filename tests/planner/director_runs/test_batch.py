@@ -83,7 +83,10 @@ def test_a_recording_has_the_same_log_and_shows_any_moment_again(runs):
     for time in list(places)[::-17]:
         moment = recording.at(time)
         assert moment.bodies["x"] == pytest.approx(places[time], abs=1e-4)
-        assert moment.outlook.phase == [e["phase"] for e in audit.events(recording.log, "phase") if e["t"] <= time][-1]
+        assert (
+            moment.director_state.phase
+            == [e["phase"] for e in audit.events(recording.log, "phase") if e["t"] <= time][-1]
+        )
     assert np.array_equal(recording.at(-1).bodies, recording.at(0).bodies)
     assert np.array_equal(recording.at(1e6).bodies, recording.at(recording.length).bodies)
 

@@ -11,7 +11,7 @@ from stealthlab.planner.director_runs.files import load_runs, save_runs
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.director_runs.summary import summarize_runs
 from stealthlab.planner.results.files import save_results
-from stealthlab.planner.results.saving import Maker, made_by
+from stealthlab.planner.results.saving import ResultKind, kind_in
 from stealthlab.planner.settings import RunSettings
 from tests import scenes
 
@@ -48,7 +48,7 @@ def test_what_is_saved_is_opened(folder, runs):
     assert saved.summary == json.loads(json.dumps(summarize_runs(runs)))
     assert all(np.array_equal(saved.maps.counts(kind, (2, 9)), runs.maps.counts(kind, (2, 9))) for kind in RunHeat)
     assert (folder / "picture.png").read_bytes() == b"picture"
-    assert made_by(folder) == Maker.DIRECT
+    assert kind_in(folder) == ResultKind.DIRECT
 
 
 def test_the_log_is_in_order_and_has_its_keys(folder):

@@ -12,7 +12,7 @@ from stealthlab.engine.atomic import temporary_path
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.results.files import FILES, load_results, save_results
 from stealthlab.planner.results.heat import Heat, HeatMaps
-from stealthlab.planner.results.saving import LEVEL, SUMMARY, Maker, check_results_folder
+from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, check_results_folder
 from stealthlab.planner.results.staging import Staging
 from stealthlab.planner.results.summary import summarize
 from tests import scenes
@@ -71,7 +71,7 @@ def test_infinite_health_is_written_as_null(tmp_path):
 def test_a_foreign_file_is_refused_before_any_search(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(InputError, match=f"{name}: stealthlab did not write this"):
-        check_results_folder(tmp_path, scenes.level_file(scenes.room()), [*FILES, "picture.png"], Maker.ANALYZE)
+        check_results_folder(tmp_path, scenes.level_file(scenes.room()), [*FILES, "picture.png"], ResultKind.ANALYZE)
 
 
 @pytest.mark.parametrize("name", [LEVEL, SUMMARY, *FILES])

@@ -1,4 +1,4 @@
-"""The kernel's JSON against the records that Python makes."""
+"""Playthroughs as JSON lines."""
 
 import json
 import math
@@ -7,7 +7,7 @@ import random
 import numpy as np
 
 from stealthlab.engine.play.playthrough import Playthroughs
-from stealthlab.planner.results.lines import PIECE, json_lines
+from stealthlab.planner.results.saving import json_lines
 
 NAMES = ["e1", 'Zoë "the \\ Wall"\n', "門" * 500, "["]
 
@@ -29,13 +29,11 @@ def record(draw, points):
     }
 
 
-def test_lines_read_back_as_the_records_do_in_pieces_of_whole_lines():
+def test_lines_read_back_as_the_records_do():
     draw = random.Random(0)
     records = [record(draw, draw.randint(1, 9)) for _ in range(900)]
-    records[400] = record(draw, 9000)  # longer than a piece
     runs, risks = Playthroughs.from_records(records, NAMES), np.arange(900) / 8
     pieces = list(json_lines(runs, risks, NAMES))
-    assert len(pieces) > 3 and max(map(len, pieces)) > 1.2 * PIECE
     lines = [json.loads(line) for piece in pieces for line in piece.splitlines()]
     for line, due, risk in zip(lines, runs.as_records(NAMES), risks, strict=True):
         due["points"] = [[None if math.isinf(value) else value for value in point] for point in due["points"]]

@@ -8,8 +8,7 @@ import shapely
 
 from stealthlab.engine.level.file import load_level
 from stealthlab.engine.play.playthrough import Playthroughs
-from stealthlab.planner.routes.routes import MOST_ROUTES, routes_of
-from stealthlab.planner.routes.summary import summarize_routes
+from stealthlab.planner.routes.routes import MOST_ROUTES, routes_of, summarize_routes
 from stealthlab.planner.routes.ways import ways_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from stealthlab.engine.importers.drawing import Layer, Patch, Thing
+from stealthlab.engine.importers.drawing import Layer, MapObject, Patch
 from stealthlab.engine.importers.reading import counted, listed
 
 
@@ -13,17 +13,17 @@ class Row(NamedTuple):
     what: str
 
 
-class Account:
+class ImportReport:
     """Items of one layer that met the same end share a row."""
 
     def __init__(self) -> None:
-        self._items: dict[tuple[bool, str, Layer], list[Thing | Patch]] = {}
+        self._items: dict[tuple[bool, str, Layer], list[MapObject | Patch]] = {}
         self._extra: dict[bool, list[Row]] = {True: [], False: []}
 
-    def take(self, role: str, layer: Layer, item: Thing | Patch) -> None:
+    def take(self, role: str, layer: Layer, item: MapObject | Patch) -> None:
         self._items.setdefault((True, role, layer), []).append(item)
 
-    def leave(self, reason: str, layer: Layer, item: Thing | Patch) -> None:
+    def leave(self, reason: str, layer: Layer, item: MapObject | Patch) -> None:
         self._items.setdefault((False, reason, layer), []).append(item)
 
     def remark(self, taken: bool, row: Row) -> None:
@@ -38,10 +38,10 @@ class Account:
         return (*rows, *self._extra[taken])
 
 
-def _described(layer: Layer, items: list[Thing | Patch]) -> str:
+def _described(layer: Layer, items: list[MapObject | Patch]) -> str:
     names: Counter[str] = Counter()
     for item in items:
-        if isinstance(item, Thing):
+        if isinstance(item, MapObject):
             names[item.name or item.kind] += 1
         elif layer.holds_values:
             names[f"value {item.id}" + f" '{item.kind}'" * bool(item.kind)] += len(item.cells)
@@ -49,6 +49,6 @@ def _described(layer: Layer, items: list[Thing | Patch]) -> str:
             flags = [f"{key}=true" for key, value in item.properties.items() if str(value).lower() == "true"]
             names[item.kind or " ".join(flags)] += len(item.cells)
     total = names.total()
-    noun = "object" if isinstance(items[0], Thing) else "cell" if layer.holds_values else "tile"
+    noun = "object" if isinstance(items[0], MapObject) else "cell" if layer.holds_values else "tile"
     known = [name if count in (1, total) else f"{name} ({count:,})" for name, count in names.most_common() if name]
     return counted(total, noun) + (f"{', among them' if names[''] else ':'} {listed(known)}" if known else "")

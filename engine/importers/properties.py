@@ -1,4 +1,4 @@
-"""Custom properties as the figures of a level file."""
+"""Custom properties as the parameters of a level file."""
 
 import contextlib
 from collections.abc import Iterable
@@ -25,16 +25,16 @@ OTHER_NAMES = {
 DIRECTIONS = {"right": 0, "east": 0, "down": 90, "south": 90, "left": 180, "west": 180, "up": 270, "north": 270}
 
 
-def with_figures(entry: Entry, keys: Iterable[str], *layers: Properties) -> Entry:
+def with_properties(entry: Entry, keys: Iterable[str], *layers: Properties) -> Entry:
     """Add each key that one of `layers` sets, the earliest winning. A wrong value is kept, for the checks to name."""
     for key in keys:
         names = (key, *OTHER_NAMES.get(key, ()))
         if found := next(filter(None, (lookup(properties, names) for properties in layers)), None):
-            entry.sources[key], entry.values[key] = found[0], _figure(key, found[1])
+            entry.sources[key], entry.values[key] = found[0], _value(key, found[1])
     return entry
 
 
-def _figure(key: str, value: Any) -> Any:
+def _value(key: str, value: Any) -> Any:
     """XML has only text, and a new property in Tiled is text until its type is changed."""
     if key in FLAGS:
         return {"true": True, "1": True, "false": False, "0": False}.get(str(value).strip().lower(), str(value))
