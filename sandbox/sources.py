@@ -37,12 +37,13 @@ class Source:
         return bool(self.results and kind_in(self.results) == ResultKind.DIRECT)
 
     @contextmanager
-    def placing_refusals(self) -> Iterator[None]:
-        """Give the planner's refusals their file, and their line or object."""
+    def placing_refusals(self, *others: "Source") -> Iterator[None]:
+        """Give the planner's refusals their file, and their line or object. `others` are a study's further levels."""
         try:
             yield
         except LevelError as error:
-            raise self.level_file.refusal(error.mistake) from None
+            source = (self, *others)[min(getattr(error, "variant", 0), len(others))]
+            raise source.level_file.refusal(error.mistake) from None
 
 
 def _likely_files(missing: Path) -> list[str]:

@@ -64,6 +64,8 @@ def compare(
     require_comparable(len(variants))
     options = options or RunOptions()
     saved = {index: variant for index, variant in enumerate(variants) if isinstance(variant, Analysis)}
+    if any(analysis.by_hand for analysis in saved.values()):
+        raise InputError("One attempt by hand is too little to compare")
     levels = [one if isinstance(one, Level) else one.level for one in variants]
     require_stealth_comparison(levels)
     if settings is None:

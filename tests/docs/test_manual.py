@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.level.file import load_level, parse_level
@@ -94,6 +95,26 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
         exec(example, names)
     assert names["summary"]["successes"] == 300
     assert Path("museum-results/playthroughs.jsonl").exists()
+
+
+def test_the_examples_import_nothing_but_the_public_names():
+    code = "".join(example for page in PAGES for example in examples(page.read_text("utf-8"), "python"))
+    assert set(re.findall(r"^(?:from|import) (\S+)", code, re.MULTILINE)) == {"stealthlab"}
+
+
+def test_the_examples_of_routes_and_the_generator_run():
+    names = {}
+    for example in examples(read("routes.md") + read("generate.md"), "python"):
+        exec(example, names)
+    assert len(names["found"].routes) > 1 and len(names["made"].level.enemies) == 12
+
+
+def test_the_example_of_a_cluster_runs():
+    (example,), names = examples(read("cluster.md"), "python"), {}
+    local = {"host": "127.0.0.1", "protocol": "tcp", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
+        exec(example.replace("tcp://127.0.0.1:8786", cluster.scheduler_address), names)
+    assert names["ranking"].removals and len(names["runs"].records) == 4
 
 
 def test_every_key_of_the_directors_summary_and_every_event_is_described():

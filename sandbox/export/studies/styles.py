@@ -3,17 +3,43 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from stealthlab.planner.proof.prove import prove_analysed
+from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.files import analysis_contents
+from stealthlab.planner.results.folder import Contents, write_folders
 from stealthlab.planner.results.heat import Heat, HeatMaps
-from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.results.saving import check_kind, summary_json
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.routes.routes import routes_of
 from stealthlab.planner.search.styles import DESCRIPTIONS
+from stealthlab.planner.studies.styles import summarize_styles
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
-from stealthlab.sandbox.export.report.page import Gallery, Section, Statement, Table, page
+from stealthlab.sandbox.export.answers import answer_files
+from stealthlab.sandbox.export.report.page import REPORT, Gallery, Section, Statement, Table, page
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from stealthlab.sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
+from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
+
+SUMMARY = "styles.json"
+
+
+def save_styles(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> Summary:
+    """Write a folder of results for each style, and the report on them all. Returns the summary, with its proof."""
+    check_kind(out, None)
+    with source.placing_refusals():
+        proof, folders = prove_analysed(*analyses.values()), []
+        for style, analysis in analyses.items():
+            own = summarize(analysis)
+            files = answer_files(own, proof, routes_of(analysis), source.folder)
+            folders.append(analysis_contents(out / style, source.level_file, analysis, files, own))
+    summary = summarize_styles(analyses, summarize_proof(proof))
+    report = styles_report(analyses, summary, source.folder)
+    write_folders([*folders, Contents(out, {REPORT: [report], SUMMARY: [summary_json(summary).encode()]}, {})])
+    return summary
 
 
 def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Path) -> bytes:

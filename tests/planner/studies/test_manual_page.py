@@ -12,7 +12,7 @@ def test_the_python_examples_run():
     names = {}
     for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(example, names)
-    assert not names["change"].within_noise and names["after"].playthroughs == 300
+    assert not names["change"].within_noise and len(names["after"].playthroughs) == 300
 
 
 def test_every_option_and_figure_is_described():

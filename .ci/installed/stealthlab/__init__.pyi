@@ -1,0 +1,1 @@
+../../../sandbox/package/__init__.pyi

@@ -1,0 +1,107 @@
+"""Searches, their routes, and proofs."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner import run
+from stealthlab.planner.proof import answers
+from stealthlab.planner.proof import prove as proving
+from stealthlab.planner.proof.files import FILES as PROOF_FILES
+from stealthlab.planner.proof.files import save_proof
+from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.results import analysis, files
+from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.planner.results.saving import ResultKind, kind_in
+from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.routes import routes as routing
+from stealthlab.planner.settings import Settings
+from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, source_of
+from stealthlab.sandbox.api.result import Result
+
+
+class SearchOptions(TypedDict, total=False):
+    searches: int
+    samples: int  # the most that one search draws
+    seed: int
+    style: str
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(analysis.Analysis, Result):
+    @property
+    def playthroughs(self) -> Playthroughs:
+        """Those that reach the goal."""
+        return self.batch.playthroughs
+
+    def heat(self, kind: str, during: tuple[float, float] = ALL_TIME) -> Array:
+        """A heat map as an array of rows × columns, between two times in seconds."""
+        if kind not in list(Heat):
+            raise InputError(f"a heat map must be one of {', '.join(Heat)}, not {kind!r}")
+        return HeatMaps(self).counts(Heat(kind), during)
+
+    def summary(self) -> Summary:
+        return summarize(self)
+
+    def save(self, folder: AnyPath) -> None:
+        routes(self).save(folder)
+
+
+@dataclass(frozen=True, eq=False)
+class Routes(routing.Routes, Result):
+    def summary(self) -> Summary:
+        return routing.summarize_routes(self)
+
+    def save(self, folder: AnyPath) -> None:
+        from stealthlab.sandbox.export.answers import ANSWER_FILES, answer_files
+
+        self._protect_inputs(folder, (*files.FILES, *ANSWER_FILES))
+        with (source := self.sources[0]).placing_refusals():
+            summary = summarize(self.analysis)
+            pictures = answer_files(summary, proving.prove_analysed(self.analysis), self, source.folder)
+        files.save_results(folder, source.level_file, self.analysis, pictures, summary)
+
+
+@dataclass(frozen=True, eq=False)
+class Proof(answers.Proof, Result):
+    def summary(self) -> Summary:
+        return summarize_proof(self)
+
+    def save(self, folder: AnyPath) -> None:
+        from stealthlab.sandbox.draw.scene import Painter
+        from stealthlab.sandbox.export.answers import PROOF_PICTURE, proof_png
+
+        self._protect_inputs(folder, (*PROOF_FILES, PROOF_PICTURE))
+        picture = proof_png(Painter(self.occupancy.level, self.sources[0].folder), self)
+        save_proof(folder, self.sources[0].level_file, self, {PROOF_PICTURE: picture})
+
+
+def analyze(level: AnyLevel, *, workers: int | None = None, **options: Unpack[SearchOptions]) -> Analysis:
+    """Search for playthroughs. The result is the same for any number of workers."""
+    with (source := source_of(level)).placing_refusals():
+        return Analysis._of(run.analyze(source.level_file.level, Settings(**options), workers=workers), source)
+
+
+def load_results(folder: AnyPath) -> Analysis:
+    """Open the saved results of searches, or of a person's attempt. Nothing is searched again."""
+    if (kind := kind_in(Path(folder))) not in (None, ResultKind.ANALYZE):
+        raise InputError(f"{folder}: holds the results of `{kind}`, not those of searches")
+    level_file, found = files.load_results(folder)
+    return Analysis._of(found, replace(source_of(level_file), results=Path(folder)))
+
+
+def routes(analysis: Analysis) -> Routes:
+    """Group the playthroughs by the way that they go."""
+    with analysis.sources[0].placing_refusals():
+        return Routes._of(routing.routes_of(analysis), *analysis.sources)
+
+
+def prove(level: AnyLevel | Analysis, *, with_slack: bool = True) -> Proof:
+    """Decide whether a level can be done unseen. Given an analysis, it builds on that one's grid and playthroughs."""
+    with (source := level.sources[0] if isinstance(level, Analysis) else source_of(level)).placing_refusals():
+        if isinstance(level, Analysis):
+            return Proof._of(proving.prove_analysed(level, with_slack=with_slack), source)
+        return Proof._of(proving.prove(source.level_file.level, with_slack=with_slack), source)
