@@ -10,8 +10,7 @@ from stealthlab.engine.generator.furniture import IN_NOOK, NOOK, Piece, furnishe
 from stealthlab.engine.generator.patrols import enemies_of
 from stealthlab.engine.generator.plan import Plan, Point, Space, Stretch, plan_of
 from stealthlab.engine.generator.recipe import Recipe
-from stealthlab.engine.importers.draft import Entry
-from stealthlab.engine.importers.writing import LISTS, key_lines
+from stealthlab.engine.importers.draft import LISTS, key_lines
 from stealthlab.engine.level.file import LevelFile, parse_level
 from stealthlab.engine.level.model import FORMAT, Grid
 
@@ -25,9 +24,8 @@ FIRST_NAMES = ("Amber", "Ashen", "Cedar", "Copper", "Harrow", "Ivory", "Juniper"
 LAST_NAMES = ("archive", "bank", "barracks", "depot", "embassy", "gallery", "institute", "manor", "mint", "palace")
 
 
-def generate(recipe: Recipe | None = None) -> LevelFile:
+def generate(recipe: Recipe) -> LevelFile:
     """One recipe always gives the same level, and the number of enemies changes nothing else in it."""
-    recipe = recipe or Recipe()
     rng = Random(recipe.seed)
     name = f"{rng.choice(FIRST_NAMES)} {rng.choice(LAST_NAMES)}"
     step = math.ceil(math.sqrt(recipe.area / MOST_LATTICE))  # m
@@ -96,7 +94,7 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         f"# Made by `stealthlab generate {options}`, and yours to edit.",
         "# Metres, seconds and degrees. The origin is top left, y points down, and angles grow clockwise from +x.",
         "",
-        *key_lines(Entry("", {"format": FORMAT, "name": name, "size": recipe.size})),
+        *key_lines({"format": FORMAT, "name": name, "size": recipe.size}),
     ]
     for table in ("grid", "player", "goal", *LISTS):
         entries = [piece for piece in pieces if piece.table == table]
@@ -106,10 +104,7 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         for _, values, remark in entries:
             if remark != previous or table == "enemies":
                 lines += ["", *([f"# {remark.capitalize()}"] if remark else [])]
-            lines += [
-                f"[[{table}]]" if table in LISTS else f"[{table}]",
-                *key_lines(Entry("", _in_metres(values, step))),
-            ]
+            lines += [f"[[{table}]]" if table in LISTS else f"[{table}]", *key_lines(_in_metres(values, step))]
             previous = remark
     return "\n".join(lines) + "\n"
 

@@ -18,7 +18,7 @@ from stealthlab.engine.horde.entities import (
     is_standing,
     report,
     uniform,
-)  # fmt: skip
+)
 from stealthlab.engine.horde.harm import kill_survivor, vomit_on, wound_survivor
 from stealthlab.engine.horde.steering import is_clear_walk, walk_to
 from stealthlab.engine.jit.kernels import inlined, outlined

@@ -24,7 +24,7 @@ from stealthlab.engine.horde.entities import (
     is_standing,
     report,
     uniform,
-)  # fmt: skip
+)
 from stealthlab.engine.horde.gunplay import shoot, shove
 from stealthlab.engine.horde.harm import kill_survivor
 from stealthlab.engine.horde.steering import flee, navigate_to, walk_to

@@ -1,5 +1,8 @@
-"""A level on its way from a map: its tables, each with the place in the map that it came from."""
+"""A level on its way from a map: its tables, each with the place in the map that it came from, and its text."""
 
+import json
+import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +12,8 @@ from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.importers.drawing import Place
 
+WIDTH = 120
+LISTS = ("enemies", "health_packs", "zones", "walls")  # the walls are long, and the least often edited
 DECIMALS = 4  # of metres, so a tenth of a millimetre
 
 
@@ -43,3 +48,61 @@ class MapDraft:
 
     def add(self, key: str, entry: Entry) -> None:
         self.lists.setdefault(key, []).append(entry)
+
+
+def text_of(draft: MapDraft) -> str:
+    lines = [
+        f"# {part}".rstrip() for line in draft.header for part in textwrap.wrap(_printable(line), WIDTH - 2) or [""]
+    ]
+    lines += ["", *key_lines(draft.top.values)]
+    for key, entry in draft.tables.items():
+        lines += ["", _comment(entry), f"[{key}]", *key_lines(entry.values)]
+    for key in LISTS:
+        previous = None
+        for entry in draft.lists.get(key, ()):
+            lines += ["", _comment(entry)] if entry.place != previous else []
+            lines += [f"[[{key}]]", *key_lines(entry.values)]
+            previous = entry.place
+    return "\n".join(lines) + "\n"
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(sign if sign.isprintable() else " " for sign in text)
+
+
+def _comment(entry: Entry) -> str:
+    return f"# From {_printable(entry.place)}"
+
+
+def key_lines(values: dict[str, Any]) -> Iterator[str]:
+    for key, value in values.items():
+        if len(line := f"{key} = {_inline(value)}") <= WIDTH or not isinstance(value, list):
+            yield line
+        else:
+            yield from (f"{key} = [", *_rows(value, "  "), "]")
+
+
+def _rows(items: list[Any], indent: str) -> Iterator[str]:
+    """As many items to a line as fit. One that is longer than a line is opened up."""
+    row = ""
+    for item in items:
+        text = f"{_inline(item)},"
+        if row and len(indent + row + text) >= WIDTH:
+            yield indent + row.rstrip()
+            row = ""
+        if isinstance(item, list) and len(indent + text) > WIDTH:
+            yield from (f"{indent}[", *_rows(item, indent + "  "), f"{indent}],")
+        else:
+            row += f"{text} "
+    if row:
+        yield indent + row.rstrip()
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(value + 0.0).removesuffix(".0")  # adding 0 turns −0 into 0
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_inline(item)}' for key, item in value.items())} }}"
+    return json.dumps(_printable(value) if isinstance(value, str) else value, ensure_ascii=False)

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.draft import MapDraft
+from stealthlab.engine.importers.draft import MapDraft, text_of
 from stealthlab.engine.importers.drafting import Drafter
 from stealthlab.engine.importers.drawing import Drawing
 from stealthlab.engine.importers.ldtk import is_project, read_ldtk
@@ -20,7 +20,6 @@ from stealthlab.engine.importers.roles import Roles
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
 from stealthlab.engine.importers.tiled.library import document
 from stealthlab.engine.importers.tiled.reader import read_tiled
-from stealthlab.engine.importers.writing import text_of
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.file import LevelFile, examined, load_level
 from stealthlab.engine.level.mistakes import Mistake

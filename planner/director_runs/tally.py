@@ -15,7 +15,7 @@ from stealthlab.planner.director_runs.heat import TICK, RunHeat
 from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
 
 PHASES = tuple(Phase)
-PULSE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director
+SAMPLE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director
 INTENSITY_STRETCHES = 50
 
 
@@ -34,28 +34,28 @@ class Tally:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self._trail: list[Array] = []
-        self._pulses: list[tuple[float, float, float, int, bool]] = []
+        self._samples: list[tuple[float, float, float, int, bool]] = []
         self._wounds: list[Array] = []
-        self._take_pulse()
+        self._sample()
 
     def step(self) -> None:
         simulation = self.simulation
         simulation.step()
         self._trail.append(simulation.physics.motion[:TEAM, X : Y + 1].copy())
         if simulation.just_directed:
-            self._take_pulse()
+            self._sample()
 
-    def _take_pulse(self) -> None:
+    def _sample(self) -> None:
         simulation, director, events = self.simulation, self.simulation.director, self.simulation.events
         wounds = events[events["what"] <= EventKind.DOWN]
         fighting = director.intensity.threatened or len(wounds) > 0 or EventKind.KILL in events["what"]
         self._wounds.append(wounds)
         phase = PHASES.index(director.pacing.phase)
-        self._pulses.append((simulation.time, director.intensity.team, director.blackboard.progress, phase, fighting))
+        self._samples.append((simulation.time, director.intensity.team, director.blackboard.progress, phase, fighting))
 
     @property
-    def pulses(self) -> Array:
-        return np.array(self._pulses, PULSE)
+    def samples(self) -> Array:
+        return np.array(self._samples, SAMPLE)
 
     def heat(self) -> dict[RunHeat, Array]:
         level = self.simulation.arena.level
@@ -76,13 +76,15 @@ class Tally:
         }
 
     def record(self) -> RunRecord:
-        simulation, pulses = self.simulation, self.pulses
-        spans = np.diff(pulses["time"])
-        seconds = np.bincount(pulses["phase"][:-1], spans, len(PHASES)).tolist()
-        fights = np.concatenate([[0], pulses["time"][pulses["fighting"]], [simulation.time]])
-        stretches = stretch_of(pulses["progress"], simulation.arena.length, INTENSITY_STRETCHES)
-        sums, counts = (np.bincount(stretches, weights, INTENSITY_STRETCHES) for weights in (pulses["intensity"], None))
-        visited = np.flatnonzero(counts)  # on a short route the team may cross a stretch between two pulses
+        simulation, samples = self.simulation, self.samples
+        spans = np.diff(samples["time"])
+        seconds = np.bincount(samples["phase"][:-1], spans, len(PHASES)).tolist()
+        fights = np.concatenate([[0], samples["time"][samples["fighting"]], [simulation.time]])
+        stretches = stretch_of(samples["progress"], simulation.arena.length, INTENSITY_STRETCHES)
+        sums, counts = (
+            np.bincount(stretches, weights, INTENSITY_STRETCHES) for weights in (samples["intensity"], None)
+        )
+        visited = np.flatnonzero(counts)  # on a short route the team may cross a stretch between two samples
         intensity = np.interp(np.arange(INTENSITY_STRETCHES), visited, sums[visited] / counts[visited], right=np.nan)
         return RunRecord(
             simulation.log,

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from stealthlab.engine.errors import InputError
 from stealthlab.planner.executors.fingerprint import code_fingerprint
 from stealthlab.planner.results.saving import MALFORMED
+from stealthlab.planner.results.staging import writing
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.studies.trials import Trial
 
@@ -48,11 +48,9 @@ class Journal:
     def add(self, key: str, point: Summary) -> None:
         if not self.path:
             return
-        try:
+        with writing(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("ab") as file:
                 file.write(b"\n" + json.dumps([key, point, _digest([key, point])]).encode())  # apart from any torn line
                 file.flush()
                 os.fsync(file.fileno())
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot be written: {error.strerror}") from None

@@ -34,12 +34,12 @@ def draw_cones(canvas: Canvas, layout: Layout, moment: Moment) -> None:
     shown = np.flatnonzero(moment.patrolling & canvas.shows(poses["x"], poses["y"], world.enemies["range"]))
     if not len(shown):
         return
-    figures, poses = world.enemies[shown], poses[shown]
-    arcs = 2 * figures["half_fov"] * figures["range"] * canvas.camera.scale
+    params, poses = world.enemies[shown], poses[shown]
+    arcs = 2 * params["half_fov"] * params["range"] * canvas.camera.scale
     corners, starts = cone_outlines(layout, shown, poses, np.minimum(arcs / RAY_SPACING + 4, MOST_RAYS).astype(int))
-    pixels, alarms = canvas.pixels(corners), figures["alarm"].astype(int)
+    pixels, alarms = canvas.pixels(corners), params["alarm"].astype(int)
     eyes, fills = canvas.pixels(np.column_stack([poses["x"], poses["y"]])), [FILLS[alarm] for alarm in alarms]
-    canvas.beams(pixels, starts, eyes, figures["range"], fills, CONE_RIM)
+    canvas.beams(pixels, starts, eyes, params["range"], fills, CONE_RIM)
     colours = np.repeat(EDGES[alarms, (arcs > 4 * RAY_SPACING).astype(int)], np.diff(starts))
     rows = np.delete(np.arange(len(pixels)), starts[1:] - 1)
     canvas.strokes(np.stack([pixels[rows], pixels[rows + 1]], axis=1), colours[rows])

@@ -105,11 +105,11 @@ def draw_infected(canvas: Canvas, moment: RunMoment) -> None:
 
 def health_share(moment: RunMoment, who: int) -> tuple[float, Colour]:
     """How full a survivor's bar is, and its colour."""
-    body, figures = moment.bodies[who], moment.arena.level.director.survivor
+    body, params = moment.bodies[who], moment.arena.level.director.survivor
     if body["pose"] == Pose.DOWN:
-        return max(float(body["health"]), 0) / figures.down_health, COLOURS.fight
+        return max(float(body["health"]), 0) / params.down_health, COLOURS.fight
     health = float(body["health"] + body["temporary"])
-    return min(health / figures.health, 1), COLOURS.health if health >= figures.limp_health else COLOURS.warning
+    return min(health / params.health, 1), COLOURS.health if health >= params.limp_health else COLOURS.warning
 
 
 def draw_survivors(canvas: Canvas, moment: RunMoment) -> None:

@@ -22,7 +22,7 @@ MOST_HATCH_LINES = 600
 LEAST_SQUARE = 14  # pixels between the floor's lines
 
 
-class _Figures:
+class _Shapes:
     """Polygons or lines, as one array of corners so that they are projected together."""
 
     def __init__(self, geometries: Array) -> None:
@@ -45,9 +45,9 @@ class _Region:
         parts = parts[shapely.area(parts) > 0]
         holed = shapely.get_num_interior_rings(parts) > 0  # pygame cannot fill around a hole
         triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts[holed]))
-        self.fills = _Figures(np.concatenate([parts[~holed], triangles]))
-        self.edges = _Figures(shapely.get_rings(parts))
-        self.hatching = _Figures(_hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
+        self.fills = _Shapes(np.concatenate([parts[~holed], triangles]))
+        self.edges = _Shapes(shapely.get_rings(parts))
+        self.hatching = _Shapes(_hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
 
     def fill(self, layer: pygame.Surface, camera: Camera, colour: Colour, shift: float = 0) -> None:
         for corners in self.fills.in_view(camera, shift):
@@ -65,8 +65,8 @@ def _hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
     return parts[shapely.length(parts) > 0]
 
 
-def _trace(layer: pygame.Surface, figures: _Figures, camera: Camera, colour: Colour) -> None:
-    for corners in figures.in_view(camera):
+def _trace(layer: pygame.Surface, shapes: _Shapes, camera: Camera, colour: Colour) -> None:
+    for corners in shapes.in_view(camera):
         pygame.draw.aalines(layer, colour, False, corners)
 
 

@@ -187,7 +187,7 @@ class DirectorMode(Mode):
     def track(self) -> Track | None:
         if not self.recording or not self.recording.length:
             return None
-        pulses = self.recording.tally.pulses
+        samples = self.recording.tally.samples
         phases = [(event["t"], event["phase"]) for event, _ in self.feed if event["event"] == "phase"]
         bands = [
             (start, end, getattr(COLOURS, phase))
@@ -195,7 +195,7 @@ class DirectorMode(Mode):
         ]
         times = {kind: [event["t"] for event, _ in self.feed if ambush_kind(event) == kind] for kind in LOOKS}
         marks = [(partial(badge_of, kind), np.array(times[kind])) for kind in LOOKS]
-        return Track("intensity", COLOURS.text, (pulses["time"], pulses["intensity"]), bands, marks)
+        return Track("intensity", COLOURS.text, (samples["time"], samples["intensity"]), bands, marks)
 
     def caption(self) -> str:
         return f"{past[-1][0]['t']:.0f} s: {past[-1][1]}" if (past := self.past_feed) else ""

@@ -58,7 +58,7 @@ def test_the_number_of_enemies_changes_nothing_else():
 
 
 def test_the_default_has_something_of_each_kind():
-    level = generate().level
+    level = generate(Recipe()).level
     assert {enemy.alarm for enemy in level.enemies} == {wall.see_through for wall in level.walls} == {True, False}
     assert level.health_packs and len(level.zones) > 1
 
