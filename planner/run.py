@@ -6,9 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 
-import numba
-
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
@@ -124,4 +123,4 @@ def _workers_that_fit(level: Level, settings: Settings, workers: int | None) -> 
         raise InputError(
             f"a tree of {settings.samples:,} samples could take {tree / 1e9:.1f} GB on this level; {limit}"
         )
-    return min(workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, limits.MOST_MEMORY // tree)
+    return min(workers or CORES, limits.MOST_MEMORY // tree)

@@ -12,8 +12,6 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-import numba
-
 from stealthlab.engine.jit.cache import (
     CACHE_FOLDER,
     CACHE_VARIABLE,
@@ -22,6 +20,7 @@ from stealthlab.engine.jit.cache import (
     read_checked,
     write_checked,
 )
+from stealthlab.engine.jit.kernels import CORES
 from stealthlab.sandbox.kernel_calls import load_all_but_search_kernels, load_all_kernels, load_director_kernels
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
@@ -77,7 +76,7 @@ def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernel
             return child
 
         child = start(kernels, subprocess.PIPE)
-        if kernels == Kernels.SEARCH and numba.config.NUMBA_DEFAULT_NUM_THREADS > 1:
+        if kernels == Kernels.SEARCH and CORES > 1:
             start(AHEAD, subprocess.DEVNULL)  # whatever it fails at or does not get to, the first does itself
         while not give_up():
             with suppress(subprocess.TimeoutExpired):

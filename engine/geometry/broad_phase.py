@@ -8,12 +8,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stealthlab.engine.arrays import Array, starts_of
 from stealthlab.engine.geometry.outline import bucketed, least_bucket
 from stealthlab.engine.geometry.segments import SEGMENT, comes_within
-from stealthlab.engine.jit.intrinsics import Narrow, fused, greater
+from stealthlab.engine.jit.intrinsics import Narrow, fused, greater, trailing_zeros
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
 

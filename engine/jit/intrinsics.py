@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from llvmlite import ir
+from numba.cpython.unsafe.numbers import trailing_zeros as trailing_zeros
 from numba.extending import intrinsic
 
 Narrow: TypeAlias = Any  # a 32-bit number, which a type checker takes for neither a float nor an int

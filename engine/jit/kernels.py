@@ -4,29 +4,42 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba.core.registry import CPUDispatcher
 
 from stealthlab.engine.jit.cache import KernelCache
 from stealthlab.engine.jit.pipeline import Pipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # that this process may use
 # Without numba's runtime there is no reference counting, which costs up to 25 times on tuples of arrays, and a kernel
 # that allocates does not compile.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+class _Part(CPUDispatcher):
+    def __call__(self, *values: Any, **named: Any) -> Any:
+        raise TypeError(f"{self.__name__} is part of a kernel, so only a kernel can call it")
+
+
+def _compiled(function: Any, kind: Any, forceinline: bool) -> Any:
+    options = _OPTIONS | {"forceinline": forceinline, "no_cpython_wrapper": kind is _Part}
+    compiled = kind(function, targetoptions=options, pipeline_class=Pipeline)
+    if kind is not _Part:
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 def kernel(function: Function) -> Function:
     """A cached, compiled function that Python and other kernels can call. It releases the GIL and cannot allocate."""
-    compiled = numba.njit(forceinline=False, **_OPTIONS)(function)
-    compiled._cache = KernelCache(function)
-    return compiled
+    return _compiled(function, CPUDispatcher, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel, copied into each caller so that no tuple of arrays is passed. Python cannot call it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    """A part of a kernel, copied into each caller so that no tuple of arrays is passed."""
+    return _compiled(function, _Part, forceinline=True)
 
 
 def outlined(function: Function) -> Function:
-    """A large or seldom used part of a kernel, which its callers share. Python cannot call it."""
-    return numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)(function)
+    """A large or seldom used part of a kernel, which its callers share."""
+    return _compiled(function, _Part, forceinline=False)

@@ -7,10 +7,9 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-import numba
-
 from stealthlab.engine.arrays import Array, stacked
 from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.nav.arena import Arena, arena_of
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
@@ -55,7 +54,7 @@ def direct(
     if workers is not None:
         require_in_bounds("workers", workers)
     settings = replace(settings, difficulty=settings.difficulty or level.director.difficulty)
-    workers = min(workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, settings.runs)
+    workers = min(workers or CORES, settings.runs)
     records: list[RunRecord] = []
     heat: dict[RunHeat, list[Array]] = {kind: [] for kind in RunHeat}
     _get_ready(level)

@@ -7,11 +7,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.outline import boundary_segments, depth_in
 from stealthlab.engine.geometry.segments import SEGMENT, length
+from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.rules.vision import QUARTER_TURN, sees
 from stealthlab.engine.rules.world import World

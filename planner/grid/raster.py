@@ -7,11 +7,11 @@ points from the two could see each other, and "must" only if every pair does, so
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.outline import depth_in
 from stealthlab.engine.geometry.segments import comes_within, length, side
+from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY

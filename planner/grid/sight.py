@@ -5,13 +5,12 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.outline import boundary_segments
 from stealthlab.engine.geometry.segments import SEGMENT, length
 from stealthlab.engine.geometry.shapes import Regions
-from stealthlab.engine.jit.intrinsics import greater, lesser
+from stealthlab.engine.jit.intrinsics import greater, lesser, trailing_zeros
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.model import Enemy, Level

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from stealthlab.engine.jit.kernels import kernel, outlined
 from stealthlab.engine.jit.references import by_reference
 
 
@@ -20,11 +20,16 @@ class Outer(NamedTuple):
     pair: tuple[float, float]
 
 
-@numba.njit
+@outlined
+def last(inner):
+    return inner.table[-1]
+
+
+@kernel
 def bump(outer):
     for row in range(len(outer.inner.table)):
         outer.inner.table[row] += outer.pair[1] if outer.inner.flag else outer.pair[0]
-    return outer.inner.table[-1]
+    return last(outer.inner)
 
 
 def test_each_call_reads_its_own_members_and_writes_to_its_own_tables():
