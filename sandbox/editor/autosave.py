@@ -1,4 +1,4 @@
-"""Autosave copies of unsaved work, to offer back after a crash. Each window holds a lock on its own while it is open."""
+"""Autosaves of unsaved work, to offer back after a crash. Each window holds a lock on its own while it is open."""
 
 import contextlib
 import hashlib

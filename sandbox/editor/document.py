@@ -1,4 +1,4 @@
-"""A level being edited: its history, its file, and a spare copy in case of a crash."""
+"""A level being edited: its history, its file, and an autosave in case of a crash."""
 
 import os
 from itertools import count

@@ -12,26 +12,20 @@ from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.search.styles import STYLES
 from stealthlab.sandbox.draw.run_view import Tool
 from stealthlab.sandbox.draw.scene import Overlay
-from stealthlab.sandbox.draw.tree_view import Colouring
-from stealthlab.sandbox.window.action import Action
+from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
 from stealthlab.sandbox.window.edit_actions import EDIT_ACTIONS
-from stealthlab.sandbox.window.keyboard import names_of_key
-from stealthlab.sandbox.window.listing import Column, Deed, Ending, Query
-from stealthlab.sandbox.window.modes import (
-    AttemptMode,
-    CrowdMode,
-    DirectorMode,
-    EditMode,
-    PlaythroughMode,
-    SpaceTimeMode,
-    TreeMode,
-)
-from stealthlab.sandbox.window.modes.mode import Family, Mode
-from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS
+from stealthlab.sandbox.window.listing import Query
+from stealthlab.sandbox.window.modes.attempt import AttemptMode
+from stealthlab.sandbox.window.modes.director import DirectorMode
+from stealthlab.sandbox.window.modes.edit import EditMode
+from stealthlab.sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
-from stealthlab.sandbox.window.state import Dialog, Page, State, after
+from stealthlab.sandbox.window.state import Dialog, State
+from stealthlab.sandbox.window.ui.keyboard import names_of_key
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
@@ -59,15 +53,20 @@ def _heat(kind: Heat | RunHeat) -> Action:
         (key,),
         title,
         about,
-        lambda s: _flip(s.heat.shown, kind),
-        lambda s: kind in s.heat.shown,
+        lambda s: _flip(s.mode.heat.shown, kind),
+        lambda s: kind in s.mode.heat.shown,
         families=(Family.DIRECTOR,) if isinstance(kind, RunHeat) else PLANNING,
     )
 
 
 def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
     return _view(
-        (key,), label, about, lambda s: _flip(s.overlays, overlay), lambda s: overlay in s.overlays, families=PLANNING
+        (key,),
+        label,
+        about,
+        lambda s: _flip(s.controls.overlays, overlay),
+        lambda s: overlay in s.controls.overlays,
+        families=PLANNING,
     )
 
 
@@ -77,8 +76,8 @@ def _tool(key: str, label: str, about: str, tool: Tool) -> Action:
 
 def _pan(arrow: str, side: str, dx: int, dy: int) -> Action:
     def run(state: State) -> None:
-        reach = PAN_SHARE * state.view.camera.size[1]
-        state.view.drag(dx * reach, dy * reach, 1)
+        reach = PAN_SHARE * state.controls.view.camera.size[1]
+        state.controls.view.drag(dx * reach, dy * reach, 1)
 
     return _view((f"Shift+{arrow}",), "", f"Pan {side}, or turn space-time", run, repeats=True)
 
@@ -97,8 +96,8 @@ def _escape(state: State) -> None:
 
 
 def _next_deed(state: State) -> None:
-    if state.query.cell:
-        state.ask(deed=after(state.query.deed, list(Deed)))
+    if state.controls.query.cell:
+        state.controls.list_by_next("deed")
     else:
         state.tell("Click a cell first.")
 
@@ -108,7 +107,7 @@ def _new_seed() -> int:
 
 
 def _go_to(state: State, share: float) -> None:
-    state.playing = False
+    state.controls.playing = False
     state.mode.seek(share * state.mode.length)
 
 
@@ -142,35 +141,36 @@ ACTIONS = {
     "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
 
     **{kind.value: _heat(kind) for kind in (*Heat, *RunHeat)},
-    "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.heat.shown.clear()),
+    "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.mode.heat.shown.clear()),
     "around": _heat_action(("I",), "t ± α", "Limit them to α seconds around the timeline",
-                           lambda s: setattr(s.heat, "around_now", not s.heat.around_now), lambda s: s.heat.around_now),
-    "narrower": _heat_action(("[",), "", "A smaller α", lambda s: s.heat.nudge_alpha(-1)),
-    "wider": _heat_action(("]",), "", "A larger α", lambda s: s.heat.nudge_alpha(1)),
+                           lambda s: toggle(s.mode.heat, "around_now"), lambda s: s.mode.heat.around_now),
+    "narrower": _heat_action(("[",), "", "A smaller α", lambda s: s.mode.heat.nudge_alpha(-1)),
+    "wider": _heat_action(("]",), "", "A larger α", lambda s: s.mode.heat.nudge_alpha(1)),
 
     "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
     "watched": _overlay("G", "Grid", "Watched cells: faint maybe, strong surely", Overlay.WATCHED),
     "routes": _overlay("R", "Patrols", "Patrol routes", Overlay.ROUTES),
-    "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.view.fit()),
-    "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.view.zoom(ZOOM_STEP), repeats=True),
-    "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.view.zoom(1 / ZOOM_STEP), repeats=True),
+    "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.controls.view.fit()),
+    "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.controls.view.zoom(ZOOM_STEP), repeats=True),
+    "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.controls.view.zoom(1 / ZOOM_STEP), repeats=True),
     "pan-left": _pan("←", "left", 1, 0),
     "pan-right": _pan("→", "right", -1, 0),
     "pan-up": _pan("↑", "up", 0, 1),
     "pan-down": _pan("↓", "down", 0, -1),
 
-    "sort": _list(("S",), "", "Sort by the next column", lambda s: s.ask(sort=after(s.query.sort, list(Column)))),
-    "reverse": _list(("Z",), "", "Reverse the order", lambda s: s.ask(descending=not s.query.descending)),
-    "ending": _list(("X",), "", "Filter by how they end", lambda s: s.ask(ending=after(s.query.ending, list(Ending)))),
+    "sort": _list(("S",), "", "Sort by the next column", lambda s: s.controls.list_by_next("sort")),
+    "reverse": _list(("Z",), "", "Reverse the order",
+                     lambda s: s.controls.list_by(descending=not s.controls.query.descending)),
+    "ending": _list(("X",), "", "Filter by how they end", lambda s: s.controls.list_by_next("ending")),
     "deed": _list(("U",), "", "In the clicked cell: pass, fight or die", _next_deed),
-    "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order", lambda s: s.ask(**vars(Query()))),
+    "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order",
+                      lambda s: s.controls.list_by(**vars(Query()))),
 
     "fight": _tree(("J",), "Fight", "Jump to the next fight", lambda s: s.mode.jump(FIGHTS, "fight")),
     "death": _tree(("D",), "Death", "Jump to the next death or alarm", lambda s: s.mode.jump(DEATHS, "dead state")),
     "pickup": _tree(("H",), "Pickup", "Jump to the next pickup", lambda s: s.mode.jump(PICKUPS, "pickup")),
     "solution": _tree(("L",), "Solution", "Jump to the solution", lambda s: s.mode.jump_to_solution()),
-    "colour": _tree(("B",), "", "Colour edges by time or health",
-                    lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, list(Colouring)))),
+    "colour": _tree(("B",), "", "Colour edges by time or health", lambda s: cycle(s.mode, "colouring")),
     "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
 
     "question": _asking(("Tab",), "", "The next question", lambda s: s.switch(after(type(s.mode), QUESTIONS))),
@@ -188,7 +188,7 @@ ACTIONS = {
     "bosses": _tool("B", "Bosses", "Boss slots, and the cards dealt to them", Tool.BOSSES),
     "loot": _tool("L", "Loot", "Loot spots", Tool.LOOT),
     "follow": _director(("X",), "Follow", "The camera follows the team",
-                        lambda s: s.view.toggle_following(), lambda s: s.view.following),
+                        lambda s: s.controls.view.toggle_following(), lambda s: s.controls.view.following),
     "difficulty": _director(("D",), "", "The next difficulty",
                             lambda s: s.mode.restart(difficulty=after(s.mode.difficulty, DIFFICULTIES))),
     "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
@@ -200,10 +200,9 @@ ACTIONS = {
     "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),
     "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
     "style": _searching(("M",), "", "Search in the next style",
-                        lambda s: s.search(style=after(s.settings.style, list(STYLES)))),
+                        lambda s: s.search(style=after(s.live.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
-    "page": _app(("Tab",), "", "The panel's next page", lambda s: setattr(s, "page", after(s.page, list(Page))),
-                 families=PAGED),
+    "page": _app(("Tab",), "", "The panel's next page", lambda s: cycle(s.controls, "page"), families=PAGED),
     "export": _searching(("Ctrl+E",), "CSV", "Save the heat maps as CSV", save_heat_table),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
     "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),

@@ -15,20 +15,20 @@ from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.sprites import sphere
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.window import hover
 from stealthlab.sandbox.window.actions import ACTIONS, action_for, perform
 from stealthlab.sandbox.window.jobs.threads import one_frame
-from stealthlab.sandbox.window.kept import KeptParts
-from stealthlab.sandbox.window.keyboard import in_latin
-from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.panels.floating import draw_tooltip
+from stealthlab.sandbox.window.panels.hover import describe
 from stealthlab.sandbox.window.panels.timeline import Timeline
+from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.screen import FIRST_SIZE, LEAST_SIZE, draw_window, layout_of
 from stealthlab.sandbox.window.screenshot import save_screenshot
 from stealthlab.sandbox.window.state import Dialog, State
-from stealthlab.sandbox.window.typing_in import Entry, FileBrowser, Typing
-from stealthlab.sandbox.window.widgets import Ui, Zone
+from stealthlab.sandbox.window.ui.keyboard import in_latin
+from stealthlab.sandbox.window.ui.typing_in import Entry, FileBrowser, Typing
+from stealthlab.sandbox.window.ui.widgets import Zone
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back to these when there is nothing to show a window on
@@ -65,7 +65,7 @@ def run_window(
         State(source, settings, workers, runs), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale))
     )
     if editing:
-        window.state.switch(EditMode)
+        window.state.start_editing()
     try:
         window.run()
     finally:
@@ -92,10 +92,10 @@ class Window:
         self.state, self.running, self.timeline, self.kept = state, True, Timeline(), KeptParts()
         self.pointer: Pair | None = None
         self.typing: Typing | None = None
-        self._typed_over = state.document.draft
+        self._typed_over = state.live.document.draft
         self.tooltip: list[str] = []
         self._press: _Press | None = None
-        self.ui = Ui(self.screen, 1, state, None, partial(self._edit, 1))
+        self.ui = WindowUi(self.screen, 1, state, None, partial(self._edit, 1))
         self._draw(0)
 
     @property
@@ -133,7 +133,7 @@ class Window:
             self.state.start_studies()
 
     def close(self) -> None:
-        self.state.close()
+        self.state.live.pool.close()
         self.frame.destroy()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -142,11 +142,11 @@ class Window:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self._ask_to_close()
         elif event.type == pygame.KEYUP:
-            self.state.held.discard(event.scancode)
+            self.state.controls.held.discard(event.scancode)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            self.state.held.clear()
+            self.state.controls.held.clear()
         elif event.type == pygame.WINDOWLEAVE:
             self.pointer = None
         elif event.type == pygame.DROPFILE:
@@ -161,7 +161,7 @@ class Window:
             self._scroll(self.pointer, event.y)
 
     def _ask_to_close(self) -> None:
-        if not self.state.question:
+        if not self.state.prompt:
             self.state.file_sync.leave(partial(setattr, self, "running", False))
 
     def _drop(self, name: str) -> None:
@@ -179,14 +179,14 @@ class Window:
         return taken
 
     def _key(self, event: pygame.Event) -> None:
-        state, repeated = self.state, event.scancode in self.state.held
-        state.held.add(event.scancode)
+        state, repeated = self.state, event.scancode in self.state.controls.held
+        state.controls.held.add(event.scancode)
         name = action_for(event, state.mode.family)
-        if state.question:
+        if state.prompt:
             if name == "cancel" and not repeated:
                 state.dismiss()
             elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER) and not repeated:
-                state.answer(next(iter(state.question.answers.values())))
+                state.answer(next(iter(state.prompt.answers.values())))
         elif not state.dialog and state.mode.takes_key(event):
             return
         elif name and (ACTIONS[name].repeats or not repeated) and (not state.dialog or name in DIALOG_ACTIONS):
@@ -220,15 +220,15 @@ class Window:
             press.zone.drag(press.began, pixel)
         elif press.zone.name == "view" and (press.moved or math.dist(pixel, press.began) > CLICK_SLOP * self.ui.point):
             x, y = before if press.moved else press.began
-            press.moved = self.state.view.dragging = True
+            press.moved = self.state.controls.view.dragging = True
             if press.button == pygame.BUTTON_LEFT:
-                self.state.view.drag(pixel[0] - x, pixel[1] - y, self.ui.point)
+                self.state.controls.view.drag(pixel[0] - x, pixel[1] - y, self.ui.point)
             else:
-                self.state.view.pan(pixel[0] - x, pixel[1] - y)
+                self.state.controls.view.pan(pixel[0] - x, pixel[1] - y)
 
     def _release(self, press: _Press, pixel: Pair) -> None:
         self._press = None
-        self.state.view.scrubbing = self.state.view.dragging = False
+        self.state.controls.view.scrubbing = self.state.controls.view.dragging = False
         if press.taker:
             press.taker.release()
         if press.taker or press.button != pygame.BUTTON_LEFT or press.moved or not press.zone.rect.collidepoint(pixel):
@@ -244,7 +244,7 @@ class Window:
                 zone.wheel(clicks)
                 return
             if zone.name == "view":
-                self.state.view.zoom(WHEEL_ZOOM**clicks, _within(zone, pixel))
+                self.state.controls.view.zoom(WHEEL_ZOOM**clicks, _within(zone, pixel))
 
     def _draw(self, seconds: float) -> None:
         state, screen = self.state, self.screen
@@ -252,12 +252,12 @@ class Window:
         state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
         layout, scene, notice = layout_of(screen.size, self.density), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
-        is_stale = isinstance(self.typing, Entry) and state.document.draft != self._typed_over  # after a reload
+        is_stale = isinstance(self.typing, Entry) and state.live.document.draft != self._typed_over  # after a reload
         if self.typing and (self.typing.size != screen.size or state.dialog != its_dialog or is_stale):
             self.typing = None
         if state.dialog == Dialog.BROWSE and not self.typing:
             self.typing = FileBrowser(screen, layout.point, self.density, state.open)
-        self.ui = Ui(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
+        self.ui = WindowUi(screen, layout.point, state, self.pointer, partial(self._edit, layout.point))
         draw_window(self.ui, layout, scene, self.timeline, self.kept)
         if self.typing:
             self.typing.draw(screen, seconds)
@@ -272,20 +272,24 @@ class Window:
         )
         self.tooltip = list(zone.tip) if zone else []
         if zone and zone.name == "view" and self.pointer:
-            self.tooltip = hover.describe(state, scene, _within(zone, self.pointer), layout.point)
+            self.tooltip = describe(state, scene, _within(zone, self.pointer), layout.point)
         if self.tooltip and self.pointer:
             draw_tooltip(self.ui, self.tooltip, self.pointer, layout.window)
-        if self.frame.title != (title := f"{state.level.name} – stealthlab"):
+        if self.frame.title != (title := f"{state.live.level.name} – stealthlab"):
             self.frame.title = title
         self.frame.flip()
         # The notice is the one that was drawn, so that one more frame follows to wipe it.
         self._animated = bool(
-            (state.playing and state.mode.is_ready) or state.mode.running.busy or self.typing or notice or state.notice
+            (state.controls.playing and state.mode.is_ready)
+            or state.mode.running.busy
+            or self.typing
+            or notice
+            or state.notice
         )
 
     def _edit(self, point: float, rect: pygame.Rect, words: str, done: Callable[[str], object]) -> None:
         self.typing = Entry(self.screen, point, self.density, rect, words, done)
-        self._typed_over = self.state.document.draft
+        self._typed_over = self.state.live.document.draft
 
 
 def _within(zone: Zone, pixel: Pair) -> Pair:

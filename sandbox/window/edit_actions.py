@@ -3,13 +3,11 @@
 from functools import partial
 
 from stealthlab.sandbox.editor import tools
-from stealthlab.sandbox.editor.editor import SNAPS, Editor, Material
+from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
 from stealthlab.sandbox.editor.tools.patrol import add_wait, switch_return
 from stealthlab.sandbox.editor.tools.tool import Tool
-from stealthlab.sandbox.window.action import Action
-from stealthlab.sandbox.window.modes.mode import Family
-from stealthlab.sandbox.window.state import after
+from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
 
 _tools, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Editing"))
 _play = partial(Action, "Playing", families=(Family.PLAY,))
@@ -34,7 +32,7 @@ EDIT_ACTIONS = {
     "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(add_wait)),
     "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round", lambda s: s.mode.run(switch_return)),
     "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
-                       lambda s: setattr(s.mode.editor, "material", after(s.mode.editor.material, list(Material)))),
+                       lambda s: cycle(s.mode.editor, "material")),
     "snap": _tools(("/",), "", "What places snap to",
                    lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
 
@@ -47,13 +45,12 @@ EDIT_ACTIONS = {
                         lambda s: s.mode.editor.select(every_item(s.mode.editor.draft.level))),
     "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
     "difference": _edit(("7",), "Map", "Map the change since the save",
-                        lambda s: setattr(s.mode, "with_difference", not s.mode.with_difference),
-                        lambda s: s.mode.with_difference),
+                        lambda s: toggle(s.mode, "with_difference"), lambda s: s.mode.with_difference),
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
 
     "advise": _play(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
     "ghost": _play(("B",), "Ghost", "Run beside a found playthrough",
-                   lambda s: setattr(s.mode, "with_ghost", not s.mode.with_ghost), lambda s: s.mode.with_ghost),
+                   lambda s: toggle(s.mode, "with_ghost"), lambda s: s.mode.with_ghost),
     "retry": _play(("Backspace",), "Retry", "Start the attempt over", lambda s: s.mode.retry()),
     "rewatch": _play(("Enter",), "Replay", "Replay the attempt", lambda s: s.mode.replay()),
     "keep": _play(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),

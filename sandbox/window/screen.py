@@ -9,16 +9,15 @@ from stealthlab.sandbox.draw.legend import legends_height
 from stealthlab.sandbox.draw.run_view import Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.kept import KeptParts
-from stealthlab.sandbox.window.modes import TreeMode
-from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
-from stealthlab.sandbox.window.panels.questions.sweep_page import draw_sweep_charts
 from stealthlab.sandbox.window.panels.side import draw_side_panel
 from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
-from stealthlab.sandbox.window.questions import SweepMode
-from stealthlab.sandbox.window.widgets import Ui, take
+from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
+from stealthlab.sandbox.window.questions.sweep import SweepMode, draw_sweep_charts
+from stealthlab.sandbox.window.ui.widgets import take
 
 FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
 LEAST_POINT = 0.82  # of those units, at which the smallest window holds every control
@@ -50,16 +49,18 @@ def layout_of(pixels: tuple[int, int], density: float) -> Layout:
     return Layout(point * density, window, title_bar, overlay_bar, view, rest, side_panel)
 
 
-def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
+def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
     if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
         kept.draw(ui, "charts", layout.view, swept, lambda: draw_sweep_charts(ui, layout.view, swept))
     else:
         _draw_view(ui, layout.view, scene)
-    title = state.document.draft.level.name, state.document.is_dirty
+    title = state.live.document.draft.level.name, state.live.document.is_dirty
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
-    kept.draw(ui, "overlays", layout.overlay_bar, state.heat.alpha, lambda: draw_overlay_bar(ui, layout.overlay_bar))
+    kept.draw(
+        ui, "overlays", layout.overlay_bar, state.mode.heat.alpha, lambda: draw_overlay_bar(ui, layout.overlay_bar)
+    )
     timeline.draw(ui, layout.timeline)
     draw_side_panel(ui, layout.side_panel, kept)
     ui.pointer = pointer
@@ -75,21 +76,25 @@ def draw_window(ui: Ui, layout: Layout, scene: Scene, timeline: Timeline, kept: 
         draw_dialog(ui, state.dialog, layout.window)
 
 
-def _draw_view(ui: Ui, area: FRect, scene: Scene) -> None:
+def _draw_view(ui: WindowUi, area: FRect, scene: Scene) -> None:
     state, rect, top = ui.state, ui.pixels(area), ui.state.mode.time_axis
     others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
-    side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.heat.shown) + others, 1)
+    side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.mode.heat.shown) + others, 1)
     margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
-    camera = state.view.frame(rect.size, state.painter.level.size, margins, top, state.mode.focus)
-    ui.screen.blit(state.painter.paint(scene, camera, ui.point), rect)
+    focus = state.mode.focus if state.controls.view.following else None
+    camera = state.controls.view.frame(rect.size, state.live.painter.level.size, margins, top, focus)
+    ui.screen.blit(state.live.painter.paint(scene, camera, ui.point), rect)
     ui.zone(area, "view")
     if state.mode.family != Family.SEARCH:
         return
-    if state.query.cell and not isinstance(state.mode, TreeMode):
-        low, high = (camera.project(*corner) + rect.topleft for corner in (state.query.cell[:2], state.query.cell[2:]))
+    if state.controls.query.cell and not isinstance(state.mode, TreeMode):
+        low, high = (
+            camera.project(*corner) + rect.topleft
+            for corner in (state.controls.query.cell[:2], state.controls.query.cell[2:])
+        )
         ui.screen.set_clip(rect)
-        for colour, spare, width in ((COLOURS.backdrop, 8, 4), (COLOURS.white, 6, 2)):
-            pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(spare, spare), width)
+        for colour, margin, width in ((COLOURS.backdrop, 8, 4), (COLOURS.white, 6, 2)):
+            pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(margin, margin), width)
         ui.screen.set_clip(None)
-    if state.results and not state.level.enemies and not (state.notice or state.file_sync.broken):
+    if state.live.results and not state.live.level.enemies and not (state.notice or state.file_sync.broken):
         draw_notice(ui, "This level has no enemies.", area)

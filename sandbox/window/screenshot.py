@@ -12,10 +12,10 @@ from stealthlab.sandbox.window.state import State
 
 
 def save_heat_table(state: State) -> None:
-    if not (results := state.results) or state.analyst.busy:
+    if not (results := state.live.results) or state.live.job.busy:
         state.tell("The searches are not done yet.")
         return
-    path = free_path(f"{state.source.name}-heat", ".csv")
+    path = free_path(f"{state.live.source.name}-heat", ".csv")
 
     def work() -> None:  # exposure takes seconds on a large level
         try:
@@ -28,7 +28,7 @@ def save_heat_table(state: State) -> None:
 
 
 def save_screenshot(screen: pygame.Surface, state: State) -> None:
-    path = free_path(state.source.name, ".png")
+    path = free_path(state.live.source.name, ".png")
     try:
         write_file(path, png_of(image_of(screen)))
     except InputError as error:

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from stealthlab.sandbox.draw.camera import LEAST_PITCH, MOST_PITCH, Camera, Pair, Tilt
 
 FOLLOW_SPAN = 40  # m from the top of the view to its bottom while it follows, until a person zooms
@@ -27,7 +30,7 @@ class View:
         else:
             dx, dy = ((new - old) / 2 for new, old in zip(size, self.camera.size, strict=True))
             self.camera = replace(self.camera.panned(dx, dy), size=size, tilt=tilt)
-        if focus and self.following:
+        if focus:
             self._follow(focus, margins)
         return self.camera
 
@@ -68,3 +71,9 @@ class View:
             return
         pitch = min(max(self._angles.pitch + dy / point * TURN_RATE, LEAST_PITCH), MOST_PITCH)
         self._angles = self._angles._replace(yaw=self._angles.yaw - dx / point * TURN_RATE, pitch=pitch)
+
+    def nearest(self, places: ArrayLike, pixel: Pair, reach: float, time: float = 0) -> int | None:
+        """Which of some places (n, 2) is nearest to a pixel, if any is within `reach` pixels of it."""
+        x, y = np.reshape(places, (-1, 2)).T
+        distances = np.hypot(*(self.camera.project(x, y, time) - pixel).T)
+        return int(distances.argmin()) if len(distances) and distances.min() <= reach else None

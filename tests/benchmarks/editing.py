@@ -30,7 +30,7 @@ FIRST_TARGET, RATIO_TARGET = 0.1, 1.2  # s, and times what `analyze` takes
 
 def timed_move(driver, step):
     """Seconds from the pointer's move to the first frame with new heat and to the last, and the frames a second."""
-    state, window, old = driver.state, driver.window, driver.state.level
+    state, window, old = driver.state, driver.window, driver.state.live.level
     x, y = old.enemies[GUARD].at
     begin, end = driver.pixel_of(x, y), driver.pixel_of(x + step[0], y + step[1])
     driver.send(motion(begin), button(pygame.MOUSEBUTTONDOWN, begin))
@@ -48,7 +48,7 @@ def timed_move(driver, step):
     def stepping(events, seconds):
         take_step(events, seconds)
         frames.append((time.perf_counter(), len(shown[0].batch.searches) if shown else 0))
-        window.running = frames[-1][1] < state.settings.searches
+        window.running = frames[-1][1] < state.live.settings.searches
 
     with patch.object(heat, "_layer", making), patch.object(Painter, "paint", painting):
         window.running, window.step, began = True, stepping, time.perf_counter()
@@ -68,7 +68,7 @@ def main():
     driver.press("E", "Space")
     for move in range(MOVES):
         first, last, rate = timed_move(driver, STEPS[move % len(STEPS)])
-        edit = driver.settle().state.results.analysis
+        edit = driver.settle().state.live.results.analysis
         began = time.process_time()
         alone = analyze(edit.level, edit.settings)
         cores = (time.process_time() - began) / (alone.grid_seconds + alone.search_seconds)  # few, on a busy machine

@@ -64,7 +64,7 @@ def time_playthroughs(driver):
 
 
 def time_tree(driver):
-    driver.state.settings = Settings(searches=1, samples=TREE_SAMPLES)
+    driver.state.live.settings = Settings(searches=1, samples=TREE_SAMPLES)
     with tempfile.TemporaryDirectory() as folder:
         driver.drop(level_path(Path(folder), fenced_level(LEVEL)))
     driver.press("0", "T", ".", ".")  # more than a sample a frame, so that no two frames are alike
@@ -91,10 +91,10 @@ def time_mob(driver):
     mobs = [(mode.recording.at(time).bodies["role"] == Role.MOB).sum() for time in times]
     began = times[np.argmax(mobs)]
     for name, keys in (("", ""), (", every overlay", "MWSUZ")):
-        driver.state.playing = False
+        driver.state.controls.playing = False
         driver.press("F5", *keys)
         driver.seek(began)
-        driver.state.playing = True
+        driver.state.controls.playing = True
         measure(f"Director, mob of {max(mobs)}{name}", driver)
 
 
@@ -113,7 +113,7 @@ def time_large_level(name):
 
 def idle_share(driver):
     """Of one core, in the real loop."""
-    driver.state.playing = False
+    driver.state.controls.playing = False
     driver.settle()
     pygame.time.set_timer(pygame.QUIT, 1000 * IDLE_SECONDS, loops=1)
     began, used = time.perf_counter(), time.process_time()

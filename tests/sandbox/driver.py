@@ -10,8 +10,8 @@ from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.sources import open_source
 from stealthlab.sandbox.window.app import Window
 from stealthlab.sandbox.window.jobs.threads import THREAD_NAME, WAKE
-from stealthlab.sandbox.window.keyboard import KEY_NAMES, US_LAYOUT
 from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.ui.keyboard import KEY_NAMES, US_LAYOUT
 from tests import scenes
 
 FEW = Settings(searches=40, samples=3000)
@@ -134,7 +134,7 @@ class Driver:
         self.settle()
 
     def pixel_of(self, x, y, time=0.0):
-        return tuple(self.state.view.camera.project(x, y, time) + self.rect("view").topleft)
+        return tuple(self.state.controls.view.camera.project(x, y, time) + self.rect("view").topleft)
 
     def picture(self, name=None):
         """(width, height, 3), of the window or of one zone."""

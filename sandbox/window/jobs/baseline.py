@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from stealthlab.engine.level.draft import Draft
 from stealthlab.engine.level.mistakes import LevelError
@@ -14,10 +13,8 @@ from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.planner.studies.unplayed import require_stealth_comparison
 from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
 from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
+from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 from stealthlab.sandbox.window.jobs.study import StudySlot
-
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
 
 
 class Changed:
@@ -35,28 +32,31 @@ def maps_of(difference: Difference) -> dict[Heat, DifferenceAnswer]:
 
 
 class Baseline:
-    def __init__(self, state: "State") -> None:
-        self.state, self.document = state, state.document
-        self.slot = StudySlot[Changed](state)
+    def __init__(self, live: LiveAnalysis) -> None:
+        self.live = live
+
+    def open(self) -> None:
+        self.document = self.live.document
+        self.slot = StudySlot[Changed](self.live)
         self._kept: tuple[Draft, AnalysisJob] | None = None
 
     @property
-    def _analyst(self) -> AnalysisJob | None:
+    def _job(self) -> AnalysisJob | None:
         """Unless a save or other settings have put it out of date."""
-        saved, analyst = self._kept or (None, None)
-        return analyst if analyst and saved == self.document.saved and analyst.settings == self.state.settings else None
+        saved, job = self._kept or (None, None)
+        return job if job and saved == self.document.saved and job.settings == self.live.settings else None
 
     @property
     def results(self) -> Results | None:
         """While there are changes since."""
-        analyst = self._analyst
-        return analyst.results if analyst and analyst.is_complete and self.document.is_dirty else None
+        job = self._job
+        return job.results if job and job.is_complete and self.document.is_dirty else None
 
     @property
     def pair(self) -> tuple[Analysis, Analysis] | None:
         """Before and after, once both are whole."""
-        analyst, before = self.state.analyst, self.results
-        after = analyst.results if analyst.is_complete and self.state.follower.is_current else None
+        job, before = self.live.job, self.results
+        after = job.results if job.is_complete and self.live.is_current else None
         return (before.analysis, after.analysis) if before and after and not self.refusal else None
 
     @property
@@ -71,14 +71,14 @@ class Baseline:
     @property
     def obstacle(self) -> str:
         """Why no comparison is on its way, though there are changes."""
-        analyst, now = self._analyst, self.state.analyst
+        job, now = self._job, self.live.job
         if self.document.draft.faults[0]:
             return "Mend the mistake to compare."
         if self.refusal:
             return self.refusal
         if not (now.busy or now.is_complete):
             return "The searches must finish to compare."
-        return "The saved level cannot be analysed." if analyst and analyst.has_failed else self.slot.fault
+        return "The saved level cannot be analysed." if job and job.has_failed else self.slot.fault
 
     def update(self) -> None:
         self._search()
@@ -91,15 +91,13 @@ class Baseline:
 
     def _search(self) -> None:
         """Searches of its own wait until the edit's are done."""
-        state, saved, analyst = self.state, self.document.saved, self._analyst
-        if state.follower.analysed == saved:
-            self._kept = saved, state.analyst
-        elif state.analyst.is_complete and not self.document.is_trying_out:
-            if analyst and (analyst.is_complete or analyst.has_failed or analyst.busy):
+        live, saved, job = self.live, self.document.saved, self._job
+        if live.analysed == saved:
+            self._kept = saved, live.job
+        elif live.job.is_complete and not self.document.is_trying_out:
+            if job and (job.is_complete or job.has_failed or job.busy):
                 return
-            level_file = replace(state.source.level_file, level=saved.level, text=saved.text)
-            analyst = state.keep(
-                AnalysisJob(replace(state.source, level_file=level_file), state.settings, state.workers)
-            )
-            self._kept = saved, analyst
-            analyst.start()
+            level_file = replace(live.source.level_file, level=saved.level, text=saved.text)
+            job = live.pool.add(AnalysisJob(replace(live.source, level_file=level_file), live.settings, live.workers))
+            self._kept = saved, job
+            job.start()

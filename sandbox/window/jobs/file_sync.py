@@ -1,30 +1,20 @@
 """Keeping the open level and its file in step, without ever losing either side's work unasked."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.editor.autosave import Leftover
-from stealthlab.sandbox.editor.document import ChangedOnDiskError, UnwritableError
+from stealthlab.sandbox.editor.document import ChangedOnDiskError, Document, UnwritableError
 from stealthlab.sandbox.sources import Source, open_source
+from stealthlab.sandbox.window.jobs.job import JobHost, Prompt
 from stealthlab.sandbox.window.jobs.threads import in_background
-from stealthlab.sandbox.window.modes import EditMode
-
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
 
 LOOK_EVERY = 0.2  # s between looks at the files
 Stamps = tuple[tuple[int, int] | None, ...]
-
-
-class Question(NamedTuple):
-    title: str
-    text: str
-    answers: Mapping[str, Any]  # what each does; Enter gives the first
 
 
 def _stamps(files: tuple[Path, ...]) -> Stamps:
@@ -39,8 +29,8 @@ def _stamps(files: tuple[Path, ...]) -> Stamps:
 
 
 class FileSync:
-    def __init__(self, state: "State", source: Source) -> None:
-        self.state, self.document = state, state.document
+    def __init__(self, host: JobHost, document: Document, source: Source) -> None:
+        self.host, self.document = host, document
         self.broken = ""  # why the file, as it now is, does not load
         self._reading: Future[Source] | None = None
         self._watch(() if source.results else source.files)
@@ -52,19 +42,19 @@ class FileSync:
     def _offer(self, leftover: Leftover) -> None:
         def recover() -> None:
             self.document.recover(leftover)
-            self.state.switch(EditMode)
+            self.host.start_editing()
 
         text = f"An earlier window on {self.document.name} ended with changes that were never saved."
         text += " The file has changed since." * self.document.is_older_than_file(leftover)
         answers = {"Bring them back": recover, "Discard them": leftover.drop}
-        self.state.put(Question("Unsaved work", text, answers), escape=recover)
+        self.host.put(Prompt("Unsaved work", text, answers), escape=recover)
 
     def _watch(self, files: tuple[Path, ...]) -> None:
         self._files, self._seen, self._next_look = files, _stamps(files), 0.0
 
     def files_changed(self) -> bool:
         """A file that is gone may be in the middle of being saved, so that is no change yet."""
-        if self._reading or self.state.question or time.monotonic() < self._next_look:
+        if self._reading or self.host.prompt or time.monotonic() < self._next_look:
             return False
         stamps = _stamps(self._files)
         changed = bool(stamps) and stamps[0] is not None and stamps != self._seen
@@ -75,14 +65,14 @@ class FileSync:
         if self.files_changed():
             self._seen = _stamps(self._files)
             self._reading = in_background(partial(open_source, str(self._files[0])))
-        if not (self._reading and self._reading.done()) or self.state.question:
+        if not (self._reading and self._reading.done()) or self.host.prompt:
             return
         reading, self._reading = self._reading, None
         try:
             source = reading.result()
         except InputError as error:
             self.broken = str(error)
-            self.state.tell("")  # a notice would cover it
+            self.host.tell("")  # a notice would cover it
             return
         self.broken = ""
         if source.files != self._files:
@@ -100,16 +90,16 @@ class FileSync:
                 "Load the file; undo brings mine back": partial(self._reload, source),
                 "Keep mine; saving replaces the file": keep,
             }
-            self.state.put(Question("Both have changed", text, answers))
+            self.host.put(Prompt("Both have changed", text, answers))
 
     def _reload(self, source: Source) -> None:
-        self.state.stop_editing()
+        self.host.stop_editing()
         self.document.reload(source)
-        self.state.tell(f"Reloaded {self._files[0].name}")
+        self.host.tell(f"Reloaded {self._files[0].name}")
 
     def save(self, then: Callable[[], object] = lambda: None, as_copy: bool = False, overwrite: bool = False) -> None:
         if self.document.is_trying_out:
-            self.state.stop_editing()
+            self.host.stop_editing()
         try:
             path = self.document.save(as_copy, overwrite)
         except ChangedOnDiskError:
@@ -119,19 +109,19 @@ class FileSync:
                 "Overwrite it": partial(self.save, then, overwrite=True),
                 "Cancel": lambda: None,
             }
-            self.state.put(Question("Both have changed", text, answers))
+            self.host.put(Prompt("Both have changed", text, answers))
         except UnwritableError as error:
             answers = {
                 "Save a copy in the working folder": partial(self.save, then, as_copy=True),
                 "Cancel": lambda: None,
             }
-            self.state.put(Question("It was not saved", str(error), answers))
+            self.host.put(Prompt("It was not saved", str(error), answers))
         except InputError as error:
-            self.state.complain(error)
+            self.host.complain(error)
         else:
             self.broken, self._reading = "", None
             self._watch((path,))
-            self.state.tell(f"Saved {path}")
+            self.host.tell(f"Saved {path}")
             then()
 
     def leave(self, then: Callable[[], object]) -> None:
@@ -141,9 +131,9 @@ class FileSync:
             self.document.commit(self.document.saved)
             then()
 
-        self.state.stop_editing()
+        self.host.stop_editing()
         if not self.document.is_dirty:
             then()
             return
         answers = {"Save": partial(self.save, then), "Discard": discard, "Cancel": lambda: None}
-        self.state.put(Question("Unsaved work", f"Save the changes to {self.document.name}?", answers))
+        self.host.put(Prompt("Unsaved work", f"Save the changes to {self.document.name}?", answers))

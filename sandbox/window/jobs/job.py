@@ -2,16 +2,37 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from enum import StrEnum
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
+from stealthlab.engine.errors import InputError
 from stealthlab.planner.search.batch import Stop
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import Kernels, compile_kernels, is_compiled
 from stealthlab.sandbox.window.jobs.threads import in_background, wait_for_frame
 
+JobKind = TypeVar("JobKind", bound="Job")
 POLL = 0.01  # s
+
+
+class Prompt(NamedTuple):
+    title: str
+    text: str
+    answers: Mapping[str, Any]  # what each does; Enter gives the first
+
+
+class JobHost(Protocol):
+    """All that work in the background may ask of the window."""
+
+    prompt: Prompt | None  # that is waiting for its answer
+
+    def tell(self, notice: str) -> None: ...
+    def complain(self, error: InputError) -> None: ...
+    def put(self, prompt: Prompt, escape: Callable[[], object] = ...) -> None: ...
+    def start_editing(self) -> None: ...
+    def stop_editing(self) -> None: ...
 
 
 class Stage(StrEnum):
@@ -61,7 +82,23 @@ class Job(ABC):
             self._checked = True
             self._future.result()
 
-    def wait_for_compiler(self) -> None:
-        """After a stop, until the process that compiles has been ended."""
-        while self.busy and self.stage == Stage.COMPILING:
+
+class JobPool:
+    """Holds each job until it is over, so that closing can end it."""
+
+    def __init__(self) -> None:
+        self.jobs: list[Job] = []
+
+    def add(self, job: JobKind) -> JobKind:
+        self.jobs = [*(old for old in self.jobs if old.busy or not old.stop.is_set()), job]
+        return job
+
+    def stop(self) -> None:
+        for job in self.jobs:
+            job.stop.set()
+
+    def close(self) -> None:
+        """Leave no thread searching, and no process compiling."""
+        self.stop()
+        while any(job.busy and job.stage == Stage.COMPILING for job in self.jobs):
             time.sleep(POLL)

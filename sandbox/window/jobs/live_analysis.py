@@ -1,37 +1,68 @@
-"""Keeping the picture and the analysis in step with the draft."""
+"""The open level, with its picture and its analysis kept in step with the draft."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import Any
 
 from stealthlab.engine.level.file import LevelFile
+from stealthlab.engine.level.model import Level
+from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.scene import Painter
-from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.editor.document import Document
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
+from stealthlab.sandbox.window.jobs.job import JobHost, JobPool
 
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
 
+class LiveAnalysis:
+    def __init__(self, host: JobHost, settings: Settings, workers: int | None) -> None:
+        self._host, self.settings, self.workers = host, settings, workers
+        self.pool, self.has_kernels = JobPool(), False
 
-class Follower:
-    def __init__(self, state: "State", painter: Painter) -> None:
-        self.state, self.document, self.painter = state, state.document, painter
+    def open(self, source: Source, painter: Painter) -> None:
+        self.source, self.painter, self.document = source, painter, Document(source)
         self._drawn = self.analysed = self.document.draft
+        self.latest: Results | None = None  # with any searches in them; after an edit, from before it
+
+    @property
+    def level(self) -> Level:
+        return self.source.level_file.level
 
     @property
     def is_current(self) -> bool:
         """Whether the level being analysed is the draft as it stands."""
         return self.analysed == self.document.draft
 
-    def update(self) -> None:
-        """Draw the draft at once, and analyse it if it has no mistakes."""
-        state, draft = self.state, self.document.draft
+    def reset(self) -> None:
+        """Drop the results, and make the job that will find new ones once it is started."""
+        earlier = self.latest.occupancy if self.latest else None
+        self.job = self.pool.add(AnalysisJob(self.source, self.settings, self.workers, earlier))
+        self.results: Results | None = None
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings, self.source = replace(self.settings, **changes), replace(self.source, results=None)
+        self.job.stop.set()
+
+    def take_results(self) -> None:
+        if (results := self.job.results) is not self.results and results:
+            self.results, self.settings = results, results.analysis.settings
+            self.latest = results if results.summary["searches"] or not self.latest else self.latest
+        self.has_kernels |= self.job.has_kernels
+
+    def follow_draft(self) -> bool:
+        """Draw the draft at once, and take it as the level if it has no mistakes. Returns whether it was taken."""
+        draft, before = self.document.draft, self.level
         if draft != self._drawn:
             earlier, self._drawn = self.painter, draft
             self.painter = Painter(draft.drawable, self.document.origin.parent, earlier)
             if self.painter.background_fault not in ("", earlier.background_fault):
-                state.tell(self.painter.background_fault)
+                self._host.tell(self.painter.background_fault)
             if draft.faults[0]:
-                state.switch(EditMode)
+                self._host.start_editing()
         # In a drag each analysis may first show something, or the heat maps would never catch up with the pointer.
-        if self.is_current or draft.faults[0] or (self.document.is_trying_out and not state.analyst.has_searched):
-            return
-        self.analysed = draft
-        state.analyse(LevelFile(draft.level, draft.text.replace("\r\n", "\n"), str(self.document.origin), ()))
+        if self.is_current or draft.faults[0] or (self.document.is_trying_out and not self.job.has_searched):
+            return False
+        level_file = LevelFile(draft.level, draft.text.replace("\r\n", "\n"), str(self.document.origin), ())
+        self.analysed, self.source = draft, replace(self.source, level_file=level_file, results=None)
+        if (before.size, before.grid.cell) != (draft.level.size, draft.level.grid.cell):
+            self.latest = None
+        return True

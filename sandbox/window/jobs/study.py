@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
-
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 
 Value = TypeVar("Value")
 
@@ -18,12 +16,12 @@ Value = TypeVar("Value")
 class Study(Job, Generic[Value]):
     kernels, first_stage = Kernels.SEARCH, Stage.STUDYING
 
-    def __init__(self, state: "State", work: Callable[[RunOptions], Value]) -> None:
-        super().__init__(state.source)
+    def __init__(self, live: LiveAnalysis, work: Callable[[RunOptions], Value]) -> None:
+        super().__init__(live.source)
         self.value: Value | None = None
         self.fault, self._find = "", work
-        earlier = state.results.occupancy if state.results else None
-        self._options = RunOptions(state.workers, progress=self._observe, stop=self.stop, earlier=earlier)
+        earlier = live.results.occupancy if live.results else None
+        self._options = RunOptions(live.workers, progress=self._observe, stop=self.stop, earlier=earlier)
 
     def _observe(self, done: float, total: int) -> None:
         self.count = done, total
@@ -43,8 +41,8 @@ class Study(Job, Generic[Value]):
 class StudySlot(Generic[Value]):
     """One question, with the study that answers it for the present inputs, if one has been started."""
 
-    def __init__(self, state: "State") -> None:
-        self.state = state
+    def __init__(self, live: LiveAnalysis) -> None:
+        self.live = live
         self.study: Study[Value] | None = None
         self._inputs: object = None
 
@@ -61,7 +59,7 @@ class StudySlot(Generic[Value]):
 
     def start(self, work: Callable[[RunOptions], Value]) -> None:
         self.drop()
-        self.study = self.state.keep(Study(self.state, work))
+        self.study = self.live.pool.add(Study(self.live, work))
         self.study.start()
 
     @property

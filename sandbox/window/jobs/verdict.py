@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,11 +14,9 @@ from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 from stealthlab.sandbox.window.jobs.study import StudySlot
 from stealthlab.sandbox.window.jobs.threads import wake
-
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
 
 HEAD_START = 0.5  # s that searches have the cores to themselves, so that the heat maps follow an edit at once
 LARGE = 2e6  # m² × s, past which the slack takes seconds, and so the verdict does not wait for it
@@ -34,8 +31,11 @@ class Proven:
 
 
 class Verdict:
-    def __init__(self, state: "State") -> None:
-        self.state, self.slot = state, StudySlot[Proven](state)
+    def __init__(self, live: LiveAnalysis) -> None:
+        self.live = live
+
+    def open(self) -> None:
+        self.slot = StudySlot[Proven](self.live)
         self.last: Summary | None = None  # which may be from before an edit
         self._early: tuple[Level, Summary] | None = None
         self._saved: tuple[object, Summary] | None = None
@@ -44,29 +44,27 @@ class Verdict:
     @property
     def proven(self) -> Proven | None:
         """Of the draft as it stands."""
-        return self.slot.value if self.state.follower.is_current else None
+        return self.slot.value if self.live.is_current else None
 
     @property
     def summary(self) -> Summary | None:
         """Of the draft as it stands. On a large level it lacks the slack at first."""
         if proven := self.proven:
             return proven.summary
-        is_current = self.state.follower.is_current and self.slot.busy
-        return self._early[1] if is_current and self._early and self._early[0] is self.state.level else None
+        is_current = self.live.is_current and self.slot.busy
+        return self._early[1] if is_current and self._early and self._early[0] is self.live.level else None
 
     @property
     def is_coming(self) -> bool:
-        state, study = self.state, self.slot.study
-        if state.document.draft.faults[0]:
+        live, study = self.live, self.slot.study
+        if live.document.draft.faults[0]:
             return False
-        return not state.follower.is_current or (
-            study.busy if study else state.analyst.busy or bool(state.analyst.results)
-        )
+        return not live.is_current or (study.busy if study else live.job.busy or bool(live.job.results))
 
     @property
     def when_saved(self) -> Summary | None:
         """The verdict before the unsaved edits, if it was reached on the same grid as the present one."""
-        document, now = self.state.document, self.proven
+        document, now = self.live.document, self.proven
         if not (now and self._saved and document.is_dirty and self._saved[0] == document.saved):
             return None
         return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
@@ -83,14 +81,14 @@ class Verdict:
         return Proven(run())
 
     def start(self, is_calm: bool) -> None:
-        state, results = self.state, self.state.results
+        live, results = self.live, self.live.results
         is_due = results and (is_calm or results.analysis.search_seconds > HEAD_START)
-        if results and is_due and state.follower.is_current and not self.slot.study:
+        if results and is_due and live.is_current and not self.slot.study:
             self.slot.start(partial(self._prove, results.analysis))
 
     def _is_outdone(self, proof: Proof) -> bool:
         """By a search that ended after the proof began."""
-        results, self._compared = self._compared, self.state.results
+        results, self._compared = self._compared, self.live.results
         if not self._compared or self._compared is results or proof.reason:
             return False
         fastest = proof.witness.duration if proof.witness else math.inf
@@ -103,5 +101,5 @@ class Verdict:
             self.slot.drop()
         elif proven:
             self.last = proven.summary
-            if not self.state.document.is_dirty:
-                self._saved = self.state.document.saved, proven.summary
+            if not self.live.document.is_dirty:
+                self._saved = self.live.document.saved, proven.summary

@@ -5,6 +5,5 @@ from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import SpaceTimeMode, TreeMode
-from stealthlab.sandbox.window.questions import QUESTIONS
 
-MODES = (PlaythroughMode, CrowdMode, TreeMode, SpaceTimeMode, DirectorMode, EditMode, AttemptMode, *QUESTIONS)
+MODES = (PlaythroughMode, CrowdMode, TreeMode, SpaceTimeMode, DirectorMode, EditMode, AttemptMode)

@@ -17,9 +17,10 @@ from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.example import example_of
 from stealthlab.sandbox.files import free_path
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import in_background
-from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMode, health_track
 from stealthlab.sandbox.wording import counted
 
@@ -41,21 +42,21 @@ class AttemptMode(TimedMode):
 
     def reset(self) -> None:
         """An attempt outlasts new searches of the same level."""
-        if not (self.attempt and self.attempt.level == self.state.level):
+        if not (self.attempt and self.attempt.level == self.live.level):
             self.attempt = self.run = None
-        elif self.state.mode is self:
-            self.state.time, self.state.playing = self.attempt.time, False
+        elif self.host.mode is self:
+            self.controls.time, self.controls.playing = self.attempt.time, False
         self.ghost: Playthrough | None = None
         self._advice: Future[Playthrough | None] | None = None
 
     def enter(self, before: Mode) -> None:
         if isinstance(before, PlaythroughMode) and before.run and before.run.outcome == Outcome.GOAL:
             self.ghost = before.run
-        self.state.view.following, self.state.playing = True, False
-        self.state.time = self.run.duration if self.run else 0.0
+        self.controls.view.following, self.controls.playing = True, False
+        self.controls.time = self.run.duration if self.run else 0.0
 
     def retry(self) -> None:
-        self.attempt, self.run, self._advice, self.state.time, self.state.playing = None, None, None, 0.0, False
+        self.attempt, self.run, self._advice, self.controls.time, self.controls.playing = None, None, None, 0.0, False
 
     def takes_key(self, event: pygame.Event) -> bool:
         """The clock starts with the first step."""
@@ -65,8 +66,8 @@ class AttemptMode(TimedMode):
             return True
         if self.attempt.is_over:
             return event.scancode not in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT)  # those step through the replay
-        if not self.state.playing:
-            self.state.playing, self.state.time = True, max(self.state.time, self._last_free_moment)
+        if not self.controls.playing:
+            self.controls.playing, self.controls.time = True, max(self.controls.time, self._last_free_moment)
         return True
 
     @property
@@ -74,44 +75,47 @@ class AttemptMode(TimedMode):
         """The present, or the start of the fight that is still to be watched."""
         if not self.run:
             return 0.0
-        fighting = len(self.run.bouts) and self.run.bouts["end"][-1] >= self.run.duration - self.state.level.grid.tick
+        fighting = len(self.run.bouts) and self.run.bouts["end"][-1] >= self.run.duration - self.live.level.grid.tick
         return float(self.run.bouts["start"][-1]) if fighting else self.run.duration
 
     def update(self, results: Results, seconds: float) -> None:
-        state, occupancy = self.state, results.occupancy
+        occupancy = results.occupancy
         if not self.attempt:
             self.attempt = Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline)
-            self.run, state.time, state.playing = self.attempt.playthrough(), 0.0, False
-        if self.ghost is None and not state.analyst.busy:
+            self.run, self.controls.time, self.controls.playing = self.attempt.playthrough(), 0.0, False
+        if self.ghost is None and not self.live.job.busy:
             self.ghost = example_of(results.analysis.batch.playthroughs)
-        wanted = state.time + seconds * self.speed
-        dx, dy = (max(min(sum(HEADINGS[key][axis] for key in state.held if key in HEADINGS), 1), -1) for axis in (0, 1))
+        wanted = self.controls.time + seconds * self.speed
+        dx, dy = (
+            max(min(sum(HEADINGS[key][axis] for key in self.controls.held if key in HEADINGS), 1), -1)
+            for axis in (0, 1)
+        )
         if self.attempt.time < wanted and not self.attempt.is_over:
             while self.attempt.time < wanted and not self.attempt.is_over:
                 self.attempt.step(dx, dy)
             self.run = self.attempt.playthrough()
-        state.time = min(wanted, self.attempt.time)
-        state.playing &= not (seconds and self.has_ended)
+        self.controls.time = min(wanted, self.attempt.time)
+        self.controls.playing &= not (seconds and self.has_ended)
 
     @property
     def has_ended(self) -> bool:
-        return bool(self.attempt and self.attempt.is_over and self.state.time >= self.attempt.time)
+        return bool(self.attempt and self.attempt.is_over and self.controls.time >= self.attempt.time)
 
     def advise(self) -> None:
         """Stand still to the next tick, and see any fight out, then ask the planner."""
-        state, attempt = self.state, self.attempt
-        if not (attempt and state.results):
+        attempt = self.attempt
+        if not (attempt and self.live.results):
             return
         while attempt.tick is None and not attempt.is_over:
             attempt.step(0, 0)
-        self.run, state.time, state.playing = attempt.playthrough(), attempt.time, False
+        self.run, self.controls.time, self.controls.playing = attempt.playthrough(), attempt.time, False
         if attempt.is_over or attempt.tick is None:
-            state.tell("This attempt is over.")
+            self.host.tell("This attempt is over.")
             return
         start = SearchState(
             *attempt.place, attempt.tick, attempt.health, attempt.living.copy(), attempt.packs_left.copy()
         )
-        occupancy, settings = state.results.occupancy, state.settings
+        occupancy, settings = self.live.results.occupancy, self.live.settings
         self._advice = in_background(lambda: finish_from(occupancy, start, settings))
 
     @property
@@ -131,22 +135,21 @@ class AttemptMode(TimedMode):
         return f"From {began:.1f} s, the green way reaches the goal at {way.duration:.1f} s, with {fights}."
 
     def replay(self) -> None:
-        self.state.time, self.state.playing = 0.0, True
+        self.controls.time, self.controls.playing = 0.0, True
 
     def save(self) -> None:
-        state = self.state
-        if not (self.attempt and self.run and state.results) or self.attempt.outcome is None:
-            state.tell("An attempt can be saved once it has reached the goal, died or raised an alarm.")
+        if not (self.attempt and self.run and self.live.results) or self.attempt.outcome is None:
+            self.host.tell("An attempt can be saved once it has reached the goal, died or raised an alarm.")
             return
-        folder = free_path(f"{state.source.name}-attempt")
+        folder = free_path(f"{self.live.source.name}-attempt")
         try:
-            save_results(folder, state.source.level_file, played_by_hand(state.results.occupancy, self.run))
+            save_results(folder, self.live.source.level_file, played_by_hand(self.live.results.occupancy, self.run))
         except InputError as error:
-            state.complain(error)
+            self.host.complain(error)
         else:
-            state.tell(f"Saved {folder}")
+            self.host.tell(f"Saved {folder}")
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         ghost = self.ghost if self.with_ghost else None
         return replace(bare, time=self.position, playthrough=self.run, ghost=ghost, advice=self.advice)
 
@@ -165,11 +168,11 @@ class AttemptMode(TimedMode):
         return bool(self.attempt and self.attempt.is_over)
 
     def seek(self, position: float) -> None:
-        self.state.time = min(max(position, 0.0), self.run.duration if self.run else 0.0)
+        self.controls.time = min(max(position, 0.0), self.run.duration if self.run else 0.0)
 
     def choose(self, steps: int) -> None:
         """Another playthrough as the ghost."""
-        if self.state.results and len(runs := self.state.results.analysis.batch.playthroughs):
+        if self.live.results and len(runs := self.live.results.analysis.batch.playthroughs):
             now = int(runs.headers["search"].searchsorted(self.ghost.search)) if self.ghost else 0
             self.ghost, self.with_ghost = runs[(now + steps) % len(runs)], True
 
@@ -181,7 +184,7 @@ class AttemptMode(TimedMode):
         return self.run and (id(self.attempt), round(self.run.duration * 4), self.is_decided)
 
     def track(self) -> Track | None:
-        return health_track(self.run, self.state.level, self.is_decided and not self._timed_out) if self.run else None
+        return health_track(self.run, self.live.level, self.is_decided and not self._timed_out) if self.run else None
 
     @property
     def _timed_out(self) -> bool:

@@ -26,14 +26,15 @@ from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
 from stealthlab.sandbox.draw.run_view import Arrival, RunView, Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.director import DirectorJob
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
 from stealthlab.sandbox.window.jobs.threads import wake
-from stealthlab.sandbox.window.modes.mode import SPEEDS, Family, Mode, Track
+from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
 from stealthlab.sandbox.wording.runs import feed_line
 
 FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
-AXIS_STEP, AXIS_SPARE = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second
+AXIS_STEP, AXIS_MARGIN = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second
 ARRIVAL_TIME = 2.0  # s for which a newcomer is ringed
 HEAT_EVERY = 2.0  # s of play between updates of a live run's heat maps
 CAMERA_LAGS = (0.0, 0.2, 0.4, 0.6, 0.8)  # s: the camera is on the mean of where the team was so long ago
@@ -62,42 +63,42 @@ class DirectorMode(Mode):
     job: DirectorJob
     tools = frozenset([Tool.BOSSES, Tool.LOOT])
 
-    def open(self) -> None:
-        self.job = self.state.keep(DirectorJob(self.state.source))
-        self.heat = HeatSwitches(RunHeat, shown=self.state.source.holds_runs)
+    def reset(self) -> None:
+        self.job = self.live.pool.add(DirectorJob(self.live.source))
+        self.heat = HeatSwitches(RunHeat, shown=self.live.source.holds_runs)
         self.recording: Recording | None = None
         self.run, self.feed_top, self._time, self._wanted = 0, 0, 0.0, 0.0
         self.feed: list[tuple[LogEntry, str]] = []
 
     def enter(self, before: Mode) -> None:
-        self.state.view.following = True
+        self.controls.view.following = True
 
     def restart(self, run: int = 0, **changes: Any) -> None:
         """Play a run from its start, with any settings changed."""
         try:
-            self.state.run_settings = replace(self.state.run_settings, **changes)
+            self.controls.run_settings = replace(self.controls.run_settings, **changes)
         except InputError as error:
-            self.state.tell(str(error).capitalize())
+            self.host.tell(str(error).capitalize())
             return
         if self.job.arena:
             self._begin(self.job.arena, run)
         elif not self.job.busy:  # it was cancelled
-            self.open()
+            self.reset()
             self.job.start()
 
     def _begin(self, arena: Arena, run: int) -> None:
-        settings = self.state.run_settings
+        settings = self.controls.run_settings
         self.recording = Recording(Simulation(arena, settings.seed, run, settings.difficulty, settings.skill))
         self.run, self.feed_top, self._time, self._wanted = run, 0, 0.0, 0.0
         self.feed, self._logged, self._live_maps = [], 0, _LiveMaps(self.recording)
 
     @property
     def difficulty(self) -> str:
-        return self.state.run_settings.difficulty or self.state.level.director.difficulty
+        return self.controls.run_settings.difficulty or self.live.level.director.difficulty
 
     def advance(self, seconds: float) -> None:
         if not self.recording and self.job.arena:
-            self.state.run_settings = self.job.saved.settings if self.job.saved else self.state.run_settings
+            self.controls.run_settings = self.job.saved.settings if self.job.saved else self.controls.run_settings
             self._begin(self.job.arena, 0)
         if not (recording := self.recording):
             return
@@ -110,7 +111,7 @@ class DirectorMode(Mode):
                 wake()
                 break
         self._time = min(self._wanted, recording.length)
-        self.state.playing &= not (seconds and self._has_ended and self._time >= recording.length)
+        self.controls.playing &= not (seconds and self._has_ended and self._time >= recording.length)
         self.feed += [(event, line) for event in recording.log[self._logged :] if (line := feed_line(event))]
         self._logged = len(recording.log)
 
@@ -158,13 +159,13 @@ class DirectorMode(Mode):
             return 0.0
         if self._has_ended:
             return self.recording.length
-        return math.ceil((self.recording.length + AXIS_SPARE) / AXIS_STEP) * AXIS_STEP
+        return math.ceil((self.recording.length + AXIS_MARGIN) / AXIS_STEP) * AXIS_STEP
 
     def seek(self, position: float) -> None:
         """What has not been played yet is played now. The timeline's end stands for the run's."""
-        self._wanted = math.inf if position >= self.length and not self.state.view.scrubbing else max(position, 0.0)
-        if self.state.view.scrubbing:  # or the timeline would grow away from the pointer for ever
-            self._wanted = min(self._wanted, self.length if self._has_ended else self.length - AXIS_SPARE - STEP)
+        self._wanted = math.inf if position >= self.length and not self.controls.view.scrubbing else max(position, 0.0)
+        if self.controls.view.scrubbing:  # or the timeline would grow away from the pointer for ever
+            self._wanted = min(self._wanted, self.length if self._has_ended else self.length - AXIS_MARGIN - STEP)
         self._time = min(self._wanted, self.recording.length if self.recording else 0.0)
 
     @property
@@ -172,7 +173,7 @@ class DirectorMode(Mode):
         return bool(self.recording and self.recording.simulation.ending)
 
     def step(self, steps: int) -> None:
-        self.state.playing = False
+        self.controls.playing = False
         self.seek((round(self._time / STEP) + steps) * STEP)
 
     def choose(self, steps: int) -> None:
@@ -199,12 +200,6 @@ class DirectorMode(Mode):
 
     def caption(self) -> str:
         return f"{past[-1][0]['t']:.0f} s: {past[-1][1]}" if (past := self.past_feed) else ""
-
-    def click(self, pixel: Pair, point: float) -> None:
-        """Nothing here is selected: hovering tells all."""
-
-    def deselect(self) -> None:
-        """Nothing here is selected."""
 
     def toggle(self, tool: Tool) -> None:
         self.tools ^= {tool}

@@ -14,12 +14,12 @@ from stealthlab.sandbox.draw.band import intensity_chart
 from stealthlab.sandbox.draw.overlays.horde import badge, badge_of, health_share
 from stealthlab.sandbox.draw.run_view import Tool
 from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.modes.director import DirectorMode, ambush_kind
-from stealthlab.sandbox.window.panels.progress import draw_progress
-from stealthlab.sandbox.window.panels.table import scrolled
-from stealthlab.sandbox.window.run_hover import condition_of
-from stealthlab.sandbox.window.state import Page
-from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.window.modes.director_hover import condition_of
+from stealthlab.sandbox.window.ui.progress import draw_status
+from stealthlab.sandbox.window.ui.table import scrolled
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording.runs import ambush_row, route_line, run_findings, runs_line
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
@@ -39,24 +39,10 @@ NO_RUNS = (
 
 
 def draw_director_head(ui: Ui, column: FRect, mode: DirectorMode) -> None:
-    settings, row = ui.state.run_settings, take(column, 34, 8)
-    if mode.job.busy:
-        draw_progress(ui, row, mode.job)
-    else:
-        room = (
-            ui.buttons(["reroll" if mode.recording else "restart"], row.inflate(0, -6), from_right=True).left
-            - row.left
-            - 10
-        )
-        title = f"Run {mode.run} on {mode.difficulty}" if mode.recording else "Nothing is being played"
-        ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
-        ui.text(
-            f"seed {settings.seed}, bots of skill {settings.skill:g}",
-            (row.left, row.top + 26),
-            SMALL,
-            COLOURS.muted,
-            most=room,
-        )
+    settings, row = mode.controls.run_settings, take(column, 34, 8)
+    title = f"Run {mode.run} on {mode.difficulty}" if mode.recording else "Nothing is being played"
+    detail = f"seed {settings.seed}, bots of skill {settings.skill:g}"
+    draw_status(ui, row, mode.job, "reroll" if mode.recording else "restart", title, detail)
     team, pacing = take(column, 20 * TEAM, 6), take(column, 42, 8)
     if moment := mode.moment:
         for who in range(TEAM):
@@ -106,14 +92,14 @@ def _draw_pacing(ui: Ui, area: FRect, moment: RunMoment) -> None:
 
 
 def draw_director_page(ui: Ui, column: FRect, mode: DirectorMode) -> None:
-    if ui.state.page == Page.SETTINGS:
+    if mode.controls.page == Page.SETTINGS:
         _draw_setup(ui, column, mode)
-    elif ui.state.page == Page.MODE:
+    elif mode.controls.page == Page.MODE:
         _draw_feed(ui, column, mode)
     elif mode.job.saved:
         _draw_runs(ui, column, mode.job.saved.summary)
     else:
-        take(column, ui.paragraph(NO_RUNS, column, 12.5) - column.top)
+        ui.say(column, NO_RUNS, gap=6)
         ui.paragraph("stealthlab direct LEVEL --runs 200 --out DIR\nstealthlab DIR", column, 12.5, COLOURS.text)
 
 
@@ -140,12 +126,12 @@ def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
 
 
 def _draw_setup(ui: Ui, column: FRect, mode: DirectorMode) -> None:
-    settings = ui.state.run_settings
+    settings = mode.controls.run_settings
     labels = {difficulty: difficulty.capitalize() for difficulty in DIFFICULTIES}
     ui.tabs("difficulty", take(column, 28, 8), labels, mode.difficulty, lambda chosen: mode.restart(difficulty=chosen))
 
     def set_skill(knob: int, share: float) -> None:
-        if (skill := round(share * SKILL_STEPS) / SKILL_STEPS) != ui.state.run_settings.skill:
+        if (skill := round(share * SKILL_STEPS) / SKILL_STEPS) != mode.controls.run_settings.skill:
             mode.restart(skill=skill)
 
     row = take(column, 24, 8)

@@ -1,7 +1,7 @@
 """The mode that edits the level, with its heat maps following along."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,8 +22,9 @@ from stealthlab.sandbox.editor.editor import Editor
 from stealthlab.sandbox.editor.tools import SelectTool
 from stealthlab.sandbox.editor.tools.select import handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
+from stealthlab.sandbox.window.controls import Family, Page
 from stealthlab.sandbox.window.jobs.analysis import Results
-from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playthrough import TimedMode
 
 REACH = 9  # points
@@ -36,7 +37,7 @@ class EditMode(TimedMode):
     with_difference = False  # from the level as it was saved, in place of the heat maps
 
     def open(self) -> None:
-        self.editor = Editor(self.state.document, self.state.tell)
+        self.editor = Editor(self.live.document, self.host.tell)
         self.tool: Tool = SelectTool(self.editor)
         self.rows_top = 0
         self._pointer: Pair | None = None
@@ -48,8 +49,8 @@ class EditMode(TimedMode):
         """An edit starts an analysis, and must outlast it."""
 
     def enter(self, before: Mode) -> None:
-        self.state.playing, self.state.time = False, 0.0
-        self.state.overlays.add(Overlay.ROUTES)
+        self.controls.playing, self.controls.time = False, 0.0
+        self.controls.overlays.add(Overlay.ROUTES)
         self.choose_tool(SelectTool)
 
     def choose_tool(self, kind: type[Tool]) -> None:
@@ -73,7 +74,7 @@ class EditMode(TimedMode):
     @property
     def layout(self) -> Layout:
         """Of the draft itself, so that it shows at once, mistakes and all."""
-        draft, painter = self.editor.draft, self.state.painter
+        draft, painter = self.editor.draft, self.live.painter
         if not self._layout or self._layout[0] != draft:
             before = self._layout[1] if self._layout else None
             self._layout = draft, layout_of(draft.drawable, painter.terrain.regions, before)
@@ -81,7 +82,7 @@ class EditMode(TimedMode):
 
     @property
     def is_ready(self) -> bool:
-        return self.state.has_kernels
+        return self.live.has_kernels
 
     def advance(self, seconds: float) -> None:
         if self.is_ready:
@@ -93,22 +94,25 @@ class EditMode(TimedMode):
             self._dragged = None
             self.tool.drag(dragged)
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return bare
 
     def update(self, results: Results, seconds: float) -> None:
         """It does not wait for results."""
 
     def scene(self) -> Scene:
-        state = self.state
         if not self.is_ready:
             return Scene()
-        layout = state.results.occupancy if state.results and state.follower.is_current else self.layout
+        layout = self.live.results.occupancy if self.live.results and self.live.is_current else self.layout
         heat = (
-            self.heat.layers(state.latest.maps, state.time) if state.latest and not self.editor.draft.faults[0] else ()
+            self.heat.layers(self.live.latest.maps, self.controls.time)
+            if self.live.latest and not self.editor.draft.faults[0]
+            else ()
         )
-        scene = Scene(layout, state.time, heat=heat, overlays=frozenset(state.overlays), sketch=self._sketch())
-        if self.with_difference and (changed := state.baseline.slot.value) and changed.maps:
+        scene = Scene(
+            layout, self.controls.time, heat=heat, overlays=frozenset(self.controls.overlays), sketch=self._sketch()
+        )
+        if self.with_difference and (changed := self.baseline.slot.value) and changed.maps:
             scene = replace(scene, heat=(), answer=changed.maps[Heat.MOVEMENT])
         if moment := scene.moment:
             self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])
@@ -153,14 +157,14 @@ class EditMode(TimedMode):
         return Note(self._rings(item), mistake.cause, is_error)
 
     def _pointer_at(self, pixel: Pair, point: float) -> Pointer:
-        camera = self.state.view.camera
-        return Pointer(camera.floor_at(pixel), REACH * point / camera.scale, self.state.shift)
+        camera = self.controls.view.camera
+        return Pointer(camera.floor_at(pixel), REACH * point / camera.scale, self.controls.shift)
 
     def press(self, pixel: Pair, point: float) -> bool:
         if self.is_ready:
             self.tool.press(self._pointer_at(pixel, point))
             self.rows_top, self._is_pressed = 0, True
-            self.state.show_mode_page()
+            self.controls.page = Page.MODE
         return self.is_ready
 
     def drag(self, pixel: Pair, point: float) -> None:
@@ -172,7 +176,7 @@ class EditMode(TimedMode):
         self._is_pressed = False
 
     def point_at(self, pixel: Pair | None) -> None:
-        self._pointer = self.state.view.camera.floor_at(pixel) if pixel else None
+        self._pointer = self.controls.view.camera.floor_at(pixel) if pixel else None
 
     def describe(self, pixel: Pair, point: float) -> list[str]:
         place, reach, _ = self._pointer_at(pixel, point)
@@ -203,9 +207,9 @@ class EditMode(TimedMode):
         try:
             image, coarseness = read_picture(path)
         except InputError as error:
-            self.state.complain(error)
+            self.host.complain(error)
             return
-        folder, level = self.state.document.origin.parent, self.editor.draft.level
+        folder, level = self.live.document.origin.parent, self.editor.draft.level
         name = path.relative_to(folder) if path.is_relative_to(folder) else path
         scale = min(side / (pixels * coarseness) for side, pixels in zip(level.size, image.size, strict=True))
         self.editor.change([Put(("background", "image"), name.as_posix()), Put(("background", "scale"), scale)])
@@ -228,13 +232,6 @@ class EditMode(TimedMode):
             return 0.0
         lap = max(float(self.layout.patrols.schedules["lap"].max(initial=0)), LEAST_TIMELINE)
         return math.ceil(min(lap, LONGEST_TIMELINE) / TIMELINE_STEP) * TIMELINE_STEP
-
-    @property
-    def subject(self) -> Hashable:
-        return None
-
-    def track(self) -> Track | None:
-        return None
 
     def caption(self) -> str:
         return self.tool.hint

@@ -12,9 +12,9 @@ from stealthlab.sandbox.editor.fields import Field, fields_of, typed_into
 from stealthlab.sandbox.editor.items import name_of
 from stealthlab.sandbox.editor.patrols import Return
 from stealthlab.sandbox.editor.tools.patrol import choose_return, shown_return
-from stealthlab.sandbox.window.modes import EditMode
-from stealthlab.sandbox.window.panels.table import scrolled
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.window.modes.edit import EditMode
+from stealthlab.sandbox.window.ui.table import scrolled
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 
 TOOL_ROWS = (
     ("select", "rectangle", "polygon"),

@@ -1,34 +1,25 @@
-"""What the window asks of a mode."""
+"""What the window asks of a mode, and what a mode may ask of the window."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from enum import Enum, auto
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import pygame
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import Colour
+from stealthlab.sandbox.window.controls import Controls, Family
+from stealthlab.sandbox.window.jobs.baseline import Baseline
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
 from stealthlab.sandbox.window.jobs.job import Job
+from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
+from stealthlab.sandbox.window.jobs.verdict import Verdict
 
-if TYPE_CHECKING:
-    from stealthlab.sandbox.window.state import State
-
-
+ModeKind = TypeVar("ModeKind", bound="Mode")
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
-
-
-class Family(Enum):
-    """Modes of one family share their hotkeys."""
-
-    SEARCH = auto()
-    DIRECTOR = auto()
-    EDIT = auto()
-    PLAY = auto()
-    QUESTIONS = auto()
 
 
 class Track(NamedTuple):
@@ -41,6 +32,15 @@ class Track(NamedTuple):
     marks: Sequence[tuple[Callable[[int], pygame.Surface], Array]] = ()  # the mark at a size in pixels, and where
 
 
+class ModeHost(Protocol):
+    mode: "Mode"  # that is open
+
+    def tell(self, notice: str) -> None: ...
+    def complain(self, error: InputError) -> None: ...
+    def switch(self, kind: type[ModeKind]) -> ModeKind: ...
+    def search(self, **changes: Any) -> None: ...
+
+
 class Mode(ABC):
     page_titles: ClassVar[tuple[str, str, str]]
     unit: ClassVar[str]  # of position
@@ -50,8 +50,10 @@ class Mode(ABC):
     job: Job  # that it needs done
     heat: HeatSwitches
 
-    def __init__(self, state: "State") -> None:
-        self.state = state
+    def __init__(
+        self, host: ModeHost, controls: Controls, live: LiveAnalysis, baseline: Baseline, verdict: Verdict
+    ) -> None:
+        self.host, self.controls, self.live, self.baseline, self.verdict = host, controls, live, baseline, verdict
 
     @abstractmethod
     def enter(self, before: "Mode") -> None: ...
@@ -88,21 +90,15 @@ class Mode(ABC):
         """Another playthrough or search."""
 
     @property
-    @abstractmethod
     def subject(self) -> Hashable:
         """Changes whenever the track does."""
+        return None
 
-    @abstractmethod
-    def track(self) -> Track | None: ...
+    def track(self) -> Track | None:
+        return None
 
-    @abstractmethod
-    def caption(self) -> str: ...
-
-    @abstractmethod
-    def click(self, pixel: Pair, point: float) -> None: ...
-
-    @abstractmethod
-    def deselect(self) -> None: ...
+    def caption(self) -> str:
+        return ""
 
     @property
     def running(self) -> Job:
@@ -146,6 +142,12 @@ class Mode(ABC):
     def release(self) -> None:  # noqa: B027
         """After a press that it took."""
 
+    def click(self, pixel: Pair, point: float) -> None:
+        self.deselect()
+
+    def deselect(self) -> None:  # noqa: B027
+        """Let go of what a click has chosen."""
+
     def point_at(self, pixel: Pair | None) -> None:  # noqa: B027
         """Once a frame: where in the view the pointer is, if it is there."""
 
@@ -154,8 +156,8 @@ class Mode(ABC):
         return []
 
     def toggle_play(self) -> None:
-        self.state.playing = not self.state.playing
-        if self.state.playing and self.position >= self.length:
+        self.controls.playing = not self.controls.playing
+        if self.controls.playing and self.position >= self.length:
             self.seek(0)
 
     def change_speed(self, steps: int) -> None:

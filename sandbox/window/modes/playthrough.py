@@ -1,8 +1,10 @@
-"""The modes that play in time: one playthrough, or all of them at once."""
+"""The modes that play in time, one playthrough or all at once, and the base of every mode that shows searches."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,7 +21,6 @@ from stealthlab.sandbox.example import LOOK_AMONG, crowd_duration, example_of
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.listing import Deed
 from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
-from stealthlab.sandbox.window.modes.searches import SearchMode
 from stealthlab.sandbox.wording import counted, playthrough_line
 
 FIGHT_BAND = faded(COLOURS.fight, 0.28)
@@ -40,6 +41,39 @@ def risky_line(run: Playthrough, layout: Layout) -> str:
     return f"{playthrough_line(run)} Risk {risks_of(layout, run.alone())[0]:.1f} s."
 
 
+class SearchMode(Mode):
+    shares_heat: ClassVar[bool] = True  # or else it has maps of its own, and starts with none of the searches'
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget all that came from an earlier analysis."""
+
+    @abstractmethod
+    def update(self, results: Results, seconds: float) -> None:
+        """Once a frame, when there are results."""
+
+    @abstractmethod
+    def overlaid(self, bare: Scene) -> Scene:
+        """The level's scene, with what this mode adds."""
+
+    @property
+    def is_ready(self) -> bool:
+        return self.live.results is not None
+
+    def advance(self, seconds: float) -> None:
+        if self.live.results:
+            self.update(self.live.results, seconds)
+
+    def scene(self) -> Scene:
+        if not self.live.results:
+            return Scene()
+        bare = Scene(
+            self.live.results.occupancy, overlays=frozenset(self.controls.overlays), draft=self.controls.view.dragging
+        )
+        scene = self.overlaid(bare)
+        return replace(scene, heat=self.heat.layers(self.live.results.maps, scene.time))
+
+
 class TimedMode(SearchMode):
     page_titles, unit = ("Playthroughs", "Enemies", "Search"), "s"
     speeds, speed = SPEEDS, 1
@@ -53,48 +87,48 @@ class TimedMode(SearchMode):
 
     def run_on(self, seconds: float) -> None:
         """Round and round."""
-        self._held = self._held + seconds if self.state.time >= self.length else 0.0
-        self.seek(0 if self._held > HOLD else self.state.time + seconds * self.speed)
+        self._held = self._held + seconds if self.controls.time >= self.length else 0.0
+        self.seek(0 if self._held > HOLD else self.controls.time + seconds * self.speed)
 
     @property
     def position(self) -> float:
-        return self.state.time
+        return self.controls.time
 
     @property
     def length(self) -> float:
-        return crowd_duration(self.state.results.analysis) if self.state.results else 0.0
+        return crowd_duration(self.live.results.analysis) if self.live.results else 0.0
 
     def seek(self, position: float) -> None:
-        self.state.time = min(max(position, 0.0), self.length)
+        self.controls.time = min(max(position, 0.0), self.length)
 
     def step(self, steps: int) -> None:
-        tick = self.state.level.grid.tick
+        tick = self.live.level.grid.tick
         now = (
             math.floor((self.position + ROUNDING) / tick) if steps > 0 else math.ceil((self.position - ROUNDING) / tick)
         )
-        self.state.playing = False
+        self.controls.playing = False
         self.seek((now + steps) * tick)
 
     def choose(self, steps: int) -> None:
-        state, player = self.state, self.state.switch(PlaythroughMode)
-        if state.results and len(rows := (listing := state.results.listing).rows(state.query)):
-            place = listing.place_of(player.run, state.query)
+        player = self.host.switch(PlaythroughMode)
+        if self.live.results and len(rows := (listing := self.live.results.listing).rows(self.controls.query)):
+            place = listing.place_of(player.run, self.controls.query)
             player.play(listing.runs[rows[0 if place is None else (place + steps) % len(rows)]])
 
     def click(self, pixel: Pair, point: float) -> None:
         """List the playthroughs of the cell."""
-        state, (x, y) = self.state, self.state.view.camera.floor_at(pixel)
-        if not (state.results and 0 <= x < state.level.size[0] and 0 <= y < state.level.size[1]):
+        (x, y) = self.controls.view.camera.floor_at(pixel)
+        if not (self.live.results and 0 <= x < self.live.level.size[0] and 0 <= y < self.live.level.size[1]):
             self.deselect()
             return
-        cell = state.level.grid.cell
+        cell = self.live.level.grid.cell
         box = x // cell * cell, y // cell * cell, (x // cell + 1) * cell, (y // cell + 1) * cell
-        deeds = state.results.listing.deeds_in(box)
-        deed = state.query.deed if deeds[state.query.deed].any() else Deed.PASS
-        state.ask(cell=None if box == state.query.cell else box, deed=deed)
+        deeds = self.live.results.listing.deeds_in(box)
+        deed = self.controls.query.deed if deeds[self.controls.query.deed].any() else Deed.PASS
+        self.controls.list_by(cell=None if box == self.controls.query.cell else box, deed=deed)
 
     def deselect(self) -> None:
-        self.state.ask(cell=None)
+        self.controls.list_by(cell=None)
 
 
 class PlaythroughMode(TimedMode):
@@ -103,20 +137,16 @@ class PlaythroughMode(TimedMode):
         self.is_branch = False  # of a tree, replayed, rather than one of the list
 
     def play(self, run: Playthrough, is_branch: bool = False) -> None:
-        self.run, self.is_branch, self.state.time = run, is_branch, 0.0
-        self.state.reveal_selected = True
+        self.run, self.is_branch, self.controls.time = run, is_branch, 0.0
+        self.controls.reveal_selected = True
 
     def update(self, results: Results, seconds: float) -> None:
         found = results.analysis.batch.playthroughs
-        if (
-            self.run is None
-            and (len(found) >= LOOK_AMONG or not self.state.analyst.busy)
-            and (run := example_of(found))
-        ):
+        if self.run is None and (len(found) >= LOOK_AMONG or not self.live.job.busy) and (run := example_of(found)):
             self.play(run)
         super().update(results, seconds)
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, playthrough=self.run)
 
     @property
@@ -134,17 +164,17 @@ class PlaythroughMode(TimedMode):
     def track(self) -> Track | None:
         if not self.run:
             return None
-        return health_track(self.run, self.state.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
+        return health_track(self.run, self.live.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
 
     def caption(self) -> str:
         if not self.run:
-            if not self.state.results or self.state.analyst.busy:
+            if not self.live.results or self.live.job.busy:
                 return ""
-            hint = "↓ plays a dead end" if len(self.state.results.listing.runs) else "T shows how far a search got"
+            hint = "↓ plays a dead end" if len(self.live.results.listing.runs) else "T shows how far a search got"
             return f"No playthrough reached the goal. {hint}."
         if self.is_branch:
             return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."
-        return risky_line(self.run, self.state.results.occupancy) if self.state.results else ""
+        return risky_line(self.run, self.live.results.occupancy) if self.live.results else ""
 
 
 class CrowdMode(TimedMode):
@@ -153,11 +183,11 @@ class CrowdMode(TimedMode):
         self._made_for: Hashable = None
 
     def update(self, results: Results, seconds: float) -> None:
-        if self._made_for != (results, self.state.query):
-            self.crowd, self._made_for = results.listing.crowd(self.state.query), (results, self.state.query)
+        if self._made_for != (results, self.controls.query):
+            self.crowd, self._made_for = results.listing.crowd(self.controls.query), (results, self.controls.query)
         super().update(results, seconds)
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, crowd=self.crowd)
 
     @property
@@ -176,7 +206,7 @@ class CrowdMode(TimedMode):
 
     def caption(self) -> str:
         if not len(self.crowd):
-            return "No playthrough is listed." if self.state.results else ""
+            return "No playthrough is listed." if self.live.results else ""
         playing = int((self.crowd.last_points["time"] >= self.position).sum())
         return (
             f"{counted(len(self.crowd), 'playthrough')} at once, {playing:,} still playing. Those in a fight are red."

@@ -14,11 +14,11 @@ from stealthlab.sandbox.draw.overlays.tree import kind_marks, node_places
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.modes.mode import Mode, Track
-from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
-from stealthlab.sandbox.window.modes.searches import SearchMode
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
 from stealthlab.sandbox.wording.tree import node_lines, sample_line
 
 PICK_RADIUS = 9  # points
@@ -52,7 +52,7 @@ class TreeMode(SearchMode):
 
     def show(self, search: int) -> None:
         """Begin another search from its first sample."""
-        self.cursor = _Cursor(search % self.state.settings.searches, traces=self.cursor.traces)
+        self.cursor = _Cursor(search % self.live.settings.searches, traces=self.cursor.traces)
 
     @property
     def view(self) -> TreeView | None:
@@ -64,9 +64,9 @@ class TreeMode(SearchMode):
         if trace := cursor.traces.exact(cursor.search, make):
             cursor.view = cursor.view or TreeView(trace, 0)
             self.seek(cursor.position + seconds * self.speed)
-            self.state.playing &= not seconds or cursor.position < self.length
+            self.controls.playing &= not seconds or cursor.position < self.length
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return bare.with_tree(self.view) if self.view else bare
 
     @property
@@ -91,7 +91,7 @@ class TreeMode(SearchMode):
             cursor.view = cursor.view if view == cursor.view else view  # the old one has its stage worked out
 
     def step(self, steps: int) -> None:
-        self.state.playing = False
+        self.controls.playing = False
         self.seek(self.position + steps)
 
     def choose(self, steps: int) -> None:
@@ -108,23 +108,23 @@ class TreeMode(SearchMode):
         """To the next step that adds such a node, going round to the first."""
         steps = self.steps_with(kinds)
         if not len(steps):
-            self.state.tell(f"This search has no {name}.")
+            self.host.tell(f"This search has no {name}.")
             return
         self.step(steps[np.searchsorted(steps, self.position, "right") % len(steps)] - int(self.position))
 
     def jump_to_solution(self) -> None:
         self.step(int(self.length))
         if self.view and self.view.trace.solution is None:
-            self.state.tell("This search ran out of samples with no solution.")
+            self.host.tell("This search ran out of samples with no solution.")
 
     def replay(self) -> None:
         """Play the lit branch."""
         if self.view and self.view.lit is not None:
             run, is_branch = self.view.trace.playthrough(self.view.lit), self.view.lit != self.view.trace.solution
-            self.state.switch(PlaythroughMode).play(run, is_branch)
-            self.state.playing = True
+            self.host.switch(PlaythroughMode).play(run, is_branch)
+            self.controls.playing = True
         else:
-            self.state.tell("Click a node first, or jump to the solution.")
+            self.host.tell("Click a node first, or jump to the solution.")
 
     @property
     def subject(self) -> Hashable:
@@ -144,27 +144,27 @@ class TreeMode(SearchMode):
 
     def caption(self) -> str:
         if not self.view:
-            return "Growing the tree…" if self.state.results else ""
-        return sample_line(self.view, self.state.level.enemy_names)
+            return "Growing the tree…" if self.live.results else ""
+        return sample_line(self.view, self.live.level.enemy_names)
 
     def _node_at(self, pixel: Pair, point: float) -> int | None:
         if not self.view:
             return None
-        distances = np.hypot(*(self.state.view.camera.project(*node_places(self.view).T) - pixel).T)
+        distances = np.hypot(*(self.controls.view.camera.project(*node_places(self.view).T) - pixel).T)
         node = len(distances) - 1 - int(distances[::-1].argmin())  # of nodes in one place, the latest
         return node if distances[node] <= PICK_RADIUS * point else None
 
     def click(self, pixel: Pair, point: float) -> None:
         self.cursor.selected = self._node_at(pixel, point)
-        self.state.playing &= self.cursor.selected is None
-        self.state.show_mode_page()
+        self.controls.playing &= self.cursor.selected is None
+        self.controls.page = Page.MODE
 
     def deselect(self) -> None:
         self.cursor.selected = None
 
     def describe(self, pixel: Pair, point: float) -> list[str]:
         node = self._node_at(pixel, point)
-        return node_lines(self.view.trace, node, self.state.level) if self.view and node is not None else []
+        return node_lines(self.view.trace, node, self.live.level) if self.view and node is not None else []
 
 
 class SpaceTimeMode(TreeMode):

@@ -1,1 +1,1 @@
-"""The parts of the window around the view."""
+"""The parts of the window that surround every mode."""

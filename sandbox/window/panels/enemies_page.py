@@ -5,28 +5,31 @@ from functools import partial
 from pygame import FRect
 
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.panels.table import scrolled
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
+from stealthlab.sandbox.window.ui.table import scrolled
+from stealthlab.sandbox.window.ui.widgets import SMALL, take
 from stealthlab.sandbox.wording import percent
 
 HEADINGS = {"Killed in": 188, "Fights": 246, "Lost": 296}  # points from the left to each column's right
 NOTE = "The share of playthroughs that kill each enemy, the fights with it in all the trees, and the share lost."
 
 
-def draw_enemies_page(ui: Ui, column: FRect) -> None:
+def draw_enemies_page(ui: WindowUi, column: FRect) -> None:
     state = ui.state
-    if not state.level.enemies:
+    if not state.live.level.enemies:
         ui.paragraph("This level has no enemies, so no player is ever seen.", column)
         return
-    if not state.results:
+    if not state.live.results:
         return
-    take(column, ui.paragraph(NOTE, column, SMALL) - column.top)
-    row, records = take(column, 22, 2), state.results.summary["enemies"]
+    ui.say(column, NOTE, size=SMALL, gap=6)
+    row, records = take(column, 22, 2), state.live.results.summary["enemies"]
     ui.text("Enemy", row.midleft, SMALL, COLOURS.muted, bold=True)
     for heading, edge in HEADINGS.items():
         ui.text(heading, (row.left + edge, row.centery), SMALL, COLOURS.muted, "midright", bold=True)
     ui.fill(row.move_to(height=1, top=row.bottom), COLOURS.rule)
-    for index, rect in scrolled(ui, column, len(records), state.enemies_top, partial(setattr, state, "enemies_top")):
+    for index, rect in scrolled(
+        ui, column, len(records), state.controls.enemies_top, partial(setattr, state.controls, "enemies_top")
+    ):
         record = records[index]
         ui.text(record["name"], rect.midleft, 12.5, most=140)
         if record["alarm"]:

@@ -7,9 +7,9 @@ from pygame import FRect
 from stealthlab.planner.studies.measures import Figure
 from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.panels.questions.change_page import outcome_line
-from stealthlab.sandbox.window.questions import ChangeMode
-from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
+from stealthlab.sandbox.window.questions.change import ChangeMode, outcome_line
+from stealthlab.sandbox.window.ui.widgets import SMALL, cut, take
 from stealthlab.sandbox.wording import NOTHING, Finding, counted, level_findings, why_no_path
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
@@ -24,8 +24,12 @@ TILES = {
 }
 
 
-def draw_findings(ui: Ui, area: FRect) -> None:
-    results, changed, mistakes = ui.state.latest, ui.state.baseline.slot.value, ui.state.document.draft.faults[0]
+def draw_findings(ui: WindowUi, area: FRect) -> None:
+    results, changed, mistakes = (
+        ui.state.live.latest,
+        ui.state.baseline.slot.value,
+        ui.state.live.document.draft.faults[0],
+    )
     reason = "\n".join(f"{m.key}: {m.cause}" for m in mistakes) or (results and why_no_path(results.summary))
     if reason:
         ui.plate(area, COLOURS.card)
@@ -40,7 +44,7 @@ def draw_findings(ui: Ui, area: FRect) -> None:
         _draw_tile(ui, tile, finding, name, changed.difference.figures[name] if changed else None)
 
 
-def _draw_tile(ui: Ui, tile: FRect, finding: Finding, name: Figure, change: Change | None) -> None:
+def _draw_tile(ui: WindowUi, tile: FRect, finding: Finding, name: Figure, change: Change | None) -> None:
     label, value, detail = finding
     ui.plate(tile, COLOURS.card)
     ui.text(label, (tile.left + 7, tile.top + 11), 10.5, COLOURS.muted)
@@ -56,12 +60,14 @@ def _draw_tile(ui: Ui, tile: FRect, finding: Finding, name: Figure, change: Chan
     ui.zone(tile, label, tip if detail else ())
 
 
-def draw_change_row(ui: Ui, row: FRect) -> None:
+def draw_change_row(ui: WindowUi, row: FRect) -> None:
     """In the editor: whether the edits made a difference, and the switch for its map."""
     state, changed = ui.state, ui.state.baseline.slot.value
     row = row.move_to(width=ui.buttons(["difference"], row, from_right=True).left - row.left - 4)
     words = (
-        state.baseline.obstacle or "Comparing with the save…" if state.document.is_dirty else "No edits since the save."
+        state.baseline.obstacle or "Comparing with the save…"
+        if state.live.document.is_dirty
+        else "No edits since the save."
     )
     colour = COLOURS.accent if changed and not changed.difference.within_noise else COLOURS.muted
     ui.face(row)

@@ -10,9 +10,10 @@ from stealthlab.assets import bundled_levels
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.actions import actions_of
-from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import Dialog
-from stealthlab.sandbox.window.widgets import BODY, SMALL, Ui, cut, take
+from stealthlab.sandbox.window.ui.widgets import BODY, SMALL, cut, take
 
 TIP_WIDTH = 320  # points, at the most
 HELP_COLUMNS = (
@@ -31,7 +32,7 @@ FAMILY_HELP = {
 MOST_ERROR_LINES = 22
 
 
-def draw_tooltip(ui: Ui, lines: Sequence[str], pointer: Pair, window: FRect) -> None:
+def draw_tooltip(ui: WindowUi, lines: Sequence[str], pointer: Pair, window: FRect) -> None:
     heading, details = lines[0], [part for line in lines[1:] for part in ui.lines_of(line, TIP_WIDTH, 12)]
     width = max([min(ui.width_of(heading, 12.5, True), 2 * TIP_WIDTH), *(ui.width_of(line, 12) for line in details)])
     x, y = pointer[0] / ui.point, pointer[1] / ui.point
@@ -46,7 +47,7 @@ def draw_tooltip(ui: Ui, lines: Sequence[str], pointer: Pair, window: FRect) -> 
         ui.text(line, (card.left + 10, card.top + 33 + 17 * row), 12, COLOURS.muted)
 
 
-def draw_notice(ui: Ui, words: str, view: FRect) -> None:
+def draw_notice(ui: WindowUi, words: str, view: FRect) -> None:
     lines = ui.lines_of(words, view.width - 80)[:3]
     card = FRect(0, 0, max(map(ui.width_of, lines)) + 30, 14 + 1.4 * BODY * len(lines))
     card.midtop = view.centerx, view.top + 10
@@ -55,21 +56,21 @@ def draw_notice(ui: Ui, words: str, view: FRect) -> None:
         ui.text(line, (card.centerx, card.top + 7 + 1.4 * BODY * (row + 0.5)), anchor="center")
 
 
-def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
+def draw_dialog(ui: WindowUi, dialog: Dialog, window: FRect) -> None:
     ui.plate(window, COLOURS.veil, 0)
-    # A question may come up in the middle of clicking, and a stray click must not answer it.
-    ui.zone(window, "veil", click=None if ui.state.question else ui.state.dismiss, wheel=lambda clicks: None)
+    # A prompt may come up in the middle of clicking, and a stray click must not answer it.
+    ui.zone(window, "veil", click=None if ui.state.prompt else ui.state.dismiss, wheel=lambda clicks: None)
     if dialog == Dialog.HELP:
         _draw_help(ui, _card(ui, window, "Hotkeys", 1180, 720))
     elif dialog == Dialog.OPEN:
         _draw_opener(ui, _card(ui, window, "Open a level", 620, 360))
-    elif dialog == Dialog.QUESTION and (question := ui.state.question):
-        lines = list(ui.lines_of(question.text, 600))
-        body = _card(ui, window, question.title, 650, 140 + 1.4 * BODY * len(lines))
-        ui.paragraph(question.text, body, colour=COLOURS.text)
+    elif dialog == Dialog.PROMPT and (prompt := ui.state.prompt):
+        lines = list(ui.lines_of(prompt.text, 600))
+        body = _card(ui, window, prompt.title, 650, 140 + 1.4 * BODY * len(lines))
+        ui.paragraph(prompt.text, body, colour=COLOURS.text)
         row = body.move_to(height=32, bottom=body.bottom)
-        for (label, act), rect in zip(question.answers.items(), cut(row, len(question.answers), 8), strict=True):
-            _plain_button(ui, rect, label, partial(ui.state.answer, act), lit=label == next(iter(question.answers)))
+        for (label, act), rect in zip(prompt.answers.items(), cut(row, len(prompt.answers), 8), strict=True):
+            _plain_button(ui, rect, label, partial(ui.state.answer, act), lit=label == next(iter(prompt.answers)))
     elif dialog == Dialog.ERROR:
         lines = list(ui.lines_of(ui.state.error, 820))
         if len(lines) > MOST_ERROR_LINES:
@@ -78,7 +79,7 @@ def draw_dialog(ui: Ui, dialog: Dialog, window: FRect) -> None:
         ui.paragraph("\n".join(lines), body, colour=COLOURS.warning)
 
 
-def _card(ui: Ui, window: FRect, title: str, width: float, height: float) -> FRect:
+def _card(ui: WindowUi, window: FRect, title: str, width: float, height: float) -> FRect:
     """Returns the room under the title."""
     card = FRect(0, 0, width, height).move_to(center=window.center)
     ui.plate(card.inflate(2, 2), COLOURS.rule, 11)
@@ -91,13 +92,13 @@ def _card(ui: Ui, window: FRect, title: str, width: float, height: float) -> FRe
     return body
 
 
-def _plain_button(ui: Ui, rect: FRect, label: str, click: object, lit: bool = False) -> None:
+def _plain_button(ui: WindowUi, rect: FRect, label: str, click: object, lit: bool = False) -> None:
     ui.face(rect, lit)
     ui.text(label, rect.center, anchor="center", most=rect.width - 10)
     ui.zone(rect, label, click=click)
 
 
-def _draw_help(ui: Ui, body: FRect) -> None:
+def _draw_help(ui: WindowUi, body: FRect) -> None:
     ui.text(
         FAMILY_HELP.get(ui.state.mode.family, POINTER_HELP), body.bottomleft, colour=COLOURS.muted, anchor="bottomleft"
     )
@@ -121,7 +122,7 @@ def _draw_help(ui: Ui, body: FRect) -> None:
             take(column, 0, 8)
 
 
-def _draw_opener(ui: Ui, body: FRect) -> None:
+def _draw_opener(ui: WindowUi, body: FRect) -> None:
     names = list(bundled_levels())
     for first in range(0, len(names), 3):
         for name, rect in zip(names[first : first + 3], cut(take(body, 34), 3, 6), strict=False):

@@ -7,8 +7,9 @@ from pygame import FRect
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import State
-from stealthlab.sandbox.window.widgets import GAP, SMALL, Ui, cut, take
+from stealthlab.sandbox.window.ui.widgets import GAP, SMALL, cut, take
 from stealthlab.sandbox.wording import percent, search_findings
 
 FIELDS = ("searches", "samples", "seed")
@@ -17,37 +18,37 @@ NEW_SEED = 72  # points wide
 FINDINGS, CHART = 140, 120  # points high; the chart at the most
 
 
-def draw_search_page(ui: Ui, column: FRect) -> None:
+def draw_search_page(ui: WindowUi, column: FRect) -> None:
     state = ui.state
     headings, fields = take(column, 16, 2), take(column, 28, 8)
     ui.button("seed", seed := fields.move_to(width=NEW_SEED, right=fields.right), with_key=False)
     headings.width = fields.width = seed.left - GAP - fields.left
     for name, heading, field in zip(FIELDS, cut(headings, 3), cut(fields, 3), strict=True):
         ui.text(name.capitalize(), heading.midleft, SMALL, COLOURS.muted)
-        ui.number(f"{name}-field", field, getattr(state.settings, name), partial(_search_with, state, name))
+        ui.number(f"{name}-field", field, getattr(state.live.settings, name), partial(_search_with, state, name))
     for first in range(0, len(STYLES), STYLES_ABREAST):
         styles = {style: style.capitalize() for style in list(STYLES)[first : first + STYLES_ABREAST]}
         choose = partial(_search_with, state, "style")
-        ui.tabs("style", take(column, 24, 4), styles, state.settings.style, choose, DESCRIPTIONS)
-    take(column, ui.paragraph(DESCRIPTIONS[state.settings.style], column, SMALL) - column.top, 10)
-    if not state.results or column.height < FINDINGS:
+        ui.tabs("style", take(column, 24, 4), styles, state.live.settings.style, choose, DESCRIPTIONS)
+    ui.say(column, DESCRIPTIONS[state.live.settings.style], size=SMALL, gap=10)
+    if not state.live.results or column.height < FINDINGS:
         return
     ui.text("These describe the search, not the level", take(column, 18, 4).midleft, 12.5, bold=True)
-    for label, value, detail in search_findings(state.results.summary):
+    for label, value, detail in search_findings(state.live.results.summary):
         row = take(column, 18, 0)
         ui.text(label, row.midleft)
         ui.text(value, row.midright, anchor="midright", bold=True)
         ui.text(detail, take(column, 16).midleft, SMALL, COLOURS.muted, most=column.width)
-    if state.results.summary["searches"] and column.height > 80:
+    if state.live.results.summary["searches"] and column.height > 80:
         ui.text("Success against the sample budget", take(column, 18).midleft)
-        _draw_budgets(ui, take(column, min(column.height, CHART)), state.results.summary)
+        _draw_budgets(ui, take(column, min(column.height, CHART)), state.live.results.summary)
 
 
 def _search_with(state: State, name: str, value: object) -> None:
     state.search(**{name: value})
 
 
-def _draw_budgets(ui: Ui, area: FRect, summary: Summary) -> None:
+def _draw_budgets(ui: WindowUi, area: FRect, summary: Summary) -> None:
     steps = summary["success_by_budget"]
     for step, slot in zip(steps, cut(area, len(steps)), strict=True):
         share, samples, floor = step["successes"] / summary["searches"], step["samples"], slot.bottom - 16

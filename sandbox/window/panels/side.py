@@ -3,28 +3,31 @@
 from pygame import FRect
 
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.kept import KeptParts
-from stealthlab.sandbox.window.modes import AttemptMode, DirectorMode, EditMode, TreeMode
+from stealthlab.sandbox.window.controls import Page
+from stealthlab.sandbox.window.modes.attempt import AttemptMode
+from stealthlab.sandbox.window.modes.attempt_panel import draw_attempt_page
+from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.director_panel import draw_director_head, draw_director_page
+from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.edit_panel import draw_inspector, draw_tools
-from stealthlab.sandbox.window.panels.attempt_page import draw_attempt_page
+from stealthlab.sandbox.window.modes.playthrough_panel import draw_list_page
+from stealthlab.sandbox.window.modes.tree import TreeMode
+from stealthlab.sandbox.window.modes.tree_panel import draw_tree_page
 from stealthlab.sandbox.window.panels.enemies_page import draw_enemies_page
 from stealthlab.sandbox.window.panels.findings import TILE, draw_change_row, draw_findings
-from stealthlab.sandbox.window.panels.list_page import draw_list_page
-from stealthlab.sandbox.window.panels.progress import draw_progress
-from stealthlab.sandbox.window.panels.questions import draw_questions
 from stealthlab.sandbox.window.panels.search_page import draw_search_page
-from stealthlab.sandbox.window.panels.tree_page import draw_tree_page
 from stealthlab.sandbox.window.panels.verdict_card import draw_verdict
+from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
+from stealthlab.sandbox.window.questions import draw_questions
 from stealthlab.sandbox.window.questions.question import QuestionMode
-from stealthlab.sandbox.window.state import Page
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.window.ui.progress import draw_status
+from stealthlab.sandbox.window.ui.widgets import take
 from stealthlab.sandbox.wording import counted
 
 VERDICT = 50  # points high
 
 
-def draw_side_panel(ui: Ui, area: FRect, kept: KeptParts) -> None:
+def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
     state, column = ui.state, area.inflate(-24, -20)
     ui.fill(area, COLOURS.panel)
     ui.fill(area.move_to(width=1), COLOURS.rule)
@@ -40,7 +43,7 @@ def draw_side_panel(ui: Ui, area: FRect, kept: KeptParts) -> None:
         if isinstance(state.mode, EditMode):
             draw_change_row(ui, take(column, 24, 4))
         take(column, 0, 6)
-    if isinstance(state.mode, EditMode) and state.page == Page.MODE:
+    if isinstance(state.mode, EditMode) and state.controls.page == Page.MODE:
         editor, rest = state.mode.editor, FRect(area.left, column.top, area.width, area.bottom - column.top)
         choices = editor.material, editor.snap, editor.patrol_return
         shows = editor, editor.draft, editor.selection, choices, state.mode.rows_top
@@ -49,17 +52,19 @@ def draw_side_panel(ui: Ui, area: FRect, kept: KeptParts) -> None:
         _draw_controls(ui, column)
 
 
-def _draw_controls(ui: Ui, column: FRect) -> None:
+def _draw_controls(ui: WindowUi, column: FRect) -> None:
     state = ui.state
     if isinstance(state.mode, EditMode):
         draw_tools(ui, column, state.mode)
     pages = dict(zip(Page, state.mode.page_titles, strict=True))
-    ui.tabs("page", take(column, 28, 10), pages, state.page, lambda page: setattr(state, "page", page))
+    ui.tabs(
+        "page", take(column, 28, 10), pages, state.controls.page, lambda page: setattr(state.controls, "page", page)
+    )
     if isinstance(state.mode, DirectorMode):
         draw_director_page(ui, column, state.mode)
-    elif state.page == Page.SETTINGS:
+    elif state.controls.page == Page.SETTINGS:
         draw_search_page(ui, column)
-    elif state.page == Page.RESULTS:
+    elif state.controls.page == Page.RESULTS:
         draw_enemies_page(ui, column)
     elif isinstance(state.mode, EditMode):
         draw_inspector(ui, column, state.mode)
@@ -67,21 +72,15 @@ def _draw_controls(ui: Ui, column: FRect) -> None:
         draw_attempt_page(ui, column, state.mode)
     elif isinstance(state.mode, TreeMode):
         draw_tree_page(ui, column, state.mode)
-    elif state.results:
-        draw_list_page(ui, column, state.results.listing)
+    elif state.live.results:
+        draw_list_page(ui, column, state.mode, state.live.results.listing)
 
 
-def _draw_status(ui: Ui, row: FRect) -> None:
-    state, analyst = ui.state, ui.state.analyst
-    if (job := state.mode.running).busy:
-        draw_progress(ui, row, job)
-        return
-    room = ui.buttons(["search"], row.inflate(0, -6), from_right=True).left - row.left - 10
-    summary = state.results and state.follower.is_current and state.results.summary
-    title = counted(summary["successes"], "playthrough") if summary else "Nothing was searched"
-    ui.text(title, (row.left, row.top + 8), 14, bold=True, most=room)
-    if summary:
-        how = "cancelled" if summary["searches"] < state.settings.searches else summary["style"]
-        how = "by hand" if summary["by_hand"] else "saved" if analyst.is_saved else how
-        detail = f"{counted(summary['searches'], 'search', 'searches')}, {how}"
-        ui.text(f"{detail}, seed {summary['seed']}", (row.left, row.top + 26), SMALL, COLOURS.muted, most=room)
+def _draw_status(ui: WindowUi, row: FRect) -> None:
+    live, title, detail = ui.state.live, "Nothing was searched", ""
+    if summary := live.results and live.is_current and live.results.summary:
+        how = "cancelled" if summary["searches"] < live.settings.searches else summary["style"]
+        how = "by hand" if summary["by_hand"] else "saved" if live.job.is_saved else how
+        title = counted(summary["successes"], "playthrough")
+        detail = f"{counted(summary['searches'], 'search', 'searches')}, {how}, seed {summary['seed']}"
+    draw_status(ui, row, ui.state.mode.running, "search", title, detail)

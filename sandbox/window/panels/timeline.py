@@ -13,7 +13,8 @@ from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.modes.mode import Mode
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
+from stealthlab.sandbox.window.ui.widgets import SMALL, take
 
 INSET, MARKS_ROW, LABELS_ROW = 10, 16, 15  # points, inside the track
 LABEL_SPACING = 64  # points, at the least
@@ -24,7 +25,7 @@ class Timeline:
     def __init__(self) -> None:
         self._picture: tuple[Hashable, pygame.Surface] | None = None
 
-    def draw(self, ui: Ui, area: FRect) -> None:
+    def draw(self, ui: WindowUi, area: FRect) -> None:
         mode, column = ui.state.mode, area.inflate(-20, -16)
         ui.fill(area, COLOURS.panel)
         ui.fill(area.move_to(height=1), COLOURS.rule)
@@ -38,23 +39,23 @@ class Timeline:
             return
         rail = column.inflate(-2 * INSET, 0)
         x = rail.left + mode.position / mode.length * rail.width
-        if ui.state.heat.around_now and mode.unit == "s":
-            reach = ui.state.heat.alpha / mode.length * rail.width
+        if ui.state.mode.heat.around_now and mode.unit == "s":
+            reach = ui.state.mode.heat.alpha / mode.length * rail.width
             ui.plate(FRect(x - reach, rail.top, 2 * reach, rail.height).clip(rail), faded(COLOURS.accent, 0.16), 0)
         ui.fill(FRect(x - 1, rail.top, 2, rail.height - LABELS_ROW), COLOURS.white)
         ui.stamp(dot(round(10 * ui.point), COLOURS.white), (x, rail.bottom - LABELS_ROW))
 
         def scrub(pressed: Pair, pointer: Pair) -> None:
-            ui.state.view.scrubbing = True
+            ui.state.controls.view.scrubbing = True
             mode.seek((pointer[0] / ui.point - rail.left) / rail.width * mode.length)
 
         ui.zone(column, "timeline", drag=scrub, wheel=lambda clicks: mode.step(-1 if clicks > 0 else 1))
 
 
-def _draw_controls(ui: Ui, row: FRect) -> None:
+def _draw_controls(ui: WindowUi, row: FRect) -> None:
     state, mode = ui.state, ui.state.mode
     right = ui.buttons(["start", "back"], row).right
-    ui.button("play", FRect(right + 4, row.top, 40, row.height), "pause" if state.playing else "play")
+    ui.button("play", FRect(right + 4, row.top, 40, row.height), "pause" if state.controls.playing else "play")
     right = ui.buttons(["forward", "end"], row.move_to(left=right + 48)).right
     right = ui.buttons(["previous", "next"], row.move_to(left=right + 12)).right
     right = ui.buttons(["slower"], row.move_to(left=right + 12), square=22).right

@@ -5,14 +5,15 @@ from pygame import FRect
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
 from stealthlab.sandbox.window.jobs.heat import ALPHAS
-from stealthlab.sandbox.window.widgets import SMALL, Ui
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
+from stealthlab.sandbox.window.ui.widgets import SMALL
 
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups
 ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 58, 50, 40
 
 
-def draw_title_bar(ui: Ui, bar: FRect) -> None:
+def draw_title_bar(ui: WindowUi, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     row = bar.inflate(-20, 28 - bar.height)
     taken = ui.buttons(["screenshot", "help"], row, from_right=True)
@@ -22,16 +23,16 @@ def draw_title_bar(ui: Ui, bar: FRect) -> None:
     modes = ui.buttons(MODE_BUTTONS, row.move_to(left=min(bar.centerx - width / 2, taken.left - width - 3 * SPACE)))
     opener = ui.buttons(["open"], row)
     ui.button("save", save := opener.move_to(left=opener.right + 4, width=SAVE_WIDTH), with_key=False)
-    if ui.state.document.is_dirty:
+    if ui.state.live.document.is_dirty:
         ui.stamp(dot(round(7 * ui.point), COLOURS.warning), (save.right - 6, save.top + 6))
     left = save.right + SPACE
-    ui.text(ui.state.document.draft.level.name, (left, row.centery), 16, bold=True, most=modes.left - left - SPACE)
+    ui.text(ui.state.live.document.draft.level.name, (left, row.centery), 16, bold=True, most=modes.left - left - SPACE)
 
 
-def draw_overlay_bar(ui: Ui, bar: FRect) -> None:
+def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
-    row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.heat
+    row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.mode.heat
     if not ui.state.mode.directs:
         ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
         ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)

@@ -8,8 +8,9 @@ from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.planner.proof.answers import Reason, Stealth
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.questions import StealthMode
-from stealthlab.sandbox.window.widgets import SMALL, Ui
+from stealthlab.sandbox.window.panels.window_ui import WindowUi
+from stealthlab.sandbox.window.questions.stealth import StealthMode
+from stealthlab.sandbox.window.ui.widgets import SMALL
 from stealthlab.sandbox.wording import figure, some_of
 from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
@@ -17,7 +18,7 @@ from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
 INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
 
 
-def draw_verdict(ui: Ui, card: FRect) -> None:
+def draw_verdict(ui: WindowUi, card: FRect) -> None:
     verdict, inner = ui.state.verdict, card.inflate(-20, 0)
     ui.face(card)
     first, second, room = (inner.left, card.top + 16), (inner.left, card.top + 35), inner.width
@@ -27,7 +28,7 @@ def draw_verdict(ui: Ui, card: FRect) -> None:
         if slack := slack_figure(summary).replace("at least ", "≥ ") or "…" * (not verdict.proven):
             value = ui.text(slack, (inner.right, first[1]), 15, anchor="midright", bold=True)
             ui.text("slack", (value.left - 5, first[1] + 1), SMALL, COLOURS.muted, "midright")
-        if is_directors_level(ui.state.level):
+        if is_directors_level(ui.state.live.level):
             ui.text(NOT_PLAYED, second, SMALL, COLOURS.warning, most=room)
         elif saved and _in_brief(saved) != _in_brief(summary):
             ui.text(f"When saved: {_in_brief(saved)}", second, SMALL, COLOURS.accent, most=room)

@@ -4,13 +4,39 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from stealthlab.planner.studies.measures import MAPS
+from pygame import FRect
+
+from stealthlab.engine.level.director_parts import differing_director_keys
+from stealthlab.planner.studies.measures import KILL_MIX, MAPS, Figure
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.baseline import Changed
+from stealthlab.sandbox.window.questions.page import INSET, draw_headings, draw_request, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
-from stealthlab.sandbox.wording.studies.figures import map_line
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.proof import slacks_differ
+from stealthlab.sandbox.wording.studies.figures import (
+    FIGURE_WORDS,
+    change_cell,
+    change_phrases,
+    grid_line,
+    map_line,
+    slack_cell,
+    stealth_cell,
+    value_of,
+    with_interval,
+)
+
+HEADINGS = {"Saved": 158, "Now": 226, "Change": 304}
+FIGURES = [name for name in Figure if name not in (*KILL_MIX, Figure.DEAD_STATES)]
+NO_EDITS = (
+    "Nothing has changed since the level was saved. Press E and edit it, then come back for a table of before and "
+    "after, and a map of the difference."
+)
 
 
 class ChangeMode(StudyMode[Changed]):
@@ -19,21 +45,21 @@ class ChangeMode(StudyMode[Changed]):
 
     @property
     def inputs(self) -> object:
-        return self.state.baseline.pair
+        return self.baseline.pair
 
     @property
     def refusal(self) -> str:
-        if not self.state.document.is_dirty:
+        if not self.live.document.is_dirty:
             return super().refusal
-        return self.state.baseline.refusal and f"{self.state.baseline.refusal} Press A to play it."
+        return self.baseline.refusal and f"{self.baseline.refusal} Press A to play it."
 
     def work(self, results: Results) -> Callable[[RunOptions], Changed] | None:
-        return partial(Changed, pair, with_proof=True) if (pair := self.state.baseline.pair) else None
+        return partial(Changed, pair, with_proof=True) if (pair := self.baseline.pair) else None
 
     def choose(self, steps: int) -> None:
         self.kind = MAPS[(MAPS.index(self.kind) + steps) % len(MAPS)]
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, answer=self.found.maps.get(self.kind) if self.found else None)
 
     def caption(self) -> str:
@@ -42,3 +68,53 @@ class ChangeMode(StudyMode[Changed]):
         if answer := self.found.maps.get(self.kind):
             return f"On this map: {map_line(answer.change).lower()}."
         return "There is no map: the level's size has changed, or one side has no playthrough."
+
+    def draw_page(self, ui: Ui, column: FRect) -> None:
+        found = self.found
+        if not self.live.document.is_dirty or self.baseline.obstacle:
+            ui.say(column, self.baseline.obstacle if self.live.document.is_dirty else NO_EDITS)
+            return
+        if not found:
+            draw_request(ui, column, self)
+            return
+        sides = found.comparison.sides
+        ui.say(column, outcome_line(found, 3), COLOURS.text)
+        draw_headings(ui, column, "", HEADINGS)
+        proofs = [side.proof or {} for side in sides]
+        verdicts, times = [*map(stealth_cell, proofs)], [figure(proof["fastest"], "s") for proof in proofs]
+        for label, cells, moved in (
+            ("Stealth", verdicts, verdicts[0] != verdicts[1]),
+            ("Slack", [slack_cell(proof).replace("at least ", "≥ ") for proof in proofs], slacks_differ(*proofs)),
+            ("Fastest found", times, times[0] != times[1]),
+        ):
+            outcome = "not known" if moved is None else "changed" if moved else "same"
+            _draw_row(ui, take(column, 22, 0), label, [*cells, outcome], bool(moved))
+        for name in FIGURES:
+            change, label, row = found.difference.figures[name], FIGURE_WORDS[name].label, take(column, 22, 0)
+            cells = [value_of(name, change.before), value_of(name, change.after), change_cell(name, change)]
+            _draw_row(ui, row, label, cells, change.beyond_noise)
+            if ui.hovers(row):  # intervals are too dear for every frame
+                saved, now = (with_interval(name, side.searched.measures.estimates()[name]) for side in sides)
+                ui.zone(row, label, [f"{label}, with 95% intervals", f"Saved: {saved}", f"Now: {now}"])
+        take(column, 0, 10)
+        titles = {kind: f"Map of {HEAT_WORDS[kind].title.lower()}" for kind in MAPS}
+        ui.tabs("next", take(column, 26), titles, self.kind, partial(setattr, self, "kind"), titles)
+        grid = grid_line(found.comparison.grid.model_dump())
+        footnote(ui, column, f"Means. Both sides have the same seeds and one grid: {grid}.")
+
+
+def outcome_line(changed: Changed, most: int = 1) -> str:
+    """Names the `most` that moved most."""
+    unplayed = differing_director_keys(*(side.level for side in changed.comparison.sides))
+    lead = "Director edits not played. " * bool(unplayed)
+    if changed.difference.identical:
+        return f"{lead}Every search plays out the same."
+    phrases = change_phrases(changed.difference)[:most]
+    return lead + (f"Changed: {'; '.join(phrases)}." if phrases else "No difference beyond noise.")
+
+
+def _draw_row(ui: Ui, row: FRect, label: str, cells: list[str], moved: bool) -> None:
+    ui.text(label, (row.left + INSET, row.centery), SMALL, COLOURS.muted)
+    colours = COLOURS.text, COLOURS.text, COLOURS.accent if moved else COLOURS.faint
+    for words, edge, colour in zip(cells, HEADINGS.values(), colours, strict=True):
+        ui.text(words, (row.left + edge, row.centery), SMALL, colour, "midright", colour == COLOURS.accent)

@@ -1,27 +1,73 @@
 """Which guards and packs matter?"""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
+from pygame import FRect
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.guards import Removal, rank_guards
+from stealthlab.planner.studies.guards import Effect, Ranking, Removal, rank_guards
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.overlays.ranking import RankingAnswer
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
+from stealthlab.sandbox.draw.overlays.labels import draw_badge, draw_tag
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.baseline import maps_of
+from stealthlab.sandbox.window.questions.page import choices, draw_headings, draw_request, draw_row_badge, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui
+from stealthlab.sandbox.wording import counted, some_of
 from stealthlab.sandbox.wording.studies.guards import removal_line
 
 MOST_PHRASES = 6
+COLOUR_OF = {Effect.VERDICT: COLOURS.goal, Effect.CHANGE: COLOURS.text}
+MOST_NAMED = 16  # past this, only the chosen one has its name beside it
+GUARD_ROW = 40  # points high
+IDLE = {Effect.NOTHING: "Changes nothing", Effect.NOISE: "Nothing beyond noise"}
+
+
+def badge_of(removal: Removal, index: int) -> tuple[str, Colour]:
+    """One that changes nothing has no rank."""
+    return (str(index + 1), COLOUR_OF[removal.effect]) if removal.effect in COLOUR_OF else ("–", COLOURS.faint)
+
+
+@dataclass(frozen=True)
+class RankingAnswer:
+    ranking: Ranking
+    places: Array = field(compare=False)  # (removals, 2) where each is now
+    chosen: int | None = None
+    change: DifferenceAnswer | None = None  # that removing the chosen one makes
+
+    def draw_floor(self, canvas: Canvas) -> None:
+        if self.change:
+            self.change.draw_floor(canvas)
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        removals, radius, taken = self.ranking.removals, canvas.radius(BODY, 4), []  # type: ignore[var-annotated]
+        for index, (removal, at) in enumerate(zip(removals, self.places, strict=True)):
+            label, colour = badge_of(removal, index)
+            if index == self.chosen:
+                canvas.halo(at, radius + 5 * canvas.point, COLOURS.white, 2.4)
+            if index == self.chosen or len(removals) <= MOST_NAMED:
+                is_ranked = removal.effect in COLOUR_OF
+                words = f"{label}  {removal.name}" if is_ranked else removal.name
+                draw_tag(canvas, at, radius + 3 * canvas.point, words, colour, taken)
+            elif removal.effect in COLOUR_OF:
+                draw_badge(canvas, at, label, colour)
+
+    def legends(self) -> list[Legend]:
+        return self.change.legends() if self.change else []
 
 
 class Ranked:
@@ -35,8 +81,8 @@ class GuardsMode(StudyMode[Ranked]):
     title, asks = "Guards", "Which guards and packs matter?"
 
     def work(self, results: Results) -> Callable[[RunOptions], Ranked] | None:
-        level = self.state.level
-        return partial(Ranked, level, self.state.settings) if level.enemies or level.health_packs else None
+        level = self.live.level
+        return partial(Ranked, level, self.live.settings) if level.enemies or level.health_packs else None
 
     @property
     def removals(self) -> list[Removal]:
@@ -48,11 +94,9 @@ class GuardsMode(StudyMode[Ranked]):
 
     def _places(self) -> Array:
         """Where each of them is now."""
-        if not self.state.results:
+        if not self.live.results:
             return np.empty((0, 2))
-        poses = poses_at(
-            self.state.results.occupancy.patrols, np.full((len(self.state.level.enemies), 1), self.position)
-        )
+        poses = poses_at(self.live.results.occupancy.patrols, np.full((len(self.live.level.enemies), 1), self.position))
         enemies = np.column_stack([poses["x"][:, 0], poses["y"][:, 0]])
         return np.array([enemies[one.index] if one.kind == "enemy" else one.at for one in self.removals])
 
@@ -65,9 +109,9 @@ class GuardsMode(StudyMode[Ranked]):
     def tip(self, index: int) -> list[str]:
         return [f"What changes without {self.removals[index].name}", *self.found.lines[index]] if self.found else []
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         if not (found := self.found):
-            return super().dressed(bare)
+            return super().overlaid(bare)
         change = None if self.chosen is None else found.maps[self.chosen]
         return replace(
             bare, time=self.position, answer=RankingAnswer(found.ranking, self._places(), self.chosen, change)
@@ -77,3 +121,26 @@ class GuardsMode(StudyMode[Ranked]):
         if self.found and self.chosen is not None:
             return f"The map shows how movement changes without {self.removals[self.chosen].name}."
         return "Grey ones change nothing beyond noise. Click one to map what it changes." if self.found else ""
+
+    def draw_page(self, ui: Ui, column: FRect) -> None:
+        level, removals = self.live.level, self.removals
+        if not (count := len(level.enemies) + len(level.health_packs)):
+            ui.say(column, "This level has no enemies and no packs.")
+            return
+        if not (found := self.found):
+            searches = counted(self.live.settings.searches, "search", "searches")
+            ui.say(column, f"Removes each of the {count:,} in turn, and runs the same {searches} without it.")
+            draw_request(ui, column, self)
+            return
+        names = {effect: [removal.name for removal in removals if removal.effect == effect] for effect in IDLE}
+        idle = "\n".join(f"{lead}: {some_of(names[effect])}." for effect, lead in IDLE.items() if names[effect])
+        footnote(ui, column, idle or "Every one of them changes something.", COLOURS.text)
+        draw_headings(ui, column, "What changes without it, the most first", {})
+        for index, row in choices(ui, column, self, GUARD_ROW, self.tip):
+            removal = removals[index]
+            left = draw_row_badge(ui, row.left, row.centery, *badge_of(removal, index))
+            ui.text(removal.name, (left, row.top + 12), PROSE, most=row.right - left)
+            colour = COLOURS.goal if removal.effect == Effect.VERDICT else COLOURS.muted
+            phrases = found.lines[index]
+            words = "; ".join(phrases[: 1 + (ui.width_of("; ".join(phrases[:2]), SMALL) <= row.right - left)])
+            ui.text(words, (left, row.top + 28), SMALL, colour, most=row.right - left)

@@ -1,22 +1,24 @@
 """What the modes that answer a question have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar, Generic
 
-import numpy as np
+from pygame import FRect
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.job import Job
 from stealthlab.sandbox.window.jobs.study import StudySlot, Value
-from stealthlab.sandbox.window.modes.mode import Family, Mode, Track
+from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playthrough import TimedMode
+from stealthlab.sandbox.window.ui.widgets import Ui
 
 PICK_RADIUS = 14  # points
 DIRECTORS_LEVEL = (
@@ -30,13 +32,16 @@ class QuestionMode(TimedMode):
     title: ClassVar[str]  # on its tab
     asks: ClassVar[str]
 
+    @abstractmethod
+    def draw_page(self, ui: Ui, column: FRect) -> None: ...
+
     def reset(self) -> None:
         self.chosen: int | None = None  # of the things that its page lists
         self.rows_top = 0
 
     def enter(self, before: Mode) -> None:
         super().enter(before)
-        self.state.asked, self.state.time, self.state.view.following = type(self), 0.0, False
+        self.controls.time, self.controls.view.following = 0.0, False
 
     @property
     def refusal(self) -> str:
@@ -49,7 +54,7 @@ class QuestionMode(TimedMode):
         return 0
 
     def pick(self, index: int | None) -> None:
-        self.chosen, self.state.reveal_selected = index, True
+        self.chosen, self.controls.reveal_selected = index, True
 
     def choose(self, steps: int) -> None:
         if self.choices:
@@ -63,24 +68,13 @@ class QuestionMode(TimedMode):
 
     def nearest(self, places: Array, pixel: Pair, point: float) -> int | None:
         """Which of some places (n, 2) the pointer is on."""
-        distances = np.hypot(*(self.state.view.camera.project(*places.reshape(-1, 2).T) - pixel).T)
-        return int(distances.argmin()) if len(distances) and distances.min() <= PICK_RADIUS * point else None
+        return self.controls.view.nearest(places, pixel, PICK_RADIUS * point)
 
     def work_out(self) -> None:
-        self.state.tell("This answer is worked out by itself.")
+        self.host.tell("This answer is worked out by itself.")
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position)
-
-    @property
-    def subject(self) -> Hashable:
-        return None
-
-    def track(self) -> Track | None:
-        return None
-
-    def caption(self) -> str:
-        return ""
 
 
 class StudyMode(QuestionMode, Generic[Value]):
@@ -89,7 +83,7 @@ class StudyMode(QuestionMode, Generic[Value]):
     on_request: ClassVar[bool] = True  # as it takes many times as long as the searches
 
     def open(self) -> None:
-        self.slot = StudySlot[Value](self.state)
+        self.slot = StudySlot[Value](self.live)
 
     @abstractmethod
     def work(self, results: Results) -> Callable[[RunOptions], Value] | None:
@@ -98,11 +92,11 @@ class StudyMode(QuestionMode, Generic[Value]):
     @property
     def inputs(self) -> object:
         """All that the answer depends on."""
-        return self.state.level, self.state.settings
+        return self.live.level, self.live.settings
 
     @property
     def refusal(self) -> str:
-        return DIRECTORS_LEVEL * is_directors_level(self.state.level)
+        return DIRECTORS_LEVEL * is_directors_level(self.live.level)
 
     @property
     def found(self) -> Value | None:
@@ -118,10 +112,10 @@ class StudyMode(QuestionMode, Generic[Value]):
 
     def work_out(self) -> None:
         if self.refusal:
-            self.state.tell("This question does not play the Director.")
-        elif not self.state.results:
-            self.state.tell("The level's grid is not built yet.")
-        elif not self.slot.busy and (work := self.work(self.state.results)):
+            self.host.tell("This question does not play the Director.")
+        elif not self.live.results:
+            self.host.tell("The level's grid is not built yet.")
+        elif not self.slot.busy and (work := self.work(self.live.results)):
             self.slot.hold(self.inputs)
             self.slot.start(work)
 

@@ -5,21 +5,35 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from pygame import FRect
 
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.routes.routes import routes_of, summarize_routes
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
+from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer, route_colour
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Track
 from stealthlab.sandbox.window.modes.playthrough import health_track, risky_line
+from stealthlab.sandbox.window.questions.page import (
+    choices,
+    draw_cells,
+    draw_headings,
+    draw_request,
+    draw_row_badge,
+    footnote,
+)
 from stealthlab.sandbox.window.questions.question import StudyMode
-from stealthlab.sandbox.wording.routes import routes_line
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
+from stealthlab.sandbox.wording import NOTHING
+from stealthlab.sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, routes_line, variety_line
 
 STATIONS = np.linspace(0, 1, 600)  # shares of the way along a route, at which it can be clicked
+HEADINGS = {"Share": 122, "Time": 180, "Risk": 234, "Unseen": 292}
+ROUTE_ROW = 27  # points high
 
 
 class Routed:
@@ -34,10 +48,10 @@ class RoutesMode(StudyMode[Routed]):
 
     @property
     def inputs(self) -> object:
-        return self.state.results
+        return self.live.results
 
     def work(self, results: Results) -> Callable[[RunOptions], Routed] | None:
-        return None if self.state.analyst.busy else partial(Routed, results.analysis)
+        return None if self.live.job.busy else partial(Routed, results.analysis)
 
     def work_out(self) -> None:
         self.chosen = None
@@ -54,14 +68,14 @@ class RoutesMode(StudyMode[Routed]):
     def pick(self, index: int | None) -> None:
         super().pick(index)
         if index is not None:
-            self.state.time, self.state.playing = 0.0, True
+            self.controls.time, self.controls.playing = 0.0, True
 
     def click(self, pixel: Pair, point: float) -> None:
         routes = self.found.routes if self.found else ()
         station = self.nearest(np.array([route.typical.along(STATIONS) for route in routes]), pixel, point)
         self.pick(None if station is None else station // len(STATIONS))
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         answer = self.found.answers[self.chosen] if self.found else None
         return replace(bare, time=self.position, playthrough=self.run, answer=answer)
 
@@ -78,9 +92,29 @@ class RoutesMode(StudyMode[Routed]):
         return self.found, self.chosen
 
     def track(self) -> Track | None:
-        return health_track(run, self.state.level, True) if (run := self.run) else None
+        return health_track(run, self.live.level, True) if (run := self.run) else None
 
     def caption(self) -> str:
-        if (run := self.run) and self.state.results:
-            return risky_line(run, self.state.results.occupancy)
+        if (run := self.run) and self.live.results:
+            return risky_line(run, self.live.results.occupancy)
         return routes_line(self.found.summary) if self.found and self.choices else ""
+
+    def draw_page(self, ui: Ui, column: FRect) -> None:
+        if not (found := self.found):
+            draw_request(ui, column, self)
+            return
+        if not (routes := found.summary["routes"]):
+            ui.say(column, "No playthrough reached the goal, so there are no routes.")
+            return
+        ui.say(column, "Click one to replay its typical playthrough.")
+        ui.zone(draw_headings(ui, column, "Route", HEADINGS), "headings", ["Routes, by share", RISK_NOTE])
+        cells = [route_row(route) for route in routes]
+        tips = [[f"Route {row[0]}", f"Usually fights {'nobody' if row[5] == NOTHING else row[5]}"] for row in cells]
+        for index, row in choices(ui, take(column, ROUTE_ROW * len(routes) + 1, 8), self, ROUTE_ROW, tips.__getitem__):
+            left = draw_row_badge(ui, row.left, row.centery, routes[index]["name"], route_colour(index))
+            if routes[index]["free_bypass"]:
+                ui.text("bypass", (left, row.centery), SMALL, COLOURS.warning, bold=True)
+            draw_cells(ui, row.left, row.centery, cells[index][1:5], HEADINGS)
+        footnote(ui, column, variety_line(found.summary))
+        for line in bypass_lines(found.summary):
+            ui.say(column, line, COLOURS.warning, SMALL)

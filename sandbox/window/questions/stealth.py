@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
+from pygame import FRect
 
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.proof.answers import Proof, Reason, TightPlace
@@ -16,10 +17,22 @@ from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Mode, Track
+from stealthlab.sandbox.window.questions.page import choices, draw_headings, draw_row_badge
 from stealthlab.sandbox.window.questions.question import QuestionMode
+from stealthlab.sandbox.window.questions.stealth import Showing
+from stealthlab.sandbox.window.ui.table import ROW
+from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
+from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 
 WINDOW_BAND = faded(COLOURS.warning, 0.22)
 CURVE_POINTS = 400
+SHOWING_TIPS = {
+    Showing.SPREAD: "Where an unseen player can be, as time runs",
+    Showing.FASTEST: "Replay the fastest unseen way that was found",
+    Showing.SAFEST: "Replay the unseen way with the most slack",
+}
+HEADINGS = {"Safe for": 292}
+TIGHT_ROW = ROW + 17
 
 
 class Showing(StrEnum):
@@ -37,11 +50,11 @@ class StealthMode(QuestionMode):
 
     def enter(self, before: Mode) -> None:
         super().enter(before)
-        self.chosen, self.state.playing = None, True
+        self.chosen, self.controls.playing = None, True
 
     @property
     def proof(self) -> Proof | None:
-        return proven.proof if (proven := self.state.verdict.proven) else None
+        return proven.proof if (proven := self.verdict.proven) else None
 
     @property
     def places(self) -> tuple[TightPlace, ...]:
@@ -55,9 +68,9 @@ class StealthMode(QuestionMode):
 
     def show(self, showing: Showing) -> None:
         if self.proof and self.proof.witness:
-            self.showing, self.chosen, self.state.time, self.state.playing = showing, None, 0.0, True
+            self.showing, self.chosen, self.controls.time, self.controls.playing = showing, None, 0.0, True
         else:
-            self.state.tell("There is no unseen way to replay.")
+            self.host.tell("There is no unseen way to replay.")
 
     @property
     def choices(self) -> int:
@@ -68,7 +81,7 @@ class StealthMode(QuestionMode):
         super().pick(index)
         if index is None:
             return
-        self.showing, self.state.playing, self.state.view.following = Showing.SAFEST, False, True
+        self.showing, self.controls.playing, self.controls.view.following = Showing.SAFEST, False, True
         self.seek(self.places[index].passed)
 
     def click(self, pixel: Pair, point: float) -> None:
@@ -82,7 +95,7 @@ class StealthMode(QuestionMode):
     def update(self, results: Results, seconds: float) -> None:
         if self.proof and self.proof.reason:  # where the front stops is the answer, so it stays in view
             self.seek(self.position + seconds * self.speed)
-            self.state.playing &= not seconds or self.position < self.length
+            self.controls.playing &= not seconds or self.position < self.length
         else:
             super().update(results, seconds)
 
@@ -98,7 +111,7 @@ class StealthMode(QuestionMode):
             return 0.0
         return max(proof.front.duration, proof.witness.duration if proof.witness else 0.0)
 
-    def dressed(self, bare: Scene) -> Scene:
+    def overlaid(self, bare: Scene) -> Scene:
         if not (proof := self.proof):
             return bare
         is_safest = self.showing == Showing.SAFEST
@@ -110,7 +123,7 @@ class StealthMode(QuestionMode):
         return self.proof, self.showing, self.chosen
 
     def track(self) -> Track | None:
-        if not (proven := self.state.verdict.proven):
+        if not (proven := self.verdict.proven):
             return None
         proof, times, run = proven.proof, np.linspace(0, self.length, CURVE_POINTS), self.run
         way = run or proof.witness
@@ -130,7 +143,7 @@ class StealthMode(QuestionMode):
             return ""
         if self.chosen is not None:
             place = self.places[self.chosen]
-            enemy = self.state.level.enemy_names[place.enemy]
+            enemy = self.live.level.enemy_names[place.enemy]
             return f"Safe from {place.opens:.1f} s until {enemy} closes it, at {place.closes:.1f} s."
         if run := self.run:
             return f"The {self.showing.lower()} unseen way reaches the goal at {run.duration:.1f} s."
@@ -141,3 +154,39 @@ class StealthMode(QuestionMode):
                 ", at the horizon." if proof.reason == Reason.HORIZON else ", and never gets further."
             )
         return "Blue is everywhere that a player can be by now, unseen."
+
+    def draw_page(self, ui: Ui, column: FRect) -> None:
+        if not (proven := self.verdict.proven):
+            ui.say(column, "Working it out…" if self.verdict.is_coming else "F5 starts the proof, with the searches.")
+            ui.say(column, self.verdict.slot.fault, COLOURS.warning)
+            return
+        summary = proven.summary
+        ui.say(column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)
+        if not proven.proof.witness:
+            if summary["reason"]:
+                ui.say(
+                    column, "The spread errs in the player's favour. Where it stops, in red, is as far as anyone gets."
+                )
+            if summary["doubt"] and summary["doubt"]["at"]:
+                ui.say(column, "The spread errs in the player's favour. The question mark shows where the doubt is.")
+            if summary["reason"] == Reason.WATCHED:
+                several = len(summary["blockers"]) > 1
+                ui.say(
+                    column,
+                    "The blockers are ringed in red, and none is spare."
+                    if several
+                    else "The blocker is ringed in red.",
+                )
+            return
+        labels = {showing: showing.value for showing in Showing}
+        ui.tabs("showing", take(column, 26, 10), labels, self.showing, self.show, SHOWING_TIPS)
+        if not (rows := tight_rows(summary)):
+            return
+        draw_headings(ui, column, "Tightest places", HEADINGS)
+        tips = [[f"At {where} m", "Click to go to that place and time"] for _, where, *_ in rows]
+        for index, row in choices(ui, column, self, TIGHT_ROW, tips.__getitem__):
+            number, _, window, during, enemy = rows[index]
+            left = draw_row_badge(ui, row.left, row.centery, number, COLOURS.warning)
+            safe = ui.text(window, (row.left + HEADINGS["Safe for"], row.centery), 14, anchor="midright", bold=True)
+            ui.text(f"Closed by {enemy}", (left, row.top + 12), PROSE, most=safe.left - left - 8)
+            ui.text(f"Open from {during}", (left, row.top + 28), SMALL, COLOURS.muted)

@@ -1,24 +1,41 @@
-"""What happens as one figure of the level varies?"""
+"""What happens as one key of the level varies?"""
 
 import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import pygame
+from pygame import FRect
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.studies.sweep.axes import parse_set
 from stealthlab.planner.studies.sweep.run import Sweep, plan_sweep, sweep
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.canvas import new_surface
+from stealthlab.sandbox.draw.line_chart import draw_chart
+from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.export.studies.sweep import across_of, charts_of
 from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.questions.page import INSET, choices, draw_cells, draw_headings, draw_request, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.table import scrolled
+from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
+from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.studies.rows import sweep_rows
 
 PLAYER_KEYS = ("speed", "health", "attack")
 ALARM_KEYS = ("range", "fov", "speed", "turn_speed")
 ENEMY_KEYS = (*ALARM_KEYS, "health", "attack")
 FACTORS = (0.5, 0.75, 1.25, 1.5)  # of the present value
 MOST = {"fov": 360}
+LABEL = 52  # points wide
+HEADINGS = {"Stealth": 132, "Unseen": 192, "Lost": 236, "Time": 292}
+COLUMNS = ("Stealth", "Never seen", "Health lost", "Time")  # of the full table, under those
+CHARTS_ABREAST, CHART_GAP = 3, 8  # then points
+PATH_TIP = ["The key to vary", "Such as player.speed, enemies.boss.health, or enemies.*.range for every enemy"]
+VALUES_TIP = ["The values to try", "With commas between them"]
 
 
 class SweepMode(StudyMode[Sweep]):
@@ -26,19 +43,19 @@ class SweepMode(StudyMode[Sweep]):
 
     def open(self) -> None:
         super().open()
-        self.enemy: str | None = None  # whose figures are offered; or else the player's, and every enemy's at once
+        self.enemy: str | None = None  # whose keys are offered; or else the player's, and every enemy's at once
         self.path, self.values, self.mistake = "", "", ""
 
     def reset(self) -> None:
         super().reset()
-        self.enemy = self.enemy if self.enemy in self.state.level.enemy_names else None
+        self.enemy = self.enemy if self.enemy in self.live.level.enemy_names else None
         if not self.path:
             self.pick(0)
 
     @property
     def offers(self) -> list[tuple[str, float]]:
         """Paths that are often swept, each with its value now."""
-        level = self.state.level
+        level = self.live.level
         if self.enemy is not None:
             enemy = level.enemies[level.enemy_names.index(self.enemy)]
             keys = ALARM_KEYS if enemy.alarm else ENEMY_KEYS
@@ -72,16 +89,16 @@ class SweepMode(StudyMode[Sweep]):
 
     def work(self, results: Results) -> Callable[[RunOptions], Sweep] | None:
         try:
-            plan = plan_sweep(self.state.level, dict([parse_set(f"{self.path}={self.values}")]))
+            plan = plan_sweep(self.live.level, dict([parse_set(f"{self.path}={self.values}")]))
         except InputError as error:
             self.mistake = str(error)
             return None
-        return partial(sweep, plan, self.state.settings)
+        return partial(sweep, plan, self.live.settings)
 
     def click(self, pixel: Pair, point: float) -> None:
         if moment := self.scene().moment:
             index = self.nearest(np.column_stack([moment.poses["x"], moment.poses["y"]]), pixel, point)
-            self._offer(None if index is None else self.state.level.enemy_names[index])
+            self._offer(None if index is None else self.live.level.enemy_names[index])
 
     def deselect(self) -> None:
         """Out of the charts first, and then out of the enemy."""
@@ -105,3 +122,53 @@ class SweepMode(StudyMode[Sweep]):
 
     def caption(self) -> str:
         return "Means, with 95% intervals. Esc goes back to the level." if self.found else ""
+
+    def draw_page(self, ui: Ui, column: FRect) -> None:
+        for label, words, done, tip in (
+            ("Figure", self.path, lambda path: self.set(path, self.values), PATH_TIP),
+            ("Values", self.values, lambda values: self.set(self.path, values), VALUES_TIP),
+        ):
+            row = take(column, 26, 5)
+            ui.text(label, row.midleft, SMALL, COLOURS.muted)
+            ui.field(f"sweep-{label.lower()}", row.move_to(width=row.width - LABEL, right=row.right), words, done, tip)
+        if swept := self.found:
+            _draw_table(ui, column, self, swept)
+            return
+        draw_request(ui, column, self)
+        ui.say(column, self.mistake, COLOURS.warning)
+        if self.live.level.enemies:
+            footnote(
+                ui,
+                column,
+                "Click an enemy in the level for its own figures."
+                if self.enemy is None
+                else "Esc lets go of this enemy.",
+            )
+        draw_headings(ui, column, "Often swept", {"Now": 292})
+        offers = self.offers
+        for index, row in choices(ui, column, self):
+            ui.text(offers[index][0], (row.left + INSET, row.centery), PROSE, most=236)
+            ui.text(figure(offers[index][1]), (row.left + 292, row.centery), PROSE, COLOURS.muted, "midright")
+
+
+def _draw_table(ui: Ui, column: FRect, mode: SweepMode, swept: Sweep) -> None:
+    names, *rows = sweep_rows(swept)
+    draw_headings(ui, column, "Value", HEADINGS)
+    for index, row in scrolled(ui, column, len(rows), mode.rows_top, lambda top: setattr(mode, "rows_top", top)):
+        cells = dict(zip(names, rows[index], strict=True))
+        ui.text(rows[index][0], (row.left + INSET, row.centery), PROSE, bold=True, most=58)
+        draw_cells(ui, row.left, row.centery, [cells[name] for name in COLUMNS], HEADINGS)
+        ui.zone(row, f"point-{index}", [f"{name}: {value}" for name, value in cells.items()])
+
+
+def draw_sweep_charts(ui: Ui, area: FRect, swept: Sweep) -> None:
+    rect, gap = ui.pixels(area), CHART_GAP * ui.point
+    surface, (across, order), charts = new_surface(rect.size), across_of(swept.axes[0]), list(charts_of(swept))
+    surface.fill(COLOURS.backdrop)
+    width, height = (rect.width - gap) / CHARTS_ABREAST, (rect.height - gap) / math.ceil(len(charts) / CHARTS_ABREAST)
+    for index, chart in enumerate(charts):
+        row, column = divmod(index, CHARTS_ABREAST)
+        card = pygame.FRect(gap + column * width, gap + row * height, width - gap, height - gap)
+        draw_chart(surface, card, across, chart._replace(values=chart.values[order[None]]), ui.point)
+    ui.screen.blit(surface, rect)
+    ui.zone(area, "charts")

@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from stealthlab.sandbox.window.widgets import Ui
+from stealthlab.sandbox.window.ui.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import Driver, level_path
 

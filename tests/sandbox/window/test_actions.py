@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from stealthlab.sandbox.window.actions import ACTIONS, action_for, actions_of
-from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
@@ -131,8 +131,8 @@ def test_no_key_has_two_meanings_and_the_help_lists_every_group(family):
 
 def test_a_held_key_repeats_a_step_but_not_a_toggle(driver):
     driver.send(*[key_events("→")[0]] * 4, *[key_events("2")[0]] * 4)
-    assert driver.state.time == pytest.approx(4 * driver.state.level.grid.tick)
-    assert "player-deaths" in driver.state.heat.shown
+    assert driver.state.controls.time == pytest.approx(4 * driver.state.live.level.grid.tick)
+    assert "player-deaths" in driver.state.mode.heat.shown
 
 
 def test_a_dialog_blocks_hotkeys_until_escape(driver):
@@ -154,19 +154,19 @@ def test_typing_in_a_field_fires_no_hotkey(driver):
     driver.press("Tab", "Tab")
     driver.click("seed-field")
     driver.press("2", "3", "T", "Backspace", "0", "Enter")
-    assert (state.results.summary["seed"], state.heat.shown, state.mode) == (230, {"movement"}, mode)
+    assert (state.live.results.summary["seed"], state.mode.heat.shown, state.mode) == (230, {"movement"}, mode)
     driver.press("2")
-    assert "player-deaths" in state.heat.shown
+    assert "player-deaths" in state.mode.heat.shown
 
 
 @pytest.mark.parametrize(("keys", "words"), [("X", "not a whole number"), ("0", "from 1 to"), ("9" * 12, "from 1 to")])
 def test_a_bad_number_is_refused_and_the_results_stay(driver, keys, words):
-    results = driver.state.results
+    results = driver.state.live.results
     driver.press("Tab", "Tab")
     driver.click("searches-field")
     driver.press(*keys, "Enter")
     assert words in driver.state.notice
-    assert driver.state.results is results
+    assert driver.state.live.results is results
 
 
 def test_f12_saves_what_is_shown_and_overwrites_nothing(driver, tmp_path):

@@ -28,28 +28,28 @@ def test_saved_results_open_with_no_search(open_window, tmp_path, monkeypatch, d
         driver.drop(tmp_path / "saved")
     else:
         driver = open_window(tmp_path / "saved").settle()
-    assert scenes.records(driver.state.results.analysis) == scenes.records(analysis)
-    assert driver.state.settings == analysis.settings
+    assert scenes.records(driver.state.live.results.analysis) == scenes.records(analysis)
+    assert driver.state.live.settings == analysis.settings
 
 
 def test_a_dropped_level_opens_and_is_searched(driver, tmp_path):
     driver.drop(level_path(tmp_path, scenes.room(name="Other"), "other"))
-    assert driver.state.results.analysis.level.name == "Other"
+    assert driver.state.live.results.analysis.level.name == "Other"
     assert driver.window.frame.title.startswith("Other")
 
 
 def test_a_broken_level_lists_its_mistakes_and_leaves_the_open_one(driver, tmp_path):
-    results = driver.state.results
+    results = driver.state.live.results
     driver.drop(level_path(tmp_path, scenes.room(wals=[]), "broken"))
     assert driver.state.dialog == Dialog.ERROR
     assert "broken.toml:4" in driver.state.error
-    assert driver.state.results is results
+    assert driver.state.live.results is results
 
 
 def test_the_opener_opens_a_bundled_level(driver):
     driver.press("O")
     driver.click("simple-weak-enemy")
-    assert (driver.state.source.name, driver.state.dialog) == ("simple-weak-enemy", None)
+    assert (driver.state.live.source.name, driver.state.dialog) == ("simple-weak-enemy", None)
 
 
 @pytest.mark.parametrize("size", [(1024, 640), (3840, 2160)])
@@ -66,7 +66,7 @@ def test_the_file_browser_opens_the_file_that_is_clicked(open_window, tmp_path, 
         driver.send()
         driver.click_at(pixel)
     driver.settle()
-    assert (driver.state.level.name, driver.window.typing) == ("Other", None)
+    assert (driver.state.live.level.name, driver.window.typing) == ("Other", None)
 
 
 @pytest.mark.parametrize("way", CANCELS)
@@ -84,7 +84,7 @@ def test_the_level_shows_while_compiling_and_that_can_be_cancelled(open_window, 
         CANCELS[way](driver)
         assert "Nothing was searched" in words_in(driver)
     driver.press("F5")
-    assert driver.state.results.summary["successes"] > 0
+    assert driver.state.live.results.summary["successes"] > 0
 
 
 @pytest.mark.parametrize("way", CANCELS)
@@ -99,7 +99,7 @@ def test_heat_fills_in_while_searching_and_cancelling_keeps_it(open_window, word
     assert "of 1,000,000" in words_in(driver)
     CANCELS[way](driver)
     assert "cancelled" in words_in(driver)
-    assert 0 < driver.state.results.summary["searches"] < 1_000_000
+    assert 0 < driver.state.live.results.summary["searches"] < 1_000_000
 
 
 def test_cancelling_before_the_first_search_leaves_every_page_whole(open_window, monkeypatch, words_in):

@@ -11,9 +11,10 @@ from stealthlab.planner.settings import RunSettings
 from stealthlab.sandbox.cli.app import main
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.actions import ACTIONS, actions_of
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs import analysis
-from stealthlab.sandbox.window.modes import DirectorMode, PlaythroughMode
-from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.modes.director import DirectorMode
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import count_of, motion, remove_output, wheel
@@ -66,7 +67,7 @@ def test_no_search_runs_until_one_is_asked_for(directing, monkeypatch):
     driver = directing()
     assert not searched
     driver.press("V")
-    assert searched and driver.state.results
+    assert searched and driver.state.live.results
 
 
 def test_scrubbing_back_shows_the_same_picture(directing):
@@ -93,7 +94,7 @@ def test_it_plays_at_the_speed_chosen_and_the_camera_follows(directing):
         team = mode.moment.bodies[:4]
         assert driver.rect("view").collidepoint(driver.pixel_of(team["x"].mean(), team["y"].mean()))
         assert not driver.rect("view").contains(
-            *driver.pixel_of(0, 0), *np.multiply(driver.state.level.size, driver.state.view.camera.scale)
+            *driver.pixel_of(0, 0), *np.multiply(driver.state.live.level.size, driver.state.controls.view.camera.scale)
         )
 
 
@@ -146,7 +147,7 @@ def test_opening_saved_searches_leaves_the_director(directing, tmp_path):
     assert main(["analyze", "simple-weak-enemy", "--searches", "5", "--out", "s"]) == 0
     driver = directing()
     driver.drop(tmp_path / "s")
-    assert type(driver.state.mode) is PlaythroughMode and driver.state.results.summary["searches"] == 5
+    assert type(driver.state.mode) is PlaythroughMode and driver.state.live.results.summary["searches"] == 5
 
 
 def test_a_safe_room_that_cannot_be_reached_is_an_error_with_its_place(open_window):

@@ -13,7 +13,7 @@ from stealthlab.engine.play.playthrough import Outcome
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.run import analyze
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes import EditMode
+from stealthlab.sandbox.window.modes.edit import EditMode
 from tests import scenes
 from tests.sandbox.driver import FEW, button, count_of, key_events, motion
 
@@ -61,7 +61,7 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
     driver.press("Ctrl+S")
 
     patrol = [{"to": [14, 14]}, {"wait": 1}, {"face": 180}, {"to": [14, 6]}]
-    assert driver.state.document.saved.data == {
+    assert driver.state.live.document.saved.data == {
         "format": 1,
         "name": "Untitled level",
         "size": [30, 18],
@@ -73,19 +73,19 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
         "loot_spots": [{"at": [5, 5]}],
         "enemies": [{"at": [14, 6], "facing": 90, "range": 4, "health": 45, "patrol": patrol}],
     }
-    analysis = open_window(path).settle().state.results.analysis
+    analysis = open_window(path).settle().state.live.results.analysis
     assert len(analysis.batch.playthroughs) == FEW.searches
-    assert scenes.faults(driver.state.document.saved.data, analysis) == []
+    assert scenes.faults(driver.state.live.document.saved.data, analysis) == []
 
 
 def test_results_after_each_edit_equal_a_fresh_analysis(editing):
     def check():
-        shown, fresh = editing.state.results, analyze(editing.state.document.draft.level, FEW)
+        shown, fresh = editing.state.live.results, analyze(editing.state.live.document.draft.level, FEW)
         assert scenes.records(shown.analysis) == scenes.records(fresh) != seen[-1]
         assert all(np.array_equal(shown.maps.counts(kind), HeatMaps(fresh).counts(kind)) for kind in Heat)
         seen.append(scenes.records(fresh))
 
-    seen = [scenes.records(original := editing.state.results.analysis)]
+    seen = [scenes.records(original := editing.state.live.results.analysis)]
     for begin, end in [((9.5, 5), (9.5, 4)), ((4, 4), (3, 5)), ((1, 4), (1, 1)), ((15, 4), (15, 7)), ((8, 7), (7, 4))]:
         drag(editing, begin, end)
         check()
@@ -98,14 +98,14 @@ def test_results_after_each_edit_equal_a_fresh_analysis(editing):
     check()
     assert scenes.records(editing.state.baseline.results.analysis) == scenes.records(original)
     editing.press("N")
-    assert editing.state.baseline.results.summary["seed"] == editing.state.results.summary["seed"] != 0
+    assert editing.state.baseline.results.summary["seed"] == editing.state.live.results.summary["seed"] != 0
 
 
 def test_a_saved_level_that_cannot_be_analysed_is_not_tried_for_ever(open_window):
     driver = open_window(scenes.room(enemies=[{"at": (5, 1), "patrol": [{"wait": 900_000}]}])).settle()
     driver.press("Esc", "E")
     type_in(driver, "grid.horizon", "60")  # this would never settle
-    assert driver.state.results.summary["successes"] and driver.state.baseline.results is None
+    assert driver.state.live.results.summary["successes"] and driver.state.baseline.results is None
 
 
 def test_a_goal_in_a_wall_is_marked_and_keeps_the_editor_open(editing):
@@ -124,7 +124,7 @@ def test_taking_back_a_corner_spares_the_rest_and_the_last_shape(editing, key):
     click(editing, (1, 6), (2, 6), (2, 7), (1, 6), (14, 6), (15, 6), (15, 1))
     editing.press(key, "Ctrl+S")
     click(editing, (15, 7), (14, 6))
-    polygons = [wall.polygon for wall in editing.state.level.walls[3:]]
+    polygons = [wall.polygon for wall in editing.state.live.level.walls[3:]]
     assert polygons == [((1, 6), (2, 6), (2, 7)), ((14, 6), (15, 6), (15, 7))]
 
 
@@ -134,7 +134,7 @@ def test_a_drag_that_is_given_up_moves_nothing_more(editing, key):
     editing.send(button(pygame.MOUSEBUTTONDOWN, editing.pixel_of(14, 6)))
     editing.press(key)
     editing.send(motion(end := editing.pixel_of(14, 7)), button(pygame.MOUSEBUTTONUP, end))
-    assert not editing.state.document.is_dirty
+    assert not editing.state.live.document.is_dirty
 
 
 def test_a_dropped_picture_lies_under_the_level(editing, tmp_path):
@@ -169,11 +169,11 @@ def test_an_attempt_is_played_advised_saved_and_reopened(open_window, tmp_path):
     driver.press("H")
     assert mode.advice.points[0].tolist() == pytest.approx((0.5, 2.75, 3, 100), abs=0.1)
     driver.press("N")  # new searches leave it be
-    assert driver.state.time == mode.attempt.time > 0.4
+    assert driver.state.controls.time == mode.attempt.time > 0.4
     hold(driver, "→", 30)
     assert (mode.attempt.outcome, len(mode.run.bouts)) == (Outcome.GOAL, 1)
     driver.press("U")
-    (run,) = open_window(tmp_path / "level-attempt-1").settle().state.results.analysis.batch.playthroughs
+    (run,) = open_window(tmp_path / "level-attempt-1").settle().state.live.results.analysis.batch.playthroughs
     assert np.allclose(run.points.tolist(), mode.run.points.tolist(), atol=1e-4)
 
 
@@ -185,7 +185,7 @@ def test_a_patrol_is_switched_between_back_and_round_and_its_collision_is_marked
     click(driver, (10, 1), (10, 9))
 
     def stops():
-        return [step.to for step in driver.state.document.draft.level.enemies[0].patrol]
+        return [step.to for step in driver.state.live.document.draft.level.enemies[0].patrol]
 
     assert stops() == [(10, 1), (10, 9), (10, 1), (2, 1)] and not driver.state.mode.scene().sketch.notes
     driver.click("return", 1)

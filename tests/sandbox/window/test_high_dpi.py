@@ -37,7 +37,7 @@ def test_type_keeps_its_size_to_the_eye_and_clicks_land_under_the_pointer(scaled
     scaled.press("E")
     click(scaled, scaled.rect("place-pack").center)
     click(scaled, scaled.pixel_of(4, 2))
-    assert [pack.at for pack in scaled.state.document.draft.level.health_packs] == [(4, 2)]
+    assert [pack.at for pack in scaled.state.live.document.draft.level.health_packs] == [(4, 2)]
 
 
 def test_a_click_in_a_field_keeps_it_open_and_one_elsewhere_closes_it(scaled):

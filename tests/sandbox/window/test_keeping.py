@@ -57,7 +57,7 @@ def with_a_pack(driver, place=(5, 1)):
 
 
 def packs(driver):
-    return len(driver.state.document.draft.level.health_packs)
+    return len(driver.state.live.document.draft.level.health_packs)
 
 
 def saved_packs(path):
@@ -65,7 +65,7 @@ def saved_packs(path):
 
 
 def answer(driver, words):
-    driver.click(next(label for label in driver.state.question.answers if label.startswith(words)))
+    driver.click(next(label for label in driver.state.prompt.answers if label.startswith(words)))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_closing_asks(edited, open_window, path, crash, words, running, saved):
     answer(edited, words)
     assert (edited.window.running, saved_packs(path)) == (running, saved)
     crash()
-    assert bool(open_window(path).state.question) == running
+    assert bool(open_window(path).state.prompt) == running
 
 
 def test_opening_another_level_asks_even_of_edits_made_while_it_is_read(open_window, path):
@@ -86,7 +86,7 @@ def test_opening_another_level_asks_even_of_edits_made_while_it_is_read(open_win
     driver.state.open("garden")
     driver.state.mode.editor.add("health_packs", {"at": (5, 1)})
     answer(driver.settle(), "Save")
-    assert (saved_packs(path), driver.state.source.name) == (1, "garden")
+    assert (saved_packs(path), driver.state.live.source.name) == (1, "garden")
 
 
 def test_a_level_with_a_mistake_is_neither_saved_nor_closed(edited, path):
@@ -113,7 +113,7 @@ def test_a_reload_closes_a_field_that_may_now_be_of_something_else(edited, tmp_p
     edited.press("5")
     level_path(tmp_path, THEIRS)
     edited.settle().press("Enter")
-    assert not edited.state.document.is_dirty
+    assert not edited.state.live.document.is_dirty
 
 
 def test_work_is_offered_back_until_it_is_saved(edited, open_window, path, crash):
@@ -124,14 +124,14 @@ def test_work_is_offered_back_until_it_is_saved(edited, open_window, path, crash
     third.press("Enter", "Ctrl+S")
     assert saved_packs(path) == 1
     crash()
-    assert not open_window(path).state.question
+    assert not open_window(path).state.prompt
 
 
 def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_window, path, tmp_path, crash):
     crash()
     level_path(tmp_path, THEIRS)
     second = open_window(path).settle()
-    assert "changed since" in second.state.question.text
+    assert "changed since" in second.state.prompt.text
     second.press("Enter", "Ctrl+S")
     answer(second, "Save mine as a copy")
     assert (load_level(path).level.name, saved_packs(tmp_path / "level-2.toml")) == ("Theirs", 1)
@@ -142,17 +142,17 @@ def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path, c
     with_a_pack(first)
     with_a_pack(second, (6, 1)).press("Ctrl+Z")
     crash()
-    assert open_window(path).state.question
+    assert open_window(path).state.prompt
 
 
 def test_the_work_of_a_window_that_is_open_is_neither_offered_nor_dropped(edited, open_window, path, crash):
-    assert not open_window(path).state.question
+    assert not open_window(path).state.prompt
     before = path.read_bytes()
-    path.write_text(edited.state.document.draft.text, "utf-8")  # so that its spare copy looks needless
+    path.write_text(edited.state.live.document.draft.text, "utf-8")  # so that its spare copy looks needless
     open_window(path)
     path.write_bytes(before)
     crash()
-    assert open_window(path).state.question
+    assert open_window(path).state.prompt
 
 
 def test_work_is_offered_to_one_window_at_a_time_and_leaves_nothing_once_discarded(edited, open_window, path, crash):
@@ -180,36 +180,36 @@ def test_the_work_of_another_process_is_offered_only_once_it_has_died(open_windo
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", EDITING, path], cwd=SOURCE_ROOT, **pipes) as other:
         other.stdout.readline()
-        assert not open_window(path).state.question
+        assert not open_window(path).state.prompt
         other.kill()
     second = open_window(path).settle()
     answer(second, "Bring")
-    assert second.state.document.draft.level.name == "Unsaved"
+    assert second.state.live.document.draft.level.name == "Unsaved"
 
 
 def test_a_damaged_spare_copy_is_passed_over(edited, open_window, path, crash):
     crash()
     (spare,) = Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*.json")
     spare.write_bytes(spare.read_bytes()[:30])
-    assert not open_window(path).state.question
+    assert not open_window(path).state.prompt
 
 
 def test_a_changed_file_reloads_and_a_broken_one_leaves_the_last_good_level(open_window, path, tmp_path):
     driver = open_window(path).settle()
     level_path(tmp_path, THEIRS)
-    assert driver.settle().state.results.analysis.level.name == "Theirs"
+    assert driver.settle().state.live.results.analysis.level.name == "Theirs"
     path.write_text("size = [")
     assert "not valid TOML" in driver.settle().state.file_sync.broken
-    assert (driver.state.level.name, driver.state.notice) == ("Theirs", "")
+    assert (driver.state.live.level.name, driver.state.notice) == ("Theirs", "")
     with_a_pack(driver).press("Ctrl+S")
-    assert driver.state.question and path.read_text() == "size = ["
+    assert driver.state.prompt and path.read_text() == "size = ["
 
 
 def test_when_both_changed_loading_the_file_can_be_undone(edited, tmp_path):
     level_path(tmp_path, THEIRS)
     edited.settle().click_at((5, 400))  # a stray click is no answer
     answer(edited, "Load")
-    assert (edited.state.level.name, packs(edited)) == ("Theirs", 0)
+    assert (edited.state.live.level.name, packs(edited)) == ("Theirs", 0)
     edited.press("Ctrl+Z")
     assert packs(edited) == 1
 
@@ -227,7 +227,7 @@ def test_keeping_mine_covers_only_the_change_that_was_asked_about(edited, path, 
     answer(edited.settle(), "Keep")
     level_path(tmp_path, scenes.room(name="Theirs again"))
     edited.press("Ctrl+S")
-    assert edited.state.question and (packs(edited), saved_packs(path)) == (1, 0)
+    assert edited.state.prompt and (packs(edited), saved_packs(path)) == (1, 0)
 
 
 def test_a_read_only_file_stays_and_a_copy_is_offered(edited, path, tmp_path):
@@ -244,9 +244,9 @@ def test_a_save_that_fails_leaves_the_file_whole_and_the_work_unsaved(edited, pa
     monkeypatch.setattr(os, "fsync", full)
     edited.send(QUIT)
     answer(edited, "Save")
-    assert "No space" in edited.state.question.text
+    assert "No space" in edited.state.prompt.text
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
-    assert edited.window.running and edited.state.document.is_dirty
+    assert edited.window.running and edited.state.live.document.is_dirty
 
 
 def test_a_bundled_level_saves_as_a_copy_that_replaces_nothing(open_window, tmp_path):

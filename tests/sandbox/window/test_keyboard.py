@@ -4,8 +4,8 @@ import pytest
 
 from stealthlab.engine.level.file import load_level
 from stealthlab.sandbox.window.actions import action_for, actions_of
-from stealthlab.sandbox.window.keyboard import in_latin
-from stealthlab.sandbox.window.modes.mode import Family
+from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.ui.keyboard import in_latin
 from tests import scenes
 from tests.sandbox.driver import key_events, level_path
 

@@ -23,13 +23,13 @@ ENDINGS = (
 
 
 def every_run(driver):
-    batch = driver.state.results.analysis.batch
+    batch = driver.state.live.results.analysis.batch
     return [*batch.playthroughs, *batch.deaths]
 
 
 def listed(driver):
-    listing = driver.state.results.listing
-    return [listing.runs[row] for row in listing.rows(driver.state.query)]
+    listing = driver.state.live.results.listing
+    return [listing.runs[row] for row in listing.rows(driver.state.controls.query)]
 
 
 def names(runs):
@@ -37,7 +37,7 @@ def names(runs):
 
 
 def click_cell(driver, row, column):
-    cell = driver.state.level.grid.cell
+    cell = driver.state.live.level.grid.cell
     driver.press("Esc")
     driver.click_at(driver.pixel_of((column + 0.5) * cell, (row + 0.5) * cell))
 
@@ -61,7 +61,7 @@ def test_each_slider_filters_from_either_end(driver, index, name):
     slider = driver.rect(name)
     for end in (slider.midleft, slider.move(-1, 0).midright):
         driver.drag(end, slider.center)
-        low, high = driver.state.query.ranges[index]
+        low, high = driver.state.controls.query.ranges[index]
         kept = [run for run in every_run(driver) if low <= COLUMNS[index + 1](run) <= high]
         assert names(listed(driver)) == names(kept)
         assert 0 < len(kept) < len(every_run(driver))
@@ -77,7 +77,7 @@ def test_a_row_plays_its_playthrough_and_the_arrows_follow_the_order(driver):
 
 
 def test_a_cell_lists_those_that_pass_it(driver):
-    counts, cell = driver.state.results.maps.counts(Heat.MOVEMENT), driver.state.level.grid.cell
+    counts, cell = driver.state.live.results.maps.counts(Heat.MOVEMENT), driver.state.live.level.grid.cell
     cells = np.argwhere(counts > 1)
     for row, column in cells[:: len(cells) // 12]:
         click_cell(driver, row, column)
@@ -88,7 +88,7 @@ def test_a_cell_lists_those_that_pass_it(driver):
 
 
 def test_a_cell_lists_those_that_fight_in_it(driver):
-    counts = driver.state.results.maps.counts(Heat.COMBAT)
+    counts = driver.state.live.results.maps.counts(Heat.COMBAT)
     driver.press("X")  # the heat map counts those that reach the goal
     for row, column in np.argwhere(counts)[::3]:
         click_cell(driver, row, column)
@@ -98,13 +98,13 @@ def test_a_cell_lists_those_that_fight_in_it(driver):
 
 
 def test_a_cell_lists_those_that_die_in_it(driver):
-    deaths, cell = list(driver.state.results.analysis.batch.deaths), driver.state.level.grid.cell
+    deaths, cell = list(driver.state.live.results.analysis.batch.deaths), driver.state.live.level.grid.cell
     cells = [(int(run.points["y"][-1] / cell), int(run.points["x"][-1] / cell)) for run in deaths]
     for here in cells[:6]:
         click_cell(driver, *here)
         driver.click("deed", list(Deed).index(Deed.DIE))
         assert names(listed(driver)) == names(run for run, there in zip(deaths, cells, strict=True) if there == here)
-        assert 0 < len(listed(driver)) <= driver.state.results.maps.counts(Heat.PLAYER_DEATHS)[here]
+        assert 0 < len(listed(driver)) <= driver.state.live.results.maps.counts(Heat.PLAYER_DEATHS)[here]
     assert deaths
 
 

@@ -56,7 +56,7 @@ def is_red(driver, place, reach=12):
 @pytest.mark.parametrize("key", ["V", "C", "E", "F2"])
 def test_the_verdict_and_slack_lead_the_panel(driver, words_in, key):
     driver.press(key)
-    slack = prove(driver.state.level).slack.seconds
+    slack = prove(driver.state.live.level).slack.seconds
     assert f"Stealth is possible ±{slack:.1f} s slack" in words_in(driver)
     panel = [zone.rect for zone in driver.window.ui.zones if zone.rect.left > driver.rect("view").right]
     assert min(rect.top for rect in panel if rect.top >= driver.rect("view").top) == driver.rect("verdict").top
@@ -108,7 +108,7 @@ def test_the_two_ways_replay_and_a_tight_place_is_gone_to(driver):
     assert (mode.showing, len(proof.slack.places) > 0) == (Showing.SPREAD, True)
     for index, place in enumerate(proof.slack.places):
         driver.click(f"choice-{index}")
-        assert place.opens <= driver.state.time < place.closes
+        assert place.opens <= driver.state.controls.time < place.closes
         assert mode.scene().moment.player[:2] == pytest.approx(place.at, abs=1e-3)
     driver.press("Esc")
     driver.click_at(driver.pixel_of(*proof.slack.places[0].at))
@@ -117,7 +117,7 @@ def test_the_two_ways_replay_and_a_tight_place_is_gone_to(driver):
 
 def test_the_list_sorts_by_risk_and_the_caption_gives_it(driver):
     driver.press("X", *"SSSS")
-    analysis = driver.state.results.analysis
+    analysis = driver.state.live.results.analysis
     driver.click("row-0")
     assert driver.state.mode.run.search == analysis.batch.playthroughs[analysis.risks.argmin()].search
     assert f"Risk {analysis.risks.min():.1f} s" in driver.state.mode.caption()
@@ -132,7 +132,7 @@ def test_a_route_on_each_side_and_choosing_one_replays_it(open_window, words_in)
         sides.add(bool(places[np.abs(places[:, 0] - 5).argmin(), 1] > 3))
     assert (mode.choices, sides) == (2, {True, False})
     driver.press("N")
-    assert mode.found.answers[None].found.analysis is driver.state.results.analysis
+    assert mode.found.answers[None].found.analysis is driver.state.live.results.analysis
 
 
 def test_the_styles_table_outlasts_a_change_of_style_but_not_of_seed(open_window, words_in):
@@ -144,7 +144,7 @@ def test_the_styles_table_outlasts_a_change_of_style_but_not_of_seed(open_window
     assert list(table["styles"]) == list(STYLES)
     driver.click("style-ghost")
     assert mode.found is table
-    assert driver.state.results.summary["completion_time"] == table["styles"]["ghost"]["completion_time"]
+    assert driver.state.live.results.summary["completion_time"] == table["styles"]["ghost"]["completion_time"]
     driver.press("N")
     assert mode.found is None
 
@@ -188,11 +188,11 @@ def test_an_edit_that_no_search_meets_is_said_to_change_nothing(open_window, wor
 
 def test_before_and_after_share_a_grid_though_the_edit_moves_the_horizon(open_window, words_in):
     driver = open_window(hall(), settings=Settings(searches=60, samples=2000)).settle()
-    before = driver.state.results.occupancy.world.horizon
+    before = driver.state.live.results.occupancy.world.horizon
     driver.press("E")
     driver.click_at(driver.pixel_of(1, 1))
     type_in(driver, "field-speed", "0.2")
-    after = driver.state.results.occupancy.world.horizon
+    after = driver.state.live.results.occupancy.world.horizon
     driver.click("change")
     changed = driver.state.mode.found
     assert [side.searched.summary["grid"]["horizon"] for side in changed.comparison.sides] == [after, after]

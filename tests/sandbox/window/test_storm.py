@@ -12,11 +12,12 @@ from stealthlab.planner.results.files import save_results
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.window.actions import ACTIONS, actions_of
 from stealthlab.sandbox.window.jobs import file_sync, job
-from stealthlab.sandbox.window.kept import KeptParts
-from stealthlab.sandbox.window.modes import AttemptMode, EditMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.attempt import AttemptMode
+from stealthlab.sandbox.window.modes.edit import EditMode
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
+from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.screen import draw_window, layout_of
-from stealthlab.sandbox.window.widgets import Ui
 from tests import scenes
 from tests.sandbox.driver import PATIENCE, button, key_events, level_path, motion, wheel
 
@@ -71,7 +72,7 @@ def random_events(draw, driver, paths):
 
 def change_a_file(draw, driver, folder):
     """As another program would."""
-    if (path := driver.state.document.path) and path.is_relative_to(folder):
+    if (path := driver.state.live.document.path) and path.is_relative_to(folder):
         text = scenes.toml_of(scenes.random_level(draw.randrange(1000)))
         draw.choice([lambda: path.write_text(text), lambda: path.write_text(text[:40]), path.touch])()
 
@@ -80,7 +81,7 @@ def assert_nothing_kept_is_stale(driver):
     window, pictures = driver.window, []
     layout, scene = layout_of(window.screen.size, window.density), driver.state.mode.scene()
     for kept in (window.kept, KeptParts()):
-        ui = Ui(pygame.Surface(window.screen.size), layout.point, driver.state, window.pointer, window.ui.edit)
+        ui = WindowUi(pygame.Surface(window.screen.size), layout.point, driver.state, window.pointer, window.ui.edit)
         draw_window(ui, layout, scene, window.timeline, kept)
         ui.fill(layout.view, (0, 0, 0))  # where a notice may run out meanwhile
         pictures.append((pygame.image.tobytes(ui.screen, "RGB"), [(zone.name, zone.rect) for zone in ui.zones]))
@@ -112,10 +113,10 @@ def test_a_storm_of_input_raises_nothing(open_window, tmp_path, monkeypatch, see
             driver.settle()
             assert_nothing_kept_is_stale(driver)
     driver.send(*(button(pygame.MOUSEBUTTONUP, (-1, -1), which) for which in (1, 2, 3)))
-    while driver.settle().state.question:
+    while driver.settle().state.prompt:
         driver.press("Esc")
     driver.drop(level_path(tmp_path, scenes.outpost(), "calm"))
-    if driver.state.question:
+    if driver.state.prompt:
         driver.click("Discard")
     driver.state.switch(PlaythroughMode)
-    assert driver.settle().state.results.analysis.level.name == "Outpost"
+    assert driver.settle().state.live.results.analysis.level.name == "Outpost"

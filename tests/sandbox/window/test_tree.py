@@ -8,7 +8,7 @@ from stealthlab.planner.search.tree import Kind
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.overlays.tree import SETTLING, node_places, settled_nodes
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes import PlaythroughMode
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from tests import scenes
 from tests.sandbox.driver import count_of
 
@@ -24,7 +24,7 @@ def large_tree(open_window):
 
 
 def test_the_tree_ends_in_the_very_playthrough_that_the_batch_found(driver):
-    found = {run.search: run for run in driver.state.results.analysis.batch.playthroughs}
+    found = {run.search: run for run in driver.state.live.results.analysis.batch.playthroughs}
     for _ in range(3):
         search = driver.state.mode.run.search
         driver.press("T", "L", "Enter")
@@ -105,17 +105,17 @@ def test_clicking_a_node_lights_its_branch_and_replays_it(large_tree, key):
 def test_dragging_turns_space_time_and_the_full_picture_returns(large_tree):
     driver = large_tree
     driver.press("Y", "End")
-    (x, y), yaw, before = driver.rect("view").center, driver.state.view.camera.tilt.yaw, driver.picture("view")
+    (x, y), yaw, before = driver.rect("view").center, driver.state.controls.view.camera.tilt.yaw, driver.picture("view")
     assert driver.pixel_of(1, 1, 10)[1] < driver.pixel_of(1, 1, 0)[1]
     driver.drag((x, y), (x + 100, y))
-    assert driver.state.view.camera.tilt.yaw != yaw
+    assert driver.state.controls.view.camera.tilt.yaw != yaw
     driver.drag((x + 100, y), (x, y))
     assert np.mean(driver.picture("view") != before) < 0.001  # the angle is the same but for rounding
 
 
 def test_a_style_that_tidies_ends_on_the_tidied_branch(open_window):
     driver = open_window(scenes.outpost(), settings=Settings(searches=1, samples=3000, style="ghost")).settle()
-    found = driver.state.results.analysis.batch.playthroughs[0]
+    found = driver.state.live.results.analysis.batch.playthroughs[0]
     driver.press("Space", "0", "T", "L")
     mode = driver.state.mode
     assert f"cut, reaches the goal at {found.duration:.1f} s" in mode.caption()

@@ -4,8 +4,8 @@ from pygame import FRect
 
 from stealthlab.engine.play.playthrough import ROUNDING
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.modes import AttemptMode
-from stealthlab.sandbox.window.widgets import Ui, take
+from stealthlab.sandbox.window.modes.attempt import AttemptMode
+from stealthlab.sandbox.window.ui.widgets import Ui, take
 from stealthlab.sandbox.wording import counted, figure
 
 RULES = "Being seen starts a fight, which holds you until it is over. While hurt, you take any pack that you touch."
@@ -22,17 +22,12 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
         )
     ui.button_row(("advise", "ghost"), take(column, 28, 4))
     ui.button_row(("retry", "rewatch", "keep"), take(column, 28, 12))
-    if mode.advice_line:
-        take(
-            column,
-            ui.paragraph(mode.advice_line, column, 13, COLOURS.goal if mode.advice else COLOURS.warning) - column.top,
-            10,
-        )
+    ui.say(column, mode.advice_line, COLOURS.goal if mode.advice else COLOURS.warning, 13, 10)
     if mode.with_ghost:
         words = (
             f"The ghost is search {mode.ghost.search}, which takes {mode.ghost.duration:.1f} s."
             if mode.ghost
             else "No search found a way, so there is no ghost."
         )
-        take(column, ui.paragraph(words, column, 12.5, COLOURS.text) - column.top, 10)
+        ui.say(column, words, COLOURS.text, gap=10)
     ui.paragraph(RULES, column, 12.5)

@@ -4,13 +4,14 @@ from functools import partial
 
 from pygame import FRect
 
+from stealthlab.engine.level.model import Level
 from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.overlays.tree import mark_of
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView
-from stealthlab.sandbox.window.modes import TreeMode
-from stealthlab.sandbox.window.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.window.modes.tree import TreeMode
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
 from stealthlab.sandbox.wording.tree import node_lines
 
@@ -18,13 +19,13 @@ LABEL = 74  # points wide
 
 
 def draw_tree_page(ui: Ui, column: FRect, mode: TreeMode) -> None:
-    state, row = ui.state, take(column, 28, 8)
+    row = take(column, 28, 8)
 
     def show(search: int) -> None:
-        if search < state.settings.searches:
+        if search < mode.live.settings.searches:
             mode.show(search)
         else:
-            state.tell(f"The searches are numbered from 0 to {state.settings.searches - 1:,}.")
+            mode.host.tell(f"The searches are numbered from 0 to {mode.live.settings.searches - 1:,}.")
 
     ui.text("Search", row.midleft, colour=COLOURS.muted)
     ui.number("search-number", FRect(row.left + LABEL, row.top, 84, row.height), mode.search, show)
@@ -39,7 +40,7 @@ def draw_tree_page(ui: Ui, column: FRect, mode: TreeMode) -> None:
     ui.tabs("colour", row, colourings, mode.colouring, partial(setattr, mode, "colouring"))
     _draw_key(ui, column)
     if mode.view:
-        _draw_node(ui, column, mode.view)
+        _draw_node(ui, column, mode.view, mode.live.level)
 
 
 def _beside(ui: Ui, row: FRect, label: str) -> FRect:
@@ -67,11 +68,11 @@ def _draw_key(ui: Ui, column: FRect) -> None:
     take(column, 0, 8)
 
 
-def _draw_node(ui: Ui, column: FRect, view: TreeView) -> None:
+def _draw_node(ui: Ui, column: FRect, view: TreeView, level: Level) -> None:
     if view.lit is None:
         ui.paragraph("Click a node to see its state, light its branch and replay it.", column, 12.5)
         return
-    name, *details = node_lines(view.trace, view.lit, ui.state.level)
+    name, *details = node_lines(view.trace, view.lit, level)
     lines = ui.lines_of("\n".join(details), column.width - 20, 12.5)
     card = take(column, 40 + 17.5 * len(lines))
     ui.plate(card, COLOURS.card)

@@ -11,7 +11,7 @@ from pygame_gui.windows import UIFileDialog
 from stealthlab.engine.importers.maps import MAP_SUFFIXES
 from stealthlab.sandbox.draw.text import FONT_FOLDER, REGULAR
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.widgets import BODY, PADDING
+from stealthlab.sandbox.window.ui.widgets import BODY, PADDING
 
 ROLES = {
     "card": ("normal_bg", "disabled_bg"),

@@ -1,4 +1,4 @@
-"""Parts of the window that seldom change, kept from frame to frame. Drawing them takes time from the searches."""
+"""The widgets, bound to the state and its actions, and a cache for the parts that seldom change."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,8 +6,27 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from stealthlab.sandbox.window.actions import actions_of
-from stealthlab.sandbox.window.widgets import Ui, Zone
+from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.window.actions import ACTIONS, actions_of, perform
+from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.ui.widgets import Edit, Ui, Zone
+
+
+class WindowUi(Ui):
+    actions = ACTIONS
+
+    def __init__(self, screen: pygame.Surface, point: float, state: State, pointer: Pair | None, edit: Edit) -> None:
+        super().__init__(screen, point, pointer, edit)
+        self.state = state
+
+    def is_on(self, name: str) -> bool:
+        return ACTIONS[name].is_on(self.state)
+
+    def perform(self, name: str) -> None:
+        perform(name, self.state)
+
+    def tell(self, notice: str) -> None:
+        self.state.tell(notice)
 
 
 class _Part(NamedTuple):
@@ -17,10 +36,12 @@ class _Part(NamedTuple):
 
 
 class KeptParts:
+    """Pictures kept from frame to frame, since drawing them takes time from the searches."""
+
     def __init__(self) -> None:
         self._parts: dict[str, _Part] = {}
 
-    def draw(self, ui: Ui, name: str, area: FRect, shows: object, draw: Callable[[], object]) -> None:
+    def draw(self, ui: WindowUi, name: str, area: FRect, shows: object, draw: Callable[[], object]) -> None:
         """`shows` is all that the part depends on, besides its place, the pointer, the mode and the lit buttons."""
         state, rect = ui.state, ui.pixels(area).clip(ui.screen.get_rect())
         lit = [action.is_on(state) for action in actions_of(state.mode.family).values()]

@@ -8,10 +8,10 @@ from pygame import FRect
 from stealthlab.engine.play.playthrough import Outcome
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.listing import ANY, FILTERED, Column, Ending, Listing
-from stealthlab.sandbox.window.modes import PlaythroughMode
-from stealthlab.sandbox.window.panels.table import rows_in, scrolled
-from stealthlab.sandbox.window.state import State
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take, tip_of
+from stealthlab.sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
+from stealthlab.sandbox.window.ui.table import rows_in, scrolled
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import DEAD_STATES_NOTE, counted, figure
 
 # Points from the list's left to the right of each column.
@@ -21,26 +21,31 @@ RISK_NOTE = "Risk is the seconds spent at the edge of being seen, or in a fight.
 ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm"}
 
 
-def draw_list_page(ui: Ui, column: FRect, listing: Listing) -> None:
-    state = ui.state
+def draw_list_page(ui: Ui, column: FRect, mode: Mode, listing: Listing) -> None:
     endings = {ending: ending.value for ending in Ending}
-    ui.tabs("ending", take(column, 24), endings, state.query.ending, lambda ending: state.ask(ending=ending))
+    ui.tabs(
+        "ending",
+        take(column, 24),
+        endings,
+        mode.controls.query.ending,
+        lambda ending: mode.controls.list_by(ending=ending),
+    )
     for index in range(len(FILTERED)):
-        _draw_range(ui, take(column, 20, 1), listing, index)
+        _draw_range(ui, take(column, 20, 1), mode, listing, index)
     take(column, 0, 5)
-    _draw_deeds(ui, take(column, 24), listing)
-    rows, row = listing.rows(state.query), take(column, 22, 4)
+    _draw_deeds(ui, take(column, 24), mode, listing)
+    rows, row = listing.rows(mode.controls.query), take(column, 22, 4)
     reached, tally = int(listing.reached[rows].sum()), row.move_to(width=row.width - 60)
     words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'dead end')}"
     ui.text(words, row.midleft, SMALL, COLOURS.muted, most=tally.width)
     ui.zone(tally, "tally", ["A dead end is the way to a search's first dead state", DEAD_STATES_NOTE])
     ui.button("unfilter", row.move_to(width=54, right=row.right), with_key=False)
-    _draw_headings(ui, take(column, 22, 2))
-    _draw_rows(ui, column, listing)
+    _draw_headings(ui, take(column, 22, 2), mode)
+    _draw_rows(ui, column, mode, listing)
 
 
-def _draw_deeds(ui: Ui, row: FRect, listing: Listing) -> None:
-    state, query = ui.state, ui.state.query
+def _draw_deeds(ui: Ui, row: FRect, mode: Mode, listing: Listing) -> None:
+    query = mode.controls.query
     if not query.cell:
         ui.text("Click a cell to list who passes, fights or dies there.", row.midleft, SMALL, COLOURS.muted)
         return
@@ -48,22 +53,22 @@ def _draw_deeds(ui: Ui, row: FRect, listing: Listing) -> None:
     deeds = {deed: f"{deed} {(mask & kept).sum():,}" for deed, mask in listing.deeds_in(query.cell).items()}
     ui.text("In the cell", row.midleft, SMALL, COLOURS.muted)
     tabs = row.move_to(width=row.width - 66, right=row.right)
-    ui.tabs("deed", tabs, deeds, query.deed, lambda deed: state.ask(deed=deed))
+    ui.tabs("deed", tabs, deeds, query.deed, lambda deed: mode.controls.list_by(deed=deed))
 
 
-def _draw_range(ui: Ui, row: FRect, listing: Listing, index: int) -> None:
-    state, column = ui.state, FILTERED[index]
-    (least, most), chosen = listing.extents[column], state.query.ranges[index]
+def _draw_range(ui: Ui, row: FRect, mode: Mode, listing: Listing, index: int) -> None:
+    column = FILTERED[index]
+    (least, most), chosen = listing.extents[column], mode.controls.query.ranges[index]
     low, high = (min(max(end, least), most) for end in chosen)
 
     def move(knob: int, share: float) -> None:
-        ranges, value = list(state.query.ranges), round(least + share * (most - least))
+        ranges, value = list(mode.controls.query.ranges), round(least + share * (most - least))
         low, high = ranges[index]
         if knob:
             ranges[index] = low, math.inf if value >= most else max(value, low)
         else:
             ranges[index] = -math.inf if value <= least else min(value, high), high
-        state.ask(ranges=tuple(ranges))
+        mode.controls.list_by(ranges=tuple(ranges))
 
     knobs = [(end - least) / (most - least) for end in (low, high)] if most > least else [0, 1]
     ui.text(column, row.midleft, SMALL, COLOURS.muted)
@@ -78,8 +83,8 @@ def _draw_range(ui: Ui, row: FRect, listing: Listing, index: int) -> None:
     ui.text(words, row.midright, SMALL, COLOURS.muted if chosen == ANY else COLOURS.text, "midright", most=68)
 
 
-def _draw_headings(ui: Ui, row: FRect) -> None:
-    query, left = ui.state.query, row.left
+def _draw_headings(ui: Ui, row: FRect, mode: Mode) -> None:
+    query, left = mode.controls.query, row.left
     for column, edge in COLUMN_EDGES.items():
         rect, is_sorted = FRect(left, row.top, row.left + edge + 4 - left, row.height), column == query.sort
         colour = COLOURS.text if is_sorted or ui.hovers(rect) else COLOURS.muted
@@ -91,27 +96,31 @@ def _draw_headings(ui: Ui, row: FRect) -> None:
             rect,
             name,
             [
-                tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}",
-                tip_of(name)[1],
+                ui.tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}",
+                ui.tip_of(name)[1],
                 *[RISK_NOTE] * (column == Column.RISK),
             ],
-            click=partial(ui.state.ask, **change),
+            click=partial(mode.controls.list_by, **change),
         )
         left = rect.right
     ui.text("Ends", (row.left + ENDING_LEFT, row.centery), SMALL, COLOURS.muted, bold=True)
     ui.fill(row.move_to(height=1, top=row.bottom), COLOURS.rule)
 
 
-def _draw_rows(ui: Ui, area: FRect, listing: Listing) -> None:
-    state, rows, mode = ui.state, listing.rows(ui.state.query), ui.state.mode
+def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
+    rows = listing.rows(mode.controls.query)
     selected = (
-        listing.place_of(mode.run, state.query) if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
+        listing.place_of(mode.run, mode.controls.query)
+        if isinstance(mode, PlaythroughMode) and not mode.is_branch
+        else None
     )
-    if state.reveal_selected and selected is not None:
-        top = min(max(state.list_top, selected - rows_in(area) + 1), selected)
-        state.list_top = top if abs(top - state.list_top) <= 1 else selected - rows_in(area) // 2
-    state.reveal_selected = False
-    for place, rect in scrolled(ui, area, len(rows), state.list_top, partial(setattr, state, "list_top")):
+    if mode.controls.reveal_selected and selected is not None:
+        top = min(max(mode.controls.list_top, selected - rows_in(area) + 1), selected)
+        mode.controls.list_top = top if abs(top - mode.controls.list_top) <= 1 else selected - rows_in(area) // 2
+    mode.controls.reveal_selected = False
+    for place, rect in scrolled(
+        ui, area, len(rows), mode.controls.list_top, partial(setattr, mode.controls, "list_top")
+    ):
         row, header = rows[place], listing.runs.headers[rows[place]]
         if place == selected or ui.hovers(rect):
             ui.face(rect, place == selected)
@@ -126,8 +135,8 @@ def _draw_rows(ui: Ui, area: FRect, listing: Listing) -> None:
         ending = "unseen" if reached and not header["bouts"] else ENDINGS[header["outcome"]]
         ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, COLOURS.health if reached else COLOURS.dead)
         tip = () if reached else [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE]
-        ui.zone(rect, f"row-{place}", tip, click=partial(_play, state, listing, row))
+        ui.zone(rect, f"row-{place}", tip, click=partial(_play, mode, listing, row))
 
 
-def _play(state: State, listing: Listing, row: int) -> None:
-    state.switch(PlaythroughMode).play(listing.runs[row])
+def _play(mode: Mode, listing: Listing, row: int) -> None:
+    mode.host.switch(PlaythroughMode).play(listing.runs[row])

@@ -6,7 +6,7 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.widgets import Ui
+from stealthlab.sandbox.window.ui.widgets import Ui
 
 ROW = 23  # points high
 BAR = 10  # points wide

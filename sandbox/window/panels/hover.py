@@ -1,5 +1,7 @@
 """What the pointer is over in the view, in words."""
 
+from functools import partial
+
 import numpy as np
 import shapely
 
@@ -7,9 +9,9 @@ from stealthlab.planner.results.heat import ALL_TIME, Heat
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.actors import BODY
 from stealthlab.sandbox.draw.scene import Scene
-from stealthlab.sandbox.window.modes import TreeMode
-from stealthlab.sandbox.window.modes.mode import Family
-from stealthlab.sandbox.window.run_hover import describe_run
+from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.modes.director_hover import describe_run
+from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
@@ -19,32 +21,28 @@ LEAST_REACH = 9  # points
 
 def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]:
     """A heading, then details."""
-    camera, level, moment = state.view.camera, state.level, scene.moment
+    camera, level, moment = state.controls.view.camera, state.live.level, scene.moment
 
     if state.mode.family == Family.EDIT:
         return state.mode.describe(pixel, point)
     if scene.run:
         return describe_run(scene.run.moment, scene.heat, camera, pixel, point)
 
-    def nearest(places: object, time: float = 0) -> int | None:
-        x, y = np.reshape(places, (-1, 2)).T  # type: ignore[call-overload]
-        distances = np.hypot(*(camera.project(x, y, time) - pixel).T)
-        reach = max(BODY * camera.scale, LEAST_REACH * point)
-        return int(distances.argmin()) if len(distances) and distances.min() <= reach else None
+    nearest = partial(state.controls.view.nearest, pixel=pixel, reach=max(BODY * camera.scale, LEAST_REACH * point))
 
     if moment and moment.player and not scene.tree and nearest(moment.player[:2]) is not None:
-        figures = f"Attack {figure(level.player.attack)} a second, speed {figure(level.player.speed, 'm/s')}"
-        return ["The player", f"Health {figure(moment.player[2])} of {figure(level.player.health)}", figures]
+        stats = f"Attack {figure(level.player.attack)} a second, speed {figure(level.player.speed, 'm/s')}"
+        return ["The player", f"Health {figure(moment.player[2])} of {figure(level.player.health)}", stats]
     if own := state.mode.describe(pixel, point):
         return own
     places = np.stack([moment.poses["x"], moment.poses["y"]], 1) if moment else [enemy.at for enemy in level.enemies]
-    if (index := nearest(places, scene.time)) is not None:
+    if (index := nearest(places, time=scene.time)) is not None:
         return _enemy(state, scene, index)
     index = nearest([pack.at for pack in level.health_packs])
     if index is not None and (not moment or moment.packs_left[index]):
         heal = level.health_packs[index].heal
         lines = [f"Health pack {index}", f"Heals {figure(heal)}" if heal else "Heals to full"]
-        share = state.results.summary["packs"][index]["taken"]["share"] if state.results else None
+        share = state.live.results.summary["packs"][index]["taken"]["share"] if state.live.results else None
         return lines if share is None else [*lines, f"Taken in {percent(share)} of playthroughs"]
     if nearest(level.goal.at) is not None:
         return ["The goal"]
@@ -54,7 +52,7 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
 
 
 def _enemy(state: State, scene: Scene, index: int) -> list[str]:
-    enemy, lines = state.level.enemies[index], [state.level.enemy_names[index]]
+    enemy, lines = state.live.level.enemies[index], [state.live.level.enemy_names[index]]
     if enemy.alarm:
         lines.append("An alarm: being seen ends the playthrough")
     else:
@@ -63,8 +61,8 @@ def _enemy(state: State, scene: Scene, index: int) -> list[str]:
     lines.append(
         f"Sees {figure(enemy.range, 'm')} over {figure(enemy.fov)}°, and {figure(enemy.radius, 'm')} all round"
     )
-    if state.results and not enemy.alarm:
-        record = state.results.summary["enemies"][index]
+    if state.live.results and not enemy.alarm:
+        record = state.live.results.summary["enemies"][index]
         if record["killed"]["share"] is not None:
             lines.append(f"Killed in {percent(record['killed']['share'])} of playthroughs")
         if record["fights_tried"]:
@@ -73,8 +71,8 @@ def _enemy(state: State, scene: Scene, index: int) -> list[str]:
 
 
 def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
-    (x, y), regions, cell = place, state.painter.terrain.regions, state.level.grid.cell
-    if not (0 <= x < state.level.size[0] and 0 <= y < state.level.size[1]):
+    (x, y), regions, cell = place, state.live.painter.terrain.regions, state.live.level.grid.cell
+    if not (0 <= x < state.live.level.size[0] and 0 <= y < state.live.level.size[1]):
         return []
     if shapely.intersects_xy(regions.opaque, x, y):
         return ["A wall"]
@@ -84,7 +82,8 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
     if shapely.intersects_xy(regions.cover, x, y):
         lines.append("Cover: only an enemy right beside it notices the player")
     counts = {
-        kind: (totals, ALL_TIME) for kind, totals in (state.heat.totals(state.results) if state.results else {}).items()
+        kind: (totals, ALL_TIME)
+        for kind, totals in (state.mode.heat.totals(state.live.results) if state.live.results else {}).items()
     }
     counts |= {layer.kind: (layer.counts, layer.during) for layer in scene.heat}
     for kind, (values, during) in counts.items():

@@ -1,9 +1,10 @@
-"""Buttons, tabs and sliders, drawn afresh each frame from the state. Lengths are in points.
+"""Buttons, tabs and sliders, drawn afresh each frame. Lengths are in points.
 
 Drawing a control also lists its zone, and the next pointer event goes to the topmost zone under it.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,11 +16,10 @@ from pygame import FRect
 from stealthlab.sandbox.draw import sprites, text
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
-from stealthlab.sandbox.window.actions import ACTIONS, perform
-from stealthlab.sandbox.window.icons import ICONS, icon
-from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.controls import Action
+from stealthlab.sandbox.window.ui.icons import ICONS, icon
 
-BODY, SMALL = 13, 11.5  # type sizes
+BODY, PROSE, SMALL = 13, 12.5, 11.5  # type sizes
 ROUNDING, GAP, PADDING = 5, 4, 9
 KNOB = 12
 LONGEST_SHOWN = 80  # characters of a field, which no panel is wide enough for
@@ -38,11 +38,24 @@ class Zone:
     wheel: Callable[[float], object] | None = None
 
 
-class Ui:
-    def __init__(self, screen: pygame.Surface, point: float, state: State, pointer: Pair | None, edit: Edit) -> None:
-        self.screen, self.point, self.state, self.pointer = screen, point, state, pointer
+class Ui(ABC):
+    actions: Mapping[str, Action]
+
+    def __init__(self, screen: pygame.Surface, point: float, pointer: Pair | None, edit: Edit) -> None:
+        self.screen, self.point, self.pointer, self.edit = screen, point, pointer, edit
         self.zones: list[Zone] = []
-        self.edit = edit
+
+    @abstractmethod
+    def is_on(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def perform(self, name: str) -> None: ...
+
+    @abstractmethod
+    def tell(self, notice: str) -> None: ...
+
+    def tip_of(self, name: str) -> list[str]:
+        return [self.actions[name].about, "Key: " + " or ".join(self.actions[name].keys)]
 
     def pixels(self, rect: FRect) -> pygame.Rect:
         point = self.point  # spelt out, since a frame comes here some 300 times
@@ -92,17 +105,22 @@ class Ui:
             self.text(line, (rect.left, rect.top + (row + 0.5) * leading), size, colour)
         return rect.top + len(lines) * leading
 
+    def say(self, column: FRect, words: str, colour: Colour = COLOURS.muted, size: float = PROSE, gap: int = 8) -> None:
+        """A paragraph, cut off the top of `column`."""
+        if words:
+            take(column, self.paragraph(words, column, size, colour) - column.top, gap)
+
     def face(self, rect: FRect, on: bool = False) -> None:
         self.plate(rect, COLOURS.chosen if on else COLOURS.hover if self.hovers(rect) else COLOURS.card)
 
     def button_width(self, name: str) -> float:
-        action = ACTIONS[name]
+        action = self.actions[name]
         return self.width_of(action.label) + self.width_of(action.keys[0], SMALL) + 2 * PADDING + 6
 
     def button(self, name: str, rect: FRect, picture: str = "", with_key: bool = True, lit: bool = False) -> None:
         """The button of an action, with its icon or with its label and key."""
-        action, colour = ACTIONS[name], COLOURS.text
-        self.face(rect, lit or action.is_on(self.state))
+        action, colour = self.actions[name], COLOURS.text
+        self.face(rect, lit or self.is_on(name))
         if name in ICONS:
             self.stamp(icon(picture or name, round(14 * self.point), colour), rect.center)
         elif len(action.label) == 1 or not with_key:
@@ -111,12 +129,12 @@ class Ui:
             margin = (rect.width - self.button_width(name)) / 2 + PADDING
             self.text(action.label, (rect.left + margin, rect.centery), colour=colour)
             self.text(action.keys[0], (rect.right - margin, rect.centery), SMALL, COLOURS.muted, "midright")
-        self.zone(rect, name, tip_of(name), click=partial(perform, name, self.state))
+        self.zone(rect, name, self.tip_of(name), click=partial(self.perform, name))
 
     def buttons(self, names: Sequence[str], row: FRect, from_right: bool = False, square: float = 0) -> FRect:
         """Side by side from one end of a row. Returns the room that they took."""
         square = square or row.height
-        widths = [square if len(ACTIONS[name].label) <= 1 else self.button_width(name) for name in names]
+        widths = [square if len(self.actions[name].label) <= 1 else self.button_width(name) for name in names]
         total = sum(widths) + GAP * (len(names) - 1)
         left = first = row.right - total if from_right else row.left
         for name, width in zip(names, widths, strict=True):
@@ -126,11 +144,11 @@ class Ui:
 
     def button_row(self, names: Sequence[str], row: FRect, with_key: bool = True) -> None:
         """Stretched or squeezed to fill a row."""
-        widths = [self.button_width(name) if with_key else self.width_of(ACTIONS[name].label) for name in names]
-        spare, left = (row.width - sum(widths) - GAP * (len(names) - 1)) / len(names), row.left
+        widths = [self.button_width(name) if with_key else self.width_of(self.actions[name].label) for name in names]
+        extra, left = (row.width - sum(widths) - GAP * (len(names) - 1)) / len(names), row.left
         for name, width in zip(names, widths, strict=True):
-            self.button(name, FRect(left, row.top, width + spare, row.height), with_key=with_key)
-            left += width + spare + GAP
+            self.button(name, FRect(left, row.top, width + extra, row.height), with_key=with_key)
+            left += width + extra + GAP
 
     def tabs(
         self,
@@ -145,7 +163,7 @@ class Ui:
         for (choice, label), rect in zip(labels.items(), cut(row, len(labels)), strict=True):
             self.face(rect, choice == chosen)
             self.text(label, rect.center, colour=COLOURS.text, anchor="center", most=rect.width - GAP)
-            about, key = tip_of(name)
+            about, key = self.tip_of(name)
             self.zone(rect, name, [tips[choice] if tips else about, key], click=partial(choose, choice))
 
     def slider(
@@ -189,15 +207,11 @@ class Ui:
 
         def typed(words: str) -> None:
             if not re.fullmatch(r"[0-9]{1,26}|[0-9]{1,3}([, _][0-9]{3}){1,8}", words := words.strip()):
-                self.state.tell(f"{words!r} is not a whole number of 0 or more.")
+                self.tell(f"{words!r} is not a whole number of 0 or more.")
             elif (number := int(re.sub(r"\D", "", words))) != value:
                 done(number)
 
         self.field(name, rect, f"{value:,}", typed, ["Click, type a number, and press Enter"])
-
-
-def tip_of(name: str) -> list[str]:
-    return [ACTIONS[name].about, "Key: " + " or ".join(ACTIONS[name].keys)]
 
 
 def cut(row: FRect, parts: int, gap: float = GAP) -> list[FRect]:

@@ -8,18 +8,12 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
-from stealthlab.sandbox.window.panels.table import ROW, rows_in, scrolled
 from stealthlab.sandbox.window.questions.question import QuestionMode, StudyMode
-from stealthlab.sandbox.window.widgets import SMALL, Ui, take
+from stealthlab.sandbox.window.ui.table import ROW, rows_in, scrolled
+from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 
-PROSE = 12.5  # type size
 INSET = 6  # points, of a row's words from its edge
 BADGE = 18  # points across
-
-
-def say(ui: Ui, column: FRect, words: str, colour: Colour = COLOURS.muted, size: float = PROSE) -> None:
-    if words:
-        take(column, ui.paragraph(words, column, size, colour) - column.top, 8)
 
 
 def footnote(ui: Ui, column: FRect, words: str, colour: Colour = COLOURS.muted) -> None:
@@ -36,7 +30,7 @@ def draw_request(ui: Ui, column: FRect, mode: StudyMode[Any]) -> None:
         ui.text("Working it out…", take(column, 28, 8).midleft, colour=COLOURS.muted)
     else:
         ui.button("work-out", take(column, 28, 8), lit=True)
-        say(ui, column, slot.fault, COLOURS.warning)
+        ui.say(column, slot.fault, COLOURS.warning)
 
 
 def draw_headings(ui: Ui, column: FRect, first: str, rest: Mapping[str, float]) -> FRect:
@@ -54,7 +48,7 @@ def draw_cells(ui: Ui, left: float, y: float, cells: Sequence[str], headings: Ma
         ui.text(words, (left + edge, y), PROSE, anchor="midright")
 
 
-def draw_badge(ui: Ui, left: float, y: float, label: str, colour: Colour) -> float:
+def draw_row_badge(ui: Ui, left: float, y: float, label: str, colour: Colour) -> float:
     """The mark that the thing has in the level. Returns where words may follow."""
     centre = left + INSET + BADGE / 2, y
     ui.stamp(sprites.dot(round(BADGE * ui.point), colour), centre)
@@ -66,10 +60,10 @@ def choices(
     ui: Ui, area: FRect, mode: QuestionMode, height: float = ROW, tip: Callable[[int], Sequence[str]] = lambda index: ()
 ) -> Iterator[tuple[int, FRect]]:
     """The rows in view of what the mode lists. A click picks one, or lets go of it."""
-    state, chosen = ui.state, mode.chosen
-    if state.reveal_selected and chosen is not None:
+    chosen = mode.chosen
+    if mode.controls.reveal_selected and chosen is not None:
         mode.rows_top = min(max(mode.rows_top, chosen - rows_in(area, height) + 1), chosen)
-    state.reveal_selected = False
+    mode.controls.reveal_selected = False
     for index, row in scrolled(ui, area, mode.choices, mode.rows_top, partial(setattr, mode, "rows_top"), height):
         if index == chosen or ui.hovers(row):
             ui.face(row, index == chosen)

@@ -1,0 +1,88 @@
+"""What a person has set, which the modes share, and what an action on it is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from typing import Any, TypeVar
+
+import pygame
+
+from stealthlab.planner.settings import RunSettings
+from stealthlab.sandbox.draw.scene import Overlay
+from stealthlab.sandbox.window.listing import Query
+from stealthlab.sandbox.window.view import View
+
+Choice = TypeVar("Choice")
+
+
+class Family(Enum):
+    """Modes of one family share their hotkeys."""
+
+    SEARCH = auto()
+    DIRECTOR = auto()
+    EDIT = auto()
+    PLAY = auto()
+    QUESTIONS = auto()
+
+
+class Page(StrEnum):
+    """Of the side panel."""
+
+    MODE = "Mode"
+    RESULTS = "Results"
+    SETTINGS = "Settings"
+
+
+def after(choice: Choice, choices: Sequence[Choice]) -> Choice:
+    return choices[(choices.index(choice) + 1) % len(choices)]
+
+
+def cycle(owner: object, name: str) -> None:
+    """Set an attribute to the next member of its enumeration."""
+    setattr(owner, name, after(now := getattr(owner, name), list(type(now))))
+
+
+def toggle(owner: object, name: str) -> None:
+    setattr(owner, name, not getattr(owner, name))
+
+
+@dataclass
+class Controls:
+    run_settings: RunSettings
+    view: View = field(default_factory=View)
+    overlays: set[Overlay] = field(default_factory=lambda: {Overlay.CONES})
+    page: Page = Page.MODE
+    time: float = 0.0  # s
+    playing: bool = True
+    held: set[int] = field(default_factory=set)  # scancodes
+    query: Query = field(default_factory=Query)
+    list_top: int = 0  # the first row in view
+    enemies_top: int = 0
+    reveal_selected: bool = False  # scroll the list to it, on the next frame
+
+    def reset_lists(self) -> None:
+        self.query, self.list_top, self.enemies_top, self.reveal_selected = Query(), 0, 0, False
+
+    @property
+    def shift(self) -> bool:
+        return bool(self.held & {pygame.KSCAN_LSHIFT, pygame.KSCAN_RSHIFT})
+
+    def list_by(self, **changes: Any) -> None:
+        """Change how the list is sorted or filtered."""
+        self.query, self.list_top, self.page = replace(self.query, **changes), 0, Page.MODE
+
+    def list_by_next(self, name: str) -> None:
+        self.list_by(**{name: after(now := getattr(self.query, name), list(type(now)))})
+
+
+@dataclass(frozen=True)
+class Action:
+    group: str
+    keys: tuple[str, ...]
+    label: str  # on its button
+    about: str  # in its tooltip and the help
+    run: Callable[[Any], object]
+    is_on: Callable[[Any], bool] = lambda state: False
+    applies: Callable[[Any], bool] = lambda state: True
+    repeats: bool = False  # while its key is held
+    families: tuple[Family, ...] = tuple(Family)  # of the modes that have it

@@ -1,0 +1,1 @@
+"""Widgets and keys. They know no mode, and not the state."""
