@@ -1,4 +1,4 @@
-"""Writing one file."""
+"""Naming and writing one file."""
 
 import os
 import re
@@ -9,6 +9,12 @@ from stealthlab.engine.atomic import replace_file
 from stealthlab.engine.errors import InputError
 
 LONGEST_STEM = 80
+
+
+class NoSuchSourceError(InputError):
+    def __init__(self, target: str, hint: str) -> None:
+        super().__init__(f"{target}: there is no such file, and no bundled level of that name; {hint}")
+        self.target = target
 
 
 def path_of(target: str) -> Path:
@@ -29,3 +35,10 @@ def free_path(name: str, suffix: str = "") -> Path:
     """`name-1`, or the next number that is free, in the working folder."""
     stem = re.sub(r"[^\w.-]+", "-", name)[:LONGEST_STEM]
     return next(path for number in count(1) if not os.path.lexists(path := Path(f"{stem}-{number}{suffix}").absolute()))
+
+
+def check_level_output(output: Path, force: bool) -> None:
+    if output.suffix.lower() != ".toml":
+        raise InputError(f"{output}: a level file's name must end in .toml")
+    if os.path.lexists(output) and not force:
+        raise InputError(f"{output}: already exists; --force replaces it")

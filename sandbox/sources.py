@@ -8,16 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stealthlab.assets import bundled_levels
-from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, is_map
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, kind_in, saved_level
-from stealthlab.sandbox.files import path_of
-
-
-class NoSuchSourceError(InputError):
-    """Nothing goes by the name that was given."""
+from stealthlab.sandbox.files import NoSuchSourceError, path_of
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,7 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
     if not os.path.lexists(path):
         likely = _likely_files(path) or difflib.get_close_matches(path.stem, bundled, 1)
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
-        raise NoSuchSourceError(f"{target}: there is no such file, and no bundled level of that name; {hint}")
+        raise NoSuchSourceError(target, hint)
     if is_map(path):
         from stealthlab.engine.importers.maps import import_map
 

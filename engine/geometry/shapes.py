@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.geometry.outline import boundary_segments
-from stealthlab.engine.level.model import Level, Shape
+from stealthlab.engine.level.model import Level, Shape, polygon_of
 from stealthlab.engine.tolerances import CONTACT
 
 CIRCUMSCRIBED = 1.002  # times its radius, so that a polygon of 64 sides holds a whole disc
@@ -19,13 +19,6 @@ class Regions(NamedTuple):
     opaque: BaseGeometry
     glass: BaseGeometry
     cover: BaseGeometry
-
-
-def polygon_of(shape: Shape) -> shapely.Polygon:
-    if shape.rect:
-        x, y, width, height = shape.rect
-        return shapely.box(x, y, x + width, y + height)
-    return shapely.Polygon(shape.polygon, shape.holes)
 
 
 def merged(shapes: Iterable[Shape]) -> BaseGeometry:

@@ -12,11 +12,21 @@ from typing import Any, TypeVar
 import shapely
 from pydantic import TypeAdapter, ValidationError
 
-from stealthlab.engine.geometry.shapes import polygon_of
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.fields import Size, Table
 from stealthlab.engine.level.mistakes import KeyPath, Mistake
-from stealthlab.engine.level.model import Enemy, Goal, Grid, HealthPack, LootSpot, Player, Shape, Wall, enemy_name
+from stealthlab.engine.level.model import (
+    Enemy,
+    Goal,
+    Grid,
+    HealthPack,
+    LootSpot,
+    Player,
+    Shape,
+    Wall,
+    enemy_name,
+    polygon_of,
+)
 from stealthlab.engine.tolerances import CONTACT, EYE_GAP
 
 Part = TypeVar("Part", bound=Table)

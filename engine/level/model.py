@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import Annotated, Literal, Self, get_args
 
+import shapely
 from pydantic import Field, Strict, model_validator
 from pydantic_core import PydanticCustomError
 
@@ -65,6 +66,13 @@ class Shape(Table):
         if self.holes and self.rect:
             raise PydanticCustomError("choice", "holes go with polygon, not with rect")
         return self
+
+
+def polygon_of(shape: Shape) -> shapely.Polygon:
+    if shape.rect:
+        x, y, width, height = shape.rect
+        return shapely.box(x, y, x + width, y + height)
+    return shapely.Polygon(shape.polygon, shape.holes)
 
 
 class Wall(Shape):

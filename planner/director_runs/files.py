@@ -80,9 +80,13 @@ class _Shown(BaseModel):
 
 
 def save_runs(
-    folder: str | PathLike[str], level_file: LevelFile, runs: Runs, extra: Mapping[str, bytes] | None = None
+    folder: str | PathLike[str],
+    level_file: LevelFile,
+    runs: Runs,
+    extra: Mapping[str, bytes] | None = None,
+    summary: Summary | None = None,
 ) -> None:
-    """`extra` holds more files by name, such as pictures."""
+    """`extra` holds more files by name, such as pictures. `summary` is that of the runs, if it is at hand."""
     lines = (
         to_json({"run": run, **event}) + b"\n" for run, record in enumerate(runs.records) for event in record.events
     )
@@ -90,7 +94,7 @@ def save_runs(
         LOG: lines,
         HEAT: [npz_of({str(kind): runs.maps.events[kind] for kind in RunHeat})],
     }
-    write_folder(*results_contents(Path(folder), level_file, summarize_runs(runs), files, extra or {}))
+    write_folder(*results_contents(Path(folder), level_file, summary or summarize_runs(runs), files, extra or {}))
 
 
 def load_runs(folder: str | PathLike[str]) -> SavedRuns:

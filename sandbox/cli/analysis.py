@@ -1,112 +1,62 @@
-"""What the commands that search do."""
+"""What the commands that search one level share: running the searches, saving them, and printing them."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from stealthlab.engine.errors import InputError
 from stealthlab.planner import run
+from stealthlab.planner.proof.prove import prove_analysed
+from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.files import FILES, load_results, save_results
-from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
+from stealthlab.planner.results.saving import ResultKind
 from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.routes.routes import Routes, routes_of
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.feedback import (
-    NO_DISPLAY,
+    check_results_out,
     compile_if_cold,
-    opened,
-    opened_level,
     progress_bar,
     remark,
-    warn_of_background,
 )
 from stealthlab.sandbox.cli.report import print_report
-from stealthlab.sandbox.cli.tables import console
-from stealthlab.sandbox.export.request import RenderRequest
-from stealthlab.sandbox.inputs import protect_inputs
+from stealthlab.sandbox.cli.tables import console, print_json
 from stealthlab.sandbox.kernel_calls import load_search_kernels
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import Kernels
-
-if TYPE_CHECKING:
-    from stealthlab.planner.routes.routes import Routes
+from stealthlab.sandbox.wording.proof import slack_line, verdict_line
 
 
-def show(target: str, settings: Settings, workers: int | None) -> None:
-    from stealthlab.sandbox.window.app import has_display, run_window
-
-    source = opened(target)
-    if has_display():
-        run_window(source, settings, workers)
-    elif source.results and source.holds_runs:
-        from stealthlab.sandbox.cli.commands.direct import print_saved
-
-        print_saved(source.results)
-    elif source.results:
-        remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
-        print_report(summarize(analysed(source, settings, workers)))
-    else:
-        out = Path(f"{source.name}-results")
-        remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")
-        _report(source, settings, workers, out, as_json=False)
-
-
-def analyze(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    _report(opened_level(target, "search again"), settings, workers, out, as_json)
-
-
-def render(target: str, settings: Settings, workers: int | None, request: RenderRequest) -> None:
-    from stealthlab.sandbox.export import render
-
-    if (source := opened(target)).holds_runs:
-        raise InputError(f"{target}: holds runs of the Director, whose pictures are in it; `render` draws searches")
-    protect_inputs([request.output], source)
-    for warning in request.warnings:
-        remark(f"warning: {warning}")
-    warn_of_background(source)
-    analysis = analysed(source, settings, workers)
-    warn_of_idle_settings(settings, analysis)
-    with progress_bar() as bar:
-        render.render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
-    remark(f"Wrote {request.output}.")
-
-
-def _report(source: Source, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
+def analyze_and_report(
+    source: Source, settings: Settings, workers: int | None, out: Path | None, as_json: bool
+) -> None:
     if out:
-        check_out(out, source)
+        check_analysis_out(out, source)
     analysis = analysed(source, settings, workers)
     summary = summarize(analysis)
     verdict = save_all(out, source, analysis, summary) if out else []
     if as_json:
-        sys.stdout.write(summary_json(summary))
+        print_json(summary)
     else:
         print_report(summary, verdict)
     if out:
         remark(f"The results, the heat maps and report.html are in {out}.")
 
 
-def check_out(out: Path, source: Source) -> None:
+def check_analysis_out(out: Path, source: Source) -> None:
     from stealthlab.sandbox.export.answers import ANSWER_FILES
 
-    check_results_folder(out, source.level_file, (*FILES, *ANSWER_FILES), ResultKind.ANALYZE)
-    protect_inputs((out / name for name in (*FILES, *ANSWER_FILES)), source)
-    warn_of_background(source)
+    check_results_out(out, source, (*FILES, *ANSWER_FILES), ResultKind.ANALYZE)
 
 
 def save_all(
-    out: Path, source: Source, analysis: Analysis, summary: Summary, routes: "Routes | None" = None
+    out: Path, source: Source, analysis: Analysis, summary: Summary, routes: Routes | None = None
 ) -> list[str]:
     """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words.
 
     `routes` are the analysis's, if they have been found already.
     """
-    from stealthlab.planner.proof.prove import prove_analysed
-    from stealthlab.planner.proof.summary import summarize_proof
-    from stealthlab.planner.routes.routes import routes_of
     from stealthlab.sandbox.export.answers import answer_files
-    from stealthlab.sandbox.wording.proof import slack_line, verdict_line
 
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
         proof = prove_analysed(analysis)

@@ -1,10 +1,14 @@
-"""What every command says while it works. It goes to standard error, so that results are alone on standard output."""
+"""Opening a command's input, and what it says as it works: on standard error, which leaves the output to results."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from rich import progress
 
 from stealthlab.engine.errors import InputError
-from stealthlab.planner.results.saving import LEVEL
+from stealthlab.planner.results.saving import LEVEL, ResultKind, check_results_folder
 from stealthlab.sandbox.cli.tables import console
+from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source, open_source
 from stealthlab.sandbox.warmup import COMPILING, NOT_CACHED, Kernels, compile_kernels, is_cached, is_compiled
 
@@ -24,6 +28,22 @@ def opened_level(target: str, purpose: str) -> Source:
     if source.results:
         raise InputError(f"{target}: holds results, not a level; to {purpose}, give {source.results / LEVEL}")
     return source
+
+
+def opened_searches(target: str, command: str) -> Source:
+    """For the commands that take a level, or saved searches of one."""
+    if (source := opened(target)).holds_runs:
+        raise InputError(
+            f"{target}: holds runs of the Director; `{command}` takes a level, or the results of `analyze`"
+        )
+    return source
+
+
+def check_results_out(out: Path, source: Source, names: Sequence[str], kind: ResultKind) -> None:
+    """Before any work, that a folder of results with these files can be written."""
+    check_results_folder(out, source.level_file, names, kind)
+    protect_inputs((out / name for name in names), source)
+    warn_of_background(source)
 
 
 def warn_of_background(source: Source) -> None:

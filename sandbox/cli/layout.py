@@ -14,7 +14,7 @@ from rich.console import Console, ConsoleOptions, JustifyMethod, RenderResult
 from rich.table import Table
 from rich.text import Text
 
-from stealthlab.sandbox.cli.encoding import as_written
+from stealthlab.sandbox.cli.streams import as_written
 
 WIDE_GAP, NARROW_GAP = 3, 2  # characters between columns
 SHORT = 20  # characters of prose that are never wrapped

@@ -1,12 +1,15 @@
-"""An analysis in the terminal: first what describes the level, then what describes the search."""
+"""An analysis, or a batch of the Director's runs, in the terminal."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from stealthlab.planner.director_runs.files import load_runs
 from stealthlab.planner.results.summary import Summary
-from stealthlab.sandbox.cli.tables import console, table
+from stealthlab.sandbox.cli.feedback import NO_DISPLAY, remark
+from stealthlab.sandbox.cli.tables import console, print_rows, print_title, table
 from stealthlab.sandbox.wording import (
     ENEMY_HEADINGS,
     Finding,
@@ -19,7 +22,7 @@ from stealthlab.sandbox.wording import (
     settings_line,
     why_no_path,
 )
-from stealthlab.sandbox.wording.unplayed import unplayed_line
+from stealthlab.sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
 
 MOST_ENEMY_ROWS = 20
 
@@ -42,18 +45,9 @@ def print_report(summary: Summary, lead: Sequence[str] = ()) -> None:
     out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
 
 
-def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
-    """The heading of searches or a proof. `unplayed` is the level's `director_keys`."""
-    out.print(title, style="bold", soft_wrap=True)
-    if unplayed:
-        out.print(unplayed_line(unplayed), style="yellow", soft_wrap=True)
-
-
 def print_findings(out: Console, findings: Iterable[Finding]) -> None:
-    rows = table("", "", "", numbers=[1])
-    for label, value, detail in findings:
-        rows.add_row(label, Text(value, "bold"), Text(detail, "dim"))
-    out.print(rows)
+    rows = [(label, Text(value, "bold"), Text(detail, "dim")) for label, value, detail in findings]
+    out.print(table(("", "", ""), rows, [1]))
 
 
 def _print_enemies(out: Console, enemies: list[Summary]) -> None:
@@ -63,10 +57,25 @@ def _print_enemies(out: Console, enemies: list[Summary]) -> None:
         return
     if len(guards) > MOST_ENEMY_ROWS:
         guards.sort(key=lambda guard: -guard["fights_tried"])
-    rows = table(*ENEMY_HEADINGS, numbers=(1, 2, 3))
-    for guard in guards[:MOST_ENEMY_ROWS]:
-        rows.add_row(*enemy_row(guard))
-    out.print()
-    out.print(rows)
+    print_rows(out, [ENEMY_HEADINGS, *map(enemy_row, guards[:MOST_ENEMY_ROWS])], (1, 2, 3))
     if len(guards) > MOST_ENEMY_ROWS:
         out.print(f" and {len(guards) - MOST_ENEMY_ROWS} who were fought less; --json lists all", style="dim")
+
+
+def print_saved_runs(folder: Path) -> None:
+    remark(f"{NO_DISPLAY}. The pictures of these runs are in {folder}.")
+    print_runs_report(load_runs(folder).summary)
+
+
+def print_runs_report(summary: Summary) -> None:
+    out = console()
+    out.print(summary["level"], style="bold")
+    out.print(runs_line(summary))
+    out.print(route_line(summary["route"], summary["scale"], summary["reach_scale"]), end="\n\n")
+    print_findings(out, run_findings(summary))
+    if summary["ambushes"]:
+        out.print("\nThe most predictable ambushes", style="bold")
+        out.print(table(("What", "Along the route", "Around", "In runs"), map(ambush_row, summary["ambushes"]), [3]))
+    if line := no_place_line(summary):
+        out.print(f"\n{line}", style="yellow", soft_wrap=True)
+    out.print(f"\n{summary['simulated_seconds']:,.0f} s of play took {summary['seconds']:.1f} s.", style="dim")

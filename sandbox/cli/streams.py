@@ -1,11 +1,19 @@
-"""Standard output and standard error that may be full or closed."""
+"""Standard output and standard error that may be full or closed, or lack some characters, as on Windows."""
 
+import codecs
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO, cast
+
+SPELL_OUT = "stealthlab.spell_out"  # the name of an error handler for codecs
+IN_ASCII = {
+    "−": "-", "–": "-", "±": "+/-", "×": "x", "→": "->", "∞": "inf", "≥": ">=", "≤": "<=", "°": " deg", "²": "^2",
+    "…": "...",
+}  # fmt: skip
 
 
 class OutputError(Exception):
@@ -49,3 +57,23 @@ def guarded_streams() -> Iterator[None]:
     with redirect_stdout(cast(TextIO, out)), redirect_stderr(cast(TextIO, errors)):
         yield
         errors.flush()
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """What has no spelling, such as a letter of a name, is escaped, so that two names stay different."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    return IN_ASCII.get(character) or character.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+codecs.register_error(SPELL_OUT, _spell_out)
+
+
+def as_written(text: str, encoding: str) -> str:
+    return text.encode(encoding, SPELL_OUT).decode(encoding)
+
+
+def spell_out_on_standard_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=SPELL_OUT)

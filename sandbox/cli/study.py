@@ -1,10 +1,8 @@
 """What the studies' commands share: where their trials run, their folders, and their tables."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-from rich.console import Console
 
 from stealthlab.planner.executors.cluster import executor_at
 from stealthlab.planner.results.folder import check_folder, write_folder
@@ -12,7 +10,6 @@ from stealthlab.planner.results.saving import check_kind
 from stealthlab.planner.studies.grid import VariantError
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remark
-from stealthlab.sandbox.cli.tables import table
 from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import Kernels
@@ -47,16 +44,3 @@ def check_out(folder: Path, names: Collection[str], *sources: Source) -> None:
 
 def write_out(folder: Path, files: Mapping[str, bytes]) -> None:
     write_folder(folder, {name: [content] for name, content in files.items()}, {})
-
-
-def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:
-    """The first row holds the headings."""
-    listing = table(*rows[0], numbers=numbers, labels=labels)
-    for row in rows[1:]:
-        listing.add_row(*row)
-    out.print()
-    out.print(listing)
-
-
-def print_figures(out: Console, rows: Sequence[Sequence[str]], labels: int = 1) -> None:
-    print_rows(out, rows, range(labels, len(rows[0])), labels)

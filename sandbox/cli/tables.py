@@ -1,10 +1,12 @@
 """Tables for the terminal. A level's own words are printed as they are, never read as markup."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.console import Console
+from rich.text import Text
 
-from stealthlab.assets import DEFAULT_LEVEL, bundled_levels
 from stealthlab.sandbox.cli.layout import FittedTable
 
 
@@ -12,20 +14,35 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def table(*headings: str, numbers: Iterable[int] = (), labels: int = 1) -> FittedTable:
-    return FittedTable(headings, tuple(numbers), labels)
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str | Text]], numbers: Iterable[int] = (), labels: int = 1
+) -> FittedTable:
+    fitted = FittedTable(tuple(headings), tuple(numbers), labels)
+    for row in rows:
+        fitted.add_row(*row)
+    return fitted
 
 
-def print_levels() -> None:
-    from stealthlab.engine.importers.maps import load_level_or_map  # other commands need no importer
+def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
+    """The heading of searches or a proof. `unplayed` is the level's `director_keys`."""
+    from stealthlab.sandbox.wording.unplayed import unplayed_line
 
-    listing = table("Name", "Level", "Size, m", "Enemies", "Packs", numbers=(2, 3, 4))
-    for name, path in bundled_levels().items():
-        level = load_level_or_map(path).level
-        title = level.name + " (the default)" * (name == DEFAULT_LEVEL)
-        listing.add_row(
-            name, title, "{:g} × {:g}".format(*level.size), str(len(level.enemies)), str(len(level.health_packs))
-        )
-    out = console()
-    out.print(listing)
-    out.print(f"\nTheir files, to copy and change, are in {path.parent}", soft_wrap=True)
+    out.print(title, style="bold", soft_wrap=True)
+    if unplayed:
+        out.print(unplayed_line(unplayed), style="yellow", soft_wrap=True)
+
+
+def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:
+    """The first row holds the headings."""
+    out.print()
+    out.print(table(rows[0], rows[1:], numbers, labels))
+
+
+def print_figures(out: Console, rows: Sequence[Sequence[str]], labels: int = 1) -> None:
+    print_rows(out, rows, range(labels, len(rows[0])), labels)
+
+
+def print_json(summary: dict[str, Any]) -> None:
+    from stealthlab.planner.results.saving import summary_json
+
+    sys.stdout.write(summary_json(summary))

@@ -3,24 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
-from stealthlab.engine.nav.arena import Arena
-from stealthlab.planner.results.heat import ALL_TIME, Heat
 from stealthlab.sandbox.draw import sprites
-from stealthlab.sandbox.draw.overlays.areas import FLOW_OPACITY
-from stealthlab.sandbox.draw.overlays.cells import NEVER_SEEN, HeatLayer, heat_colours
 from stealthlab.sandbox.draw.text import write
-from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
-from stealthlab.sandbox.wording import figure, percent
-from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 WIDTH, HEIGHT, GAP = 296, 54, 8  # points
 NEVER_SEEN_WIDTH = 74
-EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 
 
 class Legend(NamedTuple):
@@ -28,39 +19,8 @@ class Legend(NamedTuple):
     unit: str
     colours: Array  # (n, 4)
     marks: Sequence[tuple[float, str]]  # how far along, and what stands there; none if there is nothing to show
-    never_seen: bool = False
+    never_seen: Colour | None = None  # the colour of such cells, on a map that has them
     opacity: float = 1.0
-
-
-def heat_legend(layer: HeatLayer) -> Legend:
-    title, unit, _ = HEAT_WORDS[layer.kind]
-    if layer.during != ALL_TIME:
-        title += f", {max(layer.during[0], 0):.0f}–{layer.during[1]:.0f} s"
-    if layer.kind == Heat.EXPOSURE:
-        marks = [(layer.share_of(share), percent(share)) for share in EXPOSURE_MARKS]
-        return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), *marks], True)
-    whole = layer.kind != Heat.TIME_SPENT
-    counts = [float(f"{layer.count_at(share):.1g}") for share in (0.3, 0.6)]
-    counts = sorted({1.0, *(round(count) for count in counts if count >= 1.5)} if whole else {0.0, *counts})
-    shares = [layer.share_of(count) for count in counts]
-    marks = [(share, figure(count)) for share, count in zip(shares, counts, strict=True) if share < 0.82]
-    marks.append((1, figure(layer.top) + "+" * bool(layer.counts.max() > layer.top)))
-    return Legend(title, unit, heat_colours(layer.kind), marks if layer.counts.any() else [])
-
-
-def tree_legend(view: TreeView) -> list[Legend]:
-    if view.colouring == Colouring.PLAIN:
-        return []
-    top, unit = (
-        (top_time(view.trace), "seconds") if view.colouring == Colouring.TIME else (view.trace.problem.full_health, "")
-    )
-    marks = [(share, figure(share * top)) for share in (0, 0.5, 1)] if np.isfinite(top) else [(1, figure(top))]
-    return [Legend(f"Edges by {view.colouring}", unit, ramp(view.colouring), marks)]
-
-
-def flow_legend(arena: Arena) -> Legend:
-    marks = [(share, figure(round(share * arena.flow.max()))) for share in (0, 0.5, 1)]
-    return Legend("Flow distance", "metres from the start", ramp("flow"), marks, opacity=FLOW_OPACITY)
 
 
 def _per_row(width: float, point: float) -> int:
@@ -97,7 +57,7 @@ def _draw(surface: pygame.Surface, legend: Legend, card: pygame.Rect, point: flo
         write(surface, "Nothing to count", (inner.left, bar.bottom + 2 * point), 12 * point, COLOURS.muted)
         return
     if legend.never_seen:
-        sprites.draw_plate(surface, bar.move_to(width=(NEVER_SEEN_WIDTH - 10) * point), NEVER_SEEN, 0)
+        sprites.draw_plate(surface, bar.move_to(width=(NEVER_SEEN_WIDTH - 10) * point), legend.never_seen, 0)
         write(surface, "never seen", (bar.left, baseline), small, COLOURS.muted)
         bar = pygame.Rect(
             bar.left + NEVER_SEEN_WIDTH * point, bar.top, bar.width - NEVER_SEEN_WIDTH * point, bar.height

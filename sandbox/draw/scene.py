@@ -21,12 +21,14 @@ from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
-from stealthlab.sandbox.draw.legend import Legend, draw_legends, flow_legend, heat_legend, tree_legend
+from stealthlab.sandbox.draw.legend import Legend, draw_legends
 from stealthlab.sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
+from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
-from stealthlab.sandbox.draw.overlays.cells import HeatLayer
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from stealthlab.sandbox.draw.overlays.terrain import Terrain
+from stealthlab.sandbox.draw.overlays.tree import tree_legend
 from stealthlab.sandbox.draw.run_view import RunView, Tool
 from stealthlab.sandbox.draw.tree_view import TreeView
 

@@ -9,14 +9,15 @@ from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.routes.routes import Routes, summarize_routes
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
-from stealthlab.sandbox.export.proof_picture import proof_png, proof_scene
 from stealthlab.sandbox.export.report.page import REPORT
 from stealthlab.sandbox.export.report.searches import searches_report
 from stealthlab.sandbox.wording import settings_line, why_no_path
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
 from stealthlab.sandbox.wording.routes import routes_line
 
 HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
@@ -47,3 +48,21 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
         ROUTES_PICTURE: png_of(renderer.image(of_routes, about_routes)),
         REPORT: searches_report(painter, (summary, heat), (proved, proof_scene(proof)), (routes, of_routes)),
     }
+
+
+def proof_scene(proof: Proof) -> Scene:
+    return Scene(proof.occupancy, answer=ProofAnswer(proof))
+
+
+def proof_caption(proof: Proof) -> str:
+    """The route that is drawn is the safest, which may be much slower than the fastest."""
+    summary = summarize_proof(proof)
+    if not proof.slack:
+        return verdict_line(summary)
+    route = f"Green is the safest route found, which takes {proof.slack.route.duration:.1f} s."
+    places = " The numbers mark its tightest places." * bool(proof.slack.places)
+    return f"{verdict_title(summary)}. {route} Slack: {slack_figure(summary)}.{places}"
+
+
+def proof_png(painter: Painter, proof: Proof) -> bytes:
+    return png_of(Renderer(painter, WIDTH, None, legends=0).image(proof_scene(proof), proof_caption(proof)))

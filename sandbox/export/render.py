@@ -17,13 +17,13 @@ from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.sandbox.draw.overlays.cells import heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
+from stealthlab.sandbox.draw.tree_captions import sample_line
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt
 from stealthlab.sandbox.example import crowd_duration, example_of
 from stealthlab.sandbox.export.picture import Renderer, png_of
 from stealthlab.sandbox.export.request import RenderRequest
 from stealthlab.sandbox.files import write_file
 from stealthlab.sandbox.wording import counted, playthrough_line, settings_line, why_no_path
-from stealthlab.sandbox.wording.tree import sample_line
 
 FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
 USUAL_LENGTH = 12.0  # s of animation

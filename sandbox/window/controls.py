@@ -37,9 +37,12 @@ def after(choice: Choice, choices: Sequence[Choice]) -> Choice:
     return choices[(choices.index(choice) + 1) % len(choices)]
 
 
+def next_member(member: Enum) -> Enum:
+    return after(member, list(type(member)))
+
+
 def cycle(owner: object, name: str) -> None:
-    """Set an attribute to the next member of its enumeration."""
-    setattr(owner, name, after(now := getattr(owner, name), list(type(now))))
+    setattr(owner, name, next_member(getattr(owner, name)))
 
 
 def toggle(owner: object, name: str) -> None:
@@ -72,7 +75,7 @@ class Controls:
         self.query, self.list_top, self.page = replace(self.query, **changes), 0, Page.MODE
 
     def list_by_next(self, name: str) -> None:
-        self.list_by(**{name: after(now := getattr(self.query, name), list(type(now)))})
+        self.list_by(**{name: next_member(getattr(self.query, name))})
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
+from stealthlab.sandbox.cli.app import app
 from stealthlab.sandbox.window.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -45,6 +46,12 @@ def refreshed(text):
         return match[1] + (hotkeys() if match[2] == "hotkeys" else fields(TABLES[match[2]])) + match[3]
 
     return BLOCK.sub(table, text)
+
+
+def flags_of(command):
+    """The options of a command, or with "" those of the window."""
+    arguments = (app[command] if command else app).assemble_argument_collection()
+    return [one.name for one in arguments if one.name.startswith("--") and one.name != "--*" and not one.children]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The manual agrees with the program, and its examples run."""
 
-import inspect
 import re
 import shlex
 import subprocess
@@ -21,7 +20,7 @@ from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.cli import app
 from tests import scenes
-from tests.docs.tables import BLOCK, DOCS, TABLES, refreshed
+from tests.docs.tables import BLOCK, DOCS, TABLES, flags_of, refreshed
 
 ROOT = DOCS.parent
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -48,16 +47,11 @@ def test_every_table_of_the_level_file_is_described():
 
 
 def test_every_option_and_every_key_of_the_summary_is_described():
-    options = {
-        name
-        for command in (app.window, app.analyze, app.direct, app.render, app.import_)
-        for name in inspect.signature(command).parameters
-    }
-    assert [name for name in options - {"level", "map"} if f"--{name}" not in read("command-line.md")] == []
+    basic = [flag for name in ("", "analyze", "direct", "render", "import") for flag in flags_of(name)]
+    assert len(basic) > 40 and [flag for flag in basic if flag not in read("command-line.md")] == []
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for name in (name for name in app.app if not name.startswith("-") and name != "analyse"):
-        parameters = inspect.signature(app.app[name].default_command).parameters.values()
-        flags = [f"--{p.name.strip('_').replace('_', '-')}" for p in parameters if p.kind == p.KEYWORD_ONLY]
+        flags = flags_of(name)
         assert f"stealthlab {name}" in read("command-line.md") and [flag for flag in flags if flag not in manual] == []
     assert [
         key

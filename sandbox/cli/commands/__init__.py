@@ -1,1 +1,1 @@
-"""What the commands that run many variants of a level do."""
+"""A file for each command. So that `--help` is quick, what loads numba or pygame is imported where it is used."""

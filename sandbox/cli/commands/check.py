@@ -1,41 +1,57 @@
-"""What `stealthlab check` does."""
+"""`stealthlab check`."""
 
-import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.planner.results.saving import summary_json
-from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.check import Checked, check, summarize_checks
-from stealthlab.sandbox.cli.feedback import opened_level, remark
-from stealthlab.sandbox.cli.report import print_title
-from stealthlab.sandbox.cli.study import options_for
-from stealthlab.sandbox.cli.tables import console, table
-from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell, tally_line
+from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, SearchOptions
+from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
+
+if TYPE_CHECKING:
+    from stealthlab.planner.studies.check import Checked
+    from stealthlab.sandbox.sources import Source
 
 FAILED = 1
+MARKS = {True: Text("ok", "green"), False: Text("FAILED", "bold red")}
 
 
-def check_targets(
-    targets: Sequence[str], settings: Settings, workers: int | None, cluster: str | None, as_json: bool
+def check(
+    level: str,
+    /,
+    *others: str,
+    options: SearchOptions = USUAL,
+    cluster: Cluster = None,
+    json: Json = False,
 ) -> int:
+    """Hold levels to their `[expect]` tables, and exit with 1 if any fails.
+
+    Args:
+        level: A level file, a map, or a bundled level's name.
+        others: More of them.
+    """
+    settings, targets = options.settings(), (level, *others)
+    from stealthlab.planner.studies.check import check, summarize_checks
+    from stealthlab.sandbox.cli.feedback import remark
+    from stealthlab.sandbox.cli.study import options_for
+    from stealthlab.sandbox.wording.studies.checks import tally_line
+
     sources = _all_opened(targets)
-    with options_for(sources, workers, cluster, "Checking") as options:
-        checks = check([source.level_file.level for source in sources], settings, options)
-    if as_json:
-        sys.stdout.write(summary_json(summarize_checks(checks, settings, targets)))
+    with options_for(sources, options.workers, cluster, "Checking") as running:
+        checks = check([source.level_file.level for source in sources], settings, running)
+    if json:
+        print_json(summarize_checks(checks, settings, targets))
         remark(tally_line(checks))
     else:
         _print(targets, checks)
     return 0 if all(checked.passed for checked in checks) else FAILED
 
 
-def _all_opened(targets: Sequence[str]) -> list[Source]:
+def _all_opened(targets: Sequence[str]) -> "list[Source]":
     """One run lists the mistakes of every level."""
+    from stealthlab.sandbox.cli.feedback import opened_level
+
     sources, mistakes = [], []
     for target in targets:
         try:
@@ -47,16 +63,19 @@ def _all_opened(targets: Sequence[str]) -> list[Source]:
     return sources
 
 
-def _print(targets: Sequence[str], checks: Sequence[Checked]) -> None:
+def _print(targets: Sequence[str], checks: "Sequence[Checked]") -> None:
+    from stealthlab.engine.level.director_parts import director_keys
+    from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell, tally_line
+
     out = console()
     for target, checked in zip(targets, checks, strict=True):
         print_title(out, target, director_keys(checked.level))
         if checked.expectations:
-            rows = table("", "Key", "Expected", "Found", labels=2)
-            for each in checked.expectations:
-                mark = Text("ok", "green") if each.passed else Text("FAILED", "bold red")
-                rows.add_row(mark, each.key, expected_cell(each), found_cell(checked, each))
-            out.print(rows)
+            rows = [
+                (MARKS[each.passed], each.key, expected_cell(each), found_cell(checked, each))
+                for each in checked.expectations
+            ]
+            out.print(table(("", "Key", "Expected", "Found"), rows, labels=2))
         else:
             out.print(" It is a sound level, and has no [expect] table to hold it to.", style="yellow")
         out.print()

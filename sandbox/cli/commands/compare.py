@@ -1,49 +1,78 @@
-"""What `stealthlab compare` does."""
+"""`stealthlab compare`."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.level.model import Level
-from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.files import load_results
-from stealthlab.planner.results.saving import summary_json
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.compare import (
-    Comparison,
-    compare,
-    own_settings,
-    require_comparable,
-    summarize_comparison,
+from stealthlab.sandbox.cli.options import (
+    Cluster,
+    Json,
+    OptionalPath,
+    OptionalWhole,
+    SkipProof,
+    StyleName,
+    Workers,
+    naming_options,
 )
-from stealthlab.sandbox.cli.feedback import opened, remark, warn_of_background
-from stealthlab.sandbox.cli.study import check_out, options_for, print_figures, write_out
-from stealthlab.sandbox.cli.tables import console
-from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.wording.studies import comparison as words
+from stealthlab.sandbox.cli.tables import console, print_figures, print_json
+
+if TYPE_CHECKING:
+    from stealthlab.engine.level.model import Level
+    from stealthlab.planner.results.analysis import Analysis
+    from stealthlab.planner.studies.compare import Comparison
+    from stealthlab.sandbox.sources import Source
 
 
-def compare_targets(
-    targets: Sequence[str],
-    options: Mapping[str, Any],
-    other_seed: int | None,
-    workers: int | None,
-    cluster: str | None,
-    with_proof: bool,
-    out: Path | None,
-    as_json: bool,
+def compare(
+    level: str,
+    /,
+    *others: str,
+    other_seed: OptionalWhole = None,
+    searches: OptionalWhole = None,
+    samples: OptionalWhole = None,
+    seed: OptionalWhole = None,
+    workers: Workers = None,
+    style: StyleName | None = None,
+    cluster: Cluster = None,
+    skip_proof: SkipProof = False,
+    out: OptionalPath = None,
+    json: Json = False,
 ) -> None:
-    """`options` holds the settings that were asked for, by name."""
-    if len(targets) == 1 and other_seed is None:
+    """Compare levels or saved results, and say which differences are only noise.
+
+    Settings that are not given are those of saved results, if there are any, or else the usual ones.
+
+    Args:
+        level: A level file, a map, a bundled level's name, or a folder of saved results.
+        others: What to compare with it.
+        other_seed: A seed for all but the first. A level given alone is compared with itself under this seed.
+        searches: How many searches to run.
+        samples: The most samples that one search draws.
+        seed: One seed always gives the same results.
+        out: A folder for the heat maps, the maps of the difference, and report.html.
+    """
+    from stealthlab.planner.studies.compare import compare, require_comparable, summarize_comparison
+    from stealthlab.sandbox.cli.feedback import opened_searches, remark, warn_of_background
+    from stealthlab.sandbox.cli.study import check_out, options_for, write_out
+    from stealthlab.sandbox.wording.studies import comparison as words
+
+    given = {"searches": searches, "samples": samples, "seed": seed, "style": style}
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    with naming_options(workers):
+        Settings(**options)
+    try:
+        Settings(seed=other_seed or 0)
+    except InputError as error:
+        raise InputError(f"--other-{error}") from None
+    if not others and other_seed is None:
         raise InputError("Give a second level or results; or --other-seed 1, to compare this one with itself")
-    targets = [*targets] * (2 if len(targets) == 1 else 1)
+    targets = [level, *(others or [level])]
     require_comparable(len(targets))
-    by_target = {target: _opened(target) for target in dict.fromkeys(targets)}
+    by_target = {target: opened_searches(target, "compare") for target in dict.fromkeys(targets)}
     sources = [by_target[target] for target in targets]
     if out:
         from stealthlab.sandbox.export.studies.comparison import comparison_files, comparison_names
@@ -55,13 +84,13 @@ def compare_targets(
         variants = list(map(_variant, sources))
         settings = _settings(variants, options, other_seed)
         comparison = compare(
-            variants, settings, run_options, names=_names(targets, sources, settings), with_proof=with_proof
+            variants, settings, run_options, names=_names(targets, sources, settings), with_proof=not skip_proof
         )
     if out:
         with console(stderr=True).status("Drawing the maps"):
             write_out(out, comparison_files(comparison, [source.folder for source in sources]))
-    if as_json:
-        sys.stdout.write(summary_json(summarize_comparison(comparison)))
+    if json:
+        print_json(summarize_comparison(comparison))
         for note in words.notes(comparison):
             remark(note)
     else:
@@ -70,13 +99,9 @@ def compare_targets(
         remark(f"The maps and report.html are in {out}.")
 
 
-def _opened(target: str) -> Source:
-    if (source := opened(target)).holds_runs:
-        raise InputError(f"{target}: holds runs of the Director; `compare` takes levels, or the results of `analyze`")
-    return source
+def _variant(source: "Source") -> "Level | Analysis":
+    from stealthlab.planner.results.files import load_results
 
-
-def _variant(source: Source) -> Level | Analysis:
     if not source.results:
         return source.level_file.level
     with source.placing_refusals():
@@ -86,19 +111,23 @@ def _variant(source: Source) -> Level | Analysis:
     return analysis
 
 
-def _settings(variants: Sequence[Level | Analysis], options: Mapping[str, Any], seed: int | None) -> list[Settings]:
+def _settings(variants: "Sequence[Level | Analysis]", options: Mapping[str, Any], seed: int | None) -> list[Settings]:
+    from stealthlab.planner.studies.compare import own_settings
+
     first, *rest = (replace(settings, **options) for settings in own_settings(variants))
     return [first, *(settings if seed is None else replace(settings, seed=seed) for settings in rest)]
 
 
-def _names(targets: Sequence[str], sources: Sequence[Source], settings: Sequence[Settings]) -> list[str]:
+def _names(targets: Sequence[str], sources: "Sequence[Source]", settings: Sequence[Settings]) -> list[str]:
     """The shortest that tell them apart."""
     short = [source.name for source in sources]
     seeded = [f"{name}, seed {each.seed}" for name, each in zip(short, settings, strict=True)]
     return next((list(names) for names in (short, targets, seeded) if len(set(names)) == len(names)), short)
 
 
-def _print(comparison: Comparison) -> None:
+def _print(comparison: "Comparison") -> None:
+    from stealthlab.sandbox.wording.studies import comparison as words
+
     out, sides = console(), comparison.sides
     for side in sides:
         out.print(words.label_of(comparison, side), style="bold")

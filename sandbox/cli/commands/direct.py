@@ -1,75 +1,86 @@
-"""What `stealthlab direct` does."""
+"""`stealthlab direct`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
-from stealthlab.planner.director_runs.batch import direct
-from stealthlab.planner.director_runs.files import FILES, load_runs, save_runs
-from stealthlab.planner.director_runs.summary import summarize_runs
-from stealthlab.planner.executors.cluster import executor_at
-from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
-from stealthlab.planner.results.summary import Summary
+from stealthlab.engine.errors import InputError
 from stealthlab.planner.settings import RunSettings, Settings
-from stealthlab.sandbox.cli.feedback import (
-    NO_DISPLAY,
-    compile_if_cold,
-    opened,
-    opened_level,
-    progress_bar,
-    remark,
-    warn_of_background,
-)
-from stealthlab.sandbox.cli.report import print_findings
-from stealthlab.sandbox.cli.study import warn_of_idle_workers
-from stealthlab.sandbox.cli.tables import console, table
-from stealthlab.sandbox.inputs import protect_inputs
-from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels
-from stealthlab.sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
+from stealthlab.sandbox.cli.options import OptionalPath, OptionalWhole, Seed, naming_options
+from stealthlab.sandbox.cli.tables import console, print_json
+
+if TYPE_CHECKING:
+    from stealthlab.sandbox.sources import Source
 
 RUNS_WITH_NO_DISPLAY = 20
 
 
-def watch(target: str, settings: RunSettings, workers: int | None) -> None:
+def direct(
+    level: str,
+    /,
+    *,
+    runs: OptionalWhole = None,
+    seed: Seed = RunSettings.seed,
+    difficulty: Literal["easy", "normal", "advanced", "expert"] | None = None,
+    skill: float = RunSettings.skill,
+    workers: OptionalWhole = None,
+    cluster: str | None = None,
+    out: OptionalPath = None,
+    json: bool = False,
+) -> None:
+    """Play a level under the AI Director: live in the window, or many times over.
+
+    Args:
+        level: A level file, a map, or a bundled level's name, such as downtown or clinic.
+        runs: How many runs to play and report on. Without it, the window opens.
+        difficulty: By default, the level's own, or normal.
+        skill: Of the survivor bots, from 0 to 1.
+        workers: Processes to play in. By default, one for each core.
+        cluster: The address of a Dask scheduler to play on instead.
+        out: A folder for the event log, the summary and the pictures.
+        json: Print the summary as JSON, and nothing else.
+    """
+    if runs is None and (out or json or cluster is not None):
+        raise InputError(f"--{'out' if out else 'json' if json else 'cluster'} is for a batch, so give --runs too")
+    with naming_options(workers):
+        settings = RunSettings(1 if runs is None else runs, seed, difficulty, skill)
+    from stealthlab.sandbox.cli.feedback import NO_DISPLAY, opened, opened_level, remark
+    from stealthlab.sandbox.cli.report import print_saved_runs
+
+    if runs is not None:
+        _report(opened_level(level, "run it again"), settings, workers, out, json, cluster)
+        return
     from stealthlab.sandbox.window.app import has_display, run_window
 
-    source = opened(target)
+    source = opened(level)
     if has_display():
         run_window(source, Settings(), workers, settings)
     elif source.results and source.holds_runs:
-        print_saved(source.results)
+        print_saved_runs(source.results)
     else:
         out = Path(f"{source.name}-runs")
         remark(f"{NO_DISPLAY}, so {RUNS_WITH_NO_DISPLAY} runs will be played, and their pictures will go in {out}.")
-        _report(source, replace(settings, runs=RUNS_WITH_NO_DISPLAY), workers, out, as_json=False)
-
-
-def print_saved(folder: Path) -> None:
-    remark(f"{NO_DISPLAY}. The pictures of these runs are in {folder}.")
-    _print_report(load_runs(folder).summary)
-
-
-def run_batch(
-    target: str, settings: RunSettings, workers: int | None, out: Path | None, as_json: bool, cluster: str | None = None
-) -> None:
-    _report(opened_level(target, "run it again"), settings, workers, out, as_json, cluster)
+        _report(source, replace(settings, runs=RUNS_WITH_NO_DISPLAY), workers, out, False, None)
 
 
 def _report(
-    source: Source,
-    settings: RunSettings,
-    workers: int | None,
-    out: Path | None,
-    as_json: bool,
-    cluster: str | None = None,
+    source: "Source", settings: RunSettings, workers: int | None, out: Path | None, as_json: bool, cluster: str | None
 ) -> None:
+    from stealthlab.planner.director_runs.batch import direct
+    from stealthlab.planner.director_runs.files import FILES, save_runs
+    from stealthlab.planner.director_runs.summary import summarize_runs
+    from stealthlab.planner.executors.cluster import executor_at
+    from stealthlab.planner.results.saving import ResultKind
+    from stealthlab.sandbox.cli.feedback import check_results_out, compile_if_cold, progress_bar, remark
+    from stealthlab.sandbox.cli.report import print_runs_report
+    from stealthlab.sandbox.cli.study import warn_of_idle_workers
+    from stealthlab.sandbox.warmup import Kernels
+    from stealthlab.sandbox.wording.runs import no_place_line
+
     if out:
         from stealthlab.sandbox.export.run_pictures import RUN_PICTURES, run_pictures
 
-        check_results_folder(out, source.level_file, (*FILES, *RUN_PICTURES), ResultKind.DIRECT)
-        protect_inputs((out / name for name in (*FILES, *RUN_PICTURES)), source)
-        warn_of_background(source)
+        check_results_out(out, source, (*FILES, *RUN_PICTURES), ResultKind.DIRECT)
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
         compile_if_cold(Kernels.DIRECTOR)
@@ -85,29 +96,12 @@ def _report(
     summary = summarize_runs(runs)
     if out:
         with console(stderr=True).status("Drawing the pictures"):
-            save_runs(out, source.level_file, runs, run_pictures(runs, summary, source.folder))
+            save_runs(out, source.level_file, runs, run_pictures(runs, summary, source.folder), summary)
     if as_json:
-        sys.stdout.write(summary_json(summary))
+        print_json(summary)
         if line := no_place_line(summary):
             remark(line)
     else:
-        _print_report(summary)
+        print_runs_report(summary)
     if out:
         remark(f"The event log and the pictures are in {out}.")
-
-
-def _print_report(summary: Summary) -> None:
-    out = console()
-    out.print(summary["level"], style="bold")
-    out.print(runs_line(summary))
-    out.print(route_line(summary["route"], summary["scale"], summary["reach_scale"]), end="\n\n")
-    print_findings(out, run_findings(summary))
-    if summary["ambushes"]:
-        out.print("\nThe most predictable ambushes", style="bold")
-        rows = table("What", "Along the route", "Around", "In runs", numbers=[3])
-        for ambush in summary["ambushes"]:
-            rows.add_row(*ambush_row(ambush))
-        out.print(rows)
-    if line := no_place_line(summary):
-        out.print(f"\n{line}", style="yellow", soft_wrap=True)
-    out.print(f"\n{summary['simulated_seconds']:,.0f} s of play took {summary['seconds']:.1f} s.", style="dim")

@@ -1,33 +1,49 @@
-"""What `stealthlab guards` does."""
+"""`stealthlab guards`."""
 
-import sys
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
-from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.planner.results.saving import summary_json
-from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.guards import Effect, Ranking, rank_guards, summarize_ranking
-from stealthlab.sandbox.cli.feedback import opened_level
-from stealthlab.sandbox.cli.report import print_title
-from stealthlab.sandbox.cli.study import options_for, print_rows
-from stealthlab.sandbox.cli.tables import console
-from stealthlab.sandbox.wording import percent, settings_line
-from stealthlab.sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
+from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, SearchOptions, SkipProof
+from stealthlab.sandbox.cli.tables import console, print_json, print_rows, print_title
+
+if TYPE_CHECKING:
+    from stealthlab.planner.studies.guards import Ranking
 
 
 def guards(
-    target: str, settings: Settings, workers: int | None, cluster: str | None, with_proof: bool, as_json: bool
+    level: str,
+    /,
+    *,
+    options: SearchOptions = USUAL,
+    cluster: Cluster = None,
+    skip_proof: SkipProof = False,
+    json: Json = False,
 ) -> None:
-    source = opened_level(target, "rank its guards")
-    with options_for([source], workers, cluster, "Removing each in turn") as options:
-        ranking = rank_guards(source.level_file.level, settings, options, with_proof=with_proof)
-    if as_json:
-        sys.stdout.write(summary_json(summarize_ranking(ranking)))
+    """Remove each enemy and pack in turn, and rank them by what changes.
+
+    Args:
+        level: A level file, a map, or a bundled level's name.
+    """
+    settings = options.settings()
+    from stealthlab.planner.studies.guards import rank_guards, summarize_ranking
+    from stealthlab.sandbox.cli.feedback import opened_level
+    from stealthlab.sandbox.cli.study import options_for
+
+    source = opened_level(level, "rank its guards")
+    with options_for([source], options.workers, cluster, "Removing each in turn") as running:
+        ranking = rank_guards(source.level_file.level, settings, running, with_proof=not skip_proof)
+    if json:
+        print_json(summarize_ranking(ranking))
     else:
         _print(ranking)
 
 
-def _print(ranking: Ranking) -> None:
+def _print(ranking: "Ranking") -> None:
+    from stealthlab.engine.level.director_parts import director_keys
+    from stealthlab.planner.studies.guards import Effect
+    from stealthlab.sandbox.wording import percent, settings_line
+    from stealthlab.sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
+
     out = console()
     print_title(out, ranking.level.name, director_keys(ranking.level))
     out.print(f"{settings_line(asdict(ranking.settings))}, horizon {ranking.grid.horizon:g} s", end="\n\n")

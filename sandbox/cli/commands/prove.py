@@ -1,56 +1,57 @@
-"""What `stealthlab prove` does."""
+"""`stealthlab prove`."""
 
-import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from stealthlab.planner.proof.answers import Proof, Stealth
-from stealthlab.planner.proof.files import FILES, save_proof
-from stealthlab.planner.proof.prove import prove, prove_analysed
-from stealthlab.planner.proof.summary import summarize_proof
-from stealthlab.planner.results.files import TREES, load_results
-from stealthlab.planner.results.saving import ResultKind, check_results_folder, summary_json
-from stealthlab.planner.results.summary import Summary
-from stealthlab.sandbox.cli.feedback import compile_if_cold, opened, remark, warn_of_background
-from stealthlab.sandbox.cli.report import print_title
-from stealthlab.sandbox.cli.tables import console, table
-from stealthlab.sandbox.inputs import protect_inputs
-from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels
-from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from stealthlab.sandbox.cli.options import OptionalPath
+from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
 
-PICTURE = "proof.png"
-COLOURS = {Stealth.POSSIBLE: "green", Stealth.IMPOSSIBLE: "red", Stealth.UNDECIDED: "yellow"}
+if TYPE_CHECKING:
+    from stealthlab.planner.results.summary import Summary
+
+COLOURS = {"possible": "green", "impossible": "red", "undecided": "yellow"}
 
 
-def prove_level(target: str, out: Path | None, as_json: bool) -> None:
-    source = opened(target)
+def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> None:
+    """Prove whether a level can be done unseen, and find how tight it is.
+
+    Args:
+        level: A level file, a map, a bundled level's name, or a folder of saved results.
+        out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
+        json: Print the verdict as JSON, and nothing else.
+    """
+    from stealthlab.planner.proof.files import FILES, save_proof
+    from stealthlab.planner.proof.prove import prove, prove_analysed
+    from stealthlab.planner.proof.summary import summarize_proof
+    from stealthlab.planner.results.files import TREES, load_results
+    from stealthlab.planner.results.saving import ResultKind
+    from stealthlab.sandbox.cli.feedback import check_results_out, compile_if_cold, opened, remark
+    from stealthlab.sandbox.warmup import Kernels
+
+    source = opened(level)
     if out:
-        check_results_folder(out, source.level_file, (*FILES, PICTURE), ResultKind.PROVE)
-        protect_inputs((out / name for name in (*FILES, PICTURE)), source)
-        warn_of_background(source)
+        from stealthlab.sandbox.draw.scene import Painter
+        from stealthlab.sandbox.export.answers import PROOF_PICTURE, proof_png
+
+        check_results_out(out, source, (*FILES, PROOF_PICTURE), ResultKind.PROVE)
     compile_if_cold(Kernels.SEARCH)
-    with source.placing_refusals(), console(stderr=True).status("Sweeping"):
+    with source.placing_refusals(), console(stderr=True).status("Proving"):
         saved = source.results if source.results and (source.results / TREES).exists() else None
         proof = prove_analysed(load_results(saved)[1]) if saved else prove(source.level_file.level)
     summary = summarize_proof(proof)
     if out:
-        save_proof(out, source.level_file, proof, {PICTURE: _picture(source, proof)})
-    if as_json:
-        sys.stdout.write(summary_json(summary))
+        picture = proof_png(Painter(source.level_file.level, source.folder), proof)
+        save_proof(out, source.level_file, proof, {PROOF_PICTURE: picture})
+    if json:
+        print_json(summary)
     else:
         _print_verdict(summary)
     if out:
         remark(f"The verdict{', the unseen playthroughs' * bool(proof.witness)} and the picture are in {out}.")
 
 
-def _picture(source: Source, proof: Proof) -> bytes:
-    from stealthlab.sandbox.draw.scene import Painter
-    from stealthlab.sandbox.export.proof_picture import proof_png
+def _print_verdict(summary: "Summary") -> None:
+    from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 
-    return proof_png(Painter(source.level_file.level, source.folder), proof)
-
-
-def _print_verdict(summary: Summary) -> None:
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
     out.print(f"\n{verdict_title(summary)}.", style=f"bold {COLOURS[summary['stealth']]}")
@@ -58,9 +59,6 @@ def _print_verdict(summary: Summary) -> None:
     if line := slack_line(summary):
         out.print(line, soft_wrap=True)
     if summary["tight_places"]:
-        rows = table(*TIGHT_HEADINGS, numbers=(0, 2))
-        for row in tight_rows(summary):
-            rows.add_row(*row)
         out.print("\nThe tightest places on that route", style="bold")
-        out.print(rows)
+        out.print(table(TIGHT_HEADINGS, tight_rows(summary), (0, 2)))
     out.print(f"\nThe proof took {summary['seconds']:.2f} s.", style="dim")

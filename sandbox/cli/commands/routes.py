@@ -1,48 +1,53 @@
-"""What `stealthlab routes` does."""
+"""`stealthlab routes`."""
 
 import shlex
-import sys
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from stealthlab.engine.errors import InputError
-from stealthlab.planner.results.saving import summary_json
-from stealthlab.planner.results.summary import Summary, summarize
-from stealthlab.planner.routes.routes import routes_of, summarize_routes
 from stealthlab.planner.settings import Settings
-from stealthlab.sandbox.cli.analysis import analysed, check_out, save_all, warn_of_idle_settings
-from stealthlab.sandbox.cli.feedback import opened, remark
-from stealthlab.sandbox.cli.report import print_title
-from stealthlab.sandbox.cli.tables import console, table
-from stealthlab.sandbox.wording import settings_line, why_no_path
-from stealthlab.sandbox.wording.routes import (
-    RISK_NOTE,
-    ROUTE_HEADINGS,
-    ROUTE_NUMBERS,
-    bypass_lines,
-    route_row,
-    routes_line,
-    variety_line,
-)
+from stealthlab.sandbox.cli.options import USUAL, OptionalPath, SearchOptions
+from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
+
+if TYPE_CHECKING:
+    from stealthlab.planner.results.summary import Summary
 
 
-def list_routes(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
-    if (source := opened(target)).holds_runs:
-        raise InputError(f"{target}: holds runs of the Director; `routes` groups the playthroughs of searches")
+def routes(
+    level: str,
+    /,
+    *,
+    options: SearchOptions = USUAL,
+    out: OptionalPath = None,
+    json: bool = False,
+) -> None:
+    """Group a level's playthroughs into routes, each with its share, time and risk.
+
+    Args:
+        level: A level file, a map, a bundled level's name, or a folder of saved results.
+        out: A folder for routes.json and routes.png, with the results that they come from and the report.
+        json: Print the routes as JSON, and nothing else.
+    """
+    settings = options.settings()
+    from stealthlab.planner.results.summary import summarize
+    from stealthlab.planner.routes.routes import routes_of, summarize_routes
+    from stealthlab.sandbox.cli.analysis import analysed, check_analysis_out, save_all, warn_of_idle_settings
+    from stealthlab.sandbox.cli.feedback import opened_searches, remark
+
+    source = opened_searches(level, "routes")
     if out:
-        check_out(out, source)
-    analysis = analysed(source, settings, workers)
+        check_analysis_out(out, source)
+    analysis = analysed(source, settings, options.workers)
     warn_of_idle_settings(settings, analysis)
     with source.placing_refusals():
         found = routes_of(analysis)
     summary, routes = summarize(analysis), summarize_routes(found)
     if out:
         save_all(out, source, analysis, summary, found)
-    if as_json:
-        sys.stdout.write(summary_json(routes))
+    if json:
+        print_json(routes)
     else:
         saved = out or source.results
-        _print_routes(summary, routes, [str(saved)] if saved else [target, *_options(settings)])
+        _print_routes(summary, routes, [str(saved)] if saved else [level, *_options(settings)])
     if out:
         remark(f"The routes, the results and report.html are in {out}.")
 
@@ -54,8 +59,19 @@ def _options(settings: Settings) -> list[str]:
     ]
 
 
-def _print_routes(summary: Summary, routes: Summary, source: list[str]) -> None:
+def _print_routes(summary: "Summary", routes: "Summary", source: list[str]) -> None:
     """`source` is the arguments that give these playthroughs again."""
+    from stealthlab.sandbox.wording import settings_line, why_no_path
+    from stealthlab.sandbox.wording.routes import (
+        RISK_NOTE,
+        ROUTE_HEADINGS,
+        ROUTE_NUMBERS,
+        bypass_lines,
+        route_row,
+        routes_line,
+        variety_line,
+    )
+
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
     out.print(settings_line(summary), end="\n\n")
@@ -66,10 +82,7 @@ def _print_routes(summary: Summary, routes: Summary, source: list[str]) -> None:
     out.print(variety_line(routes))
     for line in bypass_lines(routes):
         out.print(line, style="yellow")
-    rows = table(*ROUTE_HEADINGS, numbers=ROUTE_NUMBERS)
-    for route in routes["routes"]:
-        rows.add_row(*route_row(route))
-    out.print("", rows, "")
+    out.print("", table(ROUTE_HEADINGS, map(route_row, routes["routes"]), ROUTE_NUMBERS), "")
     out.print(RISK_NOTE, style="dim")
     replay = ["stealthlab", "render", *source, "--search", str(routes["routes"][0]["typical"]), "-o", "route.gif"]
     out.print(f"To replay route A: {shlex.join(replay)}", style="dim", soft_wrap=True)

@@ -1,57 +1,64 @@
-"""What `stealthlab sweep` does."""
+"""`stealthlab sweep`."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.planner.results.saving import summary_json
-from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.sweep.axes import parse_set
-from stealthlab.planner.studies.sweep.journal import JOURNAL
-from stealthlab.planner.studies.sweep.run import Sweep, plan_sweep, summarize_sweep, sweep
-from stealthlab.sandbox.cli.feedback import opened_level, remark
-from stealthlab.sandbox.cli.report import print_title
-from stealthlab.sandbox.cli.study import check_out, options_for, print_figures, write_out
-from stealthlab.sandbox.cli.tables import console
-from stealthlab.sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
-from stealthlab.sandbox.inputs import protect_inputs
-from stealthlab.sandbox.wording import counted, settings_line
-from stealthlab.sandbox.wording.studies.rows import sweep_rows
+from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof
+from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title
+
+if TYPE_CHECKING:
+    from stealthlab.planner.studies.sweep.run import Sweep
 
 MOST_ROWS = 60
 
 
-def sweep_target(
-    target: str,
-    sets: Sequence[str],
-    settings: Settings,
-    workers: int | None,
-    cluster: str | None,
-    with_proof: bool,
-    out: Path | None,
-    as_json: bool,
+def sweep(
+    level: str,
+    /,
+    *,
+    set: tuple[str, ...],
+    options: SearchOptions = USUAL,
+    cluster: Cluster = None,
+    skip_proof: SkipProof = False,
+    out: OptionalPath = None,
+    json: Json = False,
 ) -> None:
-    source = opened_level(target, "sweep it")
+    """Try every combination of some values, and write a CSV and a chart.
+
+    Args:
+        level: A level file, a map, or a bundled level's name.
+        set: A key and its values, such as player.speed=3,4 or enemies.boss.health=50,99. May be repeated.
+        out: The folder to write to; by default, LEVEL-sweep. Points that are finished there are not run again.
+    """
+    settings = options.settings()
+    from stealthlab.planner.studies.sweep.journal import JOURNAL
+    from stealthlab.planner.studies.sweep.run import plan_sweep, summarize_sweep, sweep
+    from stealthlab.sandbox.cli.feedback import opened_level, remark
+    from stealthlab.sandbox.cli.study import check_out, options_for, write_out
+    from stealthlab.sandbox.export.studies.sweep import CHART, SWEEP_FILES, TABLE, sweep_files
+    from stealthlab.sandbox.inputs import protect_inputs
+    from stealthlab.sandbox.wording import counted
+
+    source = opened_level(level, "sweep it")
     try:
-        plan = plan_sweep(source.level_file.level, _values(sets))
+        plan = plan_sweep(source.level_file.level, _values(set))
     except InputError as error:
         raise InputError(f"--set {error}") from None
     out = out or Path(f"{source.name}-sweep")
     check_out(out, SWEEP_FILES, source)
     protect_inputs([out / JOURNAL], source)
     try:
-        with options_for([source], workers, cluster, "Sweeping") as options:
-            swept = sweep(plan, settings, options, folder=out, with_proof=with_proof)
+        with options_for([source], options.workers, cluster, "Sweeping") as running:
+            swept = sweep(plan, settings, running, folder=out, with_proof=not skip_proof)
     except KeyboardInterrupt:
         remark(f"Finished points are kept in {out}, and the same command goes on from them.")
         raise
     write_out(out, sweep_files(swept))
-    if as_json:
-        sys.stdout.write(summary_json(summarize_sweep(swept)))
+    if json:
+        print_json(summarize_sweep(swept))
     else:
         _print(swept)
     if swept.resumed:
@@ -60,6 +67,8 @@ def sweep_target(
 
 
 def _values(sets: Sequence[str]) -> dict[str, list[Any]]:
+    from stealthlab.planner.studies.sweep.axes import parse_set
+
     values = {}
     for path, listed in map(parse_set, sets):
         if path in values:
@@ -68,7 +77,11 @@ def _values(sets: Sequence[str]) -> dict[str, list[Any]]:
     return values
 
 
-def _print(swept: Sweep) -> None:
+def _print(swept: "Sweep") -> None:
+    from stealthlab.engine.level.director_parts import director_keys
+    from stealthlab.sandbox.wording import counted, settings_line
+    from stealthlab.sandbox.wording.studies.rows import sweep_rows
+
     out, rows = console(), sweep_rows(swept)
     print_title(out, swept.level.name, director_keys(swept.level))
     points = counted(len(swept.points), "point")

@@ -5,14 +5,16 @@ import pygame
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.director.bosses import NOTHING
-from stealthlab.engine.geometry.shapes import polygon_of
+from stealthlab.engine.level.model import polygon_of
 from stealthlab.engine.nav.arena import Arena
 from stealthlab.engine.nav.mesh import corners_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.run_view import RunView, Tool
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.sandbox.wording import figure
 
 FLOW_OPACITY, ACTIVE_OPACITY, VISIBLE_OPACITY = 0.5, 0.17, 0.2
 TINTS = frozenset([Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE])
@@ -119,3 +121,8 @@ def draw_tools(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
                 "center",
                 bold=True,
             )
+
+
+def flow_legend(arena: Arena) -> Legend:
+    marks = [(share, figure(round(share * arena.flow.max()))) for share in (0, 0.5, 1)]
+    return Legend("Flow distance", "metres from the start", ramp("flow"), marks, opacity=FLOW_OPACITY)

@@ -16,8 +16,11 @@ from stealthlab.planner.grid.exposure import watched_cells
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.heat import ALL_TIME, Heat
 from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.sprites import surface_of
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
+from stealthlab.sandbox.wording import figure, percent
+from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
 GAMMA = 0.5  # counts have long tails, which a square root brings into view
@@ -26,6 +29,7 @@ SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS, RunHeat.SPAWNS, Ru
 # From the floor up: the fuller, the lower.
 STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, RunHeat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)
 EXPOSURE_ALPHA = 170
+EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
 
@@ -126,3 +130,19 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
         .view(np.uint32)[:, 0][watched_cells(occupancy, np.where(moment.patrolling, tick, -1))]
     )
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
+
+
+def heat_legend(layer: HeatLayer) -> Legend:
+    title, unit, _ = HEAT_WORDS[layer.kind]
+    if layer.during != ALL_TIME:
+        title += f", {max(layer.during[0], 0):.0f}–{layer.during[1]:.0f} s"
+    if layer.kind == Heat.EXPOSURE:
+        marks = [(layer.share_of(share), percent(share)) for share in EXPOSURE_MARKS]
+        return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), *marks], NEVER_SEEN)
+    whole = layer.kind != Heat.TIME_SPENT
+    counts = [float(f"{layer.count_at(share):.1g}") for share in (0.3, 0.6)]
+    counts = sorted({1.0, *(round(count) for count in counts if count >= 1.5)} if whole else {0.0, *counts})
+    shares = [layer.share_of(count) for count in counts]
+    marks = [(share, figure(count)) for share, count in zip(shares, counts, strict=True) if share < 0.82]
+    marks.append((1, figure(layer.top) + "+" * bool(layer.counts.max() > layer.top)))
+    return Legend(title, unit, heat_colours(layer.kind), marks if layer.counts.any() else [])

@@ -13,8 +13,10 @@ from stealthlab.planner.search.trace import Trace
 from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.wording import figure
 
 MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
 MOST_MARKS = 6000  # of one kind; past this, an even sample of them is drawn
@@ -124,3 +126,13 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
     for index, colour in enumerate((COLOURS.sample, COLOURS.nearest)[: 1 + int(sample["nearest"] >= 0)]):
         if (np.hypot(*(pixels[index + 1 :] - pixels[index]).T) < size / 2).any():  # so it shows round what hides it
             canvas.halo(marks[index][1], size * (0.9 + 0.35 * index), colour, 2.5)
+
+
+def tree_legend(view: TreeView) -> list[Legend]:
+    if view.colouring == Colouring.PLAIN:
+        return []
+    top, unit = (
+        (top_time(view.trace), "seconds") if view.colouring == Colouring.TIME else (view.trace.problem.full_health, "")
+    )
+    marks = [(share, figure(share * top)) for share in (0, 0.5, 1)] if np.isfinite(top) else [(1, figure(top))]
+    return [Legend(f"Edges by {view.colouring}", unit, ramp(view.colouring), marks)]

@@ -13,13 +13,13 @@ from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.tree import kind_marks, node_places
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.tree_captions import node_lines, sample_line
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
 from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
-from stealthlab.sandbox.wording.tree import node_lines, sample_line
 
 PICK_RADIUS = 9  # points
 FIGHTS, DEATHS, PICKUPS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED), (Kind.PACK,)

@@ -9,11 +9,11 @@ from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.overlays.tree import mark_of
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.tree_captions import node_lines
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
-from stealthlab.sandbox.wording.tree import node_lines
 
 LABEL = 74  # points wide
 

@@ -19,13 +19,20 @@ from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.questions.page import choices, draw_headings, draw_row_badge
 from stealthlab.sandbox.window.questions.question import QuestionMode
-from stealthlab.sandbox.window.questions.stealth import Showing
 from stealthlab.sandbox.window.ui.table import ROW
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 
 WINDOW_BAND = faded(COLOURS.warning, 0.22)
 CURVE_POINTS = 400
+
+
+class Showing(StrEnum):
+    SPREAD = "Spread"
+    FASTEST = "Fastest"
+    SAFEST = "Safest"
+
+
 SHOWING_TIPS = {
     Showing.SPREAD: "Where an unseen player can be, as time runs",
     Showing.FASTEST: "Replay the fastest unseen way that was found",
@@ -33,12 +40,6 @@ SHOWING_TIPS = {
 }
 HEADINGS = {"Safe for": 292}
 TIGHT_ROW = ROW + 17
-
-
-class Showing(StrEnum):
-    SPREAD = "Spread"
-    FASTEST = "Fastest"
-    SAFEST = "Safest"
 
 
 class StealthMode(QuestionMode):

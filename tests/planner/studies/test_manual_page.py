@@ -1,9 +1,7 @@
-import inspect
 import re
 
 from stealthlab.planner.studies.measures import Figure
-from stealthlab.sandbox.cli.arguments.studying import COMMANDS
-from tests.docs.tables import DOCS
+from tests.docs.tables import DOCS, flags_of
 
 PAGE = (DOCS / "studies.md").read_text("utf-8")
 
@@ -16,6 +14,6 @@ def test_the_python_examples_run():
 
 
 def test_every_option_and_figure_is_described():
-    options = {name for command in COMMANDS for name in inspect.signature(command).parameters} - {"level", "others"}
-    words = [*(f"--{name.replace('_', '-')}" for name in options), *(f"`{figure}`" for figure in Figure)]
+    flags = [flag for name in ("guards", "compare", "sweep", "check") for flag in flags_of(name)]
+    words = [*flags, *(f"`{figure}`" for figure in Figure)]
     assert [word for word in words if word not in PAGE] == []

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from stealthlab.sandbox.cli.app import main
-from stealthlab.sandbox.cli.encoding import IN_ASCII, as_written
+from stealthlab.sandbox.cli.streams import IN_ASCII, as_written
 from tests import scenes
 from tests.variants import fork, north
 

@@ -95,6 +95,6 @@ def test_the_planners_refusals_are_placed_in_the_map():
 
 def test_neither_help_nor_importing_loads_numba():
     calls = "main(['import', '--help']); main(['import', 'cloister'])"
-    script = f"import sys; from sandbox.cli.app import main; {calls}; print('numba' in sys.modules)"
+    script = f"import sys; from stealthlab.sandbox.cli.app import main; {calls}; print('numba' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "--walls" in printed and "Taken as" in printed and printed.endswith("False\n")

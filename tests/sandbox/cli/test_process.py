@@ -64,7 +64,9 @@ def test_later_runs_do_not(process):
 
 
 def test_help_loads_no_kernels():
-    script = "import sys; from sandbox.cli.app import main; main(['--help']); sys.exit('numba' in sys.modules)"
+    script = "import sys; from stealthlab.sandbox.cli.app import app, main; main(['--help']); "
+    script += "[main([name, '--help']) for name in app if name[0] != '-']; "
+    script += "sys.exit('numba' in sys.modules or 'pygame' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert done.returncode == 0 and b"analyze" in done.stdout
 
@@ -72,7 +74,7 @@ def test_help_loads_no_kernels():
 @needs_signals
 def test_ctrl_c_ends_it_even_inside_a_call_that_python_cannot_interrupt():
     script = (
-        "import hashlib; from sandbox.cli.interrupt import end_promptly_on_interrupt; end_promptly_on_interrupt();"
+        "import hashlib; from stealthlab.sandbox.cli.interrupt import end_promptly_on_interrupt; end_promptly_on_interrupt();"
         "print(flush=True); hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)"  # many minutes
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from stealthlab.planner import run
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.search.styles import STYLES
-from stealthlab.sandbox.cli.app import StyleName
+from stealthlab.sandbox.cli.options import StyleName
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.request import HeatName, OverlayName

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from stealthlab.planner.results.heat import Heat
-from stealthlab.sandbox.draw.legend import heat_legend
-from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.overlays.cells import heat_layer, heat_legend
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
 
 COUNTED = [kind for kind in Heat if kind != Heat.EXPOSURE]

@@ -1,7 +1,7 @@
 """The caption of a proof's picture."""
 
 from stealthlab.planner.proof.prove import prove
-from stealthlab.sandbox.export.proof_picture import proof_caption
+from stealthlab.sandbox.export.answers import proof_caption
 from tests import scenes
 
 

@@ -1,1 +1,0 @@
-"""Each command's arguments and help. These files import the work only once it is asked for."""

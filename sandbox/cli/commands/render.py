@@ -1,0 +1,63 @@
+"""`stealthlab render`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from stealthlab.sandbox.cli.options import PATH, USUAL, OptionalWhole, SearchOptions
+from stealthlab.sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
+
+
+def render(
+    level: str,
+    /,
+    *,
+    output: Annotated[Path, PATH, Parameter(alias="-o")],
+    show: Show = "playthrough",
+    heat: Annotated[tuple[HeatName, ...], Parameter(show_default=False)] = (),
+    overlay: Annotated[tuple[OverlayName, ...], Parameter(show_default=False)] = (),
+    search: OptionalWhole = None,
+    death: bool = False,
+    time: float | None = None,
+    step: OptionalWhole = None,
+    around: float | None = None,
+    colour: Annotated[Literal["plain", "time", "health"], Parameter(alias="--color")] = "plain",
+    size: str | None = None,
+    speed: float | None = None,
+    options: SearchOptions = USUAL,
+) -> None:
+    """Write a picture or an animation, with no display.
+
+    Args:
+        level: A level file, a map, a bundled level's name, or a folder of saved results.
+        output: A .png for a picture; a .gif or .webp for an animation.
+        show: What to draw.
+        heat: A heat map to draw under it. May be repeated. player-deaths counts alarms too.
+        overlay: What to draw of the enemies. May be repeated. By default cones, and with --show level routes too.
+        search: The number of the search to show. By default, one with fights and packs.
+        death: Show that search's way to a dead state, not to the goal.
+        time: The second that a picture shows, or at which an animation ends.
+        step: The same for a tree, in samples.
+        around: Limit heat maps to so many seconds either side of the time shown.
+        colour: What colours a tree's edges.
+        size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
+        speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
+    """
+    settings = options.settings()
+    request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
+    from stealthlab.sandbox.cli.analysis import analysed, warn_of_idle_settings
+    from stealthlab.sandbox.cli.feedback import opened_searches, progress_bar, remark, warn_of_background
+    from stealthlab.sandbox.export.render import render
+    from stealthlab.sandbox.inputs import protect_inputs
+
+    source = opened_searches(level, "render")
+    protect_inputs([output], source)
+    for warning in request.warnings:
+        remark(f"warning: {warning}")
+    warn_of_background(source)
+    analysis = analysed(source, settings, options.workers)
+    warn_of_idle_settings(settings, analysis)
+    with progress_bar() as bar:
+        render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
+    remark(f"Wrote {output}.")

@@ -1,0 +1,38 @@
+"""`stealthlab LEVEL`, with no command."""
+
+from pathlib import Path
+
+from stealthlab.assets import DEFAULT_LEVEL
+from stealthlab.sandbox.cli.options import USUAL, SearchOptions
+
+
+def window(
+    level: str = DEFAULT_LEVEL,
+    /,
+    *,
+    options: SearchOptions = USUAL,
+) -> None:
+    """Open the window.
+
+    Args:
+        level: What the window opens: a level file, a map, a bundled level's name, or a folder of saved results.
+    """
+    settings = options.settings()
+    from stealthlab.planner.results.summary import summarize
+    from stealthlab.sandbox.cli.analysis import analysed, analyze_and_report
+    from stealthlab.sandbox.cli.feedback import NO_DISPLAY, opened, remark
+    from stealthlab.sandbox.cli.report import print_report, print_saved_runs
+    from stealthlab.sandbox.window.app import has_display, run_window
+
+    source = opened(level)
+    if has_display():
+        run_window(source, settings, options.workers)
+    elif source.results and source.holds_runs:
+        print_saved_runs(source.results)
+    elif source.results:
+        remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
+        print_report(summarize(analysed(source, settings, options.workers)))
+    else:
+        out = Path(f"{source.name}-results")
+        remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")
+        analyze_and_report(source, settings, options.workers, out, as_json=False)
