@@ -22,7 +22,14 @@ from stealthlab.sandbox.wording import (
     settings_line,
     why_no_path,
 )
-from stealthlab.sandbox.wording.runs import ambush_row, no_place_line, route_line, run_findings, runs_line
+from stealthlab.sandbox.wording.runs import (
+    AMBUSH_HEADINGS,
+    ambush_row,
+    no_place_line,
+    route_line,
+    run_findings,
+    runs_line,
+)
 
 MOST_ENEMY_ROWS = 20
 
@@ -75,7 +82,7 @@ def print_runs_report(summary: Summary) -> None:
     print_findings(out, run_findings(summary))
     if summary["ambushes"]:
         out.print("\nThe most predictable ambushes", style="bold")
-        out.print(table(("What", "Along the route", "Around", "In runs"), map(ambush_row, summary["ambushes"]), [3]))
+        out.print(table(AMBUSH_HEADINGS, map(ambush_row, summary["ambushes"]), [3]))
     if line := no_place_line(summary):
         out.print(f"\n{line}", style="yellow", soft_wrap=True)
     out.print(f"\n{summary['simulated_seconds']:,.0f} s of play took {summary['seconds']:.1f} s.", style="dim")

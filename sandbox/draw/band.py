@@ -6,9 +6,9 @@ import numpy as np
 import pygame
 
 from stealthlab.planner.results.summary import Summary
-from stealthlab.sandbox.draw.axis import round_marks
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.line_chart import round_marks
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 

@@ -9,7 +9,6 @@ import pygame
 
 from stealthlab.engine.arrays import Array
 from stealthlab.sandbox.draw import sprites
-from stealthlab.sandbox.draw.axis import round_marks
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.text import width_of, write
@@ -17,10 +16,17 @@ from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded, ramp
 
 LEFT, RIGHT, TOP, BOTTOM, INSET = 56, 16, 42, 46, 22  # points
 ROW_SPACING, LABEL_GAP, DODGE, KEY_ROW = 36, 10, 4, 22  # points
+ABREAST = 3  # charts
 LINE_COLOURS = [
     getattr(COLOURS, name)
     for name in ("accent", "alarm", "goal", "hunter", "enemy", "fight", "white", "smoker", "fallen")
 ]
+
+
+def round_marks(end: float, least: float) -> Array:
+    """From 0 as far as `end`, a round number apart that is at least `least`."""
+    step = next(step for digit in (1, 2, 5, 10) if (step := digit * 10 ** math.floor(math.log10(least))) >= least)
+    return np.arange(0, end + step / 1000, step)
 
 
 class Across(NamedTuple):
@@ -46,7 +52,7 @@ def line_colours(count: int) -> list[Colour]:
     return [tuple(colour) for colour in ramp("time")[np.linspace(0, 255, count).astype(int)].tolist()]
 
 
-def draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, chart: Chart, point: float) -> None:
+def _draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, chart: Chart, point: float) -> None:
     sprites.draw_plate(surface, pygame.Rect(card), COLOURS.panel, 8 * point)
     write(surface, chart.title, (card.left + 14 * point, card.top + 19 * point), 14 * point, bold=True)
     if np.isnan(chart.values).all():
@@ -68,6 +74,17 @@ def draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, char
             canvas.strokes(strokes[~np.isnan(strokes).any(axis=(1, 2))], shade, width)
         for dot in middle[~np.isnan(middle[:, 1])]:
             pygame.draw.aacircle(surface, colour, dot.tolist(), 3.5 * point)
+
+
+def draw_charts(
+    surface: pygame.Surface, area: pygame.FRect, across: Across, charts: Sequence[Chart], gap: float, point: float
+) -> None:
+    """In rows that fill `area`."""
+    width, height = (area.width + gap) / ABREAST, (area.height + gap) / math.ceil(len(charts) / ABREAST)
+    for index, chart in enumerate(charts):
+        row, column = divmod(index, ABREAST)
+        card = pygame.FRect(area.left + column * width, area.top + row * height, width - gap, height - gap)
+        _draw_chart(surface, card, across, chart, point)
 
 
 def _draw_rows(surface: pygame.Surface, plot: pygame.FRect, chart: Chart, point: float) -> float:

@@ -29,10 +29,10 @@ class Renderer:
         size = width, height or round((width - 2 * side) * shape + margins[1] + margins[3])
         self.camera = Camera.fitted(size, level, margins, tilt)
 
-    def image(self, scene: Scene, caption: str) -> Image.Image:
-        level = self.painter.level
-        title = level.name if scene.arena else stealth_title(level.name, level)
-        return headed(self.painter.paint(scene, self.camera, self.point), title, caption, self.point)
+    def image(self, scene: Scene, caption: str, title: str = "") -> Image.Image:
+        level, surface = self.painter.level, self.painter.paint(scene, self.camera, self.point)
+        title = level.name if scene.arena else stealth_title(title or level.name, level)
+        return headed(surface, title, caption, self.point)
 
 
 def headed(surface: pygame.Surface, title: str, caption: str, point: float) -> Image.Image:

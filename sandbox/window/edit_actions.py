@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from stealthlab.sandbox.editor import tools
 from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
-from stealthlab.sandbox.editor.tools.patrol import add_wait, switch_return
+from stealthlab.sandbox.editor.tools import patrol, place, select, shapes
 from stealthlab.sandbox.editor.tools.tool import Tool
 from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
 
@@ -19,18 +18,19 @@ def _tool(key: str, label: str, about: str, tool: type[Tool]) -> Action:
 
 # fmt: off
 EDIT_ACTIONS = {
-    "select": _tool("S", "Select", "Select, move and reshape", tools.SelectTool),
-    "rectangle": _tool("B", "Rectangle", "Draw a rectangle", tools.RectangleTool),
-    "polygon": _tool("L", "Polygon", "Draw a polygon", tools.PolygonTool),
-    "place-start": _tool("Q", "Start", "Place the start", tools.StartTool),
-    "place-goal": _tool("X", "Goal", "Place the goal", tools.GoalTool),
-    "place-pack": _tool("H", "Pack", "Place a health pack", tools.PackTool),
-    "place-loot": _tool("J", "Loot", "Place a loot spot", tools.LootTool),
-    "place-enemy": _tool("D", "Enemy", "Place an enemy", tools.EnemyTool),
-    "patrol": _tool("W", "Walk", "Click out a patrol", tools.PatrolTool),
-    "turn": _tool("U", "Turn", "Add a turn to a patrol", tools.TurnTool),
-    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(add_wait)),
-    "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round", lambda s: s.mode.run(switch_return)),
+    "select": _tool("S", "Select", "Select, move and reshape", select.SelectTool),
+    "rectangle": _tool("B", "Rectangle", "Draw a rectangle", shapes.RectangleTool),
+    "polygon": _tool("L", "Polygon", "Draw a polygon", shapes.PolygonTool),
+    "place-start": _tool("Q", "Start", "Place the start", place.StartTool),
+    "place-goal": _tool("X", "Goal", "Place the goal", place.GoalTool),
+    "place-pack": _tool("H", "Pack", "Place a health pack", place.PackTool),
+    "place-loot": _tool("J", "Loot", "Place a loot spot", place.LootTool),
+    "place-enemy": _tool("D", "Enemy", "Place an enemy", place.EnemyTool),
+    "patrol": _tool("W", "Walk", "Click out a patrol", patrol.PatrolTool),
+    "turn": _tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool),
+    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
+    "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round",
+                     lambda s: s.mode.run(patrol.switch_return)),
     "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
                        lambda s: cycle(s.mode.editor, "material")),
     "snap": _tools(("/",), "", "What places snap to",

@@ -78,7 +78,7 @@ def _report(
     from stealthlab.sandbox.wording.runs import no_place_line
 
     if out:
-        from stealthlab.sandbox.export.run_pictures import RUN_PICTURES, run_pictures
+        from stealthlab.sandbox.export.runs import RUN_PICTURES, run_pictures
 
         check_results_out(out, source, (*FILES, *RUN_PICTURES), ResultKind.DIRECT)
     warn_of_idle_workers(workers, cluster)

@@ -46,7 +46,7 @@ def generate(
 
     level, out = made.level, console()
     cameras = sum(enemy.alarm for enemy in level.enemies)
-    enemies = f"{counted(len(level.enemies) - cameras, 'guard')}, {counted(cameras, 'camera')}"
-    contents = f"{enemies} and {counted(len(level.health_packs), 'pack')}"
+    who = f"{counted(len(level.enemies) - cameras, 'guard')}, {counted(cameras, 'camera')}"
+    contents = f"{who} and {counted(len(level.health_packs), 'pack')}"
     out.print(f"{level.name}: {level.size[0]:g} × {level.size[1]:g} m, with {contents}.", soft_wrap=True)
     out.print(f"Wrote {file}; `stealthlab {shlex.quote(str(file))}` opens it.", soft_wrap=True)

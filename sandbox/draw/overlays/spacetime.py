@@ -10,9 +10,9 @@ from PIL import Image
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import Layout
-from stealthlab.sandbox.draw.axis import round_marks
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.line_chart import round_marks
 from stealthlab.sandbox.draw.overlays.cones import cone_outlines
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded

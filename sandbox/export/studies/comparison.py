@@ -14,13 +14,12 @@ from stealthlab.planner.studies.measures import MAPS
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
 from stealthlab.sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
-from stealthlab.sandbox.export.picture import WIDTH, Renderer, headed, png_of
+from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.export.report.page import REPORT, Gallery, Picture, Section, Statement, Table, Tone, page
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.studies import comparison as words
 from stealthlab.sandbox.wording.studies.figures import map_line
-from stealthlab.sandbox.wording.unplayed import stealth_title
 
 COMPARISON = "comparison.json"
 MAPS_NOTE = (
@@ -48,13 +47,10 @@ def comparison_files(comparison: Comparison, folders: Sequence[Path]) -> dict[st
     layers = {kind: layers_on_one_scale(comparison, kind) for kind in HEAT_KINDS}
     files, pictures = {}, {}
     for index, (side, folder) in enumerate(zip(comparison.sides, folders, strict=True)):
-        renderer, label = (
-            Renderer(Painter(side.level, folder), WIDTH, None, legends=1),
-            words.label_of(comparison, side),
-        )
+        renderer = Renderer(Painter(side.level, folder), WIDTH, None, legends=1)
+        label = words.label_of(comparison, side)
         for name, scene, caption in _scenes(comparison, index, [each[index] for each in layers.values()]):
-            surface = renderer.painter.paint(scene, renderer.camera, renderer.point)
-            files[name] = png_of(headed(surface, stealth_title(label, side.level), caption, renderer.point))
+            files[name] = png_of(renderer.image(scene, caption, label))
             pictures[name] = scene_picture(renderer.painter, scene, f"{label}. {caption}", HALF_WIDTH)
     summary = summary_json(summarize_comparison(comparison))
     return files | {COMPARISON: summary.encode(), REPORT: _page(comparison, pictures)}

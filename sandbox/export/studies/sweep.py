@@ -19,7 +19,16 @@ from stealthlab.planner.studies.measures import SHARES, Figure
 from stealthlab.planner.studies.sweep.axes import Axis, point_name, written
 from stealthlab.planner.studies.sweep.run import Sweep, summarize_sweep
 from stealthlab.sandbox.draw.canvas import new_surface
-from stealthlab.sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key, key_places, line_colours
+from stealthlab.sandbox.draw.line_chart import (
+    ABREAST,
+    KEY_ROW,
+    Across,
+    Chart,
+    draw_charts,
+    draw_key,
+    key_places,
+    line_colours,
+)
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
 from stealthlab.sandbox.wording import figure, settings_line
@@ -27,7 +36,7 @@ from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURE
 from stealthlab.sandbox.wording.unplayed import stealth_title
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
-COLUMNS, CARD_HEIGHT, GAP = 3, 280, 12  # charts abreast; then pixels
+CARD_HEIGHT, GAP = 280, 12  # pixels
 MOST_IN_KEY = 24
 VERDICTS = (Stealth.IMPOSSIBLE, Stealth.UNDECIDED, Stealth.POSSIBLE)  # from the bottom of their chart
 FORMULA_MARKS = ("=", "+", "-", "@")
@@ -77,14 +86,11 @@ def sweep_chart(swept: Sweep) -> bytes:
     key = pygame.FRect(MARGIN, HEADING, WIDTH - 2 * MARGIN, 0)
     top = HEADING + max((y + KEY_ROW for _, y in key_places([name for name, _ in entries], key.w, 1)), default=4)
 
-    surface = new_surface((WIDTH, round(top + math.ceil(len(charts) / COLUMNS) * (CARD_HEIGHT + GAP) - GAP + MARGIN)))
+    area = key.move_to(top=top, height=math.ceil(len(charts) / ABREAST) * (CARD_HEIGHT + GAP) - GAP)
+    surface = new_surface((WIDTH, round(area.bottom + MARGIN)))
     surface.fill(COLOURS.backdrop)
     draw_key(surface, key, entries, 1)
-    pitch = (key.width + GAP) / COLUMNS
-    for index, chart in enumerate(charts):
-        row, column = divmod(index, COLUMNS)
-        card = pygame.FRect(MARGIN + column * pitch, top + row * (CARD_HEIGHT + GAP), pitch - GAP, CARD_HEIGHT)
-        draw_chart(surface, card, across, chart, 1)
+    draw_charts(surface, area, across, charts, GAP, 1)
     caption = f"Means with 95% intervals. At each point, {settings_line(asdict(swept.settings))}."
     caption += f" The key names {len(entries)} of {len(lines):,} lines." * (0 < len(entries) < len(lines))
     return png_of(headed(surface, stealth_title(swept.level.name, swept.level), caption, 1))

@@ -1,20 +1,22 @@
-"""The mode in which a person plays the level."""
+"""The mode in which a person plays the level, and its page."""
 
 from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import replace
 
 import pygame
+from pygame import FRect
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.attempt import Attempt
-from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
 from stealthlab.planner.results.by_hand import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.planner.search.problem import State as SearchState
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.example import example_of
 from stealthlab.sandbox.files import free_path
 from stealthlab.sandbox.window.controls import Family
@@ -22,7 +24,8 @@ from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import in_background
 from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMode, health_track
-from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.window.ui.widgets import Ui, take
+from stealthlab.sandbox.wording import counted, figure
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),
@@ -32,6 +35,7 @@ HEADINGS = {  # by the keys' places, so that the four lie together on any layout
 }
 ENDINGS = {Outcome.GOAL: "You reached the goal", Outcome.DEATH: "You died", Outcome.DETECTED: "You raised an alarm"}
 AXIS_STEP = 30.0  # s that the timeline grows by
+RULES = "Being seen starts a fight, which holds you until it is over. While hurt, you take any pack that you touch."
 
 
 class AttemptMode(TimedMode):
@@ -198,3 +202,25 @@ class AttemptMode(TimedMode):
         if self.attempt.outcome is None:
             return "The level's horizon has passed. Backspace tries again."
         return f"{ENDINGS[self.attempt.outcome]} at {self.run.duration:.1f} s. Backspace tries again."
+
+
+def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
+    if run := mode.run:
+        now = mode.position + ROUNDING
+        kills, packs = (run.bouts["killed"] & (run.bouts["end"] <= now)).sum(), (run.pickups["time"] <= now).sum()
+        row = take(column, 26, 8)
+        ui.text(f"Health {figure(round(run.at(now)[2], 1))}", row.midleft, 17, bold=True)
+        ui.text(
+            f"{counted(kills, 'kill')}, {counted(packs, 'pack')}", row.midright, colour=COLOURS.muted, anchor="midright"
+        )
+    ui.button_row(("advise", "ghost"), take(column, 28, 4))
+    ui.button_row(("retry", "rewatch", "keep"), take(column, 28, 12))
+    ui.say(column, mode.advice_line, COLOURS.goal if mode.advice else COLOURS.warning, 13, 10)
+    if mode.with_ghost:
+        words = (
+            f"The ghost is search {mode.ghost.search}, which takes {mode.ghost.duration:.1f} s."
+            if mode.ghost
+            else "No search found a way, so there is no ghost."
+        )
+        ui.say(column, words, COLOURS.text, gap=10)
+    ui.paragraph(RULES, column, 12.5)

@@ -16,7 +16,8 @@ from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.horde.entities import STEP, TEAM, Role
 from stealthlab.engine.horde.simulation import Simulation
-from stealthlab.engine.nav.arena import Arena
+from stealthlab.engine.nav.arena import Arena, arena_of
+from stealthlab.planner.director_runs.files import SavedRuns, load_runs
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.recording import Recording, RunMoment
 from stealthlab.planner.grid.cells import grid_shape
@@ -26,9 +27,12 @@ from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
 from stealthlab.sandbox.draw.run_view import Arrival, RunView, Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.kernel_calls import load_director_kernels
+from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.controls import Family
-from stealthlab.sandbox.window.jobs.director import DirectorJob
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
+from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.threads import wake
 from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
 from stealthlab.sandbox.wording.runs import feed_line
@@ -38,6 +42,21 @@ AXIS_STEP, AXIS_MARGIN = 60.0, 10.0  # s: until a run ends, its timeline grows b
 ARRIVAL_TIME = 2.0  # s for which a newcomer is ringed
 HEAT_EVERY = 2.0  # s of play between updates of a live run's heat maps
 CAMERA_LAGS = (0.0, 0.2, 0.4, 0.6, 0.8)  # s: the camera is on the mean of where the team was so long ago
+
+
+class DirectorJob(Job):
+    kernels, first_stage = Kernels.DIRECTOR, Stage.MESH
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.arena: Arena | None = None
+        self.saved: SavedRuns | None = None
+
+    def _work(self) -> None:
+        load_director_kernels()
+        if self.source.results and self.source.holds_runs:
+            self.saved = load_runs(self.source.results)
+        self.arena = arena_of(self.source.level_file.level)
 
 
 class _LiveMaps:

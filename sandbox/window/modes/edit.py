@@ -19,8 +19,7 @@ from stealthlab.sandbox.draw.overlays.sketch import Note, Sketch
 from stealthlab.sandbox.draw.scene import Overlay, Scene
 from stealthlab.sandbox.editor import items
 from stealthlab.sandbox.editor.editor import Editor
-from stealthlab.sandbox.editor.tools import SelectTool
-from stealthlab.sandbox.editor.tools.select import handle_at
+from stealthlab.sandbox.editor.tools.select import SelectTool, handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 from stealthlab.sandbox.window.controls import Family, Page
 from stealthlab.sandbox.window.jobs.analysis import Results

@@ -10,7 +10,7 @@ from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.actors import BODY
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.window.controls import Family
-from stealthlab.sandbox.window.modes.director_hover import describe_run
+from stealthlab.sandbox.window.modes.director_panel import describe_run
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.wording import counted, figure, percent

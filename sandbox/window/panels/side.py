@@ -4,19 +4,15 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.controls import Page
-from stealthlab.sandbox.window.modes.attempt import AttemptMode
-from stealthlab.sandbox.window.modes.attempt_panel import draw_attempt_page
+from stealthlab.sandbox.window.modes.attempt import AttemptMode, draw_attempt_page
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.director_panel import draw_director_head, draw_director_page
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.edit_panel import draw_inspector, draw_tools
 from stealthlab.sandbox.window.modes.playthrough_panel import draw_list_page
-from stealthlab.sandbox.window.modes.tree import TreeMode
-from stealthlab.sandbox.window.modes.tree_panel import draw_tree_page
-from stealthlab.sandbox.window.panels.enemies_page import draw_enemies_page
-from stealthlab.sandbox.window.panels.findings import TILE, draw_change_row, draw_findings
-from stealthlab.sandbox.window.panels.search_page import draw_search_page
-from stealthlab.sandbox.window.panels.verdict_card import draw_verdict
+from stealthlab.sandbox.window.modes.tree import TreeMode, draw_tree_page
+from stealthlab.sandbox.window.panels.findings import TILE, draw_change_row, draw_findings, draw_verdict
+from stealthlab.sandbox.window.panels.search_pages import draw_enemies_page, draw_search_page
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.questions import draw_questions
 from stealthlab.sandbox.window.questions.question import QuestionMode

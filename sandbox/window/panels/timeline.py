@@ -6,9 +6,9 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from stealthlab.sandbox.draw.axis import round_marks
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.line_chart import round_marks
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded

@@ -13,8 +13,9 @@ from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.baseline import Changed
-from stealthlab.sandbox.window.questions.page import INSET, draw_headings, draw_request, footnote
+from stealthlab.sandbox.window.questions.page import draw_request, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.table import INSET, draw_headings
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.heat import HEAT_WORDS

@@ -24,8 +24,9 @@ from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.baseline import maps_of
-from stealthlab.sandbox.window.questions.page import choices, draw_headings, draw_request, draw_row_badge, footnote
+from stealthlab.sandbox.window.questions.page import choices, draw_request, draw_row_badge, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.table import draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui
 from stealthlab.sandbox.wording import counted, some_of
 from stealthlab.sandbox.wording.studies.guards import removal_line

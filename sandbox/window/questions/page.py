@@ -9,10 +9,9 @@ from pygame import FRect
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
 from stealthlab.sandbox.window.questions.question import QuestionMode, StudyMode
-from stealthlab.sandbox.window.ui.table import ROW, rows_in, scrolled
+from stealthlab.sandbox.window.ui.table import INSET, ROW, rows_in, scrolled
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 
-INSET = 6  # points, of a row's words from its edge
 BADGE = 18  # points across
 
 
@@ -31,16 +30,6 @@ def draw_request(ui: Ui, column: FRect, mode: StudyMode[Any]) -> None:
     else:
         ui.button("work-out", take(column, 28, 8), lit=True)
         ui.say(column, slot.fault, COLOURS.warning)
-
-
-def draw_headings(ui: Ui, column: FRect, first: str, rest: Mapping[str, float]) -> FRect:
-    """`rest` holds the points from the left to each column's right."""
-    row = take(column, 22, 3)
-    ui.text(first, (row.left + INSET, row.centery), SMALL, COLOURS.muted, bold=True)
-    for heading, edge in rest.items():
-        ui.text(heading, (row.left + edge, row.centery), SMALL, COLOURS.muted, "midright", bold=True)
-    ui.fill(row.move_to(height=1, top=row.bottom), COLOURS.rule)
-    return row
 
 
 def draw_cells(ui: Ui, left: float, y: float, cells: Sequence[str], headings: Mapping[str, float]) -> None:

@@ -18,15 +18,9 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Track
 from stealthlab.sandbox.window.modes.playthrough import health_track, risky_line
-from stealthlab.sandbox.window.questions.page import (
-    choices,
-    draw_cells,
-    draw_headings,
-    draw_request,
-    draw_row_badge,
-    footnote,
-)
+from stealthlab.sandbox.window.questions.page import choices, draw_cells, draw_request, draw_row_badge, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.table import draw_headings
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import NOTHING
 from stealthlab.sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, routes_line, variety_line

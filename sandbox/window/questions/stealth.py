@@ -17,9 +17,9 @@ from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Mode, Track
-from stealthlab.sandbox.window.questions.page import choices, draw_headings, draw_row_badge
+from stealthlab.sandbox.window.questions.page import choices, draw_row_badge
 from stealthlab.sandbox.window.questions.question import QuestionMode
-from stealthlab.sandbox.window.ui.table import ROW
+from stealthlab.sandbox.window.ui.table import ROW, draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
 

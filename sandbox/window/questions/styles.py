@@ -12,8 +12,9 @@ from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
-from stealthlab.sandbox.window.questions.page import INSET, draw_cells, draw_headings, draw_request
+from stealthlab.sandbox.window.questions.page import draw_cells, draw_request
 from stealthlab.sandbox.window.questions.question import StudyMode
+from stealthlab.sandbox.window.ui.table import INSET, draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_rows
 

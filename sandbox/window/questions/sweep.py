@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from stealthlab.engine.errors import InputError
@@ -14,13 +13,13 @@ from stealthlab.planner.studies.sweep.run import Sweep, plan_sweep, sweep
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import new_surface
-from stealthlab.sandbox.draw.line_chart import draw_chart
+from stealthlab.sandbox.draw.line_chart import draw_charts
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.studies.sweep import across_of, charts_of
 from stealthlab.sandbox.window.jobs.analysis import Results
-from stealthlab.sandbox.window.questions.page import INSET, choices, draw_cells, draw_headings, draw_request, footnote
+from stealthlab.sandbox.window.questions.page import choices, draw_cells, draw_request, footnote
 from stealthlab.sandbox.window.questions.question import StudyMode
-from stealthlab.sandbox.window.ui.table import scrolled
+from stealthlab.sandbox.window.ui.table import INSET, draw_headings, scrolled
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.studies.rows import sweep_rows
@@ -33,7 +32,7 @@ MOST = {"fov": 360}
 LABEL = 52  # points wide
 HEADINGS = {"Stealth": 132, "Unseen": 192, "Lost": 236, "Time": 292}
 COLUMNS = ("Stealth", "Never seen", "Health lost", "Time")  # of the full table, under those
-CHARTS_ABREAST, CHART_GAP = 3, 8  # then points
+CHART_GAP = 8  # points
 PATH_TIP = ["The key to vary", "Such as player.speed, enemies.boss.health, or enemies.*.range for every enemy"]
 VALUES_TIP = ["The values to try", "With commas between them"]
 
@@ -163,12 +162,9 @@ def _draw_table(ui: Ui, column: FRect, mode: SweepMode, swept: Sweep) -> None:
 
 def draw_sweep_charts(ui: Ui, area: FRect, swept: Sweep) -> None:
     rect, gap = ui.pixels(area), CHART_GAP * ui.point
-    surface, (across, order), charts = new_surface(rect.size), across_of(swept.axes[0]), list(charts_of(swept))
+    surface, (across, order) = new_surface(rect.size), across_of(swept.axes[0])
+    charts = [chart._replace(values=chart.values[order[None]]) for chart in charts_of(swept)]
     surface.fill(COLOURS.backdrop)
-    width, height = (rect.width - gap) / CHARTS_ABREAST, (rect.height - gap) / math.ceil(len(charts) / CHARTS_ABREAST)
-    for index, chart in enumerate(charts):
-        row, column = divmod(index, CHARTS_ABREAST)
-        card = pygame.FRect(gap + column * width, gap + row * height, width - gap, height - gap)
-        draw_chart(surface, card, across, chart._replace(values=chart.values[order[None]]), ui.point)
+    draw_charts(surface, surface.get_frect().inflate(-2 * gap, -2 * gap), across, charts, gap, ui.point)
     ui.screen.blit(surface, rect)
     ui.zone(area, "charts")

@@ -1,14 +1,15 @@
 """A list of rows that scrolls."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from pygame import FRect
 
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.ui.widgets import Ui
+from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 
 ROW = 23  # points high
+INSET = 6  # points, of a row's words from its edge
 BAR = 10  # points wide
 LEAST_THUMB = 24
 WHEEL_ROWS = 3
@@ -43,3 +44,15 @@ def scrolled(
         ui.zone(area.move_to(left=area.right - BAR, width=2 * BAR), "scroll", drag=drag)
     for index in range(top, min(top + shown, count)):
         yield index, FRect(area.left, area.top + (index - top) * row, area.width - BAR, row)
+
+
+def draw_headings(
+    ui: Ui, column: FRect, first: str, rest: Mapping[str, float], inset: float = INSET, gap: float = 3
+) -> FRect:
+    """`rest` holds the points from the left to each column's right."""
+    row = take(column, 22, gap)
+    ui.text(first, (row.left + inset, row.centery), SMALL, COLOURS.muted, bold=True)
+    for heading, edge in rest.items():
+        ui.text(heading, (row.left + edge, row.centery), SMALL, COLOURS.muted, "midright", bold=True)
+    ui.fill(row.move_to(height=1, top=row.bottom), COLOURS.rule)
+    return row

@@ -74,7 +74,8 @@ def test_help_loads_no_kernels():
 @needs_signals
 def test_ctrl_c_ends_it_even_inside_a_call_that_python_cannot_interrupt():
     script = (
-        "import hashlib; from stealthlab.sandbox.cli.interrupt import end_promptly_on_interrupt; end_promptly_on_interrupt();"
+        "import hashlib; from stealthlab.sandbox.cli.interrupt import end_promptly_on_interrupt;"
+        "end_promptly_on_interrupt();"
         "print(flush=True); hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)"  # many minutes
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:

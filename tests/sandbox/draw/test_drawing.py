@@ -5,9 +5,9 @@ import pygame
 import pytest
 
 from stealthlab.sandbox.draw import text
-from stealthlab.sandbox.draw.axis import round_marks
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
+from stealthlab.sandbox.draw.line_chart import round_marks
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from tests import scenes
 

@@ -1,4 +1,4 @@
-"""The page with the search's settings, and the figures that describe the search more than the level."""
+"""The pages that the modes of searches share: the search's settings and figures, and how each enemy fares."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import State
+from stealthlab.sandbox.window.ui.table import draw_headings, scrolled
 from stealthlab.sandbox.window.ui.widgets import GAP, SMALL, cut, take
 from stealthlab.sandbox.wording import percent, search_findings
 
@@ -16,6 +17,8 @@ FIELDS = ("searches", "samples", "seed")
 STYLES_ABREAST = 3
 NEW_SEED = 72  # points wide
 FINDINGS, CHART = 140, 120  # points high; the chart at the most
+HEADINGS = {"Killed in": 188, "Fights": 246, "Lost": 296}  # points from the left to each column's right
+NOTE = "The share of playthroughs that kill each enemy, the fights with it in all the trees, and the share lost."
 
 
 def draw_search_page(ui: WindowUi, column: FRect) -> None:
@@ -60,3 +63,26 @@ def _draw_budgets(ui: WindowUi, area: FRect, summary: Summary) -> None:
             f"{samples / 1e6:.3g}M" if samples >= 1e6 else f"{samples / 1e3:.3g}k" if samples >= 1e3 else str(samples)
         )
         ui.text(budget, (slot.centerx, floor + 9), 10, COLOURS.muted, "center")
+
+
+def draw_enemies_page(ui: WindowUi, column: FRect) -> None:
+    state = ui.state
+    if not state.live.level.enemies:
+        ui.paragraph("This level has no enemies, so no player is ever seen.", column)
+        return
+    if not state.live.results:
+        return
+    ui.say(column, NOTE, size=SMALL, gap=6)
+    records = state.live.results.summary["enemies"]
+    draw_headings(ui, column, "Enemy", HEADINGS, inset=0, gap=2)
+    for index, rect in scrolled(
+        ui, column, len(records), state.controls.enemies_top, partial(setattr, state.controls, "enemies_top")
+    ):
+        record = records[index]
+        ui.text(record["name"], rect.midleft, 12.5, most=140)
+        if record["alarm"]:
+            ui.text("an alarm", (rect.left + HEADINGS["Lost"], rect.centery), 12.5, COLOURS.alarm, "midright")
+            continue
+        values = percent(record["killed"]["share"]), f"{record['fights_tried']:,}", percent(record["share_lost"])
+        for value, edge in zip(values, HEADINGS.values(), strict=True):
+            ui.text(value, (rect.left + edge, rect.centery), 12.5, anchor="midright")
