@@ -13,7 +13,7 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.wording.unplayed import stealth_title
 
 WIDTH = 1280  # pixels, unless told
-HEADING, MARGIN, AXIS_LABELS = 62, 18, 44  # points
+HEADING, CAPTION_FOOT, MARGIN, AXIS_LABELS = 62, 54, 18, 44  # points
 
 
 class Renderer:
@@ -36,6 +36,7 @@ class Renderer:
 
 
 def headed(surface: pygame.Surface, title: str, caption: str, point: float) -> Image.Image:
+    surface.fill(COLOURS.backdrop, (0, 0, surface.width, CAPTION_FOOT * point))  # over what sticks out of the level
     left, room = MARGIN * point, surface.width - 2 * MARGIN * point
     write(surface, title, (left, 21 * point), 18 * point, bold=True, most=room)
     write(surface, caption, (left, 44 * point), 13 * point, COLOURS.muted, most=room)
