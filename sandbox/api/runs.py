@@ -18,7 +18,7 @@ class Runs(batch.Runs, Result):
         return summarize_runs(self)
 
     def save(self, folder: AnyPath) -> None:
-        from stealthlab.sandbox.export.run_pictures import RUN_PICTURES, run_pictures
+        from stealthlab.sandbox.export.runs import RUN_PICTURES, run_pictures
 
         self._protect_inputs(folder, (*FILES, *RUN_PICTURES))
         save_runs(folder, self.sources[0].level_file, self, run_pictures(self, self.summary(), self.sources[0].folder))

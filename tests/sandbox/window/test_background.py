@@ -20,16 +20,16 @@ CANCELS = {"key": lambda driver: driver.press("Esc"), "button": lambda driver: d
 
 @pytest.mark.parametrize("dropped", [False, True])
 def test_saved_results_open_with_no_search(open_window, tmp_path, monkeypatch, dropped):
-    analysis = scenes.run(scenes.outpost(), searches=12, seed=7)
-    save_results(tmp_path / "saved", scenes.level_file(scenes.outpost()), analysis, {})
+    saved = scenes.run(scenes.outpost(), searches=12, seed=7)
+    save_results(tmp_path / "saved", scenes.level_file(scenes.outpost()), saved, {})
     driver = open_window(scenes.room()).settle() if dropped else None
     monkeypatch.setattr(analysis, "analyze", lambda *_, **__: 1 / 0)
     if dropped:
         driver.drop(tmp_path / "saved")
     else:
         driver = open_window(tmp_path / "saved").settle()
-    assert scenes.records(driver.state.live.results.analysis) == scenes.records(analysis)
-    assert driver.state.live.settings == analysis.settings
+    assert scenes.records(driver.state.live.results.analysis) == scenes.records(saved)
+    assert driver.state.live.settings == saved.settings
 
 
 def test_a_dropped_level_opens_and_is_searched(driver, tmp_path):
