@@ -11,7 +11,6 @@ from stealthlab.planner import run
 from stealthlab.planner.proof import answers
 from stealthlab.planner.proof import prove as proving
 from stealthlab.planner.proof.files import FILES as PROOF_FILES
-from stealthlab.planner.proof.files import save_proof
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results import analysis, files
 from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
@@ -71,12 +70,10 @@ class Proof(answers.Proof, Result):
         return summarize_proof(self)
 
     def save(self, folder: AnyPath) -> None:
-        from stealthlab.sandbox.draw.scene import Painter
-        from stealthlab.sandbox.export.answers import PROOF_PICTURE, proof_png
+        from stealthlab.sandbox.export.answers import PROOF_PICTURE, save_proof_with_picture
 
         self._protect_inputs(folder, (*PROOF_FILES, PROOF_PICTURE))
-        picture = proof_png(Painter(self.occupancy.level, self.sources[0].folder), self)
-        save_proof(folder, self.sources[0].level_file, self, {PROOF_PICTURE: picture})
+        save_proof_with_picture(folder, self.sources[0], self)
 
 
 def analyze(level: AnyLevel, *, workers: int | None = None, **options: Unpack[SearchOptions]) -> Analysis:

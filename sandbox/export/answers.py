@@ -1,8 +1,10 @@
 """All that `--out` adds to the results of searches: heat maps, the proof, the routes, and the report on them."""
 
+from os import PathLike
 from pathlib import Path
 
 from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.files import save_proof
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
@@ -15,6 +17,7 @@ from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.export.report.page import REPORT
 from stealthlab.sandbox.export.report.searches import searches_report
+from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import settings_line, why_no_path
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
@@ -66,3 +69,8 @@ def proof_caption(proof: Proof) -> str:
 
 def proof_png(painter: Painter, proof: Proof) -> bytes:
     return png_of(Renderer(painter, WIDTH, None, legends=0).image(proof_scene(proof), proof_caption(proof)))
+
+
+def save_proof_with_picture(folder: str | PathLike[str], source: Source, proof: Proof) -> None:
+    picture = proof_png(Painter(source.level_file.level, source.folder), proof)
+    save_proof(folder, source.level_file, proof, {PROOF_PICTURE: picture})

@@ -1,6 +1,5 @@
 """`stealthlab analyze`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,11 +11,8 @@ from stealthlab.sandbox.cli.options import STYLE_HELP, OptionalPath, SearchOptio
 from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title
 
 if TYPE_CHECKING:
-    from stealthlab.planner.results.analysis import Analysis
     from stealthlab.planner.results.summary import Summary
-    from stealthlab.sandbox.sources import Source
 
-SUMMARY = "styles.json"
 EVERY_STYLE = "all"
 
 
@@ -65,43 +61,24 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
     source = opened_level(target, "search again")
     if out:
         from stealthlab.sandbox.export.report.page import REPORT
+        from stealthlab.sandbox.export.studies.styles import SUMMARY, save_styles
 
         check_out(out, (SUMMARY, REPORT), source)
         for style in STYLES:
             check_analysis_out(out / style, source)
     with options_for([source], workers, None, "Searching in each style") as options:
         analyses = analyze_styles(source.level_file.level, settings, options)
-    summary = _saved(out, source, analyses) if out else summarize_styles(analyses)
+    if out:
+        with console(stderr=True).status("Proving, and drawing the pictures"):
+            summary = save_styles(out, source, analyses)
+    else:
+        summary = summarize_styles(analyses)
     if as_json:
         print_json(summary)
     else:
         _print(summary)
     if out:
         remark(f"report.html is in {out}, with a folder of results for each style.")
-
-
-def _saved(out: Path, source: "Source", analyses: "Mapping[str, Analysis]") -> "Summary":
-    from stealthlab.planner.proof.prove import prove_analysed
-    from stealthlab.planner.proof.summary import summarize_proof
-    from stealthlab.planner.results.files import analysis_contents
-    from stealthlab.planner.results.folder import Contents, write_folders
-    from stealthlab.planner.results.saving import summary_json
-    from stealthlab.planner.routes.routes import routes_of
-    from stealthlab.planner.studies.styles import summarize_styles
-    from stealthlab.sandbox.export.answers import answer_files
-    from stealthlab.sandbox.export.report.page import REPORT
-    from stealthlab.sandbox.export.studies.styles import styles_report
-
-    with source.placing_refusals(), console(stderr=True).status("Proving, and drawing the pictures"):
-        proof = prove_analysed(*analyses.values())
-        folders, summary = [], summarize_styles(analyses, summarize_proof(proof))
-        for style, analysis in analyses.items():
-            own = {key: value for key, value in summary["styles"][style].items() if key != "figures"}
-            files = answer_files(own, proof, routes_of(analysis), source.folder)
-            folders.append(analysis_contents(out / style, source.level_file, analysis, files, own))
-        report = styles_report(analyses, summary, source.folder)
-        write_folders([*folders, Contents(out, {REPORT: [report], SUMMARY: [summary_json(summary).encode()]}, {})])
-    return summary
 
 
 def _print(summary: "Summary") -> None:

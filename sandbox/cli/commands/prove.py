@@ -19,7 +19,7 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
         out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
         json: Print the verdict as JSON, and nothing else.
     """
-    from stealthlab.planner.proof.files import FILES, save_proof
+    from stealthlab.planner.proof.files import FILES
     from stealthlab.planner.proof.prove import prove, prove_analysed
     from stealthlab.planner.proof.summary import summarize_proof
     from stealthlab.planner.results.files import TREES, load_results
@@ -29,8 +29,7 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
 
     source = opened(level)
     if out:
-        from stealthlab.sandbox.draw.scene import Painter
-        from stealthlab.sandbox.export.answers import PROOF_PICTURE, proof_png
+        from stealthlab.sandbox.export.answers import PROOF_PICTURE, save_proof_with_picture
 
         check_results_out(out, source, (*FILES, PROOF_PICTURE), ResultKind.PROVE)
     compile_if_cold(Kernels.SEARCH)
@@ -39,8 +38,7 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
         proof = prove_analysed(load_results(saved)[1]) if saved else prove(source.level_file.level)
     summary = summarize_proof(proof)
     if out:
-        picture = proof_png(Painter(source.level_file.level, source.folder), proof)
-        save_proof(out, source.level_file, proof, {PROOF_PICTURE: picture})
+        save_proof_with_picture(out, source, proof)
     if json:
         print_json(summary)
     else:

@@ -10,7 +10,7 @@ from stealthlab.planner.results.files import analysis_contents
 from stealthlab.planner.results.folder import Contents, write_folders
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.results.saving import check_kind, summary_json
-from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.routes.routes import routes_of
 from stealthlab.planner.search.styles import DESCRIPTIONS
 from stealthlab.planner.studies.styles import summarize_styles
@@ -32,11 +32,11 @@ def save_styles(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> 
     check_kind(out, None)
     with source.placing_refusals():
         proof, folders = prove_analysed(*analyses.values()), []
+        summary = summarize_styles(analyses, summarize_proof(proof))
         for style, analysis in analyses.items():
-            own = summarize(analysis)
+            own = {key: value for key, value in summary["styles"][style].items() if key != "figures"}
             files = answer_files(own, proof, routes_of(analysis), source.folder)
             folders.append(analysis_contents(out / style, source.level_file, analysis, files, own))
-    summary = summarize_styles(analyses, summarize_proof(proof))
     report = styles_report(analyses, summary, source.folder)
     write_folders([*folders, Contents(out, {REPORT: [report], SUMMARY: [summary_json(summary).encode()]}, {})])
     return summary
