@@ -7,7 +7,6 @@ from pathlib import Path
 from stealthlab.planner.executors.cluster import executor_at
 from stealthlab.planner.results.folder import check_folder, write_folder
 from stealthlab.planner.results.saving import check_kind
-from stealthlab.planner.studies.grid import VariantError
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remark
 from stealthlab.sandbox.inputs import protect_inputs
@@ -23,12 +22,9 @@ def options_for(
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
         compile_if_cold(Kernels.SEARCH)
-        with progress_bar() as bar, sources[0].placing_refusals():
+        with progress_bar() as bar, sources[0].placing_refusals(*sources[1:]):
             task = bar.add_task(doing, total=None)
-            try:
-                yield RunOptions(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
-            except VariantError as error:
-                raise sources[min(error.variant, len(sources) - 1)].level_file.refusal(error.mistake) from None
+            yield RunOptions(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
 
 
 def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:

@@ -38,7 +38,7 @@ VALUES_TIP = ["The values to try", "With commas between them"]
 
 
 class SweepMode(StudyMode[Sweep]):
-    title, asks, shares_heat = "Sweep", "What happens as one figure varies?", True
+    title, asks, shares_heat = "Sweep", "What happens as one key varies?", True
 
     def open(self) -> None:
         super().open()
@@ -124,7 +124,7 @@ class SweepMode(StudyMode[Sweep]):
 
     def draw_page(self, ui: Ui, column: FRect) -> None:
         for label, words, done, tip in (
-            ("Figure", self.path, lambda path: self.set(path, self.values), PATH_TIP),
+            ("Key", self.path, lambda path: self.set(path, self.values), PATH_TIP),
             ("Values", self.values, lambda values: self.set(self.path, values), VALUES_TIP),
         ):
             row = take(column, 26, 5)
@@ -139,9 +139,7 @@ class SweepMode(StudyMode[Sweep]):
             footnote(
                 ui,
                 column,
-                "Click an enemy in the level for its own figures."
-                if self.enemy is None
-                else "Esc lets go of this enemy.",
+                "Click an enemy in the level for its own keys." if self.enemy is None else "Esc lets go of this enemy.",
             )
         draw_headings(ui, column, "Often swept", {"Now": 292})
         offers = self.offers

@@ -231,7 +231,7 @@ def test_a_sweep_draws_its_charts_and_a_wrong_path_gets_the_nearest(open_window,
     driver.press("Enter")
     assert [point["proof"]["stealth"] for point in mode.found.points] == ["possible", "impossible"]
     assert count_of(driver.picture("charts"), COLOURS.accent) > 100
-    type_in(driver, "sweep-figure", "enemies.gate.helth")
+    type_in(driver, "sweep-key", "enemies.gate.helth")
     driver.press("Enter")
     assert "'enemies.gate.health'" in words_in(driver)
     assert driver.zones("view")
