@@ -8,16 +8,8 @@ from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import GRAZE, INSTANT
 
-CIRCUMRADIUS = 0.70711  # of a cell, in cells, rounded up
-
 # How often something happened in a cell during a tick. Each pair stands once, in order of tick and then cell.
 EVENTS = columns(tick="i4", cell="i4", count="i8")
-
-
-def grid_shape(level: Level) -> tuple[int, int]:
-    """Rows and columns."""
-    width, height = (math.ceil(extent / level.grid.cell - GRAZE) for extent in level.size)
-    return height, width
 
 
 def centres(shape: tuple[int, int], cell: float) -> Array:

@@ -12,7 +12,7 @@ from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
 from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
-from stealthlab.planner.grid.floor import Floor, floor_of
+from stealthlab.engine.geometry.floor import Floor, floor_of
 from stealthlab.planner.grid.sight import Sight, sight_of, tiles_by_enemy
 from stealthlab.planner.grid.walks import Walks, walks_of
 from stealthlab.planner.memory import require_memory

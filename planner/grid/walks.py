@@ -20,7 +20,7 @@ from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import CONTACT, GRAZE
 from stealthlab.planner.grid.cells import CIRCUMRADIUS, centres
-from stealthlab.planner.grid.floor import Floor
+from stealthlab.engine.geometry.floor import Floor
 from stealthlab.planner.grid.links import Links, closest_points, field_from, links_of, squares_of
 
 USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two

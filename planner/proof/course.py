@@ -12,7 +12,7 @@ from stealthlab.engine.play.playthrough import PICKUP, POINT, ROUNDING, Outcome,
 from stealthlab.engine.rules.combat import BOUT
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.grid.floor import Floor, can_walk
+from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.sight import Leg, Sight, first_sighting
 from stealthlab.planner.grid.walks import GOAL_RIM

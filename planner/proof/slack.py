@@ -50,7 +50,7 @@ def slack_of(prover: Prover, known: Sequence[Course]) -> tuple[Slack, Course]:
 
 def _is_unwatched(course: Course) -> bool:
     first, _, to_the_horizon = course.departures
-    return first == 0 and to_the_horizon and (_windows(course, from_the_start=True)[1]["enemy"] < 0).all()
+    return first == 0 and to_the_horizon and _windows(course, from_the_start=True)[1]["enemy"].max() < 0
 
 
 def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:

@@ -19,7 +19,7 @@ from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.cells import CIRCUMRADIUS
-from stealthlab.planner.grid.floor import Floor, can_walk
+from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM
 

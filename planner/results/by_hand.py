@@ -8,7 +8,7 @@ from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthrough
 from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.search.extract import TALLY
+from stealthlab.engine.play.extract import TALLY
 from stealthlab.planner.search.job import SEARCH, Batch
 from stealthlab.planner.settings import Settings
 

@@ -31,7 +31,7 @@ from stealthlab.planner.results.saving import (
     tables_in,
 )
 from stealthlab.planner.results.summary import Summary, summarize
-from stealthlab.planner.search.extract import TALLY
+from stealthlab.engine.play.extract import TALLY
 from stealthlab.planner.search.job import SEARCH, Batch
 from stealthlab.planner.settings import Settings
 

@@ -9,7 +9,7 @@ from concurrent.futures import Executor, Future
 import numpy as np
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.search.job import Batch, Bench, run_job
+from stealthlab.planner.search.job import Batch, Workspace, run_job
 from stealthlab.planner.search.problem import Problem
 
 JOB_SECONDS = 0.03  # long enough that Python's share is small, short enough for a lively progress bar
@@ -38,7 +38,7 @@ def run_batch(
 ) -> Iterator[Batch]:
     """Yields the jobs' results in order of search. After a stop, those yielded are the first so many, with no gap."""
     running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
-    benches: list[Bench] = []  # those that no job is using
+    workspaces: list[Workspace] = []  # those that no job is using
     submitted = turn = share = 0
 
     def fill(jobs: int, size: int) -> None:
@@ -48,7 +48,7 @@ def run_batch(
             if turn % workers == 0:
                 share = math.ceil(left * ROUND_SHARE / workers) if workers > 1 else left
             count = min(size, max(share, least), left)
-            job = problem, submitted, seeds[submitted : submitted + count], samples, stop.flag, benches
+            job = problem, submitted, seeds[submitted : submitted + count], samples, stop.flag, workspaces
             running.append((count, executor.submit(_timed_job, *job)))
             submitted, turn = submitted + count, turn + 1
 
@@ -64,13 +64,13 @@ def run_batch(
 
 
 def _timed_job(
-    problem: Problem, first: int, seeds: Array, samples: int, stop: Array, benches: list[Bench]
+    problem: Problem, first: int, seeds: Array, samples: int, stop: Array, workspaces: list[Workspace]
 ) -> tuple[Batch, float]:
     try:
-        bench = benches.pop()
+        workspace = workspaces.pop()
     except IndexError:
-        bench = Bench(problem)
+        workspace = Workspace(problem)
     began = time.perf_counter()
-    batch = run_job(problem, first, seeds, samples, stop, bench)
-    benches.append(bench)
+    batch = run_job(problem, first, seeds, samples, stop, workspace)
+    workspaces.append(workspace)
     return batch, time.perf_counter() - began

@@ -9,7 +9,7 @@ from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.rules.combat import Ending, fight
 from stealthlab.engine.tolerances import GRAZE, INSTANT
-from stealthlab.planner.grid.floor import can_walk
+from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.planner.grid.sight import Leg, first_sighting
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Kind, Tree, add_node, own_roster
@@ -30,7 +30,7 @@ class Fate(IntEnum):
 
 @inlined
 def ticks_to_walk(problem: Problem, distance: float) -> float:
-    return distance * (1 / (problem.speed * problem.world.tick))
+    return distance * (1 / (problem.game.speed * problem.game.world.tick))
 
 
 @inlined
@@ -41,12 +41,12 @@ def first_tick_from(tick: float, walk: float) -> int:
 
 @inlined
 def is_wary(problem: Problem, node: Row) -> bool:
-    return node.health < problem.style.wary_below * problem.full_health
+    return node.health < problem.style.wants.wary_below * problem.game.full_health
 
 
 @inlined
 def will_fight(problem: Problem, node: Row) -> bool:
-    return problem.style.fights and not is_wary(problem, node)
+    return problem.style.wants.fights and not is_wary(problem, node)
 
 
 @inlined
@@ -63,7 +63,7 @@ def add_fight(
     counts, before = tree.counts[0], tree.nodes[parent]
     living, bouts = tree.living[before.roster], tree.bouts[counts.bouts :]
     ending, time, health, joined = fight(
-        problem.world, living, tick, place, last_place, before.health, bouts, tree.next_look
+        problem.game.world, living, tick, place, last_place, before.health, bouts, tree.next_look
     )
     if ending == Ending.UNSEEN:
         return Fate.ADDED
@@ -71,8 +71,8 @@ def add_fight(
         return Fate.REFUSED
     if ending == Ending.PAST_HORIZON:
         return Fate.PAST_HORIZON
-    end = time / problem.world.tick
-    if abs(end - math.floor(end + 0.5)) * problem.world.tick <= INSTANT:  # the fight has had that tick's look
+    end = time / problem.game.world.tick
+    if abs(end - math.floor(end + 0.5)) * problem.game.world.tick <= INSTANT:  # the fight has had that tick's look
         end = float(math.floor(end + 0.5))
     combat = add_node(tree, parent, Kind.COMBAT, place[0], place[1], tick)
     kind = Kind.POST_COMBAT if ending == Ending.WON else Kind.DEAD if ending == Ending.DIED else Kind.DETECTED
@@ -90,7 +90,7 @@ def add_fight(
 @inlined
 def end_of_link(problem: Problem, target: int, x: float, y: float) -> tuple[float, float, float]:
     """Where a straight link from a point to the goal or a pack ends, and its metres."""
-    aim = problem.targets[target]
+    aim = problem.game.targets[target]
     distance = length(aim.x - x, aim.y - y)
     share = 1 - aim.stop_short / distance if distance > aim.stop_short else 0.0
     return x + share * (aim.x - x), y + share * (aim.y - y), share * distance
@@ -99,13 +99,13 @@ def end_of_link(problem: Problem, target: int, x: float, y: float) -> tuple[floa
 @inlined
 def link_to(problem: Problem, tree: Tree, node: Row, target: int, before: int) -> tuple[bool, Leg]:
     """Whether a link from a node meets no wall and no fight, and arrives before a tick; and its leg."""
-    aim, (x, y, distance) = problem.targets[target], end_of_link(problem, target, node.x, node.y)
+    aim, (x, y, distance) = problem.game.targets[target], end_of_link(problem, target, node.x, node.y)
     leg = Leg(node.x, node.y, node.tick, x, y, first_tick_from(node.tick, ticks_to_walk(problem, distance)))
-    if leg.tick1 >= before or not can_walk(problem.floor, node.x, node.y, x, y):
+    if leg.tick1 >= before or not can_walk(problem.game.floor, node.x, node.y, x, y):
         return False, leg
-    if aim.stop_short > 0 and is_screened(problem.floor.outline, x, y, aim.x, aim.y):
+    if aim.stop_short > 0 and is_screened(problem.game.floor.outline, x, y, aim.x, aim.y):
         return False, leg
-    return first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)[1] < 0, leg
+    return first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], leg)[1] < 0, leg
 
 
 @inlined
@@ -115,16 +115,16 @@ def take_pack(problem: Problem, tree: Tree, at: int, pack: int) -> None:
     roster = own_roster(tree, at, tree.living[node.roster], tree.packs_left[node.roster])
     tree.packs_left[roster, pack] = False
     node.kind, node.detail = Kind.PACK, pack
-    node.health = min(node.health + problem.targets[pack + 1].heal, problem.full_health)
+    node.health = min(node.health + problem.game.targets[pack + 1].heal, problem.game.full_health)
 
 
 @inlined
 def cost_of(problem: Problem, node: Row) -> float:
     """Of a playthrough that ends at a node, in seconds."""
     style = problem.style
-    hurt = 1 - node.health / problem.full_health if node.health < problem.full_health else 0.0
+    hurt = 1 - node.health / problem.game.full_health if node.health < problem.game.full_health else 0.0
     return (
-        node.tick * problem.world.tick
-        + style.health_worth * hurt
-        + style.kill_worth * (problem.errands.quarry - node.kills)
+        node.tick * problem.game.world.tick
+        + style.wants.health_worth * hurt
+        + style.wants.kill_worth * (problem.subgoals.killable - node.kills)
     )

@@ -10,7 +10,7 @@ from stealthlab.engine.arrays import Array, columns, stacked
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.grid.cells import EVENTS, cells_at, events_at, merged
-from stealthlab.planner.search.extract import (
+from stealthlab.engine.play.extract import (
     PLACE_IN_TIME,
     POINTS_PER_ROW,
     TALLY,
@@ -23,11 +23,11 @@ from stealthlab.planner.search.extract import (
     write_branch,
 )
 from stealthlab.planner.search.problem import Problem
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
 from stealthlab.planner.search.tree import Tree, enlarged, new_tree
 
 SEARCH = columns(samples="i8", nodes="i8", dead="i8", solved="?")
-CURSOR = columns(search="i8", dead="i8", planted="?")
+CURSOR = columns(search="i8", dead="i8", started="?")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class _Output(NamedTuple):
     log: Array  # empty: batches record no samples
 
 
-class Bench:
+class Workspace:
     """The memory that jobs on one problem work in, one after another. Fresh memory would cost a short job dear."""
 
     def __init__(self, problem: Problem) -> None:
@@ -71,21 +71,21 @@ class Bench:
         self.tree, self.out = tree, _Output(*buffers, np.empty(rows, PLACE_IN_TIME), np.empty(0, LOG_ENTRY))
 
 
-def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array, bench: Bench | None = None) -> Batch:
+def run_job(problem: Problem, first: int, seeds: Array, samples: int, stop: Array, workspace: Workspace | None = None) -> Batch:
     """Run a search from each seed, numbered from `first`. If stop[0] is set, returns those that had finished."""
-    bench, cursor = bench or Bench(problem), np.zeros(1, CURSOR)
+    workspace, cursor = workspace or Workspace(problem), np.zeros(1, CURSOR)
     enemies, searches = len(problem.start.living), np.zeros(len(seeds), SEARCH)
     parts, status = [], Status.NEEDS_ROOM
     while status == Status.NEEDS_ROOM:
-        began, out, tallies = cursor["search"][0], bench.out, np.zeros(enemies, TALLY)
-        status = _run(problem, bench.tree, first, seeds, samples, stop, cursor, searches, tallies, out)
+        began, out, tallies = cursor["search"][0], workspace.out, np.zeros(enemies, TALLY)
+        status = _run(problem, workspace.tree, first, seeds, samples, stop, cursor, searches, tallies, out)
         finished, dead = searches[began : cursor["search"][0]], out.dead_states[: cursor["dead"][0]]
-        cells = cells_at(dead["x"], dead["y"], problem.shape, problem.floor.cell)
-        dead_states = events_at(dead["time"], cells, problem.world.tick)
+        cells = cells_at(dead["x"], dead["y"], problem.shape, problem.game.floor.cell)
+        dead_states = events_at(dead["time"], cells, problem.game.world.tick)
         found = playthroughs_in(out.playthroughs), playthroughs_in(out.deaths)
         parts.append(Batch(finished, *found, dead_states, tallies))
         if status == Status.NEEDS_ROOM and not len(finished):
-            bench.take(enlarged(problem, bench.tree))
+            workspace.take(enlarged(problem, workspace.tree))
     return parts[0] if len(parts) == 1 else Batch.joined(parts, enemies)
 
 
@@ -108,9 +108,9 @@ def _run(
     for used in (out.playthroughs.used, out.deaths.used):
         used[0].headers = used[0].points = used[0].bouts = used[0].pickups = 0
     while at.search < len(seeds):
-        if not at.planted:
-            plant(problem, tree, seeds[at.search])
-            at.planted = True
+        if not at.started:
+            start_search(problem, tree, seeds[at.search])
+            at.started = True
         status = grow(problem, tree, samples, out.log, stop)
         if status == Status.NEEDS_ROOM or status == Status.STOPPED:
             return status
@@ -119,13 +119,13 @@ def _run(
         if at.dead + counts.dead > len(out.dead_states):
             return Status.NEEDS_ROOM
         if status == Status.SOLVED:
-            write_branch(problem.world, tree, counts.solution, first + at.search, out.playthroughs)
+            write_branch(problem.game.world, tree, counts.solution, first + at.search, out.playthroughs)
         if counts.dead:
-            first_dead = list_dead(problem.world, tree, out.dead_states[at.dead :])
-            write_branch(problem.world, tree, first_dead, first + at.search, out.deaths)
+            first_dead = list_dead(problem.game.world, tree, out.dead_states[at.dead :])
+            write_branch(problem.game.world, tree, first_dead, first + at.search, out.deaths)
         tally_fights(tree, tallies)
         search = searches[at.search]
         search.samples, search.nodes, search.dead = counts.needed, counts.nodes, counts.dead
         search.solved = status == Status.SOLVED
-        at.search, at.dead, at.planted = at.search + 1, at.dead + counts.dead, False
+        at.search, at.dead, at.started = at.search + 1, at.dead + counts.dead, False
     return Status.RAN_OUT

@@ -10,12 +10,12 @@ from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import PACK_REACH
 from stealthlab.planner.grid.cells import grid_shape
-from stealthlab.planner.grid.floor import Floor
+from stealthlab.engine.geometry.floor import Floor
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.sight import Sight
 from stealthlab.planner.grid.walks import GOAL_RIM, SpotKind
-from stealthlab.planner.search.guide.reachable_sets import Lifelines, lifelines_of
-from stealthlab.planner.search.guide.subgoals import Errands, errands_of
+from stealthlab.planner.search.guide.reachable_sets import ReachableSets, reachable_sets_of
+from stealthlab.planner.search.guide.subgoals import Subgoals, subgoals_of
 from stealthlab.planner.search.styles import Style
 
 # The goal, then the packs: what a node tries to link to.
@@ -55,8 +55,8 @@ class Problem(NamedTuple):
     targets: Array  # TARGET
     spots: Array  # SAMPLE_SPOT
     waypoints: Array  # WAYPOINT; empty if they hold no way to the goal
-    errands: Errands
-    lifelines: Lifelines
+    subgoals: Subgoals
+    lifelines: ReachableSets
     style: Style
     size: tuple[float, float]  # m
     shape: tuple[int, int]  # cells
@@ -78,8 +78,8 @@ def problem_of(occupancy: Occupancy, style: Style) -> Problem:
         _targets(occupancy),
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
-        errands_of(occupancy, style),
-        lifelines_of(occupancy, style),
+        subgoals_of(occupancy, style),
+        reachable_sets_of(occupancy, style),
         style,
         level.size,
         grid_shape(level),
@@ -102,7 +102,7 @@ def _targets(occupancy: Occupancy) -> Array:
 def _sample_spots(occupancy: Occupancy, style: Style) -> tuple[Array, float]:
     walks, speed = occupancy.walks, occupancy.level.player.speed
     spots = walks.spots
-    if not style.bounded:  # uniform over the floor; the start stays so that the table is never empty
+    if not style.tuning.bounded:  # uniform over the floor; the start stays so that the table is never empty
         spots = spots[(spots["kind"] != SpotKind.LANDMARK) | (spots["from_start"] == 0)]
         spots = np.repeat(spots, np.where(spots["kind"] == SpotKind.NECK, NECK_WEIGHT, 1))
     through = (spots["from_start"] + spots["to_goal"]) / speed

@@ -17,7 +17,7 @@ from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_within_reach
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.planner.grid.floor import can_walk
+from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.planner.grid.sight import Leg, first_sighting, place_on
 from stealthlab.planner.search.edges import (
     Fate,
@@ -30,11 +30,11 @@ from stealthlab.planner.search.edges import (
     ticks_to_walk,
     will_fight,
 )
-from stealthlab.planner.search.guide.sampler import follow, is_scouts_turn, lead_of, scout_sample
+from stealthlab.planner.search.guide.sampler import follow, is_guides_turn, lead_of, guided_sample
 from stealthlab.planner.search.nearest import clear, insert, nearest
 from stealthlab.planner.search.problem import GOAL, Problem
 from stealthlab.planner.search.sampling import draw_sample, start_sampling
-from stealthlab.planner.search.shortcutting import tidy
+from stealthlab.planner.search.shortcutting import shortcut
 from stealthlab.planner.search.tree import Kind, Tree, add_node, has_room, is_dead, own_roster
 
 
@@ -59,7 +59,7 @@ LOG_ENTRY = columns(
 
 
 @kernel
-def plant(problem: Problem, tree: Tree, seed: int) -> None:
+def start_search(problem: Problem, tree: Tree, seed: int) -> None:
     """Begin a search: a tree of the start state alone, and of its fight if it starts in sight."""
     start, counts, root = problem.start, tree.counts[0], tree.nodes[0]
     counts.samples = counts.linked = counts.rosters = counts.bouts = counts.dead = 0
@@ -72,11 +72,11 @@ def plant(problem: Problem, tree: Tree, seed: int) -> None:
     place = start.x, start.y
     if add_fight(problem, tree, counts.nodes - 1, start.tick, place, place) != Fate.ADDED:
         counts.linked = 1  # nothing grows from before the fight
-    scout = tree.scout[0]
-    scout.length = scout.outings = scout.lifelines = 0
-    scout.origin, scout.on_lifeline = counts.nodes - 1, False
-    if counts.linked == counts.nodes or is_dead(tree.nodes[scout.origin]):
-        scout.origin = -1
+    guide = tree.guide[0]
+    guide.length = guide.routes = guide.unseen_routes = 0
+    guide.origin, guide.on_unseen_route = counts.nodes - 1, False
+    if counts.linked == counts.nodes or is_dead(tree.nodes[guide.origin]):
+        guide.origin = -1
 
 
 @kernel
@@ -86,7 +86,7 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
     Each sample that has a row in `log` is recorded there.
     """
     counts, style = tree.counts[0], problem.style
-    z_per_tick = problem.world.tick * problem.speed * style.time_weight
+    z_per_tick = problem.game.world.tick * problem.game.speed * style.tuning.time_weight
     while counts.solution < 0:
         if stop[0]:
             return Status.STOPPED
@@ -94,7 +94,7 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
             return Status.NEEDS_ROOM
         if counts.best >= 0 and counts.samples >= min(counts.enough, budget + (counts.linked < counts.nodes)):
             counts.bouts_tried, counts.cramped = counts.bouts, False
-            solution = tidy(problem, tree, counts.best) if style.tidiness else counts.best
+            solution = shortcut(problem, tree, counts.best) if style.tuning.halvings else counts.best
             if counts.cramped:
                 return Status.NEEDS_ROOM
             counts.solution = solution
@@ -109,21 +109,21 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
         if counts.samples >= budget:
             counts.needed, counts.bouts_tried = counts.samples, counts.bouts
             return Status.RAN_OUT
-        scouting = is_scouts_turn(problem, tree)
+        guided = is_guides_turn(problem, tree)
         x, y, tick = (
-            scout_sample(problem, tree)
-            if scouting
+            guided_sample(problem, tree)
+            if guided
             else draw_sample(problem, tree.sampler, counts.samples, counts.best_cost)
         )
-        if scouting and style.scout_leads:
+        if guided and style.tuning.guide_leads:
             near = lead_of(tree)
         else:
-            slope = style.time_weight if style.in_time else 0.0
-            needed = style.time_weight if counts.samples >= len(log) else 0.0  # a log names the nearest in any case
+            slope = style.tuning.time_weight if style.tuning.in_time else 0.0
+            needed = style.tuning.time_weight if counts.samples >= len(log) else 0.0  # a log names the nearest in any case
             near = nearest(tree.neighbours, (x, y, tick * z_per_tick), slope, needed)
         nodes_before = counts.nodes
         fate, seen_by = _extend(problem, tree, near, x, y, tick)
-        if scouting:
+        if guided:
             follow(problem, tree, fate == Fate.ADDED, counts.nodes - 1 if counts.nodes > nodes_before else -1)
         if counts.samples < len(log):
             entry = log[counts.samples]
@@ -143,12 +143,12 @@ def _extend(problem: Problem, tree: Tree, near: int, x: float, y: float, tick: i
     arrival = first_tick_from(node.tick, walk)
     if arrival > tick:
         return Fate.TOO_FAR, -1
-    if not can_walk(problem.floor, node.x, node.y, x, y):
+    if not can_walk(problem.game.floor, node.x, node.y, x, y):
         return Fate.BLOCKED, -1
 
     leg = Leg(node.x, node.y, node.tick, x, y, tick)
     if (
-        problem.style.full_speed and arrival < tick and not tree.scout[0].on_lifeline
+        problem.style.tuning.full_speed and arrival < tick and not tree.guide[0].on_unseen_route
     ):  # spend the spare time waiting, before or after the walk
         departure = tick - math.ceil(walk)
         if random_pair(tree.sampler)[0] < 0.5 and node.tick < departure:
@@ -156,7 +156,7 @@ def _extend(problem: Problem, tree: Tree, near: int, x: float, y: float, tick: i
         else:
             leg = Leg(node.x, node.y, node.tick, x, y, arrival)
     while True:
-        seen_at, seen_by = first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)
+        seen_at, seen_by = first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], leg)
         if seen_by >= 0 and not will_fight(problem, node):
             return Fate.REFUSED, seen_by
         if seen_by >= 0:
@@ -170,14 +170,14 @@ def _extend(problem: Problem, tree: Tree, near: int, x: float, y: float, tick: i
 @inlined
 def _link(problem: Problem, tree: Tree, at: int) -> None:
     """Finish at the goal if it can be reached without a fight. Failing that, a hurt player takes the nearest pack."""
-    node, goal = tree.nodes[at], problem.targets[GOAL]
-    if is_within_reach(problem.floor.outline, node.x, node.y, goal.x, goal.y, problem.goal_radius):
+    node, goal = tree.nodes[at], problem.game.targets[GOAL]
+    if is_within_reach(problem.game.floor.outline, node.x, node.y, goal.x, goal.y, problem.goal_radius):
         _offer(problem, tree, at)
         return
     if node.kind == Kind.START:  # or else every search of an open level would find the same straight line
         return
-    chosen, chosen_leg = -1, Leg(0.0, 0.0, 0.0, 0.0, 0.0, problem.world.poses.shape[1])
-    for target in range(len(problem.targets) if node.health < problem.full_health else 1):
+    chosen, chosen_leg = -1, Leg(0.0, 0.0, 0.0, 0.0, 0.0, problem.game.world.poses.shape[1])
+    for target in range(len(problem.game.targets) if node.health < problem.game.full_health else 1):
         if target != GOAL and not tree.packs_left[node.roster, target - 1]:
             continue
         linked, leg = link_to(problem, tree, node, target, chosen_leg.tick1)
@@ -200,5 +200,5 @@ def _offer(problem: Problem, tree: Tree, at: int) -> None:
     if cost < counts.best_cost:
         counts.needed = counts.samples if counts.best < 0 else counts.needed
         counts.best, counts.best_cost = at, cost
-        sated = (style.kill_worth > 0 or style.health_worth > 0) and cost == tree.nodes[at].tick * problem.world.tick
-        counts.enough = counts.samples + (0 if sated else int(style.patience * max(problem.shortest / SHORT_WALK, 1)))
+        sated = (style.wants.kill_worth > 0 or style.wants.health_worth > 0) and cost == tree.nodes[at].tick * problem.game.world.tick
+        counts.enough = counts.samples + (0 if sated else int(style.tuning.patience * max(problem.shortest / SHORT_WALK, 1)))

@@ -26,7 +26,7 @@ from stealthlab.planner.search.edges import (
     will_fight,
 )
 from stealthlab.planner.search.problem import Problem
-from stealthlab.planner.search.string_pulling import STRAIGHT, pull_taut
+from stealthlab.planner.search.string_pulling import STRAIGHT, pull_string
 from stealthlab.planner.search.tree import Kind, Tree, add_node, has_room
 
 LEAST_SAVING = 0.02  # m, for a change that saves no time
@@ -70,10 +70,10 @@ def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int,
             return FAILED
         node = tree.nodes[at]
         arrival = max(due, first_tick_from(node.tick, ticks_to_walk(problem, length(x - node.x, y - node.y))))
-        if arrival >= problem.world.poses.shape[1]:
+        if arrival >= problem.game.world.poses.shape[1]:
             return FAILED
         leg = Leg(node.x, node.y, node.tick, x, y, arrival)
-        seen_at, seen_by = first_sighting(problem.world, problem.sight, tree.living[node.roster], leg)
+        seen_at, seen_by = first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], leg)
         if seen_by < 0:
             at = add_leg(tree, at, leg)
             if pack >= 0:
@@ -97,8 +97,8 @@ def _turn(problem: Problem, tree: Tree, at: int, leg: Row) -> int:
     if (
         has_room(tree)
         and first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == chord.tick1
-        and chord.tick1 < problem.world.poses.shape[1]
-        and first_sighting(problem.world, problem.sight, tree.living[node.roster], chord)[1] < 0
+        and chord.tick1 < problem.game.world.poses.shape[1]
+        and first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], chord)[1] < 0
     ):
         if second:
             passing = node.tick + (chord.tick1 - node.tick) * first / (first + second)
@@ -153,7 +153,7 @@ def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, a
         leg = rest[step]
         if step and at != FAILED:
             at = _walk(problem, tree, at, leg.x, leg.y, leg.ticks, leg.pack)
-        if at == FAILED or (problem.style.kill_worth > 0 and tree.nodes[at].kills < leg.kills):
+        if at == FAILED or (problem.style.wants.kill_worth > 0 and tree.nodes[at].kills < leg.kills):
             at = FAILED
             break
         leg.trial_tick, leg.trial_kills = tree.nodes[at].tick, tree.nodes[at].kills
@@ -179,8 +179,8 @@ def _size_of(node: Row, legs: Array) -> tuple[int, float]:
 def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tuple[int, int, int]:
     """The wait before, the number of taut legs and the wait after that can stand for some legs. -1 legs if none can."""
     node, stretch, rest = tree.nodes[at], tree.plan[first : last + 1], tree.plan[last:]
-    count = pull_taut(problem, (node.x, node.y), stretch, len(rest) == 1, tree.taut)
-    legs = tree.taut[: max(count, 0)]
+    count = pull_string(problem, (node.x, node.y), stretch, len(rest) == 1, tree.pulled)
+    legs = tree.pulled[: max(count, 0)]
     (old_ticks, old_metres), (ticks, metres) = _size_of(node, stretch), _size_of(node, legs)
     saved, shorter = old_ticks - ticks, metres < old_metres - LEAST_SAVING
     if count < 0 or saved < 0 or not (saved or shorter):
@@ -198,7 +198,7 @@ def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tu
     if not (saved and (shorter or first == last) and _holds(problem, tree, at, saved, legs, NO_WAIT, rest)):
         return 0, -1, 0
     too_short = 0
-    for _ in range(problem.style.tidiness):
+    for _ in range(problem.style.tuning.halvings):
         wait = (too_short + saved) // 2
         if wait > too_short and _holds(problem, tree, at, wait, legs, NO_WAIT, rest):
             saved = wait
@@ -208,10 +208,10 @@ def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tu
 
 
 @outlined
-def tidy(problem: Problem, tree: Tree, found: int) -> int:
+def shortcut(problem: Problem, tree: Tree, found: int) -> int:
     """Add a tidier branch than the one that ends at a node, and return its end. If the tree is `cramped`, add none."""
     plan, counts, mark = tree.plan, tree.counts[0], _mark(tree)
-    first, at = _write_plan(tree, found), tree.scout[0].origin
+    first, at = _write_plan(tree, found), tree.guide[0].origin
     counts.cramped, counts.plan_cost = False, math.inf
     for leg in plan[first:]:
         leg.tick, leg.kills = -1, 0
@@ -219,13 +219,13 @@ def tidy(problem: Problem, tree: Tree, found: int) -> int:
         return found
     while first < len(plan) and at != FAILED:
         last = first
-        while last + 1 < min(len(plan), first + problem.style.foresight) and plan[last].pack < 0:
+        while last + 1 < min(len(plan), first + problem.style.tuning.legs_at_once) and plan[last].pack < 0:
             last += 1
         before, count, after = _improve(problem, tree, at, first, last)
         while count < 0 and last > first:
             last = first + (last - first) // 2
             before, count, after = _improve(problem, tree, at, first, last)
-        legs = tree.taut[:count] if count >= 0 else plan[first : first + 1]
+        legs = tree.pulled[:count] if count >= 0 else plan[first : first + 1]
         # A last wait or leg stays in the plan, to be cut again with what follows.
         if last > first and after:
             plan[last].ticks, first, after = after, last, 0

@@ -12,7 +12,7 @@ from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.planner.grid.floor import can_walk
+from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.planner.search.edges import end_of_link, first_tick_from, ticks_to_walk
 from stealthlab.planner.search.problem import GOAL, Problem
 
@@ -34,7 +34,7 @@ def _stop(stretch: Array, index: int) -> Place:
 
 @inlined
 def _in_line(problem: Problem, a: Place, b: Place) -> bool:
-    return can_walk(problem.floor, a[0], a[1], b[0], b[1])
+    return can_walk(problem.game.floor, a[0], a[1], b[0], b[1])
 
 
 @inlined
@@ -51,7 +51,7 @@ def _set(leg: Row, to: Place, ticks: int, bend: Place) -> None:
 def _ticks_to_turn(problem: Problem, here: Place, aim: Place, walk: float, beyond: Place) -> float:
     """How far along the walk to `aim` the point `beyond` comes into line."""
     blind, sighted = 0.0, np.floor(walk) + 1
-    while sighted - blind > 2.0 / problem.style.tidiness:
+    while sighted - blind > 2.0 / problem.style.tuning.halvings:
         middle = np.floor((blind + sighted) / 2) if sighted - blind > 1 else (blind + sighted) / 2
         if middle >= walk or _in_line(problem, _between(here, aim, middle / walk), beyond):
             sighted = middle
@@ -61,7 +61,7 @@ def _ticks_to_turn(problem: Problem, here: Place, aim: Place, walk: float, beyon
 
 
 @outlined
-def pull_taut(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs: Array) -> int:
+def pull_string(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs: Array) -> int:
     """Fill `legs` with a way to the end of a stretch that begins here. Returns how many, or -1 if there is no room.
 
     If the stretch ends in the goal, any point of the goal will do.
@@ -75,7 +75,7 @@ def pull_taut(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs
         aim = beyond = _stop(stretch, at)
         if at < last:
             a, b, out_of_line = aim, _stop(stretch, at + 1), 1.0
-            for _ in range(problem.style.tidiness):
+            for _ in range(problem.style.tuning.halvings):
                 middle = (share + out_of_line) / 2
                 if _in_line(problem, here, _between(a, b, middle)):
                     share = middle
@@ -84,8 +84,8 @@ def pull_taut(problem: Problem, here: Place, stretch: Array, to_goal: bool, legs
             aim, share = _between(a, b, share), out_of_line + LOOK_PAST / length(b[0] - a[0], b[1] - a[1])
             beyond = _between(a, b, share)
         elif to_goal and stretch[last].pack < 0:
-            rim, goal = end_of_link(problem, GOAL, here[0], here[1])[:2], problem.targets[GOAL]
-            if _in_line(problem, here, rim) and not is_screened(problem.floor.outline, rim[0], rim[1], goal.x, goal.y):
+            rim, goal = end_of_link(problem, GOAL, here[0], here[1])[:2], problem.game.targets[GOAL]
+            if _in_line(problem, here, rim) and not is_screened(problem.game.floor.outline, rim[0], rim[1], goal.x, goal.y):
                 aim = rim
         if owed:
             here, bend = _between(here, aim, owed / _ticks_apart(problem, here, aim)), here

@@ -19,21 +19,21 @@ class Style(NamedTuple):
     first_slack: float = 0.0  # how far the bound starts above the shortest walk, as a share of it, at pace 1
     growth: float = 0.0  # the share of the shortest walk that it rises by in as many samples as there are spots
     pace_spread: float = 1.0  # each search's pace lies between 1 over this and this, and scales the two above
-    # The scout, which follows a route to the goal.
-    scout_after: int = -1  # samples before its first; -1 for never
-    scout_run: int = 1  # of its samples for each uniform one
-    scout_leads: bool = False  # its samples grow from its own node, not from the nearest
+    # The guide, which follows a route to the goal.
+    guide_after: int = -1  # samples before its first; -1 for never
+    guide_run: int = 1  # of its samples for each uniform one
+    guide_leads: bool = False  # its samples grow from its own node, not from the nearest
     direct: bool = False  # its first route over waypoints is the shortest, and it waits only after a setback
-    lifeline: float = 0.0  # it traces unseen ways that take up to this many times the fastest; 0 for none
+    unseen_within: float = 0.0  # it traces unseen ways that take up to this many times the fastest; 0 for none
     # What the player will do.
     fights: bool = True  # otherwise any edge that is seen is refused
     wary_below: float = 0.0  # the share of full health under which the player refuses fights and goes for a pack
     # What the player wants. A playthrough costs its seconds, and these.
-    kill_worth: float = 0.0  # s off for each kill; above 0, the scout hunts
+    kill_worth: float = 0.0  # s off for each kill; above 0, the guide hunts
     health_worth: float = 0.0  # s more for ending with no health than with all of it
     patience: int = 0  # samples to go on for after each cheaper playthrough, on a small level
-    foresight: int = 24  # legs that are pulled taut at once, at the most
-    tidiness: int = 0  # halvings spent on each corner and wait that is cut; 0 leaves the way as it was found
+    legs_at_once: int = 24  # legs that are pulled taut at once, at the most
+    halvings: int = 0  # halvings spent on each corner and wait that is cut; 0 leaves the way as it was found
 
 
 def _read_styles() -> tuple[dict[str, Style], dict[str, str]]:

@@ -9,9 +9,9 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.extract import POINTS_PER_ROW, new_path_buffer, playthroughs_in, write_branch
+from stealthlab.engine.play.extract import POINTS_PER_ROW, new_path_buffer, playthroughs_in, write_branch
 from stealthlab.planner.search.problem import Problem, problem_of
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.search.tree import Tree, enlarged, new_tree
@@ -49,14 +49,14 @@ class Trace:
     def playthrough(self, node: int) -> Playthrough:
         """The way to a node."""
         buffer = new_path_buffer(1, POINTS_PER_ROW * (len(self.tree.nodes) + len(self.tree.bouts)))
-        write_branch(self.problem.world, self.tree, int(node), self.search, buffer)
+        write_branch(self.problem.game.world, self.tree, int(node), self.search, buffer)
         return playthroughs_in(buffer)[0]
 
 
 def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: Stop | None = None) -> Trace:
     problem, stop = problem_of(occupancy, STYLES[settings.style]), stop or Stop()
     tree, log = new_tree(problem), np.empty(settings.samples, LOG_ENTRY)
-    plant(problem, tree, seeds_of(settings.seed, search + 1)[search])
+    start_search(problem, tree, seeds_of(settings.seed, search + 1)[search])
     while grow(problem, tree, settings.samples, log, stop.flag) == Status.NEEDS_ROOM:
         tree = enlarged(problem, tree)
     return Trace(search, problem, tree, log[: tree.counts["samples"][0]])

@@ -56,19 +56,19 @@ COUNTS = columns(
     plan_cost="f8",  # s, of the way being tidied
     cramped="?",  # tidying ran out of room
 )
-SCOUT = columns(
+GUIDE = columns(
     length="i8",  # of the route; 0 until one is drawn
-    step="i8",  # where on the route the scout is
+    step="i8",  # where on the route the guide is
     aim="i8",  # the step that its latest sample was drawn at
     furthest="i8",  # step
     setbacks="i8",  # since it was last at the furthest
     refusals="i8",  # samples in a row that went nowhere
     origin="i8",  # the node that it sets out from; -1 if the player never gets to move
-    outings="i8",  # times that it has done so
-    lifelines="i8",  # that it has traced
-    on_lifeline="?",  # then each step is a tick, and its waypoint a point of their lattice
-    errand="i8",  # the post that the route leads to; -1 for the goal
-    failures="i8",  # errands in a row that came to nothing
+    routes="i8",  # times that it has done so
+    unseen_routes="i8",  # that it has traced
+    on_unseen_route="?",  # then each step is a tick, and its waypoint a point of their lattice
+    subgoal="i8",  # the subgoal that the route leads to; -1 for the goal
+    failures="i8",  # subgoals in a row that came to nothing
     hunting="?",
     reserve="f8",  # health that it will not spend on hunting
 )
@@ -80,7 +80,7 @@ PLANNED = columns(
     trial_tick="f8", trial_kills="i8",
 )  # fmt: skip
 MOST_TAUT_LEGS = 256
-ROUTE_STEP = columns(waypoint="i4", node="i4")  # the node is the scout's when it came to or passed this step
+ROUTE_STEP = columns(waypoint="i4", node="i4")  # the node is the guide's when it came to or passed this step
 FIRST_CAPACITY = 4096  # nodes
 MOST_NODES_AT_ONCE = 3  # a wait, a combat node and a post-combat node; or a wait, a move and a pack
 
@@ -94,7 +94,7 @@ class Tree(NamedTuple):
     neighbours: Index
     counts: Array  # (1,) COUNTS
     sampler: Array  # (1,) SAMPLER
-    scout: Array  # (1,) SCOUT
+    guide: Array  # (1,) GUIDE
     route: Array  # ROUTE_STEP
     next_look: Array  # (enemies,) scratch for fights
     plan: Array  # PLANNED, scratch
@@ -111,10 +111,10 @@ def new_tree(problem: Problem, capacity: int = FIRST_CAPACITY) -> Tree:
         new_index(capacity),
         np.zeros(1, COUNTS),
         np.zeros(1, SAMPLER),
-        np.zeros(1, SCOUT),
-        np.empty(max(2 * len(problem.waypoints), len(problem.lifelines.onward)), ROUTE_STEP),
+        np.zeros(1, GUIDE),
+        np.empty(max(2 * len(problem.waypoints), len(problem.reachable.forward)), ROUTE_STEP),
         np.empty(enemies, np.int64),
-        np.empty(capacity if problem.style.tidiness else 0, PLANNED),
+        np.empty(capacity if problem.style.tuning.halvings else 0, PLANNED),
         np.empty(MOST_TAUT_LEGS, PLANNED),
     )
 

@@ -1,1 +1,1 @@
-"""What steers a search: the scout, its routes and errands, and lifelines."""
+"""What steers a search: the guide, its routes and subgoals, and lifelines."""

@@ -1,4 +1,4 @@
-"""Where a scout may go besides the goal: to each pack, and to places at which each enemy can be met."""
+"""Where a guide may go besides the goal: to each pack, and to places at which each enemy can be met."""
 
 from typing import NamedTuple
 
@@ -15,55 +15,55 @@ from stealthlab.planner.grid.walks import fields_to
 from stealthlab.planner.memory import require_memory
 from stealthlab.planner.search.styles import Style
 
-POST = columns(
+SUBGOAL = columns(
     waypoint="i4",
     enemy="i4",  # -1 at a pack
     pack="i4",
     damage="f8",  # that killing the enemy alone costs
 )
-POSTS_IN_ALL, MOST_POSTS_EACH = 200, 6  # for enemies; each gets at least one
+INTERCEPTS_IN_ALL, MOST_INTERCEPTS_EACH = 200, 6  # for enemies; each gets at least one
 TICKS_TRIED = 48  # for each enemy
-LEAST_APART = 2.0  # m, between one enemy's posts
-FIELD_BYTES = 8  # for each post and waypoint
+LEAST_APART = 2.0  # m, between one enemy's intercepts
+FIELD_BYTES = 8  # for each subgoal and waypoint
 
 
-class Errands(NamedTuple):
-    posts: Array  # POST
-    distance: Array  # (posts, waypoints) m to walk to the post
-    toward: Array  # (posts, waypoints) the next waypoint on the way
-    quarry: int  # enemies that can be met and killed
+class Subgoals(NamedTuple):
+    subgoals: Array  # SUBGOAL
+    distance: Array  # (subgoals, waypoints) m to walk to the subgoal
+    toward: Array  # (subgoals, waypoints) the next waypoint on the way
+    killable: int  # enemies that can be met and killed
 
 
-def errands_of(occupancy: Occupancy, style: Style) -> Errands:
-    waypoints, hunts = occupancy.walks.waypoints, style.kill_worth > 0
-    reachable = np.flatnonzero(np.isfinite(waypoints["from_start"])) if hunts or style.wary_below else np.empty(0, int)
+def subgoals_of(occupancy: Occupancy, style: Style) -> Subgoals:
+    waypoints, hunts = occupancy.walks.waypoints, style.wants.kill_worth > 0
+    reachable = np.flatnonzero(np.isfinite(waypoints["from_start"])) if hunts or style.wants.wary_below else np.empty(0, int)
     x, y = waypoints["x"][reachable], waypoints["y"][reachable]
-    rows = _posts_of_enemies(occupancy, reachable, x, y) if hunts else []
-    quarry = len({enemy for _, enemy, *_ in rows})
+    rows = _intercepts_of_enemies(occupancy, reachable, x, y) if hunts else []
+    killable = len({enemy for _, enemy, *_ in rows})
     for index, pack in enumerate(occupancy.level.health_packs if len(reachable) else ()):
         rows.append((reachable[np.hypot(x - pack.at[0], y - pack.at[1]).argmin()], -1, index, 0.0))
     what = "the ways to all enemies and packs"
     require_memory(len(rows) * len(waypoints) * FIELD_BYTES, what, ("enemies",), "choose another style")
-    posts = np.array(rows, POST)
-    return Errands(posts, *fields_to(occupancy.walks, posts["waypoint"]), quarry)
+    subgoals = np.array(rows, SUBGOAL)
+    return Subgoals(subgoals, *fields_to(occupancy.walks, subgoals["waypoint"]), killable)
 
 
-def _posts_of_enemies(occupancy: Occupancy, reachable: Array, x: Array, y: Array) -> list[tuple[int, int, int, float]]:
+def _intercepts_of_enemies(occupancy: Occupancy, reachable: Array, x: Array, y: Array) -> list[tuple[int, int, int, float]]:
     level, player = occupancy.level, occupancy.level.player
     # By the golden ratio, so that no patrol's lap keeps step with them.
     ticks = (np.arange(1, TICKS_TRIED + 1) * (5**0.5 - 1) / 2 % 1 * occupancy.world.poses.shape[1]).astype(np.int64)
-    found = np.empty(min(max(POSTS_IN_ALL // max(len(level.enemies), 1), 1), MOST_POSTS_EACH), np.int64)
+    found = np.empty(min(max(INTERCEPTS_IN_ALL // max(len(level.enemies), 1), 1), MOST_INTERCEPTS_EACH), np.int64)
     rows = []
     for index, enemy in enumerate(level.enemies if player.attack else ()):
         damage = enemy.health / player.attack * enemy.attack
         if not enemy.alarm and damage < player.health - LEAST_HEALTH:
-            count = _find_posts(occupancy.world, index, ticks, x, y, found)
+            count = _find_intercepts(occupancy.world, index, ticks, x, y, found)
             rows += [(waypoint, index, -1, damage) for waypoint in reachable[found[:count]].tolist()]
     return rows
 
 
 @kernel
-def _find_posts(world: World, enemy: int, ticks: Array, x: Array, y: Array, found: Array) -> int:
+def _find_intercepts(world: World, enemy: int, ticks: Array, x: Array, y: Array, found: Array) -> int:
     """At each tick, the nearest point that the enemy sees, until `found` is full. Returns how many there are."""
     count = 0
     for tick in ticks:

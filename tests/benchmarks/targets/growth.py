@@ -16,7 +16,7 @@ from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.problem import problem_of
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.search.tree import MOST_NODES_AT_ONCE, new_tree
@@ -57,13 +57,13 @@ def _sample_timer(problem, nodes, trees):
         return int(tree.counts["samples"][0])
 
     for seed in seeds_of(0, trees):
-        plant(problem, tree, seed)
+        start_search(problem, tree, seed)
         spans.append((seed, *(samples_at(share * nodes) for share in AROUND)))
 
     def measure():
         seconds = 0
         for seed, first, last in spans:
-            plant(problem, tree, seed)
+            start_search(problem, tree, seed)
             grow_to(first)
             seconds += seconds_of(partial(grow_to, last), time.thread_time)
             seconds -= seconds_of(partial(grow_to, last), time.thread_time)  # the call alone, with nothing left to do

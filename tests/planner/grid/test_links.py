@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import cdist
 
-from stealthlab.planner.grid.floor import mark_walkable
+from stealthlab.engine.geometry.floor import mark_walkable
 from stealthlab.planner.grid.links import closest_points, field_from, links_of, squares_of
 from tests import probes, scenes
 

@@ -7,7 +7,7 @@ import pytest
 
 from stealthlab.planner.search import accumulator
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.job import Bench, run_job
+from stealthlab.planner.search.job import Workspace, run_job
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.styles import STYLES
@@ -28,7 +28,7 @@ def test_every_view_along_the_way_stays_that_of_one_job_of_so_many_searches(monk
     monkeypatch.setattr(accumulator, "HUGE", 5000)
     monkeypatch.setattr(accumulator, "FIRST_MERGE", 3)
     problem, seeds = problem_of(scenes.occupancy(scenes.outpost()), STYLES["explorer"]), seeds_of(0, CUTS[-1])
-    gathered, bench = accumulator.Accumulator(expected, len(problem.start.living)), Bench(problem)
+    gathered, bench = accumulator.Accumulator(expected, len(problem.start.living)), Workspace(problem)
     views = [gathered.so_far()]
     for first, end in itertools.pairwise(CUTS):
         gathered.add(run_job(problem, first, seeds[first:end], 2000, Stop().flag, bench))

@@ -6,7 +6,7 @@ import pytest
 from stealthlab.engine.play.playthrough import HEADER, Playthroughs
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.edges import Fate
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, plant
+from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.planner.search.tree import FIRST_CAPACITY, Kind, enlarged, new_tree
@@ -116,7 +116,7 @@ def test_neither_growing_nor_pausing_changes_a_search(endless):
     _, analysis = endless
     whole = trace_search(analysis.occupancy, analysis.settings, 0)
     tree, log = new_tree(whole.problem, 4), np.empty(SAMPLES, LOG_ENTRY)
-    plant(whole.problem, tree, seeds_of(0, 1)[0])
+    start_search(whole.problem, tree, seeds_of(0, 1)[0])
     for budget in (1, 2, 777, SAMPLES):
         while grow(whole.problem, tree, budget, log, Stop().flag) == Status.NEEDS_ROOM:
             tree = enlarged(whole.problem, tree)

@@ -5,7 +5,7 @@ import pytest
 import shapely
 from scipy import ndimage
 
-from stealthlab.planner.grid.floor import MOST_ROOM, mark_walkable
+from stealthlab.engine.geometry.floor import MOST_ROOM, mark_walkable
 from tests import oracle, probes, scenes
 
 DOUBT = 1e-6  # m

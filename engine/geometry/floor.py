@@ -13,9 +13,9 @@ from stealthlab.engine.jit.intrinsics import greater, lesser
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.tolerances import CONTACT
-from stealthlab.planner.grid.cells import CIRCUMRADIUS, grid_shape
+from stealthlab.engine.tolerances import CONTACT, GRAZE
 
+CIRCUMRADIUS = 0.70711  # of a cell, in cells, rounded up
 ALWAYS_BLOCKED, MAYBE_BLOCKED = -1, 0
 FINE_CELLS, MOST_PARTS = 40_000, 4  # a small level's cells are divided, each way, so that fewer are in doubt
 PROBES = 8  # cells along a walk that are looked up first, which settles most walks
@@ -31,6 +31,12 @@ class Floor(NamedTuple):
     fine: Array  # the two marks again, or else above 0, over parts of cells
     fine_per_metre: float
     radius: float  # m: any nearer to a wall than this, the player overlaps it
+
+
+def grid_shape(level: Level) -> tuple[int, int]:
+    """Rows and columns."""
+    width, height = (math.ceil(extent / level.grid.cell - GRAZE) for extent in level.size)
+    return height, width
 
 
 def floor_of(level: Level, regions: Regions) -> Floor:
