@@ -1,14 +1,15 @@
 """Tables with named columns, which kernels read as `table[row].column`."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
+Tables = TypeVar("Tables", bound=tuple[Any, ...])
 Array: TypeAlias = npt.NDArray[Any]
 Row: TypeAlias = Any  # one row of a table, inside a kernel
-Index: TypeAlias = int | np.integer[Any]  # a caller gives it one width, so that a kernel compiles only once
+Whole: TypeAlias = Any  # an integer that callers give one width, so that a kernel compiles only once
 
 
 def columns(**types: Any) -> np.dtype[Any]:
@@ -23,3 +24,13 @@ def starts_of(counts: npt.ArrayLike) -> Array:
 def stacked(tables: Sequence[Array], dtype: np.dtype[Any]) -> Array:
     """Tables end to end. Joined as bytes, which is many times quicker than numpy's way with named columns."""
     return np.concatenate([np.empty(0, np.uint8), *(table.view(np.uint8) for table in tables)]).view(dtype)
+
+
+def enlarged(tables: Tables, larger: Tables) -> Tables:
+    """The larger, with the contents of the smaller. Kernels cannot allocate, so they stop and ask for this."""
+    for new, old in zip(larger, tables, strict=True):
+        if isinstance(old, tuple):
+            enlarged(old, new)
+        else:
+            new[: len(old)] = old
+    return larger

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.analysis import Analysis
 
 LOOK_AMONG = 64  # the first playthroughs, so that the choice is the same however many have come in
@@ -13,9 +14,9 @@ def example_of(runs: Playthroughs) -> Playthrough | None:
     """One with a fight and a pack if any has them, and of those the one that wanders least."""
     if not len(runs):
         return None
-    headers, among = runs.headers[:LOOK_AMONG], (runs[index].points for index in range(min(len(runs), LOOK_AMONG)))
-    walked = [np.hypot(np.diff(points["x"]), np.diff(points["y"])).sum() for points in among]
-    interest = (headers["bouts"] > 0).astype(int) + (headers["pickups"] > 0)
+    runs = next(runs.pieces(LOOK_AMONG))
+    walked = [np.hypot(*np.diff(run.places, axis=0).T).sum() for run in runs]
+    interest = (~runs.unseen).astype(int) + (runs.totals(Event.PICKUP) > 0)
     return runs[np.lexsort((walked, -interest))[0]]
 
 

@@ -80,7 +80,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
         HeatMaps(analysis).counts(kind)
     poses = np.empty(0, occupancy.world.poses.dtype)
     trace_cones(occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
-    Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline).step(1, 0)
+    Attempt(occupancy.level, occupancy.game, occupancy.regions.floor).step(1, 0)
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
     _load_drawing_kernels()

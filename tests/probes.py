@@ -4,22 +4,20 @@ import numba
 import numpy as np
 import shapely
 
-from stealthlab.engine.rules import combat, vision
-from stealthlab.planner.grid import floor as floors
-from stealthlab.planner.grid import sight as sights
+from stealthlab.engine.geometry import floor as floors
+from stealthlab.engine.rules import sightings as sights
+from stealthlab.engine.rules import vision
+from stealthlab.engine.rules.world import opening_with
 
 
 @numba.njit
 def sees(world, enemy, ticks, places, last_places):
     seen = np.empty(len(ticks), np.bool_)
     for i in range(len(ticks)):
-        seen[i] = vision.sees(world, enemy, ticks[i], places[i, 0], places[i, 1], last_places[i, 0], last_places[i, 1])
+        seen[i] = vision.sees(
+            world, world.opening, enemy, ticks[i], places[i, 0], places[i, 1], last_places[i, 0], last_places[i, 1]
+        )
     return seen
-
-
-@numba.njit
-def fight(world, living, place, health, bouts):
-    return combat.fight(world, living, 0, place, place, health, bouts, np.empty(len(living), np.int64))
 
 
 @numba.njit
@@ -59,9 +57,8 @@ def off_walls(judge, places, last_places):
     return ~(shapely.intersects_xy(judge.walls, *places.T) | shapely.intersects_xy(judge.walls, *last_places.T))
 
 
-@numba.njit
 def first_sighting(world, sight, living, leg):
-    return sights.first_sighting(world, sight, living, leg)
+    return sights.first_sighting(world, sight, opening_with(world, living), leg)
 
 
 @numba.njit
@@ -69,6 +66,6 @@ def first_sighting_by_every_look(world, living, leg):
     for tick in range(int(leg.tick0) + 1, leg.tick1 + 1):
         (x, y), (last_x, last_y) = sights.place_on(leg, tick), sights.place_on(leg, tick - 1)
         for enemy in range(len(living)):
-            if living[enemy] and vision.sees(world, enemy, tick, x, y, last_x, last_y):
+            if living[enemy] and vision.sees(world, world.opening, enemy, tick, x, y, last_x, last_y):
                 return tick, enemy
     return leg.tick1 + 1, -1

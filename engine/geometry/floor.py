@@ -32,6 +32,10 @@ class Floor(NamedTuple):
     fine_per_metre: float
     radius: float  # m: any nearer to a wall than this, the player overlaps it
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.room.shape[0] - 1, self.room.shape[1] - 1
+
 
 def grid_shape(level: Level) -> tuple[int, int]:
     """Rows and columns."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Index, columns
+from stealthlab.engine.arrays import Array, Whole, columns
 from stealthlab.engine.geometry.outline import Outline, touches
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
@@ -41,7 +41,7 @@ def new_fields(mesh: Mesh, count: int) -> Fields:
 
 
 @inlined
-def _lower(marks: Array, heap: Array, size: int, node: int, distance: float, toward: Index, source: Index) -> int:
+def _lower(marks: Array, heap: Array, size: int, node: int, distance: float, toward: Whole, source: Whole) -> int:
     """Give a node a shorter distance, and move it up the heap. Returns the heap's size."""
     mark = marks[node]
     slot = np.int64(mark.slot) if mark.distance < math.inf else size
@@ -72,7 +72,7 @@ def _pop(marks: Array, heap: Array, size: int) -> int:
 
 
 @kernel
-def spread(mesh: Mesh, fields: Fields, field: Index, sources: Array, limit: float) -> None:
+def spread(mesh: Mesh, fields: Fields, field: Whole, sources: Array, limit: float) -> None:
     """Dijkstra's algorithm, from some SOURCE rows as far as `limit` metres. Those with no area are left out."""
     marks, reached, heap = fields.marks[field], fields.reached[field], fields.heap
     for i in range(fields.counts[field]):

@@ -1,4 +1,4 @@
-"""What is kept of a finished tree: the way to the goal, the way to one dead state, every dead state, and tallies."""
+"""Extracting playthroughs from a history: the way from its start to one of its states."""
 
 from typing import NamedTuple
 
@@ -7,19 +7,15 @@ import numpy as np
 from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.play.playthrough import HEADER, PICKUP, POINT, Outcome, Playthroughs
-from stealthlab.engine.rules.combat import BOUT, damage_until, next_turning_point
+from stealthlab.engine.play.playthrough import HEADER, POINT, Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.combat import damage_until, next_turning_point
+from stealthlab.engine.rules.events import EVENT
+from stealthlab.engine.rules.state import History, Kind
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.search.tree import Kind, Tree, is_dead
 
-USED = columns(headers="i8", points="i8", bouts="i8", pickups="i8")
-PLACE_IN_TIME = columns(time="f8", x="f8", y="f8")
-TALLY = columns(
-    fights="i8",  # that the enemy joined, in all trees
-    lost="i8",  # of those, the ones that it outlived
-)
-POINTS_PER_ROW = 2  # a node or a bout gives a playthrough no more than this many points
+WRITTEN = columns(headers="i8", points="i8", events="i8")
+POINTS_PER_ROW = 2  # a state or an event gives a playthrough no more than this many points
 
 
 @by_reference
@@ -28,15 +24,16 @@ class PathBuffer(NamedTuple):
 
     headers: Array
     points: Array
-    bouts: Array
-    pickups: Array
-    used: Array  # (1,) USED
+    events: Array
+    used: Array  # (1,) WRITTEN
     path: Array  # scratch
 
 
-def new_path_buffer(playthroughs: int, rows: int) -> PathBuffer:
-    points, bouts, pickups, path = (np.empty(rows, dtype) for dtype in (POINT, BOUT, PICKUP, np.int32))
-    return PathBuffer(np.empty(playthroughs, HEADER), points, bouts, pickups, np.zeros(1, USED), path)
+def new_path_buffer(history: History) -> PathBuffer:
+    """With room for any branch of a history of this size."""
+    rows = POINTS_PER_ROW * (len(history.states) + len(history.events))
+    headers, points, events, path = (np.empty(rows, dtype) for dtype in (HEADER, POINT, EVENT, np.int32))
+    return PathBuffer(headers, points, events, np.zeros(1, WRITTEN), path)
 
 
 def playthroughs_in(buffer: PathBuffer) -> Playthroughs:
@@ -45,11 +42,21 @@ def playthroughs_in(buffer: PathBuffer) -> Playthroughs:
     return Playthroughs.joined([Playthroughs(*written)])
 
 
+def playthrough_to(world: World, history: History, last: int, number: int = 0) -> Playthrough:
+    write_branch(world, history, int(last), number, buffer := new_path_buffer(history))
+    return playthroughs_in(buffer)[0]
+
+
 @inlined
-def can_take(buffer: PathBuffer, tree: Tree) -> bool:
-    """Whether any branch of the tree would fit. Points outnumber the other rows."""
-    counts = tree.counts[0]
-    return buffer.used[0].points + POINTS_PER_ROW * (counts.nodes + counts.bouts) <= len(buffer.points)
+def can_take(buffer: PathBuffer, history: History) -> bool:
+    """Whether any branch of the history would fit. Points outnumber the other rows."""
+    used = history.used[0]
+    return buffer.used[0].points + POINTS_PER_ROW * (used.states + used.events) <= len(buffer.points)
+
+
+@inlined
+def empty(buffer: PathBuffer) -> None:
+    buffer.used[0].headers = buffer.used[0].points = buffer.used[0].events = 0
 
 
 @inlined
@@ -60,56 +67,31 @@ def _add_point(buffer: PathBuffer, time: float, x: float, y: float, health: floa
 
 
 @kernel
-def write_branch(world: World, tree: Tree, last: int, search: int, buffer: PathBuffer) -> None:
-    """Add the playthrough from the root to a node. One that ends alive counts as reaching the goal."""
-    used, header = buffer.used[0], buffer.headers[buffer.used[0].headers]
-    header.points, header.bouts, header.pickups = used.points, used.bouts, used.pickups
+def write_branch(world: World, history: History, last: int, number: int, buffer: PathBuffer) -> None:
+    """Add the playthrough that ends at a state. One that ends alive counts as reaching the goal."""
+    states, used, header = history.states, buffer.used[0], buffer.headers[buffer.used[0].headers]
+    header.points, header.events = used.points, used.events
     depth, at = 0, last
     while at >= 0:
         buffer.path[depth] = at
-        depth, at = depth + 1, tree.nodes[at].parent
+        depth, at = depth + 1, states[at].parent
     for step in range(depth - 1, -1, -1):
-        node = tree.nodes[buffer.path[step]]
-        time, before = node.tick * world.tick, tree.nodes[max(node.parent, 0)]
-        if node.kind == Kind.PACK:
-            _add_point(buffer, time, node.x, node.y, before.health)
-            buffer.pickups[used.pickups].time, buffer.pickups[used.pickups].pack = time, node.detail
-            used.pickups += 1
-        elif node.bouts:
-            bouts = tree.bouts[node.detail : node.detail + node.bouts]
-            for i in range(len(bouts)):
-                buffer.bouts[used.bouts + i] = bouts[i]
-            used.bouts += len(bouts)
-            turn = next_turning_point(bouts, before.tick * world.tick)
+        state = states[buffer.path[step]]
+        time, before = state.tick * world.tick, states[max(state.parent, 0)]
+        if state.events:
+            events = history.events[state.first_event : state.first_event + state.events]
+            for event in events:
+                buffer.events[used.events] = event
+                used.events += 1
+            if state.kind == Kind.PACK and state.tick > before.tick:
+                _add_point(buffer, time, state.x, state.y, before.health)
+            turn = next_turning_point(events, before.tick * world.tick)
             while turn < time - INSTANT:
-                _add_point(buffer, turn, node.x, node.y, before.health - damage_until(world, bouts, turn))
-                turn = next_turning_point(bouts, turn)
-        if node.parent < 0 or node.tick > before.tick or node.health != before.health:
-            _add_point(buffer, time, node.x, node.y, node.health)
-    kind = tree.nodes[last].kind
-    header.search = search
+                _add_point(buffer, turn, state.x, state.y, before.health - damage_until(world.enemies, events, turn))
+                turn = next_turning_point(events, turn)
+        if state.parent < 0 or state.tick > before.tick or state.health != before.health:
+            _add_point(buffer, time, state.x, state.y, state.health)
+    kind = states[last].kind
+    header.search, header.points, header.events = number, used.points - header.points, used.events - header.events
     header.outcome = Outcome.DEATH if kind == Kind.DEAD else Outcome.DETECTED if kind == Kind.DETECTED else Outcome.GOAL
-    header.points, header.bouts = used.points - header.points, used.bouts - header.bouts
-    header.pickups = used.pickups - header.pickups
     used.headers += 1
-
-
-@inlined
-def list_dead(world: World, tree: Tree, places: Array) -> int:
-    """Write where and when each dead state is into `places`. Returns the first one's node, or -1."""
-    first, listed, at = -1, 0, 0
-    while listed < tree.counts[0].dead:
-        node = tree.nodes[at]
-        if is_dead(node):
-            places[listed].time, places[listed].x, places[listed].y = node.tick * world.tick, node.x, node.y
-            first = at if first < 0 else first
-            listed += 1
-        at += 1
-    return first
-
-
-@inlined
-def tally_fights(tree: Tree, tallies: Array) -> None:
-    for i in range(tree.counts[0].bouts_tried):
-        tallies[tree.bouts[i].enemy].fights += 1
-        tallies[tree.bouts[i].enemy].lost += not tree.bouts[i].killed

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns, stacked, starts_of
 from stealthlab.engine.jit.kernels import inlined
-from stealthlab.engine.rules.combat import BOUT
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.events import EVENT, Event, is_sighting
 
 POINT = columns(time="f8", x="f8", y="f8", health="f8")  # joined by straight lines at constant speed
-PICKUP = columns(time="f8", pack="i8")
-HEADER = columns(search="i8", outcome="i8", points="i8", bouts="i8", pickups="i8")  # the last three are row counts
-PARTS = ("points", "bouts", "pickups")
+HEADER = columns(search="i8", outcome="i8", points="i8", events="i8")  # the last two are row counts
+PARTS = ("points", "events")
 DECIMALS = 6  # in files
 PIECE = 8192  # playthroughs
 SCALE = 10**DECIMALS
@@ -46,8 +47,19 @@ class Playthrough:
     search: int
     outcome: Outcome
     points: Array  # POINT
-    bouts: Array  # BOUT
-    pickups: Array  # PICKUP
+    events: Array  # EVENT, in order of their starts
+
+    @cached_property
+    def fights(self) -> Array:
+        return self.events[self.events["kind"] == Event.FIGHT]
+
+    @cached_property
+    def pickups(self) -> Array:
+        return self.events[self.events["kind"] == Event.PICKUP]
+
+    @property
+    def is_unseen(self) -> bool:
+        return not is_sighting(self.events).any()
 
     @property
     def duration(self) -> float:
@@ -78,12 +90,11 @@ class Playthrough:
 class Playthroughs:
     headers: Array  # HEADER
     points: Array
-    bouts: Array
-    pickups: Array
+    events: Array
 
     @classmethod
     def joined(cls, groups: Sequence["Playthroughs"]) -> "Playthroughs":
-        tables = zip(("headers", *PARTS), (HEADER, POINT, BOUT, PICKUP), strict=True)
+        tables = zip(("headers", *PARTS), (HEADER, POINT, EVENT), strict=True)
         return cls(*(stacked([getattr(group, name) for group in groups], dtype) for name, dtype in tables))
 
     @cached_property
@@ -118,24 +129,45 @@ class Playthroughs:
 
     def fastest_unseen(self) -> list[Playthrough]:
         """One, or none."""
-        rows = np.flatnonzero((self.headers["bouts"] == 0) & (self.headers["outcome"] == Outcome.GOAL))
+        rows = np.flatnonzero(self.unseen & (self.headers["outcome"] == Outcome.GOAL))
         return [self[rows[self.durations[rows].argmin()]]] if len(rows) else []
+
+    def of(self, kind: Event) -> tuple[Array, Array]:
+        """The events of a kind, and the playthrough that each belongs to."""
+        chosen = self.events["kind"] == kind
+        return self.events[chosen], self.owners("events")[chosen]
+
+    def totals(self, kind: Event, column: str | None = None) -> Array:
+        """For each playthrough, how many events of a kind it has, or the sum of a column of them."""
+        events, owners = self.of(kind)
+        return np.bincount(owners, events[column] if column else None, len(self))
+
+    @cached_property
+    def unseen(self) -> Array:
+        return np.asarray(np.bincount(self.owners("events")[is_sighting(self.events)], minlength=len(self)) == 0)
 
     @cached_property
     def kills(self) -> Array:
-        return np.bincount(self.owners("bouts")[self.bouts["killed"]], minlength=len(self))
+        return self.totals(Event.FIGHT, "done").astype(np.int64)
+
+    @property
+    def health_lost(self) -> Array:
+        return self.totals(Event.FIGHT, "amount")
 
     @cached_property
     def lowest_health(self) -> Array:
         return np.minimum.reduceat(self.points["health"], self.starts["points"][:-1])
 
     @cached_property
-    def first_sightings(self) -> Array:
-        """The rows of `points` at which fights begin. An enemy that joins a fight does not begin another."""
-        owners, bouts = self.owners("bouts"), self.bouts
-        opens = np.ones(len(bouts), bool)
-        opens[1:] = (owners[1:] != owners[:-1]) | (bouts["start"][1:] > bouts["end"][:-1] + ROUNDING)
-        return self._rows_after(owners[opens], bouts["start"][opens] - ROUNDING)
+    def first_sightings(self) -> tuple[Array, Array]:
+        """As `of` gives them, the events that begin fights. An enemy that joins a fight does not begin another."""
+        fights, owners = self.of(Event.FIGHT)
+        opens = np.ones(len(fights), bool)
+        opens[1:] = (owners[1:] != owners[:-1]) | (fights["start"][1:] > fights["end"][:-1] + ROUNDING)
+        began = fights[opens]
+        for column in ("start", "x", "y"):  # as files hold them
+            began[column] = began[column].round(DECIMALS)
+        return began, owners[opens]
 
     def places_at(self, time: float) -> Array:
         """(n, 2) where each player is. Those who have finished stay where they ended."""
@@ -167,30 +199,44 @@ class Playthroughs:
     def as_records(self, enemy_names: Sequence[str]) -> Iterator[dict[str, Any]]:
         """Each playthrough as a line of playthroughs.jsonl holds it, but for infinite health, which is null there."""
         points = self.rounded_points.view(float).reshape(len(self.points), len(POINT.names or ()))
-        fights = [
-            {"enemy": enemy_names[enemy], "start": round(start, DECIMALS), "end": round(end, DECIMALS), "killed": won}
-            for start, end, enemy, won in self.bouts.tolist()
-        ]
-        pickups = [{"pack": pack, "time": round(time, DECIMALS)} for time, pack in self.pickups.tolist()]
-        point_at, bout_at, pickup_at = (self.starts[part].tolist() for part in PARTS)
         outcomes = [outcome.name.lower() for outcome in Outcome]
+        point_at, event_at = (self.starts[part].tolist() for part in PARTS)
+        events = self.events[["kind", "subject", "start", "end", "done"]].tolist()
         for i, (search, outcome, *_) in enumerate(self.headers.tolist()):
-            yield {
-                "search": search,
-                "outcome": outcomes[outcome],
-                "points": points[point_at[i] : point_at[i + 1]].tolist(),
-                "fights": fights[bout_at[i] : bout_at[i + 1]],
-                "pickups": pickups[pickup_at[i] : pickup_at[i + 1]],
-            }
+            fights, pickups = [], []
+            for kind, subject, start, end, done in events[event_at[i] : event_at[i + 1]]:
+                start, end = round(start, DECIMALS), round(end, DECIMALS)
+                if kind == Event.FIGHT:
+                    fights.append({"enemy": enemy_names[subject], "start": start, "end": end, "killed": done})
+                elif kind == Event.PICKUP:
+                    pickups.append({"pack": subject, "time": start})
+            way = points[point_at[i] : point_at[i + 1]].tolist()
+            yield {"search": search, "outcome": outcomes[outcome], "points": way, "fights": fights, "pickups": pickups}
 
     @classmethod
-    def from_records(cls, records: Iterable[dict[str, Any]], enemy_names: Sequence[str]) -> "Playthroughs":
-        number = {name: index for index, name in enumerate(enemy_names)}
-        headers, points, bouts, pickups = [], [], [], []
+    def from_records(cls, records: Iterable[dict[str, Any]], level: Level) -> "Playthroughs":
+        number = {name: index for index, name in enumerate(level.enemy_names)}
+        headers, points, events = [], [], []
         for record in records:
-            counts = (len(record[key]) for key in ("points", "fights", "pickups"))
-            headers.append((record["search"], Outcome[record["outcome"].upper()], *counts))
-            points += [(t, x, y, np.inf if health is None else health) for t, x, y, health in record["points"]]
-            bouts += [(f["start"], f["end"], number[f["enemy"]], f["killed"]) for f in record["fights"]]
-            pickups += [(pickup["time"], pickup["pack"]) for pickup in record["pickups"]]
-        return cls(np.array(headers, HEADER), np.array(points, POINT), np.array(bouts, BOUT), np.array(pickups, PICKUP))
+            outcome = Outcome[record["outcome"].upper()]
+            way = [(t, x, y, np.inf if health is None else health) for t, x, y, health in record["points"]]
+            if not way:
+                raise ValueError("it has no points")
+            own = [(p["time"], p["time"], 0, 0, 0, p["pack"], Event.PICKUP, True) for p in record["pickups"]]
+            for fight in record["fights"]:
+                start, end, enemy = fight["start"], fight["end"], number[fight["enemy"]]
+                damage = level.enemies[enemy].attack * (end - start)
+                own.append((start, end, 0, 0, damage, enemy, Event.FIGHT, fight["killed"]))
+            own += [(way[-1][0], way[-1][0], 0, 0, 0, -1, Event.ALARM, True)] * (outcome == Outcome.DETECTED)
+            headers.append((record["search"], outcome, len(way), len(own)))
+            points += way
+            events += sorted(own, key=itemgetter(0))
+        runs = cls(np.array(headers, HEADER), np.array(points, POINT), np.array(events, EVENT))
+        # The player stands still from the point at which an event begins, and a pack's gain is the step to the next.
+        at = runs._rows_after(owners := runs.owners("events"), runs.events["start"] - ROUNDING)
+        runs.events["x"], runs.events["y"], health = runs.points["x"][at], runs.points["y"][at], runs.points["health"]
+        packs = (runs.events["kind"] == Event.PICKUP) & np.isfinite(health[at])
+        runs.events["amount"][packs] = (
+            health[np.minimum(at + 1, runs.starts["points"][owners + 1] - 1)[packs]] - health[at[packs]]
+        )
+        return runs

@@ -6,8 +6,10 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
-from stealthlab.engine.rules.patrol import poses_at
-from stealthlab.engine.rules.world import Layout
+from stealthlab.engine.rules.combat import shares_left
+from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.state import poses_between_ticks
+from stealthlab.engine.rules.world import ON_PATROL, Layout, World
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,26 +24,28 @@ class Moment:
     failure: Outcome | None  # once the playthrough has ended badly
 
 
+def row_at(world: World, events: Array, time: float) -> Array:
+    """The state's row at a time of a playthrough. An enemy stops as it joins a fight."""
+    row, begun = world.opening.copy(), events[events["start"] <= time + ROUNDING]
+    fights, pickups = (begun[begun["kind"] == kind] for kind in (Event.FIGHT, Event.PICKUP))
+    row[fights["subject"]], row[world.packs_from + pickups["subject"]] = np.rint(fights["start"] / world.tick), 0
+    return row
+
+
 def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> Moment:
-    enemies, packs_left = layout.world.enemies, np.ones(len(layout.level.health_packs), bool)
-    health, times, patrolling = enemies["health"].copy(), np.full(len(enemies), time), np.ones(len(enemies), bool)
+    world, due = layout.world, time + ROUNDING
+    row = row_at(world, playthrough.events, time) if playthrough else world.opening
+    poses, health = poses_between_ticks(layout, row, time), world.enemies["health"].copy()
+    patrolling, packs_left = row[: len(health)] == ON_PATROL, row[world.packs_from :] != 0
     if playthrough is None:
-        poses = poses_at(layout.patrols, times[:, None])[:, 0]
         return Moment(time, poses, health, patrolling, np.empty(0, int), packs_left, None, None)
 
-    due = time + ROUNDING
-    bouts = playthrough.bouts[playthrough.bouts["start"] <= due]
-    joined = bouts["enemy"]
-    times[joined], patrolling[joined] = bouts["start"], False
-    poses = poses_at(layout.patrols, times[:, None])[:, 0]
-    for enemy, began in zip(joined, bouts["start"], strict=True):
-        x, y, _ = playthrough.at(began)
-        poses["facing"][enemy] = np.arctan2(y - poses["y"][enemy], x - poses["x"][enemy])
-    turn_comes = np.maximum(bouts["start"], np.append(0, bouts["end"][:-1]))
-    struck_for = np.maximum(np.minimum(time, bouts["end"]) - turn_comes, 0)
-    fallen = bouts["killed"] & (bouts["end"] <= due)
-    health[joined] = np.where(fallen, 0, np.maximum(health[joined] - struck_for * layout.world.player_attack, ROUNDING))
-    packs_left[playthrough.pickups["pack"][playthrough.pickups["time"] <= due]] = False
+    fights = playthrough.fights[playthrough.fights["start"] <= due]
+    joined = fights["subject"]
+    poses["facing"][joined] = np.arctan2(fights["y"] - poses["y"][joined], fights["x"] - poses["x"][joined])
+    left = np.maximum(health[joined] * shares_left(world.enemies, fights, time), ROUNDING)
+    health[joined] = np.where(fights["done"] & (fights["end"] <= due), 0, left)
     failure = playthrough.outcome if playthrough.outcome != Outcome.GOAL and playthrough.duration <= due else None
-    fighting = joined[bouts["end"] > due]
-    return Moment(time, poses, health, patrolling, fighting, packs_left, playthrough.at(due), failure)
+    return Moment(
+        time, poses, health, patrolling, joined[fights["end"] > due], packs_left, playthrough.at(due), failure
+    )

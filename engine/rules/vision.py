@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from stealthlab.engine.arrays import Row
+from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.outline import depth_in, touches
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.intrinsics import lesser
 from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.state import pose_of
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import EYE_GAP, GRAZE, TINY
 
@@ -43,18 +44,18 @@ def _passed_over(before: Row, now: Row, dx0: float, dy0: float, dx1: float, dy1:
 
 
 @inlined
-def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float, last_y: float) -> bool:
+def sees(world: World, row: Array, enemy: int, tick: int, x: float, y: float, last_x: float, last_y: float) -> bool:
     """Whether the enemy sees a player at (x, y), who was at (last_x, last_y) one tick earlier."""
-    figures, pose = world.enemies[enemy], world.poses[enemy, tick]
+    traits, pose = world.enemies[enemy], pose_of(world, row, enemy, tick)
     dx, dy = x - pose.x, y - pose.y
     distance = length(dx, dy)
-    if distance > figures.reach:
+    if distance > traits.reach:
         return False
-    beyond_radius = distance > figures.radius
-    if beyond_radius and dx * pose.cos + dy * pose.sin < distance * figures.cos_half_fov:
-        before = world.poses[enemy, max(tick - 1, 0)]
+    beyond_radius = distance > traits.radius
+    if beyond_radius and dx * pose.cos + dy * pose.sin < distance * traits.cos_half_fov:
+        before = pose_of(world, row, enemy, max(tick - 1, 0))
         dx0, dy0 = last_x - before.x, last_y - before.y
-        if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > figures.range:
+        if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > traits.range:
             return False
         if not in_view(world, before, last_x, last_y, beyond_radius):
             return False
@@ -62,8 +63,8 @@ def sees(world: World, enemy: int, tick: int, x: float, y: float, last_x: float,
 
 
 @inlined
-def ticks_out_of_reach(world: World, enemy: int, tick: int, x: float, y: float, stride: float) -> int:
+def ticks_out_of_reach(world: World, row: Array, enemy: int, tick: int, x: float, y: float, stride: float) -> int:
     """For how many ticks, this one first, the enemy is too far to see a player who moves `stride` metres a tick."""
-    figures, pose = world.enemies[np.uint64(enemy)], world.poses[np.uint64(enemy), np.uint64(tick)]
-    gap = length(x - pose.x, y - pose.y) - figures.reach - GRAZE
-    return int(lesser(gap * (1 / (stride + figures.stride + TINY)), NEVER_AGAIN)) + 1 if gap > 0 else 0
+    traits, pose = world.enemies[np.uint64(enemy)], pose_of(world, row, enemy, tick)
+    gap = length(x - pose.x, y - pose.y) - traits.reach - GRAZE
+    return int(lesser(gap * (1 / (stride + traits.stride + TINY)), NEVER_AGAIN)) + 1 if gap > 0 else 0

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from stealthlab.engine.arrays import Array, stacked
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.model import Level
@@ -16,7 +17,7 @@ from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.tally import RunRecord, Tally
 from stealthlab.planner.executors.jobs import in_order
 from stealthlab.planner.executors.processes import check_wanted, workers_for
-from stealthlab.planner.grid.cells import EVENTS, grid_shape, merged
+from stealthlab.planner.grid.cells import EVENTS, merged
 from stealthlab.planner.settings import RunSettings, require_in_bounds
 
 MERGE_EVERY = 100  # runs, after which their heat is added up so that memory stays bounded

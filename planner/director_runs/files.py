@@ -10,11 +10,12 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.planner.director_runs.batch import Runs
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.summary import summarize_runs
-from stealthlab.planner.grid.cells import EVENTS, grid_shape
+from stealthlab.planner.grid.cells import EVENTS
 from stealthlab.planner.results.folder import write_folder
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, npz_of, reading, results_contents, saved_level, tables_in
 from stealthlab.planner.results.summary import Summary

@@ -8,11 +8,12 @@ import numpy as np
 from stealthlab.engine.arrays import Array, columns, stacked
 from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.director.pacing import Phase
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.horde.entities import EVENT, STEP, TEAM, EventKind
 from stealthlab.engine.horde.physics import X, Y
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.planner.director_runs.heat import TICK, RunHeat
-from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
+from stealthlab.planner.grid.cells import cells_at, events_at
 
 PHASES = tuple(Phase)
 SAMPLE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director

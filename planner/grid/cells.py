@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns
-from stealthlab.engine.level.model import Level
-from stealthlab.engine.tolerances import GRAZE, INSTANT
+from stealthlab.engine.tolerances import INSTANT
 
 # How often something happened in a cell during a tick. Each pair stands once, in order of tick and then cell.
 EVENTS = columns(tick="i4", cell="i4", count="i8")

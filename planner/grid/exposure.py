@@ -9,18 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.floor import CIRCUMRADIUS, grid_shape
 from stealthlab.engine.geometry.outline import boundary_segments, depth_in
 from stealthlab.engine.geometry.segments import SEGMENT, length
 from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.rules.sightings import TILE, Sight
 from stealthlab.engine.rules.vision import QUARTER_TURN, sees
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT, TINY
-from stealthlab.planner.grid.cells import CIRCUMRADIUS, grid_shape
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.raster import gather_walls, sift_walls
-from stealthlab.planner.grid.sight import Sight
-from stealthlab.planner.grid.views import TILE
 
 _TILE_STATE = columns(
     tick="i8",  # the latest at which any view lay over the tile
@@ -147,28 +146,28 @@ def _stands_still(world: World, enemy: int, tick: int) -> bool:
 @inlined
 def _may_swing_past_cone(world: World, enemy: int, tick: int) -> bool:
     """Whether the centre line may have crossed a place that is now outside both the cone and the enemy's circle."""
-    figures, pose, before = world.enemies[enemy], world.poses[enemy, tick], world.poses[enemy, max(tick - 1, 0)]
-    step = length(pose.x - before.x, pose.y - before.y) / (figures.radius + TINY)  # no less than the parallax's sine
-    return step >= 1 or abs(pose.turn) + step * QUARTER_TURN >= figures.half_fov - CONTACT
+    traits, pose, before = world.enemies[enemy], world.poses[enemy, tick], world.poses[enemy, max(tick - 1, 0)]
+    step = length(pose.x - before.x, pose.y - before.y) / (traits.radius + TINY)  # no less than the parallax's sine
+    return step >= 1 or abs(pose.turn) + step * QUARTER_TURN >= traits.half_fov - CONTACT
 
 
 @inlined
 def _look(world: World, enemy: int, tick: int, swings: bool, centres: Row, down: int, across: int, cell: float) -> None:
     """Find which of a tile's doubtful centres are seen. Those that the cone alone settles take no branch."""
-    figures, pose = world.enemies[enemy], world.poses[enemy, tick]
+    traits, pose = world.enemies[enemy], world.poses[enemy, tick]
     doubtful, within = centres.open | centres.unsure, NONE
     while doubtful:
         bit, x, y = _lowest(doubtful, down, across, cell)
         dx, dy = x - pose.x, y - pose.y
         distance = length(dx, dy)
-        ahead = (dx * pose.cos + dy * pose.sin >= distance * figures.cos_half_fov) & (distance <= figures.range)
-        within |= bit * np.uint64(ahead | (distance <= figures.radius))
+        ahead = (dx * pose.cos + dy * pose.sin >= distance * traits.cos_half_fov) & (distance <= traits.range)
+        within |= bit * np.uint64(ahead | (distance <= traits.radius))
         doubtful ^= bit
     seen = within & centres.open
     doubtful = (centres.open | centres.unsure if swings else within) & ~seen
     while doubtful:
         bit, x, y = _lowest(doubtful, down, across, cell)
-        seen |= bit * np.uint64(sees(world, enemy, tick, x, y, x, y))
+        seen |= bit * np.uint64(sees(world, world.opening, enemy, tick, x, y, x, y))
         doubtful ^= bit
     centres.seen = seen
 

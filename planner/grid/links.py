@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns, starts_of
+from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.cells import cells_at
-from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.planner.memory import require_memory
 
 LINK = columns(to="i4", length="f4")  # m

@@ -3,17 +3,21 @@
 import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from stealthlab.engine.geometry.floor import Floor, floor_of
 from stealthlab.engine.geometry.shapes import Regions, regions_of, same_regions
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.combat import duels
 from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
+from stealthlab.engine.rules.sightings import Sight
+from stealthlab.engine.rules.step import Game, game_of
 from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
-from stealthlab.engine.geometry.floor import Floor, floor_of
-from stealthlab.planner.grid.sight import Sight, sight_of, tiles_by_enemy
+from stealthlab.planner.grid.sight import sight_of, tiles_by_enemy
 from stealthlab.planner.grid.walks import Walks, walks_of
 from stealthlab.planner.memory import require_memory
 
@@ -29,6 +33,10 @@ class Occupancy(Layout):
     floor: Floor
     sight: Sight
     walks: Walks
+
+    @cached_property
+    def game(self) -> Game:
+        return game_of(self.level, self.world, self.floor, self.sight)
 
 
 def _world_like(earlier: Layout | None, level: Level, regions: Regions) -> World | None:
@@ -79,11 +87,7 @@ def chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
     """Long enough for the walk, every fight that can be won, and a wait for each patrol on the way."""
     player = level.player
     walk = (walks.spots["from_start"].max() if walks.shortest is None else walks.shortest) / player.speed
-    fights = sum(
-        enemy.health / player.attack
-        for enemy in level.enemies
-        if not enemy.alarm and player.attack and enemy.health / player.attack * enemy.attack < player.health
-    )
+    fights = (duel := duels(level)).seconds[duel.winnable].sum()
     lap = patrols.schedules["lap"].max(initial=0)
     needed = WALKS_IN_HORIZON * walk + fights + LAPS_IN_HORIZON * lap
     if not needed / level.grid.tick <= limits.MOST_TICKS:

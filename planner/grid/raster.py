@@ -9,17 +9,16 @@ import math
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.floor import CIRCUMRADIUS
 from stealthlab.engine.geometry.outline import depth_in
 from stealthlab.engine.geometry.segments import comes_within, length, side
 from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.rules.sightings import ALWAYS, MAYBE, NEVER, TILE, TILE_BITS
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import CONTACT, EYE_GAP, GRAZE, TINY
-from stealthlab.planner.grid.cells import CIRCUMRADIUS
-from stealthlab.planner.grid.views import TILE, TILE_BITS
 
 TILE_FLAGS = columns(may="u8", must="u8")  # bit `row × TILE + column` for each cell
-NEVER, MAYBE, ALWAYS = 0, 1, 2
 
 
 @inlined

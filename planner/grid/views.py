@@ -9,10 +9,9 @@ import math
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns, stacked
+from stealthlab.engine.rules.sightings import TILE
 from stealthlab.engine.rules.world import World
 
-TILE_BITS = 3
-TILE = 1 << TILE_BITS  # cells a side, so that a tile's flags fill one 64-bit word
 MOST_STEPS_IN_RANGE = 24  # far-sighted enemies get coarser views, since each of theirs holds many cells
 
 VIEW = columns(

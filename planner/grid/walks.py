@@ -13,14 +13,14 @@ import numpy.typing as npt
 import shapely
 
 from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor
 from stealthlab.engine.geometry.outline import boundary_segments, depths_in
 from stealthlab.engine.geometry.shapes import Regions, goal_region
 from stealthlab.engine.geometry.sliding import is_within_reach
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import CONTACT, GRAZE
-from stealthlab.planner.grid.cells import CIRCUMRADIUS, centres
-from stealthlab.engine.geometry.floor import Floor
+from stealthlab.planner.grid.cells import centres
 from stealthlab.planner.grid.links import Links, closest_points, field_from, links_of, squares_of
 
 USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two

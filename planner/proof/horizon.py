@@ -12,7 +12,7 @@ from stealthlab.planner.search.styles import STYLES
 ROOM = 1.5  # times the unseen way's seconds, since a search is seldom as quick as a flood
 OUTER_SPEED = 1.42  # of the coarsest outer flood, against the player's
 SEARCHES, SAMPLES = 2, 600  # are enough on most levels, and far quicker than a flood
-SEARCHER = STYLES["ghost"]._replace(lifeline=0.0, tidiness=0)
+SEARCHER = STYLES["ghost"].tuned(unseen_within=0.0, halvings=0)
 
 
 def horizon_needed(prover: Prover) -> float:

@@ -180,7 +180,7 @@ def _advance(
         front = flood.fronts[tick & 1]
         if tick == 0:
             for enemy in range(len(living)):
-                if living[enemy] and sees(world, enemy, column, x, y, x, y):
+                if living[enemy] and sees(world, world.opening, enemy, column, x, y, x, y):
                     return Progress.DIED_OUT, 1, grew
             front[lattice.frame.start // WORD] = flag_of(lattice.frame.start)
         elif not _step(world, visibility, lattice, living, flood, tick & 1, column + tick - done):

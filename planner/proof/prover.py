@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.rules.world import opening_with
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.proof.answers import Cause, Front, Stealth
@@ -22,7 +23,7 @@ from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import run_job
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES, Style
+from stealthlab.planner.search.styles import STYLES, Style, Wants
 
 # Places to a stride. An inner lattice loses the least speed when whole moves come out at just a stride, and an outer
 # one gains the least when they come out just over.
@@ -37,7 +38,7 @@ FIRST_CHECK = 64  # ticks, at which a flood is first asked whether it is trapped
 QUIET = 1.0  # s without new ground, besides the slowest lap, after which a flood looks trapped
 SEARCHES, SAMPLES = 8, 5_000  # for the doorways and timings that are too narrow for a lattice
 HURRIED_SEARCHES, KEPT = 64, 4
-UNSEEN_RUSHER = STYLES["rusher"]._replace(fights=False)
+UNSEEN_RUSHER = STYLES["rusher"]._replace(wants=Wants(fights=False))
 
 
 class Bound(NamedTuple):
@@ -134,13 +135,17 @@ class Prover:
         self, style: Style, searches: int, living: Array | None = None, samples: int = SAMPLES
     ) -> tuple[Course, ...]:
         problem = problem_of(self.occupancy, style)
-        problem = problem if living is None else problem._replace(start=problem.start._replace(living=living))
+        problem = (
+            problem
+            if living is None
+            else problem._replace(start=problem.start._replace(row=opening_with(problem.world, living)))
+        )
         found = run_job(problem, 0, seeds_of(0, searches), samples, self.stop.flag).playthroughs
         return tuple(course_of(self.occupancy, found[index]) for index in np.argsort(found.last_points["time"])[:KEPT])
 
     def hurried(self) -> tuple[Course, ...]:
         """The quickest ways of some searches, which lose none of the speed that a lattice does."""
-        return self.searched(UNSEEN_RUSHER._replace(patience=0), HURRIED_SEARCHES)
+        return self.searched(UNSEEN_RUSHER.tuned(patience=0), HURRIED_SEARCHES)
 
     def decide(self, living: Array) -> Decision:
         """The coarse inner flood settles most levels. After it, each outer one comes before the dearer inner one."""
@@ -160,7 +165,7 @@ class Prover:
                 )
             if gave_up or closed_until > self.occupancy.world.horizon:
                 continue
-            if attempt == 1 and (courses := self.searched(UNSEEN_RUSHER._replace(lifeline=0.0), SEARCHES, living)):
+            if attempt == 1 and (courses := self.searched(UNSEEN_RUSHER.tuned(unseen_within=0.0), SEARCHES, living)):
                 return Decision(Stealth.POSSIBLE, front, courses=courses)
             if inner:
                 flood = self.inner_flood(inner, living)

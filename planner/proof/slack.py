@@ -11,8 +11,8 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.rules.sightings import Leg, Sight, first_sighting
 from stealthlab.engine.rules.world import World
-from stealthlab.planner.grid.sight import Leg, Sight, first_sighting
 from stealthlab.planner.proof.answers import Slack, TightPlace
 from stealthlab.planner.proof.course import PHASES, TICK, Course, X, Y, course_through
 from stealthlab.planner.proof.inner import InnerFlood
@@ -100,7 +100,7 @@ def _windows(course: Course, from_the_start: bool = False) -> tuple[Array, Array
     ticks = (times + course.departure / PHASES) * (not from_the_start)
     passing = np.column_stack([*(np.interp(times, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks])
     windows = np.empty(len(passing), WINDOW)
-    _measure(world, course.occupancy.sight, np.ones(len(world.enemies), bool), passing, windows)
+    _measure(world, course.occupancy.sight, passing, windows)
     return passing, windows
 
 
@@ -119,19 +119,21 @@ def _tight_places(course: Course) -> tuple[TightPlace, ...]:
 
 
 @kernel
-def _measure(world: World, sight: Sight, living: Array, passing: Array, windows: Array) -> None:
+def _measure(world: World, sight: Sight, passing: Array, windows: Array) -> None:
     """For each row of x, y and tick, the ticks round it in which a player who stood there would not be seen."""
     last = world.poses.shape[1] - 1
     for index in range(len(passing)):
         x, y, tick, window = passing[index, X], passing[index, Y], int(passing[index, TICK]), windows[index]
         window.opens, window.enemy = 0, -1
         if tick < last:
-            window.closes, window.enemy = first_sighting(world, sight, living, Leg(x, y, float(tick), x, y, last))
+            window.closes, window.enemy = first_sighting(
+                world, sight, world.opening, Leg(x, y, float(tick), x, y, last)
+            )
         until = tick - 1
         while until > 0 and not window.opens and window.enemy >= 0:
             since = max(until - LOOK_BACK, 0)
             seen_at = since
             while seen_at < until:
-                seen_at, seen_by = first_sighting(world, sight, living, Leg(x, y, float(seen_at), x, y, until))
+                seen_at, seen_by = first_sighting(world, sight, world.opening, Leg(x, y, float(seen_at), x, y, until))
                 window.opens = seen_at + 1 if seen_by >= 0 else window.opens
             until = since

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.play.playthrough import ROUNDING
 from stealthlab.planner.grid.exposure import ever_watched
-from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.planner.grid.links import Links, field_from
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.proof.course import Course

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 
 from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor, can_walk
 from stealthlab.engine.geometry.outline import Outline, depth_in
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.shapes import CIRCUMSCRIBED, goal_region
@@ -18,8 +19,6 @@ from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import GRAZE
-from stealthlab.planner.grid.cells import CIRCUMRADIUS
-from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM
 

@@ -145,18 +145,18 @@ def mark_seen(
     world: World, visibility: Visibility, lattice: Lattice, enemy: int, tick: int, seen: Array, ahead: Array
 ) -> int:
     """Add what an enemy sees to `seen`. On an outer lattice, also fill rows of `ahead`, and return how many."""
-    frame, shapes, figures, pose = lattice.frame, visibility.shapes, world.enemies[enemy], world.poses[enemy, tick]
+    frame, shapes, traits, pose = lattice.frame, visibility.shapes, world.enemies[enemy], world.poses[enemy, tick]
     per_metre, outer, listed = 1 / frame.spacing, lattice.margin < 0, 0
     eye_x, eye_y, margin = (
         (pose.x - frame.left) * per_metre,
         (pose.y - frame.top) * per_metre,
         lattice.margin * per_metre,
     )
-    half_fov = figures.half_fov
+    half_fov = traits.half_fov
     if len(visibility.blur):
         margin -= visibility.blur[enemy, tick].drift * per_metre
         half_fov -= visibility.blur[enemy, tick].spread * (half_fov < math.pi)
-    far, near = figures.range * per_metre + margin, figures.radius * per_metre + margin
+    far, near = traits.range * per_metre + margin, traits.radius * per_metre + margin
     shadows_end = _cast_shadows(world, visibility, enemy, pose, per_metre, -margin)
     cone_flip, beam_flip = _set_fan(shapes[CONE], pose.facing, max(half_fov, 0.0), margin), NONE
     if outer:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
-from stealthlab.planner.grid.cells import cells_at, events_at, grid_shape
+from stealthlab.planner.grid.cells import cells_at, events_at
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.engine.play.extract import TALLY
-from stealthlab.planner.search.job import SEARCH, Batch
+from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
 
@@ -21,7 +21,7 @@ def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
         dead["time"], cells_at(dead["x"], dead["y"], grid_shape(level), level.grid.cell), level.grid.tick
     )
     tallies = np.zeros(len(level.enemies), TALLY)
-    tallies["fights"][run.bouts["enemy"]], tallies["lost"][run.bouts["enemy"]] = 1, ~run.bouts["killed"]
+    tallies["fights"][run.fights["subject"]], tallies["lost"][run.fights["subject"]] = 1, ~run.fights["done"]
     batch = Batch(
         np.array([(0, 0, not won, won)], SEARCH), only if won else none, none if won else only, dead_states, tallies
     )

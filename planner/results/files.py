@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs
-from stealthlab.planner.grid.cells import EVENTS, grid_shape
+from stealthlab.engine.rules.events import Event
+from stealthlab.planner.grid.cells import EVENTS
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.folder import Contents, write_folder
@@ -31,8 +33,7 @@ from stealthlab.planner.results.saving import (
     tables_in,
 )
 from stealthlab.planner.results.summary import Summary, summarize
-from stealthlab.engine.play.extract import TALLY
-from stealthlab.planner.search.job import SEARCH, Batch
+from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
 PLAYTHROUGHS, DEATHS, TREES = FILES = "playthroughs.jsonl", "deaths.jsonl", "trees.npz"
@@ -102,21 +103,17 @@ def _saved_horizon(horizon: float, level: Level) -> float:
 
 
 def _read_playthroughs(path: Path, level: Level, horizon: float) -> Playthroughs:
-    names = level.enemy_names
-
     def parsed(lines: Iterable[bytes]) -> Playthroughs:
-        runs = Playthroughs.from_records((json.loads(line) for line in lines if line.strip()), names)
+        runs = Playthroughs.from_records((json.loads(line) for line in lines if line.strip()), level)
         # Kernels and heat maps index by these, unchecked.
         for what, values, most in (
-            ("a time", np.concatenate([runs.points["time"], runs.bouts["start"], runs.bouts["end"]]), horizon),
+            ("a time", np.concatenate([runs.points["time"], runs.events["start"], runs.events["end"]]), horizon),
             ("an x", runs.points["x"], level.size[0]),
             ("a y", runs.points["y"], level.size[1]),
-            ("a pack", runs.pickups["pack"], len(level.health_packs) - 1),
+            ("a pack", runs.of(Event.PICKUP)[0]["subject"], len(level.health_packs) - 1),
         ):
             if not ((values >= 0) & (values <= most + ROUNDING)).all():
                 raise ValueError(f"{what} is out of range")
-        if not runs.headers["points"].all():
-            raise ValueError("it has no points")
         return runs
 
     with reading(path), path.open("rb") as file:

@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, stacked
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.play.playthrough import DECIMALS, POINT, as_filed
+from stealthlab.engine.play.playthrough import as_filed
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.grid.cells import EVENTS, cells_at, counted_in, events_at, grid_shape, merged
+from stealthlab.planner.grid.cells import EVENTS, cells_at, counted_in, events_at, merged
 from stealthlab.planner.grid.exposure import exposure
 from stealthlab.planner.results.analysis import Analysis
 
@@ -65,10 +67,11 @@ class HeatMaps:
     def _events(self) -> dict[Heat, Array]:
         poses, combat, kills = self.analysis.occupancy.world.poses, np.empty(0, EVENTS), np.empty(0, EVENTS)
         for runs in self.analysis.batch.playthroughs.pieces():
-            began = runs.points[runs.first_sightings].view(float).round(DECIMALS).view(POINT)
+            began, fights = runs.first_sightings[0], runs.of(Event.FIGHT)[0]
+            fights = fights[fights["done"]]
             # An enemy stops where it joins the fight, and falls there.
-            fell = poses[runs.bouts["enemy"], np.rint(runs.bouts["start"] / self.tick).astype(int)]
-            combat, kills = self._with(combat, began["time"], began), self._with(kills, runs.bouts["end"], fell)
+            fell = poses[fights["subject"], np.rint(fights["start"] / self.tick).astype(int)]
+            combat, kills = self._with(combat, began["start"], began), self._with(kills, fights["end"], fell)
         return {Heat.PLAYER_DEATHS: self.analysis.batch.dead_states, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
 
     def _with(self, events: Array, times: Array, places: Array) -> Array:

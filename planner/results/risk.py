@@ -13,6 +13,7 @@ from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs, as_filed
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.vision import NEVER_AGAIN, in_view
 from stealthlab.engine.rules.world import Layout, World
 
@@ -34,7 +35,7 @@ def risks_of(layout: Layout, runs: Playthroughs) -> Array:
     watchers = np.zeros(len(world.enemies), _WATCHER)
     watchers["cos"], watchers["sin"] = np.cos(world.enemies["half_fov"]), np.sin(world.enemies["half_fov"])
     watchers["ticks_per_metre"] = 1 / (world.enemies["stride"] + layout.level.player.speed * world.tick + ROUNDING)
-    tables = runs.points, runs.starts["points"], runs.bouts, runs.starts["bouts"]
+    tables = runs.points, runs.starts["points"], runs.events, runs.starts["events"]
     _fill_risks(world, *tables, watchers, np.zeros(world.poses.shape[1]), risks)
     return risks.round(RISK_DECIMALS)
 
@@ -44,8 +45,8 @@ def _fill_risks(
     world: World,
     points: Array,
     point_at: Array,
-    bouts: Array,
-    bout_at: Array,
+    events: Array,
+    event_at: Array,
     watchers: Array,
     danger: Array,
     risks: Array,
@@ -54,10 +55,11 @@ def _fill_risks(
     for run in range(len(risks)):
         for enemy in range(len(watchers)):
             watchers[enemy].due, watchers[enemy].falls = 0, NEVER_AGAIN
-        for i in range(bout_at[run], bout_at[run + 1]):
-            joins = watchers[bouts[i].enemy].falls = _tick_from(world, bouts[i].start)
-            for tick in range(joins, min(_tick_from(world, bouts[i].end), len(danger))):
-                danger[tick] = 1.0
+        for event in events[event_at[run] : event_at[run + 1]]:
+            if event.kind == Event.FIGHT:
+                joins = watchers[event.subject].falls = _tick_from(world, event.start)
+                for tick in range(joins, min(_tick_from(world, event.end), len(danger))):
+                    danger[tick] = 1.0
         first, b = 0, as_filed(points[point_at[run]])
         for i in range(point_at[run], point_at[run + 1]):
             a, b = b, as_filed(points[i])
@@ -83,17 +85,17 @@ def _mark_move(world: World, a: Row, b: Row, first: int, end: int, watchers: Arr
     pace = 1 / (b.time - a.time) if b.time > a.time else 0.0
     vx, vy = (b.x - a.x) * pace, (b.y - a.y) * pace
     for enemy in range(len(watchers)):
-        watcher, figures = watchers[enemy], world.enemies[enemy]
+        watcher, traits = watchers[enemy], world.enemies[enemy]
         tick, last = max(first, watcher.due), min(end, watcher.falls)
         while tick < last:
             pose, since = world.poses[enemy, tick], tick * world.tick - a.time
             x, y = a.x + vx * since, a.y + vy * since
             distance = length(x - pose.x, y - pose.y)
-            if distance >= figures.reach + SAFE_GAP:
-                tick += int((distance - figures.reach - SAFE_GAP) * watcher.ticks_per_metre) + 1
+            if distance >= traits.reach + SAFE_GAP:
+                tick += int((distance - traits.reach - SAFE_GAP) * watcher.ticks_per_metre) + 1
                 continue
-            by_circle = 1 - max(distance - figures.radius, 0.0) / SAFE_GAP
-            by_cone = 1 - _gap_to_cone(watcher, pose, figures.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
+            by_circle = 1 - max(distance - traits.radius, 0.0) / SAFE_GAP
+            by_cone = 1 - _gap_to_cone(watcher, pose, traits.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
             if by_cone > max(danger[tick], by_circle) and in_view(world, pose, x, y, True):
                 danger[tick] = by_cone
             elif by_circle > danger[tick] and in_view(world, pose, x, y, False):

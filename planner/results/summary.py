@@ -8,8 +8,8 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
-from stealthlab.engine.rules.world import World
+from stealthlab.engine.play.playthrough import DECIMALS
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.analysis import Analysis
 
 RESULTS_FORMAT = 1
@@ -43,7 +43,7 @@ def summarize(analysis: Analysis) -> Summary:
         analysis.occupancy.world,
         analysis.occupancy.walks,
     )
-    pack_counts = np.bincount(runs.pickups["pack"], minlength=len(level.health_packs)).tolist()
+    pack_counts = np.bincount(runs.of(Event.PICKUP)[0]["subject"], minlength=len(level.health_packs)).tolist()
     return {
         "format": RESULTS_FORMAT,
         "level": level.name,
@@ -58,13 +58,13 @@ def summarize(analysis: Analysis) -> Summary:
         "verdict": _verdict(analysis),
         # What describes the level.
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
-        "never_seen": proportion(int((runs.headers["bouts"] == 0).sum()), len(runs)),
+        "never_seen": proportion(int(runs.unseen.sum()), len(runs)),
         "kills": _histogram(runs.kills),
-        "health_lost": spread_of(np.concatenate([_health_lost(world, piece) for piece in runs.pieces()])),
+        "health_lost": spread_of(np.concatenate([piece.health_lost for piece in runs.pieces()])),
         "lowest_health": spread_of(runs.lowest_health[np.isfinite(runs.lowest_health)]),
         "completion_time": spread_of(runs.durations),
         "risk": spread_of(analysis.risks),
-        "packs_used": _histogram(runs.headers["pickups"]),
+        "packs_used": _histogram(runs.totals(Event.PICKUP)),
         "packs": [{"pack": pack, "taken": proportion(count, len(runs))} for pack, count in enumerate(pack_counts)],
         "enemies": _enemies(analysis),
         # What describes the search.
@@ -98,11 +98,6 @@ def proportion(count: int, total: int) -> Summary:
     }
 
 
-def _health_lost(world: World, runs: Playthroughs) -> Array:
-    damage = world.enemies["attack"][runs.bouts["enemy"]] * (runs.bouts["end"] - runs.bouts["start"])
-    return np.bincount(runs.owners("bouts"), damage, len(runs))
-
-
 def _histogram(values: Array) -> dict[str, int]:
     return {str(value): count for value, count in enumerate(np.bincount(values).tolist()) if count}
 
@@ -132,7 +127,7 @@ def spread_of(values: Array) -> Summary:
 
 def _enemies(analysis: Analysis) -> list[Summary]:
     level, runs = analysis.level, analysis.batch.playthroughs
-    kills = np.bincount(runs.bouts["enemy"], minlength=len(level.enemies)).tolist()
+    kills = np.bincount(runs.of(Event.FIGHT)[0]["subject"], minlength=len(level.enemies)).tolist()
     rows = zip(level.enemy_names, level.enemies, kills, analysis.batch.tallies.tolist(), strict=True)
     # The fights of one tree are not independent, so their share gets no interval.
     return [

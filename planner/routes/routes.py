@@ -8,6 +8,7 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
 from stealthlab.planner.routes.ways import Ways, ways_of
@@ -48,7 +49,7 @@ def routes_of(analysis: Analysis) -> Routes:
     if not len(runs):
         return Routes(analysis, (), None)
     ways = ways_of(analysis.occupancy, runs)
-    quiet = (runs.headers["bouts"] == 0) & (analysis.risks <= QUIET_RISK)
+    quiet = runs.unseen & (analysis.risks <= QUIET_RISK)
     free = _free_bypasses(analysis, ways, quiet)
     # Bypasses are merged only with each other, or a common route nearby would hide them.
     bypasses, others = np.flatnonzero(free), np.flatnonzero(~free)
@@ -71,7 +72,7 @@ def _free_bypasses(analysis: Analysis, ways: Ways, quiet: Array) -> Array:
     runs, level, walk = analysis.batch.playthroughs, analysis.level, analysis.occupancy.walks.shortest
     times = runs.durations
     # If nobody fought, the quickest playthrough may itself be a detour.
-    to_beat = times.min() if len(runs.bouts) or walk is None else walk / level.player.speed
+    to_beat = times.min() if not runs.unseen.all() or walk is None else walk / level.player.speed
     in_time = quiet & (times <= to_beat * TIME_LEEWAY + level.grid.tick)
     mostly_quiet = 2 * np.bincount(ways.taken, quiet) > ways.counts
     return mostly_quiet & (np.bincount(ways.taken, in_time) > 0) & bool(level.enemies)
@@ -132,7 +133,8 @@ def summarize_routes(found: Routes) -> Summary:
 
 def _summarize_route(analysis: Analysis, route: Route) -> Summary:
     runs, names, size = analysis.batch.playthroughs, analysis.level.enemy_names, len(route.members)
-    fought = np.bincount(runs.bouts["enemy"][np.isin(runs.owners("bouts"), route.members)], minlength=len(names))
+    fights, owners = runs.of(Event.FIGHT)
+    fought = np.bincount(fights["subject"][np.isin(owners, route.members)], minlength=len(names))
     most_fought = np.argsort(-fought, kind="stable")[: np.count_nonzero(fought)]
     return {
         "name": route.name,
@@ -141,7 +143,7 @@ def _summarize_route(analysis: Analysis, route: Route) -> Summary:
         "free_bypass": route.free_bypass,
         "time": spread_of(runs.durations[route.members]),
         "risk": spread_of(analysis.risks[route.members]),
-        "never_seen": proportion(int((runs.headers["bouts"][route.members] == 0).sum()), size),
+        "never_seen": proportion(int(runs.unseen[route.members].sum()), size),
         "fights": [{"enemy": names[enemy], "share": rounded(fought[enemy] / size)} for enemy in most_fought],
         "typical": route.typical.search,
     }

@@ -3,10 +3,10 @@
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.floor import fits
 from stealthlab.engine.jit.intrinsics import greater, lesser
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.geometry.floor import fits
 from stealthlab.planner.search.problem import Problem
 
 MOST_REDRAWS = 16
@@ -33,18 +33,18 @@ def seeds_of(seed: int, searches: int) -> Array:
 @inlined
 def start_sampling(problem: Problem, sampler: Array, seed: int) -> None:
     sampler[0].stream, sampler[0].ready, sampler[0].taken = seed, 0, 0
-    sampler[0].pace = problem.style.tuning.pace_spread ** (2 * random_pair(sampler)[0] - 1)
-    sampler[0].spots = 1 if problem.style.tuning.bounded else len(problem.spots)
+    sampler[0].pace = problem.tuning.pace_spread ** (2 * random_pair(sampler)[0] - 1)
+    sampler[0].spots = 1 if problem.tuning.bounded else len(problem.spots)
 
 
 @inlined
 def slack_after(problem: Problem, pace: float, drawn: int) -> float:
     """Seconds by which the bound on the finishing time exceeds the shortest walk."""
-    style, walk = problem.style, max(problem.shortest, LEAST_WALK)
-    growth = style.tuning.growth * drawn / len(problem.spots) * (1 + (drawn / HURRY_AFTER) ** 2)
-    time_left = problem.game.world.horizon - problem.start.tick * problem.game.world.tick
+    tuning, walk = problem.tuning, max(problem.shortest, LEAST_WALK)
+    growth = tuning.growth * drawn / len(problem.spots) * (1 + (drawn / HURRY_AFTER) ** 2)
+    time_left = problem.world.horizon - problem.start.tick * problem.world.tick
     most = max(time_left - (1 - WALK_ERROR) * problem.shortest, WALK_ERROR * walk)
-    return min(walk * pace * (style.tuning.first_slack + growth), most)
+    return min(walk * pace * (tuning.first_slack + growth), most)
 
 
 @inlined
@@ -56,7 +56,7 @@ def _draw_place(problem: Problem, sampler: Array) -> tuple[np.uint64, float, flo
     spot: Row = problem.spots[row]
     x = lesser(greater(spot.x + (across - 0.5) * spot.scatter, 0.0), problem.size[0])
     y = lesser(greater(spot.y + (down - 0.5) * spot.scatter, 0.0), problem.size[1])
-    return row, x, y, when, fits(problem.game.floor, x, y)
+    return row, x, y, when, fits(problem.floor, x, y)
 
 
 @inlined
@@ -73,13 +73,13 @@ def _draw_uniform(problem: Problem, sampler: Array) -> tuple[float, float, float
         state.taken, state.ready = 0, max(ready, 1)
     slot = np.uint64(state.taken)
     state.taken += 1
-    return state.x[slot], state.y[slot], state.when[slot] * (problem.game.world.poses.shape[1] - 1 - problem.start.tick)
+    return state.x[slot], state.y[slot], state.when[slot] * (problem.world.poses.shape[1] - 1 - problem.start.tick)
 
 
 @inlined
 def _draw_bounded(problem: Problem, sampler: Array, drawn: int, to_beat: float) -> tuple[float, float, float]:
     state, spots = sampler[0], problem.spots
-    to_beat -= problem.start.tick * problem.game.world.tick + (1 - WALK_ERROR) * problem.shortest
+    to_beat -= problem.start.tick * problem.world.tick + (1 - WALK_ERROR) * problem.shortest
     slack = min(slack_after(problem, state.pace, drawn), max(to_beat, 0.0))
     under = state.spots
     if spots[under - 1].detour > slack or (under < len(spots) and spots[under].detour <= slack):
@@ -89,7 +89,7 @@ def _draw_bounded(problem: Problem, sampler: Array, drawn: int, to_beat: float) 
         if standing:
             break
     spot: Row = spots[row]
-    return x, y, (spot.earliest + when * (slack - spot.detour)) / problem.game.world.tick
+    return x, y, (spot.earliest + when * (slack - spot.detour)) / problem.world.tick
 
 
 @inlined
@@ -107,8 +107,8 @@ def spots_under(spots: Array, slack: float, about: int) -> int:
 @inlined
 def draw_sample(problem: Problem, sampler: Array, drawn: int, to_beat: float) -> tuple[float, float, int]:
     """The next sample of a search that has drawn so many, and has use only for ways that end before a time."""
-    if problem.style.tuning.bounded:
+    if problem.tuning.bounded:
         x, y, ticks = _draw_bounded(problem, sampler, drawn, to_beat)
     else:
         x, y, ticks = _draw_uniform(problem, sampler)
-    return x, y, min(problem.start.tick + int(ticks) + 1, problem.game.world.poses.shape[1] - 1)
+    return x, y, min(problem.start.tick + int(ticks) + 1, problem.world.poses.shape[1] - 1)

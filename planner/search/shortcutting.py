@@ -13,25 +13,17 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.state import Kind, latest, mark, rewind, same_state
+from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, NO_ACTION, Fate, Place, advance
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.grid.sight import Leg, first_sighting, place_on
-from stealthlab.planner.search.edges import (
-    Fate,
-    add_fight,
-    add_leg,
-    cost_of,
-    first_tick_from,
-    take_pack,
-    ticks_to_walk,
-    will_fight,
-)
+from stealthlab.planner.search.edges import cost_of, first_tick_from, options_at, ticks_to_walk
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.string_pulling import STRAIGHT, pull_string
-from stealthlab.planner.search.tree import Kind, Tree, add_node, has_room
+from stealthlab.planner.search.tree import Tree
 
 LEAST_SAVING = 0.02  # m, for a change that saves no time
 FAILED = -1
-NO_PACK, NO_WAIT, ONE_TICK = np.array([-1, 0, 1])  # as literals, each would compile its callee anew
+NOTHING_TO_DO, NO_WAIT, ONE_TICK = np.array([NO_ACTION, 0, 1])  # as literals, each would compile its callee anew
 
 
 @inlined
@@ -46,7 +38,7 @@ def _write_plan(tree: Tree, last: int) -> int:
             if (
                 node.kind == Kind.WAIT
                 and first < len(tree.plan)
-                and later.pack < 0
+                and later.action < 0
                 and later.x == node.x
                 and later.y == node.y
             ):
@@ -55,60 +47,51 @@ def _write_plan(tree: Tree, last: int) -> int:
                 first -= 1
                 leg = tree.plan[first]
                 leg.bend_x, leg.bend_y = STRAIGHT
-                leg.x, leg.y, leg.ticks, leg.pack = node.x, node.y, ticks, node.detail if node.kind == Kind.PACK else -1
+                leg.x, leg.y, leg.ticks, leg.action = node.x, node.y, ticks, NO_ACTION
+                if node.kind == Kind.PACK:
+                    leg.action = FIRST_PACK + tree.history.events[node.first_event].subject
         node = before
     return first
 
 
+@inlined
+def _step(problem: Problem, tree: Tree, at: int, to: Place, tick: float, action: int, options: int) -> Fate:
+    fate = advance(problem.game, tree.history, at, to, tick, action, options)[0]
+    tree.counts[0].cramped |= fate == Fate.NO_ROOM
+    return fate
+
+
 @outlined
-def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int, pack: int) -> int:
+def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int, action: int) -> int:
     """Add the nodes of one leg, which goes on after any fight on it. Returns the last, or FAILED."""
-    due = int(tree.nodes[at].tick) + ticks
+    node = tree.nodes[at]
+    due = int(node.tick) + ticks
     while True:
-        if not has_room(tree):
-            tree.counts[0].cramped = True
-            return FAILED
-        node = tree.nodes[at]
         arrival = max(due, first_tick_from(node.tick, ticks_to_walk(problem, length(x - node.x, y - node.y))))
-        if arrival >= problem.game.world.poses.shape[1]:
+        fate = _step(problem, tree, at, (x, y), arrival, action, options_at(problem, node))
+        if fate != Fate.ADDED and fate != Fate.WON:
             return FAILED
-        leg = Leg(node.x, node.y, node.tick, x, y, arrival)
-        seen_at, seen_by = first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], leg)
-        if seen_by < 0:
-            at = add_leg(tree, at, leg)
-            if pack >= 0:
-                take_pack(problem, tree, at, pack)
-            return at
-        place, last_place = place_on(leg, seen_at), place_on(leg, seen_at - 1)
-        if not will_fight(problem, node) or add_fight(problem, tree, at, seen_at, place, last_place) != Fate.WON:
-            return FAILED
-        at = tree.counts[0].nodes - 1
-        if place[0] == x and place[1] == y and tree.nodes[at].tick >= due and pack < 0:
+        at = latest(tree.history)
+        node = tree.nodes[at]
+        if fate == Fate.ADDED or (node.x == x and node.y == y and node.tick >= due and action == NO_ACTION):
             return at
 
 
 @outlined
 def _turn(problem: Problem, tree: Tree, at: int, leg: Row) -> int:
-    """Add the nodes of a leg with a bend. Enemies look only at its ends, so it is seen just when a straight one is."""
-    node = tree.nodes[at]
+    """Add the nodes of a leg with a bend: in one tick if that is unseen, and otherwise as two legs."""
+    node, history, bend, before = tree.nodes[at], tree.history, (leg.bend_x, leg.bend_y), mark(tree.history)
     first, second = length(leg.bend_x - node.x, leg.bend_y - node.y), length(leg.x - leg.bend_x, leg.y - leg.bend_y)
-    chord = Leg(node.x, node.y, node.tick, leg.x, leg.y, int(node.tick) + 1)
-    tree.counts[0].cramped |= not has_room(tree)
-    if (
-        has_room(tree)
-        and first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == chord.tick1
-        and chord.tick1 < problem.game.world.poses.shape[1]
-        and first_sighting(problem.game.world, problem.game.sight, tree.living[node.roster], chord)[1] < 0
-    ):
-        if second:
-            passing = node.tick + (chord.tick1 - node.tick) * first / (first + second)
-            at = add_node(tree, at, Kind.MOVE, leg.bend_x, leg.bend_y, passing)
-        at = add_leg(tree, at, chord)
-        if leg.pack >= 0:
-            take_pack(problem, tree, at, leg.pack)
-        return at
-    at = _walk(problem, tree, at, leg.bend_x, leg.bend_y, ONE_TICK, NO_PACK)
-    return at if at == FAILED else _walk(problem, tree, at, leg.x, leg.y, ONE_TICK, leg.pack)
+    tick = int(node.tick) + 1
+    if first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == tick:
+        passing = node.tick + (tick - node.tick) * first / (first + second)
+        if not second or _step(problem, tree, at, bend, passing, NO_ACTION, AVOID_FIGHTS) == Fate.ADDED:
+            turned = latest(history) if second else at
+            if _step(problem, tree, turned, (leg.x, leg.y), tick, leg.action, AVOID_FIGHTS) == Fate.ADDED:
+                return latest(history)
+        rewind(history, before)
+    at = _walk(problem, tree, at, leg.bend_x, leg.bend_y, ONE_TICK, NOTHING_TO_DO)
+    return at if at == FAILED else _walk(problem, tree, at, leg.x, leg.y, ONE_TICK, leg.action)
 
 
 @outlined
@@ -122,47 +105,36 @@ def _follow(problem: Problem, tree: Tree, at: int, before: int, legs: Array, aft
             at = _turn(problem, tree, at, legs[step])
             continue
         if 0 <= step < len(legs):
-            x, y, ticks, pack = legs[step].x, legs[step].y, legs[step].ticks, legs[step].pack
+            x, y, ticks, action = legs[step].x, legs[step].y, legs[step].ticks, legs[step].action
         else:
-            x, y, ticks, pack = node.x, node.y, before if step < 0 else after, -1
-        at = _walk(problem, tree, at, x, y, ticks, pack)
+            x, y, ticks, action = node.x, node.y, before if step < 0 else after, NO_ACTION
+        at = _walk(problem, tree, at, x, y, ticks, action)
     return at
-
-
-@inlined
-def _mark(tree: Tree) -> tuple[int, int, int, int]:
-    counts = tree.counts[0]
-    return counts.nodes, counts.rosters, counts.bouts, counts.dead
-
-
-@inlined
-def _undo(tree: Tree, mark: tuple[int, int, int, int]) -> None:
-    counts = tree.counts[0]
-    counts.nodes, counts.rosters, counts.bouts, counts.dead = mark
 
 
 @outlined
 def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, after: int, rest: Array) -> bool:
     """Whether the plan ends no worse with these in place of all up to `rest[0]`. If so, its records follow."""
-    counts, mark, origin, joint = tree.counts[0], _mark(tree), tree.nodes[start], rest[0]
+    counts, history, untried = tree.counts[0], tree.history, mark(tree.history)
     at = _follow(problem, tree, start, before, legs, after)
-    if at != FAILED and tree.nodes[at].tick == joint.tick and tree.nodes[at].kills == joint.kills == origin.kills:
-        _undo(tree, mark)
-        return True  # back on the old schedule, with no fight on either way
+    if at != FAILED and same_state(tree.nodes[at], rest[0]):  # back on the old schedule
+        rewind(history, untried)
+        return True
     for step in range(len(rest)):
         leg = rest[step]
         if step and at != FAILED:
-            at = _walk(problem, tree, at, leg.x, leg.y, leg.ticks, leg.pack)
-        if at == FAILED or (problem.style.wants.kill_worth > 0 and tree.nodes[at].kills < leg.kills):
+            at = _walk(problem, tree, at, leg.x, leg.y, leg.ticks, leg.action)
+        if at == FAILED or (problem.wants.kill_worth > 0 and tree.nodes[at].kills < leg.kills):
             at = FAILED
             break
-        leg.trial_tick, leg.trial_kills = tree.nodes[at].tick, tree.nodes[at].kills
+        node = tree.nodes[at]
+        leg.trial_tick, leg.trial_health, leg.trial_key, leg.trial_kills = node.tick, node.health, node.key, node.kills
     holds = at != FAILED and cost_of(problem, tree.nodes[at]) <= counts.plan_cost + INSTANT
     if holds:
         counts.plan_cost = cost_of(problem, tree.nodes[at])
         for leg in rest:
-            leg.tick, leg.kills = leg.trial_tick, leg.trial_kills
-    _undo(tree, mark)
+            leg.tick, leg.health, leg.key, leg.kills = leg.trial_tick, leg.trial_health, leg.trial_key, leg.trial_kills
+    rewind(history, untried)
     return holds
 
 
@@ -191,14 +163,14 @@ def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tu
         saved
         and shorter
         and len(rest) > 1
-        and rest[0].pack < 0
+        and rest[0].action < 0
         and _holds(problem, tree, at, NO_WAIT, legs, saved, rest)
     ):
         return 0, count, saved
     if not (saved and (shorter or first == last) and _holds(problem, tree, at, saved, legs, NO_WAIT, rest)):
         return 0, -1, 0
     too_short = 0
-    for _ in range(problem.style.tuning.halvings):
+    for _ in range(problem.tuning.halvings):
         wait = (too_short + saved) // 2
         if wait > too_short and _holds(problem, tree, at, wait, legs, NO_WAIT, rest):
             saved = wait
@@ -209,8 +181,8 @@ def _improve(problem: Problem, tree: Tree, at: int, first: int, last: int) -> tu
 
 @outlined
 def shortcut(problem: Problem, tree: Tree, found: int) -> int:
-    """Add a tidier branch than the one that ends at a node, and return its end. If the tree is `cramped`, add none."""
-    plan, counts, mark = tree.plan, tree.counts[0], _mark(tree)
+    """Add a shorter branch than the one that ends at a node, and return its end. If the tree is `cramped`, add none."""
+    plan, counts, untried = tree.plan, tree.counts[0], mark(tree.history)
     first, at = _write_plan(tree, found), tree.guide[0].origin
     counts.cramped, counts.plan_cost = False, math.inf
     for leg in plan[first:]:
@@ -219,7 +191,7 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
         return found
     while first < len(plan) and at != FAILED:
         last = first
-        while last + 1 < min(len(plan), first + problem.style.tuning.legs_at_once) and plan[last].pack < 0:
+        while last + 1 < min(len(plan), first + problem.tuning.legs_at_once) and plan[last].action < 0:
             last += 1
         before, count, after = _improve(problem, tree, at, first, last)
         while count < 0 and last > first:
@@ -230,7 +202,11 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
         if last > first and after:
             plan[last].ticks, first, after = after, last, 0
         elif (
-            last > first and count > 0 and last + 1 < len(plan) and plan[last].pack < 0 and math.isnan(legs[-1].bend_x)
+            last > first
+            and count > 0
+            and last + 1 < len(plan)
+            and plan[last].action < 0
+            and math.isnan(legs[-1].bend_x)
         ):
             plan[last].ticks, first, legs = legs[count - 1].ticks, last, legs[: count - 1]
         else:
@@ -241,6 +217,6 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
         or counts.cramped
         or cost_of(problem, tree.nodes[at]) > cost_of(problem, tree.nodes[found]) + INSTANT
     ):
-        _undo(tree, mark)
+        rewind(tree.history, untried)
         return found
     return at

@@ -1,15 +1,24 @@
 """Styles: the parameters that turn the one search into different kinds of player. Each is a file in assets/styles."""
 
 import tomllib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stealthlab.assets import FOLDER
 
 DEFAULT_STYLE = "explorer"
 
 
-class Style(NamedTuple):
-    """The defaults are the paper's."""
+class Wants(NamedTuple):
+    """What the player will do, and what it prefers. A playthrough costs its seconds, and the last two."""
+
+    fights: bool = True  # otherwise any edge that is seen is refused
+    wary_below: float = 0.0  # the share of full health under which the player refuses fights and goes for a pack
+    kill_worth: float = 0.0  # s off for each kill; above 0, the guide hunts
+    health_worth: float = 0.0  # s more for ending with no health than with all of it
+
+
+class Tuning(NamedTuple):
+    """How the search looks for that. The defaults are the paper's."""
 
     # How the tree grows.
     in_time: bool = False  # the nearest node must be able to reach the sample in time
@@ -25,24 +34,31 @@ class Style(NamedTuple):
     guide_leads: bool = False  # its samples grow from its own node, not from the nearest
     direct: bool = False  # its first route over waypoints is the shortest, and it waits only after a setback
     unseen_within: float = 0.0  # it traces unseen ways that take up to this many times the fastest; 0 for none
-    # What the player will do.
-    fights: bool = True  # otherwise any edge that is seen is refused
-    wary_below: float = 0.0  # the share of full health under which the player refuses fights and goes for a pack
-    # What the player wants. A playthrough costs its seconds, and these.
-    kill_worth: float = 0.0  # s off for each kill; above 0, the guide hunts
-    health_worth: float = 0.0  # s more for ending with no health than with all of it
+    # Once there is a way.
     patience: int = 0  # samples to go on for after each cheaper playthrough, on a small level
-    legs_at_once: int = 24  # legs that are pulled taut at once, at the most
-    halvings: int = 0  # halvings spent on each corner and wait that is cut; 0 leaves the way as it was found
+    legs_at_once: int = 24  # that are pulled taut, at the most
+    halvings: int = 0  # spent on each corner and wait that is cut; 0 leaves the way as it was found
+
+
+class Style(NamedTuple):
+    wants: Wants
+    tuning: Tuning
+
+    def tuned(self, **changes: Any) -> "Style":
+        return self._replace(tuning=self.tuning._replace(**changes))
 
 
 def _read_styles() -> tuple[dict[str, Style], dict[str, str]]:
     styles, descriptions = {}, {}
     for path in sorted((FOLDER / "styles").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_STYLE, path.stem)):
-        figures = tomllib.loads(path.read_text("utf-8"))
-        descriptions[path.stem] = figures.pop("about")
+        tables = tomllib.loads(path.read_text("utf-8"))
+        descriptions[path.stem] = tables["about"]
         # Each in its field's own type, or the search would be compiled anew.
-        styles[path.stem] = Style(**{key: Style.__annotations__[key](value) for key, value in figures.items()})
+        wants, tuning = (
+            {key: kind.__annotations__[key](value) for key, value in tables.get(name, {}).items()}
+            for name, kind in Style.__annotations__.items()
+        )
+        styles[path.stem] = Style(Wants(**wants), Tuning(**tuning))
     return styles, descriptions
 
 

@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.search.batch import Stop
-from stealthlab.engine.play.extract import POINTS_PER_ROW, new_path_buffer, playthroughs_in, write_branch
+from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.problem import Problem, problem_of
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
+from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.styles import STYLES
-from stealthlab.planner.search.tree import Tree, enlarged, new_tree
+from stealthlab.planner.search.tree import Tree, doubled, new_tree
 from stealthlab.planner.settings import Settings
 
 
@@ -27,7 +28,7 @@ class Trace:
 
     @cached_property
     def nodes(self) -> Array:
-        return self.tree.nodes[: self.tree.counts["nodes"][0]]
+        return self.tree.nodes[: self.tree.history.used["states"][0]]
 
     @property
     def solution(self) -> int | None:
@@ -48,9 +49,7 @@ class Trace:
 
     def playthrough(self, node: int) -> Playthrough:
         """The way to a node."""
-        buffer = new_path_buffer(1, POINTS_PER_ROW * (len(self.tree.nodes) + len(self.tree.bouts)))
-        write_branch(self.problem.game.world, self.tree, int(node), self.search, buffer)
-        return playthroughs_in(buffer)[0]
+        return playthrough_to(self.problem.world, self.tree.history, node, self.search)
 
 
 def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: Stop | None = None) -> Trace:
@@ -58,5 +57,5 @@ def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: St
     tree, log = new_tree(problem), np.empty(settings.samples, LOG_ENTRY)
     start_search(problem, tree, seeds_of(settings.seed, search + 1)[search])
     while grow(problem, tree, settings.samples, log, stop.flag) == Status.NEEDS_ROOM:
-        tree = enlarged(problem, tree)
+        tree = doubled(problem, tree)
     return Trace(search, problem, tree, log[: tree.counts["samples"][0]])

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
@@ -74,19 +75,17 @@ def measure(analysis: Analysis) -> Measures:
         spread[searches["solved"]] = values
         return spread
 
-    attacks = analysis.occupancy.world.enemies["attack"][runs.bouts["enemy"]]
-    damage = np.bincount(runs.owners("bouts"), attacks * (runs.bouts["end"] - runs.bouts["start"]), len(runs))
     mix = np.minimum(runs.kills, len(KILL_MIX))
     figures = {
         Figure.SUCCESS: searches["solved"].astype(float),
-        Figure.NEVER_SEEN: by_search(runs.headers["bouts"] == 0),
+        Figure.NEVER_SEEN: by_search(runs.unseen),
         **{figure: by_search(mix == kills) for kills, figure in enumerate(KILL_MIX, 1)},
         Figure.KILLS: by_search(runs.kills),
-        Figure.HEALTH_LOST: by_search(damage),
+        Figure.HEALTH_LOST: by_search(runs.health_lost),
         Figure.LOWEST_HEALTH: by_search(np.where(np.isfinite(runs.lowest_health), runs.lowest_health, math.nan)),
         Figure.COMPLETION_TIME: by_search(runs.durations),
         Figure.RISK: by_search(analysis.risks),
-        Figure.PACKS_USED: by_search(runs.headers["pickups"]),
+        Figure.PACKS_USED: by_search(runs.totals(Event.PICKUP)),
         Figure.DEAD_STATES: searches["dead"].astype(float),
     }
     points = runs.rounded_points

@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthroughs
-from stealthlab.planner.grid.cells import cells_at, grid_shape
+from stealthlab.planner.grid.cells import cells_at
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed
@@ -36,8 +37,8 @@ class CoarseGrid(NamedTuple):
 
     def fought_in(self, runs: Playthroughs) -> sparse.csr_array:
         """(playthroughs, squares) bool."""
-        seen = runs.rounded_points[runs.first_sightings]
-        return self._marked(len(runs), runs.owners("points")[runs.first_sightings], seen["x"], seen["y"])
+        seen, owners = runs.first_sightings
+        return self._marked(len(runs), owners, seen["x"], seen["y"])
 
     def _crossed(self, runs: Playthroughs) -> Iterator[sparse.csr_array]:
         starts, owners = runs.starts["points"], runs.owners("points")

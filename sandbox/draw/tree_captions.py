@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from stealthlab.engine.level.model import Level
-from stealthlab.planner.search.edges import Fate
+from stealthlab.engine.rules.state import Kind
+from stealthlab.engine.rules.step import Fate
+from stealthlab.engine.rules.world import ON_PATROL
 from stealthlab.planner.search.trace import Trace
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.tree_view import TreeView
 from stealthlab.sandbox.wording import figure, some_of
 
@@ -35,7 +36,7 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
     trace, sample, nodes = view.trace, view.sample, view.trace.nodes
     added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
     tick = trace.problem.world.tick
-    if view.is_tidied:
+    if view.is_shortcut:
         arrival = nodes["tick"][trace.solution] * tick
         return f"The best way found, with its corners and waits cut, reaches the goal at {arrival:.1f} s."
     if sample is None:
@@ -52,7 +53,7 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
         line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
         if sample["fate"] == Fate.WON:
             after = added[Kind.POST_COMBAT]
-            line += f": killed {after['bouts']}, with {figure(after['health'])} health left."
+            line += f": killed {after['events']}, with {figure(after['health'])} health left."
         else:
             line += FIGHT_ENDINGS[Fate(sample["fate"])]
     if Kind.PACK in added:
@@ -67,7 +68,8 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
 def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
     """A node's name, then its state."""
     node, names = trace.nodes[index], level.enemy_names
-    living, packs_left = trace.tree.living[node["roster"]], trace.tree.packs_left[node["roster"]]
+    row = trace.tree.history.rows[node["row"]]
+    living, packs_left = row[: len(names)] == ON_PATROL, row[trace.problem.world.packs_from :]
     killed = [names[enemy] for enemy in np.flatnonzero(~living)]
     return [
         NODE_NAMES[Kind(node["kind"])],

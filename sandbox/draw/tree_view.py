@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.search.trace import Trace
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.camera import Tilt
 
 LEAST_TOP = 10.0  # s
@@ -42,15 +42,15 @@ class TreeView:
         return self.trace.nodes[: self.trace.sizes[self.step]]
 
     @property
-    def is_tidied(self) -> bool:
-        """Whether this is the last step of a style that tidies, which adds a whole branch that no sample drew."""
+    def is_shortcut(self) -> bool:
+        """Whether this is the last step of a style that shortcuts, which adds a whole branch that no sample drew."""
         trace = self.trace
-        return self.step == len(trace.log) and trace.solution is not None and trace.problem.style.tidiness > 0
+        return self.step == len(trace.log) and trace.solution is not None and trace.problem.tuning.halvings > 0
 
     @property
     def sample(self) -> Row | None:
         """The latest LOG_ENTRY."""
-        return self.trace.log[self.step - 1] if self.step and not self.is_tidied else None
+        return self.trace.log[self.step - 1] if self.step and not self.is_shortcut else None
 
     @property
     def new_nodes(self) -> range:
@@ -68,7 +68,7 @@ class TreeView:
         """The time at which to show the enemies, and the playthrough that says which of them have fallen."""
         nodes, tick, sample = self.trace.nodes, self.trace.problem.world.tick, self.sample
         combat = next((node for node in self.new_nodes if nodes["kind"][node] == Kind.COMBAT), None)
-        node = self.lit if self.is_tidied or self.selected is not None else combat
+        node = self.lit if self.is_shortcut or self.selected is not None else combat
         if node is not None:
             return float(nodes["tick"][node] * tick), self.trace.playthrough(node)
         if sample is None:

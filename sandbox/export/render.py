@@ -59,7 +59,9 @@ class _Subject:
             self.scene, self.best_moment = replace(self.scene, crowd=analysis.batch.playthroughs), self.end / 3
         elif request.show == "playthrough" and (run := self._playthrough()):
             self.scene, self.end = replace(self.scene, playthrough=run), run.duration
-            self.best_moment = (run.bouts["start"][-1] + run.bouts["end"][-1]) / 2 if len(run.bouts) else self.end / 2
+            self.best_moment = (
+                (run.fights["start"][-1] + run.fights["end"][-1]) / 2 if len(run.fights) else self.end / 2
+            )
         if (asked := request.step if request.is_tree else request.time) is not None:
             most = self.end if self.trace or self.scene.playthrough else analysis.occupancy.world.horizon
             self.end = self.best_moment = min(asked, most)

@@ -73,7 +73,7 @@ class Listing:
 
     def kept(self, query: Query) -> Array:
         """Which playthroughs pass the filters, wherever they go."""
-        unseen = self.reached & (self.runs.headers["bouts"] == 0)
+        unseen = self.reached & self.runs.unseen
         by_ending = {Ending.GOAL: self.reached, Ending.UNSEEN: unseen, Ending.DIED: ~self.reached}
         kept = np.ones(len(self.runs), bool) & by_ending.get(query.ending, True)
         for column, (low, high) in zip(FILTERED, query.ranges, strict=True):
@@ -106,7 +106,7 @@ class Listing:
             passes, fights = np.zeros(len(runs), bool), np.zeros(len(runs), bool)
             crossing = _crosses(runs.points[:-1], runs.points[1:], box) & (owners[:-1] == owners[1:])
             passes[owners[:-1][crossing]] = passes[owners[_holds(runs.points, box)]] = True
-            fights[owners[runs.first_sightings][_holds(runs.points[runs.first_sightings], box)]] = True
+            fights[runs.first_sightings[1][_holds(runs.first_sightings[0], box)]] = True
             dies = ~self.reached & _holds(runs.last_points, box)
             self._deeds = box, {Deed.PASS: passes, Deed.FIGHT: fights, Deed.DIE: dies}
         return self._deeds[1]

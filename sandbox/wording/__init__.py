@@ -127,8 +127,8 @@ def settings_line(summary: Summary) -> str:
 
 def playthrough_line(run: Playthrough) -> str:
     ending = {Outcome.GOAL: "reaches the goal", Outcome.DEATH: "dies", Outcome.DETECTED: "raises an alarm"}[run.outcome]
-    deeds = f"{counted(int(run.bouts['killed'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
-    manner = "never seen" if run.outcome == Outcome.GOAL and not len(run.bouts) else f"with {deeds}"
+    deeds = f"{counted(int(run.fights['done'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
+    manner = "never seen" if run.outcome == Outcome.GOAL and run.is_unseen else f"with {deeds}"
     return f"Search {run.search} {ending} at {run.duration:.1f} s, {manner}."
 
 

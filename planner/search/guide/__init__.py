@@ -1,1 +1,1 @@
-"""What steers a search: the guide, its routes and subgoals, and lifelines."""
+"""What steers a search: a guided sampler, with its routes, its subgoals and reachable sets."""

@@ -1,4 +1,4 @@
-"""ReachableSets: where an unseen player can be at each tick, and from where the goal can still be reached in time.
+"""Reachable sets: where an unseen player can be at each tick, and from where the goal can still be reached in time.
 
 One flood runs forward from the start. Others run back from the goal, each from a deadline of its own. Any place and
 tick in both lies on an unseen way, which the guide can trace. Without them, a way that needs one well-timed step aside
@@ -40,7 +40,7 @@ class ReachableSets(NamedTuple):
     lattice: Lattice
     forward: Array  # (ticks, words) where an unseen player can be
     backward: Array  # (ticks of all deadlines, words) from where it can go on unseen, and be by the goal in time
-    starts: Array  # (deadlines + 1,) into backward, the soonest first; just [0] if there are no lifelines
+    starts: Array  # (deadlines + 1,) into backward, the soonest first; just [0] if there are none
 
 
 _NO_TICKS, _NO_WORDS = np.empty((0, 0), np.uint64), np.empty(0, np.uint64)

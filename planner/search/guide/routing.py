@@ -5,6 +5,8 @@ import math
 from stealthlab.engine.arrays import Row
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
+from stealthlab.engine.rules.state import has_pack, is_watching
+from stealthlab.engine.rules.step import FIRST_PACK
 from stealthlab.engine.rules.vision import sees
 from stealthlab.engine.tolerances import LEAST_HEALTH
 from stealthlab.planner.search.edges import is_wary, ticks_to_walk
@@ -48,7 +50,7 @@ def set_out(problem: Problem, tree: Tree) -> None:
         return
     first, second = random_pair(tree.sampler)
     via = problem.spots[int(first * second * tree.sampler[0].spots)].waypoint  # small detours are the likelier
-    via = 0 if problem.style.tuning.direct and not guide.routes else via
+    via = 0 if problem.tuning.direct and not guide.routes else via
     steps, at = 0, via
     while at >= 0:
         steps, at = steps + 1, waypoints[at].toward_start
@@ -58,7 +60,7 @@ def set_out(problem: Problem, tree: Tree) -> None:
     _on_to_the_goal(problem, tree, steps)
     guide.failures, guide.reserve = 0, 0.0
     # After a hunt that got nowhere, any way out comes first.
-    guide.hunting = problem.style.wants.kill_worth > 0 and (guide.routes == 0 or tree.counts[0].best >= 0)
+    guide.hunting = problem.wants.kill_worth > 0 and (guide.routes == 0 or tree.counts[0].best >= 0)
     if guide.hunting:
         if guide.routes % 2 and problem.game.full_health < math.inf:  # for a fight that stands in the way of the goal
             guide.reserve = random_pair(tree.sampler)[0] * problem.game.full_health
@@ -70,7 +72,7 @@ def set_out(problem: Problem, tree: Tree) -> None:
 def next_seen(problem: Problem, subgoal: Row, tick: int, before: int) -> int:
     """About the first tick from this one at which a subgoal's enemy sees it; `before` if there is none until then."""
     x, y = problem.waypoints[subgoal.waypoint].x, problem.waypoints[subgoal.waypoint].y
-    while tick < before and not sees(problem.game.world, subgoal.enemy, tick, x, y, x, y):
+    while tick < before and not sees(problem.world, problem.start.row, subgoal.enemy, tick, x, y, x, y):
         tick += LOOK_EVERY
     return min(tick, before)
 
@@ -80,13 +82,20 @@ def _choose(problem: Problem, tree: Tree, node: Row, waypoint: int) -> int:
     """The enemy who can be killed soonest; or else the nearest pack, if the player needs one."""
     subgoals, spare = problem.subgoals, node.health - tree.guide[0].reserve - LEAST_HEALTH
     intercept, enemy_ticks, pack, pack_ticks = NO_SUBGOAL, math.inf, NO_SUBGOAL, math.inf
-    needs_pack = is_wary(problem, node)
+    needs_pack, row = is_wary(problem, node), tree.history.rows[node.row]
     for index in range(len(subgoals.table)):
         subgoal = subgoals.table[index]
-        if not (tree.living[node.roster, subgoal.enemy] if subgoal.enemy >= 0 else tree.packs_left[node.roster, subgoal.pack]):
+        if not (
+            is_watching(row, subgoal.enemy)
+            if subgoal.enemy >= 0
+            else has_pack(problem.world, row, subgoal.action - FIRST_PACK)
+        ):
             continue
-        walk, jitter = ticks_to_walk(problem, subgoals.distance[index, waypoint]), 1 + JITTER * random_pair(tree.sampler)[0]
-        last = problem.game.world.poses.shape[1] - HOME_STRETCH * ticks_to_walk(
+        walk, jitter = (
+            ticks_to_walk(problem, subgoals.distance[index, waypoint]),
+            1 + JITTER * random_pair(tree.sampler)[0],
+        )
+        last = problem.world.poses.shape[1] - HOME_STRETCH * ticks_to_walk(
             problem, problem.waypoints[subgoal.waypoint].to_goal
         )
         if not node.tick + walk < last:

@@ -7,16 +7,18 @@ proposes: each sample meets the same walls and fights as any other.
 
 import math
 
+from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.geometry.floor import can_walk
-from stealthlab.planner.search.edges import add_leg, link_to, take_pack
+from stealthlab.engine.rules.state import Kind, is_dead, latest
+from stealthlab.engine.rules.step import NO_ACTION
+from stealthlab.planner.search.edges import link
 from stealthlab.planner.search.guide.routing import NO_SUBGOAL, next_seen, reconsider, set_out
 from stealthlab.planner.search.guide.unseen_routes import unseen_route_sample
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.sampling import LEAST_WALK, slack_after
-from stealthlab.planner.search.tree import Kind, Tree, is_dead
+from stealthlab.planner.search.tree import Tree
 
 LONGEST_HOP = 12  # steps of the route
 USUAL_SHORTEST_HOP = 5  # while nothing is in the way, since shorter ones would dither
@@ -30,10 +32,10 @@ RETREAT_GROWTH = 1.3
 
 @inlined
 def is_guides_turn(problem: Problem, tree: Tree) -> bool:
-    style, guide, drawn = problem.style, tree.guide[0], tree.counts[0].samples
-    if not 0 <= style.tuning.guide_after <= drawn or guide.origin < 0 or not len(problem.waypoints):
+    tuning, guide, drawn = problem.tuning, tree.guide[0], tree.counts[0].samples
+    if not 0 <= tuning.guide_after <= drawn or guide.origin < 0 or not len(problem.waypoints):
         return False
-    return drawn % (style.tuning.guide_run + 1) > 0 or guide.on_unseen_route
+    return drawn % (tuning.guide_run + 1) > 0 or guide.on_unseen_route
 
 
 @inlined
@@ -43,13 +45,13 @@ def lead_of(tree: Tree) -> int:
 
 @outlined
 def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
-    guide, world, last_tick = tree.guide[0], problem.game.world, problem.game.world.poses.shape[1] - 1
+    guide, world, last_tick = tree.guide[0], problem.world, problem.world.poses.shape[1] - 1
     if guide.length == 0:
         set_out(problem, tree)
     if guide.on_unseen_route:
         return unseen_route_sample(problem, tree)
     troubled = guide.refusals > 0 or guide.setbacks > 0
-    dawdles = troubled or not (problem.style.tuning.direct or guide.subgoal != NO_SUBGOAL)
+    dawdles = troubled or not (problem.tuning.direct or guide.subgoal != NO_SUBGOAL)
     hop, aside = random_pair(tree.sampler)
     shortest = 0 if troubled else USUAL_SHORTEST_HOP
     guide.aim = min(guide.step + shortest + int(hop * (LONGEST_HOP + 1 - shortest)), guide.length - 1)
@@ -59,7 +61,7 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
     aside *= SCATTER * (dawdles and not at_subgoal)
     x = min(max(waypoint.x + (2 * across - 1) * aside, 0.0), problem.size[0])
     y = min(max(waypoint.y + (2 * down - 1) * aside, 0.0), problem.size[1])
-    if not can_walk(problem.game.floor, waypoint.x, waypoint.y, x, y):
+    if not can_walk(problem.floor, waypoint.x, waypoint.y, x, y):
         x, y = waypoint.x, waypoint.y
 
     lead, pace = tree.nodes[lead_of(tree)], tree.sampler[0].pace
@@ -97,7 +99,7 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
         if tree.nodes[node].kind == Kind.POST_COMBAT and len(problem.subgoals.table):
             guide.failures = 0
             reconsider(problem, tree)
-        elif guide.step == guide.length - 1 and problem.style.tuning.guide_leads:
+        elif guide.step == guide.length - 1 and problem.tuning.guide_leads:
             _arrive(problem, tree, was_at_the_end)
     elif node < 0 and guide.refusals < MOST_REFUSALS:
         guide.refusals += 1
@@ -113,22 +115,17 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
 def _is_too_late(problem: Problem, tree: Tree, node: int, reached: bool) -> bool:
     """To beat the best playthrough so far."""
     waypoint = problem.waypoints[tree.route[tree.guide[0].aim if reached else tree.guide[0].step].waypoint]
-    return tree.nodes[node].tick * problem.game.world.tick + waypoint.to_goal / problem.game.speed > tree.counts[0].best_cost
+    return tree.nodes[node].tick * problem.world.tick + waypoint.to_goal / problem.game.speed > tree.counts[0].best_cost
 
 
 @inlined
 def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
-    guide, lead = tree.guide[0], lead_of(tree)
-    pack = -1 if guide.subgoal == NO_SUBGOAL else problem.subgoals.table[guide.subgoal].pack
-    if pack >= 0:
-        is_there = tree.packs_left[tree.nodes[lead].roster, pack]
-        linked, leg = link_to(problem, tree, tree.nodes[lead], pack + 1, problem.game.world.poses.shape[1])
-        if is_there and linked:
-            tree.route[guide.step].node = add_leg(tree, lead, leg)
-            take_pack(problem, tree, lead_of(tree), pack)
-            reconsider(problem, tree)
-            return
-    if waited:
+    guide = tree.guide[0]
+    action = NO_ACTION if guide.subgoal == NO_SUBGOAL else problem.subgoals.table[guide.subgoal].action
+    if action != NO_ACTION and link(problem, tree, lead_of(tree), action, problem.world.poses.shape[1]):
+        tree.route[guide.step].node = latest(tree.history)
+        reconsider(problem, tree)
+    elif waited:
         _give_up(problem, tree)
 
 

@@ -1,4 +1,4 @@
-"""The guide on a lifeline: a route with a place for every tick, by way of a random place and time that is on one."""
+"""The guide's unseen route: a place for every tick, by way of a random place and time in the reachable sets."""
 
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
@@ -18,12 +18,12 @@ def _draw_via(problem: Problem, tree: Tree) -> tuple[int, int, int]:
     sets, frame, spots = problem.reachable, problem.reachable.lattice.frame, problem.spots
     latest = int(random_pair(tree.sampler)[0] * (len(sets.starts) - 1))
     ticks = sets.starts[latest + 1] - sets.starts[latest]
-    spare = ticks * problem.game.world.tick - problem.shortest
+    spare = ticks * problem.world.tick - problem.shortest
     in_reach = spots_under(spots, spare, tree.sampler[0].spots)
     for _ in range(MOST_DRAWS):
         which, when = random_pair(tree.sampler)
         spot = spots[int(which * in_reach)]
-        tick = int((spot.earliest + when * (spare - spot.detour)) / problem.game.world.tick)
+        tick = int((spot.earliest + when * (spare - spot.detour)) / problem.world.tick)
         row, column = int((spot.y - frame.top) / frame.spacing + 0.5), int((spot.x - frame.left) / frame.spacing + 0.5)
         bit = row * frame.words * WORD + column
         if 0 <= tick < ticks and 0 <= bit < frame.rows * frame.words * WORD and holds(sets.forward[tick], bit):

@@ -10,6 +10,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
 from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.rules.events import Event
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
@@ -147,7 +148,7 @@ def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
         if seconds >= LEAST_WAIT:
             doing = (
                 "fight"
-                if ((way.bouts["start"] >= began - ROUNDING) & (way.bouts["start"] < began + seconds)).any()
+                if ((way.fights["start"] >= began - ROUNDING) & (way.fights["start"] < began + seconds)).any()
                 else "wait"
             )
             canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.goal), places[first])
@@ -161,7 +162,8 @@ def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
 def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:
     """Every playthrough at once. Those in a fight are red."""
     places, fighting = runs.places_at(time), np.zeros(len(runs), bool)
-    fighting[runs.owners("bouts")[(runs.bouts["start"] <= time + ROUNDING) & (time < runs.bouts["end"])]] = True
+    fights, owners = runs.of(Event.FIGHT)
+    fighting[owners[(fights["start"] <= time + ROUNDING) & (time < fights["end"])]] = True
     playing = runs.last_points["time"] >= time
     radius = min(canvas.radius(max(level.player.radius, BODY) * 0.75, 3), round(14 * canvas.point))
     opacity = min(max(12 / math.sqrt(len(runs) + 1), 0.2), 0.8)

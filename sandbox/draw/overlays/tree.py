@@ -8,9 +8,9 @@ import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.search.edges import Fate
+from stealthlab.engine.rules.state import Kind
+from stealthlab.engine.rules.step import Fate
 from stealthlab.planner.search.trace import Trace
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas, packed
 from stealthlab.sandbox.draw.legend import Legend
@@ -57,7 +57,7 @@ def settled_nodes(view: TreeView) -> int:
 
 
 def _edge_colours(view: TreeView, part: slice) -> Array:
-    nodes, full = view.nodes[part], view.trace.problem.full_health
+    nodes, full = view.nodes[part], view.trace.problem.game.full_health
     opacity = min(max(14 / math.sqrt(settled_nodes(view) or len(view.nodes)), 0.22), 0.7)
     if view.colouring == Colouring.PLAIN:
         by_kind = np.full(len(Kind), packed(faded(COLOURS.edge, opacity)))
@@ -132,7 +132,9 @@ def tree_legend(view: TreeView) -> list[Legend]:
     if view.colouring == Colouring.PLAIN:
         return []
     top, unit = (
-        (top_time(view.trace), "seconds") if view.colouring == Colouring.TIME else (view.trace.problem.full_health, "")
+        (top_time(view.trace), "seconds")
+        if view.colouring == Colouring.TIME
+        else (view.trace.problem.game.full_health, "")
     )
     marks = [(share, figure(share * top)) for share in (0, 0.5, 1)] if np.isfinite(top) else [(1, figure(top))]
     return [Legend(f"Edges by {view.colouring}", unit, ramp(view.colouring), marks)]

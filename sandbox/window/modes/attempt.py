@@ -13,7 +13,6 @@ from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
 from stealthlab.planner.results.by_hand import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
-from stealthlab.planner.search.problem import State as SearchState
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
@@ -79,13 +78,13 @@ class AttemptMode(TimedMode):
         """The present, or the start of the fight that is still to be watched."""
         if not self.run:
             return 0.0
-        fighting = len(self.run.bouts) and self.run.bouts["end"][-1] >= self.run.duration - self.live.level.grid.tick
-        return float(self.run.bouts["start"][-1]) if fighting else self.run.duration
+        fighting = len(self.run.fights) and self.run.fights["end"][-1] >= self.run.duration - self.live.level.grid.tick
+        return float(self.run.fights["start"][-1]) if fighting else self.run.duration
 
     def update(self, results: Results, seconds: float) -> None:
         occupancy = results.occupancy
         if not self.attempt:
-            self.attempt = Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline)
+            self.attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
             self.run, self.controls.time, self.controls.playing = self.attempt.playthrough(), 0.0, False
         if self.ghost is None and not self.live.job.busy:
             self.ghost = example_of(results.analysis.batch.playthroughs)
@@ -110,15 +109,12 @@ class AttemptMode(TimedMode):
         attempt = self.attempt
         if not (attempt and self.live.results):
             return
-        while attempt.tick is None and not attempt.is_over:
+        while not (start := attempt.as_start()) and not attempt.is_over:
             attempt.step(0, 0)
         self.run, self.controls.time, self.controls.playing = attempt.playthrough(), attempt.time, False
-        if attempt.is_over or attempt.tick is None:
+        if attempt.is_over or not start:
             self.host.tell("This attempt is over.")
             return
-        start = SearchState(
-            *attempt.place, attempt.tick, attempt.health, attempt.living.copy(), attempt.packs_left.copy()
-        )
         occupancy, settings = self.live.results.occupancy, self.live.settings
         self._advice = in_background(lambda: finish_from(occupancy, start, settings))
 
@@ -134,7 +130,7 @@ class AttemptMode(TimedMode):
             return "The planner is looking for a way…"
         if not (way := self.advice):
             return "The planner found no way from there. That does not prove that there is none."
-        fights = counted(len(way.bouts), "fight") if len(way.bouts) else "no fight"
+        fights = counted(len(way.fights), "fight") if len(way.fights) else "no fight"
         began = way.points["time"][0]
         return f"From {began:.1f} s, the green way reaches the goal at {way.duration:.1f} s, with {fights}."
 
@@ -207,7 +203,7 @@ class AttemptMode(TimedMode):
 def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
     if run := mode.run:
         now = mode.position + ROUNDING
-        kills, packs = (run.bouts["killed"] & (run.bouts["end"] <= now)).sum(), (run.pickups["time"] <= now).sum()
+        kills, packs = (run.fights["done"] & (run.fights["end"] <= now)).sum(), (run.pickups["start"] <= now).sum()
         row = take(column, 26, 8)
         ui.text(f"Health {figure(round(run.at(now)[2], 1))}", row.midleft, 17, bold=True)
         ui.text(

@@ -14,13 +14,13 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.horde.entities import STEP, TEAM, Role
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.nav.arena import Arena, arena_of
 from stealthlab.planner.director_runs.files import SavedRuns, load_runs
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.recording import Recording, RunMoment
-from stealthlab.planner.grid.cells import grid_shape
 from stealthlab.planner.results.heat import ALL_TIME
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of

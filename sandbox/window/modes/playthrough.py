@@ -10,9 +10,9 @@ import numpy as np
 
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.results.risk import risks_of
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.tree import kind_marks
 from stealthlab.sandbox.draw.scene import Scene
@@ -30,10 +30,10 @@ HOLD = 1.5  # s that the end stays in view before play starts over
 def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
     full = level.player.health
     health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
-    marks = [(Kind.PACK, run.pickups["time"])]
+    marks = [(Kind.PACK, run.pickups["start"])]
     if has_end:
         marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
-    fights = [(start, stop, FIGHT_BAND) for start, stop, *_ in run.bouts.tolist()]
+    fights = [(start, stop, FIGHT_BAND) for start, stop in run.fights[["start", "end"]].tolist()]
     return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
 
 

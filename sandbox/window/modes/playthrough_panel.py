@@ -132,7 +132,7 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
         ):
             ui.text(words, (rect.left + edge, rect.centery), 12.5, anchor="midright")
         reached = listing.reached[row]
-        ending = "unseen" if reached and not header["bouts"] else ENDINGS[header["outcome"]]
+        ending = "unseen" if reached and listing.runs.unseen[row] else ENDINGS[header["outcome"]]
         ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, COLOURS.health if reached else COLOURS.dead)
         tip = () if reached else [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE]
         ui.zone(rect, f"row-{place}", tip, click=partial(_play, mode, listing, row))

@@ -9,8 +9,8 @@ from pygame import FRect
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.search.trace import Trace, trace_search
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.tree import kind_marks, mark_of, node_places
 from stealthlab.sandbox.draw.scene import Scene

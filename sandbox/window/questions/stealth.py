@@ -8,8 +8,8 @@ import numpy as np
 from pygame import FRect
 
 from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.proof.answers import Proof, Reason, TightPlace
-from stealthlab.planner.search.tree import Kind
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.overlays.tree import kind_marks

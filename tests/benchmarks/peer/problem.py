@@ -3,8 +3,8 @@
 import numpy as np
 
 from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.engine.rules.sightings import ALWAYS, MAYBE
 from stealthlab.planner.grid.cells import centres
-from stealthlab.planner.grid.raster import ALWAYS, MAYBE
 from tests import probes
 
 ALWAYS_SEEN = 0x80  # each lower bit says that one enemy may see the cell

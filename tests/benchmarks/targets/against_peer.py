@@ -62,7 +62,7 @@ def _contest(name, peer, opponents, referee, executor):
     tidy, raw, theirs = [], [], {who: [] for who in opponents}
     for seed in range(1, ROUNDS + 1):
         tidy.append(_our_round(occupancy, GHOST, executor, seed))
-        raw.append(_our_round(occupancy, GHOST._replace(tidiness=0), executor, seed))
+        raw.append(_our_round(occupancy, GHOST.tuned(halvings=0), executor, seed))
         for who, settings in opponents.items():
             theirs[who].append(peer.run(problem, settings, seconds=PEER_SECONDS, seed=seed))
 

@@ -39,8 +39,8 @@ def real_size():
 
 
 def variety():
-    """The effective number of ways in 200 `explorer` searches, with the scout and without."""
-    unguided = STYLES["explorer"]._replace(scout_after=-1)
+    """The effective number of ways in 200 `explorer` searches, with the guide and without."""
+    unguided = STYLES["explorer"].tuned(guide_after=-1)
     for name in VARIETY_LEVELS:
         level = level_named(name)
         after = analyze(level, Settings(VARIETY_SEARCHES))

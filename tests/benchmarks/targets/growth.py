@@ -15,11 +15,12 @@ from stealthlab.engine.level.model import Level, Step
 from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.problem import problem_of
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
+from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.styles import STYLES
-from stealthlab.planner.search.tree import MOST_NODES_AT_ONCE, new_tree
+from stealthlab.planner.search.tree import new_tree
 from stealthlab.planner.settings import Settings
 from tests.benchmarks.levels import fenced_level
 from tests.benchmarks.targets.measuring import Row, best_of, level_named, run_analyze, seconds_of
@@ -51,8 +52,8 @@ def _sample_timer(problem, nodes, trees):
     grow_to = partial(grow, problem, tree, log=np.empty(0, LOG_ENTRY), stop=Stop().flag)
 
     def samples_at(size):
-        while (missing := int(size - tree.counts["nodes"][0])) > 0:
-            if grow_to(int(tree.counts["samples"][0]) + missing // MOST_NODES_AT_ONCE + 1) != Status.RAN_OUT:
+        while (missing := int(size - tree.history.used["states"][0])) > 0:
+            if grow_to(int(tree.counts["samples"][0]) + missing // 3 + 1) != Status.RAN_OUT:
                 raise RuntimeError("the search ended before its tree was large")
         return int(tree.counts["samples"][0])
 

@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 
 from stealthlab.engine.play.attempt import Attempt
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.rules.state import Start
+from stealthlab.engine.rules.world import opening_with
 from stealthlab.planner.results.by_hand import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
-from stealthlab.planner.search.problem import State
 from stealthlab.planner.settings import Settings
 from tests import oracle, scenes
 
@@ -28,7 +29,7 @@ holds = st.lists(st.tuples(ways, ways, st.sampled_from([1, 2, 7, 30, 90])), min_
 def played(scene, keys):
     """`keys` holds (dx, dy, steps)."""
     occupancy = scenes.occupancy(scene)
-    attempt = Attempt(occupancy.level, occupancy.world, occupancy.regions.floor, occupancy.floor.outline)
+    attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
     for dx, dy, steps in keys:
         for _ in range(steps):
             attempt.step(dx, dy)
@@ -81,25 +82,24 @@ def test_finishing_from_here_keeps_the_rules_from_the_present():
     scene, finished = scenes.outpost(), []
     for seed in range(30):
         occupancy, attempt = played(scene, wandering(seed, 12))
-        while attempt.tick is None and not attempt.is_over:
+        while not (start := attempt.as_start()) and not attempt.is_over:
             attempt.step(0, 0)
         if attempt.is_over:
             continue
-        start = State(*attempt.place, attempt.tick, attempt.health, attempt.living.copy(), attempt.packs_left.copy())
         if way := finish_from(occupancy, start, Settings(samples=3000)):
             past = attempt.playthrough()
             assert way.points[0].tolist() == pytest.approx(past.points[-1].tolist(), abs=1e-4)
-            parts = (
-                np.concatenate([getattr(run, part) for run in (past, way)]) for part in ("points", "bouts", "pickups")
-            )
+            parts = (np.concatenate([getattr(run, part) for run in (past, way)]) for part in ("points", "events"))
             assert faults(scene, occupancy, Playthrough(0, Outcome.GOAL, *parts)) == []
             finished.append(attempt)
-    assert any(attempt.health < 100 and not attempt.living.all() for attempt in finished)
+    assert any(attempt.health < 100 and len(attempt.playthrough().fights) for attempt in finished)
 
 
 @pytest.mark.parametrize(("health", "alive", "found"), [(100, True, True), (10, True, False), (10, False, True)])
 def test_the_way_depends_on_the_present_health_and_who_lives(health, alive, found):
     occupancy = scenes.occupancy(scenes.room(enemies=[scenes.sentry((8, 3), range=3)]))
-    way = finish_from(occupancy, State(2, 2, 50, health, np.array([alive]), np.ones(0, bool)), Settings(samples=500))
+    way = finish_from(
+        occupancy, Start(2, 2, 50, health, opening_with(occupancy.world, np.array([alive]))), Settings(samples=500)
+    )
     assert (way is not None) == found
-    assert not found or (len(way.bouts) == alive and math.isclose(way.points["time"][0], 5))
+    assert not found or (len(way.fights) == alive and math.isclose(way.points["time"][0], 5))

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from stealthlab.engine.play.playthrough import Outcome, Playthroughs
+from tests import scenes
 
 NAMES = ("a", "b", "c")
+LEVEL = scenes.level_file(scenes.room(enemies=[{"name": name, "at": (5, 5), "attack": 5} for name in NAMES])).level
 RECORDS = [
     {
         "search": 3,
@@ -31,11 +33,11 @@ RECORDS = [
         "pickups": [],
     },
 ]  # fmt: skip
-RUNS = Playthroughs.from_records(RECORDS, NAMES)
+RUNS = Playthroughs.from_records(RECORDS, LEVEL)
 
 
 def test_records_survive_the_tables_and_joining():
-    parts = [Playthroughs.from_records(part, NAMES) for part in (RECORDS[:1], [], RECORDS[1:])]
+    parts = [Playthroughs.from_records(part, LEVEL) for part in (RECORDS[:1], [], RECORDS[1:])]
     assert list(Playthroughs.joined(parts).as_records(NAMES)) == RECORDS
 
 
@@ -53,8 +55,14 @@ def test_kills_and_lowest_health():
     assert RUNS.lowest_health.tolist() == [20, 50, 0]
 
 
+def test_the_events_say_where_and_how_much_and_who_was_unseen():
+    assert RUNS[0].events[["x", "y", "amount"]].tolist() == [(2, 0, 10), (2, 0, 10), (2, 0, 30), (2, 4, 5)]
+    assert RUNS.health_lost.tolist() == [25, 0, 10] and not RUNS.unseen.any()
+    assert Playthroughs.from_records([RECORDS[0] | {"fights": []}], LEVEL)[0].is_unseen
+
+
 def test_a_joiner_begins_no_fight():
-    assert RUNS.points["time"][RUNS.first_sightings].tolist() == [1, 6, 0]
+    assert RUNS.first_sightings[0]["start"].tolist() == [1, 6, 0]
 
 
 @pytest.mark.parametrize("time", [0, 0.25, 2, 4, 5, 7, 100])
@@ -63,7 +71,7 @@ def test_the_places_of_all_match_those_of_each(time):
 
 
 def test_null_health_is_infinite():
-    [run] = Playthroughs.from_records([RECORDS[1] | {"points": [[0, 0, 0, None], [2, 2, 0, None]]}], NAMES)
+    [run] = Playthroughs.from_records([RECORDS[1] | {"points": [[0, 0, 0, None], [2, 2, 0, None]]}], LEVEL)
     assert run.at(1) == (1, 0, math.inf)
 
 

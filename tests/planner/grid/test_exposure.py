@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from stealthlab.planner.grid.cells import centres, grid_shape
+from stealthlab.engine.geometry.floor import grid_shape
+from stealthlab.planner.grid.cells import centres
 from stealthlab.planner.grid.exposure import exposure
 from tests import probes, scenes
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from stealthlab.planner.grid.cells import centres, grid_shape
+from stealthlab.engine.geometry.floor import grid_shape
+from stealthlab.engine.rules.sightings import ALWAYS, MAYBE, NEVER, Leg
+from stealthlab.planner.grid.cells import centres
 from stealthlab.planner.grid.exposure import watched_cells
-from stealthlab.planner.grid.raster import ALWAYS, MAYBE, NEVER
-from stealthlab.planner.grid.sight import Leg
 from tests import oracle, probes, scenes
 
 

@@ -8,9 +8,10 @@ import pytest
 import shapely
 
 from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
 from stealthlab.planner.search.trace import trace_search
-from stealthlab.planner.search.tree import Kind
 from tests import oracle, scenes
 
 CELL = 0.37  # no round number lies on the edge of a cell
@@ -42,7 +43,7 @@ def test_movement_counts_playthroughs_and_time_spent_counts_seconds(analysis, du
     rows, columns = np.indices(SHAPE).reshape(2, -1)
     cells = shapely.STRtree(shapely.box(columns * CELL, rows * CELL, (columns + 1) * CELL, (rows + 1) * CELL))
     visits, seconds = np.zeros(rows.size, int), np.zeros(rows.size)
-    for run in Playthroughs.from_records(scenes.records(analysis), analysis.level.enemy_names):
+    for run in Playthroughs.from_records(scenes.records(analysis), analysis.level):
         crossed = set()
         for begin, end in itertools.pairwise(np.unique(np.clip(run.points["time"], *during))):
             piece = shapely.MultiPoint([run.at(begin)[:2], run.at(end)[:2]]).convex_hull
@@ -61,15 +62,15 @@ def test_movement_counts_playthroughs_and_time_spent_counts_seconds(analysis, du
 def test_combat_counts_fights_where_they_begin_and_not_joiners(analysis, during):
     events = []
     for run in analysis.batch.playthroughs:
-        ends = [-1, *run.bouts["end"]]
-        events += [(t, *run.at(t)[:2]) for t, end in zip(run.bouts["start"], ends, strict=False) if t > end + 1e-6]
+        ends = [-1, *run.fights["end"]]
+        events += [(t, *run.at(t)[:2]) for t, end in zip(run.fights["start"], ends, strict=False) if t > end + 1e-6]
     assert (HeatMaps(analysis).counts(Heat.COMBAT, during) == counted(events, during)).all()
 
 
 @WINDOWS
 def test_enemies_die_where_they_joined_the_fight(analysis, during):
-    bouts = analysis.batch.playthroughs.bouts.tolist()
-    events = [(tick_of(end), *oracle.poses(SCENE["enemies"][enemy], [start])[0][0]) for start, end, enemy, _ in bouts]
+    fights = analysis.batch.playthroughs.of(Event.FIGHT)[0][["start", "end", "subject"]].tolist()
+    events = [(tick_of(end), *oracle.poses(SCENE["enemies"][enemy], [start])[0][0]) for start, end, enemy in fights]
     assert (HeatMaps(analysis).counts(Heat.ENEMY_DEATHS, during) == counted(events, during)).all()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.results.saving import json_lines
+from tests import scenes
 
 NAMES = ["e1", 'Zoë "the \\ Wall"\n', "門" * 500, "["]
 
@@ -32,7 +33,8 @@ def record(draw, points):
 def test_lines_read_back_as_the_records_do():
     draw = random.Random(0)
     records = [record(draw, draw.randint(1, 9)) for _ in range(900)]
-    runs, risks = Playthroughs.from_records(records, NAMES), np.arange(900) / 8
+    level = scenes.level_file(scenes.room(enemies=[{"name": name, "at": (5, 5)} for name in NAMES])).level
+    runs, risks = Playthroughs.from_records(records, level), np.arange(900) / 8
     pieces = list(json_lines(runs, risks, NAMES))
     lines = [json.loads(line) for piece in pieces for line in piece.splitlines()]
     for line, due, risk in zip(lines, runs.as_records(NAMES), risks, strict=True):

@@ -17,7 +17,7 @@ def risk_of(place, fights=(), **tables):
     """Of standing still for 100 ticks."""
     occupancy = scenes.occupancy(scenes.room((12, 10), (11, 1), (11, 9), **{"enemies": [GUARD], **tables}))
     record = {"search": 0, "outcome": "goal", "points": [[0, *place, 100], [9.9, *place, 100]], "pickups": []}
-    return risks_of(occupancy, Playthroughs.from_records([record | {"fights": fights}], ["e1", "e2"]))[0]
+    return risks_of(occupancy, Playthroughs.from_records([record | {"fights": fights}], occupancy.level))[0]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def ways(scene, *paths):
     ends = scene["player"]["start"], scene["goal"]["at"]
     points = [[[time, *place, 100] for time, place in enumerate([ends[0], *path, ends[1]])] for path in paths]
     records = [{"search": 0, "outcome": "goal", "points": rows, "fights": [], "pickups": []} for rows in points]
-    return ways_of(scenes.occupancy(scene), Playthroughs.from_records(records, []))
+    return ways_of(scenes.occupancy(scene), Playthroughs.from_records(records, scenes.level_file(scene).level))
 
 
 def test_wandering_and_looping_make_no_new_way():
@@ -103,7 +103,7 @@ def test_a_bypass_is_flagged_only_if_it_costs_no_time(depth, posts, bypasses):
     )
     flagged = [route for route in found.routes if route.free_bypass]
     assert (len(found.routes), len(flagged)) == (2, bypasses)
-    assert all(not len(route.typical.bouts) and route.typical.points["y"].max() > 4 for route in flagged)
+    assert all(not len(route.typical.fights) and route.typical.points["y"].max() > 4 for route in flagged)
 
 
 def test_no_playthrough_is_no_route():

@@ -28,11 +28,11 @@ def test_every_view_along_the_way_stays_that_of_one_job_of_so_many_searches(monk
     monkeypatch.setattr(accumulator, "HUGE", 5000)
     monkeypatch.setattr(accumulator, "FIRST_MERGE", 3)
     problem, seeds = problem_of(scenes.occupancy(scenes.outpost()), STYLES["explorer"]), seeds_of(0, CUTS[-1])
-    gathered, bench = accumulator.Accumulator(expected, len(problem.start.living)), Workspace(problem)
+    gathered, bench = accumulator.Accumulator(expected, len(problem.world.enemies)), Workspace(problem)
     views = [gathered.so_far()]
     for first, end in itertools.pairwise(CUTS):
         gathered.add(run_job(problem, first, seeds[first:end], 2000, Stop().flag, bench))
         views.append(gathered.so_far())
     for view, end in zip(views, CUTS, strict=True):
         assert rows_of(view) == rows_of(run_job(problem, 0, seeds[:end], 2000, Stop().flag))
-    assert len(views[-1].dead_states) and len(views[-1].playthroughs.bouts)
+    assert len(views[-1].dead_states) and len(views[-1].playthroughs.fights)

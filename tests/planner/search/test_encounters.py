@@ -76,7 +76,7 @@ def test_a_boss_that_ties_cannot_be_passed(style):
 def test_a_hurt_player_needs_the_pack_wherever_it_lies(style, at):
     scene = room(enemies=[sentry((1, 2), range=2), BOSS], walls=[rect(2, 5, 0.5, 1)], health_packs=[{"at": at}])
     runs = checked(scene, style, samples=25_000).batch.playthroughs
-    assert runs.pickups["pack"].tolist() == [0] * 20
+    assert runs.pickups["subject"].tolist() == [0] * 20
 
 
 def test_a_pack_is_not_taken_through_a_wall(style):

@@ -8,7 +8,7 @@ from stealthlab.planner.search.kdtree import new_index
 from stealthlab.planner.search.nearest import clear, insert, nearest
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.styles import STYLES
-from stealthlab.planner.search.tree import enlarged, new_tree
+from stealthlab.planner.search.tree import doubled, new_tree
 from tests import scenes
 
 COUNT = 1500
@@ -57,7 +57,7 @@ def test_the_index_survives_the_growth_of_its_tree(slope):
     tree, done = new_tree(problem, 16), 0
     while done < len(points):
         insert_and_ask(tree.neighbours, points, queries, slope, done, len(tree.nodes), answers)
-        tree, done = enlarged(problem, tree), len(tree.nodes)
+        tree, done = doubled(problem, tree), len(tree.nodes)
     assert_nearest(points, queries, slope, answers)
 
 

@@ -40,7 +40,7 @@ def test_there_is_no_cap_at_64_enemies_or_packs(style):
     analysis = scenes.run(scene, style, searches=3, samples=25_000)
     runs = analysis.batch.playthroughs
     assert set(runs.kills) == {70}
-    assert runs.pickups["pack"].max() > 64
+    assert runs.pickups["subject"].max() > 64
     assert scenes.faults(scene, analysis) == []
 
 
@@ -48,5 +48,5 @@ def test_there_is_no_cap_at_64_enemies_or_packs(style):
 def test_a_crowd_of_more_than_64_joins_one_fight(style):
     scene = room(player={"health": math.inf}, enemies=[sentry((9, 3), health=1)] * 130)
     analysis = scenes.run(scene, style, searches=3)
-    assert analysis.batch.playthroughs.bouts["enemy"].tolist() == list(range(130)) * 3
+    assert analysis.batch.playthroughs.fights["subject"].tolist() == list(range(130)) * 3
     assert scenes.faults(scene, analysis) == []

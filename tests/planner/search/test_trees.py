@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 
 from stealthlab.engine.play.playthrough import HEADER, Playthroughs
+from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.state import Kind
+from stealthlab.engine.rules.step import Fate
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.edges import Fate
-from stealthlab.planner.search.rrt import LOG_ENTRY, Status, grow, start_search
+from stealthlab.planner.search.growth import LOG_ENTRY, start_search
+from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.search.trace import trace_search
-from stealthlab.planner.search.tree import FIRST_CAPACITY, Kind, enlarged, new_tree
+from stealthlab.planner.search.tree import FIRST_CAPACITY, doubled, new_tree
 from tests import oracle, scenes
 
 SEARCHES = 150
@@ -37,13 +40,13 @@ def endless(request):
 
 def assert_same(one, other):
     assert (one.search, one.outcome) == (other.search, other.outcome)
-    for part in ("points", "bouts", "pickups"):
+    for part in ("points", "events"):
         assert getattr(one, part).tolist() == getattr(other, part).tolist()
 
 
 def record_of(run, names):
-    header = np.array([(run.search, run.outcome, len(run.points), len(run.bouts), len(run.pickups))], HEADER)
-    return next(Playthroughs(header, run.points, run.bouts, run.pickups).as_records(names))
+    header = np.array([(run.search, run.outcome, len(run.points), len(run.fights), len(run.pickups))], HEADER)
+    return next(Playthroughs(header, run.points, run.fights, run.pickups).as_records(names))
 
 
 def test_a_trace_ends_in_the_very_playthrough_of_the_batch(analysis, traces):
@@ -74,7 +77,7 @@ def test_nothing_grows_from_a_combat_node_or_a_dead_state(traces):
 def test_each_sample_goes_to_the_nearest_living_node_that_the_style_allows(analysis, traces):
     in_time, stride = analysis.settings.style == "explorer", 3.5 * 0.1
     for trace in traces[:8]:
-        nodes, weight = trace.nodes, trace.problem.style.time_weight
+        nodes, weight = trace.nodes, trace.problem.tuning.time_weight
         for x, y, tick, nearest, _, _, size in trace.log[:300].tolist():
             flat, ahead = np.hypot(nodes["x"] - x, nodes["y"] - y), (tick - nodes["tick"]) * stride
             allowed = ~np.isin(nodes["kind"], [Kind.COMBAT, *DEAD]) & ((ahead > flat + 1e-3) | (not in_time))
@@ -95,10 +98,11 @@ def test_only_a_hurt_player_takes_a_pack(traces):
 
 
 def test_the_tallies_count_the_fights_of_all_trees_with_their_joiners(analysis, traces):
-    bouts = np.concatenate([trace.tree.bouts[: trace.tree.counts["bouts"][0]] for trace in traces])
-    expected = [((bouts["enemy"] == e).sum(), ((bouts["enemy"] == e) & ~bouts["killed"]).sum()) for e in range(4)]
+    events = np.concatenate([trace.tree.history.events[: trace.tree.counts["events_tried"][0]] for trace in traces])
+    fights = events[events["kind"] == Event.FIGHT]
+    expected = [((fights["subject"] == e).sum(), ((fights["subject"] == e) & ~fights["done"]).sum()) for e in range(4)]
     assert analysis.batch.tallies.tolist() == expected
-    assert max(trace.nodes["bouts"].max() for trace in traces) > 1
+    assert max(trace.nodes["events"].max() for trace in traces) > 1
 
 
 def test_every_kind_of_branch_of_a_large_tree_keeps_the_rules(endless):
@@ -119,6 +123,6 @@ def test_neither_growing_nor_pausing_changes_a_search(endless):
     start_search(whole.problem, tree, seeds_of(0, 1)[0])
     for budget in (1, 2, 777, SAMPLES):
         while grow(whole.problem, tree, budget, log, Stop().flag) == Status.NEEDS_ROOM:
-            tree = enlarged(whole.problem, tree)
+            tree = doubled(whole.problem, tree)
     assert log.tolist() == whole.log.tolist()
-    assert tree.nodes[: tree.counts["nodes"][0]].tolist() == whole.nodes.tolist()
+    assert tree.nodes[: tree.history.used["states"][0]].tolist() == whole.nodes.tolist()

@@ -171,7 +171,7 @@ def test_an_attempt_is_played_advised_saved_and_reopened(open_window, tmp_path):
     driver.press("N")  # new searches leave it be
     assert driver.state.controls.time == mode.attempt.time > 0.4
     hold(driver, "→", 30)
-    assert (mode.attempt.outcome, len(mode.run.bouts)) == (Outcome.GOAL, 1)
+    assert (mode.attempt.outcome, len(mode.run.fights)) == (Outcome.GOAL, 1)
     driver.press("U")
     (run,) = open_window(tmp_path / "level-attempt-1").settle().state.live.results.analysis.batch.playthroughs
     assert np.allclose(run.points.tolist(), mode.run.points.tolist(), atol=1e-4)

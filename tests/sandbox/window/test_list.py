@@ -11,13 +11,13 @@ from stealthlab.sandbox.window.listing import Deed
 COLUMNS = (
     lambda run: run.search,
     lambda run: run.duration,
-    lambda run: run.bouts["killed"].sum(),
+    lambda run: run.fights["done"].sum(),
     lambda run: run.points["health"][-1],
 )
 ENDINGS = (
     lambda run: True,
     lambda run: run.outcome == Outcome.GOAL,
-    lambda run: run.outcome == Outcome.GOAL and not len(run.bouts),
+    lambda run: run.outcome == Outcome.GOAL and not len(run.fights),
     lambda run: run.outcome != Outcome.GOAL,
 )
 

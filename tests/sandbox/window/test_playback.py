@@ -22,7 +22,7 @@ def play_one(driver, wanted):
 
 def first_gap(driver, run):
     """Metres between the player and the enemy as the first fight begins."""
-    moment = moment_of(driver.state.live.results.occupancy, run.bouts["start"][0], run)
+    moment = moment_of(driver.state.live.results.occupancy, run.fights["start"][0], run)
     return math.dist(moment.player[:2], moment.poses[["x", "y"]][moment.fighting[0]].tolist())
 
 
@@ -32,8 +32,8 @@ def around(driver, place, reach=3):
 
 
 def test_the_red_segment_is_there_during_a_fight_and_gone_after_it(driver):
-    run = play_one(driver, lambda run: len(run.bouts) == 1 and first_gap(driver, run) > 2)
-    start, end, enemy, _ = run.bouts[0].tolist()
+    run = play_one(driver, lambda run: len(run.fights) == 1 and first_gap(driver, run) > 2)
+    start, end, enemy, _ = run.fights[0].tolist()
     driver.seek(start - 0.1)
     assert count_of(driver.picture("view"), COLOURS.fight) == 0
     driver.seek((start + end) / 2)
@@ -46,8 +46,8 @@ def test_the_red_segment_is_there_during_a_fight_and_gone_after_it(driver):
 
 
 def test_a_fight_at_close_quarters_shows_red_too(driver):
-    run = play_one(driver, lambda run: len(run.bouts) and first_gap(driver, run) < 0.75)
-    driver.seek(run.bouts["start"][0] + 0.1)
+    run = play_one(driver, lambda run: len(run.fights) and first_gap(driver, run) < 0.75)
+    driver.seek(run.fights["start"][0] + 0.1)
     assert count_of(driver.picture("view"), COLOURS.fight) > 50
 
 

@@ -1,0 +1,167 @@
+"""The one state of play, and the history that holds states and what happened between them.
+
+A state is a place, a tick, the player's health and a *row*, which holds all else that can change. A state shares its
+parent's row until something in it does change. A search's history is a tree, and a player's is a chain.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.jit.kernels import inlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.events import EVENT
+from stealthlab.engine.rules.patrol import poses_at
+from stealthlab.engine.rules.world import ON_PATROL, Layout, World
+
+
+class Kind(IntEnum):
+    """How a state came to be."""
+
+    START = 0
+    MOVE = 1
+    WAIT = 2
+    COMBAT = 3  # where the player was first seen; nothing but the fight follows it
+    POST_COMBAT = 4
+    DEAD = 5
+    DETECTED = 6  # by an alarm; a dead state too
+    PACK = 7
+    GOAL = 8
+
+
+STATE = columns(
+    x="f8",
+    y="f8",
+    tick="f8",  # whole, except at the end of a fight, and where the player turns between two ticks
+    health="f8",
+    key="u8",  # a hash of the changes to its row since the start, in any order
+    row="i4",
+    parent="i4",
+    kind="i4",
+    first_event="i4",  # of those since its parent
+    events="i4",
+    kills="i4",  # so far; it counts those in a fight that was lost too
+)
+USED = columns(states="i8", rows="i8", events="i8")
+STATES_PER_STEP = 2  # at the most: a sighting and the end of its fight
+EVENTS_PER_STEP = 1  # at the most, besides a fight with each enemy
+
+
+class Start(NamedTuple):
+    x: float
+    y: float
+    tick: int
+    health: float
+    row: Array
+
+
+@by_reference
+class History(NamedTuple):
+    states: Array  # STATE
+    rows: Array  # (rows, columns) laid out as `World.opening` is
+    events: Array  # EVENT
+    used: Array  # (1,) USED
+    next_look: Array  # (enemies,) scratch for fights
+
+
+def new_history(world: World, capacity: int) -> History:
+    rows, enemies = np.empty((capacity, len(world.opening)), np.int32), len(world.enemies)
+    events = np.empty(capacity + 4 * (enemies + EVENTS_PER_STEP), EVENT)
+    return History(np.empty(capacity, STATE), rows, events, np.zeros(1, USED), np.empty(enemies, np.int64))
+
+
+@inlined
+def has_room(history: History, steps: int) -> bool:
+    used, events = history.used[0], steps * (len(history.next_look) + EVENTS_PER_STEP)
+    return used.states + steps * STATES_PER_STEP <= len(history.states) and used.events + events <= len(history.events)
+
+
+@inlined
+def latest(history: History) -> int:
+    return history.used[0].states - 1
+
+
+@inlined
+def mark(history: History) -> tuple[int, int, int]:
+    used = history.used[0]
+    return used.states, used.rows, used.events
+
+
+@inlined
+def rewind(history: History, to: tuple[int, int, int]) -> None:
+    """Forget all that was added since a `mark`."""
+    used = history.used[0]
+    used.states, used.rows, used.events = to
+
+
+@inlined
+def add_state(history: History, parent: int, kind: int, x: float, y: float, tick: float) -> Row:
+    """A child with its parent's health and row."""
+    used = history.used[0]
+    state, before = history.states[used.states], history.states[parent]
+    state.x, state.y, state.tick, state.health, state.key, state.row = x, y, tick, before.health, before.key, before.row
+    state.parent, state.kind, state.first_event, state.events, state.kills = parent, kind, used.events, 0, before.kills
+    used.states += 1
+    return state
+
+
+@inlined
+def own_row(history: History, state: Row, like: Array) -> None:
+    """Give a state a copy of a row, for it to change."""
+    state.row = history.used[0].rows
+    history.used[0].rows += 1
+    for column in range(len(like)):
+        history.rows[state.row, column] = like[column]
+
+
+@inlined
+def _hash(column: int, value: int) -> np.uint64:
+    bits = (np.uint64(column) << np.uint64(32) | np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
+    return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+@inlined
+def change(history: History, state: Row, column: int, value: int) -> None:
+    """In a row that is the state's own."""
+    state.key ^= _hash(column, history.rows[state.row, column]) ^ _hash(column, value)
+    history.rows[state.row, column] = value
+
+
+@inlined
+def same_state(a: Row, b: Row) -> bool:
+    """For two states of one start and at one place: whether the same play from each has the same result."""
+    return a.tick == b.tick and a.health == b.health and a.key == b.key
+
+
+@inlined
+def is_dead(state: Row) -> bool:
+    return state.kind == Kind.DEAD or state.kind == Kind.DETECTED
+
+
+@inlined
+def is_watching(row: Array, enemy: int) -> bool:
+    return row[np.uint64(enemy)] == ON_PATROL
+
+
+@inlined
+def has_pack(world: World, row: Array, pack: int) -> bool:
+    return row[world.packs_from + pack] != 0
+
+
+@inlined
+def patrol_tick(row: Array, enemy: int, tick: int) -> int:
+    """How far through its patrol an enemy is. One who has stopped stays where it did."""
+    return min(tick, row[np.uint64(enemy)])
+
+
+@inlined
+def pose_of(world: World, row: Array, enemy: int, tick: int) -> Row:
+    return world.poses[np.uint64(enemy), np.uint64(patrol_tick(row, enemy, tick))]
+
+
+def poses_between_ticks(layout: Layout, row: Array, time: float) -> Array:
+    """(enemies,) `pose_of` at any time, for drawing."""
+    world = layout.world
+    return poses_at(layout.patrols, np.minimum(time, row[: len(world.enemies), None] * world.tick))[:, 0]
