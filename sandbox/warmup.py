@@ -20,7 +20,7 @@ from stealthlab.engine.jit.cache import (
     read_checked,
     write_checked,
 )
-from stealthlab.engine.jit.kernels import CORES
+from stealthlab.engine.jit.kernels import CORES, IS_PLAIN
 from stealthlab.sandbox.kernel_calls import load_all_but_search_kernels, load_all_kernels, load_director_kernels
 
 COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
@@ -48,7 +48,7 @@ def _index(kernels: str) -> Path:
 
 def is_cached(kernels: Kernels) -> bool:
     names = read_checked(_index(kernels)).decode().split()
-    return bool(names) and all(read_checked(CACHE_FOLDER / name) for name in names)
+    return IS_PLAIN or (bool(names) and all(read_checked(CACHE_FOLDER / name) for name in names))
 
 
 def is_compiled(kernels: Kernels = Kernels.SEARCH) -> bool:

@@ -1,4 +1,4 @@
-"""Ways into the parts of kernels that Python cannot call."""
+"""Ways into the machine code of the parts of kernels, which Python would run as source."""
 
 import numba
 import numpy as np

@@ -1,9 +1,10 @@
-"""Single instructions that numba does not offer. Only kernels can call them."""
+"""Single instructions that numba does not offer. Only kernels can call them; run as Python, they get `IN_PYTHON`."""
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
-from numba.cpython.unsafe.numbers import trailing_zeros as trailing_zeros
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 Narrow: TypeAlias = Any  # a 32-bit number, which a type checker takes for neither a float nor an int
@@ -36,3 +37,11 @@ def greater(typing: Any, a: Any, b: Any) -> Any:
 def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """`a × b + c`, in one step on machines that can."""
     return _instruction("llvm.fmuladd", typing, a, b, c)
+
+
+IN_PYTHON = {
+    lesser: np.minimum,
+    greater: np.maximum,
+    fused: lambda a, b, c: np.result_type(a, b, c).type(float(a) * float(b) + float(c)),
+    trailing_zeros: lambda bits: int(np.bitwise_count(~bits & (bits - 1))),
+}

@@ -8,10 +8,12 @@ from numba.core.registry import CPUDispatcher
 
 from stealthlab.engine.jit.cache import KernelCache
 from stealthlab.engine.jit.pipeline import Pipeline
+from stealthlab.engine.jit.plain import plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # that this process may use
+IS_PLAIN = bool(numba.config.DISABLE_JIT)
 # Without numba's runtime there is no reference counting, which costs up to 25 times on tuples of arrays, and a kernel
 # that allocates does not compile.
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -19,7 +21,8 @@ _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "_nrt": Fal
 
 class _Part(CPUDispatcher):
     def __call__(self, *values: Any, **named: Any) -> Any:
-        raise TypeError(f"{self.__name__} is part of a kernel, so only a kernel can call it")
+        """Its machine code exists only within kernels, so Python runs its source."""
+        return plain(self.py_func)(*values, **named)
 
 
 def _compiled(function: Any, kind: Any, forceinline: bool) -> Any:
@@ -27,7 +30,7 @@ def _compiled(function: Any, kind: Any, forceinline: bool) -> Any:
     compiled = kind(function, targetoptions=options, pipeline_class=Pipeline)
     if kind is not _Part:
         compiled._cache = KernelCache(function)
-    return compiled
+    return plain(function) if IS_PLAIN else compiled
 
 
 def kernel(function: Function) -> Function:

@@ -1,6 +1,6 @@
 """Small pieces of work that reach many kernels: python -m tests.engine.jit.workload prints their results as JSON.
 
-They run compiled, without and with bounds checks. To cover a new kernel, add a line to `WORK`.
+They run compiled, in plain Python and with bounds checks. To cover a new kernel, add a line to `WORK`.
 """
 
 import json
