@@ -41,7 +41,7 @@ def _doubt(summary: Summary) -> str:
         first = f"There is no unseen way in the first {figure(doubt['closed_until'], 's')}"
         return f"{first}, but one may open later{where}{who}. To ask about a time limit, set grid.horizon."
     if doubt["cause"] == Cause.COARSE:
-        why = f"The level is too large to sweep finely, and cells of {cell} could not rule one out."
+        why = f"The level is too large to cover finely, and cells of {cell} could not rule one out."
     else:
         why = f"Cells of {cell} could not rule one out, so any way is very narrow or very tightly timed."
     return f"No unseen way was found. {why}" + f" The doubt is{where}{who}." * bool(where)

@@ -25,7 +25,7 @@ ELSEWHERE = ("cancel", "director")  # they change nothing once the Director is p
 
 
 @pytest.fixture
-def directing(open_window):
+def open_director(open_window):
     """The clinic, paused 25 s in."""
 
     def opened(level="clinic"):
@@ -38,11 +38,11 @@ def directing(open_window):
 
 
 @pytest.mark.parametrize("name", [name for name in actions_of(Family.DIRECTOR) if name not in ELSEWHERE])
-def test_the_key_changes_the_picture_and_the_control_does_the_same(directing, tmp_path, name):
+def test_the_key_changes_the_picture_and_the_control_does_the_same(open_director, tmp_path, name):
     pictures = []
     for by_key in (True, False):
         remove_output(tmp_path)
-        driver = directing()
+        driver = open_director()
         driver.press(*KEYS_BEFORE.get(name, ()))
         before = driver.picture()
         random.seed(0)
@@ -61,17 +61,17 @@ def test_a_mode_switch_reaches_it_from_any_level_and_back(driver):
     assert np.array_equal(driver.picture("view"), searched)
 
 
-def test_no_search_runs_until_one_is_asked_for(directing, monkeypatch):
+def test_no_search_runs_until_one_is_asked_for(open_director, monkeypatch):
     searched, analyze = [], analysis.analyze
     monkeypatch.setattr(analysis, "analyze", lambda *given, **named: searched.append(1) or analyze(*given, **named))
-    driver = directing()
+    driver = open_director()
     assert not searched
     driver.press("V")
     assert searched and driver.state.live.results
 
 
-def test_scrubbing_back_shows_the_same_picture(directing):
-    driver = directing()
+def test_scrubbing_back_shows_the_same_picture(open_director):
+    driver = open_director()
     before = driver.picture("view")
     driver.seek(40)
     assert not np.array_equal(driver.picture("view"), before)
@@ -82,8 +82,8 @@ def test_scrubbing_back_shows_the_same_picture(directing):
     assert np.array_equal(driver.picture("view"), before)
 
 
-def test_it_plays_at_the_speed_chosen_and_the_camera_follows(directing):
-    driver = directing("downtown")
+def test_it_plays_at_the_speed_chosen_and_the_camera_follows(open_director):
+    driver = open_director("downtown")
     mode = driver.state.mode
     driver.press("Space", ".")
     driver.send(seconds=0.1)
@@ -98,8 +98,8 @@ def test_it_plays_at_the_speed_chosen_and_the_camera_follows(directing):
         )
 
 
-def test_the_feed_explains_each_decision_once_it_is_made(directing):
-    driver = directing()
+def test_the_feed_explains_each_decision_once_it_is_made(open_director):
+    driver = open_director()
     driver.press("End")
     mode = driver.state.mode
     mob = next(event for event in mode.recording.log if event["event"] == "mob")
@@ -112,8 +112,8 @@ def test_the_feed_explains_each_decision_once_it_is_made(directing):
     assert count_of(driver.picture("view"), COLOURS.mob) > 0  # the ring around where it appears
 
 
-def test_hovering_an_area_shows_the_papers_table(directing):
-    driver = directing()
+def test_hovering_an_area_shows_the_papers_table(open_director):
+    driver = open_director()
     driver.seek(0)
     driver.send(motion(driver.rect("view").center), wheel(5))
     arena = driver.state.mode.job.arena
@@ -143,9 +143,9 @@ def test_saved_runs_open_with_their_heat_maps_and_the_window_plays_the_same_runs
     assert [{"run": 1, **event} for event in mode.recording.log] == [event for event in logged if event["run"] == 1]
 
 
-def test_opening_saved_searches_leaves_the_director(directing, tmp_path):
+def test_opening_saved_searches_leaves_the_director(open_director, tmp_path):
     assert main(["analyze", "simple-weak-enemy", "--searches", "5", "--out", "s"]) == 0
-    driver = directing()
+    driver = open_director()
     driver.drop(tmp_path / "s")
     assert type(driver.state.mode) is PlaythroughMode and driver.state.live.results.summary["searches"] == 5
 
@@ -159,8 +159,8 @@ def test_a_safe_room_that_cannot_be_reached_is_an_error_with_its_place(open_wind
 
 
 @pytest.mark.parametrize("size", [(1024, 640), (3840, 2160)])
-def test_every_control_is_inside_the_window_and_clear_of_the_others(directing, size):
-    driver = directing()
+def test_every_control_is_inside_the_window_and_clear_of_the_others(open_director, size):
+    driver = open_director()
     driver.resize(size)
     for _ in range(3):
         controls = [zone.rect for zone in driver.window.ui.zones if zone.name in ACTIONS]

@@ -137,7 +137,7 @@ def test_recovered_work_does_not_silently_replace_a_newer_file(edited, open_wind
     assert (load_level(path).level.name, saved_packs(tmp_path / "level-2.toml")) == ("Theirs", 1)
 
 
-def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path, crash):
+def test_one_window_does_not_drop_the_autosave_of_another(open_window, path, crash):
     first, second = (open_window(path).settle() for _ in range(2))
     with_a_pack(first)
     with_a_pack(second, (6, 1)).press("Ctrl+Z")
@@ -148,7 +148,7 @@ def test_one_window_does_not_drop_the_spare_copy_of_another(open_window, path, c
 def test_the_work_of_a_window_that_is_open_is_neither_offered_nor_dropped(edited, open_window, path, crash):
     assert not open_window(path).state.prompt
     before = path.read_bytes()
-    path.write_text(edited.state.live.document.draft.text, "utf-8")  # so that its spare copy looks needless
+    path.write_text(edited.state.live.document.draft.text, "utf-8")  # so that its autosave looks needless
     open_window(path)
     path.write_bytes(before)
     crash()
@@ -187,7 +187,7 @@ def test_the_work_of_another_process_is_offered_only_once_it_has_died(open_windo
     assert second.state.live.document.draft.level.name == "Unsaved"
 
 
-def test_a_damaged_spare_copy_is_passed_over(edited, open_window, path, crash):
+def test_a_damaged_autosave_is_passed_over(edited, open_window, path, crash):
     crash()
     (spare,) = Path(os.environ["STEALTHLAB_STATE"]).glob("unsaved/*.json")
     spare.write_bytes(spare.read_bytes()[:30])
