@@ -69,3 +69,9 @@ def first_sighting_by_every_look(world, living, leg):
             if living[enemy] and vision.sees(world, world.opening, enemy, tick, x, y, last_x, last_y):
                 return tick, enemy
     return leg.tick1 + 1, -1
+
+
+@numba.njit
+def mark_walkable(floor, points, pairs, walkable):
+    for i, (a, b) in enumerate(pairs):
+        walkable[i] = floors.can_walk(floor, points[a, 0], points[a, 1], points[b, 0], points[b, 1])

@@ -114,11 +114,3 @@ def can_walk(floor: Floor, ax: float, ay: float, bx: float, by: float) -> bool:
     if greater(abs(dx), abs(dy)) < 2 * (room - 1) * floor.cell:
         return True
     return room != ALWAYS_BLOCKED and not comes_near(floor.broad_phase, ax, ay, bx, by)
-
-
-@kernel
-def mark_walkable(floor: Floor, points: Array, pairs: Array, walkable: Array) -> None:
-    """For each row of pairs (n, 2), whether the player can walk between those two of the points."""
-    for i in range(len(pairs)):
-        a, b = pairs[i, 0], pairs[i, 1]
-        walkable[i] = can_walk(floor, points[a, 0], points[a, 1], points[b, 0], points[b, 1])

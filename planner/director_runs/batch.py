@@ -17,7 +17,7 @@ from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.tally import RunRecord, Tally
 from stealthlab.planner.executors.jobs import in_order
 from stealthlab.planner.executors.processes import check_wanted, workers_for
-from stealthlab.planner.grid.cells import EVENTS, merged
+from stealthlab.planner.grid.cells import CELL_COUNTS, merged
 from stealthlab.planner.settings import RunSettings, require_in_bounds
 
 MERGE_EVERY = 100  # runs, after which their heat is added up so that memory stays bounded
@@ -68,7 +68,7 @@ def direct(
             for kind, parts in heat.items():
                 parts.append(record.heat[kind])
                 if len(parts) > MERGE_EVERY or len(records) == settings.runs:
-                    parts[:] = [merged(stacked(parts, EVENTS))]
+                    parts[:] = [merged(stacked(parts, CELL_COUNTS))]
             observer(len(records))
         seconds = time.perf_counter() - began
     maps = RunHeatMaps({kind: parts[0] for kind, parts in heat.items()}, grid_shape(level))

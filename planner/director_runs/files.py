@@ -15,7 +15,7 @@ from stealthlab.engine.level.file import LevelFile
 from stealthlab.planner.director_runs.batch import Runs
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.summary import summarize_runs
-from stealthlab.planner.grid.cells import EVENTS
+from stealthlab.planner.grid.cells import CELL_COUNTS
 from stealthlab.planner.results.folder import write_folder
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, npz_of, reading, results_contents, saved_level, tables_in
 from stealthlab.planner.results.summary import Summary
@@ -109,7 +109,7 @@ def load_runs(folder: str | PathLike[str]) -> SavedRuns:
         except ValidationError as error:
             raise ValueError(f"its {error.errors()[0]['loc'][0]} is damaged") from None
     with reading(folder / HEAT) as path:
-        events = dict(zip(RunHeat, tables_in(path, dict.fromkeys(RunHeat, EVENTS)), strict=True))
+        events = dict(zip(RunHeat, tables_in(path, dict.fromkeys(RunHeat, CELL_COUNTS)), strict=True))
         if not all(((table["cell"] >= 0) & (table["cell"] < math.prod(shape))).all() for table in events.values()):
             raise ValueError(f"it belongs to another level than {LEVEL}")
     return SavedRuns(settings, summary, RunHeatMaps(events, shape))

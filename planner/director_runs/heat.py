@@ -20,7 +20,7 @@ class RunHeat(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class RunHeatMaps:
-    events: Mapping[RunHeat, Array]  # EVENTS
+    events: Mapping[RunHeat, Array]  # CELL_COUNTS
     shape: tuple[int, int]
 
     def counts(self, kind: RunHeat, during: tuple[float, float] = ALL_TIME) -> Array:

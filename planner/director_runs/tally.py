@@ -13,7 +13,7 @@ from stealthlab.engine.horde.entities import EVENT, STEP, TEAM, EventKind
 from stealthlab.engine.horde.physics import X, Y
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.planner.director_runs.heat import TICK, RunHeat
-from stealthlab.planner.grid.cells import cells_at, events_at
+from stealthlab.planner.grid.cells import cells_at, counts_at
 
 PHASES = tuple(Phase)
 SAMPLE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director
@@ -28,7 +28,7 @@ class RunRecord:
     phase_seconds: Counter[str]
     longest_lull: float  # s with no alerted enemy in sight, and no blow struck by anyone
     intensity: Array  # (INTENSITY_STRETCHES,) the mean along the route; NaN where the team never was
-    heat: dict[RunHeat, Array]  # EVENTS
+    heat: dict[RunHeat, Array]  # CELL_COUNTS
 
 
 class Tally:
@@ -68,12 +68,12 @@ class Tally:
         hits, downs = (wounds[wounds["what"] == what] for what in (EventKind.HIT, EventKind.DOWN))
         spawns = np.array([(e["t"], *e["at"]) for e in self.simulation.log if e["event"] == "spawn"]).reshape(-1, 3)
         return {
-            RunHeat.MOVEMENT: events_at(alive[first] // TEAM * STEP, crossed, TICK),
-            RunHeat.DAMAGE: events_at(
+            RunHeat.MOVEMENT: counts_at(alive[first] // TEAM * STEP, crossed, TICK),
+            RunHeat.DAMAGE: counts_at(
                 hits["time"], cells_at(hits["x"], hits["y"], shape, cell), TICK, hits["amount"].round()
             ),
-            RunHeat.DOWNS: events_at(downs["time"], cells_at(downs["x"], downs["y"], shape, cell), TICK),
-            RunHeat.SPAWNS: events_at(spawns[:, 0], cells_at(spawns[:, 1], spawns[:, 2], shape, cell), TICK),
+            RunHeat.DOWNS: counts_at(downs["time"], cells_at(downs["x"], downs["y"], shape, cell), TICK),
+            RunHeat.SPAWNS: counts_at(spawns[:, 0], cells_at(spawns[:, 1], spawns[:, 2], shape, cell), TICK),
         }
 
     def record(self) -> RunRecord:

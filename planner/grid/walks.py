@@ -11,11 +11,12 @@ from enum import IntEnum
 import numpy as np
 import numpy.typing as npt
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor
 from stealthlab.engine.geometry.outline import boundary_segments, depths_in
-from stealthlab.engine.geometry.shapes import Regions, goal_region
+from stealthlab.engine.geometry.shapes import Regions
 from stealthlab.engine.geometry.sliding import is_within_reach
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
@@ -30,6 +31,7 @@ LINK_REACH = 2.3  # spacings: takes in a knight's move, which keeps distances wi
 CORNER_STEP = math.radians(30)
 CORNER_ROOM = 0.15  # m between the player and a corner being rounded
 BISECTIONS = 26  # finds a passage's middle to well within CONTACT
+CIRCUMSCRIBED = 1.002  # times its radius, so that a polygon of 64 sides holds a whole disc
 GOAL_RIM = 0.999  # of the goal's radius: safely inside it
 
 WAYPOINT = columns(
@@ -192,6 +194,19 @@ def _measured(level: Level, floor: Floor, points: Array, links: Links) -> Array:
     waypoints["from_start"], waypoints["toward_start"] = field_from(links, np.array([0]))
     waypoints["to_goal"], waypoints["toward_goal"] = field_from(links, np.flatnonzero(in_goal))
     return waypoints
+
+
+def goal_region(level: Level, floor: BaseGeometry) -> BaseGeometry:
+    """At least all the points of the goal that have no wall between them and its centre."""
+    centre, radius = shapely.Point(level.goal.at), level.goal.radius * CIRCUMSCRIBED
+    disc, sides = centre.buffer(radius, quad_segs=16), shapely.linestrings(boundary_segments(floor).reshape(-1, 2, 2))
+    shadows = []
+    for side in np.asarray(sides)[shapely.intersects(disc, sides) & ~shapely.dwithin(centre, sides, 2 * CONTACT)]:
+        ends = shapely.get_coordinates(side & disc)[[0, -1]] - level.goal.at
+        rays = ends / np.hypot(*ends.T)[:, None]
+        rays = np.vstack([rays, rays.sum(axis=0) / np.hypot(*rays.sum(axis=0))])
+        shadows.append(shapely.MultiPoint(np.vstack([ends, 2 * radius * rays]) + level.goal.at).convex_hull)
+    return (disc & floor) - shapely.union_all(shadows)
 
 
 def _is_walled_off(level: Level, regions: Regions, radius: float) -> bool:

@@ -14,13 +14,12 @@ from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor, can_walk
 from stealthlab.engine.geometry.outline import Outline, depth_in
 from stealthlab.engine.geometry.segments import length
-from stealthlab.engine.geometry.shapes import CIRCUMSCRIBED, goal_region
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.occupancy import Occupancy
-from stealthlab.planner.grid.walks import GOAL_RIM
+from stealthlab.planner.grid.walks import CIRCUMSCRIBED, GOAL_RIM, goal_region
 
 WORD = 64  # places, side by side in a row
 NONE, ONE = np.uint64(0), np.uint64(1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
-from stealthlab.planner.grid.cells import cells_at, events_at
+from stealthlab.planner.grid.cells import cells_at, counts_at
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.search.job import SEARCH, TALLY, Batch
@@ -17,7 +17,7 @@ def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
     level, won = occupancy.level, run.outcome == Outcome.GOAL
     only, none = replace(run, search=0).alone(), Playthroughs.joined([])
     dead = run.points[len(run.points) - (not won) :]
-    dead_states = events_at(
+    dead_states = counts_at(
         dead["time"], cells_at(dead["x"], dead["y"], grid_shape(level), level.grid.cell), level.grid.tick
     )
     tallies = np.zeros(len(level.enemies), TALLY)

@@ -16,7 +16,7 @@ from stealthlab.engine.level.file import LevelFile
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs
 from stealthlab.engine.rules.events import Event
-from stealthlab.planner.grid.cells import EVENTS
+from stealthlab.planner.grid.cells import CELL_COUNTS
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.folder import Contents, write_folder
@@ -37,7 +37,7 @@ from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
 PLAYTHROUGHS, DEATHS, TREES = FILES = "playthroughs.jsonl", "deaths.jsonl", "trees.npz"
-TREE_TABLES = {"searches": SEARCH, "dead_states": EVENTS, "tallies": TALLY}
+TREE_TABLES = {"searches": SEARCH, "dead_states": CELL_COUNTS, "tallies": TALLY}
 
 
 def save_results(

@@ -12,7 +12,7 @@ from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.play.playthrough import as_filed
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.grid.cells import EVENTS, cells_at, counted_in, events_at, merged
+from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counted_in, counts_at, merged
 from stealthlab.planner.grid.exposure import exposure
 from stealthlab.planner.results.analysis import Analysis
 
@@ -65,7 +65,7 @@ class HeatMaps:
 
     @cached_property
     def _events(self) -> dict[Heat, Array]:
-        poses, combat, kills = self.analysis.occupancy.world.poses, np.empty(0, EVENTS), np.empty(0, EVENTS)
+        poses, combat, kills = self.analysis.occupancy.world.poses, np.empty(0, CELL_COUNTS), np.empty(0, CELL_COUNTS)
         for runs in self.analysis.batch.playthroughs.pieces():
             began, fights = runs.first_sightings[0], runs.of(Event.FIGHT)[0]
             fights = fights[fights["done"]]
@@ -75,8 +75,8 @@ class HeatMaps:
         return {Heat.PLAYER_DEATHS: self.analysis.batch.dead_states, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
 
     def _with(self, events: Array, times: Array, places: Array) -> Array:
-        more = events_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
-        return merged(stacked([events, more], EVENTS)) if len(events) else more
+        more = counts_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
+        return merged(stacked([events, more], CELL_COUNTS)) if len(events) else more
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array, stacked
 from stealthlab.engine.play.playthrough import PARTS, Playthroughs
-from stealthlab.planner.grid.cells import EVENTS, merged
+from stealthlab.planner.grid.cells import CELL_COUNTS, merged
 from stealthlab.planner.search.job import Batch
 
 HEADROOM = 1.5  # on the size that a table is heading for
@@ -70,7 +70,7 @@ class Accumulator:
 
     def _merged_dead_states(self) -> Array:
         if len(self._dead_states) > 1:
-            self._dead_states = [stacked(self._dead_states, EVENTS)]
+            self._dead_states = [stacked(self._dead_states, CELL_COUNTS)]
             self._dead_states = [merged(self._dead_states[0])]
             self._dead_rows = len(self._dead_states[0])
         return self._dead_states[0]

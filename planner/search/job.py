@@ -12,7 +12,7 @@ from stealthlab.engine.play.extract import PathBuffer, can_take, empty, new_path
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import is_dead
-from stealthlab.planner.grid.cells import EVENTS, cells_at, events_at, merged
+from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counts_at, merged
 from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.rrt import Status, grow
@@ -34,7 +34,7 @@ class Batch:
     searches: Array  # SEARCH
     playthroughs: Playthroughs  # one for each search that succeeded
     deaths: Playthroughs  # the way to the first dead state of each search that had any
-    dead_states: Array  # EVENTS, from all trees
+    dead_states: Array  # CELL_COUNTS, from all trees
     tallies: Array  # TALLY, one for each enemy
 
     @classmethod
@@ -44,7 +44,7 @@ class Batch:
             stacked([batch.searches for batch in batches], SEARCH),
             Playthroughs.joined([batch.playthroughs for batch in batches]),
             Playthroughs.joined([batch.deaths for batch in batches]),
-            merged(stacked([batch.dead_states for batch in batches], EVENTS)),
+            merged(stacked([batch.dead_states for batch in batches], CELL_COUNTS)),
             tallies.view(TALLY),
         )
 
@@ -80,7 +80,7 @@ def run_job(
         status = _run(problem, workspace.tree, first, seeds, samples, stop, cursor, searches, tallies, out)
         finished, dead = searches[began : cursor["search"][0]], out.dead_states[: cursor["dead"][0]]
         cells = cells_at(dead["x"], dead["y"], problem.floor.shape, problem.floor.cell)
-        dead_states = events_at(dead["time"], cells, problem.world.tick)
+        dead_states = counts_at(dead["time"], cells, problem.world.tick)
         found = playthroughs_in(out.playthroughs), playthroughs_in(out.deaths)
         parts.append(Batch(finished, *found, dead_states, tallies))
         if status == Status.NEEDS_ROOM and not len(finished):

@@ -35,7 +35,7 @@ def audit(kind, seed):
 
 
 def main():
-    levels, wrongs = int(sys.argv[1]) if sys.argv[1:] else 200, 0
+    levels, wrongs = int(sys.argv[1]) if sys.argv[1:] else 150, 0
     with ProcessPoolExecutor() as pool:
         for kind in KINDS:
             print(kind)

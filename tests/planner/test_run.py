@@ -11,6 +11,7 @@ from stealthlab.planner.results.files import FILES, save_results
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
+from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
 from tests import scenes
 
@@ -18,7 +19,7 @@ LEVEL = scenes.level_file(scenes.outpost())
 SEALED = scenes.level_file(scenes.room(walls=[scenes.rect(5, 0, 1, 6)])).level
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", STYLES)
 def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
     results = []
     for workers in (1, 2, 8):
@@ -27,7 +28,7 @@ def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
         files = {name: (tmp_path / str(workers) / name).read_bytes() for name in ("level.toml", *FILES)}
         results.append((files, summarize(analysis) | {"seconds": None}))
     assert results[0] == results[1] == results[2]
-    assert results[0][1]["successes"] and results[0][1]["deaths"]
+    assert results[0][1]["successes"] and (results[0][1]["deaths"] or style == "ghost")
 
 
 @pytest.mark.parametrize("style", scenes.STYLES)
@@ -46,8 +47,9 @@ def test_no_two_searches_share_their_samples():
     assert len({run.points[1].tolist() for run in runs}) == 600
 
 
-def test_more_searches_only_add_to_the_end():
-    few, many = (scenes.records(scenes.run(scenes.outpost(), searches=count)) for count in (10, 40))
+@pytest.mark.parametrize("style", STYLES)
+def test_more_searches_only_add_to_the_end(style):
+    few, many = (scenes.records(scenes.run(scenes.outpost(), style, count)) for count in (10, 40))
     assert many[: len(few)] == few != many
 
 

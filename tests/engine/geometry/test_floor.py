@@ -5,8 +5,9 @@ import pytest
 import shapely
 from scipy import ndimage
 
-from stealthlab.engine.geometry.floor import MOST_ROOM, mark_walkable
+from stealthlab.engine.geometry.floor import MOST_ROOM
 from tests import oracle, probes, scenes
+from tests.probes import mark_walkable
 
 DOUBT = 1e-6  # m
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import cdist
 
-from stealthlab.engine.geometry.floor import mark_walkable
 from stealthlab.planner.grid.links import closest_points, field_from, links_of, squares_of
 from tests import probes, scenes
+from tests.probes import mark_walkable
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -60,9 +60,9 @@ def test_glass_stops_feet():
     assert (found.shortest, found.walled_off) == (None, True)
 
 
-def test_a_goal_that_reaches_through_a_wall_is_not_walled_off():
+def test_a_goal_whose_radius_reaches_through_a_wall_is_walled_off():
     scene = room(walls=[rect(8, 0, 0.1, 6)]) | {"goal": {"at": (9, 3), "radius": 1.5}}
-    assert_close(walks(scene).shortest, 6.5)
+    assert walks(scene).walled_off
 
 
 def test_no_sample_is_spent_in_a_sealed_room():

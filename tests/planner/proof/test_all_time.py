@@ -26,10 +26,10 @@ def hall(*enemies, **tables):
     return room((16, 2), (1, 1), (15, 1), enemies=enemies, **tables)
 
 
-def detour(*enemies, **tables):
+def detour(*enemies, grid=(), **tables):
     """A camera shuts the near door, and the other is 70 m away."""
     door = {"name": "door", "at": (5, 0), "facing": 90, "alarm": True}
-    walls = [rect(4.5, 2, 1, 70)]
+    walls, tables["grid"] = [rect(4.5, 2, 1, 70)], {"tick": 0.3, **dict(grid)}
     return room((10, 74), (1, 1), (9, 1), {"speed": 1}, walls=walls, enemies=[door, *enemies], **tables)
 
 

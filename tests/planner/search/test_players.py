@@ -17,7 +17,6 @@ from stealthlab.planner.search import tree
 from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.styles import analyze_styles
 from tests import oracle, scenes
 from tests.scenes import rect, room, sentry
 
@@ -109,8 +108,8 @@ def test_the_rusher_fights_only_where_that_is_quicker(health, kills):
 
 
 def assert_the_rusher_is_quickest(path, searches):
-    analyses = analyze_styles(load_level_or_map(path).level, Settings(searches, 3000, seed=3))
-    runs = {style: analysis.batch.playthroughs for style, analysis in analyses.items()}
+    level = load_level_or_map(path).level
+    runs = {style: analyze(level, Settings(searches, 3000, 3, style)).batch.playthroughs for style in STYLES}
     medians = {style: np.median(found.durations) for style, found in runs.items() if len(found)}
     assert medians["rusher"] <= min(medians.values()) + 1e-9, medians
 
