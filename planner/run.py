@@ -19,8 +19,8 @@ from stealthlab.planner.search.accumulator import Accumulator
 from stealthlab.planner.search.batch import Stop, run_batch
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings, require_in_bounds
+from stealthlab.planner.styles import STYLES
 
 TREE_BYTES_PER_SAMPLE = 400  # and one more for each enemy and pack
 

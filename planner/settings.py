@@ -5,7 +5,7 @@ from typing import get_args
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.director import Difficulty
-from stealthlab.planner.search.styles import DEFAULT_STYLE, STYLES
+from stealthlab.planner.styles import DEFAULT_STYLE, STYLES
 
 BOUNDS = {
     "searches": (1, 1_000_000),

@@ -7,7 +7,7 @@ from stealthlab.planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.unwatched import unwatched_course
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 
 ROOM = 1.5  # times the unseen way's seconds, since a search is seldom as quick as a flood
 OUTER_SPEED = 1.42  # of the coarsest outer flood, against the player's

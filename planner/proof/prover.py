@@ -23,7 +23,7 @@ from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import run_job
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES, Style, Wants
+from stealthlab.planner.styles import STYLES, Style, Wants
 
 # Places to a stride. An inner lattice loses the least speed when whole moves come out at just a stride, and an outer
 # one gains the least when they come out just over.

@@ -13,8 +13,8 @@ from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import run_job
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import DEFAULT_STYLE, STYLES
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import DEFAULT_STYLE, STYLES
 
 SEARCHES = 32
 

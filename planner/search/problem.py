@@ -13,9 +13,9 @@ from stealthlab.engine.rules.step import FINISH, Game, start_of
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM, SpotKind
-from stealthlab.planner.search.guide.reachable_sets import ReachableSets, reachable_sets_of
-from stealthlab.planner.search.guide.subgoals import Subgoals, subgoals_of
-from stealthlab.planner.search.styles import Style, Tuning, Wants
+from stealthlab.planner.search.reachable_sets import ReachableSets, reachable_sets_of
+from stealthlab.planner.search.subgoals import Subgoals, subgoals_of
+from stealthlab.planner.styles import Style, Tuning, Wants
 
 NECK_WEIGHT = 4  # since a way through needs three of its points, in the right order
 SAMPLE_SPOT = columns(

@@ -14,9 +14,9 @@ from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.problem import Problem, problem_of
 from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.search.tree import Tree, doubled, new_tree
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ from stealthlab.engine.level.model import Level
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, summarize
 from stealthlab.planner.run import analyze
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.measures import measure
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.planner.studies.unplayed import require_stealth_level
+from stealthlab.planner.styles import STYLES
 
 
 def analyze_styles(

@@ -11,8 +11,8 @@ from typing import Annotated
 from cyclopts import Parameter, Token
 
 from stealthlab.engine.errors import InputError
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings, require_in_bounds
+from stealthlab.planner.styles import STYLES
 
 
 def _whole(_: object, tokens: Sequence[Token]) -> int:

@@ -9,7 +9,7 @@ import pygame
 from stealthlab.engine.director.blackboard import DIFFICULTIES
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from stealthlab.sandbox.draw.run_view import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle

@@ -15,8 +15,8 @@ from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 SEARCHES, SAMPLES, RANDOM_LEVELS = 40, 3000, 30

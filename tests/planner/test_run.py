@@ -11,8 +11,8 @@ from stealthlab.planner.results.files import FILES, save_results
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 LEVEL = scenes.level_file(scenes.outpost())

@@ -1,1 +1,1 @@
-"""What steers a search: a guided sampler, with its routes, its subgoals and reachable sets."""
+"""What steers a search: a guided sampler, and the routes that it follows."""

@@ -3,8 +3,8 @@
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
 from stealthlab.planner.reachability.lattice import WORD, holds, place_of, source_of
-from stealthlab.planner.search.guide.reachable_sets import step_into
 from stealthlab.planner.search.problem import Problem
+from stealthlab.planner.search.reachable_sets import step_into
 from stealthlab.planner.search.sampling import spots_under
 from stealthlab.planner.search.tree import Tree
 

@@ -52,8 +52,8 @@ def analyze(
 
 def all_styles(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
     """The style in `settings` is ignored."""
-    from stealthlab.planner.search.styles import STYLES
     from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
+    from stealthlab.planner.styles import STYLES
     from stealthlab.sandbox.cli.analysis import check_analysis_out
     from stealthlab.sandbox.cli.feedback import opened_level, remark
     from stealthlab.sandbox.cli.study import check_out, options_for

@@ -12,8 +12,8 @@ from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.results.saving import check_kind, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.routes.routes import routes_of
-from stealthlab.planner.search.styles import DESCRIPTIONS
 from stealthlab.planner.studies.styles import summarize_styles
+from stealthlab.planner.styles import DESCRIPTIONS
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.answers import answer_files

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from stealthlab.planner.results.summary import Summary
-from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
+from stealthlab.planner.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import State

@@ -7,9 +7,9 @@ from functools import partial
 from pygame import FRect
 
 from stealthlab.planner.results.summary import Summary
-from stealthlab.planner.search.styles import DEFAULT_STYLE, DESCRIPTIONS, STYLES
 from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
 from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.planner.styles import DEFAULT_STYLE, DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.questions.page import draw_cells, draw_request

@@ -18,8 +18,8 @@ from stealthlab.planner.grid.walks import walks_of
 from stealthlab.planner.search.batch import Stop, run_batch
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests.benchmarks.levels import path_of, reference_file
 from tests.benchmarks.peer.problem import export
 from tests.benchmarks.peer.program import PREFIX_VARIABLE, Peer, refereed

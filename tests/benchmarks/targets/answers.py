@@ -7,8 +7,8 @@ from unittest.mock import patch
 from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.routes.routes import routes_of
 from stealthlab.planner.run import analyze
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests.benchmarks.levels import LARGE_LEVELS, MAPS
 from tests.benchmarks.targets.measuring import Row, best_of, level_named, run_analyze, seconds_of
 

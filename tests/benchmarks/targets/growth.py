@@ -19,9 +19,9 @@ from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.search.tree import new_tree
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests.benchmarks.levels import fenced_level
 from tests.benchmarks.targets.measuring import Row, best_of, level_named, run_analyze, seconds_of
 

@@ -9,7 +9,7 @@ from functools import partial
 from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.summary import summarize
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 YARD = scenes.room(

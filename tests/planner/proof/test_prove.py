@@ -9,7 +9,7 @@ import pytest
 from stealthlab.planner.proof.prove import prove, prove_analysed
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 from tests.proofs import contradictions
 from tests.scenes import rect, room, sentry

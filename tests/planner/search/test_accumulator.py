@@ -10,7 +10,7 @@ from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import Workspace, run_job
 from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 CUTS = 0, 1, 2, 5, 40, 41, 300

@@ -7,8 +7,8 @@ import pytest
 from stealthlab.planner.search.kdtree import new_index
 from stealthlab.planner.search.nearest import clear, insert, nearest
 from stealthlab.planner.search.problem import problem_of
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.search.tree import doubled, new_tree
+from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 COUNT = 1500

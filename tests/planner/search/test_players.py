@@ -14,9 +14,9 @@ from stealthlab.engine.level.file import load_level
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search import tree
-from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import DESCRIPTIONS, STYLES
 from tests import oracle, scenes
 from tests.scenes import rect, room, sentry
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from tests import oracle, scenes
 from tests.scenes import room, sentry
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from stealthlab.planner import run
 from stealthlab.planner.results.heat import Heat
-from stealthlab.planner.search.styles import STYLES
+from stealthlab.planner.styles import STYLES
 from stealthlab.sandbox.cli.options import StyleName
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.draw.theme import COLOURS

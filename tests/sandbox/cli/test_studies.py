@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from stealthlab.planner.results.heat import Heat
-from stealthlab.planner.search.styles import STYLES
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies import trials
 from stealthlab.planner.studies.compare import compare
+from stealthlab.planner.styles import STYLES
 from stealthlab.sandbox.cli.commands.analyze import all_styles
 from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
 from stealthlab.sandbox.draw.scene import Painter, Scene

@@ -8,10 +8,10 @@ import pytest
 
 from stealthlab.engine.level.draft import Put
 from stealthlab.planner.proof.prove import prove
-from stealthlab.planner.search.styles import DESCRIPTIONS, STYLES
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.guards import Effect
 from stealthlab.planner.studies.measures import Figure
+from stealthlab.planner.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window import questions
 from stealthlab.sandbox.window.jobs import verdict

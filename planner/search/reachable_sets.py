@@ -28,7 +28,7 @@ from stealthlab.planner.reachability.lattice import (
 )
 from stealthlab.planner.reachability.spreading import spread
 from stealthlab.planner.reachability.visibility import AHEAD, mark_seen_at_ticks, visibility_of
-from stealthlab.planner.search.styles import Style
+from stealthlab.planner.styles import Style
 
 DEADLINES = 3  # evenly spaced in proportion, up to the style's `unseen_within`
 MOST_WORDS = 12_000_000  # of each flood; a level that needs more is searched without

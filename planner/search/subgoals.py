@@ -15,7 +15,7 @@ from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import fields_to
 from stealthlab.planner.memory import require_memory
-from stealthlab.planner.search.styles import Style
+from stealthlab.planner.styles import Style
 
 SUBGOAL = columns(
     waypoint="i4",
