@@ -76,11 +76,8 @@ def _search(
 
     Few levels need one, so the searches do not wait to be told.
     """
-    problem, prover, horizon = (
-        problem_of(occupancy, STYLES[settings.style]),
-        Prover(occupancy, stop),
-        occupancy.world.horizon,
-    )
+    prover, horizon = Prover(occupancy, stop), occupancy.world.horizon
+    problem = problem_of(occupancy, STYLES[settings.style], prover.inner_lattice)
     accumulator, samples, ready = Accumulator(settings.searches, len(occupancy.level.enemies)), settings.samples, began
 
     def so_far() -> Analysis:

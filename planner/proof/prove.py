@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
@@ -20,6 +21,8 @@ from stealthlab.planner.proof.unwatched import unwatched_course
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.search.batch import Stop
 
+OnVerdict = Callable[[Proof], object] | None  # told that stealth is possible, before the slack is measured
+
 
 def prove(
     level: Level,
@@ -28,6 +31,7 @@ def prove(
     known: Iterable[Playthrough] = (),
     with_slack: bool = True,
     stop: Stop | None = None,
+    on_verdict: OnVerdict = None,
 ) -> Proof:
     """`occupancy` is this level's grid, if it is built already, and `known` holds unseen playthroughs on that grid.
 
@@ -37,11 +41,13 @@ def prove(
     if occupancy is None:
         with ThreadPoolExecutor() as executor:
             occupancy = occupancy_of(level, executor)
-    proof = proof_by(with_horizon_needed(occupancy, stop or Stop()), with_slack, known)
+    proof = proof_by(with_horizon_needed(occupancy, stop or Stop()), with_slack, known, on_verdict)
     return replace(proof, seconds=time.perf_counter() - began)
 
 
-def proof_by(prover: Prover, with_slack: bool, known: Iterable[Playthrough] = ()) -> Proof:
+def proof_by(
+    prover: Prover, with_slack: bool, known: Iterable[Playthrough] = (), on_verdict: OnVerdict = None
+) -> Proof:
     occupancy, level = prover.occupancy, prover.occupancy.level
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed
     if occupancy.walks.walled_off or as_the_crow_flies > (level.grid.horizon or math.inf):
@@ -62,15 +68,18 @@ def proof_by(prover: Prover, with_slack: bool, known: Iterable[Playthrough] = ()
     if not (courses or given):
         return Proof(occupancy, Stealth.UNDECIDED, front=decision.front, doubt=doubt_of(occupancy, decision))
     courses.sort(key=lambda course: course.duration)
-    slack = None
-    if with_slack:  # from the proof's own ways if there are any, so that it does not depend on the searches
-        slack, soonest = slack_of(prover, courses or given)
-        courses.append(soonest)
-    witness = min(courses + given, key=lambda course: course.duration).playthrough()
-    return Proof(occupancy, Stealth.POSSIBLE, witness=witness, slack=slack, front=decision.front)
+    fastest = min(courses + given, key=lambda course: course.duration)
+    proof = Proof(occupancy, Stealth.POSSIBLE, witness=fastest.playthrough(), front=decision.front)
+    if not with_slack:
+        return proof
+    if on_verdict:
+        on_verdict(proof)
+    slack, soonest = slack_of(prover, courses or given)  # its own ways first, so as not to depend on the searches
+    fastest = min(*courses, soonest, *given, key=lambda course: course.duration)
+    return replace(proof, witness=fastest.playthrough(), slack=slack)
 
 
-def prove_analysed(*analyses: Analysis, with_slack: bool = True, stop: Stop | None = None) -> Proof:
-    """For analyses of one level on one grid. The witness is no slower than any unseen playthrough of theirs."""
+def prove_analysed(*analyses: Analysis, **options: Any) -> Proof:
+    """`prove`, for analyses of one level on one grid. The witness is no slower than any unseen way of theirs."""
     known = [run for analysis in analyses for run in analysis.batch.playthroughs.fastest_unseen()]
-    return prove(analyses[0].level, occupancy=analyses[0].occupancy, known=known, with_slack=with_slack, stop=stop)
+    return prove(analyses[0].level, occupancy=analyses[0].occupancy, known=known, **options)

@@ -1,7 +1,6 @@
 """Deciding whether some of a level's enemies close the way, on ever finer lattices."""
 
 import math
-from collections.abc import Callable
 from functools import cache, cached_property, partial
 from itertools import zip_longest
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from stealthlab.planner.proof.course import Course, course_of
 from stealthlab.planner.proof.cycles import is_trapped
 from stealthlab.planner.proof.inner import MOST_KEPT, InnerFlood
 from stealthlab.planner.proof.outer import Flood, Progress
-from stealthlab.planner.reachability.lattice import Lattice, frame_of, inner_lattice, outer_lattice
+from stealthlab.planner.reachability.lattice import Lattice, Lattices, frame_of, inner_lattice, outer_lattice
 from stealthlab.planner.reachability.visibility import Visibility, visibility_of
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import run_job
@@ -69,8 +68,8 @@ class Prover:
         self.occupancy, self.stop = occupancy, stop
         self.everyone = np.ones(len(occupancy.level.enemies), bool)
         self._bounds: dict[tuple[float, bytes], Bound] = {}
-        self._inner: Callable[[float], Lattice] = cache(partial(inner_lattice, occupancy))
-        self.outer_lattice: Callable[[float], Lattice] = cache(partial(outer_lattice, occupancy))
+        self.inner_lattice: Lattices = cache(partial(inner_lattice, occupancy))
+        self.outer_lattice: Lattices = cache(partial(outer_lattice, occupancy))
         level, ticks = occupancy.level, occupancy.world.poses.shape[1]
         least_ticks = min((occupancy.walks.shortest or 0) / (level.player.speed * level.grid.tick) + 2, ticks)
         self.inner_steps = self._that_fit(INNER, MOST_KEPT / least_ticks)
@@ -91,7 +90,7 @@ class Prover:
 
     def inner_flood(self, fineness: float, living: Array, padded: bool = False) -> InnerFlood:
         return InnerFlood(
-            self.occupancy, self.visibility, self._inner(fineness), living, self.stop, fineness / 2 * padded
+            self.occupancy, self.visibility, self.inner_lattice(fineness), living, self.stop, fineness / 2 * padded
         )
 
     def _most_ticks(self, lattice: Lattice) -> int:
@@ -104,7 +103,7 @@ class Prover:
         """Seconds that the coarsest inner flood takes to the goal, past a chosen horizon too."""
         if not self.inner_steps:
             return None
-        lattice = self._inner(self.inner_steps[0])
+        lattice = self.inner_lattice(self.inner_steps[0])
         flood = Flood(self.occupancy, self.visibility, lattice, self.everyone, self.stop)
         flood.run_until(self._most_ticks(lattice))
         return flood.ticks * self.occupancy.world.tick if flood.progress == Progress.THROUGH else None
@@ -134,12 +133,9 @@ class Prover:
     def searched(
         self, style: Style, searches: int, living: Array | None = None, samples: int = SAMPLES
     ) -> tuple[Course, ...]:
-        problem = problem_of(self.occupancy, style)
-        problem = (
-            problem
-            if living is None
-            else problem._replace(start=problem.start._replace(row=opening_with(problem.world, living)))
-        )
+        problem = problem_of(self.occupancy, style, self.inner_lattice)
+        if living is not None:
+            problem = problem._replace(start=problem.start._replace(row=opening_with(problem.world, living)))
         found = run_job(problem, 0, seeds_of(0, searches), samples, self.stop.flag).playthroughs
         return tuple(course_of(self.occupancy, found[index]) for index in np.argsort(found.last_points["time"])[:KEPT])
 

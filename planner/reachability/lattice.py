@@ -5,6 +5,7 @@ An *inner* lattice is of points, and each of its moves can really be made, so wh
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,9 @@ class Lattice(NamedTuple):
     goal: Array  # outer: squares that touch the goal; inner: points with a dash to it
     cover: Array  # outer: squares that touch cover; inner: points in it
     margin: float  # m by which what is seen grows; under 0 for an outer lattice
+
+
+Lattices = Callable[[float], Lattice]  # of one level, by fineness
 
 
 def frame_of(level: Level, fineness: float) -> Frame:

@@ -13,6 +13,7 @@ from stealthlab.engine.rules.step import FINISH, Game, start_of
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM, SpotKind
+from stealthlab.planner.reachability.lattice import Lattices
 from stealthlab.planner.search.reachable_sets import ReachableSets, reachable_sets_of
 from stealthlab.planner.search.subgoals import Subgoals, subgoals_of
 from stealthlab.planner.styles import Style, Tuning, Wants
@@ -45,7 +46,8 @@ class Problem(NamedTuple):
     shortest: float  # s of the shortest walk
 
 
-def problem_of(occupancy: Occupancy, style: Style) -> Problem:
+def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = None) -> Problem:
+    """`lattices` gives the inner ones that a prover keeps, which only saves time."""
     game, (spots, shortest) = occupancy.game, _sample_spots(occupancy, style)
     # A pack too near a wall to stand on is taken at arm's length.
     stand_on = (
@@ -61,7 +63,7 @@ def problem_of(occupancy: Occupancy, style: Style) -> Problem:
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
         subgoals_of(occupancy, style),
-        reachable_sets_of(occupancy, style),
+        reachable_sets_of(occupancy, style, lattices),
         *style,
         occupancy.level.size,
         shortest,

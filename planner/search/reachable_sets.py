@@ -20,6 +20,7 @@ from stealthlab.planner.reachability.lattice import (
     WORD,
     Frame,
     Lattice,
+    Lattices,
     flag_of,
     frame_of,
     holds,
@@ -48,14 +49,14 @@ _NO_LATTICE = Lattice(Frame(0.0, 0.0, 0.0, 0, 0, 0, 0), np.empty(0, MOVE), _NO_T
 NO_SETS = ReachableSets(_NO_LATTICE, _NO_TICKS, _NO_TICKS, np.zeros(1, np.int64))
 
 
-def reachable_sets_of(occupancy: Occupancy, style: Style) -> ReachableSets:
+def reachable_sets_of(occupancy: Occupancy, style: Style, lattices: Lattices | None) -> ReachableSets:
     level, world, shortest = occupancy.level, occupancy.world, occupancy.walks.shortest
     if not (style.tuning.unseen_within and level.enemies and shortest):
         return NO_SETS
     ticks = min(world.poses.shape[1], MOST_WORDS // frame_of(level, COARSE).size)
     if shortest / level.player.speed > ticks * world.tick:
         return NO_SETS
-    lattice, visibility = inner_lattice(occupancy, COARSE), visibility_of(occupancy)
+    lattice, visibility = lattices(COARSE) if lattices else inner_lattice(occupancy, COARSE), visibility_of(occupancy)
     seen, forward = (np.zeros((ticks, lattice.frame.size), np.uint64) for _ in range(2))
     everyone, done, soonest, latest = np.ones(len(level.enemies), bool), 0, -1, ticks - 2
     while done <= latest + 1:

@@ -70,15 +70,13 @@ class Verdict:
         return self._saved[1] if self._saved[1]["grid"] == now.summary["grid"] else None
 
     def _prove(self, analysis: Analysis, options: RunOptions) -> Proven:
-        level = analysis.level
-        run = partial(prove_analysed, analysis, stop=options.stop)
-        if math.prod(level.size) * analysis.occupancy.world.horizon > LARGE:
-            early = Proven(run(with_slack=False))
-            if not early.proof.witness or options.stop.is_set():
-                return early
-            self._early = level, early.summary
-            wake()
-        return Proven(run())
+        def show_early(proof: Proof) -> None:
+            if not options.stop.is_set():
+                self._early = analysis.level, summarize_proof(proof)
+                wake()
+
+        is_large = math.prod(analysis.level.size) * analysis.occupancy.world.horizon > LARGE
+        return Proven(prove_analysed(analysis, stop=options.stop, on_verdict=show_early if is_large else None))
 
     def start(self, is_calm: bool) -> None:
         live, results = self.live, self.live.results
