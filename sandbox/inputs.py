@@ -36,7 +36,7 @@ def _protect(outputs: Iterable[Path], inputs: Iterable[Input]) -> None:
 
 
 def _map_inputs(files: Sequence[Path]) -> Iterator[Input]:
-    from stealthlab.engine.importers.pictures import pictures_named_in
+    from stealthlab.engine.importers.maps import pictures_named_in
 
     yield files[0], "the map"
     yield from ((path, "a file that the map uses") for path in (*files[1:], *pictures_named_in(files)))

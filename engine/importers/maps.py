@@ -1,11 +1,15 @@
 """Importing a map of any kind. Every mistake in the level that it makes is told in the map's own terms."""
 
+import json
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.draft import MapDraft, text_of
@@ -27,6 +31,7 @@ from stealthlab.engine.level.model import Level
 
 SUBJECTS = {"player": "the start", "goal": "the goal", "enemies": "the guard", "health_packs": "the pack"}
 DEFAULTS = ImportOptions()
+TILED_KEYS, LDTK_KEYS = ("image",), ("relPath", "bgRelPath")
 
 
 @dataclass(frozen=True)
@@ -137,3 +142,22 @@ def _in_map_terms(mistake: Mistake, draft: MapDraft) -> str:
     if keys and keys[0] in ("at", "start") and cause.startswith("("):
         return f"{entry.place}: {SUBJECTS[str(table)]} at {cause.replace(')', ') m', 1)}"
     return f"{entry.place}: its {'shape' if table in ('walls', 'zones') else ' '.join(keys)} {cause}"
+
+
+def pictures_named_in(files: Sequence[Path]) -> list[Path]:
+    """Importing reads none, but the map is spoilt without them. `files` are those that were read, the map first."""
+    return [picture for path in files for picture in _pictures(path, files[0].parent)]
+
+
+def _pictures(path: Path, project: Path) -> list[Path]:
+    found: list[Path] = []
+
+    def note(record: dict[str, Any]) -> None:
+        for folder, keys in ((path.parent, TILED_KEYS), (project, LDTK_KEYS)):
+            found.extend(folder / record[key] for key in keys if isinstance(record.get(key), str))
+
+    with suppress(OSError, ValueError):
+        json.loads(path.read_bytes(), object_hook=note)
+    with suppress(OSError, ElementTree.ParseError):
+        found.extend(path.parent / image.get("source", "") for image in ElementTree.parse(path).iter("image"))
+    return found

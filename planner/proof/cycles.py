@@ -24,8 +24,7 @@ from stealthlab.engine.rules.patrol import Patrols, poses_at
 from stealthlab.engine.rules.world import Layout, World
 from stealthlab.engine.tolerances import EYE_GAP, INSTANT
 from stealthlab.planner.proof.outer import Flood, Progress
-from stealthlab.planner.reachability.lattice import WORD, Lattice
-from stealthlab.planner.reachability.spreading import spread
+from stealthlab.planner.reachability.lattice import WORD, Lattice, spread
 from stealthlab.planner.reachability.visibility import BLUR, Visibility, visibility_of
 from stealthlab.planner.search.batch import Stop
 

@@ -19,9 +19,10 @@ from stealthlab.planner.reachability.lattice import (
     holds,
     interior_words,
     place_of,
+    reached,
     source_of,
+    spread,
 )
-from stealthlab.planner.reachability.spreading import reached, spread
 from stealthlab.planner.reachability.visibility import AHEAD, Visibility, mark_seen_at_ticks
 from stealthlab.planner.search.batch import Stop
 

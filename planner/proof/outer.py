@@ -20,8 +20,7 @@ from stealthlab.engine.rules.world import Layout, World
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.proof.answers import Front
 from stealthlab.planner.proof.fronts import frames_apart, front_of, ticks_at_once
-from stealthlab.planner.reachability.lattice import NONE, WORD, Lattice, flag_of
-from stealthlab.planner.reachability.spreading import reached, spread
+from stealthlab.planner.reachability.lattice import NONE, WORD, Lattice, flag_of, reached, spread
 from stealthlab.planner.reachability.visibility import AHEAD, Visibility, mark_seen, most_ahead
 from stealthlab.planner.search.batch import Stop
 

@@ -11,9 +11,8 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.proof.answers import Proof, Reason, Stealth
-from stealthlab.planner.proof.blockers import blockers_of
 from stealthlab.planner.proof.course import course_of, course_through
-from stealthlab.planner.proof.doubt import doubt_of
+from stealthlab.planner.proof.diagnosis import blockers_of, doubt_of
 from stealthlab.planner.proof.horizon import with_horizon_needed
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.slack import slack_of

@@ -1,8 +1,21 @@
-"""A proof as its summary holds it."""
+"""A proof's summary, and its folder. That has a level like any results, so that its witness can be checked."""
+
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
 
 from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.file import LevelFile
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.results.files import PLAYTHROUGHS
+from stealthlab.planner.results.folder import write_folder
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.results.saving import json_lines, results_contents
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, rounded
+
+SAFEST = "safest.jsonl"
+FILES = PLAYTHROUGHS, SAFEST
 
 
 def summarize_proof(proof: Proof) -> Summary:
@@ -50,3 +63,16 @@ def summarize_proof(proof: Proof) -> Summary:
         ],
         "seconds": rounded(proof.seconds),
     }
+
+
+def save_proof(
+    folder: str | PathLike[str], level_file: LevelFile, proof: Proof, extra: Mapping[str, bytes] | None = None
+) -> None:
+    """`extra` holds more files by name, such as pictures."""
+
+    def lines(run: Playthrough | None) -> Iterator[bytes]:
+        runs = run.alone() if run else Playthroughs.joined([])
+        return json_lines(runs, risks_of(proof.occupancy, runs), level_file.level.enemy_names)
+
+    files = {PLAYTHROUGHS: lines(proof.witness), SAFEST: lines(proof.slack.route if proof.slack else None)}
+    write_folder(*results_contents(Path(folder), level_file, summarize_proof(proof), files, extra or {}))

@@ -1,13 +1,18 @@
-"""A level, and what a batch of searches found in it."""
+"""A level, and what a batch of searches found in it, or what a person did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
+from stealthlab.planner.grid.cells import cells_at, counts_at
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.risk import risks_of
-from stealthlab.planner.search.job import Batch
+from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
 
@@ -28,3 +33,18 @@ class Analysis:
     def risks(self) -> Array:
         """Of each successful playthrough, in seconds."""
         return risks_of(self.occupancy, self.batch.playthroughs)
+
+
+def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
+    level, won = occupancy.level, run.outcome == Outcome.GOAL
+    only, none = replace(run, search=0).alone(), Playthroughs.joined([])
+    dead = run.points[len(run.points) - (not won) :]
+    dead_states = counts_at(
+        dead["time"], cells_at(dead["x"], dead["y"], grid_shape(level), level.grid.cell), level.grid.tick
+    )
+    tallies = np.zeros(len(level.enemies), TALLY)
+    tallies["fights"][run.fights["subject"]], tallies["lost"][run.fights["subject"]] = 1, ~run.fights["done"]
+    batch = Batch(
+        np.array([(0, 0, not won, won)], SEARCH), only if won else none, none if won else only, dead_states, tallies
+    )
+    return Analysis(occupancy, Settings(searches=1), batch, 0.0, 0.0, by_hand=True)

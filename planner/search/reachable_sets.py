@@ -26,8 +26,8 @@ from stealthlab.planner.reachability.lattice import (
     holds,
     inner_lattice,
     source_of,
+    spread,
 )
-from stealthlab.planner.reachability.spreading import spread
 from stealthlab.planner.reachability.visibility import AHEAD, mark_seen_at_ticks, visibility_of
 from stealthlab.planner.styles import Style
 

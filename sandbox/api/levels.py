@@ -1,13 +1,19 @@
-"""Loading and generating levels."""
+"""What all calls share: the levels that they take, and the base of the results that they give."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any, Self
 
 from stealthlab.engine.generator import generate as generator
 from stealthlab.engine.generator.recipe import Recipe
 from stealthlab.engine.importers.maps import ImportedLevel
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.engine.nav.arena import Arena, arena_of
+from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source, open_source
 
 AnyPath = str | PathLike[str]
@@ -35,3 +41,25 @@ def source_of(level: AnyLevel) -> Source:
         return open_source(fspath(level))
     path, imported = Path(level.source), isinstance(level, ImportedLevel)
     return Source(level, path.stem, files=getattr(level, "files", (path,)), imported=imported)
+
+
+@dataclass(frozen=True, eq=False)
+class Result(ABC):
+    """Each kind extends the planner's own, so it has that one's fields too."""
+
+    sources: tuple[Source, ...] = field(kw_only=True, repr=False)  # the levels that it was made from
+
+    @abstractmethod
+    def summary(self) -> Summary:
+        """What the command prints with `--json`."""
+
+    @abstractmethod
+    def save(self, folder: AnyPath) -> None:
+        """Write what the command writes with `--out`: all of it, or nothing."""
+
+    @classmethod
+    def _of(cls, found: Any, *sources: Source) -> Self:
+        return cls(**{each.name: getattr(found, each.name) for each in fields(found)}, sources=sources)
+
+    def _protect_inputs(self, folder: AnyPath, names: Iterable[str]) -> None:
+        protect_inputs((Path(folder, name) for name in names), *self.sources)

@@ -8,8 +8,7 @@ from stealthlab.planner.director_runs.files import FILES, save_runs
 from stealthlab.planner.director_runs.summary import summarize_runs
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import RunSettings
-from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, source_of
-from stealthlab.sandbox.api.result import Result
+from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, Result, source_of
 
 
 @dataclass(frozen=True, eq=False)

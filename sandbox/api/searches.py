@@ -10,7 +10,7 @@ from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner import run
 from stealthlab.planner.proof import answers
 from stealthlab.planner.proof import prove as proving
-from stealthlab.planner.proof.files import FILES as PROOF_FILES
+from stealthlab.planner.proof.summary import FILES as PROOF_FILES
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results import analysis, files
 from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
@@ -18,8 +18,7 @@ from stealthlab.planner.results.saving import ResultKind, kind_in
 from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.routes import routes as routing
 from stealthlab.planner.settings import Settings
-from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, source_of
-from stealthlab.sandbox.api.result import Result
+from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, Result, source_of
 
 
 class SearchOptions(TypedDict, total=False):

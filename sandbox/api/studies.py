@@ -17,8 +17,7 @@ from stealthlab.planner.studies import guards as ranking
 from stealthlab.planner.studies import styles
 from stealthlab.planner.studies.sweep import run as sweeping
 from stealthlab.planner.studies.trials import Progress, RunOptions
-from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, source_of
-from stealthlab.sandbox.api.result import Result
+from stealthlab.sandbox.api.levels import AnyLevel, AnyPath, Result, source_of
 from stealthlab.sandbox.api.searches import Analysis, SearchOptions
 
 

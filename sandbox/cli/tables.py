@@ -25,7 +25,7 @@ def table(
 
 def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
     """The heading of searches or a proof. `unplayed` is the level's `director_keys`."""
-    from stealthlab.sandbox.wording.unplayed import unplayed_line
+    from stealthlab.sandbox.wording import unplayed_line
 
     out.print(title, style="bold", soft_wrap=True)
     if unplayed:

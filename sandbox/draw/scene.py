@@ -26,10 +26,10 @@ from stealthlab.sandbox.draw.overlays import actors, areas, cells, cones, horde,
 from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
+from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from stealthlab.sandbox.draw.overlays.terrain import Terrain
 from stealthlab.sandbox.draw.overlays.tree import tree_legend
-from stealthlab.sandbox.draw.run_view import RunView, Tool
 from stealthlab.sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")

@@ -1,17 +1,41 @@
-"""A search tree as it stood after so many samples."""
+"""A search's tree at one of its steps, and what is said of its samples and nodes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.state import Kind
+from stealthlab.engine.rules.step import Fate
+from stealthlab.engine.rules.world import ON_PATROL
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw.camera import Tilt
+from stealthlab.sandbox.wording import figure, some_of
 
 LEAST_TOP = 10.0  # s
+FIGHT_ENDINGS = {
+    Fate.DIED: ", and died in the fight.",
+    Fate.DETECTED: ": an alarm ended this branch.",
+    Fate.REFUSED: ", and this player will not fight.",
+    Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
+}
+NODE_NAMES = {
+    Kind.START: "The start",
+    Kind.MOVE: "A move",
+    Kind.WAIT: "A wait",
+    Kind.COMBAT: "Combat node: first seen",
+    Kind.POST_COMBAT: "Post-combat node",
+    Kind.DEAD: "Dead state",
+    Kind.DETECTED: "Dead state: an alarm",
+    Kind.PACK: "Link to a pack",
+    Kind.GOAL: "Link to the goal",
+}
 
 
 class Colouring(StrEnum):
@@ -74,3 +98,51 @@ class TreeView:
         if sample is None:
             return 0.0, self.trace.playthrough(0)
         return float(sample["tick"] * tick), self.trace.playthrough(max(sample["nearest"], 0))
+
+
+def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
+    """What became of the latest sample, and why."""
+    trace, sample, nodes = view.trace, view.sample, view.trace.nodes
+    added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
+    tick = trace.problem.world.tick
+    if view.is_shortcut:
+        arrival = nodes["tick"][trace.solution] * tick
+        return f"The best way found, with its corners and waits cut, reaches the goal at {arrival:.1f} s."
+    if sample is None:
+        line = "The player starts in sight, with a fight." if Kind.COMBAT in added else "The tree is only the start."
+    elif sample["fate"] == Fate.TOO_FAR:
+        who = "no node can" if sample["nearest"] < 0 else "the nearest node cannot"
+        line = f"Too far for the time: {who} get there by {sample['tick'] * tick:.1f} s."
+    elif sample["fate"] == Fate.BLOCKED:
+        line = "Blocked by a wall on the way from the nearest node."
+    elif sample["fate"] == Fate.ADDED:
+        line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
+    else:
+        line = f"Seen by {enemy_names[sample['seen_by']]}"
+        line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
+        if sample["fate"] == Fate.WON:
+            after = added[Kind.POST_COMBAT]
+            line += f": killed {after['events']}, with {figure(after['health'])} health left."
+        else:
+            line += FIGHT_ENDINGS[Fate(sample["fate"])]
+    if Kind.PACK in added:
+        line += " Linked to a pack."
+    if view.step == len(trace.log):
+        line += " The search ran out of samples." if trace.solution is None else " Reached the goal."
+    elif Kind.GOAL in added:
+        line += " Reached the goal, and looks on for a better way."
+    return line
+
+
+def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
+    """A node's name, then its state."""
+    node, names = trace.nodes[index], level.enemy_names
+    row = trace.tree.history.rows[node["row"]]
+    living, packs_left = row[: len(names)] == ON_PATROL, row[trace.problem.world.packs_from :]
+    killed = [names[enemy] for enemy in np.flatnonzero(~living)]
+    return [
+        NODE_NAMES[Kind(node["kind"])],
+        f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
+        f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {some_of(killed)})" * bool(killed),
+        f"Packs left: {packs_left.sum()} of {len(packs_left)}",
+    ]

@@ -4,8 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from stealthlab.planner.proof.answers import Proof
-from stealthlab.planner.proof.files import save_proof
-from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.proof.summary import save_proof, summarize_proof
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
 from stealthlab.planner.results.summary import Summary

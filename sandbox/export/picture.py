@@ -10,7 +10,7 @@ from stealthlab.sandbox.draw.legend import legends_height
 from stealthlab.sandbox.draw.scene import Painter, Scene
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.wording.unplayed import stealth_title
+from stealthlab.sandbox.wording import stealth_title
 
 WIDTH = 1280  # pixels, unless told
 HEADING, CAPTION_FOOT, MARGIN, AXIS_LABELS = 62, 54, 18, 44  # points

@@ -17,8 +17,7 @@ from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.sandbox.draw.overlays.cells import heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
-from stealthlab.sandbox.draw.tree_captions import sample_line
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
 from stealthlab.sandbox.example import crowd_duration, example_of
 from stealthlab.sandbox.export.picture import Renderer, png_of
 from stealthlab.sandbox.export.request import RenderRequest

@@ -10,10 +10,13 @@ from stealthlab.engine.director.blackboard import DIFFICULTIES
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.styles import STYLES
-from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Overlay
+from stealthlab.sandbox.editor.editor import SNAPS, Editor
+from stealthlab.sandbox.editor.items import every_item
+from stealthlab.sandbox.editor.tools import patrol, place, select, shapes
+from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
 from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
-from stealthlab.sandbox.window.edit_actions import EDIT_ACTIONS
 from stealthlab.sandbox.window.listing import Query
 from stealthlab.sandbox.window.modes.attempt import AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
@@ -74,6 +77,10 @@ def _tool(key: str, label: str, about: str, tool: Tool) -> Action:
     return _director((key,), label, about, lambda s: s.mode.toggle(tool), lambda s: tool in s.mode.tools)
 
 
+def _edit_tool(key: str, label: str, about: str, tool: type[EditTool]) -> Action:
+    return _tools((key,), label, about, lambda s: s.mode.choose_tool(tool), lambda s: type(s.mode.tool) is tool)
+
+
 def _pan(arrow: str, side: str, dx: int, dy: int) -> Action:
     def run(state: State) -> None:
         reach = PAN_SHARE * state.controls.view.camera.size[1]
@@ -116,6 +123,8 @@ _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
 _searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
+_tools, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Editing"))
+_attempt = partial(Action, "Playing", families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 
 # fmt: off
@@ -194,7 +203,42 @@ ACTIONS = {
     "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
     "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
 
-    **EDIT_ACTIONS,
+    "select": _edit_tool("S", "Select", "Select, move and reshape", select.SelectTool),
+    "rectangle": _edit_tool("B", "Rectangle", "Draw a rectangle", shapes.RectangleTool),
+    "polygon": _edit_tool("L", "Polygon", "Draw a polygon", shapes.PolygonTool),
+    "place-start": _edit_tool("Q", "Start", "Place the start", place.StartTool),
+    "place-goal": _edit_tool("X", "Goal", "Place the goal", place.GoalTool),
+    "place-pack": _edit_tool("H", "Pack", "Place a health pack", place.PackTool),
+    "place-loot": _edit_tool("J", "Loot", "Place a loot spot", place.LootTool),
+    "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool),
+    "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool),
+    "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool),
+    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
+    "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round",
+                     lambda s: s.mode.run(patrol.switch_return)),
+    "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
+                       lambda s: cycle(s.mode.editor, "material")),
+    "snap": _tools(("/",), "", "What places snap to",
+                   lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
+
+    "undo": _edit(("Ctrl+Z",), "Undo", "Undo", lambda s: s.mode.take_back(Editor.undo), repeats=True),
+    "redo": _edit(("Ctrl+Y", "Ctrl+Shift+Z"), "Redo", "Redo", lambda s: s.mode.run(Editor.redo), repeats=True),
+    "duplicate": _edit(("Ctrl+D",), "Copy", "Duplicate the selection", lambda s: s.mode.run(Editor.duplicate)),
+    "delete": _edit(("Delete", "Backspace"), "Delete", "Delete the selection",
+                    lambda s: s.mode.take_back(Editor.delete)),
+    "select-all": _edit(("Ctrl+A",), "All", "Select everything",
+                        lambda s: s.mode.editor.select(every_item(s.mode.editor.draft.level))),
+    "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
+    "difference": _edit(("7",), "Map", "Map the change since the save",
+                        lambda s: toggle(s.mode, "with_difference"), lambda s: s.mode.with_difference),
+    "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
+
+    "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
+    "ghost": _attempt(("B",), "Ghost", "Run beside a found playthrough",
+                      lambda s: toggle(s.mode, "with_ghost"), lambda s: s.mode.with_ghost),
+    "retry": _attempt(("Backspace",), "Retry", "Start the attempt over", lambda s: s.mode.retry()),
+    "rewatch": _attempt(("Enter",), "Replay", "Replay the attempt", lambda s: s.mode.replay()),
+    "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),

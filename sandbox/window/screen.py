@@ -6,7 +6,7 @@ import pygame
 from pygame import FRect
 
 from stealthlab.sandbox.draw.legend import legends_height
-from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.controls import Family

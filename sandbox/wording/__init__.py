@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.planner.results.summary import Summary, Verdict, mean_of
 
@@ -12,6 +14,7 @@ WALLED_OFF = "The goal is walled off: no gap on the way to it is wide enough for
 DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
 ENEMY_HEADINGS = ("Enemy", "Killed in", "Fights tried", "Of those, lost")
 MOST_NAMES = 4
+NOT_PLAYED = "The Director's infected were not played"
 
 
 class Finding(NamedTuple):
@@ -134,3 +137,13 @@ def playthrough_line(run: Playthrough) -> str:
 
 def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:MOST_NAMES]) + f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
+
+
+def unplayed_line(keys: Sequence[str]) -> str:
+    """`keys` are the level's `director_keys`. Empty if there are none."""
+    return f"{NOT_PLAYED}, so this describes stealth alone. `stealthlab direct` plays them." * bool(keys)
+
+
+def stealth_title(title: str, level: Level) -> str:
+    """For a picture of searches or of a proof."""
+    return title + " (stealth alone, without the Director's infected)" * bool(director_keys(level))

@@ -19,9 +19,8 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
         out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
         json: Print the verdict as JSON, and nothing else.
     """
-    from stealthlab.planner.proof.files import FILES
     from stealthlab.planner.proof.prove import prove, prove_analysed
-    from stealthlab.planner.proof.summary import summarize_proof
+    from stealthlab.planner.proof.summary import FILES, summarize_proof
     from stealthlab.planner.results.files import TREES, load_results
     from stealthlab.planner.results.saving import ResultKind
     from stealthlab.sandbox.cli.feedback import check_results_out, compile_if_cold, opened, remark

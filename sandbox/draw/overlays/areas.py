@@ -11,7 +11,7 @@ from stealthlab.engine.nav.mesh import corners_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
-from stealthlab.sandbox.draw.run_view import RunView, Tool
+from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
 from stealthlab.sandbox.wording import figure

@@ -1,7 +1,10 @@
-"""The survivors, the infected, the loot, and what passes between them."""
+"""A run under the Director: the survivors, the infected, the loot, and what passes between them."""
 
 import math
+from dataclasses import dataclass
+from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -10,9 +13,9 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.horde.entities import TEAM, EventKind, Item, Pose, Role
 from stealthlab.planner.director_runs.recording import RunMoment
 from stealthlab.sandbox.draw import sprites
+from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.overlays.actors import BODY, draw_health
-from stealthlab.sandbox.draw.run_view import RunView, Tool
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
@@ -36,6 +39,33 @@ FLASHES = {
 ITEM_LETTERS = {Item.PILLS: "P", Item.WEAPON: "R", Item.AMMO: "A"}
 MUZZLE = 0.85  # m
 ARRIVAL_RING = 5.0  # m that the ring around a newcomer shrinks from
+
+
+class Tool(StrEnum):
+    """The Director's overlays."""
+
+    MESH = "mesh"
+    FLOW = "flow"
+    ACTIVE = "active"
+    VISIBLE = "visible"
+    WANDERERS = "wanderers"
+    BOSSES = "bosses"
+    LOOT = "loot"
+
+
+class Arrival(NamedTuple):
+    """A mob, special or boss that has just appeared."""
+
+    kind: str
+    at: Pair
+    age: float  # from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class RunView:
+    moment: RunMoment
+    tools: frozenset[Tool]
+    arrivals: tuple[Arrival, ...] = ()
 
 
 @lru_cache(64)

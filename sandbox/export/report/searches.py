@@ -20,6 +20,7 @@ from stealthlab.sandbox.wording import (
     search_findings,
     settings_line,
     some_of,
+    unplayed_line,
     why_no_path,
 )
 from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
@@ -32,7 +33,6 @@ from stealthlab.sandbox.wording.routes import (
     routes_line,
     variety_line,
 )
-from stealthlab.sandbox.wording.unplayed import unplayed_line
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {

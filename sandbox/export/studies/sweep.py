@@ -31,9 +31,8 @@ from stealthlab.sandbox.draw.line_chart import (
 )
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
-from stealthlab.sandbox.wording import figure, settings_line
+from stealthlab.sandbox.wording import figure, settings_line, stealth_title
 from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
-from stealthlab.sandbox.wording.unplayed import stealth_title
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 CARD_HEIGHT, GAP = 280, 12  # pixels

@@ -10,7 +10,7 @@ from pygame import FRect
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.attempt import Attempt
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
-from stealthlab.planner.results.by_hand import played_by_hand
+from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.sandbox.draw.camera import Pair

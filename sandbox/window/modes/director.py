@@ -23,8 +23,7 @@ from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.recording import Recording, RunMoment
 from stealthlab.planner.results.heat import ALL_TIME
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.overlays.horde import LOOKS, badge_of, places_of
-from stealthlab.sandbox.draw.run_view import Arrival, RunView, Tool
+from stealthlab.sandbox.draw.overlays.horde import LOOKS, Arrival, RunView, Tool, badge_of, places_of
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.kernel_calls import load_director_kernels

@@ -16,8 +16,7 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.band import intensity_chart
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer
-from stealthlab.sandbox.draw.overlays.horde import badge, badge_of, health_share, places_of
-from stealthlab.sandbox.draw.run_view import Tool
+from stealthlab.sandbox.draw.overlays.horde import Tool, badge, badge_of, health_share, places_of
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.modes.director import DirectorMode, ambush_kind

@@ -16,8 +16,7 @@ from stealthlab.sandbox.draw.overlays.tree import kind_marks, mark_of, node_plac
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.draw.tree_captions import node_lines, sample_line
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, node_lines, sample_line, top_time
 from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest

@@ -14,10 +14,18 @@ from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.questions.change import ChangeMode, outcome_line
 from stealthlab.sandbox.window.questions.stealth import StealthMode
 from stealthlab.sandbox.window.ui.widgets import SMALL, cut, take
-from stealthlab.sandbox.wording import NOTHING, Finding, counted, figure, level_findings, some_of, why_no_path
+from stealthlab.sandbox.wording import (
+    NOT_PLAYED,
+    NOTHING,
+    Finding,
+    counted,
+    figure,
+    level_findings,
+    some_of,
+    why_no_path,
+)
 from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
-from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
 
 TILE = 52  # points high
 TILES = {

@@ -14,7 +14,7 @@ from stealthlab.sandbox.window.questions.stealth import StealthMode
 from stealthlab.sandbox.window.questions.styles import StylesMode
 from stealthlab.sandbox.window.questions.sweep import SweepMode
 from stealthlab.sandbox.window.ui.widgets import Ui, take
-from stealthlab.sandbox.wording.unplayed import NOT_PLAYED
+from stealthlab.sandbox.wording import NOT_PLAYED
 
 QUESTIONS = (StealthMode, RoutesMode, StylesMode, GuardsMode, ChangeMode, ChecksMode, SweepMode)
 FIRST_ROW = 4  # tabs

@@ -9,7 +9,7 @@ from stealthlab.planner.studies.compare import Comparison, Side
 from stealthlab.planner.studies.difference import RISK
 from stealthlab.planner.studies.measures import KILL_MIX, Figure
 from stealthlab.planner.studies.unplayed import part_names
-from stealthlab.sandbox.wording import figure, settings_line
+from stealthlab.sandbox.wording import figure, settings_line, unplayed_line
 from stealthlab.sandbox.wording.proof import slacks_differ
 from stealthlab.sandbox.wording.studies.figures import (
     FIGURE_WORDS,
@@ -20,7 +20,6 @@ from stealthlab.sandbox.wording.studies.figures import (
     stealth_cell,
     with_interval,
 )
-from stealthlab.sandbox.wording.unplayed import unplayed_line
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)

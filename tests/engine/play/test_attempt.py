@@ -15,7 +15,7 @@ from stealthlab.engine.play.attempt import Attempt
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.engine.rules.state import Start
 from stealthlab.engine.rules.world import opening_with
-from stealthlab.planner.results.by_hand import played_by_hand
+from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.planner.settings import Settings

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from stealthlab.engine.importers.pictures import pictures_named_in
+from stealthlab.engine.importers.maps import pictures_named_in
 from tests import maps
 
 LEVEL = "size=[9,6]\nplayer.start=[1,1]\ngoal.at=[8,1]\n"
