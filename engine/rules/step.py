@@ -152,15 +152,8 @@ def _as_looked_at(history: History, state: Row, x: float, y: float, tick: int) -
 @inlined
 def _add_event(history: History, state: Row, kind: int, subject: int, time: float, amount: float) -> None:
     event = history.events[history.used[0].events]
-    event.kind, event.subject, event.start, event.end, event.amount, event.done = (
-        kind,
-        subject,
-        time,
-        time,
-        amount,
-        True,
-    )
-    event.x, event.y = state.x, state.y
+    event.kind, event.subject, event.amount, event.done = kind, subject, amount, True
+    event.start, event.end, event.x, event.y = time, time, state.x, state.y
     history.used[0].events += 1
     state.events += 1
 

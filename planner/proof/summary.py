@@ -19,13 +19,8 @@ FILES = PLAYTHROUGHS, SAFEST
 
 
 def summarize_proof(proof: Proof) -> Summary:
-    level, world, slack, walk = (
-        proof.occupancy.level,
-        proof.occupancy.world,
-        proof.slack,
-        proof.occupancy.walks.shortest,
-    )
-    names, doubt = level.enemy_names, proof.doubt
+    level, world, walk = proof.occupancy.level, proof.occupancy.world, proof.occupancy.walks.shortest
+    names, slack, doubt = level.enemy_names, proof.slack, proof.doubt
     return {
         "format": RESULTS_FORMAT,
         "level": level.name,

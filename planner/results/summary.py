@@ -37,12 +37,8 @@ def _verdict(analysis: Analysis) -> Verdict:
 
 def summarize(analysis: Analysis) -> Summary:
     level, settings, batch = analysis.level, analysis.settings, analysis.batch
-    runs, searches, world, walks = (
-        batch.playthroughs,
-        batch.searches,
-        analysis.occupancy.world,
-        analysis.occupancy.walks,
-    )
+    runs, searches = batch.playthroughs, batch.searches
+    world, walks = analysis.occupancy.world, analysis.occupancy.walks
     pack_counts = np.bincount(runs.of(Event.PICKUP)[0]["subject"], minlength=len(level.health_packs)).tolist()
     return {
         "format": RESULTS_FORMAT,

@@ -52,10 +52,10 @@ class Trace:
         return playthrough_to(self.problem.world, self.tree.history, node, self.search)
 
 
-def trace_search(occupancy: Occupancy, settings: Settings, search: int, stop: Stop | None = None) -> Trace:
-    problem, stop = problem_of(occupancy, STYLES[settings.style]), stop or Stop()
+def trace_search(occupancy: Occupancy, settings: Settings, search: int) -> Trace:
+    problem = problem_of(occupancy, STYLES[settings.style])
     tree, log = new_tree(problem), np.empty(settings.samples, LOG_ENTRY)
     start_search(problem, tree, seeds_of(settings.seed, search + 1)[search])
-    while grow(problem, tree, settings.samples, log, stop.flag) == Status.NEEDS_ROOM:
+    while grow(problem, tree, settings.samples, log, Stop().flag) == Status.NEEDS_ROOM:
         tree = doubled(problem, tree)
     return Trace(search, problem, tree, log[: tree.counts["samples"][0]])

@@ -1,6 +1,6 @@
 """One level played in every style."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from dataclasses import replace
 
@@ -20,23 +20,17 @@ def analyze_styles(
 ) -> dict[str, Analysis]:
     """By style, on one grid and with one set of seeds. They run on this machine, whatever the options' executor."""
     require_stealth_level(level)
-    return {
-        analysis.settings.style: analysis
-        for analysis in _analyses(level, settings or Settings(), options or RunOptions())
-    }
-
-
-def _analyses(level: Level, settings: Settings, options: RunOptions) -> Iterator[Analysis]:
-    earlier, finished, horizon = options.earlier, 0, None
+    settings, options = settings or Settings(), options or RunOptions()
+    analyses: dict[str, Analysis] = {}
+    earlier, horizon = options.earlier, None
 
     def observe(done: int, _: object) -> None:
-        options.progress(finished + done / settings.searches, len(STYLES))
+        options.progress(len(analyses) + done / settings.searches, len(STYLES))
 
     for style in STYLES:
-        styled = replace(settings, style=style)
-        analysis = analyze(
+        analysis = analyses[style] = analyze(
             level,
-            styled,
+            replace(settings, style=style),
             workers=options.workers,
             observer=observe,
             stop=options.stop,
@@ -45,8 +39,8 @@ def _analyses(level: Level, settings: Settings, options: RunOptions) -> Iterator
         )
         if options.stop.is_set():
             raise CancelledError
-        earlier, finished, horizon = analysis.occupancy, finished + 1, analysis.occupancy.world.horizon
-        yield analysis
+        earlier, horizon = analysis.occupancy, analysis.occupancy.world.horizon
+    return analyses
 
 
 def summarize_styles(analyses: Mapping[str, Analysis], proof: Summary | None = None) -> Summary:

@@ -6,7 +6,7 @@ not fit go in a further table, which repeats those that name the rows.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
@@ -45,12 +45,9 @@ class _Column:
 @dataclass
 class FittedTable:
     headings: Sequence[str]
+    rows: list[Sequence[str | Text]]
     numbers: Collection[int]  # the columns that hold figures
     labels: int  # how many columns name a row
-    rows: list[Sequence[str | Text]] = field(default_factory=list)
-
-    def add_row(self, *cells: str | Text) -> None:
-        self.rows.append(cells)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         room, columns = options.max_width, []

@@ -46,14 +46,14 @@ Json = Annotated[bool, Parameter(help="Print the results as JSON, and nothing el
 
 
 @contextmanager
-def naming_options(workers: int | None) -> Iterator[None]:
+def naming_options(workers: int | None, lead: str = "--") -> Iterator[None]:
     """Checks `workers`, and words any refusal of settings as one of options."""
     try:
         if workers is not None:
             require_in_bounds("workers", workers)
         yield
     except InputError as error:
-        raise InputError(f"--{error}") from None
+        raise InputError(f"{lead}{error}") from None
 
 
 @Parameter(name="*")

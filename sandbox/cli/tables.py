@@ -17,10 +17,7 @@ def console(stderr: bool = False) -> Console:
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str | Text]], numbers: Iterable[int] = (), labels: int = 1
 ) -> FittedTable:
-    fitted = FittedTable(tuple(headings), tuple(numbers), labels)
-    for row in rows:
-        fitted.add_row(*row)
-    return fitted
+    return FittedTable(headings, list(rows), tuple(numbers), labels)
 
 
 def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:

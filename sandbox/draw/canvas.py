@@ -12,6 +12,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.stroke_kernel import stroke
+from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import Colour
 
 LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
@@ -123,6 +124,11 @@ class Canvas:
         corners = np.rint(pixels - np.divide(sprite.size, 2))
         seen = ((corners > np.negative(sprite.size)) & (corners < self.surface.size)).all(axis=1)
         self.surface.fblits([(sprite, corner) for corner in corners[seen].astype(int).tolist()])
+
+    def label(self, words: str, at: Any, size: float, colour: Colour, drop: float = 0) -> None:
+        """Bold, and centred so many points below a place."""
+        centre = self.pixels(at) + np.array([0, drop * self.point])
+        write(self.surface, words, centre, size * self.point, colour, "center", bold=True)
 
     def shows(self, x: Array, y: Array, reach: Any) -> Array:
         """Whether anything within `reach` metres of each place could be in view."""

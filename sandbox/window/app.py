@@ -196,9 +196,13 @@ class Window:
         """The topmost first."""
         return [zone for zone in reversed(self.ui.zones) if zone.rect.collidepoint(pixel)]
 
+    @property
+    def _zone_pointed_at(self) -> Zone | None:
+        return next(iter(self._zones_at(self.pointer)), None) if self.pointer else None
+
     def _push(self, pixel: Pair, button: int) -> None:
         self.pointer = pixel
-        zone = next(iter(self._zones_at(pixel)), None)
+        zone = self._zone_pointed_at
         if zone and not self._press and (button == pygame.BUTTON_LEFT or zone.name == "view"):
             self._press = _Press(zone, button, pixel)
             if zone.drag:
@@ -248,7 +252,7 @@ class Window:
 
     def _draw(self, seconds: float) -> None:
         state, screen = self.state, self.screen
-        under = next(iter(self._zones_at(self.pointer)), None) if self.pointer else None
+        under = self._zone_pointed_at
         state.mode.point_at(_within(under, self.pointer) if under and self.pointer and under.name == "view" else None)
         layout, scene, notice = layout_of(screen.size, self.density), state.mode.scene(), state.notice
         its_dialog = Dialog.BROWSE if isinstance(self.typing, FileBrowser) else None
@@ -265,11 +269,7 @@ class Window:
             state.wants_screenshot = False
             save_screenshot(screen, state)
 
-        zone = (
-            next(iter(self._zones_at(self.pointer)), None)
-            if self.pointer and not (self._press or self.typing)
-            else None
-        )
+        zone = None if self._press or self.typing else self._zone_pointed_at
         self.tooltip = list(zone.tip) if zone else []
         if zone and zone.name == "view" and self.pointer:
             self.tooltip = describe(state, scene, _within(zone, self.pointer), layout.point)

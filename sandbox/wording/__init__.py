@@ -13,7 +13,7 @@ NOTHING = "–"
 WALLED_OFF = "The goal is walled off: no gap on the way to it is wide enough for the player."
 DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up. They are not a death rate."
 ENEMY_HEADINGS = ("Enemy", "Killed in", "Fights tried", "Of those, lost")
-MOST_NAMES = 4
+MOST_NAMES, MOST_IN_MIX = 4, 6
 NOT_PLAYED = "The Director's infected were not played"
 
 
@@ -58,24 +58,24 @@ def middle_of(label: str, spread: Summary, unit: str = "") -> Finding:
     )
 
 
-def _mix(label: str, histogram: dict[str, int], most: int) -> Finding:
+def _mix(label: str, histogram: dict[str, int]) -> Finding:
     total = sum(histogram.values())
     if not total:
         return Finding(label, NOTHING)
-    commonest = sorted(sorted(histogram, key=lambda key: -histogram[key])[:most], key=int)
+    commonest = sorted(sorted(histogram, key=lambda key: -histogram[key])[:MOST_IN_MIX], key=int)
     mix = ", ".join(f"{key}: {percent(histogram[key] / total)}" for key in commonest)
     return Finding(label, f"{mean_of(histogram):.2f}", f"mean; {mix}")
 
 
-def level_findings(summary: Summary, most_in_mix: int = 6) -> list[Finding]:
+def level_findings(summary: Summary) -> list[Finding]:
     """What the successful playthroughs say about the level."""
     return [
         Finding("Never seen", percent(summary["never_seen"]["share"]), interval_of(summary["never_seen"])),
-        _mix("Kills", summary["kills"], most_in_mix),
+        _mix("Kills", summary["kills"]),
         middle_of("Health lost", summary["health_lost"]),
         middle_of("Lowest health", summary["lowest_health"]),
         middle_of("Completion time", summary["completion_time"], "s"),
-        _mix("Packs used", summary["packs_used"], most_in_mix),
+        _mix("Packs used", summary["packs_used"]),
     ]
 
 

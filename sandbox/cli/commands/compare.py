@@ -64,10 +64,8 @@ def compare(
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     with naming_options(workers):
         Settings(**options)
-    try:
+    with naming_options(None, "--other-"):
         Settings(seed=other_seed or 0)
-    except InputError as error:
-        raise InputError(f"--other-{error}") from None
     if not others and other_seed is None:
         raise InputError("Give a second level or results; or --other-seed 1, to compare this one with itself")
     targets = [level, *(others or [level])]

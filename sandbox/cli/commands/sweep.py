@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stealthlab.engine.errors import InputError
-from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof
+from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof, naming_options
 from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title
 
 if TYPE_CHECKING:
@@ -43,10 +43,8 @@ def sweep(
     from stealthlab.sandbox.wording import counted
 
     source = opened_level(level, "sweep it")
-    try:
+    with naming_options(None, "--set "):
         plan = plan_sweep(source.level_file.level, _values(set))
-    except InputError as error:
-        raise InputError(f"--set {error}") from None
     out = out or Path(f"{source.name}-sweep")
     check_out(out, SWEEP_FILES, source)
     protect_inputs([out / JOURNAL], source)

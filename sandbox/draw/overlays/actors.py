@@ -14,7 +14,6 @@ from stealthlab.engine.rules.events import Event
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
-from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 BODY = 0.36  # m of radius at which an enemy is drawn
@@ -138,24 +137,17 @@ def draw_ghost(canvas: Canvas, level: Level, ghost: Playthrough, time: float) ->
 
 def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
     """The way, with each wait on it, and where one who follows it is by now."""
-    points = way.points
-    places = np.column_stack([points["x"], points["y"]])
+    points, places = way.points, way.places
     canvas.path(places, faded(COLOURS.backdrop, 0.7), 5)
     canvas.path(places, COLOURS.goal, 2.2)
     stays = np.flatnonzero(np.append(True, np.diff(places, axis=0).any(axis=1)))
     for first, last in zip(stays, np.append(stays[1:], len(places)) - 1, strict=True):
         began, seconds = points["time"][first], points["time"][last] - points["time"][first]
         if seconds >= LEAST_WAIT:
-            doing = (
-                "fight"
-                if ((way.fights["start"] >= began - ROUNDING) & (way.fights["start"] < began + seconds)).any()
-                else "wait"
-            )
+            fights = (way.fights["start"] >= began - ROUNDING) & (way.fights["start"] < began + seconds)
+            doing = "fight" if fights.any() else "wait"
             canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.goal), places[first])
-            label = canvas.pixels(places[first]) + np.array([0, 14 * canvas.point])
-            write(
-                canvas.surface, f"{doing} {seconds:.1f} s", label, 11 * canvas.point, COLOURS.goal, "center", bold=True
-            )
+            canvas.label(f"{doing} {seconds:.1f} s", places[first], 11, COLOURS.goal, 14)
     canvas.halo(way.at(time)[:2], canvas.radius(BODY, 6) + 3 * canvas.point, COLOURS.goal, 2)
 
 

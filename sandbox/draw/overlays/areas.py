@@ -104,23 +104,15 @@ def draw_tools(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
             sprites.dot(round((14 if roomy else 4) * point), faded(COLOURS.enemy, 0.22 if roomy else 0.8)),
             shapes.centres[holding],
         )
-        for area, pixel in zip(holding, canvas.pixels(shapes.centres[holding]), strict=True) if roomy else ():
-            write(canvas.surface, str(counts[area]), pixel, 10 * point, COLOURS.enemy, "center", bold=True)
+        for area in holding if roomy else ():
+            canvas.label(str(counts[area]), shapes.centres[area], 10, COLOURS.enemy)
     if Tool.BOSSES in tools:
         for slot in view.moment.slots:
             colour = COLOURS.muted if slot.card == NOTHING else getattr(COLOURS, slot.card)
             clearing = arena.level.director.boss_clearing * arena.route_scale
             canvas.ring(slot.at, clearing, faded(colour, 0.6), 1.2)
             canvas.stamp(sprites.cross(round(9 * point), colour), slot.at)
-            write(
-                canvas.surface,
-                f"slot: {slot.card}",
-                canvas.pixels(slot.at) + np.array([0, 15 * point]),
-                11 * point,
-                colour,
-                "center",
-                bold=True,
-            )
+            canvas.label(f"slot: {slot.card}", slot.at, 11, colour, 15)
 
 
 def flow_legend(arena: Arena) -> Legend:

@@ -16,6 +16,7 @@ from stealthlab.planner.grid.exposure import watched_cells
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.heat import ALL_TIME, Heat
 from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import packed
 from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.sprites import surface_of
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
@@ -124,11 +125,7 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
     """What the grid holds for the enemies still on patrol, as in the paper's Figure 2."""
     world = occupancy.world
     tick = min(math.floor(moment.time / world.tick + 0.5), world.poses.shape[1] - 1)
-    pixels = (
-        WATCHED[:, [2, 1, 0, 3]]
-        .copy()
-        .view(np.uint32)[:, 0][watched_cells(occupancy, np.where(moment.patrolling, tick, -1))]
-    )
+    pixels = packed(WATCHED)[watched_cells(occupancy, np.where(moment.patrolling, tick, -1))]
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
 
 

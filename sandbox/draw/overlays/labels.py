@@ -14,7 +14,7 @@ BADGE, LONGEST_TAG = 20, 160  # points across
 
 def draw_badge(canvas: Canvas, at: Any, label: str, colour: Colour) -> None:
     canvas.stamp(sprites.dot(round(BADGE * canvas.point), colour), at)
-    write(canvas.surface, label, canvas.pixels(at), 12 * canvas.point, COLOURS.backdrop, "center", True)
+    canvas.label(label, at, 12, COLOURS.backdrop)
 
 
 def draw_tag(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour, taken: list[pygame.Rect]) -> None:

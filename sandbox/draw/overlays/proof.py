@@ -51,9 +51,8 @@ class ProofAnswer:
     def draw_marks(self, canvas: Canvas) -> None:
         proof, names = self.proof, self.proof.occupancy.level.enemy_names
         if proof.slack and self.time is None:
-            route = np.column_stack([proof.slack.route.points[axis] for axis in ("x", "y")])
-            canvas.path(route, faded(COLOURS.backdrop, 0.7), 5)
-            canvas.path(route, COLOURS.goal, 2.2)
+            canvas.path(proof.slack.route.places, faded(COLOURS.backdrop, 0.7), 5)
+            canvas.path(proof.slack.route.places, COLOURS.goal, 2.2)
         radius = canvas.radius(BODY, 4) + 5 * canvas.point
         taken: list[pygame.Rect] = []
         for index, place in enumerate(proof.slack.places if proof.slack and self.with_places else ()):

@@ -11,7 +11,7 @@ from stealthlab.planner.routes.routes import Route, Routes
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
-from stealthlab.sandbox.draw.text import width_of, write
+from stealthlab.sandbox.draw.text import width_of
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 from stealthlab.sandbox.wording import percent
 
@@ -69,7 +69,7 @@ class RoutesAnswer:
             fill, ink = COLOURS.card, fill
         height = round(LABEL_HEIGHT * canvas.point)
         canvas.stamp(sprites.plate((width_of(text, size, True) + height * 3 // 4, height), fill, height // 2), place)
-        write(canvas.surface, text, canvas.pixels(place), size, ink, "center", bold=True)
+        canvas.label(text, place, LABEL_TYPE, ink)
 
     @cached_property
     def _label_places(self) -> list[Array]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
 import pygame
@@ -31,10 +31,8 @@ def wait_for_frame() -> None:
 
 def wake() -> None:
     """From any thread: have the window draw a frame."""
-    try:
+    with suppress(pygame.error):  # it has closed
         pygame.event.post(pygame.Event(WAKE))
-    except pygame.error:  # it has closed
-        return
 
 
 def in_background(work: Callable[[], Value]) -> Future[Value]:

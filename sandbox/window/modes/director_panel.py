@@ -126,7 +126,7 @@ def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
         for event, line in reversed(mode.past_feed)
         for row, part in enumerate(ui.lines_of(UNIT.sub("\N{NO-BREAK SPACE}", line), width, 12))
     ]
-    for index, rect in scrolled(ui, area, len(lines), mode.feed_top, partial(setattr, mode, "feed_top"), FEED_ROW):
+    for index, rect in scrolled(ui, area, len(lines), mode, "feed_top", FEED_ROW):
         event, words, is_first = lines[index]
         ui.text(words, (rect.left + FEED_INDENT, rect.centery), 12, COLOURS.text if "why" in event else COLOURS.muted)
         if is_first:
@@ -142,8 +142,7 @@ def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
 
 def _draw_setup(ui: Ui, column: FRect, mode: DirectorMode) -> None:
     settings = mode.controls.run_settings
-    labels = {difficulty: difficulty.capitalize() for difficulty in DIFFICULTIES}
-    ui.tabs("difficulty", take(column, 28, 8), labels, mode.difficulty, lambda chosen: mode.restart(difficulty=chosen))
+    ui.tabs("difficulty", take(column, 28, 8), DIFFICULTIES, mode.difficulty, lambda to: mode.restart(difficulty=to))
 
     def set_skill(knob: int, share: float) -> None:
         if (skill := round(share * SKILL_STEPS) / SKILL_STEPS) != mode.controls.run_settings.skill:

@@ -22,7 +22,6 @@ from stealthlab.sandbox.editor.editor import Editor
 from stealthlab.sandbox.editor.tools.select import SelectTool, handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 from stealthlab.sandbox.window.controls import Family, Page
-from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playthrough import TimedMode
 
@@ -92,12 +91,6 @@ class EditMode(TimedMode):
         if dragged := self._dragged:
             self._dragged = None
             self.tool.drag(dragged)
-
-    def overlaid(self, bare: Scene) -> Scene:
-        return bare
-
-    def update(self, results: Results, seconds: float) -> None:
-        """It does not wait for results."""
 
     def scene(self) -> Scene:
         if not self.is_ready:

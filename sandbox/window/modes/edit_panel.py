@@ -49,13 +49,7 @@ def draw_tools(ui: Ui, column: FRect, mode: EditMode) -> None:
     materials = {material: material.value for material in Material}
     ui.tabs("material", row.move_to(width=150), materials, editor.material, partial(setattr, editor, "material"))
     snaps = {snap: {0.25: "¼", 0.5: "½", 1: "1 m", 0: "free"}[snap] for snap in SNAPS}
-    ui.tabs(
-        "snap",
-        row.move_to(width=row.width - 160, right=row.right),
-        snaps,
-        editor.snap,
-        partial(setattr, editor, "snap"),
-    )
+    ui.tabs("snap", right.move_to(top=row.top), snaps, editor.snap, partial(setattr, editor, "snap"))
     ui.button_row(COMMANDS, take(column, 24, 10), with_key=False)
 
 
@@ -72,7 +66,7 @@ def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
     fields = fields_of(editor.draft, chosen)
     if not fields:
         ui.paragraph("These are of different kinds. They can be moved, copied and deleted together.", column, 12.5)
-    rows = list(scrolled(ui, column, len(fields), mode.rows_top, partial(setattr, mode, "rows_top"), FIELD_ROW))
+    rows = list(scrolled(ui, column, len(fields), mode, "rows_top", FIELD_ROW))
     widest = max((ui.width_of(fields[index].label, 12) + 8 for index, _ in rows), default=0)
     for index, row in rows:
         _draw_field(ui, row, min(max(widest, LABEL_SHARE * row.width), 0.65 * row.width), editor, fields[index])

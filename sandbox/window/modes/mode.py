@@ -120,11 +120,6 @@ class Mode(ABC):
         """The place that the camera can follow."""
         return None
 
-    @property
-    def directs(self) -> bool:
-        """Whether it plays the Director's game rather than the planner's."""
-        return self.family == Family.DIRECTOR
-
     def open(self) -> None:  # noqa: B027 - as with those below, most modes have nothing to do
         """Forget the level that was open."""
 

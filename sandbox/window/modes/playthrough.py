@@ -52,9 +52,9 @@ class SearchMode(Mode):
     def update(self, results: Results, seconds: float) -> None:
         """Once a frame, when there are results."""
 
-    @abstractmethod
     def overlaid(self, bare: Scene) -> Scene:
         """The level's scene, with what this mode adds."""
+        return replace(bare, time=self.position)
 
     @property
     def is_ready(self) -> bool:

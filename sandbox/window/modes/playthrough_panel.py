@@ -22,14 +22,8 @@ ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm
 
 
 def draw_list_page(ui: Ui, column: FRect, mode: Mode, listing: Listing) -> None:
-    endings = {ending: ending.value for ending in Ending}
-    ui.tabs(
-        "ending",
-        take(column, 24),
-        endings,
-        mode.controls.query.ending,
-        lambda ending: mode.controls.list_by(ending=ending),
-    )
+    choose = mode.controls.list_by
+    ui.tabs("ending", take(column, 24), Ending, mode.controls.query.ending, lambda ending: choose(ending=ending))
     for index in range(len(FILTERED)):
         _draw_range(ui, take(column, 20, 1), mode, listing, index)
     take(column, 0, 5)
@@ -109,18 +103,13 @@ def _draw_headings(ui: Ui, row: FRect, mode: Mode) -> None:
 
 def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
     rows = listing.rows(mode.controls.query)
-    selected = (
-        listing.place_of(mode.run, mode.controls.query)
-        if isinstance(mode, PlaythroughMode) and not mode.is_branch
-        else None
-    )
+    run = mode.run if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
+    selected = listing.place_of(run, mode.controls.query)
     if mode.controls.reveal_selected and selected is not None:
         top = min(max(mode.controls.list_top, selected - rows_in(area) + 1), selected)
         mode.controls.list_top = top if abs(top - mode.controls.list_top) <= 1 else selected - rows_in(area) // 2
     mode.controls.reveal_selected = False
-    for place, rect in scrolled(
-        ui, area, len(rows), mode.controls.list_top, partial(setattr, mode.controls, "list_top")
-    ):
+    for place, rect in scrolled(ui, area, len(rows), mode.controls, "list_top"):
         row, header = rows[place], listing.runs.headers[rows[place]]
         if place == selected or ui.hovers(rect):
             ui.face(rect, place == selected)

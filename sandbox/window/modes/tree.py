@@ -206,9 +206,8 @@ def draw_tree_page(ui: Ui, column: FRect, mode: TreeMode) -> None:
         for name, rect in zip(names, cut(_beside(ui, take(column, 26, 4), label), 2), strict=True):
             ui.button(name, rect)
     take(column, 0, 4)
-    colourings = {colouring: colouring.capitalize() for colouring in Colouring}
     row = _beside(ui, take(column, 26, 10), "Edges")
-    ui.tabs("colour", row, colourings, mode.colouring, partial(setattr, mode, "colouring"))
+    ui.tabs("colour", row, Colouring, mode.colouring, partial(setattr, mode, "colouring"))
     _draw_key(ui, column)
     if mode.view:
         _draw_node(ui, column, mode.view, mode.live.level)

@@ -85,11 +85,8 @@ def _reason(summary: Summary) -> str:
 
 
 def draw_findings(ui: WindowUi, area: FRect) -> None:
-    results, changed, mistakes = (
-        ui.state.live.latest,
-        ui.state.baseline.slot.value,
-        ui.state.live.document.draft.faults[0],
-    )
+    results, changed = ui.state.live.latest, ui.state.baseline.slot.value
+    mistakes = ui.state.live.document.draft.faults[0]
     reason = "\n".join(f"{m.key}: {m.cause}" for m in mistakes) or (results and why_no_path(results.summary))
     if reason:
         ui.plate(area, COLOURS.card)

@@ -30,7 +30,7 @@ def draw_search_page(ui: WindowUi, column: FRect) -> None:
         ui.text(name.capitalize(), heading.midleft, SMALL, COLOURS.muted)
         ui.number(f"{name}-field", field, getattr(state.live.settings, name), partial(_search_with, state, name))
     for first in range(0, len(STYLES), STYLES_ABREAST):
-        styles = {style: style.capitalize() for style in list(STYLES)[first : first + STYLES_ABREAST]}
+        styles = list(STYLES)[first : first + STYLES_ABREAST]
         choose = partial(_search_with, state, "style")
         ui.tabs("style", take(column, 24, 4), styles, state.live.settings.style, choose, DESCRIPTIONS)
     ui.say(column, DESCRIPTIONS[state.live.settings.style], size=SMALL, gap=10)
@@ -75,9 +75,7 @@ def draw_enemies_page(ui: WindowUi, column: FRect) -> None:
     ui.say(column, NOTE, size=SMALL, gap=6)
     records = state.live.results.summary["enemies"]
     draw_headings(ui, column, "Enemy", HEADINGS, inset=0, gap=2)
-    for index, rect in scrolled(
-        ui, column, len(records), state.controls.enemies_top, partial(setattr, state.controls, "enemies_top")
-    ):
+    for index, rect in scrolled(ui, column, len(records), state.controls, "enemies_top"):
         record = records[index]
         ui.text(record["name"], rect.midleft, 12.5, most=140)
         if record["alarm"]:

@@ -4,6 +4,7 @@ from pygame import FRect
 
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
+from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.heat import ALPHAS
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.ui.widgets import SMALL
@@ -33,7 +34,7 @@ def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
     row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.mode.heat
-    if not ui.state.mode.directs:
+    if ui.state.mode.family != Family.DIRECTOR:
         ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
         ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)
     right = row.left - 4

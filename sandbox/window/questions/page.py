@@ -53,7 +53,7 @@ def choices(
     if mode.controls.reveal_selected and chosen is not None:
         mode.rows_top = min(max(mode.rows_top, chosen - rows_in(area, height) + 1), chosen)
     mode.controls.reveal_selected = False
-    for index, row in scrolled(ui, area, mode.choices, mode.rows_top, partial(setattr, mode, "rows_top"), height):
+    for index, row in scrolled(ui, area, mode.choices, mode, "rows_top", height):
         if index == chosen or ui.hovers(row):
             ui.face(row, index == chosen)
         pick = partial(mode.pick, None if index == chosen else index)

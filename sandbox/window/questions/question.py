@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import replace
 from typing import ClassVar, Generic
 
 from pygame import FRect
@@ -11,7 +10,6 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.job import Job
@@ -72,9 +70,6 @@ class QuestionMode(TimedMode):
 
     def work_out(self) -> None:
         self.host.tell("This answer is worked out by itself.")
-
-    def overlaid(self, bare: Scene) -> Scene:
-        return replace(bare, time=self.position)
 
 
 class StudyMode(QuestionMode, Generic[Value]):

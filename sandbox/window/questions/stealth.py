@@ -179,8 +179,7 @@ class StealthMode(QuestionMode):
                     else "The blocker is ringed in red.",
                 )
             return
-        labels = {showing: showing.value for showing in Showing}
-        ui.tabs("showing", take(column, 26, 10), labels, self.showing, self.show, SHOWING_TIPS)
+        ui.tabs("showing", take(column, 26, 10), Showing, self.showing, self.show, SHOWING_TIPS)
         if not (rows := tight_rows(summary)):
             return
         draw_headings(ui, column, "Tightest places", HEADINGS)

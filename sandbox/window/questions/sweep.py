@@ -151,7 +151,7 @@ class SweepMode(StudyMode[Sweep]):
 def _draw_table(ui: Ui, column: FRect, mode: SweepMode, swept: Sweep) -> None:
     names, *rows = sweep_rows(swept)
     draw_headings(ui, column, "Value", HEADINGS)
-    for index, row in scrolled(ui, column, len(rows), mode.rows_top, lambda top: setattr(mode, "rows_top", top)):
+    for index, row in scrolled(ui, column, len(rows), mode, "rows_top"):
         cells = dict(zip(names, rows[index], strict=True))
         ui.text(rows[index][0], (row.left + INSET, row.centery), PROSE, bold=True, most=58)
         draw_cells(ui, row.left, row.centery, [cells[name] for name in COLUMNS], HEADINGS)

@@ -1,6 +1,7 @@
 """A list of rows that scrolls."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from pygame import FRect
 
@@ -20,12 +21,12 @@ def rows_in(area: FRect, row: float = ROW) -> int:
 
 
 def scrolled(
-    ui: Ui, area: FRect, count: int, top: int, scroll_to: Callable[[int], object], row: float = ROW
+    ui: Ui, area: FRect, count: int, owner: object, name: str, row: float = ROW
 ) -> Iterator[tuple[int, FRect]]:
-    """Draws the scroll bar, and gives the number and place of each row in view."""
-    shown = rows_in(area, row)
+    """Draws the scroll bar, and gives the number and place of each row in view. `owner.name` is the first."""
+    shown, scroll_to = rows_in(area, row), partial(setattr, owner, name)
     last_top = max(count - shown, 0)
-    top = min(max(top, 0), last_top)
+    top = min(max(getattr(owner, name), 0), last_top)
     scroll_to(top)
 
     def wheel(clicks: float) -> None:

@@ -5,7 +5,7 @@ Drawing a control also lists its zone, and the next pointer event goes to the to
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -154,12 +154,13 @@ class Ui(ABC):
         self,
         name: str,
         row: FRect,
-        labels: dict[Any, str],
+        choices: Iterable[Any],
         chosen: object,
         choose: Callable[[Any], object],
         tips: Mapping[Any, str] | None = None,
     ) -> None:
-        """One of several choices, which the key of the action `name` goes round."""
+        """One of several choices, which the key of the action `name` goes round. A dict gives them labels."""
+        labels = choices if isinstance(choices, dict) else {choice: str(choice).capitalize() for choice in choices}
         for (choice, label), rect in zip(labels.items(), cut(row, len(labels)), strict=True):
             self.face(rect, choice == chosen)
             self.text(label, rect.center, colour=COLOURS.text, anchor="center", most=rect.width - GAP)

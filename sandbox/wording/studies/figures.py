@@ -83,12 +83,12 @@ def change_phrases(found: Difference) -> list[str]:
     return phrases + [MAP_WORDS[kind] for kind, change in found.maps.items() if change.beyond_noise.any()]
 
 
-def difference_line(found: Difference, most: int = 3) -> str:
+def difference_line(found: Difference) -> str:
     if found.identical:
         return "Every search finds the same playthrough."
     if found.within_noise:
         return "The searches show no difference beyond noise."
-    return f"What changes most, beyond noise: {'; '.join(change_phrases(found)[:most])}."
+    return f"What changes most, beyond noise: {'; '.join(change_phrases(found)[:3])}."
 
 
 def map_line(change: MapChange) -> str:

@@ -40,13 +40,13 @@ def test_no_figure_or_word_is_broken_or_lost(data, are_numbers):
     labels = data.draw(st.integers(1, len(are_numbers) - 1))
     listing = table([data.draw(WORDS) for _ in are_numbers], [], numbers=numbers, labels=labels)
     for _ in range(2):
-        listing.add_row(*(data.draw(FIGURES if is_number else PROSE) for is_number in are_numbers))
+        listing.rows.append([data.draw(FIGURES if is_number else PROSE) for is_number in are_numbers])
     assert_whole(listing)
 
 
 def test_headings_wrap_before_prose_does():
     listing = table(["Route", "Never seen", "Usually fights"], [], numbers=[1])
-    listing.add_row("A", "12%", "head of security, curator")
+    listing.rows.append(["A", "12%", "head of security, curator"])
     assert lines_of(listing, 40) == [
         "        Never",
         " Route   seen  Usually fights",
@@ -57,7 +57,7 @@ def test_headings_wrap_before_prose_does():
 
 def test_rows_are_numbered_when_their_labels_are_too_wide_to_repeat():
     listing = table(["enemies.*.range", "player.speed", "goal.radius", "Time", "Risk"], [], numbers=(3, 4), labels=3)
-    listing.add_row("4", "3", "1", "12.5 s", "0.25 s")
+    listing.rows.append(["4", "3", "1", "12.5 s", "0.25 s"])
     assert [line.split() for line in lines_of(listing, 32) if line.startswith("   1")] == [
         ["1", "4", "3", "1"],
         ["1", "12.5", "s", "0.25", "s"],
@@ -66,7 +66,7 @@ def test_rows_are_numbered_when_their_labels_are_too_wide_to_repeat():
 
 def test_columns_line_up_once_signs_are_spelt_out():
     listing = table(["What", "Slack"], [], numbers=[1])
-    listing.add_row("1 → 2", "∞")
+    listing.rows.append(["1 → 2", "∞"])
     assert lines_of(listing, encoding="cp1252") == [" What     Slack", "-" * 16, " 1 -> 2     inf"]
 
 
