@@ -101,11 +101,9 @@ class Mobs:
 
     def _choose(self, places: Array) -> tuple[Side, bool, Row]:
         """The side, whether both behind and ahead were valid, and the origin."""
-        blackboard, behind, ahead = (
-            self.blackboard,
-            self._on_side(places, Side.BEHIND),
-            self._on_side(places, Side.AHEAD),
-        )
+        blackboard = self.blackboard
+        behind = self._on_side(places, Side.BEHIND)
+        ahead = self._on_side(places, Side.AHEAD)
         had_choice = bool(len(behind) and len(ahead))
         victim = next((survivor for survivor in blackboard.snapshot.survivors if survivor.id == self._victim), None)
         if len(behind) and (not had_choice or blackboard.random.random() < blackboard.params.behind_share):

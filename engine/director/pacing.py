@@ -68,11 +68,9 @@ class Pacing:
 
     def update(self, intensity: float) -> None:
         blackboard, params = self.blackboard, self.blackboard.params
-        is_time, is_peak, lasted = (
-            blackboard.now >= self._ends,
-            intensity >= params.peak_intensity,
-            blackboard.now - self._began,
-        )
+        is_time = blackboard.now >= self._ends
+        is_peak = intensity >= params.peak_intensity
+        lasted = blackboard.now - self._began
         if self.phase == Phase.BUILD_UP and is_time and is_peak:
             self._enter(Phase.PEAK, f"intensity reached {intensity:.2f}")
         elif self.phase == Phase.PEAK and is_time:

@@ -149,10 +149,8 @@ def _scatter(mesh: Mesh, draws: Array, places: Array) -> None:
     for i in range(len(places)):
         area = mesh.areas[places[i].area]
         corner = int(draws[i, 0] * area.corners)
-        a, b = (
-            mesh.nodes[mesh.members[area.first + corner]],
-            mesh.nodes[mesh.members[area.first + (corner + 1) % area.corners]],
-        )
+        a = mesh.nodes[mesh.members[area.first + corner]]
+        b = mesh.nodes[mesh.members[area.first + (corner + 1) % area.corners]]
         out, along = math.sqrt(draws[i, 1]), draws[i, 2]
         places[i].x = area.x + out * (a.x + along * (b.x - a.x) - area.x)
         places[i].y = area.y + out * (a.y + along * (b.y - a.y) - area.y)

@@ -69,12 +69,10 @@ def _suspects(sheet: Array, count: Narrow, x: Narrow, y: Narrow, dx: Narrow, dy:
     """
     width, suspects = margin * np.sqrt(dx * dx + dy * dy), np.uint32(0)
     for slot in range(np.uint64((count + LANES - 1) & -LANES)):
-        to_x, to_y, normal_x, normal_y = (
-            sheet[X + slot] - x,
-            sheet[Y + slot] - y,
-            sheet[NORMAL_X + slot],
-            sheet[NORMAL_Y + slot],
-        )
+        to_x = sheet[X + slot] - x
+        to_y = sheet[Y + slot] - y
+        normal_x = sheet[NORMAL_X + slot]
+        normal_y = sheet[NORMAL_Y + slot]
         slant = abs(fused(dx, normal_x, dy * normal_y))
         near_line = abs(fused(dx, to_y, -dy * to_x)) <= fused(sheet[HALF_LENGTH + slot], slant, width)
         near_segment = abs(fused(normal_x, to_x, normal_y * to_y)) <= slant + margin
@@ -85,12 +83,10 @@ def _suspects(sheet: Array, count: Narrow, x: Narrow, y: Narrow, dx: Narrow, dy:
 @inlined
 def comes_near(broad_phase: BroadPhase, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether ab, whose ends are in the level, comes within the margin of a segment."""
-    x, y, dx, dy = (
-        np.float32((ax + bx) / 2),
-        np.float32((ay + by) / 2),
-        np.float32((bx - ax) / 2),
-        np.float32((by - ay) / 2),
-    )
+    x = np.float32((ax + bx) / 2)
+    y = np.float32((ay + by) / 2)
+    dx = np.float32((bx - ax) / 2)
+    dy = np.float32((by - ay) / 2)
     across, down = (bx - ax) * broad_phase.per_metre, (by - ay) * broad_phase.per_metre
     pieces = np.floor(greater(abs(across), abs(down))) + 1
     across, down = across / pieces, down / pieces

@@ -165,12 +165,10 @@ def entities_of(arena: Arena, stream: int) -> Entities:
     bodies["target"] = bodies["held_by"] = -1
     team, gear = bodies[:TEAM], np.zeros(TEAM, GEAR)
     team["x"], team["y"], team["area"] = arena.start[0].tolist()
-    team["role"], team["pose"], team["health"], team["id"] = (
-        Role.SURVIVOR,
-        Pose.ACTIVE,
-        director.survivor.health,
-        range(TEAM),
-    )
+    team["role"] = Role.SURVIVOR
+    team["pose"] = Pose.ACTIVE
+    team["health"] = director.survivor.health
+    team["id"] = range(TEAM)
     gear["gun"], gear["loaded"], gear["spare"], gear["kit"] = SMG, director.smg.magazine, director.smg.ammo, True
     gear["field_area"] = -1
     clock = np.zeros(1, CLOCK)

@@ -85,11 +85,9 @@ def _reload(setup: Setup, entities: Entities, gear: Row) -> None:
     gun = setup.guns[gear.gun]
     taken = gun.magazine - gear.loaded if gear.gun == PISTOL else min(gun.magazine - gear.loaded, gear.spare)
     if taken:
-        gear.loaded, gear.spare, gear.reloaded = (
-            gear.loaded + taken,
-            max(gear.spare - taken, 0),
-            entities.clock[0].now + gun.reload,
-        )
+        gear.loaded += taken
+        gear.spare = max(gear.spare - taken, 0)
+        gear.reloaded = entities.clock[0].now + gun.reload
 
 
 @outlined

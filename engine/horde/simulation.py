@@ -108,10 +108,8 @@ class Simulation:
 
     def place_loot(self, order: messages.PlaceLoot) -> None:
         entities = self.entities
-        entities.loot["item"][order.spot], entities.placed[entities.clock["placed"][0]] = (
-            Item[order.item.upper()],
-            order.spot,
-        )
+        entities.loot["item"][order.spot] = Item[order.item.upper()]
+        entities.placed[entities.clock["placed"][0]] = order.spot
         entities.clock["placed"] += 1
 
     def _note(self, time: float, event: str, **details: object) -> None:

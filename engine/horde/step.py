@@ -47,12 +47,10 @@ def step(setup: Setup, entities: Entities, motion: Array) -> None:
         if body.role == Role.NOBODY:
             row[X], row[Y], row[VX], row[VY], row[FX], row[FY] = WINGS * (1 + who / len(bodies)), WINGS, 0, 0, 0, 0
         else:
-            row[X], row[Y], row[FX], row[FY] = (
-                body.x,
-                body.y,
-                (body.wish_x - row[VX]) / STEP,
-                (body.wish_y - row[VY]) / STEP,
-            )
+            row[X] = body.x
+            row[Y] = body.y
+            row[FX] = (body.wish_x - row[VX]) / STEP
+            row[FY] = (body.wish_y - row[VY]) / STEP
     clock.step += 1
     clock.now = clock.step * STEP
 

@@ -100,10 +100,8 @@ def _decide(setup: Setup, entities: Entities, who: int) -> None:
     speed = (params.survivor_limp_speed if hurt else params.survivor_speed) * (HIT_PACE if gear.slowed > now else 1.0)
     threat, tank = _nearest_threats(entities, who)
     if hurt and gear.pills and (threat < math.inf or not gear.kit):
-        gear.pills, me.temporary = (
-            False,
-            min(me.temporary + params.survivor_pills_health, params.survivor_health - me.health),
-        )
+        gear.pills = False
+        me.temporary = min(me.temporary + params.survivor_pills_health, params.survivor_health - me.health)
         report(entities, EventKind.HEALED, who, who, float(Item.PILLS.value))
     if tank >= 0 and entities.gaps[who, tank] < TANK_ROOM:
         flee(setup, me, entities.bodies[tank], speed)
@@ -129,11 +127,9 @@ def _help(setup: Setup, entities: Entities, who: int, needy: int, speed: float, 
     if entities.gaps[who, needy] > (ARM if mine else params.survivor_spacing):
         navigate_to(setup, entities, who, mate.x, mate.y, mate.area, speed)
     elif mine and mate.held_by < 0 and threat > BUSY_RANGE:
-        me.pose, me.until, entities.gear[who].patient = (
-            Pose.REVIVING,
-            entities.clock[0].now + params.survivor_revive_time,
-            needy,
-        )
+        me.pose = Pose.REVIVING
+        me.until = entities.clock[0].now + params.survivor_revive_time
+        entities.gear[who].patient = needy
 
 
 @inlined

@@ -82,11 +82,9 @@ def _sort_centres(world: World, sight: Sight, enemy: Row, eye: Row, block: Row, 
     near = walls[1, : gather_walls(walls[0], eye, enemy.reach + eye.drift + CONTACT, walls[1])]
     for tile in range(block.width * block.height):
         flags, centres = sight.tiles[block.first + tile], views.centres[block.first + tile]
-        down, across, doubtful = (
-            block.top + tile // block.width,
-            block.left + tile % block.width,
-            flags.may & ~flags.must,
-        )
+        down = block.top + tile // block.width
+        across = block.left + tile % block.width
+        doubtful = flags.may & ~flags.must
         centres.open, centres.unsure = NONE, NONE
         x, y = (across + 0.5) * TILE * cell, (down + 0.5) * TILE * cell
         between = sift_walls(near, eye, x, y, TILE * CIRCUMRADIUS * cell, walls[2]) if doubtful else -1

@@ -74,12 +74,10 @@ def _fence_between(walls: Array, view: Row, x: float, y: float, radius: float) -
     came_from = 0.0  # the side of the strip at which the run began; 0 if it did not begin at one
     for i in range(len(walls)):
         ax, ay, bx, by = walls[i].ax - view.x, walls[i].ay - view.y, walls[i].bx - view.x, walls[i].by - view.y
-        across_a, across_b, along_a, along_b = (
-            dx * ay - dy * ax,
-            dx * by - dy * bx,
-            dx * ax + dy * ay,
-            dx * bx + dy * by,
-        )
+        across_a = dx * ay - dy * ax
+        across_b = dx * by - dy * bx
+        along_a = dx * ax + dy * ay
+        along_b = dx * bx + dy * by
         if abs(across_a) > width:
             came_from = across_a
         elif i == 0 or walls[i].ax != walls[i - 1].bx or walls[i].ay != walls[i - 1].by:
@@ -114,10 +112,8 @@ def _in_sight(enemy: Row, view: Row, angles: tuple, x: float, y: float, radius: 
     dx, dy, blur = x - view.x, y - view.y, radius + view.drift
     distance, along, across = length(dx, dy), dx * cos + dy * sin, abs(dx * sin - dy * cos)
     close = int(distance + blur < enemy.radius) + int(distance - blur <= enemy.radius)
-    in_cone, in_swing = (
-        _outside(widest, along, across, distance) <= blur,
-        _outside(swung, along, across, distance) <= blur + view.slip,
-    )
+    in_cone = _outside(widest, along, across, distance) <= blur
+    in_swing = _outside(swung, along, across, distance) <= blur + view.slip
     may = (distance - blur <= enemy.range) & (in_cone | in_swing)
     must = may & (distance + blur < enemy.range) & (_outside(narrowest, along, across, distance) < -blur)
     return int(may) + int(must), close
@@ -131,10 +127,8 @@ def _cells_in_sight(enemy: Row, view: Row, angles: tuple, left: float, top: floa
         x, y = left + ((bit & np.uint64(TILE - 1)) + 0.5) * cell, top + ((bit >> np.uint64(TILE_BITS)) + 0.5) * cell
         cone, close = _in_sight(enemy, view, angles, x, y, CIRCUMRADIUS * cell)
         may, must = may | np.uint64(cone > NEVER) << bit, must | np.uint64(cone > MAYBE) << bit
-        may_close, must_close = (
-            may_close | np.uint64(close > NEVER) << bit,
-            must_close | np.uint64(close > MAYBE) << bit,
-        )
+        may_close |= np.uint64(close > NEVER) << bit
+        must_close |= np.uint64(close > MAYBE) << bit
     return may, must, may_close, must_close
 
 

@@ -51,13 +51,11 @@ class Flood:
 
     def __init__(self, layout: Layout, visibility: Visibility, lattice: Lattice, living: Array, stop: Stop) -> None:
         world, frame, ticks = layout.world, lattice.frame, layout.world.poses.shape[1]
-        self._layout, self._visibility, self._lattice, self._living, self._stop = (
-            layout,
-            visibility,
-            lattice,
-            living,
-            stop,
-        )
+        self._layout = layout
+        self._visibility = visibility
+        self._lattice = lattice
+        self._living = living
+        self._stop = stop
         self.progress, self.ticks, self.last_growth = Progress.GOING, 0, 0  # ticks done; the last to take new ground
         every = frames_apart(frame, ticks)
         self._tables = _Tables(
@@ -139,12 +137,10 @@ def _step(
 ) -> bool:
     """`now` is the half of the tables to fill, and `tick` the column of the poses."""
     before = 1 - now
-    starts, earlier_starts, front, after = (
-        flood.starts[now],
-        flood.starts[before],
-        flood.fronts[before],
-        flood.fronts[now],
-    )
+    starts = flood.starts[now]
+    earlier_starts = flood.starts[before]
+    front = flood.fronts[before]
+    after = flood.fronts[now]
     for word in range(len(flood.seen)):
         flood.seen[word] = NONE
     for enemy in range(len(living)):

@@ -154,11 +154,9 @@ class Prover:
                 bound = self.outer_flood(outer, living)
                 if bound.is_closed:
                     return Decision(Stealth.IMPOSSIBLE, bound.front, fineness=outer)
-                front, closed_until, gave_up = (
-                    bound.front,
-                    max(bound.closed_until, closed_until),
-                    gave_up + bound.gave_up,
-                )
+                front = bound.front
+                closed_until = max(bound.closed_until, closed_until)
+                gave_up += bound.gave_up
             if gave_up or closed_until > self.occupancy.world.horizon:
                 continue
             if attempt == 1 and (courses := self.searched(UNSEEN_RUSHER.tuned(unseen_within=0.0), SEARCHES, living)):

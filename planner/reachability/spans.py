@@ -71,10 +71,8 @@ def bits_between(low: float, high: float, left: float) -> np.uint64:
 def bits_of(shape: Array, left: float, y: float) -> np.uint64:
     low, high = -FAR, FAR
     for side in range(SIDES):
-        low, high = (
-            max(low, shape[side].slope * y + shape[side].low),
-            min(high, shape[side].slope * y + shape[side].high),
-        )
+        low = max(low, shape[side].slope * y + shape[side].low)
+        high = min(high, shape[side].slope * y + shape[side].high)
     return bits_between(low, high, left) if low <= high else NONE
 
 

@@ -147,11 +147,9 @@ def mark_seen(
     """Add what an enemy sees to `seen`. On an outer lattice, also fill rows of `ahead`, and return how many."""
     frame, shapes, traits, pose = lattice.frame, visibility.shapes, world.enemies[enemy], world.poses[enemy, tick]
     per_metre, outer, listed = 1 / frame.spacing, lattice.margin < 0, 0
-    eye_x, eye_y, margin = (
-        (pose.x - frame.left) * per_metre,
-        (pose.y - frame.top) * per_metre,
-        lattice.margin * per_metre,
-    )
+    eye_x = (pose.x - frame.left) * per_metre
+    eye_y = (pose.y - frame.top) * per_metre
+    margin = lattice.margin * per_metre
     half_fov = traits.half_fov
     if len(visibility.blur):
         margin -= visibility.blur[enemy, tick].drift * per_metre

@@ -91,10 +91,8 @@ def _choose(problem: Problem, tree: Tree, node: Row, waypoint: int) -> int:
             else has_pack(problem.world, row, subgoal.action - FIRST_PACK)
         ):
             continue
-        walk, jitter = (
-            ticks_to_walk(problem, subgoals.distance[index, waypoint]),
-            1 + JITTER * random_pair(tree.sampler)[0],
-        )
+        walk = ticks_to_walk(problem, subgoals.distance[index, waypoint])
+        jitter = 1 + JITTER * random_pair(tree.sampler)[0]
         last = problem.world.poses.shape[1] - HOME_STRETCH * ticks_to_walk(
             problem, problem.waypoints[subgoal.waypoint].to_goal
         )

@@ -56,11 +56,9 @@ def sweep(
 ) -> Sweep:
     """Each point is noted in `folder` as it finishes, and one that is found there is not run again."""
     require_stealth_level(plan.level)
-    settings, options, journal = (
-        settings or Settings(),
-        options or RunOptions(),
-        Journal(Path(folder) if folder else None),
-    )
+    settings = settings or Settings()
+    options = options or RunOptions()
+    journal = Journal(Path(folder) if folder else None)
     try:
         grid = shared_grid([level for _, level in plan.points], options.earlier, options.stop)
         trials = [

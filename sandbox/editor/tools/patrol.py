@@ -76,10 +76,8 @@ class PatrolTool(Tool):
             return
         (enemy, index, (x, y)), item = so_far, editor.enemy or ()
         if self.turns or pointer.shift:
-            degrees, step = (
-                math.degrees(math.atan2(pointer.place[1] - y, pointer.place[0] - x)),
-                ANGLE_STEP if editor.snap else 1,
-            )
+            degrees = math.degrees(math.atan2(pointer.place[1] - y, pointer.place[0] - x))
+            step = ANGLE_STEP if editor.snap else 1
             _add_steps(editor, patrols.adding_turn(item, enemy, index, round(degrees / step) * step % 360), index)
         elif self._is_on(pointer, (x, y)):
             add_wait(editor)
