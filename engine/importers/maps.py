@@ -17,11 +17,10 @@ from stealthlab.engine.importers.drafting import Drafter
 from stealthlab.engine.importers.drawing import Drawing
 from stealthlab.engine.importers.ldtk import is_project, read_ldtk
 from stealthlab.engine.importers.movingai import read_movingai
-from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.options import MAP_SUFFIXES, PARTS, ImportOptions, is_map
 from stealthlab.engine.importers.reading import Files, listed, within
 from stealthlab.engine.importers.report import Row
 from stealthlab.engine.importers.roles import Roles
-from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, PARTS, is_map
 from stealthlab.engine.importers.tiled.library import document
 from stealthlab.engine.importers.tiled.reader import read_tiled
 from stealthlab.engine.level import limits

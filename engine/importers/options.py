@@ -1,4 +1,4 @@
-"""What a person can say about a map that the map does not say itself."""
+"""What is known of a map before it is read: its kind, and what a person says. The readers are slow to import."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,6 +6,12 @@ from pathlib import Path
 from stealthlab.engine.errors import InputError
 
 LEAST_SCALE, MOST_SCALE = 0.001, 1000  # m a tile
+MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
+PARTS = {  # of a map, which a person may well take for the map
+    ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
+    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; give the map that uses it"),
+    **dict.fromkeys((".tx", ".tj"), "a Tiled template; give the map that uses it"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,3 +36,7 @@ class ImportOptions:
     def __post_init__(self) -> None:
         if self.scale is not None and not LEAST_SCALE <= self.scale <= MOST_SCALE:
             raise InputError(f"--scale must be from {LEAST_SCALE} to {MOST_SCALE} metres a tile, not {self.scale:g}")
+
+
+def is_map(path: Path) -> bool:
+    return path.suffix.lower() in (*MAP_SUFFIXES, *PARTS)

@@ -14,7 +14,7 @@ from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
-from stealthlab.sandbox.editor.tools import patrol, place, select, shapes
+from stealthlab.sandbox.editor.tools import patrol, place, select
 from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
 from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
 from stealthlab.sandbox.window.listing import Query
@@ -204,8 +204,8 @@ ACTIONS = {
     "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
 
     "select": _edit_tool("S", "Select", "Select, move and reshape", select.SelectTool),
-    "rectangle": _edit_tool("B", "Rectangle", "Draw a rectangle", shapes.RectangleTool),
-    "polygon": _edit_tool("L", "Polygon", "Draw a polygon", shapes.PolygonTool),
+    "rectangle": _edit_tool("B", "Rectangle", "Draw a rectangle", place.RectangleTool),
+    "polygon": _edit_tool("L", "Polygon", "Draw a polygon", place.PolygonTool),
     "place-start": _edit_tool("Q", "Start", "Place the start", place.StartTool),
     "place-goal": _edit_tool("X", "Goal", "Place the goal", place.GoalTool),
     "place-pack": _edit_tool("H", "Pack", "Place a health pack", place.PackTool),
