@@ -11,12 +11,15 @@ from shapely.affinity import rotate, translate
 
 from stealthlab.engine.level.file import parse_level
 from stealthlab.engine.nav.arena import arena_of
+from stealthlab.planner import styles
 from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from tests import oracle
 
-STYLES = ("explorer", "paper")
+STYLES = tuple(styles.STYLES)
+FIGHTERS = tuple(style for style in STYLES if styles.STYLES[style].wants.fights)
+UNCUT = ("explorer", "paper")  # they take any fight, and keep the first way that they find as it is
 
 
 def room(size=(10, 6), start=(1, 3), goal=(9, 3), player=None, **tables):

@@ -48,7 +48,7 @@ def assert_the_referee_passes(reference, path, style, folder):
     assert not any(referee.returncode for referee in referees), reports
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.UNCUT)
 @pytest.mark.parametrize("name", SMALL)
 def test_the_referee_passes_the_reference_levels(reference, tmp_path, name, style):
     assert_the_referee_passes(reference, reference / f"levels/{name}.toml", style, tmp_path)
@@ -59,7 +59,7 @@ def test_the_referee_passes_the_reference_levels(reference, tmp_path, name, styl
     [
         pytest.param(path, style, id=f"{path.stem}-{style}")
         for path in BUNDLED
-        for style in scenes.STYLES
+        for style in scenes.UNCUT
         if (path.stem, style) not in NOTHING_TO_JUDGE
     ],
 )

@@ -16,6 +16,7 @@ from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 LEVEL = scenes.level_file(scenes.outpost())
+SCARCE = {"ghost": 20, "rusher": 20}  # samples, with which some of their searches fail
 SEALED = scenes.level_file(scenes.room(walls=[scenes.rect(5, 0, 1, 6)])).level
 
 
@@ -34,12 +35,14 @@ def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
 @pytest.mark.parametrize("style", scenes.STYLES)
 def test_the_spread_between_seeds_matches_the_reported_intervals(style):
     seeds = 60
-    summaries = [summarize(analyze(LEVEL.level, Settings(200, 60, seed, style), workers=1)) for seed in range(seeds)]
+    settings = [Settings(200, SCARCE.get(style, 60), seed, style) for seed in range(seeds)]
+    summaries = [summarize(analyze(LEVEL.level, one, workers=1)) for one in settings]
     least, most = np.sqrt(stats.chi2.interval(0.999, seeds - 1)) / np.sqrt(seeds - 1)
     for key, figure in (("success_ratio", "share"), ("lowest_health", "mean"), ("completion_time", "mean")):
         spread = np.std([summary[key][figure] for summary in summaries], ddof=1)
         reported = np.mean([np.diff(summary[key]["interval"]) for summary in summaries]) / (2 * 1.96)
-        assert least < spread / reported < most, key
+        is_never_hurt = key == "lowest_health" and all(summary[key]["min"] == 100 for summary in summaries)
+        assert spread == reported == 0 if is_never_hurt else least < spread / reported < most, key
 
 
 def test_no_two_searches_share_their_samples():

@@ -8,6 +8,7 @@ import pytest
 
 from stealthlab.planner.proof.prove import prove, prove_analysed
 from stealthlab.planner.proof.summary import summarize_proof
+from stealthlab.planner.reachability.lattice import COARSE, inner_lattice
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.styles import STYLES
 from tests import scenes
@@ -167,3 +168,18 @@ def test_a_doubt_is_placed_at_the_gap_and_blames_the_lattice_only_when_that_is_c
     assert (small["cause"], small["enemies"]) == ("narrow", ["narrow"]) and math.dist(small["at"], (6.25, 4.7)) < 0.6
     vast = room((300, 300), grid=SHORT, walls=walls, enemies=enemies)
     assert prove(scenes.level_file(vast).level).doubt.cause == "coarse"
+
+
+def test_the_verdict_is_told_once_before_the_slack_and_no_lattice_is_built_twice(monkeypatch):
+    built, told = [], []
+
+    def build(occupancy, fineness):
+        built.append(fineness)
+        return inner_lattice(occupancy, fineness)
+
+    for module in ("proof.prover", "search.reachable_sets"):
+        monkeypatch.setattr(f"stealthlab.planner.{module}.inner_lattice", build)
+    proof = prove(scenes.level_file(scenes.outpost()).level, on_verdict=told.append)
+    assert [(early.stealth, early.slack) for early in told] == [("possible", None)]
+    assert proof.slack and proof.witness.duration <= told[0].witness.duration
+    assert COARSE in built and len(built) == len(set(built))

@@ -20,7 +20,7 @@ SHAPE = (22, 44)
 WINDOWS = pytest.mark.parametrize("during", [ALL_TIME, (2.0, 9.0), (3.33, 12.77)], ids=str)
 
 
-@pytest.fixture(scope="module", params=scenes.STYLES)
+@pytest.fixture(scope="module", params=scenes.UNCUT)
 def analysis(request):
     return scenes.run(SCENE, request.param, searches=40)
 

@@ -64,7 +64,7 @@ def test_only_what_can_be_walked_round_divides_routes(walls, count):
     assert len(routes(scenes.room(walls=walls)).routes) == count
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.UNCUT)
 @pytest.mark.parametrize("name", ["weak-enemy", "strong-enemy", "frail-player"])
 def test_the_simple_levels_have_a_route_on_each_side(reference, name, style):
     level = load_level(reference / f"levels/simple-{name}.toml").level

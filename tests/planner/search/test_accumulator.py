@@ -35,4 +35,4 @@ def test_every_view_along_the_way_stays_that_of_one_job_of_so_many_searches(monk
         views.append(gathered.so_far())
     for view, end in zip(views, CUTS, strict=True):
         assert rows_of(view) == rows_of(run_job(problem, 0, seeds[:end], 2000, Stop().flag))
-    assert len(views[-1].dead_states) and len(views[-1].playthroughs.fights)
+    assert len(views[-1].dead_states) and views[-1].playthroughs.kills.any()

@@ -2,11 +2,12 @@
 
 import pytest
 
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.summary import summarize
 from tests import scenes
 from tests.scenes import rect, room, sentry
 
-pytestmark = pytest.mark.parametrize("style", scenes.STYLES)
+pytestmark = pytest.mark.parametrize("style", scenes.UNCUT)
 
 BOSS = sentry((9, 3), range=3, health=99, attack=10)
 
@@ -76,7 +77,7 @@ def test_a_boss_that_ties_cannot_be_passed(style):
 def test_a_hurt_player_needs_the_pack_wherever_it_lies(style, at):
     scene = room(enemies=[sentry((1, 2), range=2), BOSS], walls=[rect(2, 5, 0.5, 1)], health_packs=[{"at": at}])
     runs = checked(scene, style, samples=25_000).batch.playthroughs
-    assert runs.pickups["subject"].tolist() == [0] * 20
+    assert runs.of(Event.PICKUP)[0]["subject"].tolist() == [0] * 20
 
 
 def test_a_pack_is_not_taken_through_a_wall(style):

@@ -56,7 +56,7 @@ def test_random_levels_pass_the_oracle(style):
         assert scenes.faults(scene, analysis) == [], f"level {seed}"
         solved += len(analysis.batch.playthroughs)
         if style == "ghost":
-            assert not len(analysis.batch.playthroughs.fights) and not len(analysis.batch.deaths)
+            assert analysis.batch.playthroughs.unseen.all() and not len(analysis.batch.deaths)
     assert solved > 90
 
 
@@ -74,7 +74,7 @@ def test_the_ghost_ducks_into_the_one_niche():
     beat = {"at": (19, 1), "facing": 180, "fov": 120, "range": 4, "patrol": [{"to": (0.2, 1)}], "loop": False}
     scene = room((20, 5), (1, 1), (19.5, 1), walls=[rect(0, 2, 6, 3), rect(7, 2, 13, 3)], enemies=[beat])
     runs = runs_of(scene, "ghost", samples=200)
-    assert len(runs) == 40 and not len(runs.fights)
+    assert len(runs) == 40 and runs.unseen.all()
     assert all(run.points["y"].max() > 1.8 for run in runs)
 
 

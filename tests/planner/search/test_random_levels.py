@@ -5,11 +5,12 @@ from collections import Counter
 
 import pytest
 
+from stealthlab.engine.rules.events import Event
 from tests import scenes
 from tests.scenes import room, sentry
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.UNCUT)  # test_players.py has the others
 @pytest.mark.parametrize("first", range(0, 120, 30))
 def test_random_levels_pass_the_oracle(first, style):
     met = Counter()
@@ -32,7 +33,7 @@ def test_the_cell_size_changes_no_playthrough(seed):
         assert fine.batch.searches.tolist() == coarse.batch.searches.tolist()
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.UNCUT)
 def test_there_is_no_cap_at_64_enemies_or_packs(style):
     posts = [(4 + 2 * i, 1) for i in range(70)]
     enemies = [sentry(at, range=1.5, health=2) for at in posts]
@@ -40,13 +41,13 @@ def test_there_is_no_cap_at_64_enemies_or_packs(style):
     analysis = scenes.run(scene, style, searches=3, samples=25_000)
     runs = analysis.batch.playthroughs
     assert set(runs.kills) == {70}
-    assert runs.pickups["subject"].max() > 64
+    assert runs.of(Event.PICKUP)[0]["subject"].max() > 64
     assert scenes.faults(scene, analysis) == []
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.FIGHTERS)
 def test_a_crowd_of_more_than_64_joins_one_fight(style):
     scene = room(player={"health": math.inf}, enemies=[sentry((9, 3), health=1)] * 130)
     analysis = scenes.run(scene, style, searches=3)
-    assert analysis.batch.playthroughs.fights["subject"].tolist() == list(range(130)) * 3
+    assert analysis.batch.playthroughs.of(Event.FIGHT)[0]["subject"].tolist() == list(range(130)) * 3
     assert scenes.faults(scene, analysis) == []

@@ -33,7 +33,7 @@ def around(driver, place, reach=3):
 
 def test_the_red_segment_is_there_during_a_fight_and_gone_after_it(driver):
     run = play_one(driver, lambda run: len(run.fights) == 1 and first_gap(driver, run) > 2)
-    start, end, enemy, _ = run.fights[0].tolist()
+    start, end, enemy = run.fights[["start", "end", "subject"]][0].tolist()
     driver.seek(start - 0.1)
     assert count_of(driver.picture("view"), COLOURS.fight) == 0
     driver.seek((start + end) / 2)
@@ -52,7 +52,7 @@ def test_a_fight_at_close_quarters_shows_red_too(driver):
 
 
 def test_a_pack_vanishes_when_it_is_taken(driver):
-    time, pack = play_one(driver, lambda run: len(run.pickups)).pickups[0].tolist()
+    time, pack = play_one(driver, lambda run: len(run.pickups)).pickups[["start", "subject"]][0].tolist()
     place = driver.state.live.level.health_packs[pack].at
     driver.seek(0)
     assert count_of(around(driver, place, 15), COLOURS.pack) > 0
