@@ -1,9 +1,11 @@
-"""Analysing a level: the grid, then the searches, on all cores."""
+"""Analysing a level: the grid, the searches and then the attempts, on all cores."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from stealthlab.engine.errors import InputError
@@ -11,10 +13,11 @@ from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.players.attempts import Attempts, Players
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.proof.horizon import horizon_needed
 from stealthlab.planner.proof.prover import Prover
-from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.analysis import Analysis, CurvePoint
 from stealthlab.planner.search.accumulator import Accumulator
 from stealthlab.planner.search.batch import Stop, run_batch
 from stealthlab.planner.search.problem import problem_of
@@ -23,8 +26,9 @@ from stealthlab.planner.settings import Settings, require_in_bounds
 from stealthlab.planner.styles import STYLES
 
 TREE_BYTES_PER_SAMPLE = 400  # and one more for each enemy and pack
+CURVE_SKILLS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
-# Told after the grid and after each job: how many searches are done, and a function that gives the analysis so far.
+# Told after the grid and each job: how many searches and attempts are done, and a call for the analysis so far.
 Observer = Callable[[int, Callable[[], Analysis]], None]
 
 
@@ -37,8 +41,9 @@ def analyze(
     stop: Stop | None = None,
     earlier: Occupancy | None = None,
     horizon: float | None = None,
+    with_curve: bool = True,
 ) -> Analysis:
-    """Run the searches. The result is the same for any number of workers; by default there is one for each core.
+    """Run the searches, then the attempts. The result is the same for any number of workers; by default, one a core.
 
     `earlier` is the grid of the level before an edit, which only saves time. `horizon` is one that was chosen already,
     for a level that gives none.
@@ -54,6 +59,8 @@ def analyze(
         analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
         if needed > occupancy.world.horizon and not stop.is_set():
             analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
+        if settings.attempts and not stop.is_set():
+            analysis = _with_attempts(analysis, executor, observer or (lambda *_: None), stop, with_curve)
         return analysis
     except BaseException:
         stop.set()
@@ -99,6 +106,26 @@ def _search(
             break
     horizon = needed.result() if needed else horizon
     return so_far(), horizon
+
+
+def _with_attempts(
+    searched: Analysis, executor: Executor, observer: Observer, stop: Stop, with_curve: bool
+) -> Analysis:
+    settings, players, done = searched.settings, Players(searched.occupancy), len(searched.batch.searches)
+    play = partial(players.play, seed=settings.seed, executor=executor, stop=stop)
+
+    def observe(count: int, so_far: Callable[[], Attempts]) -> None:
+        observer(done + count, lambda: replace(searched, attempts=so_far()))
+
+    analysis = replace(searched, attempts=play(settings.attempts, settings.skill, observer=observe))
+    for skill in CURVE_SKILLS if with_curve else ():
+        attempts = play(math.ceil(settings.attempts / len(CURVE_SKILLS)), skill)
+        if stop.is_set():
+            break
+        counts = {figure: int(values.sum()) for figure, values in attempts.outcomes.items()}
+        analysis = replace(analysis, curve=(*analysis.curve, CurvePoint(skill, len(attempts), counts)))
+        observer(done + settings.attempts, partial(replace, analysis))
+    return analysis
 
 
 def _start_threads(executor: ThreadPoolExecutor, workers: int) -> None:

@@ -10,6 +10,7 @@ from stealthlab.planner.styles import DEFAULT_STYLE, STYLES
 BOUNDS = {
     "searches": (1, 1_000_000),
     "samples": (1, 2_000_000),
+    "attempts": (0, 100_000),
     "runs": (1, 10_000),
     "seed": (0, 2**63 - 1),
     "workers": (1, 256),
@@ -22,18 +23,26 @@ def require_in_bounds(name: str, value: int) -> None:
         raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value}")
 
 
+def require_skill(skill: float) -> None:
+    if not 0 <= skill <= 1:
+        raise InputError(f"skill must be from 0 to 1, not {skill}")
+
+
 @dataclass(frozen=True)
 class Settings:
     searches: int = 1500
     samples: int = 25_000  # the most that one search draws
     seed: int = 0
     style: str = DEFAULT_STYLE
+    attempts: int = 500  # by simulated players
+    skill: float = 0.5  # theirs, from 0 to 1
 
     def __post_init__(self) -> None:
-        for name in ("searches", "samples", "seed"):
+        for name in ("searches", "samples", "seed", "attempts"):
             require_in_bounds(name, getattr(self, name))
         if self.style not in STYLES:
             raise InputError(f"style must be one of {', '.join(STYLES)}, not {self.style!r}")
+        require_skill(self.skill)
 
 
 @dataclass(frozen=True)
@@ -50,5 +59,4 @@ class RunSettings:
             require_in_bounds(name, getattr(self, name))
         if self.difficulty not in (None, *get_args(Difficulty)):
             raise InputError(f"difficulty must be one of {', '.join(get_args(Difficulty))}, not {self.difficulty!r}")
-        if not 0 <= self.skill <= 1:
-            raise InputError(f"skill must be from 0 to 1, not {self.skill}")
+        require_skill(self.skill)

@@ -24,7 +24,7 @@ TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]
 
 def load_search_kernels() -> Analysis:
     """Call the kernels once, so that no timing includes loading them."""
-    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1), workers=1)
+    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1, attempts=0), workers=1)
 
 
 @cache
@@ -37,10 +37,12 @@ def load_all_kernels() -> None:
     trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
     for level in _halls():
         for style in ("ghost", "hunter"):
-            analyze(level, Settings(searches=1, samples=1, style=style), workers=1)
+            analyze(level, Settings(searches=1, samples=1, style=style, attempts=0), workers=1)
         prove(level)
     _load_other_kernels(analysis)
-    _load_other_kernels(analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1), workers=1))
+    _load_other_kernels(
+        analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1, attempts=0), workers=1)
+    )
 
 
 def load_all_but_search_kernels() -> None:
@@ -71,6 +73,7 @@ def load_director_kernels() -> None:
 def _load_other_kernels(analysis: Analysis) -> None:
     """The analysis may have no enemies, or no playthroughs."""
     from stealthlab.engine.play.attempt import Attempt
+    from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.results.heat import Heat, HeatMaps
     from stealthlab.planner.routes.routes import routes_of
     from stealthlab.sandbox.draw.cone_kernel import trace_cones
@@ -83,6 +86,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     Attempt(occupancy.level, occupancy.game, occupancy.regions.floor).step(1, 0)
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
+    Players(occupancy).play(1, 0.5)
     _load_drawing_kernels()
 
 

@@ -162,7 +162,7 @@ class Oracle:
         places, last_places = (self._places(points, (ticks - back) * self.tick) for back in (0, 1))
         joined = {fight["enemy"]: fight["start"] for fight in fights}
         # On the tick that cuts a playthrough short, who else looks no longer matters.
-        looks_until = end + MOMENT if outcome == "goal" else end - MOMENT
+        looks_until = end + MOMENT if outcome in ("goal", "gave_up") else end - MOMENT
 
         def possible_at(enemy, time):
             at = np.abs(ticks * self.tick - time) < MOMENT

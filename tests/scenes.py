@@ -78,7 +78,7 @@ def occupancy(scene):
 
 
 def run(scene, style="explorer", searches=20, samples=3000, seed=0, workers=2):
-    return analyze(level_file(scene).level, Settings(searches, samples, seed, style), workers=workers)
+    return analyze(level_file(scene).level, Settings(searches, samples, seed, style, attempts=0), workers=workers)
 
 
 def records(analysis, which="playthroughs"):

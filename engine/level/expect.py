@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, Strict
 
-from stealthlab.engine.level.fields import Amount, Share, Table, about, in_order, written_as
+from stealthlab.engine.level.fields import Amount, Flag, Share, Table, about, in_order, written_as
 
 Range = Annotated[
     tuple[Amount, Annotated[float, Strict(), Field(ge=0)]], written_as("least", "most"), AfterValidator(in_order)
@@ -17,9 +17,14 @@ class Expect(Table):
         Literal["possible", "impossible", "any"], about("`possible` or `impossible`: what `prove` must find.")
     ] = "any"
     least_slack: Annotated[Amount | None, about("Some unseen route must have this much slack.", "s")] = None
+    slack: Annotated[Range | None, about("A range for the slack.", "s")] = None
     fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough that is found.", "s")] = (
         None
     )
+    skill: Annotated[Share, about("Of the simulated players that the next three keys are about.")] = 0.5
+    finished: Annotated[ShareRange | None, about("A range for the share of attempts that finish.")] = None
+    unseen: Annotated[ShareRange | None, about("A range for the share of attempts that finish unseen.")] = None
+    no_idle_guards: Annotated[Flag, about("Every enemy must make a difference, as `guards` judges it.")] = False
     success_ratio: Annotated[ShareRange | None, about("A range for the share of searches that succeed.")] = None
     never_seen: Annotated[ShareRange | None, about("A range for the share of playthroughs never seen.")] = None
     mean_kills: Annotated[Range | None, about("A range for the mean number of kills.")] = None
@@ -30,4 +35,4 @@ class Expect(Table):
     @property
     def stated(self) -> dict[str, Any]:
         """The keys that ask for something."""
-        return self.model_dump(exclude_defaults=True)
+        return self.model_dump(exclude_defaults=True, exclude={"skill"})

@@ -48,6 +48,8 @@ class Player(Table):
     radius: Annotated[Reach, about("Of the disc that must keep clear of walls.", "m")] = 0.3
     health: Annotated[PositiveOrInfinite, about("At the start, and the most. May be `inf`.")] = 100.0
     attack: Annotated[Amount, about("Damage dealt.", "per s")] = 10.0
+    view: Annotated[Reach, about("How far a simulated player sees enemies and their cones.", "m")] = 15.0
+    view_through_walls: Annotated[Flag, about("As in a top-down game. Otherwise it needs a clear line.")] = True
 
 
 class Goal(Table):

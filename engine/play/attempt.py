@@ -14,8 +14,8 @@ from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
-from stealthlab.engine.rules.state import History, Kind, Start, is_dead, latest, new_history
-from stealthlab.engine.rules.step import FINISH, FIRST_PACK, NO_ACTION, Fate, Game, Place, advance, begin, start_of
+from stealthlab.engine.rules.state import History, Kind, Start, new_history
+from stealthlab.engine.rules.step import Fate, Game, Place, begin, play_step, start_of
 from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT
 
 LONGEST_STEP = 1 / 60  # s; a step is a whole fraction of a tick
@@ -27,20 +27,6 @@ ENDINGS = {Kind.GOAL: Outcome.GOAL, Kind.DEAD: Outcome.DEATH, Kind.DETECTED: Out
 @kernel
 def _begin(game: Game, history: History, start: Start) -> Fate:
     return begin(game, history, start, 0)
-
-
-@kernel
-def _go(game: Game, history: History, to: Place, tick: float) -> Fate:
-    """Step to a place, and then take any pack in reach that would heal, and finish if that is in the goal."""
-    fate = advance(game, history, latest(history), to, tick, NO_ACTION, 0)[0]
-    if fate == Fate.BLOCKED or fate == Fate.TOO_FAR:  # by rounding
-        state = history.states[latest(history)]
-        fate = advance(game, history, latest(history), (state.x, state.y), tick, NO_ACTION, 0)[0]
-    for action in range(FIRST_PACK, len(game.targets) + 1):
-        state, action = history.states[latest(history)], action if action < len(game.targets) else FINISH
-        if fate != Fate.PAST_HORIZON and not is_dead(state) and (action == FINISH or state.health < game.full_health):
-            advance(game, history, latest(history), (state.x, state.y), state.tick, action, 0)
-    return fate
 
 
 class Attempt:
@@ -58,7 +44,7 @@ class Attempt:
         )
         self._space.add(*walls, self._body, pymunk.Circle(self._body, self._radius + SKIN))
         if not self.is_over:
-            _go(game, self._history, self.place, float(self._state["tick"]))
+            play_step(game, self._history, self.place, float(self._state["tick"]))
 
     @property
     def _state(self) -> Row:
@@ -110,7 +96,7 @@ class Attempt:
             self._history = enlarged(self._history, new_history(self._game.world, 2 * len(self._history.states)))
         tick = (math.floor((self.time + INSTANT) / self._step_time) + 1) / self._steps_a_tick
         place = self._moved(dx, dy, tick * self._tick - self.time) if dx or dy else self.place
-        fate = _go(self._game, self._history, place, tick)
+        fate = play_step(self._game, self._history, place, tick)
         self.out_of_time = fate == Fate.PAST_HORIZON
         if fate != Fate.ADDED or not (dx or dy):
             self._body.velocity = 0, 0

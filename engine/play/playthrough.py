@@ -40,6 +40,7 @@ class Outcome(IntEnum):
     GOAL = 0
     DEATH = 1
     DETECTED = 2
+    GAVE_UP = 3
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,15 @@ class Playthroughs:
     def kills(self) -> Array:
         return self.totals(Event.FIGHT, "done").astype(np.int64)
 
+    @cached_property
+    def ended_by(self) -> Array:
+        """The alarm that ended each playthrough, or the enemy that the player was fighting as it died; or else -1."""
+        enders, owners = np.full(len(self), -1), self.owners("events")
+        lost = (self.events["kind"] == Event.FIGHT) & ~self.events["done"]
+        for chosen in (np.flatnonzero(lost)[::-1], np.flatnonzero(self.events["kind"] == Event.ALARM)):
+            enders[owners[chosen]] = self.events["subject"][chosen]
+        return enders
+
     @property
     def health_lost(self) -> Array:
         return self.totals(Event.FIGHT, "amount")
@@ -168,6 +178,14 @@ class Playthroughs:
         for column in ("start", "x", "y"):  # as files hold them
             began[column] = began[column].round(DECIMALS)
         return began, owners[opens]
+
+    @cached_property
+    def in_fights(self) -> Array:
+        """For each row of `points`, whether the stretch that begins there is spent fighting."""
+        (fights, owners), changes = self.of(Event.FIGHT), np.zeros(len(self.points), np.int64)
+        for edge, step in (("start", 1), ("end", -1)):
+            np.add.at(changes, self._rows_after(owners, fights[edge] - ROUNDING), step)
+        return np.asarray(changes.cumsum() > 0)
 
     def places_at(self, time: float) -> Array:
         """(n, 2) where each player is. Those who have finished stay where they ended."""
@@ -203,15 +221,23 @@ class Playthroughs:
         point_at, event_at = (self.starts[part].tolist() for part in PARTS)
         events = self.events[["kind", "subject", "start", "end", "done"]].tolist()
         for i, (search, outcome, *_) in enumerate(self.headers.tolist()):
-            fights, pickups = [], []
+            fights, pickups, more = [], [], {}
             for kind, subject, start, end, done in events[event_at[i] : event_at[i + 1]]:
                 start, end = round(start, DECIMALS), round(end, DECIMALS)
                 if kind == Event.FIGHT:
                     fights.append({"enemy": enemy_names[subject], "start": start, "end": end, "killed": done})
                 elif kind == Event.PICKUP:
                     pickups.append({"pack": subject, "time": start})
+                elif subject >= 0:
+                    more["detected_by"] = enemy_names[subject]
             way = points[point_at[i] : point_at[i + 1]].tolist()
-            yield {"search": search, "outcome": outcomes[outcome], "points": way, "fights": fights, "pickups": pickups}
+            yield {
+                "search": search,
+                "outcome": outcomes[outcome],
+                "points": way,
+                "fights": fights,
+                "pickups": pickups,
+            } | more
 
     @classmethod
     def from_records(cls, records: Iterable[dict[str, Any]], level: Level) -> "Playthroughs":
@@ -227,7 +253,8 @@ class Playthroughs:
                 start, end, enemy = fight["start"], fight["end"], number[fight["enemy"]]
                 damage = level.enemies[enemy].attack * (end - start)
                 own.append((start, end, 0, 0, damage, enemy, Event.FIGHT, fight["killed"]))
-            own += [(way[-1][0], way[-1][0], 0, 0, 0, -1, Event.ALARM, True)] * (outcome == Outcome.DETECTED)
+            alarm = number[record["detected_by"]] if "detected_by" in record else -1
+            own += [(way[-1][0], way[-1][0], 0, 0, 0, alarm, Event.ALARM, True)] * (outcome == Outcome.DETECTED)
             headers.append((record["search"], outcome, len(way), len(own)))
             points += way
             events += sorted(own, key=itemgetter(0))

@@ -10,7 +10,7 @@ from stealthlab.engine.arrays import Array, Row, Whole, columns
 from stealthlab.engine.geometry.floor import Floor, can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_within_reach
-from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.combat import end_fight, join, trade_blows
@@ -24,6 +24,7 @@ from stealthlab.engine.rules.state import (
     change,
     has_pack,
     has_room,
+    is_dead,
     is_watching,
     latest,
     own_row,
@@ -131,6 +132,20 @@ def _advance(
     elif action != NO_ACTION:
         _take_pack(game, history, after, action)
     return Fate.ADDED, -1
+
+
+@kernel
+def play_step(game: Game, history: History, to: Place, tick: float) -> Fate:
+    """For a player who steers: go on to a place, take any pack in reach that would heal, and finish in the goal."""
+    fate = advance(game, history, latest(history), to, tick, NO_ACTION, 0)[0]
+    if fate == Fate.BLOCKED or fate == Fate.TOO_FAR:  # by rounding
+        state = history.states[latest(history)]
+        fate = advance(game, history, latest(history), (state.x, state.y), tick, NO_ACTION, 0)[0]
+    for action in range(FIRST_PACK, len(game.targets) + 1):
+        state, action = history.states[latest(history)], action if action < len(game.targets) else FINISH
+        if fate != Fate.PAST_HORIZON and not is_dead(state) and (action == FINISH or state.health < game.full_health):
+            advance(game, history, latest(history), (state.x, state.y), state.tick, action, 0)
+    return fate
 
 
 @inlined

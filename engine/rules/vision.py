@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row
-from stealthlab.engine.geometry.outline import depth_in, touches
+from stealthlab.engine.geometry.outline import Outline, depth_in, touches
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.intrinsics import lesser
 from stealthlab.engine.jit.kernels import inlined, outlined
@@ -17,16 +17,21 @@ QUARTER_TURN = math.pi / 2
 NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
 
 
-@outlined
+@inlined
 def in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
     """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts."""
     if cover_hides and len(world.cover.segments) and depth_in(world.cover, x, y) >= -GRAZE:
         return False
-    distance = length(x - pose.x, y - pose.y)
+    return is_clear(world.opaque, pose.x, pose.y, x, y)
+
+
+@outlined
+def is_clear(opaque: Outline, eye_x: float, eye_y: float, x: float, y: float) -> bool:
+    distance = length(x - eye_x, y - eye_y)
     if distance <= EYE_GAP:
         return True
     gap = EYE_GAP / distance
-    return not touches(world.opaque, pose.x + (x - pose.x) * gap, pose.y + (y - pose.y) * gap, x, y, GRAZE)
+    return not touches(opaque, eye_x + (x - eye_x) * gap, eye_y + (y - eye_y) * gap, x, y, GRAZE)
 
 
 @inlined

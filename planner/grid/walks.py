@@ -18,7 +18,6 @@ from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor
 from stealthlab.engine.geometry.outline import boundary_segments, depths_in
 from stealthlab.engine.geometry.shapes import Regions
 from stealthlab.engine.geometry.sliding import is_within_reach
-from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import CONTACT, GRAZE
 from stealthlab.planner.grid.cells import centres
@@ -179,20 +178,20 @@ def _necks(corners: Array, ends: Array, radius: float, spacing: float) -> Array:
     return np.vstack([middles - step, middles, middles + step])
 
 
-@kernel
-def _mark_in_goal(floor: Floor, points: Array, goal: tuple[float, float], radius: float, in_goal: Array) -> None:
-    for i in range(len(points)):
-        in_goal[i] = is_within_reach(floor.outline, points[i, 0], points[i, 1], goal[0], goal[1], radius)
+def places_in_reach(floor: Floor, points: Array, target: tuple[float, float], reach: float) -> Array:
+    """Which of the points are within reach of a target, with no wall between."""
+    near = np.flatnonzero(np.hypot(*(points - target).T) <= reach + GRAZE)
+    return near[[is_within_reach(floor.outline, x, y, *target, reach) for x, y in points[near].tolist()]]
 
 
 def _measured(level: Level, floor: Floor, points: Array, links: Links) -> Array:
     """The WAYPOINT table of some linked points."""
-    in_goal = np.empty(len(points), bool)
-    _mark_in_goal(floor, points, level.goal.at, level.goal.radius, in_goal)
     waypoints = np.empty(len(points), WAYPOINT)
     waypoints["x"], waypoints["y"] = points.T
     waypoints["from_start"], waypoints["toward_start"] = field_from(links, np.array([0]))
-    waypoints["to_goal"], waypoints["toward_goal"] = field_from(links, np.flatnonzero(in_goal))
+    waypoints["to_goal"], waypoints["toward_goal"] = field_from(
+        links, places_in_reach(floor, points, level.goal.at, level.goal.radius)
+    )
     return waypoints
 
 

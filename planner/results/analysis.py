@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +12,16 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
 from stealthlab.planner.grid.cells import cells_at, counts_at
 from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.players.attempts import Attempts
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
+
+
+class CurvePoint(NamedTuple):
+    skill: float
+    attempts: int
+    counts: dict[str, int]  # by figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,8 @@ class Analysis:
     grid_seconds: float
     search_seconds: float
     by_hand: bool = False  # its one "search" is a person's own attempt
+    attempts: Attempts | None = None  # of simulated players, once any are done
+    curve: tuple[CurvePoint, ...] = ()  # from a newcomer to an expert, for as many skills as are done
 
     @property
     def level(self) -> Level:
@@ -47,4 +57,4 @@ def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:
     batch = Batch(
         np.array([(0, 0, not won, won)], SEARCH), only if won else none, none if won else only, dead_states, tallies
     )
-    return Analysis(occupancy, Settings(searches=1), batch, 0.0, 0.0, by_hand=True)
+    return Analysis(occupancy, Settings(searches=1, attempts=0), batch, 0.0, 0.0, by_hand=True)

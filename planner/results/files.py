@@ -1,9 +1,10 @@
 """Saving an analysis as a results folder, and opening one again."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -18,7 +19,9 @@ from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.grid.cells import CELL_COUNTS
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
-from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.players.attempts import Attempts
+from stealthlab.planner.players.player import NOTE, Mistake
+from stealthlab.planner.results.analysis import Analysis, CurvePoint
 from stealthlab.planner.results.folder import Contents, write_folder
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.results.saving import (
@@ -36,7 +39,7 @@ from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
-PLAYTHROUGHS, DEATHS, TREES = FILES = "playthroughs.jsonl", "deaths.jsonl", "trees.npz"
+PLAYTHROUGHS, DEATHS, TREES, ATTEMPTS = FILES = "playthroughs.jsonl", "deaths.jsonl", "trees.npz", "attempts.jsonl"
 TREE_TABLES = {"searches": SEARCH, "dead_states": CELL_COUNTS, "tallies": TALLY}
 
 
@@ -60,9 +63,37 @@ def analysis_contents(
         DEATHS: chain.from_iterable(
             json_lines(runs, risks_of(analysis.occupancy, runs), names) for runs in batch.deaths.pieces()
         ),
+        ATTEMPTS: _attempt_lines(analysis),
         TREES: [npz_of({name: getattr(batch, name) for name in TREE_TABLES})],
     }
     return results_contents(folder, level_file, summary, files, extra)
+
+
+def _attempt_lines(analysis: Analysis) -> Iterator[bytes]:
+    if attempts := analysis.attempts:
+        names, runs = analysis.level.enemy_names, attempts.playthroughs
+        notes = (
+            {"knew_patrols": knew, "out_of_time": late}
+            | ({"spotted": {"by": names[by], "why": Mistake(why).name.lower(), "seconds": seconds}} if by >= 0 else {})
+            for by, why, seconds, late, knew in attempts.notes.tolist()
+        )
+        yield from json_lines(runs, risks_of(analysis.occupancy, runs), names, notes)
+
+
+def _read_attempts(path: Path, level: Level, horizon: float, saved: Summary) -> Attempts:
+    runs, notes = _read_playthroughs(path, level, horizon), []
+    with reading(path), path.open("rb") as file:
+        for record in (json.loads(line) for line in file if line.strip()):
+            seen = record.get("spotted")
+            how = (
+                (level.enemy_names.index(seen["by"]), Mistake[seen["why"].upper()], seen["seconds"])
+                if seen
+                else (-1, 0, 0)
+            )
+            notes.append((*how, record["out_of_time"], record["knew_patrols"]))
+        if len(runs) != saved["count"]:
+            raise ValueError(f"it has {len(runs):,} attempts of {saved['count']:,}")
+        return Attempts(saved["skill"], runs, np.array(notes, NOTE))
 
 
 def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
@@ -71,7 +102,15 @@ def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
     level_file = saved_level(folder)
     with reading(folder / SUMMARY) as path:
         summary = json.loads(path.read_bytes())
-        settings = Settings(*(summary[key] for key in ("searches", "samples", "seed", "style")))
+        played = summary.get("attempts") or {"count": 0, "skill": Settings.skill, "curve": []}
+        searched = (summary[key] for key in ("searches", "samples", "seed", "style"))
+        settings = replace(Settings(*searched), attempts=played["count"], skill=played["skill"])
+        curve = tuple(
+            CurvePoint(
+                point["skill"], point["count"], {key: one["count"] for key, one in point.items() if type(one) is dict}
+            )
+            for point in played["curve"]
+        )
         level, horizon = level_file.level, _saved_horizon(summary["grid"]["horizon"], level_file.level)
         seconds = float(summary["seconds"]["grid"]), float(summary["seconds"]["search"])
     playthroughs, deaths = (_read_playthroughs(folder / name, level, horizon) for name in (PLAYTHROUGHS, DEATHS))
@@ -92,6 +131,8 @@ def load_results(folder: str | PathLike[str]) -> tuple[LevelFile, Analysis]:
         Batch(searches, playthroughs, deaths, dead_states, tallies),
         *seconds,
         summary.get("by_hand") is True,
+        _read_attempts(folder / ATTEMPTS, level, horizon, played) if played["count"] else None,
+        curve,
     )
 
 

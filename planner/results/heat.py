@@ -9,8 +9,9 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row, stacked
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.play.playthrough import as_filed
-from stealthlab.engine.rules.events import Event
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs, as_filed
+from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counted_in, counts_at, merged
 from stealthlab.planner.grid.exposure import exposure
@@ -57,11 +58,7 @@ class HeatMaps:
         return self._walked(ALL_TIME)
 
     def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
-        runs = self.analysis.batch.playthroughs
-        visits, seconds, latest = np.zeros(self.shape, np.int32), np.zeros(self.shape), np.zeros(self.shape, np.int32)
-        begin, end = map(float, during)
-        _walk_all(runs.points, runs.starts["points"], begin, end, self.cell, visits, seconds, latest)
-        return visits, seconds
+        return _walked(self.analysis.batch.playthroughs, during, self.shape, self.cell)
 
     @cached_property
     def _events(self) -> dict[Heat, Array]:
@@ -77,6 +74,61 @@ class HeatMaps:
     def _with(self, events: Array, times: Array, places: Array) -> Array:
         more = counts_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
         return merged(stacked([events, more], CELL_COUNTS)) if len(events) else more
+
+
+class AttemptHeat(StrEnum):
+    """Each is over all attempts, whatever their outcome."""
+
+    MOVEMENT = "attempts-movement"  # attempts that cross the cell
+    SPOTTED = "spotted"  # where attempts are first seen
+    ENDED = "ended"  # where they die, raise an alarm or give up
+    WAITING = "waiting"  # seconds stood still outside fights
+
+
+class AttemptMaps:
+    """Of simulated players, or of real ones."""
+
+    def __init__(self, level: Level, runs: Playthroughs) -> None:
+        self.runs, self.shape, self.cell = runs, grid_shape(level), level.grid.cell
+
+    def counts(self, kind: AttemptHeat, during: tuple[float, float] = ALL_TIME) -> Array:
+        """(rows, columns), between two times in seconds."""
+        if kind == AttemptHeat.MOVEMENT:
+            return _walked(self.runs, during, self.shape, self.cell)[0]
+        start, end, x, y = self._moments(kind)
+        if kind == AttemptHeat.WAITING:
+            amounts = np.maximum(np.minimum(end, during[1]) - np.maximum(start, during[0]), 0)
+        else:
+            amounts = (start >= during[0] - INSTANT) & (start <= during[1] + INSTANT)
+        counts = np.bincount(cells_at(x, y, self.shape, self.cell), amounts, math.prod(self.shape)).reshape(self.shape)
+        return counts if kind == AttemptHeat.WAITING else counts.astype(int)
+
+    def times(self, kind: AttemptHeat) -> Array:
+        """When the things that a map counts take place."""
+        return self.runs.points["time"] if kind == AttemptHeat.MOVEMENT else self._moments(kind)[0]
+
+    def _moments(self, kind: AttemptHeat) -> Array:
+        """(4, n) the start, end, x and y of each thing that a map counts, as files hold them."""
+        runs, points = self.runs, self.runs.rounded_points
+        if kind == AttemptHeat.SPOTTED:
+            sightings = np.flatnonzero(is_sighting(runs.events))
+            first = runs.events[sightings[np.unique(runs.owners("events")[sightings], return_index=True)[1]]]
+            return np.array([first[column].round(DECIMALS) for column in ("start", "start", "x", "y")])
+        if kind == AttemptHeat.ENDED:
+            last = points[runs.starts["points"][1:] - 1][runs.headers["outcome"] != Outcome.GOAL]
+            return np.array([last[column] for column in ("time", "time", "x", "y")])
+        a, b, owners = points[:-1], points[1:], runs.owners("points")
+        still = (a["x"] == b["x"]) & (a["y"] == b["y"]) & (np.diff(owners) == 0) & ~runs.in_fights[:-1]
+        return np.array([a["time"], b["time"], a["x"], a["y"]])[:, still]
+
+
+def _walked(
+    runs: Playthroughs, during: tuple[float, float], shape: tuple[int, int], cell: float
+) -> tuple[Array, Array]:
+    """For each cell, the playthroughs that cross it, and their seconds in it."""
+    visits, seconds, latest = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape, np.int32)
+    _walk_all(runs.points, runs.starts["points"], float(during[0]), float(during[1]), cell, visits, seconds, latest)
+    return visits, seconds
 
 
 @kernel

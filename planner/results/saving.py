@@ -29,11 +29,13 @@ def summary_json(summary: Summary) -> str:
     return json.dumps(summary, indent=2, allow_nan=False) + "\n"
 
 
-def json_lines(runs: Playthroughs, risks: Array, enemy_names: Sequence[str]) -> Iterator[bytes]:
-    """A line for each playthrough, with its risk."""
+def json_lines(
+    runs: Playthroughs, risks: Array, enemy_names: Sequence[str], notes: Iterable[Summary] | None = None
+) -> Iterator[bytes]:
+    """A line for each playthrough, with its risk and the keys of its note."""
     records = (record for piece in runs.pieces() for record in piece.as_records(enemy_names))
-    for record, risk in zip(records, risks.round(DECIMALS).tolist(), strict=True):
-        yield to_json(record | {"risk": risk}, inf_nan_mode="null") + b"\n"
+    for record, risk, note in zip(records, risks.round(DECIMALS).tolist(), notes or [{}] * len(runs), strict=True):
+        yield to_json(record | {"risk": risk} | note, inf_nan_mode="null") + b"\n"
 
 
 def heat_csv(counts: Mapping[str, Array], cell: float) -> bytes:

@@ -10,6 +10,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.play.playthrough import DECIMALS
 from stealthlab.engine.rules.events import Event
+from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.analysis import Analysis
 
 RESULTS_FORMAT = 1
@@ -52,7 +53,9 @@ def summarize(analysis: Analysis) -> Summary:
         "samples": settings.samples,
         "grid": {"cell": level.grid.cell, "tick": world.tick, "horizon": world.horizon},
         "verdict": _verdict(analysis),
-        # What describes the level.
+        # How hard the level is.
+        "attempts": summarize_attempts(analysis),
+        # The ways that exist.
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
         "never_seen": proportion(int(runs.unseen.sum()), len(runs)),
         "kills": _histogram(runs.kills),
@@ -70,6 +73,35 @@ def summarize(analysis: Analysis) -> Summary:
         "samples_used": {"median": spread_of(searches["samples"])["median"], "total": int(searches["samples"].sum())},
         "success_by_budget": _success_by_budget(searches, settings.samples),
         "seconds": {"grid": rounded(analysis.grid_seconds), "search": rounded(analysis.search_seconds)},
+    }
+
+
+def summarize_attempts(analysis: Analysis) -> Summary | None:
+    """Each figure is a share of all attempts."""
+    if not (attempts := analysis.attempts):
+        return None
+    runs, count, names = attempts.playthroughs, len(attempts), analysis.level.enemy_names
+    finished = attempts.outcomes["finished"]
+    spotters, enders = (
+        np.bincount(who[who >= 0], minlength=len(names)).tolist()
+        for who in (attempts.notes["spotted_by"], runs.ended_by)
+    )
+    mistakes = np.bincount(attempts.notes["mistake"], minlength=len(Mistake)).tolist()
+    return {
+        "count": count,
+        "skill": attempts.skill,
+        **{figure: proportion(int(values.sum()), count) for figure, values in attempts.outcomes.items()},
+        "out_of_time": proportion(int(attempts.notes["out_of_time"].sum()), count),
+        "finishing_time": spread_of(runs.durations[finished].round(DECIMALS)),
+        "mistakes": {mistake.name.lower(): proportion(mistakes[mistake], count) for mistake in Mistake if mistake},
+        "enemies": [
+            {"name": name, "spots_first": proportion(spots, count), "ends": proportion(ends, count)}
+            for name, spots, ends in zip(names, spotters, enders, strict=True)
+        ],
+        "curve": [
+            {"skill": skill, "count": total, **{figure: proportion(some, total) for figure, some in counts.items()}}
+            for skill, total, counts in analysis.curve
+        ],
     }
 
 

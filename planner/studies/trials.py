@@ -110,6 +110,7 @@ class _Runner:
                     stop=self.stop,
                     earlier=self.earlier,
                     horizon=trial.horizon,
+                    with_curve=False,
                 )
                 self._check_wanted()
                 self.earlier, searched = analysis.occupancy, searched_in(analysis, trial.heat)

@@ -1,0 +1,1 @@
+"""Simulated players, who play once, forward, on what they have seen, and make mistakes."""

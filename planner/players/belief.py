@@ -1,0 +1,238 @@
+"""Observing and believing: the only code that tells a player anything about the enemies.
+
+A player expects an enemy to carry on as it is going, until it has watched a lap; then it expects the lap, a little
+early or late. While it is still studying one, it allows for a turn at any moment. The result is a *forecast*: where
+each enemy that it knows of will look, at each step of the next few seconds.
+"""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row, columns, starts_of
+from stealthlab.engine.geometry.floor import fits
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, kernel, outlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.state import is_watching, pose_of
+from stealthlab.engine.rules.vision import is_clear, sees
+from stealthlab.engine.rules.world import World
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.players.floor_plan import FloorPlan
+
+STEPS = 64  # of a forecast, so that a word has a bit for each
+HALF = STEPS // 2
+X, Y, COS, SIN, COS_HALF, SIN_HALF = (np.uint64(column * HALF) for column in range(6))  # where each begins
+LEAST_WATCH = 2.0  # s to be sure that an enemy stands still
+MEMORY = 1.5  # s after which an enemy out of view is forgotten
+FURTHEST_GUESS = 4.0  # s for which an enemy is expected to carry on
+SURPRISING_METRES, SURPRISING_TURN = 0.25, math.radians(10)
+EYE_MOVE = 0.8  # m that an enemy walks before its lines of sight are worked out anew
+BEAT_SAMPLES = 48  # poses of a lap, from which the ground that it watches is measured
+
+
+class Knowledge(IntEnum):
+    NONE = 0
+    STUDYING = 1  # it might turn any way
+    GUESSING = 2  # it will carry on as it is going
+    LAP = 3
+
+
+KNOWN = columns(
+    knowledge="i8",
+    watched="f8",  # s in all
+    last_seen="f8",  # s
+    learnt="?",  # its lap, which outlasts forgetting where it is
+    defied="?",  # the player has decided to fight it
+    counted="?",  # its beat is in the player's `watched`
+    since="f8",  # s at which it had the pose and motion below
+    x="f8", y="f8", facing="f8", vx="f8", vy="f8", turning="f8",
+)  # fmt: skip
+EXPECTED = columns(
+    enemy="i8",
+    alarm="?",
+    knowledge="i8",
+    range="f8", radius="f8",
+    left="f8", top="f8", right="f8", bottom="f8",  # m: the box round its eye
+    eyes="i8",  # in use
+)  # fmt: skip
+EYE = columns(x="f8", y="f8", steps="u8")
+BEAT = columns(place="i4", share="f4")  # of its lap for which an enemy watches a waypoint
+
+
+class Habits(NamedTuple):
+    """What watching each enemy for a lap teaches."""
+
+    laps: Array  # s
+    beats: Array  # BEAT, enemy after enemy
+    starts: Array
+
+
+@by_reference
+class Belief(NamedTuple):
+    known: Array  # (enemies,) KNOWN
+    watched: Array  # (places,) the share of the time that each is known to be watched
+    expected: Array  # EXPECTED: the enemies in the forecast
+    forecast: Array  # (expected, 2, 6 × HALF) for each half of the steps: the eye, the facing and half the cone's angle
+    eyes: Array  # (expected, STEPS) EYE
+    in_forecast: Array  # (1,) how many of the expected are in use
+
+
+def new_belief(enemies: int, places: int) -> Belief:
+    tables = np.empty(enemies, EXPECTED), np.zeros((enemies, 2, 6 * HALF), np.float32), np.empty((enemies, STEPS), EYE)
+    return Belief(np.zeros(enemies, KNOWN), np.zeros(places, np.float32), *tables, np.zeros(1, np.int64))
+
+
+def habits_of(occupancy: Occupancy, plan: FloorPlan) -> Habits:
+    world, boxes, places = occupancy.world, occupancy.sight.bounds.boxes, plan.places
+    laps, beats = occupancy.patrols.schedules["lap"], [np.empty(0, BEAT)]
+    for enemy, (left, top, right, bottom) in enumerate(boxes.tolist()):
+        x, y = places["x"], places["y"]
+        beat = np.zeros(len(near := np.flatnonzero((x >= left) & (x <= right) & (y >= top) & (y <= bottom))), BEAT)
+        times = laps[enemy] * (1 + (np.arange(BEAT_SAMPLES if laps[enemy] else 1) + 0.5) / BEAT_SAMPLES)
+        beat["place"], ticks = near, np.minimum(times / world.tick, world.poses.shape[1] - 1).astype(np.int64)
+        _measure_beat(world, enemy, ticks, places, beat)
+        beats.append(beat[beat["share"] > 0])
+    return Habits(np.ascontiguousarray(laps), np.concatenate(beats), starts_of([*map(len, beats[1:])]))
+
+
+@kernel
+def _measure_beat(world: World, enemy: int, ticks: Array, places: Array, beat: Array) -> None:
+    for entry in beat:
+        x, y, count = places[entry.place].x, places[entry.place].y, 0
+        for tick in ticks:
+            count += sees(world, world.opening, enemy, tick, x, y, x, y)
+        entry.share = count / len(ticks)
+
+
+@inlined
+def start_believing(belief: Belief, knows_patrols: bool) -> None:
+    for known in belief.known:
+        known.knowledge, known.watched, known.last_seen = Knowledge.NONE, 0.0, -math.inf
+        known.learnt, known.defied, known.counted = knows_patrols, False, False
+    for place in range(len(belief.watched)):
+        belief.watched[place] = 0
+
+
+@inlined
+def _count_beat(habits: Habits, belief: Belief, enemy: int, counts: bool) -> None:
+    belief.known[enemy].counted = counts
+    for entry in habits.beats[habits.starts[enemy] : habits.starts[enemy + 1]]:
+        share = belief.watched[entry.place] + (entry.share if counts else -entry.share)
+        belief.watched[entry.place] = share if share > 0.5 / BEAT_SAMPLES else 0
+
+
+@inlined
+def _guess(known: Row, time: float) -> tuple[float, float, float]:
+    ahead = min(time - known.since, FURTHEST_GUESS)
+    turn = max(min(known.turning * ahead, math.pi), -math.pi)
+    return known.x + known.vx * ahead, known.y + known.vy * ahead, known.facing + turn
+
+
+@outlined
+def observe(
+    world: World,
+    row: Array,
+    habits: Habits,
+    plan: FloorPlan,
+    belief: Belief,
+    player: Row,
+    through_walls: bool,
+    state: Row,
+    elapsed: float,
+) -> tuple[bool, bool]:
+    """Take in the enemies as they were a reaction ago. Returns whether any is a surprise, and any beat news."""
+    now, surprised, learnt = state.tick * world.tick, False, False
+    tick = max(int(state.tick - player.reaction / world.tick + 0.5), 0)
+    for enemy in range(len(belief.known)):
+        known, pose, knowledge = belief.known[enemy], pose_of(world, row, enemy, tick), Knowledge.NONE
+        was_in_view = known.knowledge != Knowledge.NONE
+        if length(pose.x - state.x, pose.y - state.y) <= plan.view_range and (
+            through_walls or is_clear(plan.opaque, pose.x, pose.y, state.x, state.y)
+        ):
+            known.last_seen, known.watched = now, known.watched + elapsed
+            known.learnt |= known.watched >= max(habits.laps[enemy], LEAST_WATCH)
+            x, y, facing = _guess(known, tick * world.tick)
+            is_off = length(x - pose.x, y - pose.y) > SURPRISING_METRES or abs(facing - pose.facing) > SURPRISING_TURN
+            if not known.learnt and (is_off or not was_in_view):
+                before = pose_of(world, row, enemy, max(tick - 1, 0))
+                known.since, known.x, known.y, known.facing = tick * world.tick, pose.x, pose.y, pose.facing
+                known.vx, known.vy = (pose.x - before.x) / world.tick, (pose.y - before.y) / world.tick
+                known.turning, surprised = 0.0 if math.isnan(pose.turn) else pose.turn / world.tick, True
+        if is_watching(row, enemy) and (now - known.last_seen <= MEMORY or player.knows_patrols):
+            is_studying = known.watched < player.study
+            knowledge = Knowledge.LAP if known.learnt else Knowledge.STUDYING if is_studying else Knowledge.GUESSING
+        surprised |= known.knowledge != knowledge
+        known.knowledge = knowledge
+        counts = known.learnt and is_watching(row, enemy) and not known.defied
+        if counts != known.counted:
+            _count_beat(habits, belief, enemy, counts)
+            learnt = True
+    return surprised, learnt
+
+
+@inlined
+def expected_pose(
+    world: World, row: Array, belief: Belief, enemy: int, time: float, error: float
+) -> tuple[float, float, float]:
+    """Where the player thinks that an enemy will be, and its facing. `error` is how far ahead it takes a lap to be."""
+    if belief.known[enemy].knowledge != Knowledge.LAP:
+        return _guess(belief.known[enemy], time)
+    pose = pose_of(world, row, enemy, min(max(int((time + error) / world.tick + 0.5), 0), world.poses.shape[1] - 1))
+    return pose.x, pose.y, pose.facing
+
+
+@outlined
+def make_forecast(
+    world: World, row: Array, plan: FloorPlan, belief: Belief, state: Row, steps: int, error: float
+) -> None:
+    """For so many steps from now, of the enemies who could matter."""
+    now, count = state.tick * world.tick, 0
+    for enemy in range(len(belief.known)):
+        known, traits = belief.known[enemy], world.enemies[enemy]
+        if known.knowledge == Knowledge.NONE or known.defied:
+            continue
+        x, y, facing = expected_pose(world, row, belief, enemy, now - plan.step_time / 2, error)
+        if length(x - state.x, y - state.y) > plan.view_range + traits.reach + 2 * FURTHEST_GUESS:
+            continue
+        expected, forecast, eyes = belief.expected[count], belief.forecast[count], belief.eyes[count]
+        expected.enemy, expected.alarm, expected.range, expected.radius = (
+            enemy,
+            traits.alarm,
+            traits.range,
+            traits.radius,
+        )
+        expected.knowledge = known.knowledge
+        expected.left, expected.top, expected.right, expected.bottom, expected.eyes = x, y, x, y, 0
+        middle = half = math.nan
+        cos = sin = cos_half = sin_half = 0.0
+        for step in range(steps):
+            # Each step stands for all that the cone covers during it.
+            to_x, to_y, to_facing = expected_pose(world, row, belief, enemy, now + (step + 0.5) * plan.step_time, error)
+            if known.knowledge != Knowledge.LAP and (to_x != x or to_y != y) and not _is_open(plan, to_x, to_y):
+                to_x, to_y = x, y  # nobody is expected to walk into a wall
+            wide = min(traits.half_fov + abs(to_facing - facing) / 2, math.pi)
+            if (facing + to_facing) / 2 != middle or wide != half:
+                middle, half = (facing + to_facing) / 2, wide
+                cos, sin, cos_half, sin_half = math.cos(middle), math.sin(middle), math.cos(half), math.sin(half)
+            at_x, at_y, x, y, facing = (x + to_x) / 2, (y + to_y) / 2, to_x, to_y, to_facing
+            part, lane = forecast[step // HALF], np.uint64(step % HALF)
+            part[X + lane], part[Y + lane], part[COS + lane], part[SIN + lane] = at_x, at_y, cos, sin
+            part[COS_HALF + lane], part[SIN_HALF + lane] = cos_half, sin_half
+            expected.left, expected.right = min(expected.left, x), max(expected.right, x)
+            expected.top, expected.bottom = min(expected.top, y), max(expected.bottom, y)
+            eye = eyes[max(expected.eyes - 1, 0)]
+            if not expected.eyes or length(at_x - eye.x, at_y - eye.y) > EYE_MOVE:
+                eye, expected.eyes = eyes[expected.eyes], expected.eyes + 1
+                eye.x, eye.y, eye.steps = at_x, at_y, 0
+            eye.steps |= np.uint64(1) << np.uint64(step)
+        count += 1
+    belief.in_forecast[0] = count
+
+
+@inlined
+def _is_open(plan: FloorPlan, x: float, y: float) -> bool:
+    height, width = (plan.floor.room.shape[0] - 1) * plan.floor.cell, (plan.floor.room.shape[1] - 1) * plan.floor.cell
+    return 0 <= x <= width and 0 <= y <= height and fits(plan.floor, x, y)

@@ -1,0 +1,167 @@
+"""What a player makes for, and how bold it is.
+
+As its patience runs out it first tries another way, then keeps ever smaller margins, and then fights or gives up.
+"""
+
+import math
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.state import has_pack
+from stealthlab.engine.rules.step import FINISH, FIRST_PACK, Game
+from stealthlab.planner.players import planning
+from stealthlab.planner.players.belief import (
+    Belief,
+    Habits,
+    Knowledge,
+)
+from stealthlab.planner.players.floor_plan import FloorPlan
+from stealthlab.planner.players.mind import Player
+from stealthlab.planner.players.routing import ALWAYS, find_route
+
+GRACE = 0.7  # s that it gives itself to get out of its margins
+STUDY_UNTIL = 0.55  # of its total patience
+TRUST = 2.0  # s
+PROGRESS = 3.0  # m nearer to the target, which restores patience
+REROUTE_AT, SHRINK_FROM, NO_MARGIN_AT, FIGHT_AT, GIVE_UP_AT = 0.35, 0.3, 0.8, 1.0, 1.25  # shares of its patience
+BOLDEST = -0.6  # times its margins
+HOPELESS = 4.0  # times as fast that patience runs out before ground that is always watched
+LEAST_STUCK = 3.0  # s before it tries another way; otherwise a lap with no opening is enough
+FRESH_HOPE = 0.8  # of its frustration that it takes along
+HELD_UP_COST = 12.0  # how much longer ground seems, once it has held the player up
+LOOK_ALONG = 14  # waypoints of the route, for what is in the way
+MOST_TOTAL_PATIENCE = 70.0  # s, so that nobody outlasts the shortest horizon that the tool chooses
+
+
+@inlined
+def reroute(plan: FloorPlan, player: Player) -> None:
+    mind = player.mind[0]
+    find_route(plan, player.belief, player.route, player.self[0], mind.target, mind.home)
+    mind.least_cost, mind.stuck, mind.has_news, mind.due = player.route.cost[mind.home], 0.0, False, 0.0
+
+
+@inlined
+def choose_target(game: Game, row: Array, plan: FloorPlan, player: Player, state: Row, heal_below: float) -> None:
+    """The goal; or for a player who is hurt, the nearest pack that it can get to."""
+    mind, target, least = player.mind[0], FINISH, plan.view_range + plan.walk * plan.speed / 3
+    for pack in range(FIRST_PACK, len(game.targets) if state.health < heal_below * game.full_health else 0):
+        distance = length(game.targets[pack].x - state.x, game.targets[pack].y - state.y)
+        is_linked = plan.end_starts[pack] < plan.end_starts[pack + 1]
+        if distance < least and is_linked and has_pack(game.world, row, pack - FIRST_PACK):
+            target, least = pack, distance
+    mind.target, mind.frustration = target, 0.0
+    reroute(plan, player)
+    mind.least_metres = player.route.metres[mind.home]
+
+
+@inlined
+def _obstacle(plan: FloorPlan, player: Player) -> tuple[int, bool]:
+    """Which of the expected enemies most watches the route just ahead, or -1; and whether that is always watched."""
+    belief, outlook, worst, most, is_shut = player.belief, player.planner.outlook[0], -1, 0, False
+    for index in range(belief.in_forecast[0]):
+        at, steps = player.mind[0].home, 0
+        for _ in range(LOOK_ALONG):
+            danger = planning.danger_from(plan, belief, index, outlook.steps, at, player.self[0].margin, outlook.doubts)
+            steps, is_shut = steps + _count_bits(danger), is_shut or belief.watched[at] > ALWAYS
+            at = np.int64(max(player.route.toward[at], -1))
+            if at < 0:
+                break
+        worst, most = (index, steps) if steps > most else (worst, most)
+    return worst, is_shut
+
+
+@inlined
+def _count_bits(bits: np.uint64) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & bits - planning.ONE, count + 1
+    return count
+
+
+@outlined
+def lose_patience(habits: Habits, plan: FloorPlan, player: Player, seconds: float) -> int:
+    """After so long without progress. Returns the enemy that the player now means to fight, or -1."""
+    mind, person, belief, planner = player.mind[0], player.self[0], player.belief, player.planner
+    worst, is_shut = _obstacle(plan, player)
+    enemy = belief.expected[worst].enemy if worst >= 0 else -1
+    knowledge = belief.known[enemy].knowledge if worst >= 0 else Knowledge.NONE
+    lap = habits.laps[enemy] if knowledge == Knowledge.LAP else 0.0
+    mind.longest_lap, mind.delay = max(mind.longest_lap, lap), mind.delay + seconds
+    if knowledge == Knowledge.STUDYING:
+        mind.studied = enemy
+    else:
+        mind.stuck += seconds * (HOPELESS if is_shut else 1.0)
+        mind.frustration += seconds * (HOPELESS if is_shut else 1.0)
+    patience, total = person.patience + lap, min(person.total_patience, MOST_TOTAL_PATIENCE)
+    total = max(total, (1.5 * mind.longest_lap + 2 * plan.walk) * total / MOST_TOTAL_PATIENCE)
+    mind.total_strain = mind.delay / total
+    person.study *= mind.total_strain < STUDY_UNTIL
+    mind.strain = max(mind.frustration / patience, mind.total_strain)
+    if mind.strain > FIGHT_AT and worst >= 0 and not belief.expected[worst].alarm:
+        belief.known[enemy].defied, mind.frustration = True, SHRINK_FROM * patience
+        mind.delay, mind.strain = min(mind.delay, FIGHT_AT * total), min(mind.total_strain, FIGHT_AT)
+        return enemy
+    if mind.stuck > (max(lap, LEAST_STUCK) if knowledge == Knowledge.LAP else REROUTE_AT * person.patience):
+        mind.frustration *= FRESH_HOPE
+        for at in planner.visited[: planner.outlook[0].visited]:
+            share = 1 - _count_bits(planner.visits[at].safe) / planner.outlook[0].steps
+            player.route.dislike[at] += HELD_UP_COST * share
+        reroute(plan, player)
+    elif mind.has_news and knowledge == Knowledge.LAP:
+        reroute(plan, player)
+    return -1
+
+
+@inlined
+def _has_doubts(belief: Belief) -> bool:
+    doubts = False
+    for expected in belief.expected[: belief.in_forecast[0]]:
+        doubts |= expected.knowledge != Knowledge.LAP
+    return doubts
+
+
+@outlined
+def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> None:
+    """Make a plan. One who is within its margins already tries to get out of them, and then does without."""
+    mind, person, planner, route = player.mind[0], player.self[0], player.planner, player.route
+    outlook = planner.outlook[0]
+    nerve = max(min((NO_MARGIN_AT - mind.strain) / (NO_MARGIN_AT - SHRINK_FROM), 1.0), BOLDEST)
+    outlook.needs_shelter, mind.is_cornered = mind.strain < SHRINK_FROM, True
+    outlook.effort = int(person.effort * (1 + 3 * mind.strain))
+    for attempt in range(3):
+        share = nerve if attempt < 2 else min(nerve, 0.2)
+        outlook.margin, outlook.lag = share * person.margin, round(share * person.time_margin / plan.step_time)
+        outlook.lacking = (1 - share) * (person.time_margin / plan.step_time + person.margin / plan.step_length)
+        outlook.doubts = attempt == 0 and now >= mind.trusts_until and _has_doubts(player.belief)
+        outlook.grace = min(math.ceil(GRACE / plan.step_time), outlook.steps // 2) * (attempt > 0)
+        if planning.make_plan(plan, player.belief, route, planner, x, y, mind.home, now):
+            mind.is_cornered = False
+            break
+        mind.trusts_until = now + TRUST if outlook.doubts else mind.trusts_until
+    if mind.is_cornered:  # run for it
+        at, outlook.stops, outlook.is_a_wait = mind.home, 1, False
+        while outlook.stops < LOOK_ALONG and route.toward[at] >= 0:
+            at, outlook.stops = np.int64(route.toward[at]), outlook.stops + 1
+        at = mind.home
+        for index in range(outlook.stops - 1, -1, -1):
+            stop = planner.stops[index]
+            stop.x, stop.y, stop.place, stop.free = plan.places[at].x, plan.places[at].y, at, True
+            stop.arrive = stop.leave = now
+            at = np.int64(route.toward[at])
+    mind.stops, mind.planned, lookahead = outlook.stops, now, outlook.steps * plan.step_time
+    mind.due = now + (0.5 if mind.is_cornered else 0.3 * lookahead if outlook.is_a_wait else 0.5 * lookahead)
+
+
+@inlined
+def has_progressed(player: Player) -> bool:
+    mind, route = player.mind[0], player.route
+    if route.metres[mind.home] < mind.least_metres - PROGRESS:
+        mind.least_metres, mind.frustration = route.metres[mind.home], 0.0
+        mind.strain = min(mind.strain, mind.total_strain)
+    if route.cost[mind.home] >= mind.least_cost:
+        return False
+    mind.least_cost, mind.stuck = route.cost[mind.home], 0.0
+    return True

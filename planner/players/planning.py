@@ -1,0 +1,406 @@
+"""Deciding where to go in the next few seconds. This code is given a belief and a floor plan, and never the world.
+
+It is a best-first search over the waypoints, with a bit for each step of time, so that one operation tries every moment
+of leaving. It ends at the first place that is far enough along the route and safe to stay at. Failing that it takes the
+best shelter that it found, and the player waits there.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row, Whole, columns
+from stealthlab.engine.geometry.floor import can_walk
+from stealthlab.engine.geometry.segments import length, offset_from
+from stealthlab.engine.jit.intrinsics import lesser, trailing_zeros
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.vision import is_clear
+from stealthlab.engine.tolerances import TINY
+from stealthlab.planner.players.belief import COS, COS_HALF, HALF, SIN, SIN_HALF, STEPS, Belief, Knowledge, X, Y
+from stealthlab.planner.players.floor_plan import FloorPlan
+from stealthlab.planner.players.routing import Route
+
+NONE, ONE = np.uint64(0), np.uint64(1)
+BITS = ONE << np.arange(STEPS, dtype=np.uint64)
+LANES, ZERO = 8, np.float32(0)
+HALF_BITS, LANE_NUMBERS = BITS[:HALF].astype(np.uint32), np.arange(HALF, dtype=np.float32)
+MOST_EXPANSIONS = 700
+MOST_DETOUR = 9.0  # m by which a plan may add to the way that is left
+GREED = 1.25  # above 1, the search keeps to the route while that is safe
+STAY = 1.5  # of cost, by which another shelter must be better than the one that the player is in
+DOUBT, DOUBT_TIME = 2.5, 3.0  # times its margin, and the seconds ahead by which that is reached
+BARE = 0.05  # m inside a cone that is no bar to getting out of it
+ZIGZAG, SMOOTHING = 0.51, 0.6  # m off a straight line that is only due to the waypoints, and the share of it taken out
+WAITING_ROOM = 2.5  # m beyond its reach, at which a player waits for an enemy whose patrol it does not know
+SIDESTEP = 1.5  # m that such an enemy may move, without uncovering a shelter
+EXPOSED = 1e6  # the cost of waiting outside shelter, for a player who still minds
+
+VISIT = columns(
+    safe="u8",  # the steps at which the player believes that it is safe there
+    reach="u8",  # those at which it can be there
+    expanded="u8",  # those of which its neighbours have been told
+    first="u8",  # the step at which it can come straight from where it stands, if any
+    sheltered="?",  # no enemy that it knows of is likely to look there
+    stamp="i8",  # of the plan that these are for
+)
+QUEUED = columns(priority="f4", place="i4")
+STOP = columns(
+    x="f8", y="f8", arrive="f8", leave="f8", place="i4", free="?", sheltered="?"
+)  # s; free if it is safe at any time
+OUTLOOK = columns(
+    steps="i8",  # of lookahead
+    margin="f8",  # m; under 0 for a player who takes a chance
+    lag="i8",  # steps by which a cone may be early or late; likewise
+    lacking="f8",  # steps by which those two fall short of what it would like
+    grace="i8",  # the first steps, which have no margins, to get out of them
+    doubts="?",  # it keeps further from those whose laps it does not know, and out of reach of those it studies
+    needs_shelter="?",
+    effort="i8",  # expansions after which it settles for a shelter
+    stamp="i8",
+    visited="i8",
+    stops="i8",  # of the plan
+    is_a_wait="?",  # the plan only leads to a place to wait
+)
+
+
+@by_reference
+class Planner(NamedTuple):
+    outlook: Array  # (1,) OUTLOOK
+    visits: Array  # (places,) VISIT
+    visited: Array  # the places with the present stamp
+    heap: Array  # QUEUED
+    stops: Array  # STOP, the last first
+
+
+def new_planner(places: int) -> Planner:
+    heap, stops = np.empty(32 * MOST_EXPANSIONS, QUEUED), np.zeros(STEPS + 2, STOP)
+    return Planner(np.zeros(1, OUTLOOK), np.zeros(places, VISIT), np.empty(places, np.int32), heap, stops)
+
+
+@inlined
+def steps_before(count: int) -> np.uint64:
+    return ~NONE if count >= STEPS else (ONE << np.uint64(max(count, 0))) - ONE
+
+
+@inlined
+def _doubt(expected: Row, margin: float, doubts: bool) -> float:
+    """Metres more margin that a player keeps in the end, from where it only guesses that an enemy will be."""
+    return DOUBT * max(margin, 0.0) * (doubts and expected.knowledge != Knowledge.LAP)
+
+
+@inlined
+def _in_cone(
+    plan: FloorPlan, expected: Row, forecast: Array, steps: int, place: Row, margin: float, doubts: bool
+) -> np.uint64:
+    """The steps at which a place is in an enemy's cone or circle, walls aside."""
+    x, y, beam, bits = np.float32(place.x), np.float32(place.y), np.float32(plan.step_length + min(margin, 0)), NONE
+    sight, near = (
+        np.float32(-1e9 if place.covered else expected.range),
+        np.float32(max(expected.radius + 1.6 * margin, 0) ** 2),
+    )
+    growth = np.float32(_doubt(expected, margin, doubts) / DOUBT_TIME * plan.step_time)
+    least, most = np.float32(margin), np.float32(margin + _doubt(expected, margin, doubts))
+    all_round = doubts and expected.knowledge == Knowledge.STUDYING
+    for first in range(0, steps, HALF):  # in whole groups of lanes, so that it is done with vector instructions
+        half, part = np.uint32(0), forecast[first // HALF]
+        for lane in range(np.uint64(min(steps - first + LANES - 1, HALF) & -LANES)):
+            edge = lesser(least + growth * (np.float32(first) + LANE_NUMBERS[lane]), most)
+            dx, dy, cos, sin = x - part[X + lane], y - part[Y + lane], part[COS + lane], part[SIN + lane]
+            along, across, squared = dx * cos + dy * sin, abs(dx * sin - dy * cos), dx * dx + dy * dy
+            cos_half, far = part[COS_HALF + lane], (sight + edge) * abs(sight + edge)
+            inside = (across * cos_half - along * part[SIN_HALF + lane] <= edge) & (
+                (along >= -edge) | (cos_half < ZERO)
+            )
+            inside |= (
+                ((across <= beam) & (along >= ZERO)) | (cos_half <= np.float32(-1)) | all_round
+            )  # no link may hop a beam
+            half = np.uint32(
+                half | np.uint32(HALF_BITS[lane] * np.uint32((inside & (squared < far)) | (squared < near)))
+            )
+        bits |= np.uint64(half) << np.uint64(first)
+    return bits & steps_before(steps)
+
+
+@outlined
+def danger_from(
+    plan: FloorPlan, belief: Belief, index: int, steps: int, at: int, margin: float, doubts: bool
+) -> np.uint64:
+    """The steps at which one of the expected enemies may see a waypoint."""
+    expected, place = belief.expected[index], plan.places[at]
+    out_x = max(expected.left - place.x, place.x - expected.right, 0.0)
+    out_y = max(expected.top - place.y, place.y - expected.bottom, 0.0)
+    if length(out_x, out_y) > max(expected.range, expected.radius) + margin + _doubt(expected, margin, doubts):
+        return NONE
+    danger = _in_cone(
+        plan,
+        expected,
+        belief.forecast[index],
+        steps,
+        place,
+        margin,
+        doubts,
+    )
+    for eye in belief.eyes[index, : expected.eyes if danger else 0]:
+        if danger & eye.steps:
+            dx, dy = place.x - eye.x, place.y - eye.y
+            aside = max(min(margin, plan.radius), 0.0) / (length(dx, dy) + TINY)  # from the edge of a shadow too
+            if not (
+                is_clear(plan.opaque, eye.x, eye.y, place.x - dy * aside, place.y + dx * aside)
+                or (aside and is_clear(plan.opaque, eye.x, eye.y, place.x + dy * aside, place.y - dx * aside))
+            ):
+                danger &= ~eye.steps
+    return danger
+
+
+@inlined
+def _is_out_of_the_way(plan: FloorPlan, belief: Belief, index: int, place: Row) -> bool:
+    """Of an enemy that might do anything: well beyond its reach, or behind more than a pillar."""
+    expected, eye = belief.expected[index], belief.eyes[index, 0]
+    dx, dy = place.x - eye.x, place.y - eye.y
+    distance = length(dx, dy) + TINY
+    if (
+        place.covered
+        or expected.knowledge == Knowledge.LAP
+        or distance > max(expected.range, expected.radius) + WAITING_ROOM
+    ):
+        return True
+    for aside in (0.0, SIDESTEP / distance, -SIDESTEP / distance):
+        x, y = eye.x - dy * aside, eye.y + dx * aside
+        if is_clear(plan.opaque, x, y, place.x, place.y) and is_clear(plan.opaque, eye.x, eye.y, x, y):
+            return False
+    return True
+
+
+@outlined
+def _assess(plan: FloorPlan, belief: Belief, planner: Planner, at: Whole) -> None:
+    visit: Row = planner.visits[at]
+    outlook, danger, bare = planner.outlook[0], NONE, NONE
+    every, sheltered = steps_before(outlook.steps), belief.watched[at] == 0
+    for index in range(belief.in_forecast[0]):
+        own = danger_from(plan, belief, index, outlook.steps, at, outlook.margin, outlook.doubts)
+        if own and outlook.grace:
+            bare |= danger_from(plan, belief, index, outlook.grace, at, outlook.margin / 3 - BARE, outlook.doubts)
+        danger |= own
+        sheltered = sheltered and not danger and _is_out_of_the_way(plan, belief, index, plan.places[at])
+    for _ in range(outlook.lag):
+        danger |= danger << ONE | danger >> ONE
+    for _ in range(-outlook.lag):
+        danger &= (danger << ONE | ONE) & (danger >> ONE | ~(every >> ONE))
+    danger = danger & ~steps_before(outlook.grace) | bare
+    visit.safe, visit.reach, visit.first, visit.stamp = every & ~danger, NONE, NONE, outlook.stamp
+    visit.expanded = NONE
+    visit.sheltered = sheltered and not danger
+    planner.visited[outlook.visited] = at
+    outlook.visited += 1
+
+
+@inlined
+def visit_of(plan: FloorPlan, belief: Belief, planner: Planner, at: int) -> Row:
+    if planner.visits[at].stamp != planner.outlook[0].stamp:
+        _assess(plan, belief, planner, np.int64(at))
+    return planner.visits[at]
+
+
+@inlined
+def look_afresh(planner: Planner) -> None:
+    planner.outlook[0].stamp += 1
+    planner.outlook[0].visited = 0
+
+
+@inlined
+def _with_waits(arrivals: np.uint64, safe: np.uint64) -> np.uint64:
+    """Each arrival, and the safe steps that follow it without a break."""
+    return ((safe + arrivals) ^ safe) & safe | arrivals
+
+
+@inlined
+def _arrivals(here: Row, there: Row, steps: int) -> np.uint64:
+    """On a link of two steps or more, both ends must be safe half way."""
+    shift = np.uint64(steps)
+    return here.reach << shift & there.safe & here.safe << shift - ONE & there.safe << np.uint64(steps > 1)
+
+
+@inlined
+def _push(heap: Array, size: int, priority: float, place: int) -> int:
+    at = size
+    while at and heap[(at - 1) >> 1].priority > priority:
+        heap[at] = heap[(at - 1) >> 1]
+        at = (at - 1) >> 1
+    heap[at].priority, heap[at].place = priority, place
+    return size + 1
+
+
+@inlined
+def _pop(heap: Array, size: int) -> int:
+    """The first place of a heap that is left with so many."""
+    place, last, at = heap[0].place, heap[size], 0
+    while 2 * at + 1 < size:
+        left, right = 2 * at + 1, min(2 * at + 2, size - 1)
+        child = right if heap[right].priority < heap[left].priority else left
+        if heap[child].priority >= last.priority:
+            break
+        heap[at] = heap[child]
+        at = child
+    heap[at] = last
+    return place
+
+
+@inlined
+def _reach(plan: FloorPlan, route: Route, planner: Planner, size: int, at: int, arrivals: np.uint64) -> int:
+    visit = planner.visits[at]
+    new = arrivals & ~visit.reach
+    if not new or size == len(planner.heap):
+        return size
+    visit.reach |= _with_waits(new, visit.safe)
+    return _push(planner.heap, size, trailing_zeros(new) * plan.step_length + GREED * route.cost[at], at)
+
+
+@outlined
+def make_plan(
+    plan: FloorPlan, belief: Belief, route: Route, planner: Planner, x: float, y: float, home: int, now: float
+) -> bool:
+    """Fill the stops, for a player near the waypoint `home`. False if it believes that it will be seen anyway."""
+    outlook, visits, size = planner.outlook[0], planner.visits, 0
+    last, aim = (
+        BITS[outlook.steps - 1],
+        min(0.5 * outlook.steps * plan.step_length, max(0.7 * plan.view_range, 3 * plan.step_length)),
+    )
+    look_afresh(planner)
+    for index in range(plan.starts[home] - 1, plan.starts[home + 1]):
+        at = home if index < plan.starts[home] else plan.edges[index].to
+        distance = length(plan.places[at].x - x, plan.places[at].y - y)
+        step = int(distance / plan.step_length + 0.6)
+        if at == home or (step <= 2 and can_walk(plan.floor, x, y, plan.places[at].x, plan.places[at].y)):
+            visit = visit_of(plan, belief, planner, at)
+            visit.first = BITS[min(step, outlook.steps - 1)] & visit.safe
+            size = _reach(plan, route, planner, size, at, visit.first)
+    end, least, expansions, outlook.is_a_wait = -1, math.inf, 0, True
+    if size and visits[home].sheltered and visits[home].first:
+        end, least = home, route.cost[home] - STAY * route.weight[home]
+    while size and expansions < min(
+        outlook.effort * (1 if least < EXPOSED / 2 else 2 if end >= 0 else 4), MOST_EXPANSIONS
+    ):
+        size -= 1
+        at = _pop(planner.heap, size)
+        here, sheltered = visits[at], visits[at].sheltered
+        if here.expanded == here.reach:
+            continue
+        here.expanded, expansions = here.reach, expansions + 1
+        gain = route.cost[home] - route.cost[at]
+        goes_on = here.reach & last and gain >= aim and (sheltered or route.metres[home] - route.metres[at] >= aim)
+        if route.cost[at] == 0 or goes_on:
+            end, outlook.is_a_wait = at, False
+            break
+        score = (
+            route.cost[at]
+            + EXPOSED * (outlook.needs_shelter and not sheltered)
+            - STAY * route.weight[at] * (at == home)
+        )
+        if here.reach & last and score < least:
+            end, least = at, score
+        for edge in plan.edges[plan.starts[at] : plan.starts[at + 1]]:
+            place = plan.places[edge.to]
+            if (
+                route.cost[edge.to] < math.inf
+                and route.metres[edge.to] <= route.metres[home] + MOST_DETOUR
+                and length(place.x - x, place.y - y) <= 1.3 * aim
+            ):
+                arrivals = _arrivals(here, visit_of(plan, belief, planner, edge.to), edge.steps)
+                size = _reach(plan, route, planner, size, edge.to, arrivals)
+    if outlook.doubts and outlook.is_a_wait and least >= EXPOSED / 2:
+        return False  # with nowhere to watch from, it had better trust its guesses
+    if end >= 0:
+        _trace_back(plan, route, planner, end, now)
+        _centre(plan, planner, now)
+        _smooth(plan, planner.stops[: outlook.stops])
+    return end >= 0
+
+
+@inlined
+def _run_start(reach: np.uint64, step: Whole) -> int:
+    while step and reach & BITS[step - 1]:
+        step -= 1
+    return step
+
+
+@inlined
+def _trace_back(plan: FloorPlan, route: Route, planner: Planner, at: int, now: float) -> None:
+    """The player arrives as soon as it can, and does any waiting in the last shelter before it is needed."""
+    outlook, visits = planner.outlook[0], planner.visits
+    reach, outlook.stops = visits[at].reach, 0
+    step = np.int64(trailing_zeros(reach)) if route.cost[at] == 0 else _run_start(reach, outlook.steps - 1)
+    while at >= 0:
+        here, stop, leave, before, steps = visits[at], planner.stops[outlook.stops], step, -1, 0
+        soonest = _run_start(here.reach, step)
+        if here.first and soonest <= trailing_zeros(here.first) <= step:
+            step = np.int64(trailing_zeros(here.first))
+        else:
+            step = soonest if here.sheltered else step
+            while True:  # come from a place that can be reached sooner, or else wait here
+                least = trailing_zeros(here.reach) + STEPS * (step == soonest)
+                for edge in plan.edges[plan.starts[at] : plan.starts[at + 1]]:
+                    other = visits[edge.to]
+                    if other.stamp == outlook.stamp and _arrivals(other, here, edge.steps) & BITS[step]:
+                        rank = (
+                            trailing_zeros(other.reach)
+                            + 0.9 * (edge.steps - edge.length / plan.step_length) / edge.steps
+                        )
+                        if rank < least:
+                            before, steps, least = edge.to, edge.steps, rank
+                if before >= 0 or step == soonest:
+                    break
+                step -= 1
+        stop.x, stop.y, stop.place = plan.places[at].x, plan.places[at].y, at
+        stop.arrive, stop.leave = now + step * plan.step_time, now + leave * plan.step_time
+        stop.free, outlook.stops = here.safe == steps_before(outlook.steps), outlook.stops + 1
+        at, step, stop.sheltered = before, step - steps, here.sheltered
+
+
+@inlined
+def _centre(plan: FloorPlan, planner: Planner, now: float) -> None:
+    """With less margin than it likes, a player does not leave at the first moment, but nearer the middle of the gap."""
+    outlook, spare, waiting = planner.outlook[0], STEPS, -1
+    for index in range(outlook.stops - 1, -1, -1):
+        stop = planner.stops[index]
+        waiting = index if waiting < 0 and stop.leave > stop.arrive else waiting
+        unsafe = steps_before(outlook.steps) & ~planner.visits[stop.place].safe
+        later = unsafe >> np.uint64(round((stop.leave - now) / plan.step_time))
+        spare = min(spare, int(np.int64(trailing_zeros(later))) - 1) if later and waiting >= 0 else spare
+    delay = max(min(spare / 2, outlook.lacking), 0.0) * plan.step_time
+    for index in range(waiting + 1):
+        planner.stops[index].leave += delay
+        planner.stops[index].arrive += delay * (index < waiting)
+
+
+@inlined
+def _smooth(plan: FloorPlan, stops: Array) -> None:
+    for index in range(1, len(stops) - 1):
+        a, b, c = stops[index - 1], stops[index], stops[index + 1]
+        dx, dy = offset_from(a.x, a.y, c.x, c.y, b.x, b.y)
+        x, y = b.x - SMOOTHING * dx, b.y - SMOOTHING * dy
+        if (
+            b.leave == b.arrive
+            and 0 < length(dx, dy) < ZIGZAG
+            and can_walk(plan.floor, a.x, a.y, x, y)
+            and can_walk(plan.floor, c.x, c.y, x, y)
+        ):
+            b.x, b.y = x, y
+
+
+@outlined
+def still_holds(plan: FloorPlan, belief: Belief, planner: Planner, stops: int, now: float) -> bool:
+    """Whether the last so many stops of the plan are safe by the present forecast."""
+    look_afresh(planner)
+    steps = planner.outlook[0].steps
+    for index in range(stops):
+        stop = planner.stops[index]
+        safe = visit_of(plan, belief, planner, stop.place).safe
+        first, last = int((stop.arrive - now) / plan.step_time + 0.5), int((stop.leave - now) / plan.step_time + 0.5)
+        if steps_before(steps if not index else min(last + 1, steps)) & ~steps_before(first) & ~safe:
+            return False
+        if not index and stop.sheltered and not planner.visits[stop.place].sheltered and planner.outlook[0].is_a_wait:
+            return False
+        stop.free &= safe == steps_before(steps)
+    return True

@@ -1,0 +1,203 @@
+"""One attempt: observe, believe, decide and act, until the player finishes, is stopped or gives up."""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row, columns
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.random_numbers import random_pair
+from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dead, latest
+from stealthlab.engine.rules.step import Fate, Game, begin, play_step
+from stealthlab.engine.rules.vision import sees
+from stealthlab.planner.players import planning
+from stealthlab.planner.players.belief import (
+    STEPS,
+    Habits,
+    Knowledge,
+    expected_pose,
+    make_forecast,
+    observe,
+    start_believing,
+)
+from stealthlab.planner.players.deciding import (
+    GIVE_UP_AT,
+    GRACE,
+    NO_MARGIN_AT,
+    choose_target,
+    decide,
+    has_progressed,
+    lose_patience,
+    reroute,
+)
+from stealthlab.planner.players.floor_plan import FloorPlan
+from stealthlab.planner.players.mind import Player, normal
+from stealthlab.planner.players.routing import draw_taste
+from stealthlab.planner.players.steering import nearest_home, steer
+
+MOVE_TIME = 0.2  # s between two decisions of where to steer
+TIMED_INTERVAL = 3.0  # s: the last of a wait, which is the part that a player times
+JUDGE_EVERY = 0.8  # s without progress
+SHOWN_AHEAD = 1.5  # s: the forecast that a trace keeps
+
+
+class Mistake(IntEnum):
+    """Why an attempt was first seen."""
+
+    NONE = 0
+    UNAWARE = 1  # it had not seen that enemy
+    SURPRISED = 2  # it had expected the enemy to carry on as it was going
+    EARLY = 3
+    LATE = 4
+    TOO_CLOSE = 5
+    CORNERED = 6  # it saw no way out
+    GAMBLED = 7  # out of patience
+    CHOSE_TO_FIGHT = 8
+
+
+NOTE = columns(
+    spotted_by="i4",  # the first enemy to see it, or -1
+    mistake="i4",
+    seconds="f8",  # by which it was early or late
+    out_of_time="?",  # it gave up because the horizon came, and not for want of patience
+    knew_patrols="?",
+)
+# What a player believes at one moment, for a person who watches.
+GLIMPSE = columns(time="f8", strain="f8", target="i8", stops="i8")
+IMAGINED = columns(knowledge="i8", x="f8", y="f8", facing="f8", later_x="f8", later_y="f8", later_facing="f8")
+
+
+class Trace(NamedTuple):
+    glimpses: Array  # GLIMPSE, for as many decisions as there is room for
+    enemies: Array  # (glimpses, enemies) IMAGINED
+    stops: Array  # (glimpses, most stops) STOP
+
+
+@inlined
+def _mistime(player: Player) -> None:
+    person = player.self[0]
+    player.mind[0].error = normal(player) * length(person.timing_error, person.interval_error * TIMED_INTERVAL)
+
+
+@inlined
+def _blame(game: Game, history: History, player: Player, note: Row) -> None:
+    """For the first event, which is a sighting, since nobody takes a pack unhurt."""
+    world, event, mind = game.world, history.events[0], player.mind[0]
+    known, note.spotted_by = player.belief.known[event.subject], event.subject
+    as_timed = min(max(round((event.start + mind.error) / world.tick), 0), world.poses.shape[1] - 1)
+    if known.defied:
+        note.mistake = Mistake.CHOSE_TO_FIGHT
+    elif known.knowledge == Knowledge.NONE:
+        note.mistake = Mistake.UNAWARE
+    elif mind.strain >= NO_MARGIN_AT:
+        note.mistake = Mistake.GAMBLED
+    elif known.knowledge != Knowledge.LAP:
+        note.mistake = Mistake.SURPRISED
+    elif mind.is_cornered:
+        note.mistake = Mistake.CORNERED
+    elif not sees(world, world.opening, event.subject, as_timed, event.x, event.y, event.x, event.y):
+        note.mistake, note.seconds = Mistake.EARLY if mind.error > 0 else Mistake.LATE, abs(mind.error)
+    else:
+        note.mistake = Mistake.TOO_CLOSE
+
+
+@inlined
+def _glimpse(game: Game, row: Array, player: Player, trace: Trace, index: int, now: float) -> None:
+    mind, glimpse = player.mind[0], trace.glimpses[index]
+    glimpse.time, glimpse.strain, glimpse.target, glimpse.stops = now, mind.strain, mind.target, mind.stops
+    for stop in range(mind.stops):
+        trace.stops[index, stop] = player.planner.stops[mind.stops - 1 - stop]
+    for enemy in range(len(player.belief.known)):
+        imagined = trace.enemies[index, enemy]
+        imagined.knowledge = player.belief.known[enemy].knowledge
+        imagined.x, imagined.y, imagined.facing = expected_pose(game.world, row, player.belief, enemy, now, mind.error)
+        later = expected_pose(game.world, row, player.belief, enemy, now + SHOWN_AHEAD, mind.error)
+        imagined.later_x, imagined.later_y, imagined.later_facing = later
+
+
+@outlined
+def play_attempt(
+    game: Game,
+    start: Start,
+    habits: Habits,
+    plan: FloorPlan,
+    through_walls: bool,
+    player: Player,
+    history: History,
+    note: Row,
+    trace: Trace,
+    stop: Array,
+) -> int:
+    """Fill the history. Returns how many decisions it took, or -1 if the history is too small or stop[0] was set."""
+    world, mind, person, belief, outlook = (
+        game.world,
+        player.mind[0],
+        player.self[0],
+        player.belief,
+        player.planner.outlook[0],
+    )
+    person.knows_patrols = random_pair(player.self)[0] < person.knows_patrols
+    note.spotted_by, note.mistake, note.seconds, note.knew_patrols = -1, Mistake.NONE, 0.0, person.knows_patrols > 0
+    mind.home = mind.stops = mind.target = 0
+    mind.delay = mind.strain = mind.total_strain = mind.longest_lap = mind.aside = mind.planned = mind.trusts_until = (
+        0.0
+    )
+    mind.is_cornered, mind.is_waiting, mind.studied = False, False, -1
+    outlook.steps = min(max(round(person.lookahead / plan.step_time), 8), STEPS)
+    start_believing(belief, person.knows_patrols > 0)
+    draw_taste(plan, player.route, person, player.self)
+    _mistime(player)
+    fate, decisions, looked, judged = begin(game, history, start, 0), 0, 0.0, 0.0
+    ticks, key, heal_below = max(round(MOVE_TIME / world.tick), 1), np.uint64(1), person.heal_below
+    while True:
+        state = history.states[latest(history)]
+        row, now, note.out_of_time = history.rows[state.row], state.tick * world.tick, fate == Fate.PAST_HORIZON
+        if note.spotted_by < 0 and history.used[0].events:
+            _blame(game, history, player, note)
+        if note.out_of_time or is_dead(state) or state.kind == Kind.GOAL or mind.strain > GIVE_UP_AT:
+            return decisions
+        if stop[0] or not has_room(history, len(game.targets) + 1):
+            return -1
+
+        surprised, has_learnt = observe(world, row, habits, plan, belief, person, through_walls, state, now - looked)
+        mind.has_news, looked = mind.has_news or has_learnt, now
+        mind.home = nearest_home(plan, mind.home, state.x, state.y)
+        if state.key != key:  # at the start, and after a fight or a pack
+            choose_target(game, row, plan, player, state, heal_below)
+            key, heal_below, judged = state.key, person.heal_below, now
+        if player.route.cost[mind.home] == math.inf:
+            reroute(plan, player)
+        if player.route.cost[mind.home] == math.inf:
+            return decisions
+        if has_progressed(player):
+            judged = now
+        elif now - judged >= JUDGE_EVERY:
+            if lose_patience(habits, plan, player, now - judged) >= 0:
+                key, heal_below, mind.due = ~state.key, 1.0, 0.0  # heal first, if it can
+            judged = now
+
+        ends_soon = mind.stops <= 2 and not outlook.is_a_wait and player.route.cost[player.planner.stops[0].place] > 0
+        if now >= mind.due or ends_soon or surprised:
+            make_forecast(world, row, plan, belief, state, outlook.steps, mind.error)
+            is_due = now >= mind.due or ends_soon or (outlook.is_a_wait and now >= mind.planned + GRACE)
+            if (
+                mind.is_waiting
+                and outlook.is_a_wait
+                and mind.studied >= 0
+                and belief.known[mind.studied].knowledge == Knowledge.STUDYING
+            ):
+                is_due, mind.due = False, now + JUDGE_EVERY
+            if is_due or not planning.still_holds(plan, belief, player.planner, mind.stops, now):
+                decide(plan, player, state.x, state.y, now)
+        to, share = steer(plan, player, state.x, state.y, now, ticks * world.tick)
+        if decisions < len(trace.glimpses):
+            _glimpse(game, row, player, trace, decisions, now)
+
+        waits = to[0] == state.x and to[1] == state.y
+        if waits and not mind.is_waiting and player.planner.stops[mind.stops - 1].free:
+            _mistime(player)
+        arrival = math.ceil(state.tick + max(share * ticks, 0.5) - 1e-9)
+        fate, decisions, mind.is_waiting = play_step(game, history, to, float(arrival)), decisions + 1, waits
