@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from stealthlab.planner.director_runs.heat import RunHeat
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
 
 
 class HeatWords(NamedTuple):
@@ -12,7 +12,7 @@ class HeatWords(NamedTuple):
     meaning: str
 
 
-HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
+HEAT_WORDS: dict[Heat | AttemptHeat | RunHeat, HeatWords] = {
     Heat.MOVEMENT: HeatWords("Movement", "playthroughs per cell", "How many playthroughs cross each cell"),
     Heat.PLAYER_DEATHS: HeatWords(
         "Deaths, alarms",
@@ -25,6 +25,10 @@ HEAT_WORDS: dict[Heat | RunHeat, HeatWords] = {
         "Time spent", "seconds per cell, in all", "How long all playthroughs spend in each cell"
     ),
     Heat.EXPOSURE: HeatWords("Exposure", "share of time watched", "How much of the time each cell is watched"),
+    AttemptHeat.MOVEMENT: HeatWords("Movement", "attempts per cell", "How many attempts cross each cell"),
+    AttemptHeat.SPOTTED: HeatWords("First spotted", "attempts per cell", "Where attempts are first spotted"),
+    AttemptHeat.ENDED: HeatWords("Ended", "attempts per cell", "Where attempts die, raise an alarm or give up"),
+    AttemptHeat.WAITING: HeatWords("Waiting", "seconds per cell, in all", "How long attempts wait in each cell"),
     RunHeat.MOVEMENT: HeatWords("Movement", "runs per cell", "In how many runs a survivor crosses each cell"),
     RunHeat.DAMAGE: HeatWords("Damage", "health lost per cell", "Where survivors are hurt"),
     RunHeat.DOWNS: HeatWords("Downs", "downs per cell", "Where survivors go down"),

@@ -8,7 +8,7 @@ import pygame
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
+from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from stealthlab.engine.play.replay import Moment
 from stealthlab.engine.rules.events import Event
 from stealthlab.sandbox.draw import sprites
@@ -116,10 +116,14 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     if moment.player is None:
         return
     (x, y, health), radius = moment.player, canvas.radius(max(level.player.radius, BODY), 6)
-    canvas.stamp(sprites.glow(3 * radius, faded(COLOURS.fight if moment.failure else COLOURS.player, 0.6)), (x, y))
+    gave_up = moment.failure == Outcome.GAVE_UP
+    glow = COLOURS.gave_up if gave_up else COLOURS.fight if moment.failure else COLOURS.player
+    canvas.stamp(sprites.glow(3 * radius, faded(glow, 0.6)), (x, y))
     canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
-    canvas.stamp(sprites.sphere(radius, COLOURS.player), (x, y))
-    if moment.failure:
+    canvas.stamp(sprites.sphere(radius, COLOURS.gave_up if gave_up else COLOURS.player), (x, y))
+    if gave_up:
+        canvas.label("gave up", (x, y), 11, COLOURS.gave_up, radius / canvas.point + 10)
+    elif moment.failure:
         canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
     draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
 
@@ -152,12 +156,16 @@ def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
 
 
 def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:
-    """Every playthrough at once. Those in a fight are red."""
+    """Every playthrough at once. Those in a fight are red, and those that have failed leave a mark."""
     places, fighting = runs.places_at(time), np.zeros(len(runs), bool)
     fights, owners = runs.of(Event.FIGHT)
     fighting[owners[(fights["start"] <= time + ROUNDING) & (time < fights["end"])]] = True
     playing = runs.last_points["time"] >= time
     radius = min(canvas.radius(max(level.player.radius, BODY) * 0.75, 3), round(14 * canvas.point))
     opacity = min(max(12 / math.sqrt(len(runs) + 1), 0.2), 0.8)
+    gave_up = runs.headers["outcome"] == Outcome.GAVE_UP
+    caught = ~gave_up & (runs.headers["outcome"] != Outcome.GOAL)
+    canvas.stamp(sprites.dot(radius + 2, faded(COLOURS.gave_up, opacity)), places[~playing & gave_up])
+    canvas.stamp(sprites.cross(round(1.5 * radius), faded(COLOURS.dead, opacity)), places[~playing & caught])
     canvas.stamp(sprites.sphere(radius, faded(COLOURS.player, opacity)), places[playing & ~fighting])
     canvas.stamp(sprites.sphere(radius, faded(COLOURS.fight, opacity)), places[playing & fighting])

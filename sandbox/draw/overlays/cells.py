@@ -14,7 +14,7 @@ from stealthlab.engine.play.replay import Moment
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.grid.exposure import watched_cells
 from stealthlab.planner.grid.occupancy import Occupancy
-from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import packed
 from stealthlab.sandbox.draw.legend import Legend
@@ -26,19 +26,24 @@ from stealthlab.sandbox.wording.heat import HEAT_WORDS
 TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, so one hot cell cannot flatten it
 GAMMA = 0.5  # counts have long tails, which a square root brings into view
 SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
-SPARSE = (Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS, RunHeat.SPAWNS, RunHeat.DAMAGE, RunHeat.DOWNS)
+SPARSE = (
+    *(Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS),
+    *(AttemptHeat.WAITING, AttemptHeat.SPOTTED, AttemptHeat.ENDED),
+    *(RunHeat.SPAWNS, RunHeat.DAMAGE, RunHeat.DOWNS),
+)
+IN_SECONDS = (Heat.TIME_SPENT, AttemptHeat.WAITING)
 # From the floor up: the fuller, the lower.
-STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, RunHeat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)
+STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, AttemptHeat.MOVEMENT, RunHeat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)
 EXPOSURE_ALPHA = 170
 EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
 
-HeatKind = Heat | RunHeat
+HeatKind = Heat | AttemptHeat | RunHeat
 
 
 class Maps(Hashable, Protocol):
-    """The heat maps of searches, or of runs under the Director."""
+    """The heat maps of searches, of attempts, or of runs under the Director."""
 
     def counts(self, kind: Any, during: tuple[float, float] = ALL_TIME) -> Array: ...
 
@@ -136,7 +141,7 @@ def heat_legend(layer: HeatLayer) -> Legend:
     if layer.kind == Heat.EXPOSURE:
         marks = [(layer.share_of(share), percent(share)) for share in EXPOSURE_MARKS]
         return Legend(title, unit, heat_colours(layer.kind), [(0, ">0"), *marks], NEVER_SEEN)
-    whole = layer.kind != Heat.TIME_SPENT
+    whole = layer.kind not in IN_SECONDS
     counts = [float(f"{layer.count_at(share):.1g}") for share in (0.3, 0.6)]
     counts = sorted({1.0, *(round(count) for count in counts if count >= 1.5)} if whole else {0.0, *counts})
     shares = [layer.share_of(count) for count in counts]
