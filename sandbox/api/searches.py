@@ -26,6 +26,8 @@ class SearchOptions(TypedDict, total=False):
     samples: int  # the most that one search draws
     seed: int
     style: str
+    attempts: int  # by simulated players
+    skill: float  # theirs, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,8 +35,10 @@ WHOLE, PATH = Parameter(converter=_whole), Parameter(converter=_path)
 OptionalWhole = Annotated[int | None, WHOLE]
 OptionalPath = Annotated[Path | None, PATH]
 Seed = Annotated[int, WHOLE, Parameter(help="One seed always gives the same results.")]
-Workers = Annotated[int | None, WHOLE, Parameter(help="Threads to search on. By default, one for each core.")]
-STYLE_HELP = f"The kind of player: {', '.join(STYLES)}."
+Workers = Annotated[int | None, WHOLE, Parameter(help="Threads to work on. By default, one for each core.")]
+STYLE_HELP = f"What the searches look for: {', '.join(STYLES)}."
+ATTEMPTS_HELP = "How many simulated players each play once; 0 for none."
+SKILL_HELP = "Their skill, from 0 for a newcomer to 1 for one who has learnt the level."
 StyleName = Annotated[str, Parameter(help=STYLE_HELP)]
 Cluster = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, whose workers do the work in place of this machine.")
@@ -59,15 +61,19 @@ def naming_options(workers: int | None, lead: str = "--") -> Iterator[None]:
 @Parameter(name="*")
 @dataclass(frozen=True)
 class SearchOptions:
+    attempts: Annotated[int, WHOLE, Parameter(help=ATTEMPTS_HELP)] = Settings.attempts
+    skill: Annotated[float, Parameter(help=SKILL_HELP)] = Settings.skill
     searches: Annotated[int, WHOLE, Parameter(help="How many searches to run.")] = Settings.searches
     samples: Annotated[int, WHOLE, Parameter(help="The most samples that one search draws.")] = Settings.samples
     seed: Seed = Settings.seed
     workers: Workers = None
-    style: StyleName = Settings.style
+    style: ATTEMPTS_HELP = "How many simulated players each play once; 0 for none."
+SKILL_HELP = "Their skill, from 0 for a newcomer to 1 for one who has learnt the level."
+StyleName = Settings.style
 
     def settings(self) -> Settings:
         with naming_options(self.workers):
-            return Settings(self.searches, self.samples, self.seed, self.style)
+            return Settings(self.searches, self.samples, self.seed, self.style, self.attempts, self.skill)
 
 
 USUAL = SearchOptions()

@@ -15,6 +15,12 @@ DEAD_STATES_NOTE = "Dead states are branches that the searches tried and gave up
 ENEMY_HEADINGS = ("Enemy", "Killed in", "Fights tried", "Of those, lost")
 MOST_NAMES, MOST_IN_MIX = 4, 6
 NOT_PLAYED = "The Director's infected were not played"
+ENDINGS = {
+    Outcome.GOAL: "reaches the goal",
+    Outcome.DEATH: "dies",
+    Outcome.DETECTED: "raises an alarm",
+    Outcome.GAVE_UP: "gives up",
+}
 
 
 class Finding(NamedTuple):
@@ -128,11 +134,10 @@ def settings_line(summary: Summary) -> str:
     return f"{counted(summary['searches'], 'search', 'searches')}, style {summary['style']}, seed {summary['seed']}"
 
 
-def playthrough_line(run: Playthrough) -> str:
-    ending = {Outcome.GOAL: "reaches the goal", Outcome.DEATH: "dies", Outcome.DETECTED: "raises an alarm"}[run.outcome]
+def playthrough_line(run: Playthrough, noun: str = "Search") -> str:
     deeds = f"{counted(int(run.fights['done'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
-    manner = "never seen" if run.outcome == Outcome.GOAL and run.is_unseen else f"with {deeds}"
-    return f"Search {run.search} {ending} at {run.duration:.1f} s, {manner}."
+    manner = "never seen" if run.is_unseen else f"with {deeds}"
+    return f"{noun} {run.search} {ENDINGS[run.outcome]} at {run.duration:.1f} s, {manner}."
 
 
 def some_of(names: Sequence[str]) -> str:
