@@ -67,9 +67,7 @@ class SearchOptions:
     samples: Annotated[int, WHOLE, Parameter(help="The most samples that one search draws.")] = Settings.samples
     seed: Seed = Settings.seed
     workers: Workers = None
-    style: ATTEMPTS_HELP = "How many simulated players each play once; 0 for none."
-SKILL_HELP = "Their skill, from 0 for a newcomer to 1 for one who has learnt the level."
-StyleName = Settings.style
+    style: StyleName = Settings.style
 
     def settings(self) -> Settings:
         with naming_options(self.workers):
