@@ -1,4 +1,4 @@
-"""Searches, their routes, and proofs."""
+"""Analyses, their routes, and proofs."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from stealthlab.planner.proof import prove as proving
 from stealthlab.planner.proof.summary import FILES as PROOF_FILES
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results import analysis, files
-from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.saving import ResultKind, kind_in
 from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.routes import routes as routing
@@ -34,14 +34,18 @@ class SearchOptions(TypedDict, total=False):
 class Analysis(analysis.Analysis, Result):
     @property
     def playthroughs(self) -> Playthroughs:
-        """Those that reach the goal."""
+        """The ways that the searches found. Those of simulated players are `attempts.playthroughs`."""
         return self.batch.playthroughs
 
     def heat(self, kind: str, during: tuple[float, float] = ALL_TIME) -> Array:
         """A heat map as an array of rows × columns, between two times in seconds."""
-        if kind not in list(Heat):
-            raise InputError(f"a heat map must be one of {', '.join(Heat)}, not {kind!r}")
-        return HeatMaps(self).counts(Heat(kind), during)
+        if kind in list(Heat):
+            return HeatMaps(self).counts(Heat(kind), during)
+        if kind not in list(AttemptHeat):
+            raise InputError(f"a heat map must be one of {', '.join([*Heat, *AttemptHeat])}, not {kind!r}")
+        if not self.attempts:
+            raise InputError(f"the heat map {kind!r} counts attempts, and this analysis has none")
+        return AttemptMaps(self.level, self.attempts.playthroughs).counts(AttemptHeat(kind), during)
 
     def summary(self) -> Summary:
         return summarize(self)
@@ -78,7 +82,7 @@ class Proof(answers.Proof, Result):
 
 
 def analyze(level: AnyLevel, *, workers: int | None = None, **options: Unpack[SearchOptions]) -> Analysis:
-    """Search for playthroughs. The result is the same for any number of workers."""
+    """Search for ways through, and let simulated players try. The result is the same for any number of workers."""
     with (source := source_of(level)).placing_refusals():
         return Analysis._of(run.analyze(source.level_file.level, Settings(**options), workers=workers), source)
 

@@ -1,10 +1,13 @@
-"""What the commands that search one level share: running the searches, saving them, and printing them."""
+"""What the commands that analyse one level share: running the analysis, saving it, and printing it."""
 
+import math
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from stealthlab.planner import run
+from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.prove import prove_analysed
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
@@ -24,7 +27,6 @@ from stealthlab.sandbox.cli.tables import console, print_json
 from stealthlab.sandbox.kernel_calls import load_search_kernels
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import Kernels
-from stealthlab.sandbox.wording.proof import slack_line, verdict_line
 
 
 def analyze_and_report(
@@ -34,11 +36,14 @@ def analyze_and_report(
         check_analysis_out(out, source)
     analysis = analysed(source, settings, workers)
     summary = summarize(analysis)
-    verdict = save_all(out, source, analysis, summary) if out else []
+    if out or not as_json:
+        proof = proved(source, analysis)
+    if out:
+        save_all(out, source, analysis, summary, proof)
     if as_json:
         print_json(summary)
     else:
-        print_report(summary, verdict)
+        print_report(summary, summarize_proof(proof))
     if out:
         remark(f"The results, the heat maps and report.html are in {out}.")
 
@@ -49,41 +54,54 @@ def check_analysis_out(out: Path, source: Source) -> None:
     check_results_out(out, source, (*FILES, *ANSWER_FILES), ResultKind.ANALYZE)
 
 
-def save_all(
-    out: Path, source: Source, analysis: Analysis, summary: Summary, routes: Routes | None = None
-) -> list[str]:
-    """Write the results with their pictures and their report. Returns the proof's verdict and slack, in words.
+def proved(source: Source, analysis: Analysis) -> Proof:
+    with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen"):
+        return prove_analysed(analysis)
 
-    `routes` are the analysis's, if they have been found already.
-    """
+
+def save_all(
+    out: Path, source: Source, analysis: Analysis, summary: Summary, proof: Proof, routes: Routes | None = None
+) -> None:
+    """Write the results with their pictures and their report. `routes` are the analysis's, if they are found already."""
     from stealthlab.sandbox.export.answers import answer_files
 
-    with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen") as status:
-        proof = prove_analysed(analysis)
-        status.update("Drawing the pictures")
+    with source.placing_refusals(), console(stderr=True).status("Drawing the pictures"):
         files = answer_files(summary, proof, routes or routes_of(analysis), source.folder)
         save_results(out, source.level_file, analysis, files, summary)
-    proved = summarize_proof(proof)
-    return [line for line in (verdict_line(proved), slack_line(proved)) if line]
 
 
-def analysed(source: Source, settings: Settings, workers: int | None) -> Analysis:
+def analysed(source: Source, settings: Settings, workers: int | None, with_curve: bool = True) -> Analysis:
     compile_if_cold(Kernels.SEARCH)
     load_search_kernels()
     with source.placing_refusals(), progress_bar() as bar:
         if source.results:
             return load_results(source.results)[1]
         task = bar.add_task("Building the grid", total=settings.searches)
+        on_curve = with_curve * len(run.CURVE_SKILLS) * math.ceil(settings.attempts / len(run.CURVE_SKILLS))
 
         def observe(done: int, so_far: Callable[[], Analysis]) -> None:
             if not done and so_far().occupancy.walks.walled_off:
                 remark("The goal is walled off, so no search can succeed. Ctrl-C stops.", bar)
-            bar.update(task, completed=done, description="Searching")
+            if (played := done - settings.searches) < 0 or not settings.attempts:
+                bar.update(task, completed=done, description="Searching")
+                return
+            if played == settings.attempts:
+                played += sum(point.attempts for point in so_far().curve)
+            bar.update(task, completed=played, total=settings.attempts + on_curve, description="Playing")
 
-        return run.analyze(source.level_file.level, settings, workers=workers, observer=observe)
+        return run.analyze(source.level_file.level, settings, workers=workers, observer=observe, with_curve=with_curve)
 
 
-def warn_of_idle_settings(settings: Settings, analysis: Analysis) -> None:
+def analysed_in_part(
+    source: Source, settings: Settings, workers: int | None, *, searches: bool, attempts: bool, curve: bool = False
+) -> Analysis:
+    """Runs only the parts that are asked for, and warns of each setting that changes nothing."""
+    unused: dict[str, Any] = {} if searches else {"searches": 1, "samples": 1, "style": Settings.style}
+    unused |= {} if attempts else {"attempts": 0, "skill": Settings.skill}
+    analysis = analysed(source, replace(settings, **unused), workers, curve)
     for name, value in asdict(settings).items():
-        if value not in (getattr(Settings(), name), saved := getattr(analysis.settings, name)):
-            remark(f"warning: --{name} does nothing to saved results, and these were made with {saved}")
+        if value not in (getattr(Settings(), name), used := getattr(analysis.settings, name)):
+            why = f"here, since no {'attempts' if searches else 'searches'} are shown"
+            why = f"to saved results, and these were made with {used}" if source.results else why
+            remark(f"warning: --{name} does nothing {why}")
+    return analysis

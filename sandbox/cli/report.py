@@ -9,7 +9,7 @@ from rich.text import Text
 from stealthlab.planner.director_runs.files import load_runs
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.cli.feedback import NO_DISPLAY, remark
-from stealthlab.sandbox.cli.tables import console, print_rows, print_title, table
+from stealthlab.sandbox.cli.tables import console, print_figures, print_title, print_verdict, table
 from stealthlab.sandbox.wording import (
     ENEMY_HEADINGS,
     Finding,
@@ -19,8 +19,24 @@ from stealthlab.sandbox.wording import (
     level_findings,
     risk_finding,
     search_findings,
-    settings_line,
     why_no_path,
+)
+from stealthlab.sandbox.wording.attempts import (
+    ATTEMPTS_TITLE,
+    CATCH_HEADINGS,
+    CURVE_HEADINGS,
+    MISTAKE_HEADINGS,
+    NOT_VALIDATED,
+    SEARCHES_NOTE,
+    SEARCHES_TITLE,
+    attempt_findings,
+    attempts_line,
+    catch_row,
+    catchers,
+    curve_line,
+    curve_rows,
+    horizon_line,
+    mistake_rows,
 )
 from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
@@ -32,24 +48,55 @@ from stealthlab.sandbox.wording.runs import (
 )
 
 MOST_ENEMY_ROWS = 20
+BAR = 20  # characters that stand for all attempts
+BAR_KEY = "█ unseen ░ seen"
 
 
-def print_report(summary: Summary, lead: Sequence[str] = ()) -> None:
-    """`lead` is lines that go before all findings."""
+def print_report(summary: Summary, proof: Summary) -> None:
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
-    out.print(f"{settings_line(summary)}, horizon {summary['grid']['horizon']:g} s")
-    if lead:
-        out.print("\n".join(["", *lead]), style="bold", soft_wrap=True)
+    out.print(f"Seed {summary['seed']}, horizon {summary['grid']['horizon']:g} s")
+    print_verdict(out, proof)
+    if summary["attempts"]:
+        print_attempts(out, summary["attempts"])
+    _print_searches(out, summary)
+    took = "The grid took {grid:.2f} s, the searches {search:.2f} s".format(**summary["seconds"])
+    out.print(f"\n{took} and the proof {proof['seconds']:.2f} s.", style="dim")
+
+
+def print_attempts(out: Console, played: Summary) -> None:
+    out.print(f"\n{ATTEMPTS_TITLE}: {attempts_line(played)}", style="bold")
+    print_findings(out, attempt_findings(played))
+    if line := horizon_line(played):
+        out.print(line, style="yellow")
+    if played["curve"]:
+        out.print(f"\n{curve_line(played)}")
+        curve = [(*row, _bar(point)) for row, point in zip(curve_rows(played), played["curve"], strict=True)]
+        out.print(table((*CURVE_HEADINGS, BAR_KEY), curve, range(1, len(CURVE_HEADINGS))))
+    if enemies := catchers(played):
+        _print_some(out, CATCH_HEADINGS, [*map(catch_row, enemies)], "who spot fewer")
+    if rows := mistake_rows(played):
+        print_figures(out, [MISTAKE_HEADINGS, *rows])
+    out.print(f"\n{NOT_VALIDATED}", style="dim")
+
+
+def _bar(point: Summary) -> str:
+    unseen, finished = (round(BAR * point[key]["share"]) for key in ("unseen", "finished"))
+    return ("█" * unseen).ljust(finished, "░").ljust(BAR, "·")
+
+
+def _print_searches(out: Console, summary: Summary) -> None:
+    searches = counted(summary["searches"], "search", "searches")
+    out.print(f"\n{SEARCHES_TITLE}: {searches}, style {summary['style']}", style="bold")
+    out.print(SEARCHES_NOTE, style="dim")
     if reason := why_no_path(summary):
         out.print(f"\n{reason}", style="yellow", soft_wrap=True)
     else:
-        out.print(f"\nThe level, over {counted(summary['successes'], 'playthrough')}", style="bold")
+        out.print(f"\nOver the {counted(summary['successes'], 'way')} found")
         print_findings(out, [*level_findings(summary), risk_finding(summary)])
     _print_enemies(out, summary["enemies"])
-    out.print("\nThe search (these describe the planner more than the level)", style="bold")
+    out.print("\nThe search itself")
     print_findings(out, [*search_findings(summary), budget_finding(summary)])
-    out.print("\nThe grid took {grid:.2f} s and the searches {search:.2f} s.".format(**summary["seconds"]), style="dim")
 
 
 def print_findings(out: Console, findings: Iterable[Finding]) -> None:
@@ -64,9 +111,13 @@ def _print_enemies(out: Console, enemies: list[Summary]) -> None:
         return
     if len(guards) > MOST_ENEMY_ROWS:
         guards.sort(key=lambda guard: -guard["fights_tried"])
-    print_rows(out, [ENEMY_HEADINGS, *map(enemy_row, guards[:MOST_ENEMY_ROWS])], (1, 2, 3))
-    if len(guards) > MOST_ENEMY_ROWS:
-        out.print(f" and {len(guards) - MOST_ENEMY_ROWS} who were fought less; --json lists all", style="dim")
+    _print_some(out, ENEMY_HEADINGS, [*map(enemy_row, guards)], "who were fought less")
+
+
+def _print_some(out: Console, headings: Sequence[str], rows: Sequence[Sequence[str]], others: str) -> None:
+    print_figures(out, [headings, *rows[:MOST_ENEMY_ROWS]])
+    if len(rows) > MOST_ENEMY_ROWS:
+        out.print(f" and {len(rows) - MOST_ENEMY_ROWS} more {others}; --json lists all", style="dim")
 
 
 def print_saved_runs(folder: Path) -> None:

@@ -12,7 +12,7 @@ from typing import Any, TextIO, cast
 SPELL_OUT = "stealthlab.spell_out"  # the name of an error handler for codecs
 IN_ASCII = {
     "−": "-", "–": "-", "±": "+/-", "×": "x", "→": "->", "∞": "inf", "≥": ">=", "≤": "<=", "°": " deg", "²": "^2",
-    "…": "...",
+    "…": "...", "█": "#", "░": "=", "·": ".",
 }  # fmt: skip
 
 

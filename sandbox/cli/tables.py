@@ -9,6 +9,8 @@ from rich.text import Text
 
 from stealthlab.sandbox.cli.layout import FittedTable
 
+VERDICT_COLOURS = {"possible": "green", "impossible": "red", "undecided": "yellow"}
+
 
 def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -27,6 +29,14 @@ def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
     out.print(title, style="bold", soft_wrap=True)
     if unplayed:
         out.print(unplayed_line(unplayed), style="yellow", soft_wrap=True)
+
+
+def print_verdict(out: Console, proof: dict[str, Any]) -> None:
+    from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
+
+    out.print(f"\n{verdict_title(proof)}.", style=f"bold {VERDICT_COLOURS[proof['stealth']]}")
+    for line in filter(None, (verdict_detail(proof), slack_line(proof))):
+        out.print(line, soft_wrap=True)
 
 
 def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:

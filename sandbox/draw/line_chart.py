@@ -44,6 +44,7 @@ class Chart(NamedTuple):
     least_top: float = 0.0  # so that the interval of next to nothing does not fill the chart
     step: float | None = None  # between rows; by default a round number
     if_empty: str = "No search reached the goal"
+    colours: Sequence[Colour] = ()  # of the lines; by default `line_colours`
 
 
 def line_colours(count: int) -> list[Colour]:
@@ -52,7 +53,7 @@ def line_colours(count: int) -> list[Colour]:
     return [tuple(colour) for colour in ramp("time")[np.linspace(0, 255, count).astype(int)].tolist()]
 
 
-def _draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, chart: Chart, point: float) -> None:
+def draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, chart: Chart, point: float) -> None:
     sprites.draw_plate(surface, pygame.Rect(card), COLOURS.panel, 8 * point)
     write(surface, chart.title, (card.left + 14 * point, card.top + 19 * point), 14 * point, bold=True)
     if np.isnan(chart.values).all():
@@ -65,7 +66,7 @@ def _draw_chart(surface: pygame.Surface, card: pygame.FRect, across: Across, cha
     _draw_across(surface, plot, across, xs, point)
     canvas = Canvas(surface, Camera(surface.size, (0, 0), 1, (0, 0)), point)  # a metre to a pixel
     count = len(chart.values)
-    for index, (line, colour) in enumerate(zip(chart.values, line_colours(count), strict=True)):
+    for index, (line, colour) in enumerate(zip(chart.values, chart.colours or line_colours(count), strict=True)):
         # Side by side, so that lines which agree do not hide each other.
         x = xs + (index - (count - 1) / 2) * min(DODGE, INSET / count) * point
         middle, low, high = (np.column_stack([x, plot.bottom - y / top * plot.height]) for y in line.T)
@@ -84,7 +85,7 @@ def draw_charts(
     for index, chart in enumerate(charts):
         row, column = divmod(index, ABREAST)
         card = pygame.FRect(area.left + column * width, area.top + row * height, width - gap, height - gap)
-        _draw_chart(surface, card, across, chart, point)
+        draw_chart(surface, card, across, chart, point)
 
 
 def _draw_rows(surface: pygame.Surface, plot: pygame.FRect, chart: Chart, point: float) -> float:

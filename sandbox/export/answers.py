@@ -1,28 +1,32 @@
-"""All that `--out` adds to the results of searches: heat maps, the proof, the routes, and the report on them."""
+"""All that `--out` adds to the results of an analysis: heat maps, the proof, the routes, and the report on them."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.summary import save_proof, summarize_proof
-from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.routes.routes import Routes, summarize_routes
-from stealthlab.sandbox.draw.overlays.cells import heat_layer
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
 from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.export.report.page import REPORT
-from stealthlab.sandbox.export.report.searches import searches_report
+from stealthlab.sandbox.export.report.searches import analysis_report
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import settings_line, why_no_path
+from stealthlab.sandbox.wording.attempts import attempts_line
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
 from stealthlab.sandbox.wording.routes import routes_line
 
-HEAT_PICTURES = {f"{kind}.png": kind for kind in Heat}
+HEAT_PICTURES = tuple(f"{kind}.png" for kind in (*Heat, *AttemptHeat))
 PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "routes.json", "routes.png"
 ANSWER_FILES = (*HEAT_PICTURES, HEAT_TABLE, PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE, REPORT)
 
@@ -30,26 +34,36 @@ ANSWER_FILES = (*HEAT_PICTURES, HEAT_TABLE, PROOF, PROOF_PICTURE, ROUTES, ROUTES
 def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) -> dict[str, bytes]:
     """By name. `folder` is the level's."""
     analysis, proved, routes = found.analysis, summarize_proof(proof), summarize_routes(found)
-    painter, maps, settings = Painter(analysis.level, folder), HeatMaps(analysis), settings_line(summary)
+    painter, settings, cell = Painter(analysis.level, folder), settings_line(summary), analysis.level.grid.cell
     files, heat, renderer = {}, [], Renderer(painter, WIDTH, None, legends=1)
-    for name, kind in HEAT_PICTURES.items():
-        layer = heat_layer(maps, kind)
-        overlays = frozenset([Overlay.ROUTES] if kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
+    for layer, origin, if_empty in _heat_layers(analysis, summary):
+        overlays = frozenset([Overlay.ROUTES] if layer.kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
         heat.append(Scene(analysis.occupancy, heat=(layer,), overlays=overlays))
-        caption = f"{HEAT_WORDS[kind].meaning}. {settings}; cells of {maps.cell:g} m."
-        files[name] = png_of(renderer.image(heat[-1], (not layer.counts.any() and why_no_path(summary)) or caption))
+        caption = f"{HEAT_WORDS[layer.kind].meaning}. {origin}; cells of {cell:g} m."
+        files[f"{layer.kind}.png"] = png_of(renderer.image(heat[-1], (not layer.counts.any() and if_empty) or caption))
 
     renderer = Renderer(painter, WIDTH, None, legends=0)
     of_routes = Scene(analysis.occupancy, answer=RoutesAnswer(found))
     about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
-        HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, maps.cell),
+        HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, cell),
         PROOF: summary_json(proved).encode(),
         PROOF_PICTURE: proof_png(painter, proof),
         ROUTES: summary_json(routes).encode(),
         ROUTES_PICTURE: png_of(renderer.image(of_routes, about_routes)),
-        REPORT: searches_report(painter, (summary, heat), (proved, proof_scene(proof)), (routes, of_routes)),
+        REPORT: analysis_report(painter, (summary, heat), (proved, proof_scene(proof)), (routes, of_routes)),
     }
+
+
+def _heat_layers(analysis: Analysis, summary: Summary) -> Iterator[tuple[HeatLayer, str, str | None]]:
+    """Each with what it comes from, and any reason for it to be empty. None is left out, or an earlier run's would stay."""
+    maps = HeatMaps(analysis)
+    yield from ((heat_layer(maps, kind), settings_line(summary), why_no_path(summary)) for kind in Heat)
+    played = AttemptMaps(
+        analysis.level, analysis.attempts.playthroughs if analysis.attempts else Playthroughs.joined([])
+    )
+    origin = f"{attempts_line(summary['attempts'])}, seed {summary['seed']}" if analysis.attempts else "No attempts"
+    yield from ((heat_layer(played, kind), origin, None) for kind in AttemptHeat)
 
 
 def proof_scene(proof: Proof) -> Scene:

@@ -5,12 +5,15 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from stealthlab.engine.errors import InputError
 
 Show = Literal["playthrough", "crowd", "tree", "space-time", "level"]
-HeatName = Literal["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]
+Of = Literal["searches", "attempts"]
+SearchHeatName = Literal["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]
+AttemptHeatName = Literal["attempts-movement", "spotted", "ended", "waiting"]
+HeatName = Literal[SearchHeatName, AttemptHeatName]
 OverlayName = Literal["cones", "watched", "routes", "none"]
 
 SUFFIXES = (".png", ".gif", ".webp")
@@ -32,6 +35,8 @@ class RenderRequest:
     colour: str = "plain"
     size: str | None = None
     speed: float | None = None
+    of: Of | None = None  # by default, what the other options point to
+    attempt: int | None = None
 
     def __post_init__(self) -> None:
         faults = []
@@ -41,7 +46,7 @@ class RenderRequest:
             faults.append(f"{self.output}: is a folder")
         elif not os.path.isdir(self.output.parent):  # noqa: PTH112
             faults.append(f"{self.output}: its folder does not exist")
-        for name in ("search", "time", "step", "around", "speed"):
+        for name in ("search", "attempt", "time", "step", "around", "speed"):
             value, may_be_zero = getattr(self, name), name != "speed"
             if value is not None and not (0 < value < math.inf or (may_be_zero and value == 0)):
                 faults.append(f"--{name} must be {'0 or more' if may_be_zero else 'more than 0'}, not {value}")
@@ -52,6 +57,12 @@ class RenderRequest:
             faults.append("--time does not go with a tree; --step chooses its sample")
         if self.step is not None and not self.is_tree:
             faults.append("--step goes with --show tree or --show space-time")
+        if self.is_of_attempts and self.is_tree:
+            faults.append(f"--show {self.show} draws a search, and attempts have no tree")
+        if self.is_of_attempts and self.search is not None:
+            faults.append("--search does not go with attempts; --attempt chooses one of those")
+        if self.of == "searches" and self.attempt is not None:
+            faults.append("--attempt does not go with --of searches; --search chooses one of those")
         if faults:
             raise InputError("\n".join(faults))
 
@@ -64,12 +75,34 @@ class RenderRequest:
         of_one_search = self.is_tree or self.show == "playthrough"
         options = (
             ("search", self.search is not None and not of_one_search, f"with --show {self.show}"),
+            ("attempt", self.attempt is not None and not of_one_search, f"with --show {self.show}"),
             ("death", self.death and self.show != "playthrough", f"with --show {self.show}"),
+            ("death", self.death and self.show == "playthrough" and self.attempt is not None, "with --attempt"),
             ("colour", self.colour != "plain" and not self.is_tree, "without --show tree or --show space-time"),
             ("around", self.around is not None and not self.heat, "without --heat"),
             ("speed", self.speed is not None and not self.is_animation, "in a .png"),
         )
         return [f"--{name} does nothing {when}" for name, idle, when in options if idle]
+
+    @property
+    def is_of_attempts(self) -> bool:
+        if self.of or self.attempt is not None:
+            return self.of != "searches"
+        return self.search is None and not self.is_tree and any(name in get_args(AttemptHeatName) for name in self.heat)
+
+    @property
+    def drawn_heat(self) -> list[str]:
+        """Of attempts, `movement` is their own."""
+        names = ("attempts-movement" if name == "movement" and self.is_of_attempts else name for name in self.heat)
+        return [*dict.fromkeys(names)]
+
+    @property
+    def needs_attempts(self) -> bool:
+        return self.is_of_attempts or any(name in get_args(AttemptHeatName) for name in self.heat)
+
+    @property
+    def needs_searches(self) -> bool:
+        return not self.is_of_attempts or bool({*self.drawn_heat} - {*get_args(AttemptHeatName), "exposure"})
 
     @property
     def drawn_overlays(self) -> tuple[OverlayName, ...]:

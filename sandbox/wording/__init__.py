@@ -74,7 +74,7 @@ def _mix(label: str, histogram: dict[str, int]) -> Finding:
 
 
 def level_findings(summary: Summary) -> list[Finding]:
-    """What the successful playthroughs say about the level."""
+    """Over the successful searches alone, so they describe ways that exist, and not how hard the level is."""
     return [
         Finding("Never seen", percent(summary["never_seen"]["share"]), interval_of(summary["never_seen"])),
         _mix("Kills", summary["kills"]),

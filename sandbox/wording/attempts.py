@@ -41,7 +41,9 @@ MISTAKES = {
     Mistake.GAMBLED: "lost patience and took a chance",
     Mistake.CHOSE_TO_FIGHT: "chose to fight",
 }
+CURVE_HEADINGS = ("Skill", *FIGURE_LABELS.values())
 CATCH_HEADINGS = ("Enemy", "Spots first", "Ends")
+CATCH_NOTE = "Each is a share of all attempts. An enemy ends one by winning a fight, or by raising the alarm."
 MISTAKE_HEADINGS = ("Why it was first seen", "Attempts")
 
 
@@ -74,6 +76,18 @@ def horizon_line(played: Summary) -> str:
 
 def skill_name(skill: float) -> str:
     return {0.0: "Newcomer", 1.0: "Expert"}.get(skill, f"{skill:g}")
+
+
+def curve_rows(played: Summary) -> list[tuple[str, ...]]:
+    """Under CURVE_HEADINGS."""
+    return [
+        (skill_name(point["skill"]), *(percent(point[key]["share"]) for key in FIGURE_LABELS))
+        for point in played["curve"]
+    ]
+
+
+def curve_line(played: Summary) -> str:
+    return f"From newcomer to expert, with {counted(played['curve'][0]['count'], 'attempt')} at each skill"
 
 
 def catchers(played: Summary) -> list[Summary]:

@@ -33,7 +33,7 @@ def analyze(
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:
-    """Search a level and print how it plays.
+    """Print whether a level can be done unseen, how hard it is, and what ways exist.
 
     Args:
         level: A level file, a map, or a bundled level's name.

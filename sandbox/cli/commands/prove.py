@@ -3,12 +3,10 @@
 from typing import TYPE_CHECKING
 
 from stealthlab.sandbox.cli.options import OptionalPath
-from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
+from stealthlab.sandbox.cli.tables import console, print_json, print_title, print_verdict, table
 
 if TYPE_CHECKING:
     from stealthlab.planner.results.summary import Summary
-
-COLOURS = {"possible": "green", "impossible": "red", "undecided": "yellow"}
 
 
 def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> None:
@@ -41,20 +39,17 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
     if json:
         print_json(summary)
     else:
-        _print_verdict(summary)
+        _print_proof(summary)
     if out:
         remark(f"The verdict{', the unseen playthroughs' * bool(proof.witness)} and the picture are in {out}.")
 
 
-def _print_verdict(summary: "Summary") -> None:
-    from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+def _print_proof(summary: "Summary") -> None:
+    from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, tight_rows
 
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
-    out.print(f"\n{verdict_title(summary)}.", style=f"bold {COLOURS[summary['stealth']]}")
-    out.print(verdict_detail(summary), soft_wrap=True)
-    if line := slack_line(summary):
-        out.print(line, soft_wrap=True)
+    print_verdict(out, summary)
     if summary["tight_places"]:
         out.print("\nThe tightest places on that route", style="bold")
         out.print(table(TIGHT_HEADINGS, tight_rows(summary), (0, 2)))

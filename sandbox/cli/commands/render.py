@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from stealthlab.sandbox.cli.options import PATH, USUAL, OptionalWhole, SearchOptions
-from stealthlab.sandbox.export.request import HeatName, OverlayName, RenderRequest, Show
+from stealthlab.sandbox.export.request import HeatName, Of, OverlayName, RenderRequest, Show
 
 
 def render(
@@ -15,9 +15,11 @@ def render(
     *,
     output: Annotated[Path, PATH, Parameter(alias="-o")],
     show: Show = "playthrough",
+    of: Of | None = None,
     heat: Annotated[tuple[HeatName, ...], Parameter(show_default=False)] = (),
     overlay: Annotated[tuple[OverlayName, ...], Parameter(show_default=False)] = (),
     search: OptionalWhole = None,
+    attempt: OptionalWhole = None,
     death: bool = False,
     time: float | None = None,
     step: OptionalWhole = None,
@@ -33,10 +35,12 @@ def render(
         level: A level file, a map, a bundled level's name, or a folder of saved results.
         output: A .png for a picture; a .gif or .webp for an animation.
         show: What to draw.
+        of: Whose play to draw. By default the searches', or with --attempt or one of their heat maps the attempts'.
         heat: A heat map to draw under it. May be repeated. player-deaths counts alarms too.
         overlay: What to draw of the enemies. May be repeated. By default cones, and with --show level routes too.
         search: The number of the search to show. By default, one with fights and packs.
-        death: Show that search's way to a dead state, not to the goal.
+        attempt: The number of the attempt to show, with what its player believes.
+        death: Show that search's way to a dead state, not to the goal; or an attempt that was stopped.
         time: The second that a picture shows, or at which an animation ends.
         step: The same for a tree, in samples.
         around: Limit heat maps to so many seconds either side of the time shown.
@@ -45,8 +49,10 @@ def render(
         speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
     """
     settings = options.settings()
-    request = RenderRequest(output, show, heat, overlay, search, death, time, step, around, colour, size, speed)
-    from stealthlab.sandbox.cli.analysis import analysed, warn_of_idle_settings
+    request = RenderRequest(
+        output, show, heat, overlay, search, death, time, step, around, colour, size, speed, of, attempt
+    )
+    from stealthlab.sandbox.cli.analysis import analysed_in_part
     from stealthlab.sandbox.cli.feedback import opened_searches, progress_bar, remark, warn_of_background
     from stealthlab.sandbox.export.render import render
     from stealthlab.sandbox.inputs import protect_inputs
@@ -56,8 +62,9 @@ def render(
     for warning in request.warnings:
         remark(f"warning: {warning}")
     warn_of_background(source)
-    analysis = analysed(source, settings, options.workers)
-    warn_of_idle_settings(settings, analysis)
+    analysis = analysed_in_part(
+        source, settings, options.workers, searches=request.needs_searches, attempts=request.needs_attempts
+    )
     with progress_bar() as bar:
         render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
     remark(f"Wrote {output}.")

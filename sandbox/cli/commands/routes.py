@@ -1,7 +1,6 @@
 """`stealthlab routes`."""
 
 import shlex
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from stealthlab.planner.settings import Settings
@@ -30,19 +29,18 @@ def routes(
     settings = options.settings()
     from stealthlab.planner.results.summary import summarize
     from stealthlab.planner.routes.routes import routes_of, summarize_routes
-    from stealthlab.sandbox.cli.analysis import analysed, check_analysis_out, save_all, warn_of_idle_settings
+    from stealthlab.sandbox.cli.analysis import analysed_in_part, check_analysis_out, proved, save_all
     from stealthlab.sandbox.cli.feedback import opened_searches, remark
 
     source = opened_searches(level, "routes")
     if out:
         check_analysis_out(out, source)
-    analysis = analysed(source, settings, options.workers)
-    warn_of_idle_settings(settings, analysis)
+    analysis = analysed_in_part(source, settings, options.workers, searches=True, attempts=bool(out), curve=True)
     with source.placing_refusals():
         found = routes_of(analysis)
     summary, routes = summarize(analysis), summarize_routes(found)
     if out:
-        save_all(out, source, analysis, summary, found)
+        save_all(out, source, analysis, summary, proved(source, analysis), found)
     if json:
         print_json(routes)
     else:
@@ -53,9 +51,9 @@ def routes(
 
 
 def _options(settings: Settings) -> list[str]:
-    usual = asdict(Settings())
+    given = {name: getattr(settings, name) for name in ("searches", "samples", "seed", "style")}
     return [
-        word for name, value in asdict(settings).items() if value != usual[name] for word in (f"--{name}", str(value))
+        word for name, value in given.items() if value != getattr(Settings, name) for word in (f"--{name}", str(value))
     ]
 
 

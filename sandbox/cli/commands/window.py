@@ -18,8 +18,9 @@ def window(
         level: What the window opens: a level file, a map, a bundled level's name, or a folder of saved results.
     """
     settings = options.settings()
+    from stealthlab.planner.proof.summary import summarize_proof
     from stealthlab.planner.results.summary import summarize
-    from stealthlab.sandbox.cli.analysis import analysed, analyze_and_report
+    from stealthlab.sandbox.cli.analysis import analysed, analyze_and_report, proved
     from stealthlab.sandbox.cli.feedback import NO_DISPLAY, opened, remark
     from stealthlab.sandbox.cli.report import print_report, print_saved_runs
     from stealthlab.sandbox.window.app import has_display, run_window
@@ -31,7 +32,8 @@ def window(
         print_saved_runs(source.results)
     elif source.results:
         remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
-        print_report(summarize(analysed(source, settings, options.workers)))
+        analysis = analysed(source, settings, options.workers)
+        print_report(summarize(analysis), summarize_proof(proved(source, analysis)))
     else:
         out = Path(f"{source.name}-results")
         remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")

@@ -69,12 +69,19 @@ class Table(NamedTuple):
     numbers: Collection[int] = ()  # the columns to align right
 
 
-Block = str | Figures | Picture | Gallery | Table  # a string is a paragraph
+class Abreast(NamedTuple):
+    """Pictures and tables side by side, where there is room."""
+
+    blocks: Sequence[Picture | Table]
+
+
+Block = str | Figures | Picture | Gallery | Table | Abreast  # a string is a paragraph
 
 
 class Section(NamedTuple):
     title: str
     blocks: Sequence[Block]
+    subsections: Sequence["Section"] = ()
 
 
 def page(title: str, subtitle: str, findings: Sequence[Statement], sections: Sequence[Section]) -> bytes:
@@ -99,12 +106,9 @@ def page(title: str, subtitle: str, findings: Sequence[Statement], sections: Seq
             _add(item, "p", finding.detail)
 
     contents = _add(main, "nav")
-    for number, section in enumerate((section for section in sections if any(map(_has_content, section.blocks))), 1):
+    for number, section in enumerate(filter(_is_filled, sections), 1):
         _add(contents, "a", section.title, href=f"#part-{number}")
-        part = _add(main, "section", id=f"part-{number}")
-        _add(part, "h2", section.title)
-        for block in filter(_has_content, section.blocks):
-            _add_block(part, block)
+        _add_section(_add(main, "section", id=f"part-{number}"), "h2", section)
     return b"<!doctype html>\n" + tostring(root, "unicode", method="html").encode(errors="replace") + b"\n"
 
 
@@ -124,6 +128,18 @@ def _has_content(block: Block) -> bool:
     return bool(block.rows if isinstance(block, Table) else block if isinstance(block, str) else block[0])
 
 
+def _is_filled(section: Section) -> bool:
+    return any(map(_has_content, section.blocks))
+
+
+def _add_section(parent: Element, heading: str, section: Section) -> None:
+    _add(parent, heading, section.title)
+    for block in filter(_has_content, section.blocks):
+        _add_block(parent, block)
+    for subsection in filter(_is_filled, section.subsections):
+        _add_section(parent, "h3", subsection)
+
+
 def _add_block(parent: Element, block: Block) -> None:
     match block:
         case str():
@@ -138,10 +154,10 @@ def _add_block(parent: Element, block: Block) -> None:
                 _add(card, "dd", detail)
         case Picture():
             _add_picture(parent, block)
-        case Gallery(pictures):
+        case Gallery(blocks) | Abreast(blocks):
             gallery = _add(parent, "div", kind="gallery")
-            for picture in pictures:
-                _add_picture(gallery, picture)
+            for each in filter(_has_content, blocks):
+                _add_block(gallery, each)
         case Table():
             _add_table(_add(_add(parent, "div", kind="scrolls"), "table"), block)
 

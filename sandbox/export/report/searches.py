@@ -1,11 +1,13 @@
-"""The report on an analysis: the proof, the routes, the heat maps and the tables."""
+"""The report on an analysis: the proof, then the attempts, then the ways that the searches found."""
 
 from collections.abc import Iterator, Sequence
 
 from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.results.heat import AttemptHeat
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.overlays.routes import route_colour
 from stealthlab.sandbox.draw.scene import Painter, Scene
+from stealthlab.sandbox.export.report.attempts import attempt_statements, attempts_section
 from stealthlab.sandbox.export.report.page import Figures, Section, Statement, Swatch, Table, Tone, page
 from stealthlab.sandbox.export.report.pictures import heat_gallery, scene_picture
 from stealthlab.sandbox.wording import (
@@ -13,16 +15,15 @@ from stealthlab.sandbox.wording import (
     budget_finding,
     counted,
     enemy_row,
-    figure,
     level_findings,
     percent,
     risk_finding,
     search_findings,
     settings_line,
-    some_of,
     unplayed_line,
     why_no_path,
 )
+from stealthlab.sandbox.wording.attempts import SEARCHES_NOTE, SEARCHES_TITLE, attempts_line
 from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.routes import (
     RISK_NOTE,
@@ -41,36 +42,41 @@ PROOF_CAPTIONS = {
     Stealth.UNDECIDED: "Blue is where a player may get to unseen.",
 }
 ROUTES_CAPTION = "Each route's typical playthrough, as wide as its share, over others that take it."
-SEARCH_NOTE = (
-    "These describe the planner more than the level. Intervals cover the chance in a batch of searches, not the gap "
-    "between searches and people."
-)
 
 
-def searches_report(
-    painter: Painter, searched: tuple[Summary, list[Scene]], proof: tuple[Summary, Scene], routes: tuple[Summary, Scene]
+def analysis_report(
+    painter: Painter, analysed: tuple[Summary, list[Scene]], proof: tuple[Summary, Scene], routes: tuple[Summary, Scene]
 ) -> bytes:
-    """Each part is a summary with what shows it. For the searches, that is their heat maps."""
-    summary, heat = searched
+    """Each part is a summary with what shows it. For the analysis, that is their heat maps."""
+    summary, heat = analysed
     grid = "horizon {horizon:g} s, cells of {cell:g} m".format(**summary["grid"])
-    findings = [*_of_the_proof(proof[0]), *_of_the_playthroughs(summary, routes[0]), *_of_the_enemies(summary)]
-    findings[:0] = unplayed_statements(summary)
-    played = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
+    attempts, of_attempts = (
+        summary["attempts"],
+        [scene for scene in heat if isinstance(scene.heat[0].kind, AttemptHeat)],
+    )
+    findings = [*unplayed_statements(summary), *_of_the_proof(proof[0])]
+    findings += [*(attempt_statements(attempts) if attempts else ()), *_of_the_ways(summary, routes[0])]
+    found = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
     packs = [
         ("At ({:g}, {:g})".format(*pack.at), percent(row["taken"]["share"]))
         for pack, row in zip(painter.level.health_packs, summary["packs"], strict=True)
     ]
+    ways = [
+        _routes_section(painter, *routes),
+        Section("Heat maps", [heat_gallery(painter, [scene for scene in heat if scene not in of_attempts])]),
+        Section(f"Over the {counted(summary['successes'], 'way')} found", [Figures(found)]),
+        Section("Fights", [Table(ENEMY_HEADINGS, [*map(enemy_row, guards)], (1, 2, 3))]),
+        Section("Health packs", [Table(("Pack", "Taken in"), packs if found else [], [1])]),
+        Section("The search itself", [Figures([*search_findings(summary), budget_finding(summary)])]),
+    ]
     sections = [
         _proof_section(painter, *proof),
-        _routes_section(painter, *routes),
-        Section("Heat maps", [heat_gallery(painter, heat)]),
-        Section("Playthroughs", [Figures(played)]),
-        Section("Enemies", [Table(ENEMY_HEADINGS, [*map(enemy_row, guards)], (1, 2, 3))]),
-        Section("Health packs", [Table(("Pack", "Taken in"), packs if played else [], [1])]),
-        Section("The search", [SEARCH_NOTE, Figures([*search_findings(summary), budget_finding(summary)])]),
+        *([attempts_section(painter, attempts, of_attempts)] if attempts else []),
+        Section(SEARCHES_TITLE, [SEARCHES_NOTE], ways),
     ]
-    return page(summary["level"], f"{settings_line(summary)}; {grid}", findings, sections)
+    subtitle = [attempts_line(attempts)] if attempts else []
+    return page(summary["level"], "; ".join([*subtitle, settings_line(summary), grid]), findings, sections)
 
 
 def unplayed_statements(summary: Summary) -> list[Statement]:
@@ -84,7 +90,7 @@ def _of_the_proof(proof: Summary) -> Iterator[Statement]:
         yield Statement(line, "".join(tightest.format(*row) for row in tight_rows(proof)[:1]))
 
 
-def _of_the_playthroughs(summary: Summary, routes: Summary) -> Iterator[Statement]:
+def _of_the_ways(summary: Summary, routes: Summary) -> Iterator[Statement]:
     if not summary["successes"]:
         yield Statement("No search reached the goal.", why_no_path(summary) or "", Tone.WARNING)
         return
@@ -92,23 +98,6 @@ def _of_the_playthroughs(summary: Summary, routes: Summary) -> Iterator[Statemen
         headline, _, detail = line.partition(": ")
         yield Statement(f"{headline}.", detail, Tone.WARNING)
     yield Statement(routes_line(routes), variety_line(routes))
-    time, lost = figure(summary["completion_time"]["median"], "s"), summary["health_lost"]["median"]
-    reached = f"{summary['successes']:,} of {counted(summary['searches'], 'search', 'searches')} reached the goal"
-    yield Statement(
-        f"The median playthrough takes {time}, and loses {figure(lost) if lost else 'no'} health.",
-        f"{reached}, and {percent(summary['never_seen']['share'])} of those went unseen.",
-    )
-
-
-def _of_the_enemies(summary: Summary) -> Iterator[Statement]:
-    guards = [enemy for enemy in summary["enemies"] if not enemy["alarm"]]
-    worst = max(guards, key=lambda guard: guard["fights_lost"], default=None)
-    if worst and worst["fights_lost"]:
-        lost = f"lost {percent(worst['share_lost'])} of the {counted(worst['fights_tried'], 'fight')} that they tried"
-        yield Statement(f"The enemy who wins the most fights is {worst['name']}.", f"The searches {lost} with it.")
-    idle = [guard["name"] for guard in guards if not guard["fights_tried"]]
-    if 0 < len(idle) < len(guards):
-        yield Statement(f"No search ever fought {some_of(idle)}.", "The guards command tells whether that matters.")
 
 
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
