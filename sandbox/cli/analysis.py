@@ -37,7 +37,7 @@ def analyze_and_report(
     analysis = analysed(source, settings, workers)
     summary = summarize(analysis)
     if out or not as_json:
-        proof = proved(source, analysis)
+        proof = proved(source, analysis, with_slack=bool(out))
     if out:
         save_all(out, source, analysis, summary, proof)
     if as_json:
@@ -54,9 +54,10 @@ def check_analysis_out(out: Path, source: Source) -> None:
     check_results_out(out, source, (*FILES, *ANSWER_FILES), ResultKind.ANALYZE)
 
 
-def proved(source: Source, analysis: Analysis) -> Proof:
+def proved(source: Source, *analyses: Analysis, with_slack: bool) -> Proof:
+    """The slack takes about ten times as long as the verdict."""
     with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen"):
-        return prove_analysed(analysis)
+        return prove_analysed(*analyses, with_slack=with_slack)
 
 
 def save_all(

@@ -37,6 +37,8 @@ def print_verdict(out: Console, proof: dict[str, Any]) -> None:
     out.print(f"\n{verdict_title(proof)}.", style=f"bold {VERDICT_COLOURS[proof['stealth']]}")
     for line in filter(None, (verdict_detail(proof), slack_line(proof))):
         out.print(line, soft_wrap=True)
+    if proof["stealth"] == "possible" and proof["slack"] is None:
+        out.print("`stealthlab prove` measures how tight its timing is.", style="dim")
 
 
 def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:

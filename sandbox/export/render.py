@@ -1,4 +1,4 @@
-"""Pictures and animations of a playthrough, the crowd or a growing tree."""
+"""Pictures and animations of a playthrough or an attempt, a crowd of either, or a growing tree."""
 
 import io
 import math
@@ -10,12 +10,13 @@ import numpy as np
 from PIL import Image
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.planner.players.attempts import Attempts
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
-from stealthlab.sandbox.draw.overlays.cells import heat_layer, steady_top
+from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
 from stealthlab.sandbox.example import crowd_duration, example_of
@@ -23,6 +24,7 @@ from stealthlab.sandbox.export.picture import Renderer, png_of
 from stealthlab.sandbox.export.request import RenderRequest
 from stealthlab.sandbox.files import write_file
 from stealthlab.sandbox.wording import counted, playthrough_line, settings_line, why_no_path
+from stealthlab.sandbox.wording.attempts import attempt_line, outcome_line
 
 FRAME_RATE = 20  # a GIF's delays come in steps of 10 ms
 USUAL_LENGTH = 12.0  # s of animation
@@ -38,18 +40,26 @@ class _Subject:
 
     def __init__(self, analysis: Analysis, request: RenderRequest) -> None:
         self.analysis, self.request, self.summary = analysis, request, summarize(analysis)
-        self.maps, self.kinds = HeatMaps(analysis), [Heat(name) for name in dict.fromkeys(request.heat)]
+        maps: dict[HeatKind, Maps] = dict.fromkeys(Heat, HeatMaps(analysis))
+        if analysis.attempts:
+            maps.update(dict.fromkeys(AttemptHeat, AttemptMaps(analysis.level, analysis.attempts.playthroughs)))
+        elif request.needs_attempts:
+            raise InputError("there are no attempts to draw; give a level, and an --attempts of 1 or more")
+        self.maps = {kind: each for kind, each in maps.items() if kind in request.drawn_heat}
+        self.attempts = analysis.attempts if request.is_of_attempts else None
         overlays = frozenset(Overlay(name) for name in request.drawn_overlays if name != "none")
         self.scene, self.trace = Scene(analysis.occupancy, overlays=overlays), None
         if request.around is None:
-            self.scene = replace(self.scene, heat=tuple(heat_layer(self.maps, kind) for kind in self.kinds))
+            self.scene = replace(self.scene, heat=tuple(heat_layer(each, kind) for kind, each in self.maps.items()))
         else:
-            self.tops = {kind: steady_top(self.maps, kind, request.around) for kind in self.kinds}
+            self.tops = {kind: steady_top(each, kind, request.around) for kind, each in self.maps.items()}
         if request.search is not None and request.search >= len(analysis.batch.searches):
             raise InputError(f"--search must be from 0 to {len(analysis.batch.searches) - 1}, not {request.search}")
 
         self.end, self.best_moment = crowd_duration(analysis), 0.0
-        if request.is_tree:
+        if self.attempts:
+            self._show_attempts(self.attempts)
+        elif request.is_tree:
             shown = example_of(analysis.batch.playthroughs)
             search = request.search if request.search is not None else shown.search if shown else 0
             self.trace = trace_search(analysis.occupancy, analysis.settings, search)
@@ -64,6 +74,30 @@ class _Subject:
         if (asked := request.step if request.is_tree else request.time) is not None:
             most = self.end if self.trace or self.scene.playthrough else analysis.occupancy.world.horizon
             self.end = self.best_moment = min(asked, most)
+
+    def _show_attempts(self, attempts: Attempts) -> None:
+        runs = attempts.playthroughs
+        self.end = float(runs.durations.max())
+        if self.request.show == "crowd":
+            self.scene, self.best_moment = replace(self.scene, crowd=runs), float(np.median(runs.durations)) / 2
+        elif self.request.show == "playthrough":
+            run = runs[self._attempt_number(attempts)]
+            self.scene, self.end = replace(self.scene, playthrough=run), run.duration
+            unseen_moment = self.end / 2 if run.outcome == Outcome.GOAL else self.end
+            self.best_moment = unseen_moment if run.is_unseen else float(run.events["start"][0])
+
+    def _attempt_number(self, attempts: Attempts) -> int:
+        """Unless one is asked for, the first with the commonest outcome, or with --death the first that was stopped."""
+        if (number := self.request.attempt) is not None:
+            if number >= len(attempts):
+                raise InputError(f"--attempt must be from 0 to {len(attempts) - 1}, not {number}")
+            return number
+        if not self.request.death:
+            outcomes = attempts.playthroughs.headers["outcome"]
+            return int((outcomes == np.bincount(outcomes).argmax()).argmax())
+        if not (stopped := attempts.outcomes["died"] | attempts.outcomes["detected"]).any():
+            raise InputError("--death: no attempt died or raised an alarm")
+        return int(stopped.argmax())
 
     def _playthrough(self) -> Playthrough | None:
         batch, request = self.analysis.batch, self.request
@@ -87,6 +121,10 @@ class _Subject:
             scene = scene.with_tree(view)
             caption = f"Search {self.trace.search}, sample {view.step:,} of {len(self.trace.log):,}. "
             caption += sample_line(view, level.enemy_names)
+        elif self.attempts and (run := scene.playthrough):
+            caption = f"{position:.1f} s. {attempt_line(run, self.attempts.notes[run.search], level.enemy_names)}"
+        elif self.attempts:
+            caption = f"{position:.1f} s. {outcome_line(self.summary['attempts'])}"
         elif scene.playthrough:
             caption = f"{position:.1f} s. {playthrough_line(scene.playthrough)}"
         else:
@@ -94,7 +132,7 @@ class _Subject:
             caption = f"{position:.1f} s. " + (why_no_path(self.summary) or f"{crowd}{settings_line(self.summary)}.")
         if (alpha := self.request.around) is not None:
             during = scene.time - alpha, scene.time + alpha
-            scene = replace(scene, heat=tuple(heat_layer(self.maps, k, during, self.tops[k]) for k in self.kinds))
+            scene = replace(scene, heat=tuple(heat_layer(m, k, during, self.tops[k]) for k, m in self.maps.items()))
         return scene, caption
 
 

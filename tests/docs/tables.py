@@ -4,8 +4,10 @@ import json
 import re
 from pathlib import Path
 
+from stealthlab.assets import FOLDER
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
+from stealthlab.planner.players.personalities import PARAMETERS
 from stealthlab.sandbox.cli.app import app
 from stealthlab.sandbox.window.actions import ACTIONS
 
@@ -41,9 +43,20 @@ def hotkeys():
     return markdown(("Group", "Key", "Action"), rows)
 
 
+def players():
+    """Each meaning is the comment on the parameter's line."""
+    meanings = dict(re.findall(r"^(\w+) = .*# (.*)$", (FOLDER / "players.toml").read_text("utf-8"), re.MULTILINE))
+    rows = [
+        (f"`{name}`", *(f"{value:g}" for value in one["by_skill"]), str(one.get("spread", "")), meanings[name])
+        for name, one in PARAMETERS.items()
+    ]
+    return markdown(("Parameter", "Skill 0", "0.5", "1", "Spread", "Unit and meaning"), rows)
+
+
 def refreshed(text):
     def table(match):
-        return match[1] + (hotkeys() if match[2] == "hotkeys" else fields(TABLES[match[2]])) + match[3]
+        other = {"hotkeys": hotkeys, "players": players}.get(match[2])
+        return match[1] + (other() if other else fields(TABLES[match[2]])) + match[3]
 
     return BLOCK.sub(table, text)
 

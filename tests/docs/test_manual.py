@@ -61,6 +61,12 @@ def test_every_option_and_every_key_of_the_summary_is_described():
     assert [key for key in summarize(scenes.run(scenes.room())) if f"`{key}`" not in read("results.md")] == []
 
 
+def test_every_key_of_the_attempts_is_described():
+    played = summarize(analyze(scenes.level_file(scenes.outpost()).level, Settings(searches=1, attempts=5)))["attempts"]
+    assert [key for key in (*played, *played["enemies"][0]) if f"`{key}`" not in read("results.md")] == []
+    assert [key for key in played["mistakes"] if f"`{key}`" not in read("players.md")] == []
+
+
 def test_every_command_shown_parses():
     shown = [line for page in PAGES for block in examples(page.read_text("utf-8"), "sh") for line in block.splitlines()]
     commands = [

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import STYLE_HELP, OptionalPath, SearchOptions
-from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title
+from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title, print_verdict
 
 if TYPE_CHECKING:
     from stealthlab.planner.results.summary import Summary
@@ -52,9 +52,10 @@ def analyze(
 
 def all_styles(target: str, settings: Settings, workers: int | None, out: Path | None, as_json: bool) -> None:
     """The style in `settings` is ignored."""
+    from stealthlab.planner.proof.summary import summarize_proof
     from stealthlab.planner.studies.styles import analyze_styles, summarize_styles
     from stealthlab.planner.styles import STYLES
-    from stealthlab.sandbox.cli.analysis import check_analysis_out
+    from stealthlab.sandbox.cli.analysis import check_analysis_out, proved
     from stealthlab.sandbox.cli.feedback import opened_level, remark
     from stealthlab.sandbox.cli.study import check_out, options_for
 
@@ -72,7 +73,8 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
         with console(stderr=True).status("Proving, and drawing the pictures"):
             summary = save_styles(out, source, analyses)
     else:
-        summary = summarize_styles(analyses)
+        proof = None if as_json else summarize_proof(proved(source, *analyses.values(), with_slack=False))
+        summary = summarize_styles(analyses, proof)
     if as_json:
         print_json(summary)
     else:
@@ -82,14 +84,17 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
 
 
 def _print(summary: "Summary") -> None:
-    from stealthlab.sandbox.wording.proof import verdict_line
+    from stealthlab.sandbox.cli.report import print_attempts
+    from stealthlab.sandbox.wording.attempts import SEARCHES_NOTE, SEARCHES_TITLE
     from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
-    out.print(styles_line(summary))
-    if summary["proof"]:
-        out.print(f"\n{verdict_line(summary['proof'])}", style="bold")
+    print_verdict(out, summary["proof"])
+    if played := summary["styles"][Settings.style]["attempts"]:
+        print_attempts(out, played)
+    out.print(f"\n{SEARCHES_TITLE}: {styles_line(summary)}", style="bold")
+    out.print(SEARCHES_NOTE, style="dim")
     print_figures(out, style_rows(summary))
     out.print("\n" + " ".join(style_findings(summary)))
     out.print(STYLES_NOTE, style="dim")

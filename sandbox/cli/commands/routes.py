@@ -40,7 +40,7 @@ def routes(
         found = routes_of(analysis)
     summary, routes = summarize(analysis), summarize_routes(found)
     if out:
-        save_all(out, source, analysis, summary, proved(source, analysis), found)
+        save_all(out, source, analysis, summary, proved(source, analysis, with_slack=True), found)
     if json:
         print_json(routes)
     else:

@@ -33,7 +33,7 @@ def window(
     elif source.results:
         remark(f"{NO_DISPLAY}. The pictures of these results are in {source.results}.")
         analysis = analysed(source, settings, options.workers)
-        print_report(summarize(analysis), summarize_proof(proved(source, analysis)))
+        print_report(summarize(analysis), summarize_proof(proved(source, analysis, with_slack=False)))
     else:
         out = Path(f"{source.name}-results")
         remark(f"{NO_DISPLAY}, so the pictures will go in {out}.")

@@ -97,7 +97,6 @@ def _of_the_ways(summary: Summary, routes: Summary) -> Iterator[Statement]:
     for line in bypass_lines(routes):
         headline, _, detail = line.partition(": ")
         yield Statement(f"{headline}.", detail, Tone.WARNING)
-    yield Statement(routes_line(routes), variety_line(routes))
 
 
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
@@ -110,4 +109,4 @@ def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
     rows: list[Sequence[str | Swatch]]
     rows = [(Swatch(name, route_colour(i)), *rest) for i, (name, *rest) in enumerate(map(route_row, routes["routes"]))]
     blocks = scene_picture(painter, scene, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
-    return Section("Routes", blocks if rows else ())
+    return Section("Routes", [f"{routes_line(routes)} {variety_line(routes)}", *blocks] if rows else ())

@@ -14,7 +14,7 @@ from stealthlab.sandbox.cli.app import main
 from tests import scenes
 from tests.variants import fork, north
 
-FEW = {"searches": 8, "samples": 2000, "seed": 3}
+FEW = {"searches": 8, "samples": 2000, "seed": 3, "attempts": 10, "skill": 0.25}
 FLAGS = [f"--{name}={value}" for name, value in FEW.items()]
 RELEASED = Path(__file__).parents[2] / "planner/results/format-1/0.2.0"
 
@@ -96,6 +96,9 @@ def test_a_generated_level_is_analysed_saved_and_opened_again():
     analysis.save("out")
     opened = stealthlab.load_results("out")
     assert (opened.heat("movement") == analysis.heat("movement")).all() and opened.heat("movement").any()
+    assert (len(opened.attempts), opened.attempts.skill) == (10, 0.25)
+    assert (opened.heat("attempts-movement") == analysis.heat("attempts-movement")).all()
+    assert opened.heat("attempts-movement").max() == 10  # at the start
     with pytest.raises(stealthlab.InputError, match="results that are being read"):
         opened.save("out")
 
@@ -105,6 +108,8 @@ def test_a_generated_level_is_analysed_saved_and_opened_again():
     [
         (lambda: stealthlab.analyze("fork.toml", searches=0), "searches must be"),
         (lambda: stealthlab.analyze("fork.toml", **FEW).heat("cold"), "must be one of movement"),
+        (lambda: stealthlab.analyze("fork.toml", skill=2), "skill must be"),
+        (lambda: stealthlab.analyze("fork.toml", searches=1, attempts=0).heat("ended"), "this analysis has none"),
         (lambda: stealthlab.check("fork.toml", "museum", style="shy"), "style must be"),
         (lambda: stealthlab.compare(), "takes from 2"),
         (lambda: stealthlab.compare("fork.toml", stealthlab.load_results(RELEASED / "attempt")), "by hand"),

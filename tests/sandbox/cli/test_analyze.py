@@ -11,11 +11,14 @@ from PIL import Image
 from stealthlab.assets import bundled_levels
 from tests import scenes
 
-PICTURES = {f"{name}.png" for name in ("movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure")}
+MAPS = ["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]
+MAPS += ["attempts-movement", "spotted", "ended", "waiting"]
+PICTURES = {f"{name}.png" for name in MAPS}
 FILES = {
     "summary.json",
     "playthroughs.jsonl",
     "deaths.jsonl",
+    "attempts.jsonl",
     "level.toml",
     "trees.npz",
     "heat.csv",
@@ -34,7 +37,7 @@ def saved(scene, name="level.toml"):
 
 
 def test_json_is_alone_on_standard_output_and_equals_the_file(command):
-    status, printed, _ = command("analyze", "museum", "--searches", 60, "--out", "a/b", "--json")
+    status, printed, _ = command("analyze", "museum", "--searches", 60, "--attempts", 40, "--out", "a/b", "--json")
     assert status == 0
     assert json.loads(printed) == json.loads(Path("a/b/summary.json").read_text())
     assert {path.name for path in Path("a/b").iterdir()} == FILES | PICTURES
@@ -48,9 +51,9 @@ def test_nothing_is_written_without_out(command):
     assert list(Path().iterdir()) == []
 
 
-def test_the_table_leads_with_the_level_and_agrees_with_the_json(command):
-    summary = json.loads(command("analyze", "museum", "--json")[1])
-    table = command("analyze", "museum")[1]
+def test_the_table_of_the_searches_agrees_with_the_json(command):
+    summary = json.loads(command("analyze", "museum", "--attempts", 0, "--json")[1])
+    table = command("analyze", "museum", "--attempts", 0)[1]
     assert (
         table.index("Never seen") < table.index("Fights tried") < table.index("The search") < table.index("Dead states")
     )
@@ -67,7 +70,7 @@ def test_no_success_is_a_result_with_its_reason(command):
     assert json.loads(Path("out/summary.json").read_text())["completion_time"]["median"] is None
     watched = saved(scenes.room(enemies=[{"at": [9, 3], "alarm": True, "fov": 360}]), "watched.toml")
     status, printed, _ = command("analyze", watched, "--searches", 5, "--samples", 500)
-    assert status == 0 and "ran out" in printed and "walled off" not in printed and "impossible" not in printed
+    assert status == 0 and "ran out" in printed and "walled off" not in printed and "That does not prove" in printed
 
 
 def test_names_stay_text(command):
@@ -95,6 +98,10 @@ def test_a_patrol_through_a_wall_is_a_warning(command):
         (["analyze", "museum", "--searches", "0"], "--searches must be"),
         (["analyze", "museum", "--searches", "many"], "--searches"),
         (["analyze", "museum", "--samples", "999999999"], "--samples must be"),
+        (["analyze", "museum", "--attempts", "-1"], "--attempts must be"),
+        (["analyze", "museum", "--attempts", "1.5"], "--attempts must be"),
+        (["analyze", "museum", "--skill", "50"], "--skill must be from 0 to 1"),
+        (["analyze", "museum", "--skill", "nan"], "--skill must be from 0 to 1"),
         (["analyze", "museum", "--seed", "-1"], "--seed must be"),
         (["analyze", "museum", "--workers", "0"], "--workers must be"),
         (["analyze", "museum", "--style", "brisk"], "explorer"),
@@ -146,7 +153,7 @@ def test_results_may_go_beside_the_level(command):
 
 def test_a_results_folder_does_not_hide_the_bundled_level_it_is_named_after(command):
     for _ in range(2):
-        assert command("analyze", "garden", "--searches", 5, "--out", "garden")[0] == 0
+        assert command("analyze", "garden", "--searches", 5, "--attempts", 0, "--out", "garden")[0] == 0
 
 
 def test_levels_lists_every_bundled_one(command):

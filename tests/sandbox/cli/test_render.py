@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from stealthlab.planner import run
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
 from stealthlab.planner.styles import STYLES
 from stealthlab.sandbox.cli.options import StyleName
 from stealthlab.sandbox.draw.scene import Overlay
@@ -35,7 +35,7 @@ def count(pixels, colour):
 
 
 def test_the_choices_are_those_of_the_product():
-    assert get_args(HeatName) == tuple(Heat)
+    assert get_args(HeatName) == (*Heat, *AttemptHeat)
     assert set(get_args(OverlayName)) == {*Overlay, "none"}
     assert all(style in get_args(StyleName)[1].help for style in STYLES)
 
@@ -121,6 +121,13 @@ def test_a_level_with_no_path_still_renders(command, show, name):
         (["-o", "a.webp", "--show", "tree", "--speed", "1e-320"], "over the limit of 10 minutes"),
         (["-o", "a.gif", "--time", "0.01", "--speed", "1e-5", "--size", "320"], "over the limit of 10 minutes"),
         (["-o", "a.png", "--search", "40"], "from 0 to 39"),
+        (["-o", "a.png", "--attempt", "5", "--attempts", "5"], "from 0 to 4"),
+        (["-o", "a.png", "--attempt", "-1"], "--attempt must be"),
+        (["-o", "a.png", "--heat", "spotted", "--attempts", "0"], "no attempts to draw"),
+        (["-o", "a.png", "--of", "attempts", "--show", "tree"], "attempts have no tree"),
+        (["-o", "a.png", "--of", "attempts", "--search", "1"], "--attempt chooses"),
+        (["-o", "a.png", "--of", "searches", "--attempt", "1"], "--search chooses"),
+        (["-o", "a.png", "--of", "attempts", "--death"], "no attempt died"),
         (["-o", "a.png", "--step", "4"], "--step goes with"),
         (["-o", "a.png", "--heat", "deaths"], "player-deaths"),
         (["-o", "a.png", "--death"], "no search had a dead state"),

@@ -43,7 +43,7 @@ def test_routes_of_a_level_and_of_its_results_agree_and_can_be_replayed(command)
 
 
 def test_the_report_leads_with_the_verdict_and_keeps_names_as_text(command):
-    printed = command("analyze", saved(TWO_CORRIDORS), "--searches", 40, "--out", "out")[1]
+    printed = command("analyze", saved(TWO_CORRIDORS), "--searches", 40, "--attempts", 0, "--out", "out")[1]
     assert printed.index("Stealth is possible") < printed.index("The slack is") < printed.index("Never seen")
     page = Page(Path("out/report.html").read_bytes())
     assert page.is_inert and "b" not in page.tags and {"<script>", "=1+1<b>"} <= set(page.texts)
