@@ -63,7 +63,7 @@ def proved(source: Source, *analyses: Analysis, with_slack: bool) -> Proof:
 def save_all(
     out: Path, source: Source, analysis: Analysis, summary: Summary, proof: Proof, routes: Routes | None = None
 ) -> None:
-    """Write the results with their pictures and their report. `routes` are the analysis's, if they are found already."""
+    """Write the results with their pictures and their report. `routes` are the analysis's, if found already."""
     from stealthlab.sandbox.export.answers import answer_files
 
     with source.placing_refusals(), console(stderr=True).status("Drawing the pictures"):

@@ -56,7 +56,7 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
 
 
 def _heat_layers(analysis: Analysis, summary: Summary) -> Iterator[tuple[HeatLayer, str, str | None]]:
-    """Each with what it comes from, and any reason for it to be empty. None is left out, or an earlier run's would stay."""
+    """Each with its origin, and any reason to be empty. None is left out, or an earlier run's would stay."""
     maps = HeatMaps(analysis)
     yield from ((heat_layer(maps, kind), settings_line(summary), why_no_path(summary)) for kind in Heat)
     played = AttemptMaps(

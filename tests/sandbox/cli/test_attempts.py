@@ -23,7 +23,10 @@ ORDER = ["Stealth is", "Finished", "Newcomer", "Spots first", "Why it was", "Nev
 
 @pytest.fixture
 def level():
-    Path("outpost.toml").write_text(scenes.toml_of(scenes.outpost()), "utf-8")
+    """Its players are frail and short of sight, so that many fail."""
+    scene = scenes.outpost()
+    scene["player"] |= {"health": 20, "view": 4}
+    Path("outpost.toml").write_text(scenes.toml_of(scene), "utf-8")
     return "outpost.toml"
 
 
