@@ -22,9 +22,10 @@ from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
 from stealthlab.sandbox.draw.legend import Legend, draw_legends
-from stealthlab.sandbox.draw.overlays import actors, areas, cells, cones, horde, spacetime, tree
+from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones, horde, spacetime, tree
 from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
+from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
 from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
@@ -60,6 +61,7 @@ class Scene:
     occupancy: Layout | None = None  # until there is one, enemies are drawn at their posts with no cones
     time: float = 0.0
     playthrough: Playthrough | None = None
+    belief: BeliefView | None = None  # of the playthrough's player, if that is a simulated one
     crowd: Playthroughs | None = None
     tree: TreeView | None = None
     heat: tuple[HeatLayer, ...] = ()
@@ -81,16 +83,22 @@ class Scene:
 
     @property
     def heat_opacity(self) -> float:
-        return (
-            BACKGROUND_HEAT if self.tree or self.crowd or self.advice else RUN_HEAT if self.run or self.sketch else 1.0
-        )
+        if self.tree or self.crowd or self.advice or self.belief:
+            return BACKGROUND_HEAT
+        return RUN_HEAT if self.run or self.sketch else 1.0
 
     @property
     def legends(self) -> list[Legend]:
         heat = [heat_legend(layer)._replace(opacity=self.heat_opacity) for layer in self.heat]
         flow = [flow_legend(self.run.moment.arena)] if self.run and Tool.FLOW in self.run.tools else []
         found = self.answer.legends() if self.answer else []
-        return [*heat, *flow, *found, *(tree_legend(self.tree) if self.tree else ())]
+        return [
+            *heat,
+            *flow,
+            *found,
+            *[BELIEF_LEGEND] * bool(self.belief),
+            *(tree_legend(self.tree) if self.tree else ()),
+        ]
 
 
 class Painter:
@@ -136,7 +144,7 @@ class Painter:
                 actors.draw_player(canvas, self.level, scene.moment)
         if scene.sketch:
             draw_sketch(canvas, scene.sketch)
-        key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools, scene.answer
+        key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools, scene.answer, not scene.belief
         draw_legends(surface, self._keep("legends", key, lambda: scene.legends), point)
         return surface
 
@@ -157,14 +165,17 @@ class Painter:
 
     def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
-        if Overlay.CONES in scene.overlays:
+        if Overlay.CONES in scene.overlays and scene.belief:
+            cones.draw_cones(canvas, occupancy, replace(moment, patrolling=moment.patrolling & scene.belief.known))
+            belief.draw_expected_cones(canvas, occupancy, moment, scene.belief)
+        elif Overlay.CONES in scene.overlays:
             cones.draw_cones(canvas, occupancy, moment)
         if canvas.camera.tilt:
             spacetime.draw_present(canvas)
         if scene.tree:
             tree.draw_growth(canvas, scene.tree)
         elif scene.playthrough:
-            actors.draw_trail(canvas, scene.playthrough, scene.time)
+            actors.draw_trail(canvas, scene.playthrough, scene.time, with_future=not scene.belief)
         if scene.advice:
             actors.draw_advice(canvas, scene.advice, scene.time)
         if scene.ghost:
@@ -175,6 +186,10 @@ class Painter:
         actors.draw_places(floor, self.level, moment.packs_left)
         actors.draw_fight(canvas, moment)
         actors.draw_enemies(canvas, self.level, moment, with_health=bool(scene.playthrough and not scene.tree))
+        if scene.belief:
+            belief.draw_knowledge(canvas, moment, scene.belief)
+            if not moment.failure:
+                belief.draw_plan(canvas, moment, scene.belief)
         if scene.tree:
             actors.draw_fighters(canvas, moment)
             tree.draw_latest(canvas, scene.tree)

@@ -1,6 +1,7 @@
 """The one table of actions. It drives the hotkeys, the buttons, the help overlay and the manual's table."""
 
 import random
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -10,13 +11,15 @@ from stealthlab.engine.director.blackboard import DIFFICULTIES
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.styles import STYLES
+from stealthlab.sandbox.draw.overlays.cells import HeatKind
 from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
 from stealthlab.sandbox.editor.tools import patrol, place, select
 from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
-from stealthlab.sandbox.window.controls import Action, Family, after, cycle, toggle
+from stealthlab.sandbox.window.controls import Action, Family, Page, after, cycle, next_member, toggle
+from stealthlab.sandbox.window.jobs.heat import AMONG_ATTEMPTS
 from stealthlab.sandbox.window.listing import Query
 from stealthlab.sandbox.window.modes.attempt import AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
@@ -49,15 +52,19 @@ def _mode(key: str, label: str, about: str, mode: type[Mode]) -> Action:
     return Action("Modes", (key,), label, about, lambda s: s.switch(mode), lambda s: type(s.mode) is mode)
 
 
+def _heat_about(kind: HeatKind) -> str:
+    title, _, meaning = HEAT_WORDS[kind]
+    return f"{title}: {meaning[0].lower()}{meaning[1:]}"
+
+
 def _heat(kind: Heat | RunHeat) -> Action:
-    key, (title, _, meaning) = str([*type(kind)].index(kind) + 1), HEAT_WORDS[kind]
-    about = f"{title}: {meaning[0].lower()}{meaning[1:]}"
     return _heat_action(
-        (key,),
-        title,
-        about,
+        (str([*type(kind)].index(kind) + 1),),
+        HEAT_WORDS[kind].title,
+        _heat_about(kind),
         lambda s: _flip(s.mode.heat.shown, kind),
         lambda s: kind in s.mode.heat.shown,
+        lambda s: kind in AMONG_ATTEMPTS or not s.controls.shows_attempts,
         families=(Family.DIRECTOR,) if isinstance(kind, RunHeat) else PLANNING,
     )
 
@@ -109,6 +116,10 @@ def _next_deed(state: State) -> None:
         state.tell("Click a cell first.")
 
 
+def _next_page(state: State) -> None:
+    state.controls.page = after(state.controls.page, list(Page)[: len(state.mode.page_titles)])
+
+
 def _new_seed() -> int:
     return random.randrange(1, 100_000)  # short enough to note down
 
@@ -138,6 +149,9 @@ ACTIONS = {
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
     "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
     "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
+    "shown": Action("Modes", ("F3",), "", "Show the searches or the attempts",
+                    lambda s: s.show(next_member(s.controls.shown)), lambda s: s.controls.shows_attempts,
+                    families=(Family.SEARCH, Family.EDIT)),
 
     "play": _play(("Space",), "", "Play or pause", lambda s: s.mode.toggle_play()),
     "back": _held(("←",), "", "Back one tick or sample", lambda s: s.mode.step(-1)),
@@ -170,7 +184,8 @@ ACTIONS = {
     "sort": _list(("S",), "", "Sort by the next column", lambda s: s.controls.list_by_next("sort")),
     "reverse": _list(("Z",), "", "Reverse the order",
                      lambda s: s.controls.list_by(descending=not s.controls.query.descending)),
-    "ending": _list(("X",), "", "Filter by how they end", lambda s: s.controls.list_by_next("ending")),
+    "ending": _list(("X",), "", "Filter by how they end",
+                    lambda s: s.controls.list_by(ending=after(s.controls.query.ending, s.controls.endings))),
     "deed": _list(("U",), "", "In the clicked cell: pass, fight or die", _next_deed),
     "unfilter": _list(("Backspace",), "Reset", "Reset the filters and the order",
                       lambda s: s.controls.list_by(**vars(Query()))),
@@ -241,17 +256,22 @@ ACTIONS = {
     "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
-    "search": _searching(("F5",), "Search", "Run the searches again", lambda s: s.search()),
+    "search": _searching(("F5",), "Analyse", "Run the searches and the attempts again", lambda s: s.search()),
     "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
     "style": _searching(("M",), "", "Search in the next style",
                         lambda s: s.search(style=after(s.live.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
-    "page": _app(("Tab",), "", "The panel's next page", lambda s: cycle(s.controls, "page"), families=PAGED),
+    "page": _app(("Tab",), "", "The panel's next page", _next_page, families=PAGED),
     "export": _searching(("Ctrl+E",), "CSV", "Save the heat maps as CSV", save_heat_table),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
     "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
 }
 # fmt: on
+# As they read while the attempts are shown.
+ATTEMPT_ACTIONS = ACTIONS | {
+    switch.value: replace(ACTIONS[switch], label=HEAT_WORDS[kind].title, about=_heat_about(kind))
+    for switch, kind in AMONG_ATTEMPTS.items()
+}
 
 
 @cache

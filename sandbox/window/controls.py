@@ -9,7 +9,7 @@ import pygame
 
 from stealthlab.planner.settings import RunSettings
 from stealthlab.sandbox.draw.scene import Overlay
-from stealthlab.sandbox.window.listing import Query
+from stealthlab.sandbox.window.listing import SEARCH_ENDINGS, Ending, Query
 from stealthlab.sandbox.window.view import View
 
 Choice = TypeVar("Choice")
@@ -31,6 +31,14 @@ class Page(StrEnum):
     MODE = "Mode"
     RESULTS = "Results"
     SETTINGS = "Settings"
+    SEARCHES = "Searches"
+
+
+class Shown(StrEnum):
+    """What the replay, the crowd, the list and the heat maps are of."""
+
+    SEARCHES = "Searches"
+    ATTEMPTS = "Attempts"
 
 
 def after(choice: Choice, choices: Sequence[Choice]) -> Choice:
@@ -55,16 +63,26 @@ class Controls:
     view: View = field(default_factory=View)
     overlays: set[Overlay] = field(default_factory=lambda: {Overlay.CONES})
     page: Page = Page.MODE
+    shown: Shown = Shown.SEARCHES
     time: float = 0.0  # s
     playing: bool = True
     held: set[int] = field(default_factory=set)  # scancodes
     query: Query = field(default_factory=Query)
     list_top: int = 0  # the first row in view
     enemies_top: int = 0
+    enemies_in_searches: bool = False  # which table the page of enemies has
     reveal_selected: bool = False  # scroll the list to it, on the next frame
 
     def reset_lists(self) -> None:
         self.query, self.list_top, self.enemies_top, self.reveal_selected = Query(), 0, 0, False
+
+    @property
+    def shows_attempts(self) -> bool:
+        return self.shown == Shown.ATTEMPTS
+
+    @property
+    def endings(self) -> Sequence[Ending]:
+        return tuple(Ending) if self.shows_attempts else SEARCH_ENDINGS
 
     @property
     def shift(self) -> bool:

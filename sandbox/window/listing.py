@@ -9,8 +9,7 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.playthrough import PARTS, Outcome, Playthrough, Playthroughs
-from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.players.attempts import outcomes_of
 
 ANY = (-math.inf, math.inf)
 
@@ -27,7 +26,19 @@ class Ending(StrEnum):
     ALL = "All"
     GOAL = "Goal"
     UNSEEN = "Unseen"
-    DIED = "Died"
+    DIED = "Died"  # among searches, any dead end
+    DETECTED = "Alarm"
+    GAVE_UP = "Gave up"
+
+
+SEARCH_ENDINGS = (Ending.ALL, Ending.GOAL, Ending.UNSEEN, Ending.DIED)
+ENDING_OF = {  # each of the attempts' figures
+    "finished": Ending.GOAL,
+    "unseen": Ending.UNSEEN,
+    "died": Ending.DIED,
+    "detected": Ending.DETECTED,
+    "gave_up": Ending.GAVE_UP,
+}
 
 
 class Deed(StrEnum):
@@ -51,16 +62,15 @@ class Query:
 
 
 class Listing:
-    def __init__(self, analysis: Analysis) -> None:
-        batch = analysis.batch
-        self.runs = runs = Playthroughs.joined([batch.playthroughs, batch.deaths])
+    def __init__(self, runs: Playthroughs, risks: Array, of_attempts: bool = False) -> None:
+        self.runs, self.of_attempts = runs, of_attempts
         self.reached = runs.headers["outcome"] == Outcome.GOAL
         self.values = {
             Column.SEARCH: runs.headers["search"],
             Column.TIME: runs.last_points["time"],
             Column.KILLS: runs.kills,
             Column.HEALTH: runs.last_points["health"],
-            Column.RISK: np.append(analysis.risks, risks_of(analysis.occupancy, batch.deaths)),
+            Column.RISK: risks,
         }
         self._answer: tuple[Query, Array] | None = None
         self._deeds: tuple[Box, dict[Deed, Array]] | None = None
@@ -73,8 +83,9 @@ class Listing:
 
     def kept(self, query: Query) -> Array:
         """Which playthroughs pass the filters, wherever they go."""
-        unseen = self.reached & self.runs.unseen
-        by_ending = {Ending.GOAL: self.reached, Ending.UNSEEN: unseen, Ending.DIED: ~self.reached}
+        by_ending = {ENDING_OF[figure]: counts for figure, counts in outcomes_of(self.runs).items()}
+        if not self.of_attempts:
+            by_ending[Ending.DIED] = ~self.reached
         kept = np.ones(len(self.runs), bool) & by_ending.get(query.ending, True)
         for column, (low, high) in zip(FILTERED, query.ranges, strict=True):
             kept &= (self.values[column] >= low) & (self.values[column] <= high)
@@ -112,10 +123,10 @@ class Listing:
         return self._deeds[1]
 
     def crowd(self, query: Query) -> Playthroughs:
-        """The listed playthroughs that reach the goal. Dead ends join only when asked for: they are no death rate."""
+        """Those listed. The dead ends of searches join only when asked for: they are no death rate."""
         kept, runs = np.zeros(len(self.runs), bool), self.runs
         kept[self.rows(query)] = True
-        if (kept & self.reached).any():
+        if not self.of_attempts and (kept & self.reached).any():
             kept &= self.reached
         return Playthroughs(runs.headers[kept], *(getattr(runs, part)[kept[runs.owners(part)]] for part in PARTS))
 

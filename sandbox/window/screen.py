@@ -10,6 +10,7 @@ from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
 from stealthlab.sandbox.window.panels.side import draw_side_panel
@@ -79,6 +80,7 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
 def _draw_view(ui: WindowUi, area: FRect, scene: Scene) -> None:
     state, rect, top = ui.state, ui.pixels(area), ui.state.mode.time_axis
     others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
+    others += state.controls.shows_attempts and isinstance(state.mode, PlaythroughMode)  # whose belief comes later
     side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.mode.heat.shown) + others, 1)
     margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
     focus = state.mode.focus if state.controls.view.following else None

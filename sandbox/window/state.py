@@ -12,7 +12,7 @@ from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.sources import Source, open_source
-from stealthlab.sandbox.window.controls import Controls, Family, Page
+from stealthlab.sandbox.window.controls import Controls, Family, Page, Shown
 from stealthlab.sandbox.window.jobs.baseline import Baseline
 from stealthlab.sandbox.window.jobs.file_sync import FileSync
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
@@ -115,9 +115,11 @@ class State:
         for part in (self.baseline, self.verdict, *self.modes):
             part.open()
         if source.holds_runs or (not source.results and is_directors_level(self.live.level)):
-            self.mode = self._find(DirectorMode)
+            self.mode, self.controls.page = self._find(DirectorMode), Page.MODE
         elif source.results and self.mode.family != Family.SEARCH:
             self.mode = self._find(PlaythroughMode)
+        if source.results or not self.mode.has_attempts:
+            self.controls.shown = Shown.SEARCHES
         self.controls.view.following = self.mode.family in (Family.DIRECTOR, Family.PLAY)
         self._start_over()
         warnings = [*source.level_file.warnings, *filter(None, [painter.background_fault * (not source.results)])]
@@ -155,6 +157,16 @@ class State:
                 mode.job, mode.heat = self.live.job, self._search_heat if mode.shares_heat else self._answer_heat
                 mode.reset()
 
+    def show(self, shown: Shown) -> None:
+        """The searches or the attempts. A mode that has no attempts gives way to watching one."""
+        if shown == self.controls.shown:
+            return
+        if shown == Shown.ATTEMPTS and not self.mode.has_attempts:
+            self.switch(PlaythroughMode)
+        self.controls.shown = shown
+        self.controls.reset_lists()
+        self._find(PlaythroughMode).reset()
+
     def _follow_draft(self) -> None:
         if self.live.follow_draft():
             self._start_over()
@@ -185,7 +197,9 @@ class State:
 
     def start_studies(self) -> None:
         """After a frame. They wait until the last heat map is drawn, which they would delay."""
-        is_calm = not (self.live.job.busy or self.mode.heat.is_behind) and self.live.results is self.live.job.results
+        job, results = self.live.job, self.live.results
+        is_drawn = (results and results.maps) is (job.results and job.results.maps)
+        is_calm = is_drawn and not (job.is_searching or (self.mode.heat.is_behind and not self.controls.shows_attempts))
         self.mode.heat.is_behind = False
         self.verdict.start(is_calm)
         if is_calm:
@@ -205,6 +219,8 @@ class State:
             self._follow_draft()
         before, self.mode, self.controls.page = self.mode, mode, Page.MODE
         if mode is not before:
+            if not mode.has_attempts:
+                self.show(Shown.SEARCHES)
             mode.job.start()
             mode.enter(before)
             self.asked = kind if mode.family == Family.QUESTIONS else self.asked

@@ -14,7 +14,7 @@ from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.window.ui.keyboard import KEY_NAMES, US_LAYOUT
 from tests import scenes
 
-FEW = Settings(searches=40, samples=3000)
+FEW = Settings(searches=40, samples=3000, attempts=20)
 PATIENCE = 120  # s, past which background work counts as hung
 KEY_CODES = {name: code for code, name in reversed(KEY_NAMES.items())}
 SCANCODES = {character.upper(): code for code, character in US_LAYOUT.items()} | {

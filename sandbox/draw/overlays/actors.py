@@ -87,11 +87,12 @@ def draw_health(canvas: Canvas, at: Pair | Array, radius: int, share: float, col
     pygame.draw.rect(canvas.surface, colour, (*bar.topleft, math.ceil(bar.width * share), bar.height))
 
 
-def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float) -> None:
+def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float, with_future: bool = True) -> None:
     points = playthrough.points
     places = np.stack([points["x"], points["y"], points["time"]], axis=1)
     now, passed = (*playthrough.at(time)[:2], min(time, playthrough.duration)), points["time"] <= time
-    canvas.dashed(np.vstack([now, places[~passed]]), faded(COLOURS.trail, 0.45), 1.2)
+    if with_future:
+        canvas.dashed(np.vstack([now, places[~passed]]), faded(COLOURS.trail, 0.45), 1.2)
     walked = np.vstack([places[passed], now])
     canvas.path(walked, faded(COLOURS.backdrop, 0.6), 5)  # keeps it apart from a heat map of like colour
     canvas.path(walked, COLOURS.trail, 2.4)

@@ -1,13 +1,18 @@
-"""One analysis on its way: compiling, the grid, then the searches, with results as they come in."""
+"""One analysis on its way: compiling, the grid, the searches, then the attempts, with results as they come in."""
 
 import time
 from collections.abc import Callable
 
+import numpy as np
+
+from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.players.attempts import Attempts
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.files import load_results
-from stealthlab.planner.results.heat import HeatMaps
-from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.results.heat import AttemptMaps, HeatMaps
+from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.results.summary import Summary, summarize, summarize_attempts
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.kernel_calls import load_all_kernels
@@ -22,12 +27,34 @@ FIRST_SEARCHES = 50  # are enough for a coarse heat map, however soon they are d
 SEARCHING_SHARE = 5  # searching gets this many times as long as working out each result took
 
 
+class Played:
+    """Attempts, with what the panels show of them."""
+
+    def __init__(self, occupancy: Occupancy, attempts: Attempts, summary: Summary) -> None:
+        self.attempts, self.summary, runs = attempts, summary, attempts.playthroughs
+        self.listing = Listing(runs, risks_of(occupancy, runs), of_attempts=True)
+        self.maps = AttemptMaps(occupancy.level, runs)
+
+
 class Results:
     """An analysis, with what the panels show of it."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.occupancy = analysis, analysis.occupancy
-        self.summary, self.listing, self.maps = summarize(analysis), Listing(analysis), HeatMaps(analysis)
+    summary: Summary
+    listing: Listing
+    maps: HeatMaps
+
+    def __init__(self, analysis: Analysis, earlier: "Results | None" = None) -> None:
+        """What `earlier` has of the same searches is taken over."""
+        self.analysis, self.occupancy, batch = analysis, analysis.occupancy, analysis.batch
+        if earlier and earlier.analysis.batch is batch:
+            self.summary = earlier.summary | {"attempts": summarize_attempts(analysis)}
+            self.listing, self.maps = earlier.listing, earlier.maps
+        else:
+            self.summary, self.maps = summarize(analysis), HeatMaps(analysis)
+            risks = np.append(analysis.risks, risks_of(self.occupancy, batch.deaths))
+            self.listing = Listing(Playthroughs.joined([batch.playthroughs, batch.deaths]), risks)
+        attempts = analysis.attempts
+        self.played = Played(self.occupancy, attempts, self.summary["attempts"]) if attempts else None
 
 
 class AnalysisJob(Job):
@@ -48,16 +75,22 @@ class AnalysisJob(Job):
         return not self.busy or bool(self.results and self.results.summary["searches"])
 
     @property
+    def is_searching(self) -> bool:
+        return self.busy and self.stage not in (Stage.PLAYING, Stage.CURVE)
+
+    @property
     def is_complete(self) -> bool:
-        return not self.busy and bool(
-            self.results and self.results.summary["searches"] == self.results.analysis.settings.searches
-        )
+        if self.busy or not self.results:
+            return False
+        done = self.results.summary["searches"], len(self.results.analysis.attempts or ())
+        return done == (self.settings.searches, self.settings.attempts)
 
     def _work(self) -> None:
         load_all_kernels()
         self.has_kernels = True
         if self.source.results and self.is_saved:
             analysis = load_results(self.source.results)[1]
+            self.settings = analysis.settings
         else:
             level = self.source.level_file.level
             analysis = analyze(
@@ -68,13 +101,20 @@ class AnalysisJob(Job):
                 stop=self.stop,
                 earlier=self._earlier,
             )
-        self.results, self._earlier = Results(analysis), None
+        self.results, self._earlier = Results(analysis, self.results), None
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
-        self.stage, self.count = Stage.SEARCHING, (done, self.settings.searches)
-        if (now := time.monotonic()) >= self._next_refresh or (done >= FIRST_SEARCHES and not self.has_searched):
-            self.results = Results(so_far())
+        searches, attempts = self.settings.searches, self.settings.attempts
+        is_due = done in (searches, searches + attempts) or (done >= FIRST_SEARCHES and not self.has_searched)
+        if (now := time.monotonic()) >= self._next_refresh or is_due:
+            self.results = Results(so_far(), self.results)
             self._next_refresh = now + max(
                 REFRESH if done else FIRST_REFRESH, SEARCHING_SHARE * (time.monotonic() - now)
             )
             wake()
+        if done < searches or not attempts:
+            self.stage, self.count = Stage.SEARCHING, (done, searches)
+        elif done < searches + attempts:
+            self.stage, self.count = Stage.PLAYING, (done - searches, attempts)
+        else:
+            self.stage, self.count = Stage.CURVE, None

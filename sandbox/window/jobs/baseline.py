@@ -77,7 +77,7 @@ class Baseline:
         if self.refusal:
             return self.refusal
         if not (now.busy or now.is_complete):
-            return "The searches must finish to compare."
+            return "The analysis must finish to compare."
         return "The saved level cannot be analysed." if job and job.has_failed else self.slot.fault
 
     def update(self) -> None:

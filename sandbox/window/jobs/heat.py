@@ -1,16 +1,25 @@
 """The heat maps that are switched on, worked out in the background."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.results.heat import ALL_TIME, Heat, HeatMaps
+from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat, HeatMaps
 from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
-from stealthlab.sandbox.window.jobs.analysis import Results
+from stealthlab.sandbox.window.jobs.analysis import Played, Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 
 ALPHAS = (0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 30.0)  # s
 COUNTED = tuple(kind for kind in Heat if kind != Heat.EXPOSURE)
+# What each switch shows among the attempts.
+AMONG_ATTEMPTS: dict[HeatKind, HeatKind] = {
+    Heat.MOVEMENT: AttemptHeat.MOVEMENT,
+    Heat.PLAYER_DEATHS: AttemptHeat.ENDED,
+    Heat.COMBAT: AttemptHeat.SPOTTED,
+    Heat.TIME_SPENT: AttemptHeat.WAITING,
+    Heat.EXPOSURE: Heat.EXPOSURE,
+}
 
 _steady_top = lru_cache(len(Heat))(steady_top)
 
@@ -27,7 +36,7 @@ class HeatSwitches:
 
     def forget(self) -> None:
         """Drop the maps of the level that was open."""
-        self._layers: dict[HeatKind, Latest[HeatLayer]] = {kind: Latest() for kind in self.kinds}
+        self._layers: dict[HeatKind, Latest[HeatLayer]] = defaultdict(Latest)
         self._totals: Latest[dict[HeatKind, Array]] = Latest()
 
     def nudge_alpha(self, steps: int) -> None:
@@ -35,10 +44,20 @@ class HeatSwitches:
         self.around_now = True
 
     def layers(self, maps: Maps, time: float) -> tuple[HeatLayer, ...]:
+        return self._layers_of({kind: maps for kind in self.kinds if kind in self.shown}, time)
+
+    def attempt_layers(self, results: Results, played: Played | None, time: float) -> tuple[HeatLayer, ...]:
+        wanted: dict[HeatKind, Maps] = {}
+        for switch, kind in AMONG_ATTEMPTS.items():
+            if switch in self.shown and (source := results if kind == Heat.EXPOSURE else played):
+                wanted[kind] = source.maps
+        return self._layers_of(wanted, time)
+
+    def _layers_of(self, wanted: Mapping[HeatKind, Maps], time: float) -> tuple[HeatLayer, ...]:
         alpha = self.alpha if self.around_now else None
         during = (time - alpha, time + alpha) if alpha else ALL_TIME
         layers = []
-        for kind in (kind for kind in self.kinds if kind in self.shown):
+        for kind, maps in wanted.items():
             # Exposure owes nothing to the searches.
             source = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps
             latest = self._layers[kind]
@@ -46,9 +65,9 @@ class HeatSwitches:
             self.is_behind |= not (isinstance(latest.key, tuple) and latest.key[0] is source)
         return tuple(layer for layer in layers if layer)
 
-    def totals(self, results: Results) -> dict[HeatKind, Array]:
+    def totals(self, maps: Maps, kinds: Iterable[HeatKind]) -> dict[HeatKind, Array]:
         """Every count over all time, for the tooltip of a cell."""
-        return self._totals.newest(results, lambda: {kind: results.maps.counts(kind) for kind in COUNTED}) or {}
+        return self._totals.exact(maps, lambda: {kind: maps.counts(kind) for kind in kinds}) or {}
 
 
 def _layer(maps: Maps, kind: HeatKind, during: tuple[float, float], alpha: float | None) -> HeatLayer:

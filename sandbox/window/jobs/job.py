@@ -39,6 +39,8 @@ class Stage(StrEnum):
     COMPILING = "Compiling, on the first run only"
     GRID = "Building the grid"
     SEARCHING = "Searching"
+    PLAYING = "Playing attempts"
+    CURVE = "Playing at other skills"
     MESH = "Building the mesh"
     STUDYING = "Studying"
 

@@ -9,7 +9,7 @@ from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
+from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Played, Results
 from stealthlab.sandbox.window.jobs.job import JobHost, JobPool
 
 
@@ -22,6 +22,7 @@ class LiveAnalysis:
         self.source, self.painter, self.document = source, painter, Document(source)
         self._drawn = self.analysed = self.document.draft
         self.latest: Results | None = None  # with any searches in them; after an edit, from before it
+        self.played: Played | None = None  # likewise, the latest attempts
 
     @property
     def level(self) -> Level:
@@ -31,6 +32,11 @@ class LiveAnalysis:
     def is_current(self) -> bool:
         """Whether the level being analysed is the draft as it stands."""
         return self.analysed == self.document.draft
+
+    @property
+    def expects_attempts(self) -> bool:
+        """Whether any are on their way."""
+        return bool(self.settings.attempts) and (self.job.busy or not self.is_current)
 
     def reset(self) -> None:
         """Drop the results, and make the job that will find new ones once it is started."""
@@ -44,7 +50,11 @@ class LiveAnalysis:
 
     def take_results(self) -> None:
         if (results := self.job.results) is not self.results and results:
-            self.results, self.settings = results, results.analysis.settings
+            settings = results.analysis.settings
+            if not settings.attempts:  # results saved without any must not switch them off for what follows
+                settings = replace(settings, attempts=self.settings.attempts, skill=self.settings.skill)
+            self.results, self.settings = results, settings
+            self.played = results.played or (self.played if settings.attempts else None)
             self.latest = results if results.summary["searches"] or not self.latest else self.latest
         self.has_kernels |= self.job.has_kernels
 
@@ -64,5 +74,5 @@ class LiveAnalysis:
         level_file = LevelFile(draft.level, draft.text.replace("\r\n", "\n"), str(self.document.origin), ())
         self.analysed, self.source = draft, replace(self.source, level_file=level_file, results=None)
         if (before.size, before.grid.cell) != (draft.level.size, draft.level.grid.cell):
-            self.latest = None
+            self.latest = self.played = None
         return True

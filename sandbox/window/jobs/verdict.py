@@ -80,6 +80,8 @@ class Verdict:
 
     def start(self, is_calm: bool) -> None:
         live, results = self.live, self.live.results
+        if results:  # the first searches may show that the level needs a longer horizon
+            self.slot.hold(results.occupancy.world.horizon)
         is_due = results and (is_calm or results.analysis.search_seconds > HEAD_START)
         if results and is_due and live.is_current and not self.slot.study:
             self.slot.start(partial(self._prove, results.analysis))

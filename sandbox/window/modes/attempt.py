@@ -38,7 +38,7 @@ RULES = "Being seen starts a fight, which holds you until it is over. While hurt
 
 
 class AttemptMode(TimedMode):
-    page_titles, family = ("Attempt", "Enemies", "Search"), Family.PLAY
+    page_titles, family = ("Attempt", "Enemies", "Settings"), Family.PLAY
     with_ghost = False
     attempt: Attempt | None = None
     run: Playthrough | None = None

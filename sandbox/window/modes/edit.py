@@ -23,7 +23,7 @@ from stealthlab.sandbox.editor.tools.select import SelectTool, handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 from stealthlab.sandbox.window.controls import Family, Page
 from stealthlab.sandbox.window.modes.mode import Mode
-from stealthlab.sandbox.window.modes.playthrough import TimedMode
+from stealthlab.sandbox.window.modes.playthrough import SHARED_PAGES, TimedMode
 
 REACH = 9  # points
 LEAST_TIMELINE, LONGEST_TIMELINE, TIMELINE_STEP = 30.0, 3600.0, 10.0  # s
@@ -31,7 +31,8 @@ MOST_NOTES = 12
 
 
 class EditMode(TimedMode):
-    page_titles, family = ("Inspector", "Enemies", "Search"), Family.EDIT
+    page_titles, family = ("Inspector", *SHARED_PAGES), Family.EDIT
+    has_attempts = True
     with_difference = False  # from the level as it was saved, in place of the heat maps
 
     def open(self) -> None:
@@ -97,7 +98,7 @@ class EditMode(TimedMode):
             return Scene()
         layout = self.live.results.occupancy if self.live.results and self.live.is_current else self.layout
         heat = (
-            self.heat.layers(self.live.latest.maps, self.controls.time)
+            self.heat_layers(self.live.latest, self.controls.time)
             if self.live.latest and not self.editor.draft.faults[0]
             else ()
         )

@@ -42,10 +42,11 @@ class ModeHost(Protocol):
 
 
 class Mode(ABC):
-    page_titles: ClassVar[tuple[str, str, str]]
+    page_titles: ClassVar[tuple[str, ...]]
     unit: ClassVar[str]  # of position
     speeds: ClassVar[tuple[float, ...]]  # of those a second
     family: ClassVar[Family] = Family.SEARCH
+    has_attempts: ClassVar[bool] = False  # to show in place of the searches
     speed: float
     job: Job  # that it needs done
     heat: HeatSwitches

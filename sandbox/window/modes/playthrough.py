@@ -2,8 +2,9 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import cache, partial
 from typing import ClassVar
 
 import numpy as np
@@ -12,18 +13,25 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
+from stealthlab.planner.players.attempts import Players
+from stealthlab.planner.players.player import Trace
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.belief import BeliefView
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer
 from stealthlab.sandbox.draw.overlays.tree import kind_marks
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.example import LOOK_AMONG, crowd_duration, example_of
 from stealthlab.sandbox.window.jobs.analysis import Results
-from stealthlab.sandbox.window.listing import Deed
+from stealthlab.sandbox.window.jobs.threads import Latest
+from stealthlab.sandbox.window.listing import Deed, Listing
 from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
 from stealthlab.sandbox.wording import counted, playthrough_line
+from stealthlab.sandbox.wording.attempts import attempt_line
 
 FIGHT_BAND = faded(COLOURS.fight, 0.28)
+SHARED_PAGES = ("Enemies", "Settings", "Searches")
 HOLD = 1.5  # s that the end stays in view before play starts over
 
 
@@ -31,7 +39,7 @@ def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
     full = level.player.health
     health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
     marks = [(Kind.PACK, run.pickups["start"])]
-    if has_end:
+    if has_end and run.outcome != Outcome.GAVE_UP:
         marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
     fights = [(start, stop, FIGHT_BAND) for start, stop in run.fights[["start", "end"]].tolist()]
     return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
@@ -71,11 +79,23 @@ class SearchMode(Mode):
             self.live.results.occupancy, overlays=frozenset(self.controls.overlays), draft=self.controls.view.dragging
         )
         scene = self.overlaid(bare)
-        return replace(scene, heat=self.heat.layers(self.live.results.maps, scene.time))
+        return replace(scene, heat=self.heat_layers(self.live.results, scene.time))
+
+    def heat_layers(self, results: Results, time: float) -> tuple[HeatLayer, ...]:
+        if self.controls.shows_attempts:
+            return self.heat.attempt_layers(results, self.live.played, time)
+        return self.heat.layers(results.maps, time)
+
+    @property
+    def listing(self) -> Listing | None:
+        """Of the searches or of the attempts, whichever are shown."""
+        results = self.live.results
+        shown = results.played if results and self.controls.shows_attempts else results
+        return shown.listing if shown else None
 
 
 class TimedMode(SearchMode):
-    page_titles, unit = ("Playthroughs", "Enemies", "Search"), "s"
+    page_titles, unit = ("List", *SHARED_PAGES), "s"
     speeds, speed = SPEEDS, 1
     _held = 0.0
 
@@ -111,19 +131,19 @@ class TimedMode(SearchMode):
 
     def choose(self, steps: int) -> None:
         player = self.host.switch(PlaythroughMode)
-        if self.live.results and len(rows := (listing := self.live.results.listing).rows(self.controls.query)):
+        if (listing := self.listing) and len(rows := listing.rows(self.controls.query)):
             place = listing.place_of(player.run, self.controls.query)
             player.play(listing.runs[rows[0 if place is None else (place + steps) % len(rows)]])
 
     def click(self, pixel: Pair, point: float) -> None:
         """List the playthroughs of the cell."""
         (x, y) = self.controls.view.camera.floor_at(pixel)
-        if not (self.live.results and 0 <= x < self.live.level.size[0] and 0 <= y < self.live.level.size[1]):
+        if not (self.listing and 0 <= x < self.live.level.size[0] and 0 <= y < self.live.level.size[1]):
             self.deselect()
             return
         cell = self.live.level.grid.cell
         box = x // cell * cell, y // cell * cell, (x // cell + 1) * cell, (y // cell + 1) * cell
-        deeds = self.live.results.listing.deeds_in(box)
+        deeds = self.listing.deeds_in(box)
         deed = self.controls.query.deed if deeds[self.controls.query.deed].any() else Deed.PASS
         self.controls.list_by(cell=None if box == self.controls.query.cell else box, deed=deed)
 
@@ -132,22 +152,41 @@ class TimedMode(SearchMode):
 
 
 class PlaythroughMode(TimedMode):
+    has_attempts = True
+
     def reset(self) -> None:
         self.run: Playthrough | None = None
         self.is_branch = False  # of a tree, replayed, rather than one of the list
+        self.trace: Trace | None = None  # of an attempt, once it has been made
+        self._traces: Latest[Trace] = Latest()
+        self._players: Callable[[], Players] | None = None
 
     def play(self, run: Playthrough, is_branch: bool = False) -> None:
         self.run, self.is_branch, self.controls.time = run, is_branch, 0.0
+        self.trace = None
         self.controls.reveal_selected = True
 
     def update(self, results: Results, seconds: float) -> None:
-        found = results.analysis.batch.playthroughs
-        if self.run is None and (len(found) >= LOOK_AMONG or not self.live.job.busy) and (run := example_of(found)):
-            self.play(run)
+        if self.controls.shows_attempts:
+            self._follow_attempt(results)
+        elif self.run is None:
+            found = results.analysis.batch.playthroughs
+            if (len(found) >= LOOK_AMONG or not self.live.job.is_searching) and (run := example_of(found)):
+                self.play(run)
         super().update(results, seconds)
 
+    def _follow_attempt(self, results: Results) -> None:
+        """The first that is listed, until another is chosen."""
+        if self.run is None and (listing := self.listing) and len(rows := listing.rows(self.controls.query)):
+            self.play(listing.runs[rows[0]])
+        if self.run:
+            players = self._players = self._players or cache(partial(Players, results.occupancy))
+            number, settings = self.run.search, results.analysis.settings
+            self.trace = self._traces.exact(number, lambda: players().trace(number, settings.skill, settings.seed))
+
     def overlaid(self, bare: Scene) -> Scene:
-        return replace(bare, time=self.position, playthrough=self.run)
+        belief = BeliefView.of(self.trace, self.position) if self.trace else None
+        return replace(bare, time=self.position, playthrough=self.run, belief=belief)
 
     @property
     def length(self) -> float:
@@ -167,8 +206,12 @@ class PlaythroughMode(TimedMode):
         return health_track(self.run, self.live.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
 
     def caption(self) -> str:
+        if self.controls.shows_attempts:
+            if not (self.run and self.live.played):
+                return ""
+            return attempt_line(self.run, self.live.played.attempts.notes[self.run.search], self.live.level.enemy_names)
         if not self.run:
-            if not self.live.results or self.live.job.busy:
+            if not self.live.results or self.live.job.is_searching:
                 return ""
             hint = "↓ plays a dead end" if len(self.live.results.listing.runs) else "T shows how far a search got"
             return f"No playthrough reached the goal. {hint}."
@@ -178,13 +221,16 @@ class PlaythroughMode(TimedMode):
 
 
 class CrowdMode(TimedMode):
+    has_attempts = True
+
     def reset(self) -> None:
         self.crowd = Playthroughs.joined([])
         self._made_for: Hashable = None
 
     def update(self, results: Results, seconds: float) -> None:
-        if self._made_for != (results, self.controls.query):
-            self.crowd, self._made_for = results.listing.crowd(self.controls.query), (results, self.controls.query)
+        listing, query = self.listing, self.controls.query
+        if self._made_for != (listing, query):
+            self.crowd, self._made_for = listing.crowd(query) if listing else Playthroughs.joined([]), (listing, query)
         super().update(results, seconds)
 
     def overlaid(self, bare: Scene) -> Scene:
@@ -205,9 +251,9 @@ class CrowdMode(TimedMode):
         return Track("still playing", COLOURS.player, (times, 1 - np.searchsorted(ends, times) / len(ends)))
 
     def caption(self) -> str:
+        noun = "attempt" if self.controls.shows_attempts else "playthrough"
         if not len(self.crowd):
-            return "No playthrough is listed." if self.live.results else ""
+            return f"No {noun} is listed." if self.live.results else ""
         playing = int((self.crowd.last_points["time"] >= self.position).sum())
-        return (
-            f"{counted(len(self.crowd), 'playthrough')} at once, {playing:,} still playing. Those in a fight are red."
-        )
+        marks = " A cross is one who was stopped, and a violet dot one who gave up." * self.controls.shows_attempts
+        return f"{counted(len(self.crowd), noun)} at once, {playing:,} still playing. Those in a fight are red.{marks}"

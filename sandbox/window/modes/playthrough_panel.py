@@ -7,7 +7,7 @@ from pygame import FRect
 
 from stealthlab.engine.play.playthrough import Outcome
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.listing import ANY, FILTERED, Column, Ending, Listing
+from stealthlab.sandbox.window.listing import ANY, FILTERED, Column, Listing
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.ui.table import rows_in, scrolled
@@ -18,21 +18,27 @@ from stealthlab.sandbox.wording import DEAD_STATES_NOTE, counted, figure
 COLUMN_EDGES = {Column.SEARCH: 50, Column.TIME: 102, Column.KILLS: 142, Column.HEALTH: 194, Column.RISK: 240}
 ENDING_LEFT = 251
 RISK_NOTE = "Risk is the seconds spent at the edge of being seen, or in a fight."
-ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm"}
+ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm", Outcome.GAVE_UP: "gave up"}
 
 
 def draw_list_page(ui: Ui, column: FRect, mode: Mode, listing: Listing) -> None:
-    choose = mode.controls.list_by
-    ui.tabs("ending", take(column, 24), Ending, mode.controls.query.ending, lambda ending: choose(ending=ending))
+    controls = mode.controls
+    endings = {ending: ending.value for ending in controls.endings}
+    ui.tabs(
+        "ending", take(column, 24), endings, controls.query.ending, lambda end: controls.list_by(ending=end), size=SMALL
+    )
     for index in range(len(FILTERED)):
         _draw_range(ui, take(column, 20, 1), mode, listing, index)
     take(column, 0, 5)
     _draw_deeds(ui, take(column, 24), mode, listing)
     rows, row = listing.rows(mode.controls.query), take(column, 22, 4)
     reached, tally = int(listing.reached[rows].sum()), row.move_to(width=row.width - 60)
-    words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'dead end')}"
+    if listing.of_attempts:
+        words = f"{len(rows):,} of {counted(len(listing.runs), 'attempt')}"
+    else:
+        words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'dead end')}"
+        ui.zone(tally, "tally", ["A dead end is the way to a search's first dead state", DEAD_STATES_NOTE])
     ui.text(words, row.midleft, SMALL, COLOURS.muted, most=tally.width)
-    ui.zone(tally, "tally", ["A dead end is the way to a search's first dead state", DEAD_STATES_NOTE])
     ui.button("unfilter", row.move_to(width=54, right=row.right), with_key=False)
     _draw_headings(ui, take(column, 22, 2), mode)
     _draw_rows(ui, column, mode, listing)
@@ -82,7 +88,8 @@ def _draw_headings(ui: Ui, row: FRect, mode: Mode) -> None:
     for column, edge in COLUMN_EDGES.items():
         rect, is_sorted = FRect(left, row.top, row.left + edge + 4 - left, row.height), column == query.sort
         colour = COLOURS.text if is_sorted or ui.hovers(rect) else COLOURS.muted
-        label = ui.text(column, (row.left + edge, row.centery), SMALL, colour, "midright", bold=True)
+        title = "No." if column == Column.SEARCH and mode.controls.shows_attempts else column
+        label = ui.text(title, (row.left + edge, row.centery), SMALL, colour, "midright", bold=True)
         if is_sorted:
             ui.text("↓" if query.descending else "↑", label.midleft, SMALL, COLOURS.accent, "midright")
         name, change = ("reverse", {"descending": not query.descending}) if is_sorted else ("sort", {"sort": column})
@@ -90,7 +97,7 @@ def _draw_headings(ui: Ui, row: FRect, mode: Mode) -> None:
             rect,
             name,
             [
-                ui.tip_of(name)[0] if is_sorted else f"Sort by {column.lower()}",
+                ui.tip_of(name)[0] if is_sorted else f"Sort by {title.lower()}",
                 ui.tip_of(name)[1],
                 *[RISK_NOTE] * (column == Column.RISK),
             ],
@@ -122,8 +129,10 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
             ui.text(words, (rect.left + edge, rect.centery), 12.5, anchor="midright")
         reached = listing.reached[row]
         ending = "unseen" if reached and listing.runs.unseen[row] else ENDINGS[header["outcome"]]
-        ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, COLOURS.health if reached else COLOURS.dead)
-        tip = () if reached else [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE]
+        ink = COLOURS.health if reached else COLOURS.gave_up if header["outcome"] == Outcome.GAVE_UP else COLOURS.dead
+        ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, ink)
+        is_dead_end = not (reached or listing.of_attempts)
+        tip = [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE] * is_dead_end
         ui.zone(rect, f"row-{place}", tip, click=partial(_play, mode, listing, row))
 
 

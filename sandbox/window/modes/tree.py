@@ -21,7 +21,7 @@ from stealthlab.sandbox.window.controls import Page
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.modes.mode import Mode, Track
-from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
+from stealthlab.sandbox.window.modes.playthrough import SHARED_PAGES, PlaythroughMode, SearchMode
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
 
@@ -42,7 +42,7 @@ class _Cursor:
 
 
 class TreeMode(SearchMode):
-    page_titles, unit = ("Tree", "Enemies", "Search"), "samples"
+    page_titles, unit = ("Tree", *SHARED_PAGES), "samples"
     speeds, speed = (1, 3, 10, 30, 100, 300, 1000, 3000, 10000), 10
     colouring = Colouring.PLAIN
 

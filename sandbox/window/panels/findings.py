@@ -1,4 +1,4 @@
-"""What leads the side panel: the verdict on stealth, what the playthroughs say, and what the edits changed."""
+"""The verdict on stealth, the figures of the ways that were found, and what the edits changed."""
 
 from functools import partial
 
@@ -18,11 +18,9 @@ from stealthlab.sandbox.wording import (
     NOT_PLAYED,
     NOTHING,
     Finding,
-    counted,
     figure,
     level_findings,
     some_of,
-    why_no_path,
 )
 from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
@@ -86,19 +84,10 @@ def _reason(summary: Summary) -> str:
 
 def draw_findings(ui: WindowUi, area: FRect) -> None:
     results, changed = ui.state.live.latest, ui.state.baseline.slot.value
-    mistakes = ui.state.live.document.draft.faults[0]
-    reason = "\n".join(f"{m.key}: {m.cause}" for m in mistakes) or (results and why_no_path(results.summary))
-    if reason:
-        ui.plate(area, COLOURS.card)
-        inner = area.inflate(-20, -12)
-        title = f"{counted(len(mistakes), 'mistake')} to mend" if mistakes else "No playthrough was found"
-        ui.text(title, take(inner, 20, 2).midleft, 14, COLOURS.warning, bold=True)
-        ui.paragraph(reason, inner, 12.5, COLOURS.text)
-        return
     findings = level_findings(results.summary) if results else [Finding(label, NOTHING) for label in TILES]
     tiles = [*cut(take(area, TILE, 4), 3), *cut(area, 3)]
     for finding, name, tile in zip(findings, TILES.values(), tiles, strict=True):
-        _draw_tile(ui, tile, finding, name, changed.difference.figures[name] if changed else None)
+        _draw_tile(ui, tile, finding, name, changed.difference.figures.get(name) if changed else None)
 
 
 def _draw_tile(ui: WindowUi, tile: FRect, finding: Finding, name: Figure, change: Change | None) -> None:

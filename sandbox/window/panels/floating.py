@@ -104,7 +104,9 @@ def _draw_help(ui: WindowUi, body: FRect) -> None:
     )
     groups = {
         group: list(actions)
-        for group, actions in groupby(actions_of(ui.state.mode.family).values(), lambda action: action.group)
+        for group, actions in groupby(
+            map(ui.actions.__getitem__, actions_of(ui.state.mode.family)), lambda action: action.group
+        )
     }
     for names, column in zip(
         HELP_COLUMNS,

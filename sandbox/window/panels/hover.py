@@ -5,11 +5,14 @@ from functools import partial
 import numpy as np
 import shapely
 
-from stealthlab.planner.results.heat import ALL_TIME, Heat
+from stealthlab.planner.players.belief import Knowledge
+from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.overlays.cells import IN_SECONDS
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.jobs.heat import COUNTED
 from stealthlab.sandbox.window.modes.director_panel import describe_run
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.state import State
@@ -17,6 +20,12 @@ from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 LEAST_REACH = 9  # points
+KNOWLEDGE = {
+    Knowledge.NONE: "The player does not know that it is here",
+    Knowledge.STUDYING: "The player is studying it, and allows for a turn at any moment",
+    Knowledge.GUESSING: "The player guesses that it will carry on as it is going",
+    Knowledge.LAP: "The player knows its lap",
+}
 
 
 def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]:
@@ -61,7 +70,13 @@ def _enemy(state: State, scene: Scene, index: int) -> list[str]:
     lines.append(
         f"Sees {figure(enemy.range, 'm')} over {figure(enemy.fov)}°, and {figure(enemy.radius, 'm')} all round"
     )
-    if state.live.results and not enemy.alarm:
+    if scene.belief and scene.moment and scene.moment.patrolling[index]:
+        lines.append(KNOWLEDGE[scene.belief.enemies["knowledge"][index]])
+    if state.live.results and state.live.results.played:
+        record = state.live.results.played.summary["enemies"][index]
+        spots, ends = (percent(record[key]["share"]) for key in ("spots_first", "ends"))
+        lines.append(f"Spots {spots} of attempts first, and ends {ends}")
+    if state.live.results and not enemy.alarm and not state.controls.shows_attempts:
         record = state.live.results.summary["enemies"][index]
         if record["killed"]["share"] is not None:
             lines.append(f"Killed in {percent(record['killed']['share'])} of playthroughs")
@@ -81,17 +96,19 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
     lines = [f"Cell at {x:.1f}, {y:.1f} m"]
     if shapely.intersects_xy(regions.cover, x, y):
         lines.append("Cover: only an enemy right beside it notices the player")
-    counts = {
-        kind: (totals, ALL_TIME)
-        for kind, totals in (state.mode.heat.totals(state.live.results) if state.live.results else {}).items()
-    }
+    results, heat = state.live.results, state.mode.heat
+    if state.controls.shows_attempts:
+        totals = heat.totals(results.played.maps, AttemptHeat) if results and results.played else {}
+    else:
+        totals = heat.totals(results.maps, COUNTED) if results else {}
+    counts = {kind: (values, ALL_TIME) for kind, values in totals.items()}
     counts |= {layer.kind: (layer.counts, layer.during) for layer in scene.heat}
     for kind, (values, during) in counts.items():
         value = values[min(int(y / cell), values.shape[0] - 1), min(int(x / cell), values.shape[1] - 1)]
-        amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind == Heat.TIME_SPENT))
+        amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind in IN_SECONDS))
         lines.append(f"{HEAT_WORDS[kind].title}{'' if during == ALL_TIME else ' around now'}: {amount}")
     return (
         lines
         if isinstance(state.mode, TreeMode) or state.mode.family != Family.SEARCH or not counts
-        else [*lines, "Click to list its playthroughs"]
+        else [*lines, f"Click to list its {'attempts' if state.controls.shows_attempts else 'playthroughs'}"]
     )

@@ -5,7 +5,7 @@ from pygame import FRect
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
 from stealthlab.sandbox.window.controls import Family
-from stealthlab.sandbox.window.jobs.heat import ALPHAS
+from stealthlab.sandbox.window.jobs.heat import ALPHAS, AMONG_ATTEMPTS
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.ui.widgets import SMALL
 
@@ -38,8 +38,9 @@ def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
         ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
         ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)
     right = row.left - 4
-    for kind in heat.kinds:
-        button = ui.buttons([kind.value], row.move_to(left=right + 4))
+    kinds = AMONG_ATTEMPTS if ui.state.controls.shows_attempts else {kind: kind for kind in heat.kinds}
+    for switch, kind in kinds.items():
+        button = ui.buttons([switch.value], row.move_to(left=right + 4))
         ui.plate(FRect(button.left + 8, button.bottom - 3, button.width - 16, 2), tuple(ramp(kind)[130].tolist()), 1)
         right = button.right
     right = ui.buttons(["no-heat"], row.move_to(left=right + 4)).right

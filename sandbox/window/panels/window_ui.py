@@ -7,17 +7,15 @@ import pygame
 from pygame import FRect
 
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.window.actions import ACTIONS, actions_of, perform
+from stealthlab.sandbox.window.actions import ACTIONS, ATTEMPT_ACTIONS, actions_of, perform
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.window.ui.widgets import Edit, Ui, Zone
 
 
 class WindowUi(Ui):
-    actions = ACTIONS
-
     def __init__(self, screen: pygame.Surface, point: float, state: State, pointer: Pair | None, edit: Edit) -> None:
         super().__init__(screen, point, pointer, edit)
-        self.state = state
+        self.state, self.actions = state, ATTEMPT_ACTIONS if state.controls.shows_attempts else ACTIONS
 
     def is_on(self, name: str) -> bool:
         return ACTIONS[name].is_on(self.state)

@@ -158,12 +158,13 @@ class Ui(ABC):
         chosen: object,
         choose: Callable[[Any], object],
         tips: Mapping[Any, str] | None = None,
+        size: float = BODY,
     ) -> None:
         """One of several choices, which the key of the action `name` goes round. A dict gives them labels."""
         labels = choices if isinstance(choices, dict) else {choice: str(choice).capitalize() for choice in choices}
         for (choice, label), rect in zip(labels.items(), cut(row, len(labels)), strict=True):
             self.face(rect, choice == chosen)
-            self.text(label, rect.center, colour=COLOURS.text, anchor="center", most=rect.width - GAP)
+            self.text(label, rect.center, size, anchor="center", most=rect.width - 2)
             about, key = self.tip_of(name)
             self.zone(rect, name, [tips[choice] if tips else about, key], click=partial(choose, choice))
 
