@@ -185,10 +185,11 @@ class Painter:
         actors.draw_rings(floor, self.level)
         actors.draw_places(floor, self.level, moment.packs_left)
         actors.draw_fight(canvas, moment)
-        actors.draw_enemies(canvas, self.level, moment, with_health=bool(scene.playthrough and not scene.tree))
+        with_health = len(moment.fighting) if scene.belief else scene.playthrough and not scene.tree
+        actors.draw_enemies(canvas, self.level, moment, bool(with_health))
         if scene.belief:
             belief.draw_knowledge(canvas, moment, scene.belief)
-            if not moment.failure:
+            if scene.playthrough and scene.time < scene.playthrough.duration:
                 belief.draw_plan(canvas, moment, scene.belief)
         if scene.tree:
             actors.draw_fighters(canvas, moment)

@@ -73,7 +73,10 @@ def draw_knowledge(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
 def draw_plan(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
     """What is left of it, with the next wait."""
     stops = belief.stops[belief.stops["leave"] > moment.time]
-    if not (moment.player and len(stops)) or len(moment.fighting):
+    if not moment.player or len(moment.fighting):
+        return
+    if not len(stops):
+        canvas.label("waiting", moment.player[:2], 11, COLOURS.white, 18)
         return
     places = np.column_stack([stops["x"], stops["y"]])
     for colour, width in ((faded(COLOURS.backdrop, 0.7), 5), (COLOURS.white, 2)):
@@ -81,5 +84,4 @@ def draw_plan(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
     canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.white), places[-1])
     waits = stops["leave"] - np.maximum(stops["arrive"], moment.time)
     for stop in np.flatnonzero(waits >= LEAST_WAIT)[:1]:
-        words = f"wait {waits[stop]:.1f} s" if stop < len(stops) - 1 else "wait"
-        canvas.label(words, places[stop], 11, COLOURS.white, 18)
+        canvas.label(f"wait {waits[stop]:.1f} s", places[stop], 11, COLOURS.white, 18)

@@ -25,7 +25,7 @@ def draw_list_page(ui: Ui, column: FRect, mode: Mode, listing: Listing) -> None:
     controls = mode.controls
     endings = {ending: ending.value for ending in controls.endings}
     ui.tabs(
-        "ending", take(column, 24), endings, controls.query.ending, lambda end: controls.list_by(ending=end), size=SMALL
+        "ending", take(column, 24), endings, controls.query.ending, lambda end: controls.list_by(ending=end), size=11
     )
     for index in range(len(FILTERED)):
         _draw_range(ui, take(column, 20, 1), mode, listing, index)

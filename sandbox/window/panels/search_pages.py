@@ -25,7 +25,7 @@ from stealthlab.sandbox.wording.attempts import (
 FIELDS = ("searches", "samples", "seed")
 STYLES_ABREAST = 3
 NEW_SEED = 72  # points wide
-FINDINGS, CHART = 124, 120  # points high; the chart at the most
+FINDINGS, CHART = 80, 120  # points high; the chart at the most
 CATCH_COLUMNS = dict(zip(CATCH_HEADINGS[1:], (226, 296), strict=True))  # points from the left to each one's right
 FIGHT_COLUMNS = {"Killed in": 188, "Fights": 246, "Lost": 296}
 CATCH_NOTE = "The share of all attempts that each enemy spots first, and the share that it ends."
@@ -75,11 +75,14 @@ def draw_searches_page(ui: WindowUi, column: FRect) -> None:
     if not state.live.results or column.height < FINDINGS:
         return
     ui.text("These describe the search, not the level", take(column, 18, 4).midleft, 12.5, bold=True)
+    is_roomy = column.height > FINDINGS + CHART
     for label, value, detail in search_findings(state.live.results.summary):
         row = take(column, 18, 0)
         ui.text(label, row.midleft)
         ui.text(value, row.midright, anchor="midright", bold=True)
-        ui.text(detail, take(column, 16).midleft, SMALL, COLOURS.muted, most=column.width)
+        ui.zone(row, label, [f"{label}: {value}", detail])
+        if is_roomy:
+            ui.text(detail, take(column, 16).midleft, SMALL, COLOURS.muted, most=column.width)
     if state.live.results.summary["searches"] and column.height > 70:
         ui.text("Success against the sample budget", take(column, 18).midleft)
         _draw_budgets(ui, take(column, min(column.height, CHART)), state.live.results.summary)

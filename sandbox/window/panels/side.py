@@ -60,12 +60,8 @@ def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
 
 def _draw_controls(ui: WindowUi, column: FRect) -> None:
     state = ui.state
-    if isinstance(state.mode, EditMode):
-        draw_tools(ui, column, state.mode)
     pages = dict(zip(Page, state.mode.page_titles, strict=False))  # the Director has no searches
-    ui.tabs(
-        "page", take(column, 28, 10), pages, state.controls.page, lambda page: setattr(state.controls, "page", page)
-    )
+    ui.tabs("page", take(column, 28, 8), pages, state.controls.page, lambda page: setattr(state.controls, "page", page))
     if isinstance(state.mode, DirectorMode):
         draw_director_page(ui, column, state.mode)
     elif state.controls.page == Page.SETTINGS:
@@ -75,6 +71,7 @@ def _draw_controls(ui: WindowUi, column: FRect) -> None:
     elif state.controls.page == Page.RESULTS:
         draw_enemies_page(ui, column)
     elif isinstance(state.mode, EditMode):
+        draw_tools(ui, column, state.mode)
         draw_inspector(ui, column, state.mode)
     elif isinstance(state.mode, AttemptMode):
         draw_attempt_page(ui, column, state.mode)

@@ -26,6 +26,7 @@ KEYS_BEFORE = {
 TABS = (
     "return",
     "ending",
+    "shown",
     "deed",
     "colour",
     "style",
