@@ -31,7 +31,7 @@ from stealthlab.sandbox.wording import counted, playthrough_line
 from stealthlab.sandbox.wording.attempts import attempt_line
 
 FIGHT_BAND = faded(COLOURS.fight, 0.28)
-SHARED_PAGES = ("Enemies", "Settings", "Searches")
+SHARED_PAGES: tuple[str, ...] = ("Enemies", "Settings", "Searches")
 HOLD = 1.5  # s that the end stays in view before play starts over
 
 

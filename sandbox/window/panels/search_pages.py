@@ -34,12 +34,12 @@ FIGHT_NOTE = "In the searches: the share of playthroughs that kill it, its fight
 
 def draw_settings_page(ui: WindowUi, column: FRect) -> None:
     state, settings = ui.state, ui.state.live.settings
-    headings, fields = cut(take(column, 16, 2), 2), cut(take(column, 28, 6), 2)
-    for title, heading in zip(("Attempts", "Skill, from 0 to 1"), headings, strict=True):
+    for title, heading in zip(("Attempts", "Skill, from 0 to 1"), cut(take(column, 16, 2), 2), strict=True):
         ui.text(title, heading.midleft, SMALL, COLOURS.muted)
-    ui.number("attempts-field", fields[0], settings.attempts, partial(_search_with, state, "attempts"))
+    count, skill = cut(take(column, 28, 6), 2)
+    ui.number("attempts-field", count, settings.attempts, partial(_search_with, state, "attempts"))
     tip = ["0 is a newcomer, and 1 has learnt the level", "Click, type a number, and press Enter"]
-    ui.field("skill-field", fields[1], f"{settings.skill:g}", partial(_set_skill, state), tip)
+    ui.field("skill-field", skill, f"{settings.skill:g}", partial(_set_skill, state), tip)
     ui.say(column, NOT_VALIDATED, size=SMALL, gap=10)
     headings, fields = take(column, 16, 2), take(column, 28, 8)
     ui.button("seed", seed := fields.move_to(width=NEW_SEED, right=fields.right), with_key=False)

@@ -13,6 +13,7 @@ from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
+from stealthlab.sandbox.window.panels.window_ui import KeptParts
 from stealthlab.sandbox.wording import percent
 from stealthlab.sandbox.wording.attempts import FIGURE_LABELS, why_caught
 from tests import scenes
@@ -40,7 +41,7 @@ def send_until(driver, condition):
 
 
 def test_the_first_screen_has_the_proof_then_the_attempts_and_no_figure_of_successful_searches(driver, words_in):
-    driver.hover(driver.rect("unseen").center)
+    driver.window.kept = KeptParts()  # so that every word is written anew
     words, played = words_in(driver), driver.state.live.results.summary["attempts"]
     assert words.index("Stealth is") < words.index("How hard it is") < words.index("Ways that exist")
     for key, label in FIGURE_LABELS.items():
@@ -168,7 +169,7 @@ def test_a_bad_skill_is_refused(driver, keys):
 
 def test_results_saved_without_attempts_show_and_f5_plays_some(open_window, tmp_path, words_in):
     folder = tmp_path / "saved"
-    save_results(folder, scenes.level_file(scenes.outpost()), scenes.run(scenes.outpost(), searches=12, attempts=0), {})
+    save_results(folder, scenes.level_file(scenes.outpost()), scenes.run(scenes.outpost(), searches=12), {})
     summary = json.loads((folder / "summary.json").read_text())
     del summary["attempts"]
     (folder / "summary.json").write_text(json.dumps(summary))

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -13,7 +14,7 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs import analysis, job
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
-from tests.sandbox.driver import PATIENCE, count_of, key_events, level_path
+from tests.sandbox.driver import FEW, PATIENCE, count_of, key_events, level_path
 
 CANCELS = {"key": lambda driver: driver.press("Esc"), "button": lambda driver: driver.click("cancel")}
 
@@ -29,7 +30,7 @@ def test_saved_results_open_with_no_search(open_window, tmp_path, monkeypatch, d
     else:
         driver = open_window(tmp_path / "saved").settle()
     assert scenes.records(driver.state.live.results.analysis) == scenes.records(saved)
-    assert driver.state.live.settings == saved.settings
+    assert driver.state.live.settings == replace(saved.settings, attempts=FEW.attempts)  # it was saved with none
 
 
 def test_a_dropped_level_opens_and_is_searched(driver, tmp_path):
