@@ -31,7 +31,7 @@ MOST_NOTES = 12
 
 
 class EditMode(TimedMode):
-    page_titles, family = ("Edit", *SHARED_PAGES), Family.EDIT
+    page_titles, family = ("Tools", *SHARED_PAGES), Family.EDIT
     has_attempts = True
     with_difference = False  # from the level as it was saved, in place of the heat maps
 

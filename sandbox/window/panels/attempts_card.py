@@ -12,6 +12,7 @@ from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.controls import Shown
 from stealthlab.sandbox.window.listing import ENDING_OF
+from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.window.ui.widgets import SMALL, take
@@ -91,6 +92,8 @@ def _draw_figure(ui: WindowUi, row: FRect, key: str, played: Summary | None, is_
 
 
 def _list(state: State, key: str) -> None:
+    if not isinstance(state.mode, CrowdMode):
+        state.switch(PlaythroughMode)
     state.show(Shown.ATTEMPTS)
     state.controls.list_by(ending=ENDING_OF[key])
 
