@@ -22,6 +22,7 @@ from stealthlab.planner.results.staging import recover
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 
 LEVEL, SUMMARY, HEAT_TABLE = "level.toml", "summary.json", "heat.csv"
+LINES_AT_ONCE = 512  # as Python's own values, which take many times the memory of the tables
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
 
 
@@ -31,7 +32,7 @@ def summary_json(summary: Summary) -> str:
 
 def json_lines(runs: Playthroughs, risks: Array, enemy_names: Sequence[str]) -> Iterator[bytes]:
     """A line for each playthrough, with its risk."""
-    records = (record for piece in runs.pieces() for record in piece.as_records(enemy_names))
+    records = (record for piece in runs.pieces(LINES_AT_ONCE) for record in piece.as_records(enemy_names))
     for record, risk in zip(records, risks.round(DECIMALS).tolist(), strict=True):
         yield to_json(record | {"risk": risk}, inf_nan_mode="null") + b"\n"
 

@@ -7,8 +7,8 @@ from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.rules.state import latest, mark, rewind
-from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, Fate, Place, advance
+from stealthlab.engine.rules.state import has_pack, latest, mark, rewind
+from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, WALLS_CHECKED, Fate, Place, advance
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
@@ -74,14 +74,17 @@ def link(problem: Problem, tree: Tree, at: int, target: int, before: int) -> boo
     node = tree.nodes[at]
     end, metres = end_of_link(problem, target, node.x, node.y)
     tick = first_tick_from(node.tick, ticks_to_walk(problem, metres))
-    return tick < before and advance(problem.game, tree.history, at, end, tick, target, AVOID_FIGHTS)[0] == Fate.ADDED
+    if tick >= before or not can_walk(problem.floor, node.x, node.y, end[0], end[1]):  # most end here, with no call
+        return False
+    return advance(problem.game, tree.history, at, end, tick, target, AVOID_FIGHTS | WALLS_CHECKED)[0] == Fate.ADDED
 
 
 @inlined
 def link_to_nearest_pack(problem: Problem, tree: Tree, at: int) -> None:
     nearest, before, start = -1, problem.world.poses.shape[1], mark(tree.history)
+    row = tree.history.rows[tree.nodes[at].row]
     for pack in range(FIRST_PACK, len(problem.game.targets)):
-        if link(problem, tree, at, pack, before):
+        if has_pack(problem.world, row, pack - FIRST_PACK) and link(problem, tree, at, pack, before):
             nearest, before = pack, int(tree.nodes[latest(tree.history)].tick)
             rewind(tree.history, start)
     if nearest >= 0:

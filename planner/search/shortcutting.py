@@ -14,7 +14,7 @@ from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.rules.state import Kind, latest, mark, rewind, same_state
-from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, NO_ACTION, Fate, Place, advance
+from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, NO_ACTION, WALLS_CHECKED, Fate, Place, advance
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.search.edges import cost_of, first_tick_from, options_at, ticks_to_walk
 from stealthlab.planner.search.problem import Problem
@@ -56,7 +56,8 @@ def _write_plan(tree: Tree, last: int) -> int:
 
 @inlined
 def _step(problem: Problem, tree: Tree, at: int, to: Place, tick: float, action: int, options: int) -> Fate:
-    fate = advance(problem.game, tree.history, at, to, tick, action, options)[0]
+    """Every leg lies along an edge of the tree or a pulled string, so it is clear of the walls."""
+    fate = advance(problem.game, tree.history, at, to, tick, action, options | WALLS_CHECKED)[0]
     tree.counts[0].cramped |= fate == Fate.NO_ROOM
     return fate
 

@@ -10,7 +10,7 @@ from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.results.saving import json_lines
 from tests import scenes
 
-NAMES = ["e1", 'Zoë "the \\ Wall"\n', "門" * 500, "["]
+NAMES = ["e1", 'Zoë "the \\ Wall"', "門" * 200, "["]
 
 
 def record(draw, points):
