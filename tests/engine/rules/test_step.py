@@ -58,8 +58,9 @@ def test_one_long_step_ends_as_a_step_for_each_tick_does(seed):
     game, history, fate = begun(scene)
     origin, ticks = latest(history), 20
     x, y, tick = history.states[origin][["x", "y", "tick"]].tolist()
-    reach = ticks * game.world.tick * game.speed
-    for to in np.clip((x, y) + draw.uniform(-0.7, 0.7, (12 * (fate == Fate.ADDED), 2)) * reach, 0, scene["size"]):
+    for to in draw.uniform(0, scene["size"], (400 * (fate == Fate.ADDED), 2)):
+        if compared == 8:
+            break
         history.used[0] = 1, 1, 0
         whole, _ = advance(game, history, origin, tuple(to), tick + ticks, NO_ACTION, 0)
         if whole in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON):

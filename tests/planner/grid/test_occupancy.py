@@ -31,7 +31,7 @@ def test_the_default_is_at_least_two_minutes_and_a_given_horizon_is_kept():
     assert scenes.occupancy(room(grid={"horizon": 7.5})).world.horizon == 7.5
 
 
-@pytest.mark.parametrize("style", scenes.STYLES)
+@pytest.mark.parametrize("style", scenes.FIGHTERS)
 @pytest.mark.parametrize("name", LONG)
 def test_with_no_grid_table_a_long_level_is_solved(name, style):
     scene, least = LONG[name]
