@@ -54,7 +54,7 @@ def test_the_recipe_for_several_machines_differs_only_in_its_hosts():
 
 @pytest.fixture
 def start(tmp_path):
-    environment = os.environ | {"PYTHONPATH": str(DOCS.parent), "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+    environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
     with ExitStack() as stack:
 
         def started(line):
