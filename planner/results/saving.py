@@ -22,6 +22,7 @@ from stealthlab.planner.results.staging import recover
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 
 LEVEL, SUMMARY, HEAT_TABLE = "level.toml", "summary.json", "heat.csv"
+LINES_AT_ONCE = 512  # as Python's own values, which take many times the memory of the tables
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
 
 
@@ -33,7 +34,7 @@ def json_lines(
     runs: Playthroughs, risks: Array, enemy_names: Sequence[str], notes: Iterable[Summary] | None = None
 ) -> Iterator[bytes]:
     """A line for each playthrough, with its risk and the keys of its note."""
-    records = (record for piece in runs.pieces() for record in piece.as_records(enemy_names))
+    records = (record for piece in runs.pieces(LINES_AT_ONCE) for record in piece.as_records(enemy_names))
     for record, risk, note in zip(records, risks.round(DECIMALS).tolist(), notes or [{}] * len(runs), strict=True):
         yield to_json(record | {"risk": risk} | note, inf_nan_mode="null") + b"\n"
 
