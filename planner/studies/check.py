@@ -2,25 +2,33 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.grid import in_variant
+from stealthlab.planner.studies.guards import idle_guards
+from stealthlab.planner.studies.measures import SUCCESSES
+from stealthlab.planner.studies.slack import slack_bounds
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
 def _slack(proof: Summary) -> float | None:
-    return math.inf if proof["unwatched"] else proof["slack"]
+    return None if proof["slack"] is None else slack_bounds(proof)[0]
 
 
-# Where each key of the table finds its figure: in the proof's summary, or in that of the searches.
+SLACK_KEYS = {"least_slack", "slack"}
+NO_IDLE_GUARDS = "no_idle_guards"
+# Where each key of the table finds its figure.
+FROM_ATTEMPTS = {figure.value for figure in SUCCESSES}
 FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
     "stealth": lambda proof: proof["stealth"],
     "least_slack": _slack,
+    "slack": _slack,
     "fastest_unseen": lambda proof: proof["fastest"],
 }
 FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
@@ -36,15 +44,16 @@ FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
 @dataclass(frozen=True)
 class Expectation:
     key: str
-    expected: str | float | tuple[float, float]  # a verdict, a least value, or a range
-    found: str | float | None  # None if there is nothing to measure
+    expected: str | bool | float | tuple[float, float]  # a verdict, true, a least value, or a range
+    found: str | bool | float | None  # None if there is nothing to measure
+    is_lower_bound: bool = False  # the figure may be any amount more than was found
 
     @property
     def passed(self) -> bool:
-        if self.found is None or isinstance(self.found, str) or isinstance(self.expected, str):
+        if self.found is None or isinstance(self.found, str) or isinstance(self.expected, str | bool):
             return self.found == self.expected
         least, most = self.expected if isinstance(self.expected, tuple) else (self.expected, math.inf)
-        return least <= self.found <= most
+        return least <= self.found and (math.inf if self.is_lower_bound else self.found) <= most
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,8 @@ class Checked:
     level: Level
     expectations: list[Expectation]  # none if the level expects nothing
     proof: Summary | None
+    attempts: Summary | None  # their `count`, `skill` and `figures`
+    idle_guards: list[str] | None  # None unless the table asks
 
     @property
     def passed(self) -> bool:
@@ -62,20 +73,37 @@ def check(
     levels: Sequence[Level], settings: Settings | None = None, options: RunOptions | None = None
 ) -> list[Checked]:
     """Each level on its own grid, as `analyze` and `prove` take it. Only what its table needs is worked out."""
-    settings, trials = settings or Settings(), []
+    settings, options, trials = settings or Settings(), options or RunOptions(), []
     for index, level in enumerate(levels):
         if keys := level.expect.stated.keys():
             require_stealth_level(level, index)
-        searches = settings if keys & FROM_SEARCHES else None
-        trials.append(Trial(index, level, searches, bool(keys & FROM_PROOF), with_slack="least_slack" in keys))
-    return list(map(_checked, levels, trial_results(trials, options or RunOptions())))
+        wanted = replace(_at_its_skill(level, settings), attempts=settings.attempts if keys & FROM_ATTEMPTS else 0)
+        with_proof, with_slack = bool(keys & FROM_PROOF), bool(keys & SLACK_KEYS)
+        trials.append(Trial(index, level, wanted, with_proof, with_slack, with_searches=bool(keys & FROM_SEARCHES)))
+    results = trial_results(trials, options)
+    return [_checked(index, levels[index], found, settings, options) for index, found in enumerate(results)]
 
 
-def _checked(level: Level, found: TrialResult) -> Checked:
-    figures = {key: read(found.proof) for key, read in FROM_PROOF.items()} if found.proof else {}
+def _at_its_skill(level: Level, settings: Settings) -> Settings:
+    return replace(settings, skill=level.expect.skill) if "skill" in level.expect.model_fields_set else settings
+
+
+def _checked(index: int, level: Level, found: TrialResult, settings: Settings, options: RunOptions) -> Checked:
+    settings, proof, attempts, idle = _at_its_skill(level, settings), found.proof, None, None
+    figures = {key: read(proof) for key, read in FROM_PROOF.items()} if proof else {}
     if found.searched:
         figures |= {key: read(found.searched.summary) for key, read in FROM_SEARCHES.items()}
-    return Checked(level, [Expectation(*item, figures[item[0]]) for item in level.expect.stated.items()], found.proof)
+    if found.played:
+        estimates = found.played.measures.estimates()
+        attempts = {"count": settings.attempts, "skill": settings.skill, "figures": estimates}
+        figures |= {key: estimates[key]["value"] for key in FROM_ATTEMPTS}
+    if level.expect.no_idle_guards:
+        with in_variant(index):
+            idle = idle_guards(level, settings, options)
+        figures[NO_IDLE_GUARDS] = not idle
+    bounds = SLACK_KEYS if proof and proof["slack_exhaustive"] is False else ()
+    expectations = [Expectation(key, value, figures.get(key), key in bounds) for key, value in level.expect.stated.items()]
+    return Checked(level, expectations, proof, attempts, idle)
 
 
 def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Sequence[str]) -> Summary:
@@ -90,11 +118,14 @@ def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Seque
                     "key": each.key,
                     "expected": jsonable(each.expected),
                     "found": jsonable(each.found),
+                    "lower_bound": each.is_lower_bound,
                     "passed": each.passed,
                 }
                 for each in one.expectations
             ],
             "proof": one.proof,
+            "attempts": one.attempts,
+            "idle_guards": one.idle_guards,
         }
         for name, one in zip(names, checks, strict=True)
     ]

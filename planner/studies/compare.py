@@ -1,7 +1,7 @@
 """Levels or finished analyses side by side, each against the first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.director_parts import differing_director_keys
@@ -11,12 +11,14 @@ from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
+from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
 from stealthlab.planner.studies.grid import grid_of, on_grid, shared_grid
-from stealthlab.planner.studies.trials import RunOptions, SearchResult, Trial, searched_in, trial_results
+from stealthlab.planner.studies.measures import ATTEMPT_MAPS
+from stealthlab.planner.studies.trials import AttemptResult, RunOptions, SearchResult, Trial, played_in, searched_in, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_comparison
 
 MOST_COMPARED = 26  # a letter for each
-HEAT_KINDS = (Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
+HEAT_KINDS = (*ATTEMPT_MAPS, Heat.MOVEMENT, Heat.COMBAT, Heat.PLAYER_DEATHS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +28,15 @@ class Side:
     own_grid: Grid  # as it was given
     settings: Settings
     searched: SearchResult
+    played: AttemptResult | None
     proof: Summary | None
     was_saved: bool
     was_searched: bool  # now; a saved analysis is if its grid or settings were not the ones wanted
-    difference: Difference | None  # from the first side, which has none
+    was_played: bool  # now; likewise
+    # From the first side, which has none of these.
+    difference: Difference | None = None  # in the searches
+    attempts_difference: Difference | None = None
+    difficulty: Difficulty | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +51,18 @@ def require_comparable(count: int) -> None:
 
 
 def own_settings(variants: Sequence[Level | Analysis]) -> list[Settings]:
-    """Analyses keep theirs, and levels take those of the first analysis."""
-    usual = next((variant.settings for variant in variants if isinstance(variant, Analysis)), Settings())
-    return [variant.settings if isinstance(variant, Analysis) else usual for variant in variants]
+    """Analyses keep those of their searches, and levels take those of the first analysis.
+
+    Difficulty is judged by the same players on every side: those of the first analysis that has attempts.
+    """
+    saved = [variant.settings for variant in variants if isinstance(variant, Analysis)]
+    usual, players = next(iter(saved), Settings()), next((one for one in saved if one.attempts), Settings())
+    searches = [variant.settings if isinstance(variant, Analysis) else usual for variant in variants]
+    return [_with_players(settings, players) for settings in searches]
+
+
+def _with_players(settings: Settings, of: Settings) -> Settings:
+    return replace(settings, attempts=of.attempts, skill=of.skill)
 
 
 def compare(
@@ -60,6 +76,7 @@ def compare(
     """`settings` is for all variants, or one for each. By default they are the variants' `own_settings`.
 
     An analysis is used as it stands if it has those settings and the shared grid, and is otherwise searched again.
+    If it lacks only the attempts, only those are played.
     """
     require_comparable(len(variants))
     options = options or RunOptions()
@@ -79,27 +96,43 @@ def compare(
     kept = {
         index: searched_in(analysis, HEAT_KINDS)
         for index, analysis in saved.items()
-        if (given[index], analysis.settings) == (used[index], settings[index])
+        if (given[index], _with_players(analysis.settings, settings[index])) == (used[index], settings[index])
+    }
+    kept_attempts = {
+        index: played_in(levels[index], attempts.playthroughs, HEAT_KINDS)
+        for index in kept
+        if (attempts := saved[index].attempts) and saved[index].settings == settings[index]
     }
     trials = [
         Trial(
             index,
             on_grid(level, grid),
-            None if index in kept else wanted,
+            None if index in kept_attempts else wanted,
             with_proof,
             heat=HEAT_KINDS,
             horizon=grid.horizon,
             known=tuple(saved[index].batch.playthroughs.fastest_unseen()) if index in kept else (),
+            with_searches=index not in kept,
         )
         for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
     ]
     sides: list[Side] = []
     for index, found in enumerate(trial_results(trials, options)):
         searched, name = found.searched or kept[index], names[index] if names else levels[index].name
-        change = difference(sides[0].searched.measures, searched.measures, among=len(levels) - 1) if sides else None
+        played = found.played or kept_attempts.get(index)
         about = name, trials[index].level, given[index], settings[index]
-        sides.append(Side(*about, searched, found.proof, index in saved, index not in kept, change))
+        side = Side(*about, searched, played, found.proof, index in saved, index not in kept, bool(found.played))
+        sides.append(_against(sides[0], side, len(levels) - 1) if sides else side)
     return Comparison(grid, sides)
+
+
+def _against(first: Side, side: Side, others: int) -> Side:
+    attempts = None
+    if first.played and side.played:
+        attempts = difference(first.played.measures, side.played.measures, among=2 * others)
+    searches = difference(first.searched.measures, side.searched.measures, among=(2 if attempts else 1) * others)
+    difficulty = difficulty_of(attempts.figures if attempts else {}, first.proof, side.proof)
+    return replace(side, difference=searches, attempts_difference=attempts, difficulty=difficulty)
 
 
 def summarize_comparison(comparison: Comparison) -> Summary:
@@ -110,6 +143,15 @@ def summarize_comparison(comparison: Comparison) -> Summary:
             "searched": side.was_searched,
             "size": side.level.size,
             "own_grid": side.own_grid.model_dump(),
+            "difficulty": side.difficulty,
+            "attempts": side.played
+            and {
+                "count": side.settings.attempts,
+                "skill": side.settings.skill,
+                "played": side.was_played,
+                "figures": side.played.measures.estimates(),
+                "difference": side.attempts_difference and summarize_difference(side.attempts_difference, "attempts"),
+            },
             "figures": side.searched.measures.estimates(),
             "difference": side.difference and summarize_difference(side.difference),
             "unplayed_differences": differing_director_keys(comparison.sides[0].level, side.level),

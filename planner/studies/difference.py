@@ -1,4 +1,4 @@
-"""What differs between two analyses, figure by figure and place by place, and which of that is only noise."""
+"""What differs between two sets of searches or of attempts, by figure and by place, and which of that is noise."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.results.summary import Summary, rounded
-from stealthlab.planner.studies.measures import MAPS, Figure, Measures
+from stealthlab.planner.studies.measures import AnyFigure, MapKind, Measures
 from stealthlab.planner.studies.noise import Change, Sample, change_of_mean, mean_of, noise_between
 
 RISK = 0.001  # that a whole study calls any noise a change: half for its figures, and half for its maps
@@ -17,7 +16,7 @@ BLOCK_SPANS = (1, 2, 4, 8, 16)  # squares
 
 @dataclass(frozen=True, eq=False)
 class MapChange:
-    kind: Heat
+    kind: MapKind
     side: float  # m, of a square
     amounts: Array  # (rows, columns) the share of playthroughs after, less that before
     beyond_noise: Array  # (rows, columns) bool: the square moved, or it moved along with a block that holds it
@@ -30,12 +29,12 @@ class MapChange:
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    figures: dict[Figure, Change]
-    maps: dict[Heat, MapChange]  # none if the levels differ in size or cell, or if either has no playthrough
-    searches_changed: float  # the share that found another playthrough; all of them, under another seed
+    figures: dict[AnyFigure, Change]
+    maps: dict[MapKind, MapChange]  # none if the levels differ in size or cell, or if either has no playthrough
+    paths_changed: float  # the share that has another playthrough; all of them, under another seed
 
     @property
-    def changes(self) -> dict[Figure, Change]:
+    def changes(self) -> dict[AnyFigure, Change]:
         """Those beyond noise, the largest first."""
         real = (item for item in self.figures.items() if item[1].beyond_noise)
         return dict(sorted(real, key=lambda item: -item[1].effect))
@@ -46,28 +45,29 @@ class Difference:
 
     @property
     def identical(self) -> bool:
-        return not self.searches_changed and self.within_noise
+        return not self.paths_changed and self.within_noise
 
 
 def difference(before: Measures, after: Measures, among: int = 1, risk: float = RISK) -> Difference:
     """`among` is how many such differences the study looks at, since each is another chance to be misled.
 
-    Both should be on one grid: see `shared_grid`. Their seeds and numbers of searches may differ.
+    Both should be on one grid: see `shared_grid`. Their seeds and numbers of rows may differ.
     """
     half = risk / among / 2
-    figures = {name: change_of_mean(before.figures[name], after.figures[name], half / len(Figure)) for name in Figure}
+    each = half / len(before.figures)
+    figures = {name: change_of_mean(values, after.figures[name], each) for name, values in before.figures.items()}
     mappable = (
         before.playthroughs and after.playthroughs and (before.size, before.squares) == (after.size, after.squares)
     )
-    maps = {kind: _map_change(kind, before, after, half / len(MAPS)) for kind in MAPS if mappable}
+    maps = {kind: _map_change(kind, before, after, half / len(before.maps)) for kind in before.maps if mappable}
     common = min(len(before.paths), len(after.paths))
     return Difference(figures, maps, float((before.paths[:common] != after.paths[:common]).sum() / max(common, 1)))
 
 
-def _map_change(kind: Heat, before: Measures, after: Measures, risk: float) -> MapChange:
+def _map_change(kind: MapKind, before: Measures, after: Measures, risk: float) -> MapChange:
     """Single squares are tested first, then ever larger blocks of those that are left, to find changes spread thin."""
     squares = before.squares
-    old, new = (Sample(side.maps[kind].astype(float), side.figures[Figure.SUCCESS] > 0) for side in (before, after))
+    old, new = (Sample(side.maps[kind].astype(float), side.played) for side in (before, after))
     amounts = mean_of(new) - mean_of(old)
     real = np.zeros(len(amounts), bool)
     for span in BLOCK_SPANS if amounts.any() else ():
@@ -81,11 +81,11 @@ def _map_change(kind: Heat, before: Measures, after: Measures, risk: float) -> M
     return MapChange(kind, squares.side, amounts.reshape(squares.shape), real.reshape(squares.shape))
 
 
-def summarize_difference(found: Difference) -> Summary:
+def summarize_difference(found: Difference, of: str = "searches") -> Summary:
     return {
         "within_noise": found.within_noise,
         "identical": found.identical,
-        "searches_changed": rounded(found.searches_changed),
+        f"{of}_changed": rounded(found.paths_changed),
         "beyond_noise": [figure.value for figure in found.changes],
         "figures": {figure.value: _summarize_change(change) for figure, change in found.figures.items()},
         "maps": {kind.value: _summarize_map(change) for kind, change in found.maps.items()},

@@ -1,5 +1,9 @@
-"""Which enemies and packs matter: the level without each in turn, beside the level as it is."""
+"""Which enemies and packs matter: the level without each in turn, beside the level as it is.
 
+They are judged by the attempts and the proof, which no style changes. The searches stand in if there are no attempts.
+"""
+
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from itertools import compress
@@ -7,12 +11,13 @@ from itertools import compress
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Grid, Level
 from stealthlab.planner.proof.answers import Reason, Stealth
-from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
+from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import shared_grid
 from stealthlab.planner.studies.measures import Figure, Measures
-from stealthlab.planner.studies.trials import RunOptions, Trial, run_trials, trial_results
+from stealthlab.planner.studies.slack import may_gain_slack, slack_gain
+from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
 
@@ -20,9 +25,9 @@ class Effect(StrEnum):
     """Of a removal, from the most to the least."""
 
     VERDICT = "verdict"  # stealth was proven impossible, and is now proven possible
-    CHANGE = "change"
-    NOISE = "noise"  # some searches go another way, but nothing moves beyond noise
-    NOTHING = "nothing"  # every search finds the very same playthrough
+    CHANGE = "change"  # the slack grows, or a figure or a map moves beyond noise
+    NOISE = "noise"  # some playthroughs go another way, but nothing moves beyond noise
+    NOTHING = "nothing"  # every playthrough is the very same
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +38,13 @@ class Removal:
     at: tuple[float, float]  # m
     effect: Effect
     stealth: Stealth | None  # without it; None if there were no proofs
-    difference: Difference
+    difference: Difference  # in the attempts, or in the searches if there are none
+    proof: Summary | None  # without it, if that could tell something new
+    slack_gain: float  # s, at the least
+
+    @property
+    def is_idle(self) -> bool:
+        return self.effect in (Effect.NOISE, Effect.NOTHING)
 
     @property
     def impact(self) -> float:
@@ -48,45 +59,95 @@ class Ranking:
     settings: Settings
     grid: Grid
     measures: Measures  # of the level as it is
-    stealth: Stealth | None
+    proof: Summary | None
     removals: list[Removal]  # the one that changes most comes first
+
+    @property
+    def stealth(self) -> Stealth | None:
+        return Stealth(self.proof["stealth"]) if self.proof else None
+
+    @property
+    def judged_by(self) -> str:
+        return "attempts" if self.settings.attempts else "searches"
 
 
 def rank_guards(
     level: Level, settings: Settings | None = None, options: RunOptions | None = None, *, with_proof: bool = True
 ) -> Ranking:
-    require_stealth_level(level)
-    settings, options = settings or Settings(), options or RunOptions()
-    whole = _with_names(level)
-    places = [("enemy", index, name, whole.enemies[index].at) for index, name in enumerate(whole.enemy_names)]
-    places += [("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(whole.health_packs)]
-    variants = [_without(whole, kind, index) for kind, index, *_ in places]
+    study = _Study(level, settings or Settings(), options or RunOptions(), with_proof)
+    removals = study.removals(range(len(study.places)), with_slack=True)
+    ranked = sorted(removals, key=lambda removal: _order(removal, bool(study.settings.attempts)))
+    return Ranking(level, study.settings, study.grid, study.measures, study.proof, ranked)
 
-    def after(earlier: int) -> RunOptions:
-        return replace(options, progress=lambda done, _: options.progress(earlier + done, len(places) + 1))
 
-    (proven,) = trial_results([Trial(0, whole, None, with_proof, False)], replace(options, progress=lambda *_: None))
-    may_open = [kind == "enemy" and _may_open(proven.proof, name) for kind, _, name, _ in places]
-    # The way that a removal opens may be a long one.
-    grid = shared_grid([whole, *compress(variants, may_open)], options.earlier, options.stop)
-    (first,) = trial_results([Trial(0, whole, settings, horizon=grid.horizon)], after(0))
-    assert first.searched
-    stealth = Stealth(proven.proof["stealth"]) if proven.proof else None
+def idle_guards(level: Level, settings: Settings, options: RunOptions) -> list[str]:
+    """The enemies that `rank_guards` finds idle. A slack is measured only for those that nothing else speaks for."""
+    if not level.enemies:
+        return []
+    study = _Study(level, settings, options, with_proof=True)
+    idle = [one for one in study.removals(range(len(level.enemies)), with_slack=False) if one.is_idle]
     trials = [
-        Trial(number, variant, settings, may_open[number], False, horizon=grid.horizon)
-        for number, variant in enumerate(variants)
+        Trial(one.index, study.variants[one.index], None, study.may_gain(one.index), horizon=study.grid.horizon)
+        for one in idle
     ]
-    removals = {}
-    for trial, found in run_trials(trials, after(1)):
-        assert found.searched
-        change = difference(first.searched.measures, found.searched.measures, among=len(places))
-        now = Stealth(found.proof["stealth"]) if found.proof else stealth
-        removals[trial.variant] = Removal(*places[trial.variant], _effect(change, stealth, now), now, change)
-    ranked = sorted(
-        (removals[number] for number in range(len(places))),
-        key=lambda one: (list(Effect).index(one.effect), -one.impact, -one.difference.searches_changed),
-    )
-    return Ranking(level, settings, grid, first.searched.measures, stealth, ranked)
+    proven = trial_results(trials, replace(options, progress=lambda *_: None))
+    return [one.name for one, found in zip(idle, proven, strict=True) if not slack_gain(study.proof, found.proof)]
+
+
+class _Study:
+    """The level as it is, and its variants. Those without an enemy come first."""
+
+    def __init__(self, level: Level, settings: Settings, options: RunOptions, with_proof: bool) -> None:
+        require_stealth_level(level)
+        self.settings, self.options, whole = settings, options, _with_names(level)
+        self.places = [("enemy", index, name, whole.enemies[index].at) for index, name in enumerate(whole.enemy_names)]
+        self.places += [("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(whole.health_packs)]
+        self.variants = [_without(whole, kind, index) for kind, index, *_ in self.places]
+        (proven,) = trial_results([Trial(0, whole, None, with_proof)], replace(options, progress=lambda *_: None))
+        self.proof = proven.proof
+        self.may_open = [kind == "enemy" and _may_open(self.proof, name) for kind, _, name, _ in self.places]
+        # The way that a removal opens may be a long one.
+        self.grid = shared_grid([whole, *compress(self.variants, self.may_open)], options.earlier, options.stop)
+        self.measures = _measures(trial_results([self._trial(0, whole)], self._after(0))[0])
+
+    def may_gain(self, number: int) -> bool:
+        return self.places[number][0] == "enemy" and may_gain_slack(self.proof)
+
+    def removals(self, numbers: Sequence[int], with_slack: bool) -> list[Removal]:
+        trials = [
+            self._trial(number, self.variants[number], self.may_open[number], with_slack and self.may_gain(number))
+            for number in numbers
+        ]
+        return list(map(self._removal, numbers, trial_results(trials, self._after(1))))
+
+    def _trial(self, number: int, level: Level, verdict: bool = False, slack: bool = False) -> Trial:
+        settings, horizon = self.settings, self.grid.horizon
+        return Trial(number, level, settings, verdict or slack, slack, horizon=horizon, with_searches=not settings.attempts)
+
+    def _after(self, earlier: int) -> RunOptions:
+        progress, total = self.options.progress, len(self.places) + 1
+        return replace(self.options, progress=lambda done, _: progress(earlier + done, total))
+
+    def _removal(self, number: int, found: TrialResult) -> Removal:
+        change = difference(self.measures, _measures(found), among=len(self.places))
+        was, now = (Stealth(proof["stealth"]) if proof else None for proof in (self.proof, found.proof or self.proof))
+        if was == Stealth.POSSIBLE:  # an open way stays open, even if it is not found again
+            now = was
+        gain = slack_gain(self.proof, found.proof)
+        return Removal(*self.places[number], _effect(change, was, now, gain), now, change, found.proof, gain)
+
+
+def _measures(found: TrialResult) -> Measures:
+    result = found.played or found.searched
+    assert result
+    return result.measures
+
+
+def _order(removal: Removal, by_attempts: bool) -> tuple[float, ...]:
+    """The attempts' figures are all shares, so their changes can be set side by side as they are."""
+    largest = max((abs(change.amount or 0) for change in removal.difference.changes.values()), default=0.0)
+    size = largest if by_attempts else removal.impact
+    return list(Effect).index(removal.effect), -size, -removal.slack_gain, -removal.difference.paths_changed
 
 
 def _with_names(level: Level) -> Level:
@@ -107,31 +168,43 @@ def _may_open(proof: Summary | None, enemy: str) -> bool:
     return proof["stealth"] == Stealth.UNDECIDED or (proof["reason"] == Reason.WATCHED and enemy in proof["blockers"])
 
 
-def _effect(change: Difference, before: Stealth | None, after: Stealth | None) -> Effect:
+def _effect(change: Difference, before: Stealth | None, after: Stealth | None, gain: float) -> Effect:
     if (before, after) == (Stealth.IMPOSSIBLE, Stealth.POSSIBLE):
         return Effect.VERDICT
-    if not change.searches_changed:
-        return Effect.NOTHING
-    return Effect.NOISE if change.within_noise else Effect.CHANGE
+    if gain or not change.within_noise:
+        return Effect.CHANGE
+    return Effect.NOISE if change.paths_changed else Effect.NOTHING
 
 
 def summarize_ranking(ranking: Ranking) -> Summary:
+    """`figures` and `difference` are the searches', so are None if the attempts were used."""
+    by_attempts, figures = bool(ranking.settings.attempts), ranking.measures.estimates()
+
     def names(effect: Effect) -> list[str]:
         return [removal.name for removal in ranking.removals if removal.effect == effect]
+
+    def entry(removal: Removal) -> Summary:
+        change = summarize_difference(removal.difference, ranking.judged_by)
+        return {key: getattr(removal, key) for key in ("name", "kind", "index", "at", "effect", "stealth")} | {
+            "impact": round(removal.impact, 3),
+            "slack_gain": jsonable(removal.slack_gain),
+            "proof": removal.proof,
+            "attempts_difference": change if by_attempts else None,
+            "difference": None if by_attempts else change,
+        }
 
     return {
         "format": RESULTS_FORMAT,
         "level": ranking.level.name,
         "unplayed": director_keys(ranking.level),
         **asdict(ranking.settings),
+        "searches": 0 if by_attempts else ranking.settings.searches,
         "grid": ranking.grid.model_dump(),
         "stealth": ranking.stealth,
-        "figures": ranking.measures.estimates(),
-        "ranking": [
-            {key: getattr(removal, key) for key in ("name", "kind", "index", "at", "effect", "stealth")}
-            | {"impact": round(removal.impact, 3), "difference": summarize_difference(removal.difference)}
-            for removal in ranking.removals
-        ],
+        "proof": ranking.proof,
+        "attempts_figures": figures if by_attempts else None,
+        "figures": None if by_attempts else figures,
+        "ranking": list(map(entry, ranking.removals)),
         "changes_nothing": names(Effect.NOTHING),
         "within_noise": names(Effect.NOISE),
     }

@@ -1,4 +1,4 @@
-"""What is kept of an analysis to compare it with another: each search's figures, and its squares on a coarse map."""
+"""What is kept of searches or attempts, to compare them with others: the figures of each, and its squares on a map."""
 
 import math
 from collections.abc import Iterator
@@ -12,17 +12,20 @@ from scipy import sparse
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import Playthroughs
-from stealthlab.engine.rules.events import Event
+from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs
+from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.planner.grid.cells import cells_at
+from stealthlab.planner.players.attempts import outcomes_of
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed
 RUNS_AT_ONCE = 500
 MAPS = (Heat.MOVEMENT, Heat.COMBAT)
+ATTEMPT_MAPS = (AttemptHeat.MOVEMENT, AttemptHeat.SPOTTED, AttemptHeat.ENDED)
+MapKind = Heat | AttemptHeat
 
 
 class CoarseGrid(NamedTuple):
@@ -45,6 +48,18 @@ class CoarseGrid(NamedTuple):
         """(playthroughs, squares) bool."""
         seen, owners = runs.first_sightings
         return self._marked(len(runs), owners, seen["x"], seen["y"])
+
+    def spotted_in(self, runs: Playthroughs) -> sparse.csr_array:
+        """(playthroughs, squares) bool: where each is first seen."""
+        sightings = np.flatnonzero(is_sighting(runs.events))
+        owners, first = np.unique(runs.owners("events")[sightings], return_index=True)
+        return self._marked(len(runs), owners, *(runs.events[axis][sightings[first]].round(DECIMALS) for axis in "xy"))
+
+    def ended_in(self, runs: Playthroughs) -> sparse.csr_array:
+        """(playthroughs, squares) bool: where each stops short of the goal."""
+        owners = np.flatnonzero(runs.headers["outcome"] != Outcome.GOAL)
+        last = runs.rounded_points[runs.starts["points"][owners + 1] - 1]
+        return self._marked(len(runs), owners, last["x"], last["y"])
 
     def _crossed(self, runs: Playthroughs) -> Iterator[sparse.csr_array]:
         starts, owners = runs.starts["points"], runs.owners("points")
@@ -86,27 +101,42 @@ class Figure(StrEnum):
     DEAD_STATES = "dead_states"
 
 
+class AttemptFigure(StrEnum):
+    """Each is a share of all attempts."""
+
+    FINISHED = "finished"
+    UNSEEN = "unseen"
+    DIED = "died"
+    DETECTED = "detected"
+    GAVE_UP = "gave_up"
+
+
+AnyFigure = Figure | AttemptFigure
+SUCCESSES = (AttemptFigure.FINISHED, AttemptFigure.UNSEEN)  # the more of these, the easier the level
 KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
-SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX)
+SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure)
 
 
 @dataclass(frozen=True, eq=False)
 class Measures:
-    figures: dict[Figure, Array]  # (searches,) NaN where a search has no such figure
-    paths: Array  # (searches,) a checksum of each playthrough; 0 for none
+    """Of searches or of attempts, with a row for each in order of number."""
+
+    figures: dict[AnyFigure, Array]  # (rows,) NaN where a search has no such figure
+    played: Array  # (rows,) bool: it has a playthrough, as every attempt does
+    paths: Array  # (rows,) a checksum of each playthrough; 0 for none
     size: tuple[float, float]  # m
     squares: CoarseGrid
-    maps: dict[Heat, sparse.csr_array]  # (searches, squares) bool: where each playthrough goes, or begins a fight
+    maps: dict[MapKind, sparse.csr_array]  # (rows, squares) bool
 
     @property
     def playthroughs(self) -> int:
-        return int(self.figures[Figure.SUCCESS].sum())
+        return int(self.played.sum())
 
     def estimates(self) -> dict[str, Summary]:
         """Each figure's `value` and its 95% `interval`."""
-        return {figure.value: self._estimate(figure) for figure in Figure}
+        return {figure.value: self._estimate(figure) for figure in self.figures}
 
-    def _estimate(self, figure: Figure) -> Summary:
+    def _estimate(self, figure: AnyFigure) -> Summary:
         values = self.figures[figure][~np.isnan(self.figures[figure])]
         if figure in SHARES:
             share = proportion(int(values.sum()), len(values))
@@ -127,7 +157,7 @@ def measure(analysis: Analysis) -> Measures:
         return spread
 
     mix = np.minimum(runs.kills, len(KILL_MIX))
-    figures = {
+    figures: dict[AnyFigure, Array] = {
         Figure.SUCCESS: searches["solved"].astype(float),
         Figure.NEVER_SEEN: by_search(runs.unseen),
         **{figure: by_search(mix == kills) for kills, figure in enumerate(KILL_MIX, 1)},
@@ -139,9 +169,26 @@ def measure(analysis: Analysis) -> Measures:
         Figure.PACKS_USED: by_search(runs.totals(Event.PICKUP)),
         Figure.DEAD_STATES: searches["dead"].astype(float),
     }
-    points = runs.rounded_points
-    sums = np.bincount(runs.owners("points"), points["time"] + math.e * points["x"] + math.pi * points["y"], len(runs))
     squares = CoarseGrid.of(level)
     rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
-    maps = {Heat.MOVEMENT: rows @ squares.crossed(runs), Heat.COMBAT: rows @ squares.fought_in(runs)}
-    return Measures(figures, by_search(sums, 0.0), level.size, squares, maps)
+    maps: dict[MapKind, sparse.csr_array] = {
+        Heat.MOVEMENT: rows @ squares.crossed(runs),
+        Heat.COMBAT: rows @ squares.fought_in(runs),
+    }
+    return Measures(figures, searches["solved"].copy(), by_search(_checksums(runs), 0.0), level.size, squares, maps)
+
+
+def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
+    squares, outcomes = CoarseGrid.of(level), outcomes_of(runs)
+    figures: dict[AnyFigure, Array] = {figure: outcomes[figure].astype(float) for figure in AttemptFigure}
+    maps: dict[MapKind, sparse.csr_array] = {
+        AttemptHeat.MOVEMENT: squares.crossed(runs),
+        AttemptHeat.SPOTTED: squares.spotted_in(runs),
+        AttemptHeat.ENDED: squares.ended_in(runs),
+    }
+    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps)
+
+
+def _checksums(runs: Playthroughs) -> Array:
+    points = runs.rounded_points
+    return np.bincount(runs.owners("points"), points["time"] + math.e * points["x"] + math.pi * points["y"], len(runs))

@@ -1,6 +1,6 @@
 """Whether a difference is more than the luck of the seeds.
 
-Searches of one number are paired. With one seed, a search that an edit does not touch then adds no noise; with two
+Searches or attempts of one number are paired. With one seed, one that an edit does not touch adds no noise; with two
 seeds, pairing does no harm. Spreads are taken about no change, as in a score test, so that a few rare values cannot
 look like much. `risk` is the chance that one test calls noise a change: whoever makes many divides theirs among them.
 """

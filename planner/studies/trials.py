@@ -1,4 +1,4 @@
-"""A trial is one variant's searches and proof. Every study is a list of them, run here or on an executor."""
+"""A trial is one variant's searches, attempts and proof. Every study is a list of them, run here or on an executor."""
 
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -7,20 +7,23 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.planner.executors.jobs import as_finished
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
+from stealthlab.planner.players.attempts import Attempts, Players
+from stealthlab.planner.proof.horizon import with_horizon_needed
 from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.summary import Summary, summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.grid import in_variant
-from stealthlab.planner.studies.measures import Measures, measure
+from stealthlab.planner.studies.measures import MapKind, Measures, measure, measure_attempts
 
 # Told how many trials are done, with a fraction for the one in hand, and how many there are.
 Progress = Callable[[float, int], None]
@@ -41,19 +44,26 @@ class RunOptions:
 class Trial:
     variant: int  # its place in the study, which errors give
     level: Level
-    settings: Settings | None  # None for no searches
+    settings: Settings | None  # None for no searches and no attempts
     with_proof: bool = False
     with_slack: bool = True
-    heat: tuple[Heat, ...] = ()  # the maps to bring back
+    heat: tuple[MapKind, ...] = ()  # the maps to bring back
     horizon: float | None = None  # the study's, for a level that gives none
     known: tuple[Playthrough, ...] = ()  # unseen, from searches that were made before
+    with_searches: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class SearchResult:
     summary: Summary  # less its timings
     measures: Measures
-    heat: dict[Heat, Array]
+    heat: dict[MapKind, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class AttemptResult:
+    measures: Measures
+    heat: dict[MapKind, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +71,20 @@ class TrialResult:
     """Small enough to send between machines. Each part is None unless the trial asked for it."""
 
     searched: SearchResult | None
+    played: AttemptResult | None
     proof: Summary | None
 
 
-def searched_in(analysis: Analysis, heat: Sequence[Heat] = ()) -> SearchResult:
+def searched_in(analysis: Analysis, heat: Sequence[MapKind] = ()) -> SearchResult:
     maps = HeatMaps(analysis)
-    return SearchResult(_untimed(summarize(analysis)), measure(analysis), {kind: maps.counts(kind) for kind in heat})
+    counts: dict[MapKind, Array] = {kind: maps.counts(kind) for kind in heat if isinstance(kind, Heat)}
+    return SearchResult(_untimed(summarize(analysis)), measure(analysis), counts)
+
+
+def played_in(level: Level, runs: Playthroughs, heat: Sequence[MapKind] = ()) -> AttemptResult:
+    maps = AttemptMaps(level, runs)
+    counts: dict[MapKind, Array] = {kind: maps.counts(kind) for kind in heat if isinstance(kind, AttemptHeat)}
+    return AttemptResult(measure_attempts(level, runs), counts)
 
 
 def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[Trial, TrialResult]]:
@@ -98,34 +116,61 @@ class _Runner:
     earlier: Occupancy | None = None
 
     def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> TrialResult:
-        searched = proof = None
-        known = list(trial.known)
+        searched = attempts = proof = None
+        known, settings = list(trial.known), trial.settings
         with in_variant(trial.variant):
-            if settings := trial.settings:
+            if settings and trial.with_searches:
                 analysis = analyze(
                     trial.level,
                     settings,
                     workers=self.workers,
-                    observer=lambda done, _: tell(done / settings.searches),
+                    observer=lambda done, _: tell(done / (settings.searches + settings.attempts)),
                     stop=self.stop,
                     earlier=self.earlier,
                     horizon=trial.horizon,
                     with_curve=False,
                 )
                 self._check_wanted()
-                self.earlier, searched = analysis.occupancy, searched_in(analysis, trial.heat)
+                self.earlier, attempts = analysis.occupancy, analysis.attempts
+                searched = searched_in(analysis, trial.heat)
                 known += analysis.batch.playthroughs.fastest_unseen()
+            elif settings and settings.attempts:
+                attempts = self._attempts(trial, settings, tell)
             elif trial.with_proof:
-                with ThreadPoolExecutor(self.workers) as executor:
-                    horizon = trial.level.grid.horizon or trial.horizon
-                    self.earlier = occupancy_of(trial.level, executor, horizon, self.earlier)
+                self._build_grid(trial)
             if trial.with_proof:
                 proven = prove(
                     trial.level, occupancy=self.earlier, known=known, with_slack=trial.with_slack, stop=self.stop
                 )
                 self._check_wanted()
                 proof = _untimed(summarize_proof(proven))
-        return TrialResult(searched, proof)
+        played = played_in(trial.level, attempts.playthroughs, trial.heat) if attempts else None
+        return TrialResult(searched, played, proof)
+
+    def _build_grid(self, trial: Trial) -> Occupancy:
+        with ThreadPoolExecutor(self.workers) as executor:
+            self.earlier = occupancy_of(trial.level, executor, trial.level.grid.horizon or trial.horizon, self.earlier)
+        return self.earlier
+
+    def _attempts(self, trial: Trial, settings: Settings, tell: Callable[[float], None]) -> Attempts:
+        """Those that `analyze` would give, without its searches."""
+        occupancy = self._build_grid(trial)
+        if not trial.horizon:
+            self.earlier = occupancy = with_horizon_needed(occupancy, self.stop).occupancy
+        executor = ThreadPoolExecutor(self.workers or CORES)
+        try:
+            attempts = Players(occupancy).play(
+                settings.attempts,
+                settings.skill,
+                settings.seed,
+                executor=executor,
+                observer=lambda done, _: tell(done / settings.attempts),
+                stop=self.stop,
+            )
+        finally:
+            executor.shutdown(cancel_futures=True)
+        self._check_wanted()
+        return attempts
 
     def _check_wanted(self) -> None:
         if self.stop.is_set():

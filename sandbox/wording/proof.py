@@ -1,9 +1,8 @@
 """A proof in words, the same in the terminal, the window and the report."""
 
-import math
-
 from stealthlab.planner.proof.answers import Cause, Reason, Stealth
 from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.slack import slack_bounds
 from stealthlab.sandbox.wording import WALLED_OFF, figure, some_of
 
 MOST_BLOCKERS = 6
@@ -66,8 +65,8 @@ def slack_figure(summary: Summary) -> str:
 
 def slack_range(summary: Summary) -> tuple[float, float]:
     """The least and the most seconds that it can be, as they are shown. For a level on which stealth is possible."""
-    least = math.inf if summary["unwatched"] else round(summary["slack"], 1)
-    return least, least if summary["slack_exhaustive"] else math.inf
+    least, most = slack_bounds(summary)
+    return round(least, 1), round(most, 1)
 
 
 def slacks_differ(before: Summary, after: Summary) -> bool | None:

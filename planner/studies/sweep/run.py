@@ -7,11 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Grid, Level
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.difference import RISK
+from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
+from stealthlab.planner.studies.measures import SUCCESSES, AnyFigure
+from stealthlab.planner.studies.noise import Change, change_of_mean
 from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
 from stealthlab.planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from stealthlab.planner.studies.sweep.journal import Journal, key_of
@@ -36,7 +42,7 @@ class Sweep:
     settings: Settings
     grid: Grid
     axes: list[Axis]
-    points: list[Summary]  # each with its `values`, `figures`, `medians` and `proof`
+    points: list[Summary]  # each with its `values`, `difficulty`, `proof`, `attempts`, `figures` and `medians`
     resumed: int  # how many of them an earlier run had finished
 
 
@@ -74,7 +80,11 @@ def sweep(
             journal.add(keys[trial.variant], point)
     except VariantError as error:
         raise InputError(f"{point_name(plan.points[error.variant][0])}: {error}") from None
-    points = [{"values": values, **finished[key]} for (values, _), key in zip(plan.points, keys, strict=True)]
+    points = []
+    for (values, _), key in zip(plan.points, keys, strict=True):
+        difficulty = _difficulty(finished[keys[0]], finished[key], len(keys) - 1) if points else None
+        shown = {name: value for name, value in finished[key].items() if name != "outcomes"}
+        points.append({"values": values, "difficulty": difficulty, **shown})
     return Sweep(plan.level, settings, grid, plan.axes, points, resumed)
 
 
@@ -82,8 +92,21 @@ def _point(found: TrialResult) -> Summary:
     assert found.searched
     medians = {key: found.searched.summary[key]["median"] for key in ("health_lost", "completion_time")}
     proof = found.proof and {key: found.proof[key] for key in PROOF_KEYS}
-    point = {"figures": found.searched.measures.estimates(), "medians": medians, "proof": proof}
+    point = {"proof": proof, "attempts": None, "figures": found.searched.measures.estimates(), "medians": medians}
+    if found.played:
+        measures = found.played.measures
+        # A digit for each attempt, so that points from different runs can be paired.
+        outcomes = {name: "".join(map(str, measures.figures[name].astype(int))) for name in SUCCESSES}
+        point |= {"attempts": measures.estimates(), "outcomes": outcomes}
     return dict(json.loads(json.dumps(point)))  # just as the journal would give it back
+
+
+def _difficulty(first: Summary, point: Summary, among: int) -> Difficulty | None:
+    changes: dict[AnyFigure, Change] = {}
+    for name in SUCCESSES if point["attempts"] else ():
+        before, after = (np.array(list(each["outcomes"][name]), float) for each in (first, point))
+        changes[name] = change_of_mean(before, after, RISK / among / len(SUCCESSES))
+    return difficulty_of(changes, first["proof"], point["proof"])
 
 
 def summarize_sweep(swept: Sweep) -> Summary:
