@@ -102,7 +102,9 @@ def _checked(index: int, level: Level, found: TrialResult, settings: Settings, o
             idle = idle_guards(level, settings, options)
         figures[NO_IDLE_GUARDS] = not idle
     bounds = SLACK_KEYS if proof and proof["slack_exhaustive"] is False else ()
-    expectations = [Expectation(key, value, figures.get(key), key in bounds) for key, value in level.expect.stated.items()]
+    expectations = [
+        Expectation(key, value, figures.get(key), key in bounds) for key, value in level.expect.stated.items()
+    ]
     return Checked(level, expectations, proof, attempts, idle)
 
 

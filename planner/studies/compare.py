@@ -14,7 +14,15 @@ from stealthlab.planner.studies.difference import Difference, difference, summar
 from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
 from stealthlab.planner.studies.grid import grid_of, on_grid, shared_grid
 from stealthlab.planner.studies.measures import ATTEMPT_MAPS
-from stealthlab.planner.studies.trials import AttemptResult, RunOptions, SearchResult, Trial, played_in, searched_in, trial_results
+from stealthlab.planner.studies.trials import (
+    AttemptResult,
+    RunOptions,
+    SearchResult,
+    Trial,
+    played_in,
+    searched_in,
+    trial_results,
+)
 from stealthlab.planner.studies.unplayed import require_stealth_comparison
 
 MOST_COMPARED = 26  # a letter for each

@@ -122,7 +122,9 @@ class _Study:
 
     def _trial(self, number: int, level: Level, verdict: bool = False, slack: bool = False) -> Trial:
         settings, horizon = self.settings, self.grid.horizon
-        return Trial(number, level, settings, verdict or slack, slack, horizon=horizon, with_searches=not settings.attempts)
+        return Trial(
+            number, level, settings, verdict or slack, slack, horizon=horizon, with_searches=not settings.attempts
+        )
 
     def _after(self, earlier: int) -> RunOptions:
         progress, total = self.options.progress, len(self.places) + 1

@@ -28,7 +28,9 @@ def analyze_styles(
     earlier, horizon = options.earlier, None
 
     def observe(done: int, _: object) -> None:
-        options.progress(len(analyses) + done / (settings.searches + (0 if analyses else settings.attempts)), len(STYLES))
+        options.progress(
+            len(analyses) + done / (settings.searches + (0 if analyses else settings.attempts)), len(STYLES)
+        )
 
     for style in STYLES:
         first, own = next(iter(analyses.values()), None), replace(settings, style=style)

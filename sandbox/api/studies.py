@@ -110,7 +110,7 @@ def compare(*levels: AnyLevel | Analysis, with_proof: bool = True, **options: Un
 
 
 def guards(level: AnyLevel, *, with_proof: bool = True, **options: Unpack[StudyOptions]) -> Ranking:
-    """Rank the enemies and packs by how much the level changes without each."""
+    """Rank the enemies and packs by what removing each does to the attempts and the slack."""
     with (source := source_of(level)).placing_refusals():
         return Ranking._of(
             ranking.rank_guards(source.level_file.level, *_settings(options), with_proof=with_proof), source
@@ -147,7 +147,7 @@ def analyze_styles(level: AnyLevel, **options: Unpack[StudyOptions]) -> Styles:
 
 
 def _split(options: Mapping[str, Any]) -> tuple[dict[str, Any], RunOptions]:
-    """The options of the searches, and those that say who runs them."""
+    """The options of the searches and attempts, and those that say who runs them."""
     running = {each.name: options[each.name] for each in fields(RunOptions) if each.name in options}
     return {name: value for name, value in options.items() if name not in running}, RunOptions(**running)
 

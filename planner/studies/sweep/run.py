@@ -16,9 +16,9 @@ from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import RISK
 from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
+from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
 from stealthlab.planner.studies.measures import SUCCESSES, AnyFigure
 from stealthlab.planner.studies.noise import Change, change_of_mean
-from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
 from stealthlab.planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from stealthlab.planner.studies.sweep.journal import Journal, key_of
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, run_trials

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
+from cyclopts import Parameter
 from rich.text import Text
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import (
+    ATTEMPTS_HELP,
+    SKILL_HELP,
     Cluster,
     Json,
     OptionalPath,
@@ -18,7 +21,7 @@ from stealthlab.sandbox.cli.options import (
     Workers,
     naming_options,
 )
-from stealthlab.sandbox.cli.tables import console, print_figures, print_json
+from stealthlab.sandbox.cli.tables import console, print_json
 
 if TYPE_CHECKING:
     from stealthlab.engine.level.model import Level
@@ -32,6 +35,8 @@ def compare(
     /,
     *others: str,
     other_seed: OptionalWhole = None,
+    attempts: Annotated[OptionalWhole, Parameter(help=ATTEMPTS_HELP)] = None,
+    skill: Annotated[float | None, Parameter(help=SKILL_HELP)] = None,
     searches: OptionalWhole = None,
     samples: OptionalWhole = None,
     seed: OptionalWhole = None,
@@ -42,7 +47,7 @@ def compare(
     out: OptionalPath = None,
     json: Json = False,
 ) -> None:
-    """Compare levels or saved results, and say which differences are only noise.
+    """Compare levels or saved results, and say which is harder, and which differences are only noise.
 
     Settings that are not given are those of saved results, if there are any, or else the usual ones.
 
@@ -60,7 +65,14 @@ def compare(
     from stealthlab.sandbox.cli.study import check_out, options_for, write_out
     from stealthlab.sandbox.wording.studies import comparison as words
 
-    given = {"searches": searches, "samples": samples, "seed": seed, "style": style}
+    given = {
+        "attempts": attempts,
+        "skill": skill,
+        "searches": searches,
+        "samples": samples,
+        "seed": seed,
+        "style": style,
+    }
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     with naming_options(workers):
         Settings(**options)
@@ -78,7 +90,7 @@ def compare(
         check_out(out, comparison_names(len(sources)), *sources)
         for source in by_target.values():
             warn_of_background(source)
-    with options_for(sources, workers, cluster, "Searching") as run_options:
+    with options_for(sources, workers, cluster, "Comparing") as run_options:
         variants = list(map(_variant, sources))
         settings = _settings(variants, options, other_seed)
         comparison = compare(
@@ -124,6 +136,7 @@ def _names(targets: Sequence[str], sources: "Sequence[Source]", settings: Sequen
 
 
 def _print(comparison: "Comparison") -> None:
+    from stealthlab.sandbox.cli.study import print_part
     from stealthlab.sandbox.wording.studies import comparison as words
 
     out, sides = console(), comparison.sides
@@ -136,5 +149,6 @@ def _print(comparison: "Comparison") -> None:
     for side in sides[1:]:
         headline, detail = words.side_findings(comparison, side)
         out.print(Text.assemble((headline, "bold"), " ", detail))
-    print_figures(out, words.table_rows(comparison, words.LETTERS[: len(sides)]))
+    for title, note, rows in words.tables(comparison, words.LETTERS[: len(sides)]):
+        print_part(out, title, note, rows)
     out.print(f"\n{words.TABLE_NOTE}", style="dim")

@@ -1,6 +1,5 @@
 """`stealthlab guards`."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, SearchOptions, SkipProof
@@ -19,7 +18,7 @@ def guards(
     skip_proof: SkipProof = False,
     json: Json = False,
 ) -> None:
-    """Remove each enemy and pack in turn, and rank them by what changes.
+    """Remove each enemy and pack in turn, and rank them by what that does to the attempts and the slack.
 
     Args:
         level: A level file, a map, or a bundled level's name.
@@ -41,25 +40,30 @@ def guards(
 def _print(ranking: "Ranking") -> None:
     from stealthlab.engine.level.director_parts import director_keys
     from stealthlab.planner.studies.guards import Effect
-    from stealthlab.sandbox.wording import percent, settings_line
-    from stealthlab.sandbox.wording.studies.guards import idle_lines, removal_line, verdict_lines
+    from stealthlab.sandbox.wording import percent
+    from stealthlab.sandbox.wording.studies.guards import (
+        idle_lines,
+        removal_line,
+        setting_line,
+        standing_line,
+        verdict_lines,
+    )
 
     out = console()
     print_title(out, ranking.level.name, director_keys(ranking.level))
-    out.print(f"{settings_line(asdict(ranking.settings))}, horizon {ranking.grid.horizon:g} s", end="\n\n")
+    out.print(setting_line(ranking), end="\n\n")
     if not ranking.removals:
         out.print("It has no enemies or packs to remove.")
         return
     if lines := verdict_lines(ranking):
         out.print(" ".join(lines), style="bold")
-    if not ranking.measures.playthroughs:
-        out.print("No search reaches the goal as the level stands, so little can be compared.", style="yellow")
+    out.print(standing_line(ranking))
     rows = [
         [
             str(rank),
             one.name,
             "{:.1f}, {:.1f}".format(*one.at),
-            percent(one.difference.searches_changed),
+            percent(one.difference.paths_changed),
             removal_line(one),
         ]
         for rank, one in enumerate(ranking.removals, 1)

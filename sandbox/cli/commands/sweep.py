@@ -1,13 +1,12 @@
 """`stealthlab sweep`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof, naming_options
-from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title
+from stealthlab.sandbox.cli.tables import console, print_json, print_title
 
 if TYPE_CHECKING:
     from stealthlab.planner.studies.sweep.run import Sweep
@@ -77,14 +76,24 @@ def _values(sets: Sequence[str]) -> dict[str, list[Any]]:
 
 def _print(swept: "Sweep") -> None:
     from stealthlab.engine.level.director_parts import director_keys
-    from stealthlab.sandbox.wording import counted, settings_line
-    from stealthlab.sandbox.wording.studies.rows import sweep_rows
+    from stealthlab.sandbox.cli.study import print_part
+    from stealthlab.sandbox.wording import counted
+    from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
+    from stealthlab.sandbox.wording.studies.figures import study_line
+    from stealthlab.sandbox.wording.studies.rows import difficulty_rows, search_rows, sweep_line
 
-    out, rows = console(), sweep_rows(swept)
+    out = console()
     print_title(out, swept.level.name, director_keys(swept.level))
     points = counted(len(swept.points), "point")
-    out.print(f"{points}, each with {settings_line(asdict(swept.settings))}, horizon {swept.grid.horizon:g} s")
-    print_figures(out, rows[: MOST_ROWS + 1], labels=len(swept.axes))
-    if len(swept.points) > MOST_ROWS:
-        out.print(f" and {len(swept.points) - MOST_ROWS:,} more", style="dim")
-    out.print("\nFigures are means. The CSV has their intervals, and more.", style="dim")
+    out.print(f"{points}, each with {study_line(swept.settings)}, horizon {swept.grid.horizon:g} s")
+    if headline := sweep_line(swept):
+        out.print(f"\n{headline}", style="bold")
+    for title, note, rows in (
+        (ATTEMPTS_TITLE, NOT_VALIDATED * bool(swept.settings.attempts), difficulty_rows(swept)),
+        (SEARCHES_TITLE, SEARCHES_NOTE, search_rows(swept)),
+    ):
+        if rows:
+            print_part(out, title, note, rows[: MOST_ROWS + 1], labels=len(swept.axes))
+        if len(rows) > MOST_ROWS + 1:
+            out.print(f" and {len(swept.points) - MOST_ROWS:,} more", style="dim")
+    out.print("\nThe CSV has each figure's interval, and more figures.", style="dim")

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
 from stealthlab.planner.studies.difference import MapChange
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
@@ -17,7 +17,13 @@ from stealthlab.sandbox.draw.theme import COLOURS
 
 FEWER, MORE = COLOURS.accent, COLOURS.alarm  # blue and orange, which need no colour vision to tell apart
 FAINTEST, STRONGEST = 50, 240  # opacities
-TITLES = {Heat.MOVEMENT: "Change in movement", Heat.COMBAT: "Change in combat"}
+TITLES = {
+    AttemptHeat.MOVEMENT: "Change in where attempts go",
+    AttemptHeat.SPOTTED: "Change in where attempts are spotted",
+    AttemptHeat.ENDED: "Change in where attempts end",
+    Heat.MOVEMENT: "Change in where searches go",
+    Heat.COMBAT: "Change in where searches fight",
+}
 
 
 def top_of(*changes: MapChange) -> float:
@@ -56,4 +62,5 @@ class DifferenceAnswer:
         if not self.change.beyond_noise.any():
             return [Legend(title, "", np.zeros((2, 4)), [(0, "No difference beyond noise")])]
         marks = [(0, f"−{points} fewer"), (0.5, "within noise"), (1, f"more +{points}")]
-        return [Legend(title, "% of playthroughs", _colours(np.round(np.linspace(-4, 4, 255)) / 4), marks)]
+        unit = "% of attempts" if isinstance(self.change.kind, AttemptHeat) else "% of playthroughs"
+        return [Legend(title, unit, _colours(np.round(np.linspace(-4, 4, 255)) / 4), marks)]

@@ -21,6 +21,7 @@ from stealthlab.sandbox.export.report.page import REPORT, Gallery, Section, Stat
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from stealthlab.sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
 from stealthlab.sandbox.sources import Source
+from stealthlab.sandbox.wording.attempts import NOT_VALIDATED, SEARCHES_TITLE, outcome_line
 from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
@@ -48,6 +49,8 @@ def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Pa
     detail = f"{verdict_detail(proof)} {slack_line(proof)}"
     findings = unplayed_statements(summary)
     findings += [Statement(f"{verdict_title(proof)}.", detail, VERDICT_TONES[proof["stealth"]])]
+    if played := summary["attempts"]:
+        findings.append(Statement(outcome_line(played), NOT_VALIDATED))
     findings += map(Statement, style_findings(summary))
     maps = {style: HeatMaps(analysis) for style, analysis in analyses.items() if len(analysis.batch.playthroughs)}
     top = max((heat_layer(each, Heat.MOVEMENT).top for each in maps.values()), default=None)
@@ -58,6 +61,6 @@ def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Pa
         pictures.append(scene_picture(painter, scene, f"{style}: {DESCRIPTIONS[style]}", HALF_WIDTH))
     sections = [
         Section("Where each style goes", ["All on one scale." * bool(pictures), Gallery(pictures)]),
-        Section("Figures", [STYLES_NOTE, Table(headings, rows, range(1, len(headings)))]),
+        Section(SEARCHES_TITLE, [STYLES_NOTE, Table(headings, rows, range(1, len(headings)))]),
     ]
     return page(summary["level"], styles_line(summary), findings, sections)

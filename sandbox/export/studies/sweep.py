@@ -3,8 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,7 +14,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.results.saving import summary_json
 from stealthlab.planner.results.summary import Summary
-from stealthlab.planner.studies.measures import SHARES, Figure
+from stealthlab.planner.studies.measures import SHARES, AnyFigure, AttemptFigure, Figure
 from stealthlab.planner.studies.sweep.axes import Axis, point_name, written
 from stealthlab.planner.studies.sweep.run import Sweep, summarize_sweep
 from stealthlab.sandbox.draw.canvas import new_surface
@@ -29,14 +28,20 @@ from stealthlab.sandbox.draw.line_chart import (
     key_places,
     line_colours,
 )
+from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
-from stealthlab.sandbox.wording import figure, settings_line, stealth_title
-from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, value_of
+from stealthlab.sandbox.wording import figure, stealth_title
+from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, SEARCHES_NOTE, SEARCHES_TITLE
+from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, study_line, value_of
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
-CARD_HEIGHT, GAP = 280, 12  # pixels
+CARD_HEIGHT, GAP, SUBHEADING = 240, 12, 50  # pixels
 MOST_IN_KEY = 24
+PART_NOTES = {
+    ATTEMPTS_TITLE: "The proof comes first. Any other figure is a share of all the simulated players' attempts.",
+    SEARCHES_TITLE: SEARCHES_NOTE,
+}
 VERDICTS = (Stealth.IMPOSSIBLE, Stealth.UNDECIDED, Stealth.POSSIBLE)  # from the bottom of their chart
 FORMULA_MARKS = ("=", "+", "-", "@")
 
@@ -57,7 +62,9 @@ def _cells(point: Summary) -> Iterator[tuple[str, Any]]:
         yield path, value if type(value) in (int, float) else written(value)
     for key, value in (point["proof"] or {}).items():
         yield key, ", ".join(value) if key == "blockers" else written(value) if type(value) is bool else value
-    for name, estimate in point["figures"].items():
+    if point["attempts"]:
+        yield "difficulty", point["difficulty"]
+    for name, estimate in ((point["attempts"] or {}) | point["figures"]).items():
         yield name, estimate["value"]
         yield from zip((f"{name}_low", f"{name}_high"), estimate["interval"] or (None, None), strict=True)
     yield from ((f"median_{name}", value) for name, value in point["medians"].items())
@@ -74,7 +81,6 @@ def sweep_chart(swept: Sweep) -> bytes:
     along = int(np.argmax(shape))
     across, order = across_of(swept.axes[along])
     lines = np.moveaxis(np.arange(len(swept.points)).reshape(shape), along, -1).reshape(-1, shape[along])[:, order]
-    charts = [chart._replace(values=chart.values[lines]) for chart in charts_of(swept)]
 
     others = [
         {path: value for path, value in swept.points[line[0]]["values"].items() if path != across.title}
@@ -85,12 +91,18 @@ def sweep_chart(swept: Sweep) -> bytes:
     key = pygame.FRect(MARGIN, HEADING, WIDTH - 2 * MARGIN, 0)
     top = HEADING + max((y + KEY_ROW for _, y in key_places([name for name, _ in entries], key.w, 1)), default=4)
 
-    area = key.move_to(top=top, height=math.ceil(len(charts) / ABREAST) * (CARD_HEIGHT + GAP) - GAP)
-    surface = new_surface((WIDTH, round(area.bottom + MARGIN)))
+    parts = charts_of(swept)
+    heights = [math.ceil(len(charts) / ABREAST) * (CARD_HEIGHT + GAP) for charts in parts.values()]
+    surface = new_surface((WIDTH, round(top + sum(heights) + SUBHEADING * len(parts) - GAP + MARGIN)))
     surface.fill(COLOURS.backdrop)
     draw_key(surface, key, entries, 1)
-    draw_charts(surface, area, across, charts, GAP, 1)
-    caption = f"Means with 95% intervals. At each point, {settings_line(asdict(swept.settings))}."
+    for (title, charts), height in zip(parts.items(), heights, strict=True):
+        write(surface, title, (MARGIN, top + 14), 15, bold=True)
+        write(surface, PART_NOTES[title], (MARGIN, top + 34), 13, COLOURS.muted)
+        area = key.move_to(top=top + SUBHEADING, height=height - GAP)
+        draw_charts(surface, area, across, [chart._replace(values=chart.values[lines]) for chart in charts], GAP, 1)
+        top += SUBHEADING + height
+    caption = f"Means with 95% intervals. At each point, {study_line(swept.settings)}."
     caption += f" The key names {len(entries)} of {len(lines):,} lines." * (0 < len(entries) < len(lines))
     return png_of(headed(surface, stealth_title(swept.level.name, swept.level), caption, 1))
 
@@ -104,8 +116,19 @@ def across_of(axis: Axis) -> tuple[Across, Array]:
     return Across(axis.path, shares, [written(axis.values[index]) for index in order]), order
 
 
-def charts_of(swept: Sweep) -> Iterator[Chart]:
-    """With a row of values for each point. Those of the proofs come first, if stealth is ever possible."""
+def charts_of(swept: Sweep) -> dict[str, list[Chart]]:
+    """By heading, each with a row of values for each point."""
+    attempts = _figure_charts(swept, "attempts", list(AttemptFigure)) if swept.settings.attempts else []
+    last = Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES
+    parts = {
+        ATTEMPTS_TITLE: [*_proof_charts(swept), *attempts],
+        SEARCHES_TITLE: _figure_charts(swept, "figures", (*MAIN_FIGURES, last)),
+    }
+    return {title: charts for title, charts in parts.items() if charts}
+
+
+def _proof_charts(swept: Sweep) -> Iterator[Chart]:
+    """None unless stealth is ever possible."""
     proofs = [point["proof"] or {} for point in swept.points]
 
     def exact(values: Iterable[float | None]) -> Array:
@@ -123,7 +146,12 @@ def charts_of(swept: Sweep) -> Iterator[Chart]:
             if_empty="Unlimited wherever stealth is possible",
         )
         yield Chart("Fastest unseen found", exact(proof["fastest"] for proof in proofs), seconds)
-    for name in (*MAIN_FIGURES, Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES):
-        estimates = [point["figures"][name] for point in swept.points]
+
+
+def _figure_charts(swept: Sweep, key: str, names: Sequence[AnyFigure]) -> list[Chart]:
+    charts = []
+    for name in names:
+        estimates = [point[key][name] for point in swept.points]
         values = np.array([(each["value"], *(each["interval"] or (None, None))) for each in estimates], float)
-        yield Chart(FIGURE_WORDS[name].label, values, partial(value_of, name), least_top=1 if name in SHARES else 0.1)
+        charts.append(Chart(FIGURE_WORDS[name].label, values, partial(value_of, name), 1 if name in SHARES else 0.1))
+    return charts

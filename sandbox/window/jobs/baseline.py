@@ -6,9 +6,9 @@ from functools import partial
 from stealthlab.engine.level.draft import Draft
 from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.studies.compare import compare
 from stealthlab.planner.studies.difference import Difference
+from stealthlab.planner.studies.measures import MapKind
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.planner.studies.unplayed import require_stealth_comparison
 from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
@@ -22,12 +22,16 @@ class Changed:
 
     def __init__(self, pair: tuple[Analysis, Analysis], options: RunOptions, with_proof: bool = False) -> None:
         self.comparison = compare(pair, pair[1].settings, options, with_proof=with_proof)
-        difference = self.comparison.sides[1].difference
-        assert difference
-        self.difference, self.maps = difference, maps_of(difference)
+        after = self.comparison.sides[1]
+        assert after.difference
+        self.difference, self.attempts, self.difficulty = after.difference, after.attempts_difference, after.difficulty
+        self.leading = self.attempts or self.difference
+        self.figures, self.maps = self.leading.figures | self.difference.figures, maps_of(self.leading)
+        self.maps |= maps_of(self.difference)
 
 
-def maps_of(difference: Difference) -> dict[Heat, DifferenceAnswer]:
+def maps_of(difference: Difference) -> dict[MapKind, DifferenceAnswer]:
+    """That of movement comes first."""
     return {kind: DifferenceAnswer(change) for kind, change in difference.maps.items()}
 
 

@@ -7,7 +7,8 @@ from functools import partial
 from pygame import FRect
 
 from stealthlab.engine.level.director_parts import differing_director_keys
-from stealthlab.planner.studies.measures import KILL_MIX, MAPS, Figure
+from stealthlab.planner.studies.difficulty import Difficulty
+from stealthlab.planner.studies.measures import ATTEMPT_MAPS, KILL_MIX, MAPS, AttemptFigure, Figure, MapKind
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
@@ -18,13 +19,15 @@ from stealthlab.sandbox.window.questions.question import StudyMode
 from stealthlab.sandbox.window.ui.table import INSET, draw_headings
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
+from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.proof import slacks_differ
 from stealthlab.sandbox.wording.studies.figures import (
+    DIFFICULTY_WORDS,
     FIGURE_WORDS,
+    MAP_WORDS,
     change_cell,
     change_phrases,
-    grid_line,
     map_line,
     slack_cell,
     stealth_cell,
@@ -34,6 +37,7 @@ from stealthlab.sandbox.wording.studies.figures import (
 
 HEADINGS = {"Saved": 158, "Now": 226, "Change": 304}
 FIGURES = [name for name in Figure if name not in (*KILL_MIX, Figure.DEAD_STATES)]
+PARTS: dict[MapKind, str] = {ATTEMPT_MAPS[0]: ATTEMPTS_TITLE, MAPS[0]: SEARCHES_TITLE}  # by their first maps
 NO_EDITS = (
     "Nothing has changed since the level was saved. Press E and edit it, then come back for a table of before and "
     "after, and a map of the difference."
@@ -42,7 +46,16 @@ NO_EDITS = (
 
 class ChangeMode(StudyMode[Changed]):
     title, asks, on_request = "Change", "What did my change do?", False
-    kind = MAPS[0]  # of the map that is shown
+    wanted: MapKind = ATTEMPT_MAPS[0]
+
+    @property
+    def kinds(self) -> tuple[MapKind, ...]:
+        return (*ATTEMPT_MAPS, *MAPS) if self.live.settings.attempts else MAPS
+
+    @property
+    def kind(self) -> MapKind:
+        """Of the map that is shown. The figures are those of the same attempts or searches."""
+        return self.wanted if self.wanted in self.kinds else MAPS[0]
 
     @property
     def inputs(self) -> object:
@@ -58,7 +71,7 @@ class ChangeMode(StudyMode[Changed]):
         return partial(Changed, pair, with_proof=True) if (pair := self.baseline.pair) else None
 
     def choose(self, steps: int) -> None:
-        self.kind = MAPS[(MAPS.index(self.kind) + steps) % len(MAPS)]
+        self.wanted = self.kinds[(self.kinds.index(self.kind) + steps) % len(self.kinds)]
 
     def overlaid(self, bare: Scene) -> Scene:
         return replace(bare, time=self.position, answer=self.found.maps.get(self.kind) if self.found else None)
@@ -90,28 +103,42 @@ class ChangeMode(StudyMode[Changed]):
         ):
             outcome = "not known" if moved is None else "changed" if moved else "same"
             _draw_row(ui, take(column, 22, 0), label, [*cells, outcome], bool(moved))
-        for name in FIGURES:
-            change, label, row = found.difference.figures[name], FIGURE_WORDS[name].label, take(column, 22, 0)
+        take(column, 0, 8)
+        self._draw_figures(ui, column, found)
+
+    def _draw_figures(self, ui: Ui, column: FRect, found: Changed) -> None:
+        sides, show, of_attempts = found.comparison.sides, partial(setattr, self, "wanted"), self.kind in ATTEMPT_MAPS
+        kinds: tuple[MapKind, ...] = ATTEMPT_MAPS if of_attempts else MAPS
+        parts = {kind: title for kind, title in PARTS.items() if kind in self.kinds}
+        ui.tabs("next", take(column, 26, 4), parts, kinds[0], show, parts)
+        measures = [(side.played if of_attempts and side.played else side.searched).measures for side in sides]
+        for name in AttemptFigure if of_attempts else FIGURES:
+            change, label, row = found.figures[name], FIGURE_WORDS[name].label, take(column, 22, 0)
             cells = [value_of(name, change.before), value_of(name, change.after), change_cell(name, change)]
             _draw_row(ui, row, label, cells, change.beyond_noise)
             if ui.hovers(row):  # intervals are too dear for every frame
-                saved, now = (with_interval(name, side.searched.measures.estimates()[name]) for side in sides)
+                saved, now = (with_interval(name, each.estimates()[name]) for each in measures)
                 ui.zone(row, label, [f"{label}, with 95% intervals", f"Saved: {saved}", f"Now: {now}"])
-        take(column, 0, 10)
-        titles = {kind: f"Map of {HEAT_WORDS[kind].title.lower()}" for kind in MAPS}
-        ui.tabs("next", take(column, 26), titles, self.kind, partial(setattr, self, "kind"), titles)
-        grid = grid_line(found.comparison.grid.model_dump())
-        footnote(ui, column, f"Means. Both sides have the same seeds and one grid: {grid}.")
+        take(column, 0, 8)
+        titles = {kind: HEAT_WORDS[kind].title for kind in kinds}
+        ui.tabs("next", take(column, 26), titles, self.kind, show, {kind: f"Map {MAP_WORDS[kind]}" for kind in kinds})
+        footnote(ui, column, NOT_VALIDATED if of_attempts else SEARCHES_NOTE)
 
 
 def outcome_line(changed: Changed, most: int = 1) -> str:
-    """Names the `most` that moved most."""
+    """Whether it is harder, and the `most` that moved most."""
     unplayed = differing_director_keys(*(side.level for side in changed.comparison.sides))
-    lead = "Director edits not played. " * bool(unplayed)
-    if changed.difference.identical:
-        return f"{lead}Every search plays out the same."
-    phrases = change_phrases(changed.difference)[:most]
-    return lead + (f"Changed: {'; '.join(phrases)}." if phrases else "No difference beyond noise.")
+    lead, phrases = "Director edits not played. " * bool(unplayed), "; ".join(change_phrases(changed.leading)[:most])
+    if changed.difficulty and changed.difficulty != Difficulty.SAME:
+        why = (
+            phrases if changed.attempts and phrases else f"stealth is {stealth_cell(changed.comparison.sides[1].proof)}"
+        )
+        return f"{lead}{DIFFICULTY_WORDS[changed.difficulty].capitalize()}: {why}."
+    if changed.leading.identical:
+        return f"{lead}Every {'attempt' if changed.attempts else 'search'} plays out the same."
+    if not phrases:
+        return f"{lead}No difference beyond noise."
+    return f"{lead}{'Changed' if changed.attempts else 'Other ways exist'}: {phrases}."
 
 
 def _draw_row(ui: Ui, row: FRect, label: str, cells: list[str], moved: bool) -> None:

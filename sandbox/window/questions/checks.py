@@ -14,7 +14,7 @@ from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording import counted
 from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell
 
-EXAMPLE = '[expect]\nstealth = "possible"\nleast_slack = 0.5\nmedian_health_lost = [20, 60]'
+EXAMPLE = '[expect]\nstealth = "possible"\nslack = [0.5, inf]\nunseen = [0.4, 0.8]'
 HOW = "Set them in the editor, in the inspector's expect rows while nothing is selected, or in the file:"
 CHECK_ROW = 42  # points high
 

@@ -10,7 +10,6 @@ from pygame import FRect
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.patrol import poses_at
-from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal, rank_guards
 from stealthlab.planner.studies.trials import RunOptions
@@ -28,8 +27,9 @@ from stealthlab.sandbox.window.questions.page import choices, draw_request, draw
 from stealthlab.sandbox.window.questions.question import StudyMode
 from stealthlab.sandbox.window.ui.table import draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui
-from stealthlab.sandbox.wording import counted, some_of
-from stealthlab.sandbox.wording.studies.guards import removal_line
+from stealthlab.sandbox.wording import some_of
+from stealthlab.sandbox.wording.studies.figures import players_line, study_line
+from stealthlab.sandbox.wording.studies.guards import removal_line, standing_line
 
 MOST_PHRASES = 6
 COLOUR_OF = {Effect.VERDICT: COLOURS.goal, Effect.CHANGE: COLOURS.text}
@@ -74,7 +74,7 @@ class RankingAnswer:
 class Ranked:
     def __init__(self, level: Level, settings: Settings, options: RunOptions) -> None:
         self.ranking = rank_guards(level, settings, options)
-        self.maps = [maps_of(removal.difference).get(Heat.MOVEMENT) for removal in self.ranking.removals]
+        self.maps = [next(iter(maps_of(removal.difference).values()), None) for removal in self.ranking.removals]
         self.lines = [removal_line(removal, MOST_PHRASES).split("; ") for removal in self.ranking.removals]
 
 
@@ -129,13 +129,15 @@ class GuardsMode(StudyMode[Ranked]):
             ui.say(column, "This level has no enemies and no packs.")
             return
         if not (found := self.found):
-            searches = counted(self.live.settings.searches, "search", "searches")
-            ui.say(column, f"Removes each of the {count:,} in turn, and runs the same {searches} without it.")
+            settings = self.live.settings
+            work = players_line(settings) if settings.attempts else study_line(settings)
+            ui.say(column, f"Removes each of the {count:,} in turn, and runs the same {work} without it.")
             draw_request(ui, column, self)
             return
         names = {effect: [removal.name for removal in removals if removal.effect == effect] for effect in IDLE}
         idle = "\n".join(f"{lead}: {some_of(names[effect])}." for effect, lead in IDLE.items() if names[effect])
         footnote(ui, column, idle or "Every one of them changes something.", COLOURS.text)
+        ui.say(column, standing_line(found.ranking))
         draw_headings(ui, column, "What changes without it, the most first", {})
         for index, row in choices(ui, column, self, GUARD_ROW, self.tip):
             removal = removals[index]

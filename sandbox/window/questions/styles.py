@@ -1,4 +1,4 @@
-"""How does each kind of player fare?"""
+"""What ways exist in each style?"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,14 +23,14 @@ COLUMNS = ("Paths found", "Never seen", "Kills", "Health lost", "Time")  # of th
 
 
 class StylesMode(StudyMode[Summary]):
-    title, asks, shares_heat = "Styles", "How does each kind of player fare?", True
+    title, asks, shares_heat = "Styles", "What ways exist in each style?", True
 
     @property
     def inputs(self) -> object:
         return self.live.level, replace(self.live.settings, style=DEFAULT_STYLE)
 
     def work(self, results: Results) -> Callable[[RunOptions], Summary]:
-        level, settings = self.live.level, self.live.settings
+        level, settings = self.live.level, replace(self.live.settings, attempts=0)  # its table is of the searches
         return lambda options: summarize_styles(analyze_styles(level, settings, options))
 
     def choose(self, steps: int) -> None:

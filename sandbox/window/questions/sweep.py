@@ -22,7 +22,8 @@ from stealthlab.sandbox.window.questions.question import StudyMode
 from stealthlab.sandbox.window.ui.table import INSET, draw_headings, scrolled
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
 from stealthlab.sandbox.wording import figure
-from stealthlab.sandbox.wording.studies.rows import sweep_rows
+from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
+from stealthlab.sandbox.wording.studies.rows import difficulty_rows, search_rows, sweep_line
 
 PLAYER_KEYS = ("speed", "health", "attack")
 ALARM_KEYS = ("range", "fov", "speed", "turn_speed")
@@ -30,8 +31,17 @@ ENEMY_KEYS = (*ALARM_KEYS, "health", "attack")
 FACTORS = (0.5, 0.75, 1.25, 1.5)  # of the present value
 MOST = {"fov": 360}
 LABEL = 52  # points wide
-HEADINGS = {"Stealth": 132, "Unseen": 192, "Lost": 236, "Time": 292}
-COLUMNS = ("Stealth", "Never seen", "Health lost", "Time")  # of the full table, under those
+# Under each title, columns of the full table, with their short headings and right edges.
+COLUMNS = {
+    ATTEMPTS_TITLE: {"Stealth": ("Stealth", 144), "Finished": ("Finished", 222), "Unseen": ("Unseen", 292)},
+    SEARCHES_TITLE: {
+        "Paths found": ("Found", 124),
+        "Never seen": ("Unseen", 186),
+        "Health lost": ("Lost", 236),
+        "Time": ("Time", 292),
+    },
+}
+NOTES = {ATTEMPTS_TITLE: NOT_VALIDATED, SEARCHES_TITLE: SEARCHES_NOTE}
 CHART_GAP = 8  # points
 PATH_TIP = ["The key to vary", "Such as player.speed, enemies.boss.health, or enemies.*.range for every enemy"]
 VALUES_TIP = ["The values to try", "With commas between them"]
@@ -44,6 +54,7 @@ class SweepMode(StudyMode[Sweep]):
         super().open()
         self.enemy: str | None = None  # whose keys are offered; or else the player's, and every enemy's at once
         self.path, self.values, self.mistake = "", "", ""
+        self.part = ATTEMPTS_TITLE  # of the answer, that is shown
 
     def reset(self) -> None:
         super().reset()
@@ -68,6 +79,12 @@ class SweepMode(StudyMode[Sweep]):
     @property
     def choices(self) -> int:
         return len(self.offers)
+
+    def choose(self, steps: int) -> None:
+        if self.found:
+            self.part = SEARCHES_TITLE if self.part == ATTEMPTS_TITLE else ATTEMPTS_TITLE
+        else:
+            super().choose(steps)
 
     def pick(self, index: int | None) -> None:
         super().pick(index)
@@ -149,19 +166,25 @@ class SweepMode(StudyMode[Sweep]):
 
 
 def _draw_table(ui: Ui, column: FRect, mode: SweepMode, swept: Sweep) -> None:
-    names, *rows = sweep_rows(swept)
-    draw_headings(ui, column, "Value", HEADINGS)
+    ui.say(column, sweep_line(swept), COLOURS.text)
+    titles = {title: title for title in COLUMNS}
+    ui.tabs("next", take(column, 26, 6), titles, mode.part, partial(setattr, mode, "part"), NOTES)
+    footnote(ui, column, NOTES[mode.part])
+    names, *rows = (difficulty_rows if mode.part == ATTEMPTS_TITLE else search_rows)(swept)
+    shown = {name: heading for name, heading in COLUMNS[mode.part].items() if name in names}
+    draw_headings(ui, column, "Value", headings := dict(shown.values()))
     for index, row in scrolled(ui, column, len(rows), mode, "rows_top"):
         cells = dict(zip(names, rows[index], strict=True))
         ui.text(rows[index][0], (row.left + INSET, row.centery), PROSE, bold=True, most=58)
-        draw_cells(ui, row.left, row.centery, [cells[name] for name in COLUMNS], HEADINGS)
+        draw_cells(ui, row.left, row.centery, [cells[name] for name in shown], headings)
         ui.zone(row, f"point-{index}", [f"{name}: {value}" for name, value in cells.items()])
 
 
-def draw_sweep_charts(ui: Ui, area: FRect, swept: Sweep) -> None:
+def draw_sweep_charts(ui: Ui, area: FRect, swept: Sweep, part: str) -> None:
+    parts = charts_of(swept)
     rect, gap = ui.pixels(area), CHART_GAP * ui.point
     surface, (across, order) = new_surface(rect.size), across_of(swept.axes[0])
-    charts = [chart._replace(values=chart.values[order[None]]) for chart in charts_of(swept)]
+    charts = [chart._replace(values=chart.values[order[None]]) for chart in parts.get(part, parts[SEARCHES_TITLE])]
     surface.fill(COLOURS.backdrop)
     draw_charts(surface, surface.get_frect().inflate(-2 * gap, -2 * gap), across, charts, gap, ui.point)
     ui.screen.blit(surface, rect)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from stealthlab.engine.level.expect import Expect
 from stealthlab.planner.proof.answers import Stealth
-from stealthlab.planner.studies.check import FROM_PROOF, Checked, Expectation
-from stealthlab.sandbox.wording import counted
+from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, NO_IDLE_GUARDS, SLACK_KEYS, Checked, Expectation
+from stealthlab.sandbox.wording import counted, interval_of
+from stealthlab.sandbox.wording.attempts import attempts_line
 
-SHARE_KEYS = ("success_ratio", "never_seen")
+SHARE_KEYS = (*FROM_ATTEMPTS, "success_ratio", "never_seen")
 
 
 def _amount(key: str, value: float) -> str:
@@ -20,6 +21,8 @@ def _amount(key: str, value: float) -> str:
 
 def expected_cell(expectation: Expectation) -> str:
     key, expected = expectation.key, expectation.expected
+    if key == NO_IDLE_GUARDS:
+        return "every enemy matters"
     if isinstance(expected, str):
         return expected
     least, most = expected if isinstance(expected, tuple) else (expected, math.inf)
@@ -28,6 +31,13 @@ def expected_cell(expectation: Expectation) -> str:
 
 def found_cell(checked: Checked, expectation: Expectation) -> str:
     key, found, proof = expectation.key, expectation.found, checked.proof or {}
+    if key == NO_IDLE_GUARDS:
+        return f"idle: {', '.join(checked.idle_guards)}" if checked.idle_guards else "none is idle"
+    if key in FROM_ATTEMPTS:
+        if not (played := checked.attempts):
+            return "none: no attempts were played"
+        estimate = played["figures"][key]
+        return f"{_amount(key, estimate['value'])} of {attempts_line(played)}; {interval_of(estimate)}"
     if found is None:
         return f"none: stealth is {proof['stealth']}" if key in FROM_PROOF else "none: no search reached the goal"
     if found == Stealth.IMPOSSIBLE:
@@ -38,11 +48,11 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         return f"{found}, which proves neither" if found == Stealth.UNDECIDED else found
     if found == math.inf:
         return "a route that nobody watches"
-    if key == "least_slack" and not proof["slack_exhaustive"]:
-        return f"at least {_amount(key, found)}" + "; there may be more, but it is not proven" * (
+    if expectation.is_lower_bound:
+        return f"at least {_amount(key, found)}" + "; there may be more, but how much is not proven" * (
             not expectation.passed
         )
-    if key == "least_slack" and not (expectation.passed or proof["time_limit"]):
+    if key in SLACK_KEYS and not (expectation.passed or proof["time_limit"]):
         return f"{_amount(key, found)}, in the first {proof['grid']['horizon']:g} s of play"
     return _amount(key, found) + ", the fastest found" * (key == "fastest_unseen")
 

@@ -3,30 +3,42 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from stealthlab.engine.level.director_parts import differing_director_keys, director_keys
 from stealthlab.planner.studies.compare import Comparison, Side
-from stealthlab.planner.studies.difference import RISK
-from stealthlab.planner.studies.measures import KILL_MIX, Figure
+from stealthlab.planner.studies.difference import RISK, Difference
+from stealthlab.planner.studies.difficulty import Difficulty
+from stealthlab.planner.studies.measures import KILL_MIX, Figure, Measures
 from stealthlab.planner.studies.unplayed import part_names
-from stealthlab.sandbox.wording import figure, settings_line, unplayed_line
+from stealthlab.sandbox.wording import figure, unplayed_line
+from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
 from stealthlab.sandbox.wording.proof import slacks_differ
 from stealthlab.sandbox.wording.studies.figures import (
+    DIFFICULTY_WORDS,
     FIGURE_WORDS,
+    attempts_change_line,
     change_cell,
-    difference_line,
     grid_line,
+    searches_line,
     slack_cell,
     stealth_cell,
+    study_line,
     with_interval,
 )
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
 TABLE_NOTE = (
-    "Figures are means, with 95% intervals. Noise is judged over all figures and maps together, so that luck "
+    "Intervals are at 95%. Noise is judged over all figures and maps together, so that luck "
     f"passes for a change in fewer than 1 comparison in {1 / RISK:,.0f}."
 )
+
+
+class Part(NamedTuple):
+    title: str
+    note: str
+    rows: list[list[str]]  # the first holds the headings
 
 
 def label_of(comparison: Comparison, side: Side) -> str:
@@ -34,45 +46,79 @@ def label_of(comparison: Comparison, side: Side) -> str:
 
 
 def setting_line(comparison: Comparison) -> str:
-    return f"{settings_line(asdict(comparison.sides[0].settings))}; {grid_line(comparison.grid.model_dump())}"
+    return f"{study_line(comparison.sides[0].settings)}; {grid_line(comparison.grid.model_dump())}"
 
 
-def table_rows(comparison: Comparison, headings: Sequence[str]) -> list[list[str]]:
-    """Like the paper's Table I: a column for each side, then one for each change from A. The first row heads it."""
-    sides = comparison.sides
-    proofs, found = [side.proof for side in sides], [side.difference for side in sides if side.difference]
-    rows, blanks = [["", *headings, *(f"{letter} − A" for letter in LETTERS[1 : len(sides)])]], [""] * len(found)
-    if proofs[0]:
-        rows.append(["Stealth", *map(stealth_cell, proofs), *blanks])
-    fastest = [proof["fastest"] if proof else None for proof in proofs]
+def tables(comparison: Comparison, headings: Sequence[str]) -> list[Part]:
+    """The proofs, the attempts and the searches, with a column for each side, then one for each change from A."""
+    sides, parts = comparison.sides, []
+    top = ["", *headings, *(f"{letter} − A" for letter in LETTERS[1 : len(sides)])]
+    if sides[0].proof:
+        parts.append(Part("The proof", "", [["", *headings], *_proof_rows(sides)]))
+    if all(side.played for side in sides):
+        measures = [side.played.measures for side in sides if side.played]
+        rows = _figure_rows(measures, [side.attempts_difference for side in sides])
+        parts.append(Part(ATTEMPTS_TITLE, f"Each figure is a share of all attempts. {NOT_VALIDATED}", [top, *rows]))
+    rows = _figure_rows([side.searched.measures for side in sides], [side.difference for side in sides])
+    return [*parts, Part(SEARCHES_TITLE, f"These are the searches' means. {SEARCHES_NOTE}", [top, *rows])]
+
+
+def _proof_rows(sides: Sequence[Side]) -> list[list[str]]:
+    proofs = [side.proof for side in sides]
+    rows, fastest = [["Stealth", *map(stealth_cell, proofs)]], [proof["fastest"] if proof else None for proof in proofs]
     if any(time is not None for time in fastest):
-        rows.append(["Slack", *map(slack_cell, proofs), *blanks])
-        rows.append(["Fastest unseen found", *(figure(time, "s") for time in fastest), *blanks])
-    estimates = [side.searched.measures.estimates() for side in sides]
-    for name in Figure:
-        if name not in ONLY_IF_ANY or any(each[name]["value"] for each in estimates):
-            values = (with_interval(name, each[name]) for each in estimates)
-            rows.append([FIGURE_WORDS[name].label, *values, *(change_cell(name, each.figures[name]) for each in found)])
+        rows += [
+            ["Slack", *map(slack_cell, proofs)],
+            ["Fastest unseen found", *(figure(time, "s") for time in fastest)],
+        ]
     return rows
 
 
-def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
-    """Whether a later side differs from the first, and then how: by its proof, which has no noise, and its searches."""
-    assert side.difference
-    before, after, proven = comparison.sides[0].proof, side.proof, ""
-    letter, searches = LETTERS[comparison.sides.index(side)], difference_line(side.difference)
+def _figure_rows(measures: Sequence[Measures], differences: Sequence[Difference | None]) -> list[list[str]]:
+    estimates = [each.estimates() for each in measures]
+    return [
+        [
+            FIGURE_WORDS[name].label,
+            *(with_interval(name, each[name]) for each in estimates),
+            *(change_cell(name, each.figures[name]) for each in differences if each),
+        ]
+        for name in measures[0].figures
+        if name not in ONLY_IF_ANY or any(each[name]["value"] for each in estimates)
+    ]
+
+
+def proof_change(first: Side, side: Side) -> str:
+    """Empty unless the proofs are sure to differ."""
+    before, after = first.proof, side.proof
     if before and after and before["stealth"] != after["stealth"]:
-        proven = f"Stealth goes from {before['stealth']} to {after['stealth']}."
-    elif before and after and slacks_differ(before, after):
-        proven = f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
-    keys = differing_director_keys(comparison.sides[0].level, side.level)
-    unplayed = f" The change to the {part_names(keys)} was not played." * bool(keys)
-    if proven:
-        return f"{letter} differs from A. {proven}{unplayed}", searches
-    if not side.difference.within_noise:
-        return f"{letter} plays differently from A.{unplayed}", searches
-    headline = f"{letter} shows no difference from A beyond noise{' in stealth' * bool(keys)}.{unplayed}"
-    return headline, searches * side.difference.identical
+        return f"Stealth goes from {before['stealth']} to {after['stealth']}."
+    if before and after and slacks_differ(before, after):
+        return f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
+    return ""
+
+
+def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
+    """Whether a later side is harder than the first, and then why: by its proof, which has no noise, and its attempts.
+
+    The searches are told of only where those have nothing to tell.
+    """
+    assert side.difference
+    first, letter, attempts = comparison.sides[0], LETTERS[comparison.sides.index(side)], side.attempts_difference
+    proven, keys = proof_change(first, side), differing_director_keys(first.level, side.level)
+    is_noise = not proven and all(found.within_noise for found in (attempts, side.difference) if found)
+    if is_noise:
+        headline = f"{letter} shows no difference from A beyond noise{' in stealth' * bool(keys)}."
+    elif side.difficulty:
+        headline = f"{letter} is {DIFFICULTY_WORDS[side.difficulty]} than A."
+    else:
+        headline = f"{letter} differs from A. Without attempts, nothing says whether it is harder."
+    headline += f" The change to the {part_names(keys)} was not played." * bool(keys)
+    lines = [proven]
+    if attempts and (attempts.identical or not is_noise):
+        lines.append(attempts_change_line(attempts))
+    if (not attempts or side.difficulty == Difficulty.SAME) and (side.difference.identical or not is_noise):
+        lines.append(searches_line(side.difference))
+    return headline, " ".join(filter(None, lines))
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -90,13 +136,17 @@ def notes(comparison: Comparison) -> list[str]:
             lines.append(f"{letter} has {grid_line(own)}, so it {did} on the shared grid.")
         elif side.was_saved and side.was_searched:
             lines.append(f"{letter} was searched again, since it was saved with other settings than those asked for.")
+        elif side.was_saved and side.was_played:
+            lines.append(f"{letter} was saved without the attempts that are compared, so they were played now.")
         theirs, ours = asdict(side.settings), asdict(first.settings)
         if others := [f"{name} {value} (A has {ours[name]})" for name, value in theirs.items() if value != ours[name]]:
             searchy = side.settings.style != first.settings.style or side.settings.samples != first.settings.samples
-            lines.append(f"{letter} has {', '.join(others)}" + ", which may itself make a difference" * searchy + ".")
+            lines.append(
+                f"{letter} has {', '.join(others)}" + ", which may itself change the ways found" * searchy + "."
+            )
         if side.level.size != first.level.size:
             sizes = "{:g} × {:g} m and A is {:g} × {:g} m".format(*side.level.size, *first.level.size)
             lines.append(f"{letter} is {sizes}, so there is no map of their difference.")
         elif not side.searched.measures.playthroughs:
-            lines.append(f"No search of {letter} reached the goal, so it has no playthroughs to compare.")
+            lines.append(f"No search of {letter} reached the goal, so it has no ways to compare.")
     return lines

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import NamedTuple
 
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
 from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, MapChange
-from stealthlab.planner.studies.measures import KILL_MIX, SHARES, Figure
+from stealthlab.planner.studies.difficulty import Difficulty
+from stealthlab.planner.studies.measures import KILL_MIX, SHARES, SUCCESSES, AnyFigure, AttemptFigure, Figure, MapKind
 from stealthlab.planner.studies.noise import Change
-from stealthlab.sandbox.wording import NOTHING, figure, percent
+from stealthlab.sandbox.wording import NOTHING, figure, percent, settings_line
+from stealthlab.sandbox.wording.attempts import FIGURE_LABELS, attempts_line
 from stealthlab.sandbox.wording.proof import slack_figure
 
 NARROWEST = 0.0002
@@ -20,7 +24,8 @@ class FigureWords(NamedTuple):
     unit: str = ""
 
 
-FIGURE_WORDS = {
+FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
+    **{name: FigureWords(FIGURE_LABELS[name]) for name in AttemptFigure},
     Figure.SUCCESS: FigureWords("Paths found"),
     Figure.NEVER_SEEN: FigureWords("Never seen"),
     Figure.ONE_KILL: FigureWords("1 kill"),
@@ -36,16 +41,28 @@ FIGURE_WORDS = {
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
 }
 GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
-MAP_WORDS = {Heat.MOVEMENT: "where players go", Heat.COMBAT: "where fights begin"}
+MAP_WORDS: dict[MapKind, str] = {
+    AttemptHeat.MOVEMENT: "where attempts go",
+    AttemptHeat.SPOTTED: "where attempts are spotted",
+    AttemptHeat.ENDED: "where attempts end",
+    Heat.MOVEMENT: "where searches go",
+    Heat.COMBAT: "where searches fight",
+}
+DIFFICULTY_WORDS = {
+    Difficulty.HARDER: "harder",
+    Difficulty.EASIER: "easier",
+    Difficulty.MIXED: "partly harder and partly easier",
+    Difficulty.SAME: "not clearly harder or easier",
+}
 # Those that a row has room for.
 MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_LOST, Figure.COMPLETION_TIME)
 
 
-def value_of(name: Figure, value: float | None) -> str:
+def value_of(name: AnyFigure, value: float | None) -> str:
     return percent(value) if name in SHARES else figure(value, FIGURE_WORDS[name].unit)
 
 
-def with_interval(name: Figure, estimate: Summary) -> str:
+def with_interval(name: AnyFigure, estimate: Summary) -> str:
     """Such as 42% (39–45). An interval that is too narrow to show is left out."""
     value, (low, high) = estimate["value"], estimate["interval"] or (0, 0)
     if high - low < NARROWEST:
@@ -57,24 +74,27 @@ def with_interval(name: Figure, estimate: Summary) -> str:
     return f"{middle} ({low:,.{digits}f}–{high:,.{digits}f})"
 
 
-def signed(name: Figure, change: Change) -> str:
+def signed(name: AnyFigure, change: Change) -> str:
     if change.amount is None:
         return NOTHING
     size = figure(abs(change.amount) * 100, "pts") if name in SHARES else value_of(name, abs(change.amount))
     return ("+" if change.amount > 0 else "−") + size
 
 
-def change_cell(name: Figure, change: Change) -> str:
+def change_cell(name: AnyFigure, change: Change) -> str:
     if change.amount is None or change.beyond_noise:
         return signed(name, change)
     return "within noise" if change.amount else "same"
 
 
 def change_phrases(found: Difference) -> list[str]:
-    """What moved beyond noise, the largest first. The mix of kills is left to their mean, if that moved too."""
+    """What moved beyond noise, the largest first, but led by those that say how hard it is.
+
+    The mix of kills is left to their mean, if that moved too.
+    """
     changes = found.changes
     told = [name for name in changes if name not in KILL_MIX or Figure.KILLS not in changes]
-    told.sort(key=lambda name: name == Figure.DEAD_STATES)
+    told.sort(key=lambda name: (name == Figure.DEAD_STATES, name not in SUCCESSES))
     phrases = [
         f"{FIGURE_WORDS[name].label.lower()} {value_of(name, changes[name].before)} → "
         + value_of(name, changes[name].after)
@@ -83,12 +103,28 @@ def change_phrases(found: Difference) -> list[str]:
     return phrases + [MAP_WORDS[kind] for kind, change in found.maps.items() if change.beyond_noise.any()]
 
 
-def difference_line(found: Difference) -> str:
+def searches_line(found: Difference) -> str:
     if found.identical:
         return "Every search finds the same playthrough."
     if found.within_noise:
         return "The searches show no difference beyond noise."
-    return f"What changes most, beyond noise: {'; '.join(change_phrases(found)[:3])}."
+    return f"In the ways that exist, what changes most is: {'; '.join(change_phrases(found)[:3])}."
+
+
+def attempts_change_line(found: Difference) -> str:
+    if found.identical:
+        return "Every attempt plays out the same."
+    if found.within_noise:
+        return "The attempts show no difference beyond noise."
+    return f"In the attempts, what changes most is: {'; '.join(change_phrases(found)[:3])}."
+
+
+def players_line(settings: Settings) -> str:
+    return attempts_line({"count": settings.attempts, "skill": settings.skill})
+
+
+def study_line(settings: Settings) -> str:
+    return f"{players_line(settings)} and " * bool(settings.attempts) + settings_line(asdict(settings))
 
 
 def map_line(change: MapChange) -> str:

@@ -2,15 +2,34 @@
 
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal
-from stealthlab.sandbox.wording import counted
-from stealthlab.sandbox.wording.studies.figures import change_phrases
+from stealthlab.planner.studies.measures import SUCCESSES
+from stealthlab.sandbox.wording import counted, percent
+from stealthlab.sandbox.wording.studies.figures import change_phrases, players_line, slack_cell, study_line
 
 MOST_PHRASES = 3
 
 
+def setting_line(ranking: Ranking) -> str:
+    settings = ranking.settings
+    work = f"{players_line(settings)}, seed {settings.seed}" if settings.attempts else study_line(settings)
+    return f"{work}, horizon {ranking.grid.horizon:g} s"
+
+
+def standing_line(ranking: Ranking) -> str:
+    """How the attempts fare with nothing removed, or that there are none."""
+    if not ranking.settings.attempts:
+        lost = " No search reaches the goal as the level stands." * (not ranking.measures.playthroughs)
+        return f"With no attempts, this ranks the ways that exist in one style, and not how hard the level is.{lost}"
+    finished, unseen = (percent(ranking.measures.figures[name].mean()) for name in SUCCESSES)
+    return f"With nothing removed, {finished} of attempts finish, and {unseen} finish unseen."
+
+
 def removal_line(removal: Removal, most: int = MOST_PHRASES) -> str:
     """What changes without it."""
-    phrases = ["stealth becomes possible"] * (removal.effect == Effect.VERDICT) + change_phrases(removal.difference)
+    phrases = change_phrases(removal.difference)
+    if removal.slack_gain:
+        phrases.insert(min(len(removal.difference.changes), 1), f"slack becomes {slack_cell(removal.proof)}")
+    phrases = ["stealth becomes possible"] * (removal.effect == Effect.VERDICT) + phrases
     return "; ".join(phrases[:most]) or ("nothing" if removal.effect == Effect.NOTHING else "nothing beyond noise")
 
 
@@ -19,7 +38,9 @@ def verdict_lines(ranking: Ranking) -> list[str]:
     if ranking.stealth is None:
         return []
     if ranking.stealth == Stealth.POSSIBLE:
-        return ["Stealth is possible as the level stands, so no removal changes that."]
+        line = f"Stealth is possible as the level stands, and the slack is {slack_cell(ranking.proof)}."
+        is_bound = not (ranking.proof and ranking.proof["slack_exhaustive"])
+        return [line, *["That is only a lower bound, so no removal can be shown to add to it."] * is_bound]
     lines = [f"Stealth is {ranking.stealth} as the level stands."]
     for verdict in Stealth:
         names = [removal.name for removal in ranking.removals if removal.stealth == verdict != ranking.stealth]
@@ -30,9 +51,11 @@ def verdict_lines(ranking: Ranking) -> list[str]:
 
 def idle_lines(ranking: Ranking) -> list[str]:
     """Those that do not matter."""
+    attempts, searches = ranking.settings.attempts, ranking.settings.searches
+    runs = counted(attempts, "attempt") if attempts else counted(searches, "search", "searches")
     leads = {
-        Effect.NOTHING: "Changes nothing, as every search plays out the same without it",
-        Effect.NOISE: f"Changes nothing beyond the noise of {counted(ranking.settings.searches, 'search', 'searches')}",
+        Effect.NOTHING: f"Changes nothing, as every {'attempt' if attempts else 'search'} plays out the same without it",
+        Effect.NOISE: f"Changes nothing beyond the noise of {runs}",
     }
     in_file_order = sorted(ranking.removals, key=lambda removal: (removal.kind, removal.index))
     names = {effect: [removal.name for removal in in_file_order if removal.effect == effect] for effect in leads}
