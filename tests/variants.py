@@ -3,7 +3,8 @@
 from stealthlab.planner.settings import Settings
 from tests import scenes
 
-FEW = Settings(searches=200, samples=2000)
+FEW = Settings(searches=200, samples=2000, attempts=0)
+PLAYED = Settings(searches=10, samples=2000, attempts=100)
 
 
 def level(scene):
@@ -24,6 +25,13 @@ def north(**keys):
 
 def south(**keys):
     return scenes.sentry((7, 6.5), **{"name": "south", "range": 1.6, "health": 10} | keys)
+
+
+def blinker(away=4, **keys):
+    """A camera across a plain room, which looks away for some seconds in each lap."""
+    looks = [{"wait": 2}, {"face": 270}, {"wait": away}, {"face": 90}]
+    sight = {"facing": 90, "alarm": True, "fov": 20, "range": 9, "turn_speed": float("inf")}
+    return {"name": "blinker", "at": (5, 0), "patrol": looks} | sight | keys
 
 
 def prisoner():

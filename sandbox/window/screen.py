@@ -54,7 +54,8 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
     if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
-        kept.draw(ui, "charts", layout.view, swept, lambda: draw_sweep_charts(ui, layout.view, swept))
+        part = mode.part
+        kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
     else:
         _draw_view(ui, layout.view, scene)
     title = state.live.document.draft.level.name, state.live.document.is_dirty

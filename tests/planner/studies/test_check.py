@@ -8,23 +8,28 @@ from stealthlab.engine.level.draft import Put
 from stealthlab.engine.level.expect import Expect
 from stealthlab.engine.level.file import load_level
 from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies import trials
-from stealthlab.planner.studies.check import FROM_PROOF, FROM_SEARCHES, check
+from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, FROM_SEARCHES, NO_IDLE_GUARDS, check
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import open_source
 from tests import scenes
-from tests.variants import fork, level, north, south
+from tests.variants import PLAYED, blinker, fork, level, north, prisoner, south
 
 
 def failures(scene, **expect):
-    (checked,) = check([level(scene | {"expect": expect})], Settings(30, 500))
+    (checked,) = check([level(scene | {"expect": expect})], Settings(30, 500, attempts=60))
     assert len(checked.expectations) == len(expect)
     return {each.key for each in checked.expectations if not each.passed}
 
 
 def test_every_key_of_the_table_is_checked():
-    assert FROM_PROOF.keys() | FROM_SEARCHES.keys() == Expect.model_fields.keys()
+    assert (
+        FROM_PROOF.keys() | FROM_SEARCHES.keys() | FROM_ATTEMPTS | {NO_IDLE_GUARDS, "skill"}
+        == Expect.model_fields.keys()
+    )
 
 
 def test_expectations_hold_or_fail_by_the_figures():
@@ -38,18 +43,52 @@ def test_expectations_hold_or_fail_by_the_figures():
 
 
 def test_a_least_slack_is_held_to_the_gap_between_looks():
-    looks = [{"wait": 2}, {"face": 270}, {"wait": 4}, {"face": 90}]  # away for 4 s, so that the slack is under 2
-    camera = {
-        "at": (5, 0),
-        "facing": 90,
-        "alarm": True,
-        "fov": 20,
-        "range": 9,
-        "turn_speed": float("inf"),
-        "patrol": looks,
-    }
-    assert not failures(scenes.room(enemies=[camera]), least_slack=1)
-    assert failures(scenes.room(enemies=[camera]), least_slack=2.5)
+    scene = scenes.room(enemies=[blinker()])  # away for 4 s, so that the slack is under 2
+    assert not failures(scene, least_slack=1, slack=(1, 2))
+    assert failures(scene, least_slack=2.5, slack=(0, 1)) == {"least_slack", "slack"}
+
+
+def test_a_slack_that_is_unlimited_or_only_a_bound_meets_no_upper_end(monkeypatch):
+    assert failures(fork(), slack=(0, 1000)) and not failures(fork(), slack=(1000, float("inf")))
+    summarize_proof, scene = trials.summarize_proof, scenes.room(enemies=[blinker()])
+    monkeypatch.setattr(trials, "summarize_proof", lambda proof: summarize_proof(proof) | {"slack_exhaustive": False})
+    assert failures(scene, slack=(1, 2)) and not failures(scene, slack=(1, float("inf")), least_slack=1)
+
+
+def test_ranges_hold_the_attempts_that_analyze_gives_at_the_stated_skill(monkeypatch):
+    scene = scenes.room(enemies=[blinker(1)], expect={"skill": 0.1, "finished": (0, 1), "unseen": (1, 1)})
+    alone = summarize(analyze(level(scene), replace(PLAYED, skill=0.1), with_curve=False))["attempts"]
+    monkeypatch.delattr(trials, "analyze")
+    monkeypatch.delattr(trials, "prove")
+    (checked,) = check([level(scene)], PLAYED)
+    assert [(each.found, each.passed) for each in checked.expectations] == [
+        (alone["finished"]["share"], True),
+        (alone["unseen"]["share"], False),
+    ]
+    (unplayed,) = check([level(scene)], replace(PLAYED, attempts=0))
+    assert [each.passed for each in unplayed.expectations] == [False, False]
+
+
+def test_a_table_that_asks_nothing_of_the_attempts_plays_none():
+    (checked,) = check([level(fork(expect={"stealth": "possible", "mean_kills": (0, 0)}))], PLAYED)
+    assert checked.passed and checked.attempts is None and checked.proof["slack"] is None
+
+
+def test_an_idle_guard_fails_and_is_named():
+    expect = {"no_idle_guards": True}
+    levels = [
+        level(fork(*enemies, expect=expect)) for enemies in ([north(), south(), prisoner()], [north(), south()], [])
+    ]
+    assert [(one.passed, one.idle_guards) for one in check(levels, PLAYED)] == [
+        (False, ["prisoner"]),
+        (True, []),
+        (True, []),
+    ]
+
+
+def test_a_guard_who_only_limits_the_slack_is_not_idle():
+    scene = scenes.room(enemies=[blinker()], expect={"no_idle_guards": True})
+    assert check([level(scene)], replace(PLAYED, attempts=2))[0].passed  # too few to show any change
 
 
 def test_what_cannot_be_measured_or_proven_fails(monkeypatch):

@@ -1,12 +1,15 @@
 from concurrent.futures import CancelledError
+from dataclasses import replace
 
 import pytest
 
 from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.studies import trials
 from stealthlab.planner.studies.guards import rank_guards, summarize_ranking
+from stealthlab.planner.studies.slack import slack_gain
 from stealthlab.planner.studies.trials import RunOptions
 from tests import scenes, variants
-from tests.variants import FEW, fork, level, north, prisoner, south
+from tests.variants import FEW, PLAYED, blinker, fork, level, north, prisoner, south
 
 
 def test_a_guard_or_pack_sealed_in_a_room_changes_nothing():
@@ -37,6 +40,35 @@ def test_a_removal_is_the_level_written_without_it():
     del scene["enemies"][1]
     runs = scenes.run(scene, searches=FEW.searches, samples=FEW.samples).batch.playthroughs
     assert removal.difference.figures["completion_time"].after == pytest.approx(runs.last_points["time"].mean())
+
+
+def test_one_ranking_by_the_attempts_serves_every_style_and_needs_no_searches(monkeypatch):
+    monkeypatch.delattr(trials, "analyze")
+    scene = scenes.room(enemies=[blinker(6, name="lax", at=(3, 0)), blinker(0.6, name="strict", at=(7, 0))])
+    first, second = (
+        summarize_ranking(rank_guards(level(scene), replace(PLAYED, style=style))) for style in ("explorer", "ghost")
+    )
+    best = first["ranking"][0]
+    assert first["ranking"] == second["ranking"] and first["searches"] == 0 and best["name"] == "strict"
+    assert "unseen" in best["attempts_difference"]["beyond_noise"] and best["slack_gain"] > 1
+
+
+def test_a_slack_is_measured_only_where_it_could_grow():
+    packs = [{"at": (2, 5)}]
+    limited = rank_guards(level(scenes.room(enemies=[blinker()], health_packs=packs)), replace(PLAYED, attempts=2))
+    assert [(one.effect, one.slack_gain, bool(one.proof)) for one in limited.removals] == [
+        ("change", float("inf"), True),
+        ("nothing", 0, False),
+    ]
+    assert [one.proof for one in rank_guards(level(fork(north())), PLAYED).removals] == [None]
+
+
+def test_a_lower_bound_on_the_slack_is_never_taken_as_exact():
+    def proof(slack, exact):
+        return {"slack": slack, "slack_exhaustive": exact, "unwatched": False, "grid": {"tick": 0.1}}
+
+    assert slack_gain(proof(1, True), proof(3, False)) == 2
+    assert slack_gain(proof(1, False), proof(3, True)) == slack_gain(proof(1, True), proof(1.1, True)) == 0
 
 
 def test_progress_rises_to_the_end_and_a_stop_is_no_result():

@@ -1,6 +1,6 @@
 import re
 
-from stealthlab.planner.studies.measures import Figure
+from stealthlab.planner.studies.measures import AttemptFigure, Figure
 from tests.docs.tables import DOCS, flags_of
 
 PAGE = (DOCS / "studies.md").read_text("utf-8")
@@ -15,5 +15,5 @@ def test_the_python_examples_run():
 
 def test_every_option_and_figure_is_described():
     flags = [flag for name in ("guards", "compare", "sweep", "check") for flag in flags_of(name)]
-    words = [*flags, *(f"`{figure}`" for figure in Figure)]
+    words = [*flags, *(f"`{figure}`" for figure in (*AttemptFigure, *Figure))]
     assert [word for word in words if word not in PAGE] == []

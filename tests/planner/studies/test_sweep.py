@@ -14,7 +14,7 @@ from stealthlab.planner.studies.trials import RunOptions
 from tests import scenes
 from tests.variants import fork, level, north, south
 
-SETTINGS = Settings(30, 1000)
+SETTINGS = Settings(30, 1000, attempts=20)
 ODD = level(
     fork(north(name="Mr. Big"), south(name="Mr. Big.health", patrol=[{"wait": 1}]), health_packs=[{"at": (2, 2)}])
 )
@@ -81,6 +81,14 @@ def test_each_point_is_the_level_written_with_its_values():
         scene = fork(north(health=health), player={"speed": speed}, grid=swept.grid.model_dump())
         alone = summarize(scenes.run(scene, searches=SETTINGS.searches, samples=SETTINGS.samples))
         assert point["figures"]["completion_time"]["value"] == alone["completion_time"]["mean"]
+
+
+def test_each_point_is_judged_against_the_first_even_if_that_was_run_earlier(tmp_path):
+    shut, settings = level(fork(north(), south())), replace(SETTINGS, attempts=60)
+    sweep(plan_sweep(shut, {"enemies.*.attack": [5]}), settings, folder=tmp_path)
+    swept = sweep(plan_sweep(shut, {"enemies.*.attack": [5, 6, 500]}), settings, folder=tmp_path)
+    assert swept.resumed == 1 and [point["difficulty"] for point in swept.points] == [None, "same", "harder"]
+    assert swept.points[2]["attempts"]["finished"]["value"] == 0
 
 
 def test_a_sweep_goes_on_from_its_own_finished_points_and_no_others(tmp_path, monkeypatch):

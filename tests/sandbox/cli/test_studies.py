@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.run import CURVE_SKILLS
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies import trials
 from stealthlab.planner.studies.compare import compare
@@ -20,7 +22,7 @@ from stealthlab.sandbox.export.studies.comparison import layers_on_one_scale
 from tests import scenes
 from tests.variants import fork, level, north, prisoner, south
 
-FEW = "--searches", 150, "--samples", 2000
+FEW = "--searches", 150, "--samples", 2000, "--attempts", 60
 
 
 def saved(name, scene):
@@ -39,6 +41,17 @@ def test_a_level_is_compared_with_itself_under_another_seed(command):
     status, printed, _ = command("compare", saved("a.toml", scenes.outpost()), "--other-seed", 1, *FEW)
     assert status == 0 and "no difference from A beyond noise" in printed and "within noise" in printed
     assert "--other-seed" in command("compare", "a.toml")[2]
+
+
+def test_every_study_works_without_attempts(command):
+    none = *FEW[:4], "--attempts", 0
+    a, b = saved("a.toml", fork(expect={"unseen": (0, 1)})), saved("b.toml", fork(north()))
+    status, printed, _ = command("compare", a, b, *none, "--out", "out")
+    assert status == 0 and "nothing says whether it is harder" in printed and "How hard it is" not in printed
+    assert "one style" in command("guards", b, *none)[1]
+    assert "no attempts were played" in command("check", a, *none)[1]
+    status, printed, _ = command("sweep", b, "--set", "player.speed=3,4", "--skip-proof", *none)
+    assert status == 0 and "Ways that exist" in printed and "How hard it is" not in printed
 
 
 def test_saved_results_keep_their_seeds_and_say_so(command):
@@ -65,17 +78,20 @@ def test_the_report_leads_with_the_finding_and_keeps_names_as_text(command):
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
     parser.feed(Path("out/report.html").read_text("utf-8"))
     assert (
-        "script" not in tags and "B: <script>" in texts and tags.index("li") < tags.index("img") < tags.index("table")
+        "script" not in tags and "B: <script>" in texts and tags.index("li") < tags.index("table") < tags.index("img")
     )
+    assert texts.index("B is harder than A.") < texts.index("How hard it is") < texts.index("Ways that exist")
     assert any("Stealth goes from possible to impossible" in text for text in texts)
-    assert {"movement-a.png", "combat-b.png", "difference-movement-b.png"} < {
+    assert {"movement-a.png", "combat-b.png", "difference-movement-b.png", "difference-spotted-b.png"} < {
         path.name for path in Path("out").iterdir()
     }
 
 
 def test_maps_share_a_scale_and_the_difference_is_drawn_where_it_lies():
     comparison = compare(
-        [level(fork()), level(fork(north(alarm=True)))], [Settings(200), Settings(600)], with_proof=False
+        [level(fork()), level(fork(north(alarm=True)))],
+        [Settings(200, attempts=0), Settings(600, attempts=0)],
+        with_proof=False,
     )
     few, many = layers_on_one_scale(comparison, Heat.MOVEMENT)
     assert few.top == many.top and few.counts[16, 4] == many.counts[16, 4] == 200  # at the start
@@ -100,6 +116,7 @@ def test_a_sweep_writes_a_chart_and_a_csv_in_which_names_stay_text(command):
     assert [float(row["kills"]) for row in rows] == [
         point["figures"]["kills"]["value"] for point in json.loads(printed)["points"]
     ]
+    assert (rows[-1]["difficulty"], float(rows[-1]["unseen"])) == ("harder", 0)
     assert Image.open("a-sweep/sweep.png").width == 1280
     _, printed, said = command("sweep", "a.toml", *sets, *FEW)
     assert "6 of 6 points came from an earlier run" in said and printed.count("impossible") == 4
@@ -141,10 +158,17 @@ def test_check_exits_with_1_only_when_an_expectation_fails(command):
     assert status == 1 and [one["passed"] for one in json.loads(printed)["levels"]] == [True, False]
 
 
-def test_all_styles_have_a_row_each_and_the_results_that_they_give_alone(command, capsys):
+def test_all_styles_have_a_row_each_and_the_results_that_they_give_alone(command, capsys, monkeypatch):
+    played, play = [], Players.play
+    monkeypatch.setattr(Players, "play", lambda *given, **keys: played.append(given) or play(*given, **keys))
     all_styles(saved("a.toml", fork(north(), south())), Settings(10, 300), None, Path("out"), as_json=False)
+    assert len(played) == 1 + len(CURVE_SKILLS)
     printed, styles = capsys.readouterr().out, json.loads(Path("out/styles.json").read_text())["styles"]
-    assert [line.split()[0] for line in printed.splitlines() if "%" in line] == list(STYLES) == list(styles)
+    assert (
+        [line.split()[0] for line in printed.splitlines() if line.startswith(" ") and "%" in line]
+        == list(STYLES)
+        == list(styles)
+    )
     assert "No search reached the goal as ghost" in printed and "as ghost" in Path("out/report.html").read_text("utf-8")
     alone = command("analyze", "a.toml", "--style", "hunter", "--searches", 10, "--samples", 300, "--json")[1]
     assert json.loads(alone) | {"seconds": 0} == json.loads(Path("out/hunter/summary.json").read_text()) | {

@@ -179,15 +179,25 @@ def test_a_study_shows_its_progress_and_can_be_cancelled(open_window, words_in, 
     assert (mode.found, len(driver.zones("work-out"))) == (None, 1)
 
 
-def test_an_edit_that_no_search_meets_is_said_to_change_nothing(open_window, words_in):
+def test_an_edit_that_no_attempt_meets_is_said_to_change_nothing(open_window, words_in):
     driver = open_window(hall()).settle()
     driver.press("E")
     driver.drag(driver.pixel_of(*SEALED["at"]), driver.pixel_of(2, 3.5))
-    assert "Every search plays out the same." in words_in(driver)
+    assert "Every attempt plays out the same." in words_in(driver)
+
+
+def test_a_deadlier_guard_is_called_harder_and_the_ways_are_a_tab_away(open_window, words_in):
+    driver = open_window(hall(), settings=Settings(searches=8, samples=1000, attempts=60)).settle()
+    driver.press("E")
+    driver.state.mode.editor.change([Put(("enemies", 0, "attack"), 500)])
+    mode = ask(driver.settle(), questions.ChangeMode)
+    assert "Harder: finished 100% → 0%" in (words := words_in(driver.settle())) and "Never seen" not in words
+    driver.click("next", 1)
+    assert mode.kind == "movement" and "Never seen" in words_in(driver)
 
 
 def test_before_and_after_share_a_grid_though_the_edit_moves_the_horizon(open_window, words_in):
-    driver = open_window(hall(), settings=Settings(searches=60, samples=2000)).settle()
+    driver = open_window(hall(), settings=Settings(searches=60, samples=2000, attempts=0)).settle()
     before = driver.state.live.results.occupancy.world.horizon
     driver.press("E")
     driver.click_at(driver.pixel_of(1, 1))
@@ -198,7 +208,7 @@ def test_before_and_after_share_a_grid_though_the_edit_moves_the_horizon(open_wi
     assert [side.searched.summary["grid"]["horizon"] for side in changed.comparison.sides] == [after, after]
     assert after > before
     assert changed.difference.figures[Figure.COMPLETION_TIME].beyond_noise
-    assert re.search(r"Changed: [^A-Z]*time \d", words_in(driver))
+    assert re.search(r"Other ways exist: [^A-Z]*time \d", words_in(driver))
 
 
 def test_the_editor_maps_where_players_go_once_a_side_is_closed(open_window):
@@ -231,6 +241,10 @@ def test_a_sweep_draws_its_charts_and_a_wrong_path_gets_the_nearest(open_window,
     driver.press("Enter")
     assert [point["proof"]["stealth"] for point in mode.found.points] == ["possible", "impossible"]
     assert count_of(driver.picture("charts"), COLOURS.accent) > 100
+    assert "1 point is harder" in words_in(driver)
+    attempts = driver.picture("charts").copy()
+    driver.click("next", 1)
+    assert (driver.picture("charts") != attempts).any()
     type_in(driver, "sweep-key", "enemies.gate.helth")
     driver.press("Enter")
     assert "'enemies.gate.health'" in words_in(driver)
