@@ -54,7 +54,7 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
     if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
-        part = mode.part
+        part = state.mode.part
         kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
     else:
         _draw_view(ui, layout.view, scene)

@@ -80,7 +80,7 @@ def sweep(
             journal.add(keys[trial.variant], point)
     except VariantError as error:
         raise InputError(f"{point_name(plan.points[error.variant][0])}: {error}") from None
-    points = []
+    points: list[Summary] = []
     for (values, _), key in zip(plan.points, keys, strict=True):
         difficulty = _difficulty(finished[keys[0]], finished[key], len(keys) - 1) if points else None
         shown = {name: value for name, value in finished[key].items() if name != "outcomes"}
@@ -92,7 +92,12 @@ def _point(found: TrialResult) -> Summary:
     assert found.searched
     medians = {key: found.searched.summary[key]["median"] for key in ("health_lost", "completion_time")}
     proof = found.proof and {key: found.proof[key] for key in PROOF_KEYS}
-    point = {"proof": proof, "attempts": None, "figures": found.searched.measures.estimates(), "medians": medians}
+    point: Summary = {
+        "proof": proof,
+        "attempts": None,
+        "figures": found.searched.measures.estimates(),
+        "medians": medians,
+    }
     if found.played:
         measures = found.played.measures
         # A digit for each attempt, so that points from different runs can be paired.

@@ -53,8 +53,9 @@ def idle_lines(ranking: Ranking) -> list[str]:
     """Those that do not matter."""
     attempts, searches = ranking.settings.attempts, ranking.settings.searches
     runs = counted(attempts, "attempt") if attempts else counted(searches, "search", "searches")
+    one = "attempt" if attempts else "search"
     leads = {
-        Effect.NOTHING: f"Changes nothing, as every {'attempt' if attempts else 'search'} plays out the same without it",
+        Effect.NOTHING: f"Changes nothing, as every {one} plays out the same without it",
         Effect.NOISE: f"Changes nothing beyond the noise of {runs}",
     }
     in_file_order = sorted(ranking.removals, key=lambda removal: (removal.kind, removal.index))
