@@ -18,11 +18,11 @@ from stealthlab.sandbox.draw.theme import COLOURS
 FEWER, MORE = COLOURS.accent, COLOURS.alarm  # blue and orange, which need no colour vision to tell apart
 FAINTEST, STRONGEST = 50, 240  # opacities
 TITLES = {
-    AttemptHeat.MOVEMENT: "Change in where attempts go",
-    AttemptHeat.SPOTTED: "Change in where attempts are spotted",
-    AttemptHeat.ENDED: "Change in where attempts end",
-    Heat.MOVEMENT: "Change in where searches go",
-    Heat.COMBAT: "Change in where searches fight",
+    AttemptHeat.MOVEMENT: "Change in movement",
+    AttemptHeat.SPOTTED: "Change in sightings",
+    AttemptHeat.ENDED: "Change in endings",
+    Heat.MOVEMENT: "Change in movement",
+    Heat.COMBAT: "Change in combat",
 }
 
 

@@ -13,7 +13,7 @@ from stealthlab.planner.studies.compare import HEAT_KINDS, Comparison, Side, sum
 from stealthlab.planner.studies.difference import MapChange
 from stealthlab.planner.studies.measures import ATTEMPT_MAPS, MAPS, MapKind
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
-from stealthlab.sandbox.draw.overlays.difference import TITLES, DifferenceAnswer, top_of
+from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer, top_of
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
 from stealthlab.sandbox.export.report.page import REPORT, Block, Gallery, Picture, Section, Statement, Table, Tone, page
@@ -21,7 +21,7 @@ from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, SEARCHES_TITLE
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.studies import comparison as words
-from stealthlab.sandbox.wording.studies.figures import map_line
+from stealthlab.sandbox.wording.studies.figures import MAP_WORDS, map_line
 
 COMPARISON = "comparison.json"
 MAPS_NOTE = (
@@ -120,7 +120,7 @@ def _scenes(
         yield (
             _difference_name(kind, index),
             replace(bare, answer=answer),
-            f"{TITLES[kind]}, from A. {map_line(change)}.",
+            f"Change from A in {MAP_WORDS[kind]}. {map_line(change)}.",
         )
 
 

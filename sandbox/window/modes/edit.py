@@ -12,7 +12,6 @@ from stealthlab.engine.level.draft import Draft, Put
 from stealthlab.engine.level.mistakes import Mistake
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.grid.occupancy import layout_of
-from stealthlab.planner.results.heat import Heat
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.background import read_picture
 from stealthlab.sandbox.draw.overlays.sketch import Note, Sketch
@@ -106,7 +105,7 @@ class EditMode(TimedMode):
             layout, self.controls.time, heat=heat, overlays=frozenset(self.controls.overlays), sketch=self._sketch()
         )
         if self.with_difference and (changed := self.baseline.slot.value) and changed.maps:
-            scene = replace(scene, heat=(), answer=changed.maps[Heat.MOVEMENT])
+            scene = replace(scene, heat=(), answer=next(iter(changed.maps.values())))
         if moment := scene.moment:
             self.editor.enemies_now = np.column_stack([moment.poses["x"], moment.poses["y"]])
         return scene

@@ -115,7 +115,7 @@ def draw_change_row(ui: WindowUi, row: FRect) -> None:
         if state.live.document.is_dirty
         else "No edits since the save."
     )
-    colour = COLOURS.accent if changed and not changed.difference.within_noise else COLOURS.muted
+    colour = COLOURS.accent if changed and not changed.leading.within_noise else COLOURS.muted
     ui.face(row)
     ui.text(
         outcome_line(changed) if changed else words, (row.left + 7, row.centery), SMALL, colour, most=row.width - 10

@@ -35,7 +35,7 @@ from stealthlab.sandbox.wording.studies.figures import (
     with_interval,
 )
 
-HEADINGS = {"Saved": 158, "Now": 226, "Change": 304}
+HEADINGS = {"Saved": 154, "Now": 228, "Change": 304}
 FIGURES = [name for name in Figure if name not in (*KILL_MIX, Figure.DEAD_STATES)]
 PARTS: dict[MapKind, str] = {ATTEMPT_MAPS[0]: ATTEMPTS_TITLE, MAPS[0]: SEARCHES_TITLE}  # by their first maps
 NO_EDITS = (
@@ -131,7 +131,9 @@ def outcome_line(changed: Changed, most: int = 1) -> str:
     lead, phrases = "Director edits not played. " * bool(unplayed), "; ".join(change_phrases(changed.leading)[:most])
     if changed.difficulty and changed.difficulty != Difficulty.SAME:
         why = (
-            phrases if changed.attempts and phrases else f"stealth is {stealth_cell(changed.comparison.sides[1].proof)}"
+            phrases
+            if changed.attempts and changed.attempts.changes
+            else f"stealth is {stealth_cell(changed.comparison.sides[1].proof)}"
         )
         return f"{lead}{DIFFICULTY_WORDS[changed.difficulty].capitalize()}: {why}."
     if changed.leading.identical:

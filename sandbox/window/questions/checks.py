@@ -16,7 +16,7 @@ from stealthlab.sandbox.wording.studies.checks import expected_cell, found_cell
 
 EXAMPLE = '[expect]\nstealth = "possible"\nslack = [0.5, inf]\nunseen = [0.4, 0.8]'
 HOW = "Set them in the editor, in the inspector's expect rows while nothing is selected, or in the file:"
-CHECK_ROW = 42  # points high
+CHECK_ROW = 58  # points high
 
 
 class ChecksMode(StudyMode[Checked]):
@@ -49,7 +49,6 @@ class ChecksMode(StudyMode[Checked]):
             word, colour = ("pass", COLOURS.goal) if one.passed else ("FAIL", COLOURS.dead)
             ui.text(word, (inner.right, row.top + 13), PROSE, colour, "midright", bold=True)
             ui.text(one.key, (inner.left, row.top + 13), PROSE)
-            ui.text(
-                f"wants {expected}; found {found}", (inner.left, row.top + 29), SMALL, COLOURS.muted, most=inner.width
-            )
+            for words, down in ((f"Expected: {expected}", 29), (f"Found: {found}", 45)):
+                ui.text(words, (inner.left, row.top + down), SMALL, COLOURS.muted, most=inner.width)
             ui.zone(row, f"check-{one.key}", [one.key, f"Expected: {expected}", f"Found: {found}"])

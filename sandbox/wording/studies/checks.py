@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from stealthlab.engine.level.expect import Expect
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, NO_IDLE_GUARDS, SLACK_KEYS, Checked, Expectation
-from stealthlab.sandbox.wording import counted, interval_of
-from stealthlab.sandbox.wording.attempts import attempts_line
+from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.studies.figures import share_interval
 
 SHARE_KEYS = (*FROM_ATTEMPTS, "success_ratio", "never_seen")
 
@@ -37,7 +37,7 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         if not (played := checked.attempts):
             return "none: no attempts were played"
         estimate = played["figures"][key]
-        return f"{_amount(key, estimate['value'])} of {attempts_line(played)}; {interval_of(estimate)}"
+        return f"{_amount(key, estimate['value'])} {share_interval(*estimate['interval'])} at skill {played['skill']:g}"
     if found is None:
         return f"none: stealth is {proof['stealth']}" if key in FROM_PROOF else "none: no search reached the goal"
     if found == Stealth.IMPOSSIBLE:

@@ -62,13 +62,17 @@ def value_of(name: AnyFigure, value: float | None) -> str:
     return percent(value) if name in SHARES else figure(value, FIGURE_WORDS[name].unit)
 
 
+def share_interval(low: float, high: float) -> str:
+    return f"({percent(low).rstrip('%')}–{percent(high).rstrip('%')})"
+
+
 def with_interval(name: AnyFigure, estimate: Summary) -> str:
     """Such as 42% (39–45). An interval that is too narrow to show is left out."""
     value, (low, high) = estimate["value"], estimate["interval"] or (0, 0)
     if high - low < NARROWEST:
         return value_of(name, value)
     if name in SHARES:
-        return f"{percent(value)} ({percent(low).rstrip('%')}–{percent(high).rstrip('%')})"
+        return f"{percent(value)} {share_interval(low, high)}"
     digits = max(math.ceil(-math.log10((high - low) / 2)), 0)  # as many as the interval can vouch for
     middle = f"{value:,.{digits}f} {FIGURE_WORDS[name].unit}".rstrip()
     return f"{middle} ({low:,.{digits}f}–{high:,.{digits}f})"

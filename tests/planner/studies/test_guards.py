@@ -44,12 +44,12 @@ def test_a_removal_is_the_level_written_without_it():
 
 def test_one_ranking_by_the_attempts_serves_every_style_and_needs_no_searches(monkeypatch):
     monkeypatch.delattr(trials, "analyze")
-    scene = scenes.room(enemies=[blinker(6, name="lax", at=(3, 0)), blinker(0.6, name="strict", at=(7, 0))])
+    scene = scenes.room(enemies=[scenes.sentry((9, 5.5), name="aside", range=0.3), blinker(0.6)])
     first, second = (
         summarize_ranking(rank_guards(level(scene), replace(PLAYED, style=style))) for style in ("explorer", "ghost")
     )
     best = first["ranking"][0]
-    assert first["ranking"] == second["ranking"] and first["searches"] == 0 and best["name"] == "strict"
+    assert first["ranking"] == second["ranking"] and first["searches"] == 0 and best["name"] == "blinker"
     assert "unseen" in best["attempts_difference"]["beyond_noise"] and best["slack_gain"] > 1
 
 

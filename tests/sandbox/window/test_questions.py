@@ -192,7 +192,7 @@ def test_a_deadlier_guard_is_called_harder_and_the_ways_are_a_tab_away(open_wind
     driver.state.mode.editor.change([Put(("enemies", 0, "attack"), 500)])
     mode = ask(driver.settle(), questions.ChangeMode)
     assert "Harder: finished 100% → 0%" in (words := words_in(driver.settle())) and "Never seen" not in words
-    driver.click("next", 1)
+    driver.click("next", 2)  # the first is the timeline's
     assert mode.kind == "movement" and "Never seen" in words_in(driver)
 
 
@@ -243,7 +243,7 @@ def test_a_sweep_draws_its_charts_and_a_wrong_path_gets_the_nearest(open_window,
     assert count_of(driver.picture("charts"), COLOURS.accent) > 100
     assert "1 point is harder" in words_in(driver)
     attempts = driver.picture("charts").copy()
-    driver.click("next", 1)
+    driver.click("next", 2)  # the first is the timeline's
     assert (driver.picture("charts") != attempts).any()
     type_in(driver, "sweep-key", "enemies.gate.helth")
     driver.press("Enter")
