@@ -85,16 +85,15 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
 
 def _print(summary: "Summary") -> None:
     from stealthlab.sandbox.cli.report import print_attempts
-    from stealthlab.sandbox.wording.attempts import SEARCHES_NOTE, SEARCHES_TITLE
+    from stealthlab.sandbox.wording.attempts import SEARCHES_TITLE
     from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
     print_verdict(out, summary["proof"])
-    if played := summary["styles"][Settings.style]["attempts"]:
+    if played := summary["attempts"]:
         print_attempts(out, played)
     out.print(f"\n{SEARCHES_TITLE}: {styles_line(summary)}", style="bold")
-    out.print(SEARCHES_NOTE, style="dim")
     print_figures(out, style_rows(summary))
     out.print("\n" + " ".join(style_findings(summary)))
     out.print(STYLES_NOTE, style="dim")

@@ -50,7 +50,7 @@ def test_one_ranking_by_the_attempts_serves_every_style_and_needs_no_searches(mo
     )
     best = first["ranking"][0]
     assert first["ranking"] == second["ranking"] and first["searches"] == 0 and best["name"] == "blinker"
-    assert "unseen" in best["attempts_difference"]["beyond_noise"] and best["slack_gain"] > 1
+    assert "unseen" in best["attempts_difference"]["beyond_noise"] and best["slack_gain"] == "inf"
 
 
 def test_a_slack_is_measured_only_where_it_could_grow():

@@ -165,7 +165,7 @@ def test_all_styles_have_a_row_each_and_the_results_that_they_give_alone(command
     assert len(played) == 1 + len(CURVE_SKILLS)
     printed, styles = capsys.readouterr().out, json.loads(Path("out/styles.json").read_text())["styles"]
     assert (
-        [line.split()[0] for line in printed.splitlines() if line.startswith(" ") and "%" in line]
+        [line.split()[0] for line in printed.partition("Ways that exist")[2].splitlines() if "%" in line]
         == list(STYLES)
         == list(styles)
     )
