@@ -5,10 +5,13 @@ import re
 from itertools import count
 from pathlib import Path
 
+import platformdirs
+
 from stealthlab.engine.atomic import replace_file
 from stealthlab.engine.errors import InputError
 
 LONGEST_STEM = 80
+STATE_VARIABLE = "STEALTHLAB_STATE"
 
 
 class NoSuchSourceError(InputError):
@@ -31,9 +34,18 @@ def write_file(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None
 
 
+def state_folder() -> Path:
+    """For what the window keeps without being asked."""
+    return Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("stealthlab"))
+
+
+def safe_stem(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", name)[:LONGEST_STEM]
+
+
 def free_path(name: str, suffix: str = "") -> Path:
     """`name-1`, or the next number that is free, in the working folder."""
-    stem = re.sub(r"[^\w.-]+", "-", name)[:LONGEST_STEM]
+    stem = safe_stem(name)
     return next(path for number in count(1) if not os.path.lexists(path := Path(f"{stem}-{number}{suffix}").absolute()))
 
 

@@ -3,20 +3,15 @@
 import contextlib
 import hashlib
 import json
-import os
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Draft
 from stealthlab.engine.locks import FileLock
-from stealthlab.sandbox.files import write_file
-
-STATE_VARIABLE = "STEALTHLAB_STATE"
+from stealthlab.sandbox.files import state_folder, write_file
 
 
 class Leftover(NamedTuple):
@@ -35,7 +30,7 @@ def digest(content: bytes) -> str:
 
 class Autosave:
     def __init__(self, level_path: Path) -> None:
-        folder = Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("stealthlab")) / "unsaved"
+        folder = state_folder() / "unsaved"
         self._level = digest(bytes(level_path))
         self._path = folder / f"{self._level}-{secrets.token_hex(4)}.json"
         self._lock = _lock_of(self._path)

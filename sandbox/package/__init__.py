@@ -14,6 +14,7 @@ _NAMES = {
     "planner.executors.cluster": "cluster_at",
     "planner.search.batch": "Stop",
     "sandbox.api.levels": "generate load_arena load_level",
+    "sandbox.api.playtests": "Playtests playtests",
     "sandbox.api.runs": "Runs direct",
     "sandbox.api.searches": "Analysis Proof Routes analyze load_results prove routes",
     "sandbox.api.studies": "Checks Comparison Ranking Styles Sweep analyze_styles check compare guards sweep",

@@ -17,6 +17,8 @@ from stealthlab.planner.search.batch import Stop as Stop
 from stealthlab.sandbox.api.levels import generate as generate
 from stealthlab.sandbox.api.levels import load_arena as load_arena
 from stealthlab.sandbox.api.levels import load_level as load_level
+from stealthlab.sandbox.api.playtests import Playtests as Playtests
+from stealthlab.sandbox.api.playtests import playtests as playtests
 from stealthlab.sandbox.api.runs import Runs as Runs
 from stealthlab.sandbox.api.runs import direct as direct
 from stealthlab.sandbox.api.searches import Analysis as Analysis

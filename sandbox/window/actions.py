@@ -25,6 +25,7 @@ from stealthlab.sandbox.window.modes.attempt import AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
+from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
@@ -135,7 +136,7 @@ _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
 _searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
 _tools, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Editing"))
-_attempt = partial(Action, "Playing", families=(Family.PLAY,))
+_attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 
 # fmt: off
@@ -249,11 +250,13 @@ ACTIONS = {
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
 
     "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
-    "ghost": _attempt(("B",), "Ghost", "Run beside a found playthrough",
-                      lambda s: toggle(s.mode, "with_ghost"), lambda s: s.mode.with_ghost),
+    "ghost": _attempt(("B",), "Ghost", "Run beside a found playthrough", lambda s: toggle(s.mode, "with_ghost"),
+                      lambda s: isinstance(s.mode, AttemptMode) and s.mode.with_ghost),
     "retry": _attempt(("Backspace",), "Retry", "Start the attempt over", lambda s: s.mode.retry()),
     "rewatch": _attempt(("Enter",), "Replay", "Replay the attempt", lambda s: s.mode.replay()),
     "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
+    "playtests": _attempt(("L",), "Watch the playtests", "Replay real players' runs",
+                          lambda s: s.switch(PlaytestsMode)),
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Analyse", "Run the searches and the attempts again", lambda s: s.search()),

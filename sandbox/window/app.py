@@ -55,8 +55,13 @@ def has_display() -> bool:
 
 
 def run_window(
-    source: Source, settings: Settings, workers: int | None, runs: RunSettings | None = None, editing: bool = False
+    source: Source,
+    settings: Settings,
+    workers: int | None,
+    runs: RunSettings | None = None,
+    begin: Callable[[State], object] = lambda state: None,
 ) -> None:
+    """`begin` may choose the first mode."""
     desktop = pygame.display.get_desktop_sizes()[0]
     room = min(side / first for side, first in zip(desktop, FIRST_SIZE, strict=True))
     scale = max(min(room, 1), DESKTOP_SHARE * room, LEAST_SIZE[0] / FIRST_SIZE[0])
@@ -64,8 +69,7 @@ def run_window(
     window = Window(
         State(source, settings, workers, runs), (round(FIRST_SIZE[0] * scale), round(FIRST_SIZE[1] * scale))
     )
-    if editing:
-        window.state.start_editing()
+    begin(window.state)
     try:
         window.run()
     finally:
@@ -133,6 +137,7 @@ class Window:
             self.state.start_studies()
 
     def close(self) -> None:
+        self.state.mode.leave()
         self.state.live.pool.close()
         self.frame.destroy()
 

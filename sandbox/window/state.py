@@ -8,6 +8,7 @@ from typing import Any
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.director_parts import is_directors_level
+from stealthlab.planner.playtests.reading import RealRuns
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Painter
@@ -22,9 +23,11 @@ from stealthlab.sandbox.window.jobs.study import Study
 from stealthlab.sandbox.window.jobs.threads import in_background
 from stealthlab.sandbox.window.jobs.verdict import Verdict
 from stealthlab.sandbox.window.modes import MODES
+from stealthlab.sandbox.window.modes.attempt import AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode, ModeKind
+from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
 from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.view import View
@@ -174,6 +177,12 @@ class State:
     def start_editing(self) -> None:
         self.switch(EditMode)
 
+    def start_playing(self) -> None:
+        self.switch(AttemptMode)
+
+    def replay_playtests(self, real: RealRuns) -> None:
+        self.switch(PlaytestsMode).given = real
+
     def stop_editing(self) -> None:
         """Give up any drag or polygon that is half done."""
         editor = self._find(EditMode)
@@ -221,6 +230,7 @@ class State:
         if mode is not before:
             if not mode.has_attempts:
                 self.show(Shown.SEARCHES)
+            before.leave()
             mode.job.start()
             mode.enter(before)
             self.asked = kind if mode.family == Family.QUESTIONS else self.asked

@@ -34,6 +34,6 @@ def new(file: Annotated[Path, PATH], /) -> None:
     from stealthlab.sandbox.window.app import has_display, run_window
 
     if has_display():
-        run_window(opened(str(file)), Settings(), None, editing=True)
+        run_window(opened(str(file)), Settings(), None, begin=lambda state: state.start_editing())
     else:
         remark(f"Wrote {file}. {NO_DISPLAY}, so edit it as text.")

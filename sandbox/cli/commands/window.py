@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from stealthlab.assets import DEFAULT_LEVEL
+from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.cli.options import USUAL, SearchOptions
 
 
@@ -11,11 +12,13 @@ def window(
     /,
     *,
     options: SearchOptions = USUAL,
+    play: bool = False,
 ) -> None:
     """Open the window.
 
     Args:
         level: What the window opens: a level file, a map, a bundled level's name, or a folder of saved results.
+        play: Open in play mode, so that a playtester sees nothing of the results first.
     """
     settings = options.settings()
     from stealthlab.planner.proof.summary import summarize_proof
@@ -27,7 +30,9 @@ def window(
 
     source = opened(level)
     if has_display():
-        run_window(source, settings, options.workers)
+        run_window(source, settings, options.workers, begin=lambda state: state.start_playing() if play else None)
+    elif play:
+        raise InputError(f"{NO_DISPLAY}, so the level cannot be played")
     elif source.results and source.holds_runs:
         print_saved_runs(source.results)
     elif source.results:

@@ -10,14 +10,16 @@ from pygame import FRect
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.attempt import Attempt
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
+from stealthlab.planner.playtests.reading import kept_line
 from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.scene import Overlay, Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.example import example_of
 from stealthlab.sandbox.files import free_path
+from stealthlab.sandbox.kept_attempts import keep, kept_folder, new_kept_path
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import in_background
@@ -34,6 +36,9 @@ HEADINGS = {  # by the keys' places, so that the four lie together on any layout
 }
 ENDINGS = {Outcome.GOAL: "You reached the goal", Outcome.DEATH: "You died", Outcome.DETECTED: "You raised an alarm"}
 AXIS_STEP = 30.0  # s that the timeline grows by
+KEEP_EVERY = 5.0  # s of play, so that a crash loses no more
+HIDDEN = "The verdict and the figures are hidden until your attempt is over."
+HELPED = "You have had the planner's help, so this attempt will not count as a playtest."
 RULES = "Being seen starts a fight, which holds you until it is over. While hurt, you take any pack that you touch."
 
 
@@ -42,10 +47,15 @@ class AttemptMode(TimedMode):
     with_ghost = False
     attempt: Attempt | None = None
     run: Playthrough | None = None
+    is_helped = False  # by the planner's advice or the ghost
+    keeping_fault = ""
+    _kept_until = 0.0  # s of the attempt
+    _has_seen_end = False  # so that a replay does not hide the results again
 
     def reset(self) -> None:
         """An attempt outlasts new searches of the same level."""
         if not (self.attempt and self.attempt.level == self.live.level):
+            self._keep()
             self.attempt = self.run = None
         elif self.host.mode is self:
             self.controls.time, self.controls.playing = self.attempt.time, False
@@ -58,7 +68,30 @@ class AttemptMode(TimedMode):
         self.controls.view.following, self.controls.playing = True, False
         self.controls.time = self.run.duration if self.run else 0.0
 
+    def leave(self) -> None:
+        """The other modes give the level away, so an attempt cannot be taken up again."""
+        if not self.is_decided:
+            self._keep()
+            self.attempt = self.run = self._advice = None
+
+    def _keep(self) -> None:
+        """Over its earlier file. Until it has an outcome, it is one that gave up."""
+        if not (self.attempt and self.run and self.run.duration > self._kept_until):
+            return
+        outcome = Outcome.GAVE_UP if self.attempt.outcome is None else self.attempt.outcome
+        self._kept_until, self.keeping_fault = self.run.duration, ""
+        try:
+            keep(self._kept_path, kept_line(self.attempt.level, replace(self.run, outcome=outcome), self.is_helped))
+        except InputError as error:
+            self.keeping_fault = f"Your attempt was not kept. {error}"
+            self.host.tell(self.keeping_fault)
+
+    @property
+    def hides_results(self) -> bool:
+        return not (self.is_decided and self._has_seen_end)
+
     def retry(self) -> None:
+        self._keep()
         self.attempt, self.run, self._advice, self.controls.time, self.controls.playing = None, None, None, 0.0, False
 
     def takes_key(self, event: pygame.Event) -> bool:
@@ -86,6 +119,8 @@ class AttemptMode(TimedMode):
         if not self.attempt:
             self.attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
             self.run, self.controls.time, self.controls.playing = self.attempt.playthrough(), 0.0, False
+            self._kept_path, self._kept_until = new_kept_path(self.live.source), 0.0
+            self.is_helped = self._has_seen_end = False
         if self.ghost is None and not self.live.job.busy:
             self.ghost = example_of(results.analysis.batch.playthroughs)
         wanted = self.controls.time + seconds * self.speed
@@ -97,8 +132,12 @@ class AttemptMode(TimedMode):
             while self.attempt.time < wanted and not self.attempt.is_over:
                 self.attempt.step(dx, dy)
             self.run = self.attempt.playthrough()
+            self.is_helped |= self.with_ghost and self.ghost is not None
+        if self.attempt.is_over or self.attempt.time >= self._kept_until + KEEP_EVERY:
+            self._keep()
         self.controls.time = min(wanted, self.attempt.time)
         self.controls.playing &= not (seconds and self.has_ended)
+        self._has_seen_end |= self.has_ended
 
     @property
     def has_ended(self) -> bool:
@@ -115,7 +154,7 @@ class AttemptMode(TimedMode):
         if attempt.is_over or not start:
             self.host.tell("This attempt is over.")
             return
-        occupancy, settings = self.live.results.occupancy, self.live.settings
+        occupancy, settings, self.is_helped = self.live.results.occupancy, self.live.settings, True
         self._advice = in_background(lambda: finish_from(occupancy, start, settings))
 
     @property
@@ -148,6 +187,10 @@ class AttemptMode(TimedMode):
             self.host.complain(error)
         else:
             self.host.tell(f"Saved {folder}")
+
+    def scene(self) -> Scene:
+        scene = super().scene()
+        return replace(scene, heat=(), overlays=scene.overlays & {Overlay.CONES}) if self.hides_results else scene
 
     def overlaid(self, bare: Scene) -> Scene:
         ghost = self.ghost if self.with_ghost else None
@@ -210,7 +253,8 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
             f"{counted(kills, 'kill')}, {counted(packs, 'pack')}", row.midright, colour=COLOURS.muted, anchor="midright"
         )
     ui.button_row(("advise", "ghost"), take(column, 28, 4))
-    ui.button_row(("retry", "rewatch", "keep"), take(column, 28, 12))
+    ui.button_row(("retry", "rewatch", "keep"), take(column, 28, 4))
+    ui.button_row(("playtests",), take(column, 28, 12))
     ui.say(column, mode.advice_line, COLOURS.goal if mode.advice else COLOURS.warning, 13, 10)
     if mode.with_ghost:
         words = (
@@ -219,4 +263,9 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
             else "No search found a way, so there is no ghost."
         )
         ui.say(column, words, COLOURS.text, gap=10)
-    ui.paragraph(RULES, column, 12.5)
+    ui.say(column, HELPED * mode.is_helped, COLOURS.warning)
+    ui.say(column, mode.keeping_fault, COLOURS.warning)
+    ui.say(column, f"Every attempt is kept in {kept_folder(mode.live.source)}" * (not mode.keeping_fault))
+    if mode.hides_results:
+        ui.say(column, HIDDEN)
+        ui.say(column, RULES)

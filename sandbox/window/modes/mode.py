@@ -121,8 +121,16 @@ class Mode(ABC):
         """The place that the camera can follow."""
         return None
 
+    @property
+    def hides_results(self) -> bool:
+        """Whether nothing may show that gives the level away."""
+        return False
+
     def open(self) -> None:  # noqa: B027 - as with those below, most modes have nothing to do
         """Forget the level that was open."""
+
+    def leave(self) -> None:  # noqa: B027
+        """For another mode, or as the window closes."""
 
     def takes_key(self, event: pygame.Event) -> bool:
         """Whether a key is the mode's own, and so no hotkey."""

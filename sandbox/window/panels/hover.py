@@ -32,6 +32,8 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
     """A heading, then details."""
     camera, level, moment = state.controls.view.camera, state.live.level, scene.moment
 
+    if state.mode.hides_results:
+        return []
     if state.mode.family == Family.EDIT:
         return state.mode.describe(pixel, point)
     if scene.run:

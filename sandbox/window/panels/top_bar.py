@@ -34,6 +34,10 @@ def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
     row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.mode.heat
+    if ui.state.mode.hides_results:
+        ui.text("Heat maps and patrols are hidden until your attempt is over.", row.midleft, colour=COLOURS.muted)
+        ui.buttons(["cones"], row, from_right=True)
+        return
     if ui.state.mode.family != Family.DIRECTOR:
         ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
         ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)

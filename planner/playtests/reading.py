@@ -1,0 +1,139 @@
+"""Gathering real runs from telemetry, and from the attempts that play mode keeps."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from pydantic_core import to_json
+
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.events import Event
+from stealthlab.planner.playtests.telemetry import LONGEST_RUN, RealRun, read_telemetry
+from stealthlab.planner.results.files import DEATHS, PLAYTHROUGHS
+from stealthlab.planner.results.heat import AttemptMaps
+from stealthlab.planner.results.saving import MALFORMED, SUMMARY, reading, saved_level
+
+KEPT_SUFFIX = ".jsonl"
+MOST_FILE_BYTES, MOST_RUNS = 100 * 10**6, 100_000
+LEFT_OUT = {"other_level": "played on another version of the level", "helped": "played with the planner's help"}
+
+
+@dataclass(frozen=True, eq=False)
+class RealRuns:
+    runs: tuple[RealRun, ...]
+    files: tuple[Path, ...]
+    left_out: Counter[str]  # by the keys of LEFT_OUT
+
+    @cached_property
+    def playthroughs(self) -> Playthroughs:
+        return Playthroughs.joined([replace(run.playthrough, search=i).alone() for i, run in enumerate(self.runs)])
+
+    @cached_property
+    def has_ending(self) -> Array:
+        return np.array([run.has_ending for run in self.runs])
+
+    @cached_property
+    def is_counted(self) -> Array:
+        """Whether each counts in the shares. If no run has an ending, the game does not record them."""
+        return np.array([run.has_events for run in self.runs]) & self.has_ending.any()
+
+    def maps(self, level: Level) -> AttemptMaps:
+        """A run that is not counted may have finished, so it is left off the map of where runs end."""
+        runs = self.playthroughs
+        headers = runs.headers.copy()
+        headers["outcome"][~self.is_counted] = Outcome.GOAL
+        return AttemptMaps(level, replace(runs, headers=headers))
+
+
+def kept_line(level: Level, run: Playthrough, helped: bool) -> bytes:
+    """A person's attempt, as play mode keeps it."""
+    (record,) = run.alone().as_records(level.enemy_names)
+    return to_json(record | {"level_fingerprint": level.fingerprint, "helped": helped}, inf_nan_mode="null") + b"\n"
+
+
+def read_runs(paths: Sequence[Path], level: Level) -> RealRuns:
+    """Each path is a file, a folder of them, or an attempt that was saved as results. No file counts twice."""
+    files = {file.resolve(): file for path in paths for file in _files_in(path, level)}.values()
+    runs: list[RealRun] = []
+    left_out: Counter[str] = Counter()
+    for file in files:
+        with reading(file), file.open("rb") as stream:
+            content = stream.read(MOST_FILE_BYTES + 1)
+        if len(content) > MOST_FILE_BYTES:
+            raise InputError(f"{file}: is over the limit of {MOST_FILE_BYTES // 10**6} MB; split it between runs")
+        if file.suffix.lower() == KEPT_SUFFIX:
+            runs += _kept_runs(file, content, level, left_out)
+        else:
+            runs += _on_the_level(file, read_telemetry(file, content, level), level)
+        if len(runs) > MOST_RUNS:
+            raise InputError(f"{file}: brings the runs to {len(runs):,}, and the limit is {MOST_RUNS:,}")
+    if not runs:
+        causes = "".join(f"; {count:,} {LEFT_OUT[why]}" for why, count in left_out.items())
+        raise InputError(f"{', '.join(map(str, paths))}: has no runs to count{causes}")
+    return RealRuns(tuple(runs), tuple(files), left_out)
+
+
+def _files_in(path: Path, level: Level) -> list[Path]:
+    with reading(path):
+        if not path.is_dir():
+            path.stat()
+            return [path]
+        if not (path / SUMMARY).exists():
+            return sorted(file for file in path.iterdir() if file.suffix.lower() in (".csv", ".tsv", KEPT_SUFFIX))
+        by_hand = json.loads((path / SUMMARY).read_bytes()).get("by_hand")
+    if not by_hand:
+        raise InputError(f"{path}: holds results that no person played")
+    if saved_level(path).level.fingerprint != level.fingerprint:
+        raise InputError(f"{path}: was {LEFT_OUT['other_level']}")
+    return [path / PLAYTHROUGHS, path / DEATHS]
+
+
+def _kept_runs(path: Path, content: bytes, level: Level, left_out: Counter[str]) -> Iterator[RealRun]:
+    lines, fingerprint = content.splitlines(), level.fingerprint
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            if record.get("level_fingerprint", fingerprint) != fingerprint:
+                left_out["other_level"] += 1
+            elif record.get("helped"):
+                left_out["helped"] += 1
+            else:
+                yield RealRun(path.name, f"line {number}" if len(lines) > 1 else path.stem, _playthrough(record, level))
+        except MALFORMED as error:
+            raise InputError(f"{path}:{number}: is not an attempt at this level ({error})") from None
+
+
+def _playthrough(record: dict[str, object], level: Level) -> Playthrough:
+    run = Playthroughs.from_records([record], level)[0]
+    times = np.concatenate([run.points["time"], run.events["start"], run.events["end"]])
+    packs = run.events["subject"][run.events["kind"] == Event.PICKUP]
+    if not (((times >= 0) & (times <= LONGEST_RUN)).all() and is_inside(run.points, level).all()):
+        raise ValueError("a time or a place is out of range")
+    if not np.isin(packs, range(len(level.health_packs))).all():
+        raise ValueError("it takes a pack that the level lacks")
+    return run
+
+
+def is_inside(points: Array, level: Level) -> Array:
+    x, y = points["x"], points["y"]
+    return np.asarray((x >= 0) & (x <= level.size[0]) & (y >= 0) & (y <= level.size[1]))
+
+
+def _on_the_level(path: Path, runs: list[RealRun], level: Level) -> list[RealRun]:
+    points = np.concatenate([run.playthrough.points for run in runs])
+    if is_inside(points, level).mean() < 0.5:
+        x, y = (f"{points[axis].min():g} to {points[axis].max():g}" for axis in "xy")
+        raise InputError(
+            f"{path}: most rows lie outside the level, which is {level.size[0]:g} × {level.size[1]:g} m: x runs from "
+            f"{x}, and y from {y}; they must be metres from the top left corner, with y pointing down"
+        )
+    return runs

@@ -1,0 +1,146 @@
+"""Reading a game's telemetry: a CSV file with a row for each moment of each run."""
+
+import csv
+import io
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
+import numpy as np
+
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.playthrough import POINT, Outcome, Playthrough
+from stealthlab.engine.rules.events import EVENT, Event
+
+COLUMNS = ("run", "t", "x", "y")
+SPOTTED = "spotted"
+ENDINGS = {"finished": Outcome.GOAL, "died": Outcome.DEATH, "detected": Outcome.DETECTED, "gave_up": Outcome.GAVE_UP}
+BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+HEADER_WITHIN = 20  # lines
+LATEST_START = 2.0  # s. A run whose first row is later was timed by some other clock than the level's.
+LONGEST_RUN = 4 * 3600  # s
+LARGEST_NUMBER = 1e15
+
+
+class RealRun(NamedTuple):
+    file: str
+    name: str
+    playthrough: Playthrough
+    has_events: bool = True  # or else nothing is known of sightings or of how it ended
+    has_ending: bool = True  # or else its outcome reads GAVE_UP
+    is_shifted: bool = False  # to begin at 0 s
+
+
+class _Row(NamedTuple):
+    t: float
+    x: float  # NaN for an event that gives no place
+    y: float
+    event: str
+    line: int
+
+
+def read_telemetry(path: Path, content: bytes, level: Level) -> list[RealRun]:
+    """In order of their names, with numbers in order of size."""
+    text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    lines = io.StringIO(str(text or "").removeprefix("\ufeff"), newline=None).readlines()
+    first, delimiter, header = _header(path, lines)
+    rows: dict[str, list[_Row]] = defaultdict(list)
+    for name, row in _rows(path, lines, first, delimiter, header):
+        rows[name].append(row)
+    if not rows:
+        raise InputError(f"{path}:{first}: has no rows under its header")
+    names = sorted(rows, key=lambda name: (len(name), name))
+    return [_run(path, name, rows[name], level, "event" in header) for name in names]
+
+
+def _names(cells: list[str]) -> list[str]:
+    """Less any unit, as in `t (s)`."""
+    return [re.sub(r"\s*[(\[][sm][)\]]$", "", cell.strip().lower()) for cell in cells]
+
+
+def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    """Its line, its delimiter and its names."""
+    tries = [
+        (number, delimiter, _names(next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])))
+        for number, line in enumerate(lines[:HEADER_WITHIN] or [""], 1)
+        for delimiter in ",;\t|"
+    ]
+    number, delimiter, names = max(tries, key=lambda one: len({*COLUMNS} & {*one[2]}))
+    if missing := [column for column in COLUMNS if column not in names]:
+        wanted = "telemetry is a CSV file with the columns run, t, x and y, and perhaps event"
+        raise InputError(f"{path}:{number}: has no column named {' or '.join(missing)}; {wanted}")
+    if twice := [column for column in (*COLUMNS, "event") if names.count(column) > 1]:
+        raise InputError(f"{path}:{number}: has two columns named {twice[0]}")
+    return number, delimiter, names
+
+
+def _rows(path: Path, lines: list[str], first: int, delimiter: str, header: list[str]) -> Iterator[tuple[str, _Row]]:
+    reader = csv.reader(islice(lines, first, None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            filled = [cell for cell in cells if cell.strip()]
+            is_comment = len(filled) == 1 and filled[0].startswith("#")
+            if not filled or is_comment or (cells[0].lower().startswith(header[0]) and _names(cells) == header):
+                continue  # files that were joined repeat their header
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise ValueError(f"has {len(cells)} values, and the header has {len(header)}")
+            yield _row(dict(zip(header, map(str.strip, cells), strict=False)), delimiter, first + reader.line_num)
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{path}:{first + reader.line_num}: {error}") from None
+
+
+def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
+    def number(column: str) -> float:
+        word = cells.get(column, "")
+        try:
+            value = float((word if delimiter == "," else word.replace(",", ".")).replace("−", "-"))
+        except ValueError:
+            value = math.nan
+        if not abs(value) < LARGEST_NUMBER:
+            raise ValueError(f"{column} must be a number, such as 12.5, not {word[:40]!r}")
+        return value
+
+    event = cells.get("event", "").lower().replace(" ", "_")
+    if event in BLANKS:
+        event = ""
+    elif event != SPOTTED and event not in ENDINGS:
+        raise ValueError(f"event must be {', '.join([SPOTTED, *ENDINGS])} or empty, not {cells['event'][:40]!r}")
+    if not cells.get("run"):
+        raise ValueError("run is empty; each row must name its run")
+    has_no_place = event and all(cells.get(axis, "").lower() in BLANKS for axis in "xy")
+    x, y = (math.nan, math.nan) if has_no_place else (number("x"), number("y"))
+    return cells["run"], _Row(number("t"), x, y, event, line)
+
+
+def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool) -> RealRun:
+    """Rows after its ending are left out."""
+    endings = sorted((row for row in rows if row.event in ENDINGS), key=lambda row: (row.t, row.line))
+    if again := [row for row in endings if (row.t, row.event) != (endings[0].t, endings[0].event)]:
+        cause = f"run {name} has ended already, on line {endings[0].line}; give each try a run of its own"
+        raise InputError(f"{path}:{again[0].line}: {cause}")
+    first, last = min(rows), endings[0] if endings else max(rows)
+    if last.t - first.t > LONGEST_RUN:
+        cause = f"run {name} lasts {last.t - first.t:,.0f} s, and the limit is {LONGEST_RUN:,}; t must be in seconds"
+        raise InputError(f"{path}:{last.line}: {cause}")
+    if not (placed := sorted({row[:3] for row in rows if not math.isnan(row.x)})):
+        raise InputError(f"{path}:{first.line}: run {name} has no row with an x and a y")
+
+    known, shift = np.array(placed).T, 0.0 if 0 <= first.t <= LATEST_START else first.t
+    times = np.unique([row.t for row in rows if row.t <= last.t])
+    points = np.empty(len(times), POINT)
+    points["time"], points["health"] = times - shift, level.player.health
+    points["x"], points["y"] = (np.interp(times, known[0], axis) for axis in known[1:])
+
+    outcome = ENDINGS[last.event] if endings else Outcome.GAVE_UP
+    seen = [row.t for row in rows if row.event in (SPOTTED, "detected") and row.t <= last.t]
+    # Nobody knows by whom, so each is an alarm with no subject: a sighting that stops no enemy in the replay.
+    sightings = [(t, t, x, y, 0, -1, Event.ALARM, True) for t, x, y, _ in points[np.isin(times, seen)].tolist()]
+    playthrough = Playthrough(0, outcome, points, np.array(sightings, EVENT))
+    return RealRun(path.name, name, playthrough, has_events, bool(endings), bool(shift))

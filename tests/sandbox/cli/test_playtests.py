@@ -1,0 +1,51 @@
+"""`stealthlab playtests`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import stealthlab
+from tests import scenes
+from tests.docs.tables import DOCS
+from tests.sandbox.driver import level_path
+
+LOG = "run,t,x,y,event\n1,0,1,3,\n1,2.5,9,3,finished\n2,0,1,3,\n2,3,8.9,3,\n"
+
+
+@pytest.fixture
+def playtests(command, tmp_path):
+    level_path(tmp_path, scenes.room())
+    Path("log.csv").write_text(LOG)
+    return lambda *arguments: command("playtests", "level.toml", *arguments)
+
+
+def test_the_terminal_says_what_is_unsure(playtests):
+    status, out, _ = playtests("log.csv", "./log.csv", "--attempts", 100)
+    out = " ".join(out.split())
+    assert status == 0 and "2 real runs from 1 file" in out and "do not settle the skill" in out
+    assert "No ending recorded 50%" in out and "1 run stopped near the goal with no `finished` event" in out
+
+
+def test_json_the_folder_and_python_agree_and_the_manual_has_every_key(playtests):
+    summary = json.loads(playtests("log.csv", "--attempts", 100, "--json", "--out", "out")[1])
+    assert summary == json.loads(Path("out/playtests.json").read_text())
+    assert summary == stealthlab.playtests("level.toml", "log.csv", attempts=100, workers=1).summary()
+    assert len(list(Path("out").glob("*.png"))) == Path("out/report.html").read_text("utf-8").count("<img") == 8
+    keys, manual = [*summary, *summary["real"], *summary["fit"]], (DOCS / "playtests.md").read_text("utf-8")
+    assert [key for key in keys if f"`{key}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "play mode has kept no attempts"),
+        (["gone.csv"], "gone.csv: cannot be read"),
+        (["level.toml"], "level.toml:1: has no column named"),
+        (["log.csv", "--attempts", 5], "attempts must be at least 100"),
+        (["log.csv", "--out", "log.csv"], "is a file"),
+    ],
+)
+def test_bad_input_is_refused(playtests, arguments, words):
+    status, out, err = playtests(*arguments)
+    assert (status, out) == (2, "") and words in err
