@@ -121,6 +121,7 @@ def _doubts(real: RealRuns, level: Level) -> dict[str, int]:
     speeds = (np.hypot(*np.diff(run.places, axis=0).T) / np.diff(run.points["time"]).clip(1e-6) for run in runs)
     tops = np.array([np.quantile(speed[speed > 0], 0.9) / level.player.speed for speed in speeds if speed.any()])
     return {
+        "one_row": int((runs.headers["points"] == 1).sum()),
         "shifted": sum(run.is_shifted for run in real.runs),
         "outside": len(np.unique(runs.owners("points")[~is_inside(runs.points, level)])),
         "start_elsewhere": int((from_start > NEAR).sum()),

@@ -29,6 +29,7 @@ FEATURE_NAMES = {
     "spotted_place": "where they are spotted",
 }
 DOUBTS = {
+    "one_row": "had a single row. Remove any row that belongs to no run, such as a row of totals.",
     "shifted": "did not begin near t = 0. Each is timed from its first row, so the patrols may be out of step with it.",
     "outside": "left the level's bounds.",
     "start_elsewhere": "began far from the level's start. Check that x and y are measured from the top left corner.",

@@ -13,10 +13,12 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.events import is_sighting
 from stealthlab.engine.rules.state import Kind
+from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.playtests.playtests import summarize_real
 from stealthlab.planner.playtests.reading import RealRuns
 from stealthlab.planner.results.heat import AttemptHeat
 from stealthlab.planner.results.summary import Summary
+from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
 from stealthlab.sandbox.draw.overlays.tree import kind_marks
 from stealthlab.sandbox.draw.scene import Scene
@@ -30,7 +32,7 @@ from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import TimedMode
 from stealthlab.sandbox.window.ui.table import draw_headings, scrolled
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
-from stealthlab.sandbox.wording import counted, percent
+from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.playtests import SHARES, ending_of, run_line
 
@@ -98,11 +100,22 @@ class PlaytestsMode(TimedMode):
             self.pick(row - 1 if row else None)
             self.rows_top = row - 2
 
-    def click(self, pixel: object, point: float) -> None:
+    def click(self, pixel: Pair, point: float) -> None:
         self.deselect()
 
     def deselect(self) -> None:
         self.chosen = None
+
+    def describe(self, pixel: Pair, point: float) -> list[str]:
+        (x, y), level = self.controls.view.camera.floor_at(pixel), self.live.level
+        if not (self.loaded and 0 <= x < level.size[0] and 0 <= y < level.size[1]):
+            return []
+        counts = {kind: layer.counts for kind, layer in self.loaded.layers.items()}
+        (cell,) = cells_at(np.array([x]), np.array([y]), counts[self.map].shape, level.grid.cell)
+        return [f"Real runs at {x:.1f}, {y:.1f} m"] + [
+            f"{HEAT_WORDS[kind].title}: {figure(each.flat[cell], 's' * (kind == AttemptHeat.WAITING))}"
+            for kind, each in counts.items()
+        ]
 
     def scene(self) -> Scene:
         scene = super().scene()

@@ -27,6 +27,12 @@ def test_the_terminal_says_what_is_unsure(playtests):
     assert "No ending recorded 50%" in out and "1 run stopped near the goal with no `finished` event" in out
 
 
+def test_a_row_of_totals_is_pointed_out(playtests):
+    Path("log.csv").write_text(LOG + "Total,5.5,19.9,12,\n")
+    doubts = json.loads(playtests("log.csv", "--attempts", 100, "--json")[1])["doubts"]
+    assert doubts == {"one_row": 1, "shifted": 1, "outside": 1, "start_elsewhere": 1, "odd_speed": 0, "open_at_goal": 1}
+
+
 def test_json_the_folder_and_python_agree_and_the_manual_has_every_key(playtests):
     summary = json.loads(playtests("log.csv", "--attempts", 100, "--json", "--out", "out")[1])
     assert summary == json.loads(Path("out/playtests.json").read_text())

@@ -66,6 +66,7 @@ def test_telemetry_is_replayed_together_and_singly_even_past_the_horizon(open_wi
     Path("log.csv").write_text("run,t,x,y,event\n1,0,1,4,\n1,2,3,1,spotted\n1,500,15,4,finished\n2,0,1,4,\n")
     driver.state.replay_playtests(real_runs(driver.state.live.source, ["log.csv"]))
     assert len(driver.settle().state.mode.scene().crowd) == 2
+    assert driver.hover(driver.pixel_of(3.1, 1.1))[2] == "First spotted: 1"
     driver.press("↓", "G", "End")
     assert driver.state.mode.scene().moment.player[:2] == (15, 4)
     assert driver.state.mode.caption() == "log.csv, 1: finished at 500.0 s. First spotted at 2.0 s."
