@@ -19,7 +19,6 @@ from stealthlab.sandbox.window.jobs.study import StudySlot
 from stealthlab.sandbox.window.jobs.threads import wake
 
 HEAD_START = 0.5  # s that searches have the cores to themselves, so that the heat maps follow an edit at once
-LARGE = 2e6  # m² × s, past which the slack takes seconds, and so the verdict does not wait for it
 
 
 class Proven:
@@ -48,7 +47,7 @@ class Verdict:
 
     @property
     def summary(self) -> Summary | None:
-        """Of the draft as it stands. On a large level it lacks the slack at first."""
+        """Of the draft as it stands. At first it lacks the slack, which takes longer."""
         if proven := self.proven:
             return proven.summary
         is_current = self.live.is_current and self.slot.busy
@@ -75,8 +74,7 @@ class Verdict:
                 self._early = analysis.level, summarize_proof(proof)
                 wake()
 
-        is_large = math.prod(analysis.level.size) * analysis.occupancy.world.horizon > LARGE
-        return Proven(prove_analysed(analysis, stop=options.stop, on_verdict=show_early if is_large else None))
+        return Proven(prove_analysed(analysis, stop=options.stop, on_verdict=show_early))
 
     def start(self, is_calm: bool) -> None:
         live, results = self.live, self.live.results

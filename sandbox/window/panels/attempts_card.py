@@ -6,6 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.studies.measures import AttemptFigure
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
 from stealthlab.sandbox.draw.sprites import dot
@@ -25,6 +26,7 @@ from stealthlab.sandbox.wording.attempts import (
     attempts_line,
     horizon_line,
 )
+from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
 HEIGHT, ROW, CURVE_WIDTH = 130, 19, 100  # points
 VALUE_EDGE = 114  # points from the left of a row to the right of its share
@@ -87,6 +89,12 @@ def _draw_figure(ui: WindowUi, row: FRect, key: str, played: Summary | None, is_
     tip += filter(None, [horizon_line(played) * (key == "gave_up")])
     low, high = played[key]["interval"]
     beside, colour = f"{100 * low:.0f}–{high:.0%}", COLOURS.muted if is_fresh else COLOURS.faint
+    name, changed = AttemptFigure(key), ui.state.baseline.slot.value
+    if changed and is_fresh and (change := changed.figures.get(name)):
+        words = change_cell(name, change)
+        tip.append(f"Since the save: {value_of(name, change.before)} → {value_of(name, change.after)}, {words}")
+        if change.beyond_noise:
+            beside, colour = words, COLOURS.accent
     ui.text(beside, (row.left + VALUE_EDGE + 6, row.centery + 1), 10.5, colour, most=row.width - VALUE_EDGE - 6)
     ui.zone(row, key, [*tip, "Click to list them"], click=partial(_list, ui.state, key))
 

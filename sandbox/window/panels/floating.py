@@ -117,7 +117,7 @@ def _draw_help(ui: WindowUi, body: FRect) -> None:
             ui.text(group, take(column, 20, 2).midleft, colour=COLOURS.accent, bold=True)
             caps = max(ui.width_of("  ".join(action.keys), SMALL, bold=True) for action in groups[group]) + 12
             for action in groups[group]:
-                row = take(column, 19, 2)
+                row = take(column, 18, 2)
                 ui.plate(row.move_to(width=caps), COLOURS.hover, 4)
                 ui.text("  ".join(action.keys), (row.left + caps / 2, row.centery), SMALL, anchor="center", bold=True)
                 ui.text(action.about, (row.left + caps + 8, row.centery), 12.5, most=row.width - caps - 8)

@@ -83,7 +83,8 @@ def draw_searches_page(ui: WindowUi, column: FRect) -> None:
         ui.zone(row, label, [f"{label}: {value}", detail])
         if is_roomy:
             ui.text(detail, take(column, 16).midleft, SMALL, COLOURS.muted, most=column.width)
-    if state.live.results.summary["searches"] and column.height > 70:
+    if state.live.results.summary["searches"] and column.height > 74:
+        take(column, 0, 4)
         ui.text("Success against the sample budget", take(column, 18).midleft)
         _draw_budgets(ui, take(column, min(column.height, CHART)), state.live.results.summary)
 

@@ -134,6 +134,16 @@ def test_after_an_edit_the_map_and_the_proof_do_not_wait_for_the_attempts(driver
     assert f"{FEW.attempts} attempts at skill 0.5" in words_in(driver.settle())
 
 
+def test_a_figure_that_an_edit_moved_shows_its_change(open_window, words_in):
+    driver = open_window(DEADLY, settings=replace(FEW, searches=4, samples=300)).settle()
+    before = attempts_of(driver).outcomes["finished"].mean()
+    driver.press("E")
+    driver.state.mode.editor.select([("enemies", 0)])
+    driver.press("Delete")
+    driver.window.kept = KeptParts()
+    assert f"Finished 100% +{100 * (1 - before):.0f} pts" in words_in(driver)
+
+
 def test_the_figures_fill_in_and_cancelling_keeps_them(open_window, words_in):
     driver, counts = open_window(scenes.outpost(), settings=replace(FEW, attempts=100_000)), set()
     live = driver.state.live

@@ -14,7 +14,6 @@ from stealthlab.planner.studies.measures import Figure
 from stealthlab.planner.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window import questions
-from stealthlab.sandbox.window.jobs import verdict
 from stealthlab.sandbox.window.questions import guards
 from stealthlab.sandbox.window.questions.stealth import Showing
 from tests import scenes
@@ -62,9 +61,7 @@ def test_the_verdict_and_slack_lead_the_panel(driver, words_in, key):
     assert min(rect.top for rect in panel if rect.top >= driver.rect("view").top) == driver.rect("verdict").top
 
 
-@pytest.mark.parametrize("large", [0, verdict.LARGE])
-def test_an_edit_takes_the_verdict_down_until_it_is_proven_again(open_window, words_in, monkeypatch, large):
-    monkeypatch.setattr(verdict, "LARGE", large)
+def test_an_edit_takes_the_verdict_down_until_it_is_proven_again(open_window, words_in, monkeypatch):
     driver = open_window(hall(grid={"horizon": 30})).settle()
     driver.press("E")
     assert "Stealth is impossible The way is closed by gate" in words_in(driver)
