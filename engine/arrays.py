@@ -1,6 +1,6 @@
 """Tables with named columns, which kernels read as `table[row].column`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ Tables = TypeVar("Tables", bound=tuple[Any, ...])
 Array: TypeAlias = npt.NDArray[Any]
 Row: TypeAlias = Any  # one row of a table, inside a kernel
 Whole: TypeAlias = Any  # an integer that callers give one width, so that a kernel compiles only once
+whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 def columns(**types: Any) -> np.dtype[Any]:

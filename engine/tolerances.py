@@ -2,7 +2,8 @@
 
 # From the rules of play.
 EYE_GAP = 0.01  # m of each sight line that walls do not block, so that a camera can sit on a wall
-PACK_REACH = 0.25  # m beyond the player's radius from which a pack can be taken
+ARMS_REACH = 0.25  # m beyond the player's radius from which a thing can be used
+TICK_SLACK = 1e-6  # ticks by which a time may pass a whole number of them, and not be rounded up
 LEAST_HEALTH = 1e-6  # a player left with no more than this has tied, and a tie goes to the enemy
 HALF_TURN_SLACK = 1e-6  # degrees within which a turn counts as a half turn, and goes clockwise
 

@@ -56,7 +56,7 @@ def analyze(
         _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, level.grid.horizon or horizon, earlier)
         batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began)
-        analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
+        analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon or level.is_mission))
         if needed > occupancy.world.horizon and not stop.is_set():
             analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
         if settings.attempts and not stop.is_set():
@@ -91,7 +91,11 @@ def _search(
         return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
 
     # For a player who will not fight, a proof is far quicker than letting every search run out.
-    if not (problem.wants.fights or len(problem.reachable.forward)) and occupancy.level.enemies:
+    if (
+        not (problem.wants.fights or len(problem.reachable.forward))
+        and occupancy.level.enemies
+        and not problem.is_mission
+    ):
         if not is_settled and (longer := horizon_needed(prover)) > horizon:
             return so_far(), longer
         is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)

@@ -82,7 +82,7 @@ def run(scene, style="explorer", searches=20, samples=3000, seed=0, workers=2):
 
 
 def records(analysis, which="playthroughs"):
-    return list(getattr(analysis.batch, which).as_records(analysis.level.enemy_names))
+    return list(getattr(analysis.batch, which).as_records(analysis.level))
 
 
 def faults(scene, analysis):

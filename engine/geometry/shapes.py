@@ -10,6 +10,8 @@ from stealthlab.engine.level.model import Level, Shape, polygon_of
 
 
 class Regions(NamedTuple):
+    """Of what is always there. Doors, and walls and zones with `when`, are in none."""
+
     floor: BaseGeometry  # the level less all walls
     opaque: BaseGeometry
     glass: BaseGeometry
@@ -26,7 +28,7 @@ def same_regions(a: Level, b: Level) -> bool:
 
 
 def regions_of(level: Level) -> Regions:
-    opaque = merged(wall for wall in level.walls if not wall.see_through)
-    glass = merged(wall for wall in level.walls if wall.see_through)
-    cover = merged(zone for zone in level.zones if zone.kind == "cover")
+    opaque = merged(wall for wall in level.walls if not (wall.see_through or wall.when))
+    glass = merged(wall for wall in level.walls if wall.see_through and not wall.when)
+    cover = merged(zone for zone in level.zones if zone.kind == "cover" and not zone.when)
     return Regions(shapely.box(0, 0, *level.size) - opaque - glass, opaque, glass, cover)

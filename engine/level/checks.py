@@ -13,19 +13,23 @@ import shapely
 from pydantic import TypeAdapter, ValidationError
 
 from stealthlab.engine.level import limits
-from stealthlab.engine.level.fields import Size, Table
+from stealthlab.engine.level.facts import fact_faults, is_met, nearest_name
+from stealthlab.engine.level.fields import Condition, Size, Table
 from stealthlab.engine.level.mistakes import KeyPath, Mistake
 from stealthlab.engine.level.model import (
     Enemy,
     Goal,
     Grid,
     HealthPack,
+    Item,
     LootSpot,
+    Passage,
     Player,
     Shape,
     Wall,
     enemy_name,
     polygon_of,
+    with_types,
 )
 from stealthlab.engine.tolerances import CONTACT, EYE_GAP
 
@@ -36,15 +40,20 @@ Place = tuple[float, float]
 def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]:
     """The errors and the warnings of a parsed file, beyond those of its fields."""
     errors: list[Mistake] = []
-    polygons = {}
-    for key in ("walls", "zones"):
+    data, polygons, closed = with_types(data), {}, {}
+    conditions = dict(_conditions(data))
+    for key in ("walls", "zones", "doors"):
         for index, entry in _tables(data.get(key)).items():
             if not (shape := _sound_part(Shape, {name: entry[name] for name in Shape.model_fields if name in entry})):
                 continue
             if fault := _shape_fault(shape):
                 errors.append(Mistake((key, index, fault[0]), fault[1]))
-            elif key == "walls" and _is_whole(shape, entry):
+            elif key == "walls" and "when" not in entry and _is_whole(shape, entry):
                 polygons[index] = polygon_of(shape)
+            elif key == "doors" or (
+                (when := conditions.get((key, index, "when"))) is not None and key == "walls" and is_met(when, ())
+            ):
+                closed[f"{key}[{index}]"] = polygon_of(shape)
     size = None
     with contextlib.suppress(ValidationError):
         size = TypeAdapter(Size).validate_python(data.get("size"))
@@ -52,18 +61,27 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
 
     if size and (grid := _sound_part(Grid, data.get("grid", {}))):
         errors += grid_faults(size, grid)
+    room = 0.0
     if player := _sound_part(Player, data.get("player")):
         room = player.radius if _is_kept("radius", player, data["player"]) else 0
         errors += site.misplaced(("player", "start"), player.start, room)
+        for name, polygon in closed.items():
+            if polygon.distance(shapely.Point(player.start)) < max(room - CONTACT, CONTACT):
+                errors.append(Mistake(("player", "start"), f"{_written(player.start)} overlaps {name} as play begins"))
     if goal := _sound_part(Goal, data.get("goal")):
         errors += site.misplaced(("goal", "at"), goal.at)
     for index, pack in _sound_entries(HealthPack, data.get("health_packs")).items():
         errors += site.misplaced(("health_packs", index, "at"), pack.at)
     for index, spot in _sound_entries(LootSpot, data.get("loot_spots")).items():
         errors += site.misplaced(("loot_spots", index, "at"), spot.at)
+    for index, item in _sound_entries(Item, data.get("items")).items():
+        errors += site.misplaced(("items", index, "at"), item.at, depth=EYE_GAP / 2)
+    for index, passage in _sound_entries(Passage, data.get("passages")).items():
+        errors += site.misplaced(("passages", index, "ends"), passage.ends[0], 0 if passage.one_way else room)
+        errors += site.misplaced(("passages", index, "ends"), passage.ends[1], room)
 
     enemies = _sound_entries(Enemy, data.get("enemies"))
-    errors += _repeated_names(_tables(data.get("enemies")))
+    errors += _name_faults(data, conditions)
     warnings: list[Mistake] = []
     for index, enemy in enemies.items():
         legs = list(_legs(enemy))
@@ -150,16 +168,45 @@ def grid_faults(size: Place, grid: Grid) -> Iterator[Mistake]:
         yield Mistake(("grid", "horizon"), f"makes {ticks:,} ticks; the limit is {limits.MOST_TICKS:,}")
 
 
-def _repeated_names(enemies: Mapping[int, Mapping[str, Any]]) -> Iterator[Mistake]:
-    first: dict[str, int] = {}
-    for index, entry in enemies.items():
-        enemy = _sound_part(Enemy, {"at": (0, 0), "name": entry.get("name")})  # whatever else is wrong with it
-        if not (enemy and _is_kept("name", enemy, entry)):
-            continue
-        name = enemy_name(enemy, index)
-        if first.setdefault(name, index) != index:
-            kind = "name" if enemy.name else "default name"
-            yield Mistake(("enemies", index, "name"), f"the {kind} '{name}' also belongs to enemies[{first[name]}]")
+def _conditions(data: Mapping[str, Any]) -> Iterator[tuple[KeyPath, Condition]]:
+    """Those that are sound, whatever else is wrong with their tables."""
+    tables: dict[KeyPath, Any] = {("goal",): data.get("goal")}
+    for key in ("items", "doors", "passages", "walls", "zones", "enemies"):
+        tables |= {(key, index): entry for index, entry in _tables(data.get(key)).items()}
+    for path, entry in tables.items():
+        key = "when" if path[0] in ("walls", "zones", "enemies") else "needs"
+        if (
+            isinstance(entry, dict)
+            and key in entry
+            and (goal := _sound_part(Goal, {"at": (0, 0), "needs": entry[key]}))
+        ):
+            yield (*path, key), goal.needs
+
+
+def _name_faults(data: Mapping[str, Any], conditions: Mapping[KeyPath, Condition]) -> Iterator[Mistake]:
+    owners: dict[str, KeyPath] = {}
+    raised: dict[KeyPath, str] = {}
+    types = data["types"] if isinstance(data.get("types"), dict) else {}
+    for key in ("enemies", "items", "doors", "passages"):
+        for index, entry in _tables(data.get(key)).items():
+            names = {name: entry.get(name) for name in ("name", "type", "raises")}
+            if not (named := _sound_part(Enemy, {"at": (0, 0), **names})):  # whatever else is wrong with it
+                continue
+            if key == "enemies" and named.raises:
+                raised[key, index, "raises"] = named.raises
+            if key == "enemies" and named.type and named.type not in types:
+                nearest = nearest_name(named.type, types)
+                advice = f"did you mean '{nearest}'?" if nearest else f"add a table [types.{named.type}]"
+                yield Mistake((key, index, "type"), f"there is no type '{named.type}'; {advice}")
+            if not (named.name or (key == "enemies" and _is_kept("name", named, entry))):
+                continue
+            if owners.setdefault(name := enemy_name(named, index), (key, index)) != (key, index):
+                kind, first = "name" if named.name else "default name", Mistake(owners[name], "").key
+                yield Mistake((key, index, "name"), f"the {kind} '{name}' also belongs to {first}")
+    for name, keys in types.items():
+        if isinstance(keys, dict) and "type" in keys:
+            yield Mistake(("types", name, "type"), "a type cannot take another's keys; write them out")
+    yield from fact_faults(owners, raised, conditions)
 
 
 def _legs(enemy: Enemy) -> Iterator[tuple[int, Place, Place]]:

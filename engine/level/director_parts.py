@@ -29,4 +29,5 @@ def differing_director_keys(first: Level, second: Level) -> list[str]:
 def stealth_parts(level: Level) -> tuple[Any, ...]:
     """What searches and proofs do read, less the grid."""
     cover = tuple(zone for zone in level.zones if zone.kind == "cover")
-    return level.size, level.player, level.goal, level.walls, level.enemies, level.health_packs, cover
+    things = level.walls, level.enemies, level.health_packs, cover, level.usables, level.passages
+    return level.size, level.player, level.goal, *things

@@ -63,7 +63,7 @@ class Draft:
         level = self.level
         sound = {
             key: tuple(s for i, s in enumerate(getattr(level, key)) if (key, i) not in faulty)
-            for key in ("walls", "zones")
+            for key in ("walls", "zones", "doors")
         }
         enemies = (
             e.model_copy(update={"patrol": ()}) if ("enemies", i) in faulty else e for i, e in enumerate(level.enemies)

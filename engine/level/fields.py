@@ -1,5 +1,6 @@
 """The kinds of value that a level file holds, with their bounds."""
 
+import math
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -45,6 +46,33 @@ Point = Annotated[tuple[Coordinate, Coordinate], written_as("x", "y")]
 Size = Annotated[tuple[Side, Side], written_as("width", "height")]
 Rect = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], written_as("x", "y", "width", "height")]
 Ring = Annotated[tuple[Point, ...], Field(max_length=limits.MOST_CORNERS)]
+
+
+def _is_condition(value: Any) -> Any:
+    def is_list(each: Any) -> bool:
+        return isinstance(each, list | tuple)
+
+    terms = (
+        [term for entry in value for term in (entry if is_list(entry) and entry else [entry])]
+        if is_list(value)
+        else [0]
+    )
+    if not all(isinstance(term, str) and term for term in terms):
+        raise PydanticCustomError("layout", 'must be a list of names, such as ["key", "not alert", ["card", "pick"]]')
+    if len(terms) > limits.MOST_TERMS:
+        raise PydanticCustomError("choice", f"has {len(terms):,} names; the limit is {limits.MOST_TERMS:,}")
+    return value
+
+
+def _is_count(value: float) -> float:
+    if not (value == math.inf or (value.is_integer() and value <= limits.MOST_VALUE)):
+        raise PydanticCustomError("layout", f"must be a whole number up to {limits.MOST_VALUE:,}, or inf")
+    return value
+
+
+Condition = Annotated[tuple[str | tuple[str, ...], ...], BeforeValidator(_is_condition)]
+CountOrInfinite = Annotated[float, Strict(), Field(ge=0), AfterValidator(_is_count)]
+Count = Annotated[int, Strict(), Field(ge=0, le=limits.MOST_VALUE)]
 
 
 def about(description: str, unit: str = "", **bounds: Any) -> Any:

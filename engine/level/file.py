@@ -21,6 +21,9 @@ MOST_ENTRIES = {
     "walls": limits.MOST_WALLS,
     "zones": limits.MOST_ZONES,
     "enemies": limits.MOST_ENEMIES,
+    "items": limits.MOST_FACTS,
+    "doors": limits.MOST_FACTS,
+    "passages": limits.MOST_PASSAGES,
     "health_packs": limits.MOST_PACKS,
     "loot_spots": limits.MOST_LOOT_SPOTS,
 }
@@ -106,7 +109,13 @@ def _refuse_too_many(data: dict[str, Any], text: str, source: str) -> None:
     for key, most in MOST_ENTRIES.items():
         if size(data.get(key)) > most:
             refuse(key, f"has {size(data[key]):,} entries; the limit is {most:,}")
-    shapes = [shape for key in ("walls", "zones") if size(data.get(key)) for shape in data[key] if type(shape) is dict]
+    shapes = [
+        shape
+        for key in ("walls", "zones", "doors")
+        if size(data.get(key))
+        for shape in data[key]
+        if type(shape) is dict
+    ]
     rings = [shape.get("polygon", [0] * 4) for shape in shapes]
     rings += [hole for shape in shapes if size(shape.get("holes")) for hole in shape["holes"]]
     if (corners := sum(map(size, rings))) > limits.MOST_CORNERS_IN_ALL:

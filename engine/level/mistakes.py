@@ -82,7 +82,7 @@ def _cause(error: ErrorDetails) -> str:
         return "must not be empty"
     if kind == "too_long":
         return f"has {len(value):,} entries; the limit is {context['max_length']:,}"
-    if kind == "model_type":
+    if kind in ("model_type", "dict_type"):
         demand = "must be a table" + (f", written [{path[0]}]" if len(path) == 1 else "")
     elif kind == "tuple_type":
         demand = "must be a list" + (f" of tables, each written [[{path[0]}]]" if len(path) == 1 else "")
@@ -107,7 +107,7 @@ def _quote(value: Any) -> str:
 
 def _keys_beside(path: KeyPath) -> list[str]:
     table: type[Table] = Level
-    for part in path[:-1]:
+    for part in path[:-1] if path[0] != "types" else ("enemies", *path[2:-1]):
         if isinstance(part, str):
             declared: Any = table.model_fields[part].annotation
             table = (typing.get_args(declared) or (declared,))[0]

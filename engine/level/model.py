@@ -1,11 +1,13 @@
 """The level, as frozen values. Each field's type, bounds, unit and description are declared here and nowhere else."""
 
+import contextlib
 import hashlib
 import json
-from typing import Annotated, Literal, Self, get_args
+import math
+from typing import Annotated, Any, Literal, Self, get_args
 
 import shapely
-from pydantic import Field, Strict, model_validator
+from pydantic import Field, Strict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 from stealthlab.engine.level import limits
@@ -14,6 +16,9 @@ from stealthlab.engine.level.expect import Expect
 from stealthlab.engine.level.fields import (
     Amount,
     Angle,
+    Condition,
+    Count,
+    CountOrInfinite,
     Extent,
     FileName,
     Flag,
@@ -30,10 +35,17 @@ from stealthlab.engine.level.fields import (
     Size,
     Table,
     about,
+    written_as,
 )
 
 FORMAT = 1
-Item = Literal["kit", "pills", "weapon", "ammo"]
+Supply = Literal["kit", "pills", "weapon", "ammo"]
+
+Needs = Annotated[Condition, about("The condition that must hold for the player to use it.")]
+When = Annotated[Condition, about("It is there only while this condition holds.")]
+FactName = Annotated[Name, about("Unique. It is also the fact that holds once it has been used.")]
+UseTime = Annotated[Amount, about("For which the player stands still to use it.", "s")]
+Lasts = Annotated[PositiveOrInfinite, about("Its fact lapses after this long, and it can be used again.", "s")]
 
 
 class Grid(Table):
@@ -48,6 +60,10 @@ class Player(Table):
     radius: Annotated[Reach, about("Of the disc that must keep clear of walls.", "m")] = 0.3
     health: Annotated[PositiveOrInfinite, about("At the start, and the most. May be `inf`.")] = 100.0
     attack: Annotated[Amount, about("Damage dealt.", "per s")] = 10.0
+    fights: Annotated[Flag, about("Otherwise, to be seen by a guard ends the playthrough as an alarm does.")] = True
+    ammo: Annotated[CountOrInfinite, about("Rounds at the start.")] = math.inf
+    shot: Annotated[Positive, about("The damage of one round.")] = 10.0
+    melee: Annotated[Amount | None, about("Damage dealt without rounds. Left out, half of `attack`.", "per s")] = None
     view: Annotated[Reach, about("How far a simulated player sees enemies and their cones.", "m")] = 15.0
     view_through_walls: Annotated[Flag, about("As in a top-down game. Otherwise it needs a clear line.")] = True
 
@@ -55,6 +71,7 @@ class Player(Table):
 class Goal(Table):
     at: Annotated[Point, about("The centre.", "m")]
     radius: Annotated[Extent, about("The player's centre must come this close.", "m")] = 0.5
+    needs: Annotated[Condition, about("The goal counts only while this condition holds.")] = ()
 
 
 class Shape(Table):
@@ -79,6 +96,35 @@ def polygon_of(shape: Shape) -> shapely.Polygon:
 
 class Wall(Shape):
     see_through: Annotated[Flag, about("Glass, a fence or a pit: it stops feet only.")] = False
+    when: When = ()
+
+
+class Door(Shape):
+    name: FactName
+    see_through: Annotated[Flag, about("Bars or glass: it stops feet only.")] = False
+    needs: Needs = ()
+    time: UseTime = 0.0
+    lasts: Lasts = math.inf
+
+
+class Item(Table):
+    name: FactName
+    at: Annotated[Point, about("Where it lies.", "m")]
+    kind: Annotated[Literal["loot", "key", "switch"], about("`loot`, `key` or `switch`. It sets only the look.")] = (
+        "loot"
+    )
+    needs: Needs = ()
+    time: UseTime = 0.0
+    lasts: Lasts = math.inf
+    ammo: Annotated[Count, about("Rounds that each use gives.")] = 0
+
+
+class Passage(Table):
+    name: Annotated[Name, about("Unique.")]
+    ends: Annotated[tuple[Point, Point], written_as("[x, y]", "[x, y]"), about("Its two ends.", "m")]
+    time: Annotated[Amount, about("From one end to the other.", "s")] = 1.0
+    one_way: Annotated[Flag, about("It can be entered only at the first end.")] = False
+    needs: Needs = ()
 
 
 class Zone(Shape):
@@ -86,6 +132,7 @@ class Zone(Shape):
         Literal["cover", "high", "safe_room", "no_spawn"],
         about("`cover` hides the player from cones. `high`, `safe_room` and `no_spawn` are for the Director."),
     ]
+    when: When = ()
 
 
 class Step(Table):
@@ -103,6 +150,7 @@ class Step(Table):
 
 class Enemy(Table):
     name: Annotated[Name | None, about("Unique. Left out, it is e1, e2, ... by position in the file.")] = None
+    type: Annotated[Name | None, about("A table of `[types]`, whose keys it takes where it has none.")] = None
     at: Annotated[Point, about("Where it stands, or begins its patrol.", "m")]
     facing: Annotated[Angle, about("0 is along +x, and 90 is down the screen.", "°")] = 0.0
     alarm: Annotated[Flag, about("A camera or tripwire: never fought, and being seen ends the playthrough.")] = False
@@ -116,6 +164,28 @@ class Enemy(Table):
     offset: Annotated[Amount, about("How much of the patrol is already done at t = 0.", "s")] = 0.0
     loop: Annotated[Flag, about("Repeat the patrol, or stay where it ends.")] = True
     patrol: Annotated[tuple[Step, ...], about("Steps, in order.", max_length=limits.MOST_PATROL_STEPS)] = ()
+    when: When = ()
+    raises: Annotated[
+        Name | None, about("A fact that holds once it has seen the player. Play outlasts such an alarm.")
+    ] = None
+
+
+class EnemyType(Enemy):
+    at: Annotated[Point, about("Where it stands, or begins its patrol.", "m")] = (0.0, 0.0)
+
+
+def with_types(data: Any) -> Any:
+    """A parsed file in which each enemy has the keys of its type. A type with mistakes gives none."""
+    if not (
+        isinstance(data, dict) and isinstance(data.get("types"), dict) and isinstance(data.get("enemies"), list | tuple)
+    ):
+        return data
+    types = {}
+    for name, keys in data["types"].items():
+        with contextlib.suppress(ValidationError):
+            types[name] = EnemyType.model_validate(keys).model_dump(exclude_unset=True)
+    enemies = [types.get(str(e.get("type")), {}) | e if isinstance(e, dict) else e for e in data["enemies"]]
+    return data | {"enemies": enemies}
 
 
 class HealthPack(Table):
@@ -125,7 +195,7 @@ class HealthPack(Table):
 
 class LootSpot(Table):
     at: Annotated[Point, about("Where the Director may leave an item.", "m")]
-    items: Annotated[tuple[Item, ...], about("What it may leave.", min_length=1, max_length=100)] = get_args(Item)
+    items: Annotated[tuple[Supply, ...], about("What it may leave.", min_length=1, max_length=100)] = get_args(Supply)
 
 
 class Background(Table):
@@ -144,12 +214,33 @@ class Level(Table):
     goal: Goal
     walls: Annotated[tuple[Wall, ...], Field(max_length=limits.MOST_WALLS)] = ()
     enemies: Annotated[tuple[Enemy, ...], Field(max_length=limits.MOST_ENEMIES)] = ()
+    types: dict[str, EnemyType] = Field(default={}, max_length=limits.MOST_ENEMIES)
+    items: Annotated[tuple[Item, ...], Field(max_length=limits.MOST_FACTS)] = ()
+    doors: Annotated[tuple[Door, ...], Field(max_length=limits.MOST_FACTS)] = ()
+    passages: Annotated[tuple[Passage, ...], Field(max_length=limits.MOST_PASSAGES)] = ()
     health_packs: Annotated[tuple[HealthPack, ...], Field(max_length=limits.MOST_PACKS)] = ()
     zones: Annotated[tuple[Zone, ...], Field(max_length=limits.MOST_ZONES)] = ()
     loot_spots: Annotated[tuple[LootSpot, ...], Field(max_length=limits.MOST_LOOT_SPOTS)] = ()
     background: Background | None = None
     director: DirectorParameters = DirectorParameters()
     expect: Expect = Expect()
+
+    _take_types = model_validator(mode="before")(staticmethod(with_types))
+
+    def __hash__(self) -> int:
+        """Without the types, which the enemies have taken in."""
+        return hash(tuple(value for key, value in self if key != "types"))
+
+    @property
+    def usables(self) -> tuple[Item | Door, ...]:
+        return (*self.items, *self.doors)
+
+    @property
+    def is_mission(self) -> bool:
+        """Whether there is more to it than a walk among enemies, walls and cover that are always there."""
+        changes = any(thing.when for thing in (*self.walls, *self.zones, *self.enemies))
+        raises = any(enemy.raises for enemy in self.enemies)
+        return bool(self.usables or self.passages or self.goal.needs or changes or raises)
 
     @property
     def fingerprint(self) -> str:

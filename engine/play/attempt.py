@@ -14,14 +14,22 @@ from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.state import History, Kind, Start, new_history
-from stealthlab.engine.rules.step import Fate, Game, Place, begin, play_step, start_of
+from stealthlab.engine.rules.step import begin, play_step
+from stealthlab.engine.rules.targets import NO_ACTION, Place
 from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT
 
 LONGEST_STEP = 1 / 60  # s; a step is a whole fraction of a tick
 SKIN = 0.002  # m that pymunk's disc is larger by, so that it feels a wall that the true one just touches
 SLOP = 0.005  # m of overlap that pymunk allows; more than SKIN, so that it never pushes the disc away
-ENDINGS = {Kind.GOAL: Outcome.GOAL, Kind.DEAD: Outcome.DEATH, Kind.DETECTED: Outcome.DETECTED}
+ENDINGS = {
+    Kind.GOAL: Outcome.GOAL,
+    Kind.DEAD: Outcome.DEATH,
+    Kind.DETECTED: Outcome.DETECTED,
+    Kind.SHUT_IN: Outcome.GAVE_UP,
+}
 
 
 @kernel
@@ -44,7 +52,7 @@ class Attempt:
         )
         self._space.add(*walls, self._body, pymunk.Circle(self._body, self._radius + SKIN))
         if not self.is_over:
-            play_step(game, self._history, self.place, float(self._state["tick"]))
+            play_step(game, self._history, self.place, float(self._state["tick"]), NO_ACTION)
 
     @property
     def _state(self) -> Row:
@@ -96,7 +104,7 @@ class Attempt:
             self._history = enlarged(self._history, new_history(self._game.world, 2 * len(self._history.states)))
         tick = (math.floor((self.time + INSTANT) / self._step_time) + 1) / self._steps_a_tick
         place = self._moved(dx, dy, tick * self._tick - self.time) if dx or dy else self.place
-        fate = play_step(self._game, self._history, place, tick)
+        fate = play_step(self._game, self._history, place, tick, NO_ACTION)
         self.out_of_time = fate == Fate.PAST_HORIZON
         if fate != Fate.ADDED or not (dx or dy):
             self._body.velocity = 0, 0

@@ -81,8 +81,10 @@ def write_branch(world: World, history: History, last: int, number: int, buffer:
         if state.events:
             events = history.events[state.first_event : state.first_event + state.events]
             for event in events:
-                buffer.events[used.events] = event
-                used.events += 1
+                slot, used.events = used.events, used.events + 1
+                while slot > header.events and buffer.events[slot - 1].start > event.start:
+                    buffer.events[slot], slot = buffer.events[slot - 1], slot - 1
+                buffer.events[slot] = event
             if state.kind == Kind.PACK and state.tick > before.tick:
                 _add_point(buffer, time, state.x, state.y, before.health)
             turn = next_turning_point(events, before.tick * world.tick)
@@ -94,4 +96,6 @@ def write_branch(world: World, history: History, last: int, number: int, buffer:
     kind = states[last].kind
     header.search, header.points, header.events = number, used.points - header.points, used.events - header.events
     header.outcome = Outcome.DEATH if kind == Kind.DEAD else Outcome.DETECTED if kind == Kind.DETECTED else Outcome.GOAL
+    if kind == Kind.SHUT_IN:
+        header.outcome = Outcome.GAVE_UP
     used.headers += 1

@@ -36,6 +36,11 @@ def as_filed(point: Row) -> FiledPoint:
     return FiledPoint(time / SCALE, x / SCALE, y / SCALE)
 
 
+def things_of(level: Level) -> dict[int, list[str]]:
+    """By kind of action, the names of its subjects."""
+    return {Event.USE: [thing.name for thing in level.usables], Event.PASS: [way.name for way in level.passages]}
+
+
 class Outcome(IntEnum):
     GOAL = 0
     DEATH = 1
@@ -57,6 +62,11 @@ class Playthrough:
     @cached_property
     def pickups(self) -> Array:
         return self.events[self.events["kind"] == Event.PICKUP]
+
+    @cached_property
+    def actions(self) -> Array:
+        """Its uses and passages."""
+        return self.events[np.isin(self.events["kind"], (Event.USE, Event.PASS))]
 
     @property
     def is_unseen(self) -> bool:
@@ -182,9 +192,17 @@ class Playthroughs:
     @cached_property
     def in_fights(self) -> Array:
         """For each row of `points`, whether the stretch that begins there is spent fighting."""
-        (fights, owners), changes = self.of(Event.FIGHT), np.zeros(len(self.points), np.int64)
+        return self._during(Event.FIGHT)
+
+    @cached_property
+    def in_passages(self) -> Array:
+        """For each row of `points`, whether the stretch that begins there is a passage, and so is nowhere."""
+        return self._during(Event.PASS)
+
+    def _during(self, kind: Event) -> Array:
+        (events, owners), changes = self.of(kind), np.zeros(len(self.points), np.int64)
         for edge, step in (("start", 1), ("end", -1)):
-            np.add.at(changes, self._rows_after(owners, fights[edge] - ROUNDING), step)
+            np.add.at(changes, self._rows_after(owners, events[edge] - ROUNDING), step)
         return np.asarray(changes.cumsum() > 0)
 
     def places_at(self, time: float) -> Array:
@@ -214,20 +232,30 @@ class Playthroughs:
     def __iter__(self) -> Iterator[Playthrough]:
         return map(self.__getitem__, range(len(self)))
 
-    def as_records(self, enemy_names: Sequence[str]) -> Iterator[dict[str, Any]]:
+    def as_records(self, level: Level) -> Iterator[dict[str, Any]]:
         """Each playthrough as a line of playthroughs.jsonl holds it, but for infinite health, which is null there."""
         points = self.rounded_points.view(float).reshape(len(self.points), len(POINT.names or ()))
-        outcomes = [outcome.name.lower() for outcome in Outcome]
+        outcomes, enemy_names, things = (
+            [outcome.name.lower() for outcome in Outcome],
+            level.enemy_names,
+            things_of(level),
+        )
         point_at, event_at = (self.starts[part].tolist() for part in PARTS)
         events = self.events[["kind", "subject", "start", "end", "done"]].tolist()
         for i, (search, outcome, *_) in enumerate(self.headers.tolist()):
-            fights, pickups, more = [], [], {}
+            fights, pickups = [], []
+            more: dict[str, Any] = {}
             for kind, subject, start, end, done in events[event_at[i] : event_at[i + 1]]:
                 start, end = round(start, DECIMALS), round(end, DECIMALS)
                 if kind == Event.FIGHT:
                     fights.append({"enemy": enemy_names[subject], "start": start, "end": end, "killed": done})
                 elif kind == Event.PICKUP:
                     pickups.append({"pack": subject, "time": start})
+                elif kind in things:
+                    action = {"do": Event(kind).name.lower(), "what": things[kind][subject], "start": start, "end": end}
+                    more.setdefault("actions", []).append(action)
+                elif kind == Event.ALERT:
+                    more.setdefault("alerts", []).append({"enemy": enemy_names[subject], "time": start})
                 elif subject >= 0:
                     more["detected_by"] = enemy_names[subject]
             way = points[point_at[i] : point_at[i + 1]].tolist()
@@ -242,7 +270,7 @@ class Playthroughs:
     @classmethod
     def from_records(cls, records: Iterable[dict[str, Any]], level: Level) -> "Playthroughs":
         number = {name: index for index, name in enumerate(level.enemy_names)}
-        headers, points, events = [], [], []
+        headers, points, events, things = [], [], [], things_of(level)
         for record in records:
             outcome = Outcome[record["outcome"].upper()]
             way = [(t, x, y, np.inf if health is None else health) for t, x, y, health in record["points"]]
@@ -253,6 +281,12 @@ class Playthroughs:
                 start, end, enemy = fight["start"], fight["end"], number[fight["enemy"]]
                 damage = level.enemies[enemy].attack * (end - start)
                 own.append((start, end, 0, 0, damage, enemy, Event.FIGHT, fight["killed"]))
+            own += [
+                (a["time"], a["time"], 0, 0, 0, number[a["enemy"]], Event.ALERT, True) for a in record.get("alerts", ())
+            ]
+            for action in record.get("actions", ()):
+                kind = Event[action["do"].upper()]
+                own.append((action["start"], action["end"], 0, 0, 0, things[kind].index(action["what"]), kind, True))
             alarm = number[record["detected_by"]] if "detected_by" in record else -1
             own += [(way[-1][0], way[-1][0], 0, 0, 0, alarm, Event.ALARM, True)] * (outcome == Outcome.DETECTED)
             headers.append((record["search"], outcome, len(way), len(own)))

@@ -1,15 +1,53 @@
 """How things stand at one time of one playthrough."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.level.facts import facts_of
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
 from stealthlab.engine.rules.combat import shares_left
-from stealthlab.engine.rules.events import Event
-from stealthlab.engine.rules.state import poses_between_ticks
+from stealthlab.engine.rules.encounter import fall, spot
+from stealthlab.engine.rules.events import EVENT, Event
+from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, column_of, fact_holds, holds
+from stealthlab.engine.rules.state import History, new_history, poses_between_ticks
+from stealthlab.engine.rules.step import use
+from stealthlab.engine.rules.targets import Verb
 from stealthlab.engine.rules.world import ON_PATROL, Layout, World
+
+
+@dataclass(frozen=True, eq=False)
+class MissionState:
+    row: Array  # as the step of play holds it
+    tick: int
+    facts: dict[str, float]  # those that hold, each with the time at which it lapses, which may be infinite
+    fixtures: Array  # (fixtures,) whether each of `changing_things` is there
+    enemies: Array  # (enemies,) whether each is there. One that has fought stays.
+    ammo: float
+
+
+def mission_at(layout: Layout, row: Array, tick: int) -> MissionState:
+    world, facts = layout.world, {}
+    for fact, name in enumerate(facts_of(layout.level) if len(row) > world.facts.first_column else ()):
+        if fact_holds(world.facts, row, fact, tick):
+            lapses = int(row[column_of(world.facts, fact) + 1])
+            facts[name] = lapses * world.tick if lapses < FOR_GOOD else math.inf
+    fixtures, enemies = (
+        np.array([when == NO_CONDITION or holds(world.facts, row, when, tick) for when in table["when"].tolist()], bool)
+        for table in (world.fixtures.table, world.enemies)
+    )
+    enemies |= (row[: len(enemies)] != ON_PATROL) & ~world.enemies["alarm"]
+    return MissionState(
+        row,
+        tick,
+        facts,
+        fixtures,
+        enemies,
+        int(row[world.ammo_at]) if layout.level.player.ammo < math.inf else math.inf,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,30 +60,50 @@ class Moment:
     packs_left: Array  # (packs,) bool
     player: tuple[float, float, float] | None  # x, y and health
     failure: Outcome | None  # once the playthrough has ended badly
+    mission: MissionState
 
 
-def row_at(world: World, events: Array, time: float) -> Array:
-    """The state's row at a time of a playthrough. An enemy stops as it joins a fight."""
-    row, begun = world.opening.copy(), events[events["start"] <= time + ROUNDING]
-    fights, pickups = (begun[begun["kind"] == kind] for kind in (Event.FIGHT, Event.PICKUP))
-    row[fights["subject"]], row[world.packs_from + pickups["subject"]] = np.rint(fights["start"] / world.tick), 0
-    return row
+def played(layout: Layout, events: Array, time: float) -> tuple[Array, Array]:
+    """The state's row at a time of a playthrough, and the seconds that each enemy who has joined takes to kill."""
+    history, seconds = new_history(layout.world, 1), np.zeros(len(events))
+    history.rows[0], history.states["row"] = layout.world.opening, 0
+    begun = events[events["start"] <= time + ROUNDING]
+    _play_events(
+        layout.world, layout.targets[layout.targets["verb"] == Verb.USE], history, begun, time + ROUNDING, seconds
+    )
+    return history.rows[0], seconds[: len(begun)][begun["kind"] == Event.FIGHT]
+
+
+@kernel
+def _play_events(world: World, usables: Array, history: History, events: Array, due: float, seconds: Array) -> None:
+    state, row = history.states[0], history.rows[0]
+    for index in range(len(events)):
+        event, first = events[index], round(events[index].start / world.tick)
+        if event.kind == Event.PICKUP:
+            row[world.packs_from + event.subject] = 0
+        elif event.kind == Event.USE and event.end <= due:
+            use(world, history, state, usables[event.subject], round(event.end / world.tick))
+        elif event.kind == Event.FIGHT or event.kind == Event.ALERT:
+            row[event.subject], seconds[index] = first, spot(world, history, state, event.subject, first)  # it stops
+            if event.kind == Event.FIGHT and event.done and event.end <= due:
+                fall(world, history, state, event)
 
 
 def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> Moment:
     world, due = layout.world, time + ROUNDING
-    row = row_at(world, playthrough.events, time) if playthrough else world.opening
+    row, seconds = played(layout, playthrough.events if playthrough else np.empty(0, EVENT), time)
     poses, health = poses_between_ticks(layout, row, time), world.enemies["health"].copy()
-    patrolling, packs_left = row[: len(health)] == ON_PATROL, row[world.packs_from :] != 0
+    patrolling, packs_left = row[: len(health)] == ON_PATROL, row[world.packs_from : world.ammo_at] != 0
+    mission = mission_at(layout, row, int(due / world.tick))
     if playthrough is None:
-        return Moment(time, poses, health, patrolling, np.empty(0, int), packs_left, None, None)
+        return Moment(time, poses, health, patrolling, np.empty(0, int), packs_left, None, None, mission)
 
     fights = playthrough.fights[playthrough.fights["start"] <= due]
     joined = fights["subject"]
     poses["facing"][joined] = np.arctan2(fights["y"] - poses["y"][joined], fights["x"] - poses["x"][joined])
-    left = np.maximum(health[joined] * shares_left(world.enemies, fights, time), ROUNDING)
+    left = np.maximum(health[joined] * shares_left(fights, seconds, time), ROUNDING)
     health[joined] = np.where(fights["done"] & (fights["end"] <= due), 0, left)
     failure = playthrough.outcome if playthrough.outcome != Outcome.GOAL and playthrough.duration <= due else None
     return Moment(
-        time, poses, health, patrolling, joined[fights["end"] > due], packs_left, playthrough.at(due), failure
+        time, poses, health, patrolling, joined[fights["end"] > due], packs_left, playthrough.at(due), failure, mission
     )

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array
+from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.tolerances import INSTANT, LEAST_HEALTH
+
+MOST_ROUNDS = 2**31 - 1
+ROUND_SLACK = 1e-9  # of a round, so that 0.3 of health takes three shots of 0.1
 
 
 class Duels(NamedTuple):
@@ -23,19 +26,36 @@ class Duels(NamedTuple):
     winnable: Array  # from full health
 
 
+def kill_times(level: Level) -> tuple[Array, Array, Array]:
+    """For each enemy: the seconds that it takes with rounds, and without; and the rounds."""
+    player, health = level.player, np.array([enemy.health for enemy in level.enemies], float)
+    rounds = np.ceil(np.minimum(health / player.shot, 2 * MOST_ROUNDS) - ROUND_SLACK) * (player.ammo < math.inf)
+    with np.errstate(divide="ignore"):
+        return health / player.attack, health / (player.attack / 2 if player.melee is None else player.melee), rounds
+
+
 def duels(level: Level) -> Duels:
-    health, attack, alarm = np.reshape([(e.health, e.attack, e.alarm) for e in level.enemies], (-1, 3)).T
-    with np.errstate(divide="ignore", invalid="ignore"):
-        seconds = health / level.player.attack
+    """With all the rounds that the level holds."""
+    attack, alarm = np.reshape([(e.attack, e.alarm or not level.player.fights) for e in level.enemies], (-1, 2)).T
+    given = sum(math.inf if item.lasts < math.inf else item.ammo for item in level.items if item.ammo)
+    armed, unarmed, rounds = kill_times(level)
+    seconds = np.where(rounds <= level.player.ammo + given, armed, unarmed)
+    with np.errstate(invalid="ignore"):
         return Duels(seconds, seconds * attack, (alarm == 0) & (seconds * attack < level.player.health - LEAST_HEALTH))
 
 
 @inlined
-def join(enemies: Array, queue: Array, joined: int, enemy: int, now: float) -> None:
-    """Put an enemy behind the so many who have joined before it."""
+def set_aside(enemy: Row, ammo: int) -> tuple[float, int]:
+    """The seconds that an enemy who joins will take to kill, and the rounds that the player has left."""
+    return (enemy.kill_time, ammo - enemy.rounds) if enemy.rounds <= ammo else (enemy.melee_time, ammo)
+
+
+@inlined
+def join(queue: Array, joined: int, enemy: int, now: float, seconds: float) -> None:
+    """Put an enemy who takes so long to kill behind the so many who have joined before it."""
     fight, turn_comes = queue[joined], max(now, queue[joined - 1].end) if joined else now
     fight.kind, fight.subject, fight.done = Event.FIGHT, enemy, False
-    fight.start, fight.end = now, turn_comes + enemies[enemy].kill_time
+    fight.start, fight.end = now, turn_comes + seconds
 
 
 @inlined
@@ -88,8 +108,8 @@ def damage_until(enemies: Array, events: Array, time: float) -> float:
     return damage
 
 
-def shares_left(enemies: Array, fights: Array, time: float) -> Array:
-    """Of the health of the enemy in each of a playthrough's fights."""
+def shares_left(fights: Array, seconds: Array, time: float) -> Array:
+    """Of the health of the enemy in each of a playthrough's fights, whom it takes so many seconds to kill."""
     turn_comes = np.maximum(fights["start"], np.append(0, fights["end"][:-1]))
     struck_for = np.maximum(np.minimum(time, fights["end"]) - turn_comes, 0)
-    return np.asarray(1 - struck_for / enemies["kill_time"][fights["subject"]])
+    return np.asarray(1 - struck_for / seconds)

@@ -106,7 +106,7 @@ def _first_seen_by(
         for near in range(tick, min(tick + LOOKS_IN_A_ROW, limit)):
             x, y = place_on(leg, near)
             verdict = watched(sight, enemy, patrol_tick(row, enemy, near), x, y)
-            if verdict == MAYBE:
+            if verdict == MAYBE or (verdict == ALWAYS and world.varies):  # the grid has every enemy, and no fixture
                 last_x, last_y = place_on(leg, near - 1)
                 verdict = ALWAYS if sees(world, row, enemy, near, x, y, last_x, last_y) else NEVER
             if verdict == ALWAYS:

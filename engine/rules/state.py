@@ -13,6 +13,7 @@ from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.rules.events import EVENT
+from stealthlab.engine.rules.facts import FOR_GOOD, NO_FACT, column_of, fact_holds, holds
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import ON_PATROL, Layout, World
 
@@ -23,12 +24,14 @@ class Kind(IntEnum):
     START = 0
     MOVE = 1
     WAIT = 2
-    COMBAT = 3  # where the player was first seen; nothing but the fight follows it
+    COMBAT = 3  # where the player was first seen; nothing but the fight follows it, which for an alert takes no time
     POST_COMBAT = 4
     DEAD = 5
     DETECTED = 6  # by an alarm; a dead state too
     PACK = 7
     GOAL = 8
+    ACTION = 9  # a thing was used, or a passage taken; its parent is where that began
+    SHUT_IN = 10  # a wall closed on the player; a dead state too
 
 
 STATE = columns(
@@ -42,11 +45,12 @@ STATE = columns(
     kind="i4",
     first_event="i4",  # of those since its parent
     events="i4",
+    action="i4",  # that made a PACK or an ACTION state
     kills="i4",  # so far; it counts those in a fight that was lost too
 )
 USED = columns(states="i8", rows="i8", events="i8")
-STATES_PER_STEP = 2  # at the most: a sighting and the end of its fight
-EVENTS_PER_STEP = 1  # at the most, besides a fight with each enemy
+STATES_PER_STEP = 6  # at the most: a walk, an action, and a sighting and its end both during the action and after it
+EVENTS_PER_STEP = 2  # at the most, besides a fight or an alert for each enemy
 
 
 class Start(NamedTuple):
@@ -130,6 +134,26 @@ def change(history: History, state: Row, column: int, value: int) -> None:
 
 
 @inlined
+def establish(world: World, history: History, state: Row, fact: int, since: int, ticks: int) -> None:
+    """Make a fact hold for so many ticks, in a row that is the state's own, unless it holds already."""
+    column = column_of(world.facts, fact)
+    if fact != NO_FACT and not fact_holds(world.facts, history.rows[state.row], fact, since):
+        history.rows[state.row, column] = since  # not in the key, since it has no bearing on what follows
+        change(history, state, column + 1, min(since + ticks, FOR_GOOD))
+
+
+@inlined
+def add_event(history: History, state: Row, kind: int, subject: int, time: float, amount: float) -> Row:
+    """To the latest state that has any."""
+    event = history.events[history.used[0].events]
+    event.kind, event.subject, event.amount, event.done = kind, subject, amount, True
+    event.start, event.end, event.x, event.y = time, time, state.x, state.y
+    history.used[0].events += 1
+    state.events += 1
+    return event
+
+
+@inlined
 def same_state(a: Row, b: Row) -> bool:
     """For two states of one start and at one place: whether the same play from each has the same result."""
     return a.tick == b.tick and a.health == b.health and a.key == b.key
@@ -137,12 +161,17 @@ def same_state(a: Row, b: Row) -> bool:
 
 @inlined
 def is_dead(state: Row) -> bool:
-    return state.kind == Kind.DEAD or state.kind == Kind.DETECTED
+    return state.kind == Kind.DEAD or state.kind == Kind.DETECTED or state.kind == Kind.SHUT_IN
 
 
 @inlined
 def is_watching(row: Array, enemy: int) -> bool:
     return row[np.uint64(enemy)] == ON_PATROL
+
+
+@inlined
+def is_there(world: World, row: Array, enemy: int, tick: int) -> bool:
+    return not world.varies or holds(world.facts, row, world.enemies[enemy].when, tick)
 
 
 @inlined

@@ -1,81 +1,40 @@
 """The one step of play. The search, its links, the shortcutter and play by hand all go on by `advance`."""
 
-import math
-from enum import IntEnum
-from typing import NamedTuple
-
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row, Whole, columns
-from stealthlab.engine.geometry.floor import Floor, can_walk
+from stealthlab.engine.arrays import Array, Row, whole
+from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
-from stealthlab.engine.geometry.sliding import is_within_reach
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
-from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.level.model import Level
-from stealthlab.engine.rules.combat import end_fight, join, trade_blows
+from stealthlab.engine.level.limits import MOST_COORDINATE
+from stealthlab.engine.rules.combat import MOST_ROUNDS
+from stealthlab.engine.rules.encounter import ACCEPT_SHUT_IN, AVOID_FIGHTS, WALLS_CHECKED, Fate, encounter
 from stealthlab.engine.rules.events import Event
-from stealthlab.engine.rules.sightings import Leg, Sight, first_sighting, place_on
+from stealthlab.engine.rules.facts import holds
+from stealthlab.engine.rules.fixtures import SOLID, may_meet, meets
+from stealthlab.engine.rules.game import Game, can_do
+from stealthlab.engine.rules.sightings import Leg, first_sighting, place_on
 from stealthlab.engine.rules.state import (
     History,
     Kind,
     Start,
+    add_event,
     add_state,
     change,
-    has_pack,
+    establish,
     has_room,
     is_dead,
-    is_watching,
     latest,
+    mark,
     own_row,
+    rewind,
 )
-from stealthlab.engine.rules.vision import NEVER_AGAIN, sees, ticks_out_of_reach
+from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, NO_ACTION, Place, Verb
 from stealthlab.engine.rules.world import World
-from stealthlab.engine.tolerances import CONTACT, INSTANT, PACK_REACH
+from stealthlab.engine.tolerances import CONTACT, INSTANT
 
-
-class Fate(IntEnum):
-    """What became of a step. Unless it is ADDED, WON, DIED or DETECTED, nothing was added."""
-
-    ADDED = 0
-    TOO_FAR = 1  # for the time
-    BLOCKED = 2  # by a wall
-    WON = 3
-    DIED = 4
-    DETECTED = 5
-    PAST_HORIZON = 6  # the step or its fight would have been
-    REFUSED = 7  # the player would have been seen, and will not fight
-    OUT_OF_REACH = 8  # the action cannot be done there
-    NO_ROOM = 9  # in the history
-
-
-# What an action can be aimed at: the goal, and then the packs. An action is a row of this table.
-TARGET = columns(x="f8", y="f8", reach="f8", heal="f8")
-NO_ACTION, FINISH, FIRST_PACK = -1, 0, 1
-# Options of a step, as bits.
-AVOID_FIGHTS = 1
-WALLS_CHECKED = 2  # the caller has found the straight way clear
-Place = tuple[float, float]
-
-
-@by_reference
-class Game(NamedTuple):
-    world: World
-    floor: Floor
-    sight: Sight
-    targets: Array  # TARGET
-    speed: float  # m/s
-    full_health: float
-
-
-def game_of(level: Level, world: World, floor: Floor, sight: Sight) -> Game:
-    packs = [(*pack.at, level.player.radius + PACK_REACH, pack.heal or math.inf) for pack in level.health_packs]
-    targets = np.array([(*level.goal.at, level.goal.radius, 0), *packs], TARGET)
-    return Game(world, floor, sight, targets, level.player.speed, level.player.health)
-
-
-def start_of(level: Level, world: World) -> Start:
-    return Start(*level.player.start, 0, level.player.health, world.opening)
+NOWHERE = (9.0 * MOST_COORDINATE, 0.0)  # where a player in a passage is: out of every enemy's range
+NO_TICK = 2**40
 
 
 @inlined
@@ -86,7 +45,7 @@ def begin(game: Game, history: History, start: Start, options: int) -> Fate:
     root.x, root.y, root.tick, root.health, root.key = start.x, start.y, start.tick, start.health, 0
     root.parent, root.kind, root.first_event, root.events, root.kills = -1, Kind.START, 0, 0, 0
     own_row(history, root, start.row)
-    return _encounter(game, history, latest(history), np.int64(start.tick), place, place, np.int64(options))
+    return encounter(game, history, latest(history), whole(start.tick), place, place, whole(options))
 
 
 @inlined
@@ -98,12 +57,12 @@ def advance(
     The new states are the history's latest. Returns the step's fate, and who saw the player, or -1. A step that ends
     between two ticks must not pass one, and the step after it must not go past the next.
     """
-    return _advance(game, history, np.int64(at), to, np.float64(tick), np.int64(action), np.int64(options))
+    return _advance(game, history, whole(at), to, np.float64(tick), whole(action), whole(options))
 
 
 @outlined
 def _advance(
-    game: Game, history: History, at: Whole, to: Place, tick: float, action: Whole, options: Whole
+    game: Game, history: History, at: int, to: Place, tick: float, action: int, options: int
 ) -> tuple[Fate, int]:
     state: Row = history.states[at]
     world, (x, y) = game.world, to
@@ -116,43 +75,51 @@ def _advance(
         return Fate.TOO_FAR, -1
     if moves and not options & WALLS_CHECKED and not can_walk(game.floor, state.x, state.y, x, y):
         return Fate.BLOCKED, -1
-    if action != NO_ACTION and not can_do(game, row, action, x, y):
+    if action != NO_ACTION and not can_do(game, row, action, x, y, tick):
         return Fate.OUT_OF_REACH, -1
+    shut_at = _first_fixture_met(game, row, state, to, tick) if len(world.fixtures.table) else NO_TICK
+    if shut_at < 0 or (shut_at != NO_TICK and not options & ACCEPT_SHUT_IN):
+        return Fate.BLOCKED, -1
     if int(tick) > int(state.tick):
         leg = _as_looked_at(history, state, x, y, int(tick))
         seen_at, seen_by = first_sighting(world, game.sight, row, leg)
-        if seen_by >= 0:
-            here, last = place_on(leg, seen_at), place_on(leg, seen_at - 1)
-            return Fate.REFUSED if options & AVOID_FIGHTS else _encounter(
-                game, history, at, seen_at, here, last, options
-            ), seen_by
-    after = add_state(history, at, Kind.MOVE if moves else Kind.WAIT, x, y, tick)
+        if seen_by >= 0 or shut_at != NO_TICK:
+            if options & AVOID_FIGHTS:
+                return Fate.REFUSED, seen_by
+            first = min(seen_at, shut_at)
+            return encounter(game, history, at, first, place_on(leg, first), place_on(leg, first - 1), options), seen_by
+    untried, after = mark(history), add_state(history, at, Kind.MOVE if moves else Kind.WAIT, x, y, tick)
     if action == FINISH:
         after.kind = Kind.GOAL
+    elif action >= game.packs_end:
+        fate, seen_by = _act(game, history, action, options)
+        if not is_played(fate):
+            rewind(history, untried)
+        return fate, seen_by
     elif action != NO_ACTION:
-        _take_pack(game, history, after, action)
+        after.action = action
+        _take_pack(game, history, after, game.targets[action])
     return Fate.ADDED, -1
 
 
-@kernel
-def play_step(game: Game, history: History, to: Place, tick: float) -> Fate:
-    """For a player who steers: go on to a place, take any pack in reach that would heal, and finish in the goal."""
-    fate = advance(game, history, latest(history), to, tick, NO_ACTION, 0)[0]
-    if fate == Fate.BLOCKED or fate == Fate.TOO_FAR:  # by rounding
-        state = history.states[latest(history)]
-        fate = advance(game, history, latest(history), (state.x, state.y), tick, NO_ACTION, 0)[0]
-    for action in range(FIRST_PACK, len(game.targets) + 1):
-        state, action = history.states[latest(history)], action if action < len(game.targets) else FINISH
-        if fate != Fate.PAST_HORIZON and not is_dead(state) and (action == FINISH or state.health < game.full_health):
-            advance(game, history, latest(history), (state.x, state.y), state.tick, action, 0)
-    return fate
-
-
 @inlined
-def can_do(game: Game, row: Array, action: int, x: float, y: float) -> bool:
-    target = game.targets[action]
-    is_there = action == FINISH or has_pack(game.world, row, action - FIRST_PACK)
-    return is_there and is_within_reach(game.floor.outline, x, y, target.x, target.y, target.reach)
+def is_played(fate: Fate) -> bool:
+    """Whether the step added to the history."""
+    return fate == Fate.ADDED or fate == Fate.WON or fate == Fate.DIED or fate == Fate.DETECTED or fate == Fate.SHUT_IN
+
+
+@kernel
+def play_step(game: Game, history: History, to: Place, tick: float, action: int) -> Fate:
+    """For a player who steers: go to a place and do any action, take packs that heal, and finish in the goal."""
+    fate = advance(game, history, latest(history), to, tick, action, ACCEPT_SHUT_IN)[0]
+    if fate == Fate.BLOCKED or fate == Fate.TOO_FAR or fate == Fate.OUT_OF_REACH:  # by rounding, or a fact has lapsed
+        state = history.states[latest(history)]
+        fate = advance(game, history, latest(history), (state.x, state.y), tick, NO_ACTION, ACCEPT_SHUT_IN)[0]
+    for target in range(FIRST_PACK, game.packs_end + 1):
+        state, target = history.states[latest(history)], target if target < game.packs_end else FINISH
+        if fate != Fate.PAST_HORIZON and not is_dead(state) and (target == FINISH or state.health < game.full_health):
+            advance(game, history, latest(history), (state.x, state.y), state.tick, target, 0)
+    return fate
 
 
 @inlined
@@ -164,87 +131,75 @@ def _as_looked_at(history: History, state: Row, x: float, y: float, tick: int) -
     return Leg(state.x, state.y, state.tick, x, y, tick)
 
 
-@inlined
-def _add_event(history: History, state: Row, kind: int, subject: int, time: float, amount: float) -> None:
-    event = history.events[history.used[0].events]
-    event.kind, event.subject, event.amount, event.done = kind, subject, amount, True
-    event.start, event.end, event.x, event.y = time, time, state.x, state.y
-    history.used[0].events += 1
-    state.events += 1
+@outlined
+def _first_fixture_met(game: Game, row: Array, state: Row, to: Place, tick: float) -> int:
+    """The tick at which one closes on the player, or NO_TICK; or -1 if the player would walk into one before that."""
+    fixtures, radius, (x, y), met, closes = game.world.fixtures, game.floor.radius, to, NO_TICK, True
+    per_tick = 1 / (tick - state.tick) if tick > state.tick else 0.0
+    for fixture in fixtures.table:
+        is_near = fixture.does & SOLID and may_meet(fixture, state.x, state.y, x, y, radius)
+        if not (is_near and meets(fixtures, fixture, state.x, state.y, x, y, radius)):
+            continue
+        for now in range(int(state.tick), min(int(tick), met) + 1):
+            if holds(
+                fixtures.facts, row, fixture.when, now
+            ):  # the walls that stand at a tick bind the move to the next
+                begin, end = (max(now, state.tick) - state.tick) * per_tick, min((now + 1 - state.tick) * per_tick, 1.0)
+                ax, ay = state.x + begin * (x - state.x), state.y + begin * (y - state.y)
+                if meets(
+                    fixtures, fixture, ax, ay, state.x + end * (x - state.x), state.y + end * (y - state.y), radius
+                ):
+                    is_new = now > state.tick and not holds(fixtures.facts, row, fixture.when, now - 1)
+                    closes = (closes and now == met) or (is_new and meets(fixtures, fixture, ax, ay, ax, ay, radius))
+                    met = now
+                    break
+    return met if closes else -1
 
 
 @inlined
-def _take_pack(game: Game, history: History, state: Row, action: int) -> None:
-    before, pack = state.health, action - FIRST_PACK
-    state.kind, state.health = Kind.PACK, min(before + game.targets[action].heal, game.full_health)
+def _take_pack(game: Game, history: History, state: Row, pack: Row) -> None:
+    before = state.health
+    state.kind, state.health = Kind.PACK, min(before + pack.amount, game.full_health)
     own_row(history, state, history.rows[state.row])
-    change(history, state, game.world.packs_from + pack, 0)
-    healed = state.health - before if before < math.inf else 0.0
-    _add_event(history, state, Event.PICKUP, pack, state.tick * game.world.tick, healed)
+    change(history, state, game.world.packs_from + pack.subject, 0)
+    healed = state.health - before if before < np.inf else 0.0
+    add_event(history, state, Event.PICKUP, pack.subject, state.tick * game.world.tick, healed)
 
 
 @inlined
-def _look(
-    world: World, history: History, row: Array, tick: int, place: Place, last: Place, joined: int
-) -> tuple[int, int, int]:
-    """Those who see the player at a tick join the queue.
-
-    Returns how many have joined in all, the next tick at which any other could see, and an alarm that does now, or -1.
-    """
-    queue, next_look, (x, y) = history.events[history.used[0].events :], history.next_look, place
-    before, soonest = joined, NEVER_AGAIN
-    for enemy in range(len(next_look)):
-        if next_look[enemy] == tick:
-            if not sees(world, row, enemy, tick, x, y, last[0], last[1]):
-                next_look[enemy] += max(ticks_out_of_reach(world, row, enemy, tick, x, y, 0.0), 1)
-            elif world.enemies[enemy].alarm:
-                return before, soonest, enemy
-            else:
-                join(world.enemies, queue, joined, enemy, tick * world.tick)
-                next_look[enemy], joined = NEVER_AGAIN, joined + 1
-        soonest = min(soonest, next_look[enemy])
-    return joined, soonest, -1
+def use(world: World, history: History, state: Row, target: Row, end: int) -> None:
+    """Change a state's own row for a use that ends at a tick."""
+    establish(world, history, state, target.subject, end, target.lasts)
+    change(history, state, world.ammo_at, min(history.rows[state.row, world.ammo_at] + int(target.amount), MOST_ROUNDS))
 
 
 @outlined
-def _encounter(game: Game, history: History, at: int, first: Whole, place: Place, last: Place, options: Whole) -> Fate:
-    """Play out whatever begins at a tick for a player at `place`, who was at `last` a tick earlier."""
-    world, state, used = game.world, history.states[at], history.used[0]
-    row, queue = history.rows[state.row], history.events[used.events :]
-    for enemy in range(len(world.enemies)):
-        history.next_look[enemy] = first if is_watching(row, enemy) else NEVER_AGAIN
-    tick, health, joined, killed = first, state.health, 0, 0
-    while True:
-        joined, soonest, alarm = _look(world, history, row, tick, place, last, joined)
-        now = tick * world.tick
-        if alarm < 0 and not joined:
-            return Fate.ADDED
-        if options & AVOID_FIGHTS:
-            return Fate.REFUSED
-        if alarm >= 0:
+def _act(game: Game, history: History, action: int, options: int) -> tuple[Fate, int]:
+    """Use a thing, or take a passage, from the latest state. A fight before the end undoes it; no alert does."""
+    world, began, target = game.world, history.states[latest(history)], game.targets[action]
+    here, end, passes = (began.x, began.y), int(began.tick) + target.ticks, target.verb == Verb.PASS
+    if end >= world.poses.shape[1]:
+        return Fate.PAST_HORIZON, -1
+    while not passes and history.states[latest(history)].tick < end - 1:
+        state = history.states[latest(history)]
+        row = history.rows[state.row]
+        tick, seen_by = first_sighting(
+            world, game.sight, row, Leg(began.x, began.y, state.tick, began.x, began.y, end - 1)
+        )
+        tick = min(tick, _first_fixture_met(game, row, state, here, end - 1.0))
+        if tick >= end:
             break
-        looks_again = soonest < world.poses.shape[1]
-        until = soonest * world.tick if looks_again else world.horizon
-        now, health, killed = trade_blows(world.enemies, queue, killed, joined, now, until, health)
-        if health <= 0 or (killed == joined and (now < until - INSTANT or not looks_again)):
-            break
-        if not looks_again:
-            return Fate.PAST_HORIZON
-        tick, last = soonest, place
-
-    end = now / world.tick
-    if abs(end - math.floor(end + 0.5)) * world.tick <= INSTANT:  # the fight has had that tick's look
-        end = float(math.floor(end + 0.5))
-    add_state(history, at, Kind.COMBAT, place[0], place[1], first)
-    kind = Kind.DETECTED if alarm >= 0 else Kind.DEAD if health <= 0 else Kind.POST_COMBAT
-    after = add_state(history, latest(history), kind, place[0], place[1], end)
-    after.health, after.events, after.kills, used.events = health, joined, after.kills + joined, used.events + joined
-    end_fight(world.enemies, queue[:joined], now)
-    own_row(history, after, row)
-    for fight in queue[:joined]:
-        fight.x, fight.y = place
-        if fight.done:
-            change(history, after, fight.subject, round(fight.start / world.tick))
-    if alarm >= 0:
-        _add_event(history, after, Event.ALARM, alarm, now, 0.0)
-    return Fate.DETECTED if alarm >= 0 else Fate.DIED if health <= 0 else Fate.WON
+        if not has_room(history, 1):
+            return Fate.NO_ROOM, -1
+        fate = encounter(game, history, latest(history), tick, here, here, options)
+        if fate != Fate.WON or history.states[latest(history)].kills > began.kills:
+            return fate, seen_by
+    there = (target.to_x, target.to_y) if passes else here
+    after = add_state(history, latest(history), Kind.ACTION, there[0], there[1], end)
+    after.action = action
+    event = add_event(history, after, Event.PASS if passes else Event.USE, target.subject, end * world.tick, 0.0)
+    event.start, event.x, event.y = began.tick * world.tick, began.x, began.y
+    if not passes:
+        own_row(history, after, history.rows[after.row])
+        use(world, history, after, target, end)
+    return encounter(game, history, latest(history), end, there, NOWHERE if passes else here, options), -1

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.arrays import Array, Row, whole
 from stealthlab.engine.geometry.outline import Outline, depth_in, touches
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.intrinsics import lesser
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.state import pose_of
+from stealthlab.engine.rules.fixtures import COVER, OPAQUE, is_in_the_way
+from stealthlab.engine.rules.state import is_there, pose_of
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import EYE_GAP, GRAZE, TINY
 
@@ -18,11 +19,24 @@ NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
 
 
 @inlined
-def in_view(world: World, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
+def in_view(world: World, row: Array, tick: int, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
     """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts."""
     if cover_hides and len(world.cover.segments) and depth_in(world.cover, x, y) >= -GRAZE:
         return False
+    if world.varies and _is_hidden_by_fixture(world, row, whole(tick), pose, x, y, cover_hides):
+        return False
     return is_clear(world.opaque, pose.x, pose.y, x, y)
+
+
+@outlined
+def _is_hidden_by_fixture(
+    world: World, row: Array, tick: int, pose: Row, x: float, y: float, cover_hides: bool
+) -> bool:
+    if cover_hides and is_in_the_way(world.fixtures, row, tick, COVER, x, y, x, y, GRAZE):
+        return True
+    gap = EYE_GAP / max(length(x - pose.x, y - pose.y), EYE_GAP)
+    eye_x, eye_y = pose.x + (x - pose.x) * gap, pose.y + (y - pose.y) * gap
+    return gap < 1 and is_in_the_way(world.fixtures, row, tick, OPAQUE, eye_x, eye_y, x, y, GRAZE)
 
 
 @outlined
@@ -62,9 +76,12 @@ def sees(world: World, row: Array, enemy: int, tick: int, x: float, y: float, la
         dx0, dy0 = last_x - before.x, last_y - before.y
         if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > traits.range:
             return False
-        if not in_view(world, before, last_x, last_y, beyond_radius):
+        if not (
+            is_there(world, row, enemy, tick - 1)
+            and in_view(world, row, tick - 1, before, last_x, last_y, beyond_radius)
+        ):
             return False
-    return in_view(world, pose, x, y, beyond_radius)
+    return is_there(world, row, enemy, tick) and in_view(world, row, tick, pose, x, y, beyond_radius)
 
 
 @inlined

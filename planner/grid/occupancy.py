@@ -2,7 +2,7 @@
 
 import math
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,12 @@ from stealthlab.engine.level import limits
 from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.combat import duels
+from stealthlab.engine.rules.game import Game, game_of
 from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
 from stealthlab.engine.rules.sightings import Sight
-from stealthlab.engine.rules.step import Game, game_of
 from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, with_walk
+from stealthlab.planner.grid.itineraries import shortest_mission
 from stealthlab.planner.grid.sight import sight_of, tiles_by_enemy
 from stealthlab.planner.grid.walks import Walks, walks_of
 from stealthlab.planner.memory import require_memory
@@ -33,10 +35,15 @@ class Occupancy(Layout):
     floor: Floor
     sight: Sight
     walks: Walks
+    mission_plan: FloorPlan | None = None  # of a mission, whose horizon depends on it
+
+    @cached_property
+    def floor_plan(self) -> FloorPlan:
+        return self.mission_plan or floor_plan_of(self, self.floor, self.walks)
 
     @cached_property
     def game(self) -> Game:
-        return game_of(self.level, self.world, self.floor, self.sight)
+        return game_of(self, self.floor, self.sight)
 
 
 def _world_like(earlier: Layout | None, level: Level, regions: Regions) -> World | None:
@@ -52,7 +59,8 @@ def layout_of(level: Level, regions: Regions, earlier: Layout | None = None) -> 
 
 
 def _walk_of(level: Level) -> object:
-    return level.grid.cell, level.player.start, level.player.radius, level.goal
+    mission = level.is_mission and (level.usables, level.passages, level.player.speed, level.grid.tick)
+    return level.grid.cell, level.player.start, level.player.radius, level.goal, mission
 
 
 def _watch_of(level: Level, world: World) -> object:
@@ -71,7 +79,15 @@ def occupancy_of(
         floor, walks = earlier.floor, earlier.walks
     else:
         walks = walks_of(level, regions, floor := floor_of(level, regions))
-    patrols = patrols_of(level.enemies)
+    patrols, plan = patrols_of(level.enemies), None
+    if level.is_mission:
+        lap = min(float(patrols.schedules["lap"].max(initial=0)), LEAST_HORIZON)
+        first_lap = Layout(
+            level, regions, patrols, world_of(level, regions, patrols, lap, _world_like(earlier, level, regions))
+        )
+        plan = floor_plan_of(first_lap, floor, walks)
+        walks = replace(walks, shortest=shortest_mission(first_lap.world, plan))
+        plan = with_walk(plan, first_lap, walks.shortest or 0.0)
     horizon = horizon or level.grid.horizon or chosen_horizon(level, patrols, walks)
     ticks = tick_count(horizon, level.grid.tick)
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
@@ -80,7 +96,9 @@ def occupancy_of(
     known = None
     if earlier and regions is earlier.regions and _watch_of(earlier.level, earlier.world) == _watch_of(level, world):
         known = tiles_by_enemy(earlier.level, earlier.sight)
-    return Occupancy(level, regions, patrols, world, floor, sight_of(level, regions, world, executor, known), walks)
+    return Occupancy(
+        level, regions, patrols, world, floor, sight_of(level, regions, world, executor, known), walks, plan
+    )
 
 
 def chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
@@ -94,7 +112,8 @@ def chosen_horizon(level: Level, patrols: Patrols, walks: Walks) -> float:
         parts = f"the walk takes {walk:,.0f} s, the fights {fights:,.0f} s and the slowest patrol {lap:,.0f} s"
         cause = f"is needed, since {parts}: a horizon to fit those would pass the limit of {limits.MOST_TICKS:,} ticks"
         raise LevelError(Mistake(("grid", "horizon"), cause))
-    in_turn = min(_laps_on_the_way(level, patrols, walks), MOST_LAPS_IN_HORIZON * lap)
+    laps = 2 * patrols.schedules["lap"].sum() if level.is_mission else _laps_on_the_way(level, patrols, walks)
+    in_turn = min(laps, MOST_LAPS_IN_HORIZON * lap)  # a mission may pass each enemy, and on the way back too
     needed = min(needed + max(in_turn - LAPS_IN_HORIZON * lap, 0), limits.MOST_TICKS * level.grid.tick)
     return float(max(LEAST_HORIZON, math.ceil(needed / HORIZON_STEP) * HORIZON_STEP))
 

@@ -2,10 +2,12 @@
 
 They are measured over waypoints: a lattice on the open floor, points around each corner, and points down the middle of
 each passage too narrow for the lattice. So a doorway that the disc only just fits stays open at any cell size.
+Only the walls that are always there count, and a passage leads both ways, so a mission's distances are lower bounds.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -13,15 +15,16 @@ import numpy.typing as npt
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from stealthlab.engine.arrays import Array, columns
-from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor
+from stealthlab.engine.arrays import Array, columns, starts_of
+from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor, floor_of
 from stealthlab.engine.geometry.outline import boundary_segments, depths_in
-from stealthlab.engine.geometry.shapes import Regions
-from stealthlab.engine.geometry.sliding import is_within_reach
-from stealthlab.engine.level.model import Level
-from stealthlab.engine.tolerances import CONTACT, GRAZE
+from stealthlab.engine.geometry.shapes import Regions, merged
+from stealthlab.engine.geometry.sliding import is_screened, is_within_reach
+from stealthlab.engine.level.model import Level, polygon_of
+from stealthlab.engine.rules.targets import NO_ACTION, Verb, targets_of
+from stealthlab.engine.tolerances import ARMS_REACH, CONTACT, EYE_GAP, GRAZE
 from stealthlab.planner.grid.cells import centres
-from stealthlab.planner.grid.links import Links, closest_points, field_from, links_of, squares_of
+from stealthlab.planner.grid.links import LINK, Links, closest_points, field_from, links_of, squares_of
 
 USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two
 LEAST_LATTICE = 400
@@ -59,6 +62,13 @@ class Walks:
     spacing: float  # m of the lattice
     shortest: float | None  # m from start to goal, if a way was found
     walled_off: bool  # proven in exact geometry
+    # The rows of the links that are passages, each with the action that leads from its far point to its own.
+    passages: Mapping[int, int] = field(default_factory=dict)
+
+
+NO_WALKS = Walks(
+    np.empty(0, WAYPOINT), Links(np.empty(0, LINK), np.zeros(1, np.int64), 1.0), np.empty(0, SPOT), 1.0, None, False
+)
 
 
 def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
@@ -69,7 +79,9 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
     )
     lattice = centres((math.ceil(level.size[1] / spacing), math.ceil(level.size[0] / spacing)), spacing)
     passages, necks, corners = _passages_and_corners(regions, floor, spacing)
-    around = np.arange(0, math.tau, CORNER_STEP)
+    around, targets = np.arange(0, math.tau, CORNER_STEP), targets_of(level)
+    if level.is_mission:
+        corners = np.vstack([corners, *_round_things(level, regions, targets, spacing)])
     goals = level.goal.at + np.vstack([[0, 0], _unit(around) * level.goal.radius * GOAL_RIM])
     groups = [np.array([level.player.start]), goals, corners, passages, necks, lattice]
     points = np.vstack(groups)
@@ -83,10 +95,10 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
     partly_open = (kinds == SpotKind.OPEN) & (depth > floor.radius - CIRCUMRADIUS * spacing)
 
     squares = squares_of(points[standing], level.size, LINK_REACH * spacing)
-    links = links_of(floor, squares)
+    links, ways_through = _with_passages(level, floor, targets, squares.points, links_of(floor, squares))
     waypoints = _measured(level, floor, squares.points, links)
     shortest = float(waypoints["to_goal"][0]) if np.isfinite(waypoints["to_goal"][0]) else None
-    walled_off = shortest is None and _is_walled_off(level, regions, floor.radius)
+    walled_off = shortest is None and not level.passages and _is_walled_off(level, regions, floor.radius)
 
     closest = np.cumsum(standing) - 1
     closest[partly_open & ~standing] = closest_points(squares, points[partly_open & ~standing])
@@ -100,7 +112,44 @@ def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
         spots["to_goal"] = np.hypot(*(points - level.goal.at).T)
         if not walled_off:  # there may be a way that the waypoints missed, so nowhere is ruled out
             spots["from_start"] = np.hypot(*(points - level.player.start).T)
-    return Walks(waypoints, links, spots[np.isfinite(spots["from_start"])], spacing, shortest, walled_off)
+    return Walks(waypoints, links, spots[np.isfinite(spots["from_start"])], spacing, shortest, walled_off, ways_through)
+
+
+def _round_things(level: Level, regions: Regions, targets: Array, spacing: float) -> Iterator[Array]:
+    """Points from which each thing of a mission can be used, and those that lead round walls that come and go."""
+    ring = np.vstack([[0, 0], _unit(np.arange(0, math.tau, CORNER_STEP)) * GOAL_RIM])
+    for target in targets[(targets["ticks"] > 0) & (targets["fixture"] < 0)]:
+        yield (target["x"], target["y"]) + ring * target["reach"]
+    yield np.reshape([passage.ends for passage in level.passages], (-1, 2))
+    for door in level.doors:
+        rim = polygon_of(door).buffer(level.player.radius + ARMS_REACH / 2, quad_segs=3)
+        yield shapely.get_coordinates(rim.segmentize(spacing / 2))
+    if walls := [wall for wall in level.walls if wall.when]:
+        narrowed = regions._replace(floor=regions.floor - merged(walls))
+        points = np.vstack(_passages_and_corners(narrowed, floor_of(level, narrowed), spacing))
+        yield points[shapely.dwithin(merged(walls), shapely.points(points), level.player.radius + 2 * spacing)]
+
+
+def _with_passages(
+    level: Level, floor: Floor, targets: Array, points: Array, links: Links
+) -> tuple[Links, dict[int, int]]:
+    """Each is a link as long as the walk that takes its time. The way back up a one-way passage has no action."""
+    added: list[tuple[int, int, float, int]] = []
+    for action in np.flatnonzero(targets["verb"] == Verb.PASS).tolist():
+        way = targets[action]
+        if len(entries := places_to_use(floor, points, (way["x"], way["y"]), way["reach"])):
+            entry = int(entries[np.hypot(*(points[entries] - (way["x"], way["y"])).T).argmin()])
+            end = int(np.hypot(*(points - (way["to_x"], way["to_y"])).T).argmin())
+            metres = way["ticks"] * level.grid.tick * level.player.speed
+            added += [(end, entry, metres, action), (entry, end, metres, NO_ACTION)]
+    if not added:
+        return links, {}
+    added.sort()
+    owners = np.array([row[0] for row in added])
+    table = np.insert(links.table, links.starts[owners], np.array([row[1:3] for row in added], links.table.dtype))
+    rows = (links.starts[owners] + np.arange(len(added))).tolist()
+    starts = links.starts + starts_of(np.bincount(owners, minlength=len(points)))
+    return Links(table, starts, links.reach), {row: link[3] for row, link in zip(rows, added, strict=True)}
 
 
 def fields_to(walks: Walks, waypoints: npt.ArrayLike) -> tuple[Array, Array]:
@@ -182,6 +231,14 @@ def places_in_reach(floor: Floor, points: Array, target: tuple[float, float], re
     """Which of the points are within reach of a target, with no wall between."""
     near = np.flatnonzero(np.hypot(*(points - target).T) <= reach + GRAZE)
     return near[[is_within_reach(floor.outline, x, y, *target, reach) for x, y in points[near].tolist()]]
+
+
+def places_to_use(floor: Floor, points: Array, aims: npt.ArrayLike, reach: float) -> Array:
+    """The same for a thing that may lie on a wall's face. `aims` is one place, or one for each point."""
+    ways = np.asarray(aims) - points
+    near = np.flatnonzero((metres := np.hypot(*ways.T)) <= reach - GRAZE)
+    ends = points[near] + ways[near] * (1 - EYE_GAP / np.maximum(metres[near], EYE_GAP))[:, None]
+    return near[[not is_screened(floor.outline, *line) for line in np.hstack([points[near], ends]).tolist()]]
 
 
 def _measured(level: Level, floor: Floor, points: Array, links: Links) -> Array:

@@ -14,16 +14,17 @@ from stealthlab.engine.arrays import Array, stacked
 from stealthlab.engine.jit.kernels import CORES, inlined, kernel
 from stealthlab.engine.play.extract import PathBuffer, can_take, empty, new_path_buffer, playthroughs_in, write_branch
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthroughs
+from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.state import History, Kind, Start, is_dead, latest, new_history
-from stealthlab.engine.rules.step import Game, start_of
+from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.itineraries import new_itinerary
 from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.grid.routing import new_route
 from stealthlab.planner.players.belief import Habits, habits_of, new_belief
-from stealthlab.planner.players.floor_plan import FloorPlan, floor_plan_of
 from stealthlab.planner.players.mind import MIND, Player
 from stealthlab.planner.players.personalities import PERSONALITY, personalities
 from stealthlab.planner.players.planning import STOP, new_planner
 from stealthlab.planner.players.player import GLIMPSE, IMAGINED, NOTE, Trace, play_attempt
-from stealthlab.planner.players.routing import new_route
 from stealthlab.planner.search.batch import Stop
 
 JOB = 20  # attempts
@@ -76,7 +77,7 @@ class Players:
     """Simulated players on one level."""
 
     def __init__(self, occupancy: Occupancy) -> None:
-        level, plan = occupancy.level, floor_plan_of(occupancy)
+        level, plan = occupancy.level, occupancy.floor_plan
         start, habits = start_of(level, occupancy.world), habits_of(occupancy, plan)
         self._setup = _Setup(occupancy.game, start, habits, plan, level.player.view_through_walls)
         self._idle: SimpleQueue[tuple[Player, History, PathBuffer]] = SimpleQueue()
@@ -126,11 +127,16 @@ class Players:
         return Trace(glimpses, np.empty((room, enemies), IMAGINED), np.empty((room, len(new_planner(0).stops)), STOP))
 
     def _played(self, people: Array, first: int, trace: Trace, stop: Array) -> Iterator[Attempts]:
-        world, places, done = self._setup.game.world, len(self._setup.plan.places), 0
+        world, plan, done = self._setup.game.world, self._setup.plan, 0
         try:
             player, history, buffer = self._idle.get_nowait()
         except Empty:
-            memory = new_belief(len(world.enemies), places), new_route(places), new_planner(places)
+            memory = (
+                new_belief(len(world.enemies), plan),
+                new_route(plan),
+                new_planner(len(plan.places)),
+                new_itinerary(world, plan),
+            )
             player = Player(np.empty(1, PERSONALITY), np.zeros(1, MIND), *memory)
             buffer = new_path_buffer(history := new_history(world, FIRST_CAPACITY))
         while done < len(people) and not stop[0]:

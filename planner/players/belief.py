@@ -16,11 +16,11 @@ from stealthlab.engine.geometry.floor import fits
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.rules.state import is_watching, pose_of
-from stealthlab.engine.rules.vision import is_clear, sees
+from stealthlab.engine.rules.state import is_there, is_watching, pose_of
+from stealthlab.engine.rules.vision import in_view, sees
 from stealthlab.engine.rules.world import World
+from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.occupancy import Occupancy
-from stealthlab.planner.players.floor_plan import FloorPlan
 
 STEPS = 64  # of a forecast, so that a word has a bit for each
 HALF = STEPS // 2
@@ -77,16 +77,18 @@ class Belief(NamedTuple):
     expected: Array  # EXPECTED: the enemies in the forecast
     forecast: Array  # (expected, 2, 6 × HALF) for each half of the steps: the eye, the facing and half the cone's angle
     eyes: Array  # (expected, STEPS) EYE
+    blinds: Array  # for each fixture, whether the player counts on it to block sight
     in_forecast: Array  # (1,) how many of the expected are in use
 
 
-def new_belief(enemies: int, places: int) -> Belief:
+def new_belief(enemies: int, plan: FloorPlan) -> Belief:
+    places, blinds = len(plan.places), np.zeros(len(plan.openers), bool)
     tables = np.empty(enemies, EXPECTED), np.zeros((enemies, 2, 6 * HALF), np.float32), np.empty((enemies, STEPS), EYE)
-    return Belief(np.zeros(enemies, KNOWN), np.zeros(places, np.float32), *tables, np.zeros(1, np.int64))
+    return Belief(np.zeros(enemies, KNOWN), np.zeros(places, np.float32), *tables, blinds, np.zeros(1, np.int64))
 
 
 def habits_of(occupancy: Occupancy, plan: FloorPlan) -> Habits:
-    world, boxes, places = occupancy.world, occupancy.sight.bounds.boxes, plan.places
+    world, boxes, places = occupancy.world._replace(varies=False), occupancy.sight.bounds.boxes, plan.places
     laps, beats = occupancy.patrols.schedules["lap"], [np.empty(0, BEAT)]
     for enemy, (left, top, right, bottom) in enumerate(boxes.tolist()):
         x, y = places["x"], places["y"]
@@ -149,8 +151,10 @@ def observe(
     for enemy in range(len(belief.known)):
         known, pose, knowledge = belief.known[enemy], pose_of(world, row, enemy, tick), Knowledge.NONE
         was_in_view = known.knowledge != Knowledge.NONE
-        if length(pose.x - state.x, pose.y - state.y) <= plan.view_range and (
-            through_walls or is_clear(plan.opaque, pose.x, pose.y, state.x, state.y)
+        if (
+            length(pose.x - state.x, pose.y - state.y) <= plan.view_range
+            and (through_walls or in_view(world, row, int(state.tick), pose, state.x, state.y, False))
+            and is_there(world, row, enemy, tick)
         ):
             known.last_seen, known.watched = now, known.watched + elapsed
             known.learnt |= known.watched >= max(habits.laps[enemy], LEAST_WATCH)
@@ -161,12 +165,13 @@ def observe(
                 known.since, known.x, known.y, known.facing = tick * world.tick, pose.x, pose.y, pose.facing
                 known.vx, known.vy = (pose.x - before.x) / world.tick, (pose.y - before.y) / world.tick
                 known.turning, surprised = 0.0 if math.isnan(pose.turn) else pose.turn / world.tick, True
-        if is_watching(row, enemy) and (now - known.last_seen <= MEMORY or player.knows_patrols):
+        is_active = is_watching(row, enemy) and is_there(world, row, enemy, int(state.tick))
+        if is_active and (now - known.last_seen <= MEMORY or player.knows_patrols):
             is_studying = known.watched < player.study
             knowledge = Knowledge.LAP if known.learnt else Knowledge.STUDYING if is_studying else Knowledge.GUESSING
         surprised |= known.knowledge != knowledge
         known.knowledge = knowledge
-        counts = known.learnt and is_watching(row, enemy) and not known.defied
+        counts = known.learnt and is_active and not known.defied
         if counts != known.counted:
             _count_beat(habits, belief, enemy, counts)
             learnt = True

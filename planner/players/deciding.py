@@ -7,21 +7,40 @@ import math
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.arrays import Array, Row, whole
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.facts import NO_CONDITION
+from stealthlab.engine.rules.game import Game
 from stealthlab.engine.rules.state import has_pack
-from stealthlab.engine.rules.step import FINISH, FIRST_PACK, Game
+from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, NO_ACTION, Verb
+from stealthlab.engine.rules.world import World
+from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.gates import NO_GATE
+from stealthlab.planner.grid.itineraries import (
+    NO_ERRAND,
+    WAIT,
+    aid_against,
+    draw_itinerary,
+    fit_in,
+    next_change,
+    route_to,
+    still_finishes,
+    strike_out,
+)
+from stealthlab.planner.grid.routing import SHUT, find_route, locate, survey
 from stealthlab.planner.players import planning
 from stealthlab.planner.players.belief import (
     Belief,
     Habits,
     Knowledge,
 )
-from stealthlab.planner.players.floor_plan import FloorPlan
 from stealthlab.planner.players.mind import Player
-from stealthlab.planner.players.routing import ALWAYS, find_route
 
+WATCHED_AT_ALL, WATCHED_SHARE = 0.5, 4.0  # times a player's caution: how much longer watched ground seems
+ALWAYS, SHUT_COST = 0.97, 60.0  # the share of the time from which ground counts as shut, and how much longer that seems
+GREED = 0.5  # times a search's chance of taking an optional item
+MOST_SETBACKS = 6  # of a mission, after which it gives up
 GRACE = 0.7  # s that it gives itself to get out of its margins
 STUDY_UNTIL = 0.55  # of its total patience
 TRUST = 2.0  # s
@@ -36,25 +55,77 @@ LOOK_ALONG = 14  # waypoints of the route, for what is in the way
 MOST_TOTAL_PATIENCE = 70.0  # s, so that nobody outlasts the shortest horizon that the tool chooses
 
 
-@inlined
+@outlined
 def reroute(plan: FloorPlan, player: Player) -> None:
-    mind = player.mind[0]
-    find_route(plan, player.belief, player.route, player.self[0], mind.target, mind.home)
-    mind.least_cost, mind.stuck, mind.has_news, mind.due = player.route.cost[mind.home], 0.0, False, 0.0
+    """With no way, the cost where it stands is infinite."""
+    mind, route, caution = player.mind[0], player.route, player.self[0].caution
+    for place in range(len(plan.places)):
+        share = player.belief.watched[place]
+        risk = caution * (WATCHED_AT_ALL * (share > 0) + WATCHED_SHARE * share) + SHUT_COST * (share > ALWAYS)
+        route.weight[place] = route.taste[place] * (1 + risk + route.dislike[place])
+    if mind.errand == WAIT:
+        player.itinerary.here[0] = mind.home
+        mind.target = find_route(plan, route, player.itinerary.here, whole(NO_GATE), whole(NO_ACTION), mind.home)
+    else:
+        mind.target = SHUT if mind.errand == NO_ERRAND else route_to(plan, route, mind.errand, mind.home)
+    if mind.target == SHUT:
+        route.cost[mind.home] = math.inf
+    mind.least_cost, mind.stuck, mind.has_news, mind.due = route.cost[mind.home], 0.0, False, 0.0
+    target, outlook = plan.targets[max(mind.target, FINISH)], player.planner.outlook[0]
+    outlook.dwell = min(math.ceil(target.ticks * plan.tick / plan.step_time), outlook.steps // 2) * (
+        target.verb == Verb.USE
+    )
+    for fixture in range(len(route.stands)):  # it allows for the door that it is about to open
+        player.belief.blinds[fixture] = route.stands[fixture] and fixture != target.fixture
 
 
 @inlined
+def _next_errand(game: Game, row: Array, plan: FloorPlan, player: Player, state: Row) -> int:
+    world, mind, itinerary, tick = game.world, player.mind[0], player.itinerary, math.ceil(state.tick)
+    survey(plan, player.route, row, tick)
+    home, mind.rethinks = locate(plan, player.route, state.x, state.y), next_change(world, row, tick)
+    if home < 0:
+        return NO_ERRAND
+    mind.home, is_first = home, mind.setbacks < 0
+    if mind.errand == WAIT and itinerary.progress[0].left and itinerary.order[0] == WAIT:
+        strike_out(itinerary, 0)
+    if not still_finishes(world, plan, itinerary, row, tick, home):
+        mind.setbacks += 1
+        if not draw_itinerary(world, plan, itinerary, row, tick, home, GREED * is_first, whole(NO_ERRAND)):
+            return NO_ERRAND
+    errand = itinerary.order[0]
+    if errand != WAIT and plan.errands[errand].enemy >= 0:
+        player.belief.known[plan.errands[errand].enemy].defied = True
+    return errand if mind.setbacks <= MOST_SETBACKS else NO_ERRAND
+
+
+@outlined
 def choose_target(game: Game, row: Array, plan: FloorPlan, player: Player, state: Row, heal_below: float) -> None:
-    """The goal; or for a player who is hurt, the nearest pack that it can get to."""
-    mind, target, least = player.mind[0], FINISH, plan.view_range + plan.walk * plan.speed / 3
-    for pack in range(FIRST_PACK, len(game.targets) if state.health < heal_below * game.full_health else 0):
+    """The next errand, or the goal; or for a player who is hurt, the nearest pack that it can get to."""
+    mind, least = player.mind[0], plan.view_range + plan.walk * plan.speed / 3
+    errand = mind.errand = _next_errand(game, row, plan, player, state) if len(plan.distances) else FINISH
+    for pack in range(FIRST_PACK, game.packs_end if state.health < heal_below * game.full_health else 0):
         distance = length(game.targets[pack].x - state.x, game.targets[pack].y - state.y)
         is_linked = plan.end_starts[pack] < plan.end_starts[pack + 1]
-        if distance < least and is_linked and has_pack(game.world, row, pack - FIRST_PACK):
-            target, least = pack, distance
-    mind.target, mind.frustration = target, 0.0
+        if distance < least and is_linked and errand != NO_ERRAND and has_pack(game.world, row, pack - FIRST_PACK):
+            mind.errand, least = pack, distance
     reroute(plan, player)
-    mind.least_metres = player.route.metres[mind.home]
+    if mind.target == SHUT and mind.errand != errand:
+        mind.errand = errand
+        reroute(plan, player)
+    mind.frustration, mind.least_metres = 0.0, player.route.metres[mind.home]
+
+
+@inlined
+def _fetches_aid(world: World, row: Array, plan: FloorPlan, player: Player, tick: int, enemy: int) -> bool:
+    """Whether it now means to switch an enemy off first, or to fetch the rounds to beat it."""
+    mind, itinerary = player.mind[0], player.itinerary
+    aid = aid_against(world, plan, itinerary, row, tick, whole(enemy))
+    if aid == NO_ERRAND or aid == mind.errand or mind.setbacks >= MOST_SETBACKS:
+        return False
+    mind.setbacks += 1
+    fit_in(world, plan, itinerary, row, tick, mind.home, aid)
+    return True
 
 
 @inlined
@@ -66,7 +137,7 @@ def _obstacle(plan: FloorPlan, player: Player) -> tuple[int, bool]:
         for _ in range(LOOK_ALONG):
             danger = planning.danger_from(plan, belief, index, outlook.steps, at, player.self[0].margin, outlook.doubts)
             steps, is_shut = steps + _count_bits(danger), is_shut or belief.watched[at] > ALWAYS
-            at = np.int64(max(player.route.toward[at], -1))
+            at = whole(max(player.route.toward[at], -1))
             if at < 0:
                 break
         worst, most = (index, steps) if steps > most else (worst, most)
@@ -82,8 +153,10 @@ def _count_bits(bits: np.uint64) -> int:
 
 
 @outlined
-def lose_patience(habits: Habits, plan: FloorPlan, player: Player, seconds: float) -> int:
-    """After so long without progress. Returns the enemy that the player now means to fight, or -1."""
+def lose_patience(
+    world: World, row: Array, habits: Habits, plan: FloorPlan, player: Player, tick: int, seconds: float
+) -> bool:
+    """After so long without progress. Returns whether it has changed its mind: to fight, or to fetch an aid."""
     mind, person, belief, planner = player.mind[0], player.self[0], player.belief, player.planner
     worst, is_shut = _obstacle(plan, player)
     enemy = belief.expected[worst].enemy if worst >= 0 else -1
@@ -100,11 +173,16 @@ def lose_patience(habits: Habits, plan: FloorPlan, player: Player, seconds: floa
     mind.total_strain = mind.delay / total
     person.study *= mind.total_strain < STUDY_UNTIL
     mind.strain = max(mind.frustration / patience, mind.total_strain)
-    if mind.strain > FIGHT_AT and worst >= 0 and not belief.expected[worst].alarm:
+    fights = mind.strain > FIGHT_AT and worst >= 0 and not belief.expected[worst].alarm
+    is_held_up = mind.stuck > (max(lap, LEAST_STUCK) if knowledge == Knowledge.LAP else REROUTE_AT * person.patience)
+    can_be_off = worst >= 0 and world.enemies[enemy].when != NO_CONDITION
+    if (fights or (can_be_off and (is_shut or is_held_up))) and _fetches_aid(world, row, plan, player, tick, enemy):
+        return True
+    if fights:
         belief.known[enemy].defied, mind.frustration = True, SHRINK_FROM * patience
         mind.delay, mind.strain = min(mind.delay, FIGHT_AT * total), min(mind.total_strain, FIGHT_AT)
-        return enemy
-    if mind.stuck > (max(lap, LEAST_STUCK) if knowledge == Knowledge.LAP else REROUTE_AT * person.patience):
+        return True
+    if is_held_up:
         mind.frustration *= FRESH_HOPE
         for at in planner.visited[: planner.outlook[0].visited]:
             share = 1 - _count_bits(planner.visits[at].safe) / planner.outlook[0].steps
@@ -112,7 +190,7 @@ def lose_patience(habits: Habits, plan: FloorPlan, player: Player, seconds: floa
         reroute(plan, player)
     elif mind.has_news and knowledge == Knowledge.LAP:
         reroute(plan, player)
-    return -1
+    return False
 
 
 @inlined
@@ -144,13 +222,13 @@ def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> N
     if mind.is_cornered:  # run for it
         at, outlook.stops, outlook.is_a_wait = mind.home, 1, False
         while outlook.stops < LOOK_ALONG and route.toward[at] >= 0:
-            at, outlook.stops = np.int64(route.toward[at]), outlook.stops + 1
+            at, outlook.stops = whole(route.toward[at]), outlook.stops + 1
         at = mind.home
         for index in range(outlook.stops - 1, -1, -1):
             stop = planner.stops[index]
             stop.x, stop.y, stop.place, stop.free = plan.places[at].x, plan.places[at].y, at, True
             stop.arrive = stop.leave = now
-            at = np.int64(route.toward[at])
+            at = whole(route.toward[at])
     mind.stops, mind.planned, lookahead = outlook.stops, now, outlook.steps * plan.step_time
     mind.due = now + (0.5 if mind.is_cornered else 0.3 * lookahead if outlook.is_a_wait else 0.5 * lookahead)
 

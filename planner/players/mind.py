@@ -7,14 +7,18 @@ from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.random_numbers import random_pair
+from stealthlab.planner.grid.itineraries import Itinerary
+from stealthlab.planner.grid.routing import Route
 from stealthlab.planner.players.belief import (
     Belief,
 )
 from stealthlab.planner.players.planning import Planner
-from stealthlab.planner.players.routing import Route
 
 MIND = columns(
-    target="i8",
+    target="i8",  # the action at the end of its route, or NO_ACTION
+    errand="i8",  # that the route serves
+    rethinks="i8",  # the tick at which a fact comes to hold or lapses
+    setbacks="i8",  # times that its itinerary has come to nothing, or needed an aid
     home="i8",  # the waypoint that it is nearest to
     stops="i8",  # of the plan, that are left
     due="f8",  # s at which it plans again
@@ -46,6 +50,7 @@ class Player(NamedTuple):
     belief: Belief
     route: Route
     planner: Planner
+    itinerary: Itinerary
 
 
 @inlined

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row, Whole, columns
-from stealthlab.engine.geometry.floor import can_walk
+from stealthlab.engine.arrays import Array, Row, Whole, columns, whole
 from stealthlab.engine.geometry.segments import length, offset_from
 from stealthlab.engine.jit.intrinsics import lesser, trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.fixtures import OPAQUE
 from stealthlab.engine.rules.vision import is_clear
 from stealthlab.engine.tolerances import TINY
+from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.routing import OPEN, Route, is_walkable, meets_any
 from stealthlab.planner.players.belief import COS, COS_HALF, HALF, SIN, SIN_HALF, STEPS, Belief, Knowledge, X, Y
-from stealthlab.planner.players.floor_plan import FloorPlan
-from stealthlab.planner.players.routing import Route
 
 NONE, ONE = np.uint64(0), np.uint64(1)
 BITS = ONE << np.arange(STEPS, dtype=np.uint64)
@@ -56,6 +56,7 @@ OUTLOOK = columns(
     lacking="f8",  # steps by which those two fall short of what it would like
     grace="i8",  # the first steps, which have no margins, to get out of them
     doubts="?",  # it keeps further from those whose laps it does not know, and out of reach of those it studies
+    dwell="i8",  # steps for which it must be safe at the end of the route
     needs_shelter="?",
     effort="i8",  # expansions after which it settles for a shelter
     stamp="i8",
@@ -123,6 +124,12 @@ def _in_cone(
     return bits & steps_before(steps)
 
 
+@inlined
+def _is_clear(plan: FloorPlan, belief: Belief, ax: float, ay: float, bx: float, by: float) -> bool:
+    is_blind = len(belief.blinds) > 0 and meets_any(plan, belief.blinds, whole(OPAQUE), ax, ay, bx, by, 0.0)
+    return not is_blind and is_clear(plan.opaque, ax, ay, bx, by)
+
+
 @outlined
 def danger_from(
     plan: FloorPlan, belief: Belief, index: int, steps: int, at: int, margin: float, doubts: bool
@@ -147,8 +154,8 @@ def danger_from(
             dx, dy = place.x - eye.x, place.y - eye.y
             aside = max(min(margin, plan.radius), 0.0) / (length(dx, dy) + TINY)  # from the edge of a shadow too
             if not (
-                is_clear(plan.opaque, eye.x, eye.y, place.x - dy * aside, place.y + dx * aside)
-                or (aside and is_clear(plan.opaque, eye.x, eye.y, place.x + dy * aside, place.y - dx * aside))
+                _is_clear(plan, belief, eye.x, eye.y, place.x - dy * aside, place.y + dx * aside)
+                or (aside and _is_clear(plan, belief, eye.x, eye.y, place.x + dy * aside, place.y - dx * aside))
             ):
                 danger &= ~eye.steps
     return danger
@@ -168,7 +175,7 @@ def _is_out_of_the_way(plan: FloorPlan, belief: Belief, index: int, place: Row) 
         return True
     for aside in (0.0, SIDESTEP / distance, -SIDESTEP / distance):
         x, y = eye.x - dy * aside, eye.y + dx * aside
-        if is_clear(plan.opaque, x, y, place.x, place.y) and is_clear(plan.opaque, eye.x, eye.y, x, y):
+        if _is_clear(plan, belief, x, y, place.x, place.y) and _is_clear(plan, belief, eye.x, eye.y, x, y):
             return False
     return True
 
@@ -213,6 +220,14 @@ def look_afresh(planner: Planner) -> None:
 def _with_waits(arrivals: np.uint64, safe: np.uint64) -> np.uint64:
     """Each arrival, and the safe steps that follow it without a break."""
     return ((safe + arrivals) ^ safe) & safe | arrivals
+
+
+@inlined
+def _stays(reach: np.uint64, steps: int) -> np.uint64:
+    """The arrivals after which it can stay for so many steps."""
+    for _ in range(steps):
+        reach &= reach >> ONE
+    return reach
 
 
 @inlined
@@ -272,7 +287,11 @@ def make_plan(
         at = home if index < plan.starts[home] else plan.edges[index].to
         distance = length(plan.places[at].x - x, plan.places[at].y - y)
         step = int(distance / plan.step_length + 0.6)
-        if at == home or (step <= 2 and can_walk(plan.floor, x, y, plan.places[at].x, plan.places[at].y)):
+        if at == home or (
+            step <= 2
+            and route.opener[plan.edges[index].gate] == OPEN
+            and is_walkable(plan, route, x, y, plan.places[at].x, plan.places[at].y)
+        ):
             visit = visit_of(plan, belief, planner, at)
             visit.first = BITS[min(step, outlook.steps - 1)] & visit.safe
             size = _reach(plan, route, planner, size, at, visit.first)
@@ -290,7 +309,7 @@ def make_plan(
         here.expanded, expansions = here.reach, expansions + 1
         gain = route.cost[home] - route.cost[at]
         goes_on = here.reach & last and gain >= aim and (sheltered or route.metres[home] - route.metres[at] >= aim)
-        if route.cost[at] == 0 or goes_on:
+        if (route.cost[at] == 0 and _stays(here.reach, outlook.dwell)) or goes_on:
             end, outlook.is_a_wait = at, False
             break
         score = (
@@ -304,6 +323,7 @@ def make_plan(
             place = plan.places[edge.to]
             if (
                 route.cost[edge.to] < math.inf
+                and route.opener[edge.gate] == OPEN
                 and route.metres[edge.to] <= route.metres[home] + MOST_DETOUR
                 and length(place.x - x, place.y - y) <= 1.3 * aim
             ):
@@ -314,7 +334,7 @@ def make_plan(
     if end >= 0:
         _trace_back(plan, route, planner, end, now)
         _centre(plan, planner, now)
-        _smooth(plan, planner.stops[: outlook.stops])
+        _smooth(plan, route, planner.stops[: outlook.stops])
     return end >= 0
 
 
@@ -330,7 +350,8 @@ def _trace_back(plan: FloorPlan, route: Route, planner: Planner, at: int, now: f
     """The player arrives as soon as it can, and does any waiting in the last shelter before it is needed."""
     outlook, visits = planner.outlook[0], planner.visits
     reach, outlook.stops = visits[at].reach, 0
-    step = np.int64(trailing_zeros(reach)) if route.cost[at] == 0 else _run_start(reach, outlook.steps - 1)
+    stays = _stays(reach, outlook.dwell) if route.cost[at] == 0 else NONE
+    step = np.int64(trailing_zeros(stays)) if stays else _run_start(reach, outlook.steps - 1)
     while at >= 0:
         here, stop, leave, before, steps = visits[at], planner.stops[outlook.stops], step, -1, 0
         soonest = _run_start(here.reach, step)
@@ -342,7 +363,11 @@ def _trace_back(plan: FloorPlan, route: Route, planner: Planner, at: int, now: f
                 least = trailing_zeros(here.reach) + STEPS * (step == soonest)
                 for edge in plan.edges[plan.starts[at] : plan.starts[at + 1]]:
                     other = visits[edge.to]
-                    if other.stamp == outlook.stamp and _arrivals(other, here, edge.steps) & BITS[step]:
+                    if (
+                        other.stamp == outlook.stamp
+                        and route.opener[edge.gate] == OPEN
+                        and _arrivals(other, here, edge.steps) & BITS[step]
+                    ):
                         rank = (
                             trailing_zeros(other.reach)
                             + 0.9 * (edge.steps - edge.length / plan.step_length) / edge.steps
@@ -375,7 +400,7 @@ def _centre(plan: FloorPlan, planner: Planner, now: float) -> None:
 
 
 @inlined
-def _smooth(plan: FloorPlan, stops: Array) -> None:
+def _smooth(plan: FloorPlan, route: Route, stops: Array) -> None:
     for index in range(1, len(stops) - 1):
         a, b, c = stops[index - 1], stops[index], stops[index + 1]
         dx, dy = offset_from(a.x, a.y, c.x, c.y, b.x, b.y)
@@ -383,8 +408,8 @@ def _smooth(plan: FloorPlan, stops: Array) -> None:
         if (
             b.leave == b.arrive
             and 0 < length(dx, dy) < ZIGZAG
-            and can_walk(plan.floor, a.x, a.y, x, y)
-            and can_walk(plan.floor, c.x, c.y, x, y)
+            and is_walkable(plan, route, a.x, a.y, x, y)
+            and is_walkable(plan, route, c.x, c.y, x, y)
         ):
             b.x, b.y = x, y
 

@@ -10,9 +10,17 @@ from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
+from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.facts import FOR_GOOD
+from stealthlab.engine.rules.game import Game, can_do
 from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dead, latest
-from stealthlab.engine.rules.step import Fate, Game, begin, play_step
+from stealthlab.engine.rules.step import begin, play_step
+from stealthlab.engine.rules.targets import FINISH, NO_ACTION
 from stealthlab.engine.rules.vision import sees
+from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.itineraries import WAIT, strike_out
+from stealthlab.planner.grid.routing import draw_taste
 from stealthlab.planner.players import planning
 from stealthlab.planner.players.belief import (
     STEPS,
@@ -33,9 +41,7 @@ from stealthlab.planner.players.deciding import (
     lose_patience,
     reroute,
 )
-from stealthlab.planner.players.floor_plan import FloorPlan
 from stealthlab.planner.players.mind import Player, normal
-from stealthlab.planner.players.routing import draw_taste
 from stealthlab.planner.players.steering import nearest_home, steer
 
 MOVE_TIME = 0.2  # s between two decisions of where to steer
@@ -83,9 +89,9 @@ def _mistime(player: Player) -> None:
 
 
 @inlined
-def _blame(game: Game, history: History, player: Player, note: Row) -> None:
-    """For the first event, which is a sighting, since nobody takes a pack unhurt."""
-    world, event, mind = game.world, history.events[0], player.mind[0]
+def _blame(game: Game, row: Array, event: Row, player: Player, note: Row) -> None:
+    """For the first sighting. `row` is as it was before."""
+    world, mind = game.world, player.mind[0]
     known, note.spotted_by = player.belief.known[event.subject], event.subject
     as_timed = min(max(round((event.start + mind.error) / world.tick), 0), world.poses.shape[1] - 1)
     if known.defied:
@@ -98,7 +104,7 @@ def _blame(game: Game, history: History, player: Player, note: Row) -> None:
         note.mistake = Mistake.SURPRISED
     elif mind.is_cornered:
         note.mistake = Mistake.CORNERED
-    elif not sees(world, world.opening, event.subject, as_timed, event.x, event.y, event.x, event.y):
+    elif not sees(world, row, event.subject, as_timed, event.x, event.y, event.x, event.y):
         note.mistake, note.seconds = Mistake.EARLY if mind.error > 0 else Mistake.LATE, abs(mind.error)
     else:
         note.mistake = Mistake.TOO_CLOSE
@@ -148,34 +154,45 @@ def play_attempt(
     mind.is_cornered, mind.is_waiting, mind.studied = False, False, -1
     outlook.steps = min(max(round(person.lookahead / plan.step_time), 8), STEPS)
     start_believing(belief, person.knows_patrols > 0)
-    draw_taste(plan, player.route, person, player.self)
+    draw_taste(plan, player.route, person.taste, player.self)
+    progress, mind.errand, mind.rethinks, mind.setbacks = player.itinerary.progress[0], FINISH, FOR_GOOD, -1
+    progress.stream, progress.left, progress.meets_enemies = ~person.stream, 0, True
     _mistime(player)
     fate, decisions, looked, judged = begin(game, history, start, 0), 0, 0.0, 0.0
+    told = last_row = 0  # events, and the row before the latest of them
     ticks, key, heal_below = max(round(MOVE_TIME / world.tick), 1), np.uint64(1), person.heal_below
     while True:
         state = history.states[latest(history)]
         row, now, note.out_of_time = history.rows[state.row], state.tick * world.tick, fate == Fate.PAST_HORIZON
-        if note.spotted_by < 0 and history.used[0].events:
-            _blame(game, history, player, note)
+        for event in history.events[told : history.used[0].events]:
+            if note.spotted_by < 0 and (
+                event.kind == Event.FIGHT or event.kind == Event.ALARM or event.kind == Event.ALERT
+            ):
+                _blame(game, history.rows[last_row], event, player, note)
+            if event.kind == Event.USE or event.kind == Event.PASS:
+                key, looked = ~state.key, now - MOVE_TIME if event.kind == Event.PASS else looked
+                if mind.target == mind.errand:
+                    strike_out(player.itinerary, 0)
+        told, last_row = history.used[0].events, state.row
         if note.out_of_time or is_dead(state) or state.kind == Kind.GOAL or mind.strain > GIVE_UP_AT:
             return decisions
-        if stop[0] or not has_room(history, len(game.targets) + 1):
+        if stop[0] or not has_room(history, game.packs_end + 2):
             return -1
 
         surprised, has_learnt = observe(world, row, habits, plan, belief, person, through_walls, state, now - looked)
         mind.has_news, looked = mind.has_news or has_learnt, now
-        mind.home = nearest_home(plan, mind.home, state.x, state.y)
-        if state.key != key:  # at the start, and after a fight or a pack
+        mind.home = nearest_home(plan, player.route, mind.home, state.x, state.y)
+        if state.key != key or state.tick >= mind.rethinks:  # at the start, and after a fight, an action or a lapse
             choose_target(game, row, plan, player, state, heal_below)
             key, heal_below, judged = state.key, person.heal_below, now
         if player.route.cost[mind.home] == math.inf:
             reroute(plan, player)
         if player.route.cost[mind.home] == math.inf:
             return decisions
-        if has_progressed(player):
+        if has_progressed(player) or mind.errand == WAIT:
             judged = now
         elif now - judged >= JUDGE_EVERY:
-            if lose_patience(habits, plan, player, now - judged) >= 0:
+            if lose_patience(world, row, habits, plan, player, int(state.tick), now - judged):
                 key, heal_below, mind.due = ~state.key, 1.0, 0.0  # heal first, if it can
             judged = now
 
@@ -199,5 +216,8 @@ def play_attempt(
         waits = to[0] == state.x and to[1] == state.y
         if waits and not mind.is_waiting and player.planner.stops[mind.stops - 1].free:
             _mistime(player)
-        arrival = math.ceil(state.tick + max(share * ticks, 0.5) - 1e-9)
-        fate, decisions, mind.is_waiting = play_step(game, history, to, float(arrival)), decisions + 1, waits
+        action, arrival = NO_ACTION, math.ceil(state.tick + max(share * ticks, 0.5) - 1e-9)
+        is_due = mind.stops <= 1 and not outlook.is_a_wait and now + MOVE_TIME >= player.planner.stops[0].arrive
+        if mind.target >= game.packs_end and is_due and can_do(game, row, mind.target, to[0], to[1], arrival):
+            action = mind.target
+        fate, decisions, mind.is_waiting = play_step(game, history, to, float(arrival), action), decisions + 1, waits

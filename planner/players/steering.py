@@ -2,11 +2,11 @@
 
 import math
 
-from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined
-from stealthlab.engine.rules.step import Place
-from stealthlab.planner.players.floor_plan import FloorPlan
+from stealthlab.engine.rules.targets import Place
+from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.routing import Route, is_walkable
 from stealthlab.planner.players.mind import Player, normal
 
 AIM_AHEAD, FREE_AIM_AHEAD = 1.3, 3.0  # m along the plan: near a cone, and away from any
@@ -16,7 +16,7 @@ DRIFT_TIME = 1.2  # s over which the error in steering changes
 @inlined
 def steer(plan: FloorPlan, player: Player, x: float, y: float, now: float, seconds: float) -> tuple[Place, float]:
     """Where to go along the plan in so long, and the share of that time which it needs."""
-    mind, stops, is_free = player.mind[0], player.planner.stops, True
+    mind, route, stops, is_free = player.mind[0], player.route, player.planner.stops, True
     while mind.stops > 1:
         stop, following = stops[mind.stops - 1], stops[mind.stops - 2]
         is_free, distance = is_free and stop.free and following.free, length(following.x - x, following.y - y)
@@ -24,7 +24,7 @@ def steer(plan: FloorPlan, player: Player, x: float, y: float, now: float, secon
         if stop.leave > stop.arrive and stop.leave > now + seconds / 2:
             break
         is_near = distance <= max(FREE_AIM_AHEAD if is_free else AIM_AHEAD, 1.5 * plan.speed * seconds)
-        if not (is_there or (is_near and can_walk(plan.floor, x, y, following.x, following.y))):
+        if not (is_there or (is_near and is_walkable(plan, route, x, y, following.x, following.y))):
             break
         mind.stops -= 1
     stop = stops[mind.stops - 1]
@@ -40,19 +40,21 @@ def steer(plan: FloorPlan, player: Player, x: float, y: float, now: float, secon
     for aside in (mind.aside * min(distance / AIM_AHEAD, 1.0) / distance, 0.0):
         share = stride / (distance * length(1.0, aside))
         to_x, to_y = x + (dx - dy * aside) * share, y + (dy + dx * aside) * share
-        if not aside or (can_walk(plan.floor, x, y, to_x, to_y) and can_walk(plan.floor, to_x, to_y, stop.x, stop.y)):
+        if not aside or (
+            is_walkable(plan, route, x, y, to_x, to_y) and is_walkable(plan, route, to_x, to_y, stop.x, stop.y)
+        ):
             break
     return (to_x, to_y), 1.0
 
 
 @inlined
-def nearest_home(plan: FloorPlan, home: int, x: float, y: float) -> int:
+def nearest_home(plan: FloorPlan, route: Route, home: int, x: float, y: float) -> int:
     """Go from link to link, to the nearest waypoint that the player can walk straight to."""
     while True:
         best, least = home, length(plan.places[home].x - x, plan.places[home].y - y)
         for edge in plan.edges[plan.starts[home] : plan.starts[home + 1]]:
             place = plan.places[edge.to]
-            if length(place.x - x, place.y - y) < least and can_walk(plan.floor, x, y, place.x, place.y):
+            if length(place.x - x, place.y - y) < least and is_walkable(plan, route, x, y, place.x, place.y):
                 best, least = int(edge.to), length(place.x - x, place.y - y)
         if best == home:
             return home

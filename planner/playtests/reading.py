@@ -54,7 +54,7 @@ class RealRuns:
 
 def kept_line(level: Level, run: Playthrough, helped: bool) -> bytes:
     """A person's attempt, as play mode keeps it."""
-    (record,) = run.alone().as_records(level.enemy_names)
+    (record,) = run.alone().as_records(level)
     return to_json(record | {"level_fingerprint": level.fingerprint, "helped": helped}, inf_nan_mode="null") + b"\n"
 
 

@@ -67,7 +67,7 @@ def save_proof(
 
     def lines(run: Playthrough | None) -> Iterator[bytes]:
         runs = run.alone() if run else Playthroughs.joined([])
-        return json_lines(runs, risks_of(proof.occupancy, runs), level_file.level.enemy_names)
+        return json_lines(runs, risks_of(proof.occupancy, runs), level_file.level)
 
     files = {PLAYTHROUGHS: lines(proof.witness), SAFEST: lines(proof.slack.route if proof.slack else None)}
     write_folder(*results_contents(Path(folder), level_file, summarize_proof(proof), files, extra or {}))

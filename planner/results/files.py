@@ -57,11 +57,11 @@ def save_results(
 def analysis_contents(
     folder: Path, level_file: LevelFile, analysis: Analysis, extra: Mapping[str, bytes], summary: Summary
 ) -> Contents:
-    batch, names = analysis.batch, analysis.level.enemy_names
+    batch = analysis.batch
     files: dict[str, Iterable[bytes]] = {
-        PLAYTHROUGHS: json_lines(batch.playthroughs, analysis.risks, names),
+        PLAYTHROUGHS: json_lines(batch.playthroughs, analysis.risks, analysis.level),
         DEATHS: chain.from_iterable(
-            json_lines(runs, risks_of(analysis.occupancy, runs), names) for runs in batch.deaths.pieces()
+            json_lines(runs, risks_of(analysis.occupancy, runs), analysis.level) for runs in batch.deaths.pieces()
         ),
         ATTEMPTS: _attempt_lines(analysis),
         TREES: [npz_of({name: getattr(batch, name) for name in TREE_TABLES})],
@@ -77,7 +77,7 @@ def _attempt_lines(analysis: Analysis) -> Iterator[bytes]:
             | ({"spotted": {"by": names[by], "why": Mistake(why).name.lower(), "seconds": seconds}} if by >= 0 else {})
             for by, why, seconds, late, knew in attempts.notes.tolist()
         )
-        yield from json_lines(runs, risks_of(analysis.occupancy, runs), names, notes)
+        yield from json_lines(runs, risks_of(analysis.occupancy, runs), analysis.level, notes)
 
 
 def _read_attempts(path: Path, level: Level, horizon: float, saved: Summary) -> Attempts:

@@ -96,9 +96,9 @@ def _mark_move(world: World, a: Row, b: Row, first: int, end: int, watchers: Arr
                 continue
             by_circle = 1 - max(distance - traits.radius, 0.0) / SAFE_GAP
             by_cone = 1 - _gap_to_cone(watcher, pose, traits.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
-            if by_cone > max(danger[tick], by_circle) and in_view(world, pose, x, y, True):
+            if by_cone > max(danger[tick], by_circle) and in_view(world, world.opening, tick, pose, x, y, True):
                 danger[tick] = by_cone
-            elif by_circle > danger[tick] and in_view(world, pose, x, y, False):
+            elif by_circle > danger[tick] and in_view(world, world.opening, tick, pose, x, y, False):
                 danger[tick] = by_circle
             tick += 1
         watcher.due = tick

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
@@ -16,6 +16,7 @@ from pydantic_core import to_json
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.file import LevelFile, load_level
+from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
 from stealthlab.planner.results.folder import Contents, check_folder
 from stealthlab.planner.results.staging import recover
@@ -31,10 +32,10 @@ def summary_json(summary: Summary) -> str:
 
 
 def json_lines(
-    runs: Playthroughs, risks: Array, enemy_names: Sequence[str], notes: Iterable[Summary] | None = None
+    runs: Playthroughs, risks: Array, level: Level, notes: Iterable[Summary] | None = None
 ) -> Iterator[bytes]:
     """A line for each playthrough, with its risk and the keys of its note."""
-    records = (record for piece in runs.pieces(LINES_AT_ONCE) for record in piece.as_records(enemy_names))
+    records = (record for piece in runs.pieces(LINES_AT_ONCE) for record in piece.as_records(level))
     for record, risk, note in zip(records, risks.round(DECIMALS).tolist(), notes or [{}] * len(runs), strict=True):
         yield to_json(record | {"risk": risk} | note, inf_nan_mode="null") + b"\n"
 

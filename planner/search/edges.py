@@ -7,8 +7,11 @@ from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.rules.state import has_pack, latest, mark, rewind
-from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, WALLS_CHECKED, Fate, Place, advance
+from stealthlab.engine.rules.encounter import AVOID_FIGHTS, WALLS_CHECKED, Fate
+from stealthlab.engine.rules.game import can_do
+from stealthlab.engine.rules.state import Kind, has_pack, latest, mark, rewind
+from stealthlab.engine.rules.step import advance
+from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, Place
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
@@ -83,12 +86,39 @@ def link(problem: Problem, tree: Tree, at: int, target: int, before: int) -> boo
 def link_to_nearest_pack(problem: Problem, tree: Tree, at: int) -> None:
     nearest, before, start = -1, problem.world.poses.shape[1], mark(tree.history)
     row = tree.history.rows[tree.nodes[at].row]
-    for pack in range(FIRST_PACK, len(problem.game.targets)):
+    for pack in range(FIRST_PACK, problem.game.packs_end):
         if has_pack(problem.world, row, pack - FIRST_PACK) and link(problem, tree, at, pack, before):
             nearest, before = pack, int(tree.nodes[latest(tree.history)].tick)
             rewind(tree.history, start)
     if nearest >= 0:
         link(problem, tree, at, nearest, before + 1)
+
+
+@inlined
+def is_seen_at_once(tree: Tree, at: int) -> bool:
+    """Whether an action ended in sight, so that nothing but the encounter may follow its node."""
+    node, following = tree.nodes[at], tree.nodes[min(at + 1, latest(tree.history))]
+    return (
+        node.kind == Kind.ACTION
+        and following.kind == Kind.COMBAT
+        and following.parent == at
+        and following.tick == node.tick
+    )
+
+
+@inlined
+def has_acted(tree: Tree, since: int) -> bool:
+    """Whether any node after this one is an action's."""
+    found = False
+    for node in tree.nodes[since + 1 : latest(tree.history) + 1]:
+        found |= node.kind == Kind.ACTION
+    return found
+
+
+@inlined
+def in_goal(problem: Problem, tree: Tree, at: int) -> bool:
+    node = tree.nodes[at]
+    return can_do(problem.game, tree.history.rows[node.row], FINISH, node.x, node.y, node.tick)
 
 
 @inlined

@@ -4,9 +4,19 @@ import math
 
 from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.jit.kernels import inlined, kernel
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind, is_dead, latest
-from stealthlab.engine.rules.step import FINISH, Fate, begin, can_do
-from stealthlab.planner.search.edges import Sample, cost_of, link, link_to_nearest_pack, options_at
+from stealthlab.engine.rules.step import begin
+from stealthlab.engine.rules.targets import FINISH
+from stealthlab.planner.search.edges import (
+    Sample,
+    cost_of,
+    in_goal,
+    is_seen_at_once,
+    link,
+    link_to_nearest_pack,
+    options_at,
+)
 from stealthlab.planner.search.guide.sampler import follow, guided_sample, is_guides_turn, lead_of
 from stealthlab.planner.search.nearest import clear, insert, nearest
 from stealthlab.planner.search.problem import Problem
@@ -38,6 +48,7 @@ def start_search(problem: Problem, tree: Tree, seed: int) -> None:
     counts.linked = fate != Fate.ADDED  # nothing grows from before a fight
     counts.dead = fate == Fate.DIED or fate == Fate.DETECTED
     guide.length = guide.routes = guide.unseen_routes = guide.on_unseen_route = 0
+    guide.foiled_by = -1
     guide.origin = latest(tree.history) if fate == Fate.ADDED or fate == Fate.WON else -1
 
 
@@ -72,6 +83,7 @@ def record(problem: Problem, tree: Tree, log: Array, sample: Sample, near: int, 
     counts, last = tree.counts[0], latest(tree.history)
     counts.dead += fate == Fate.DIED or fate == Fate.DETECTED
     if counts.guided:
+        tree.guide[0].foiled_by = seen_by if seen_by >= 0 and fate != Fate.WON else tree.guide[0].foiled_by
         follow(problem, tree, fate == Fate.ADDED, last if last >= counts.nodes_before else -1)
     if counts.samples < len(log):
         entry = log[counts.samples]
@@ -90,10 +102,10 @@ def connect(problem: Problem, tree: Tree) -> None:
     """Index the next new node, and link it to the goal. Failing that, a hurt player takes the nearest pack."""
     at = tree.counts[0].linked
     node, tree.counts[0].linked = tree.nodes[at], at + 1
-    if node.kind == Kind.COMBAT or node.kind == Kind.GOAL or is_dead(node):
+    if node.kind == Kind.COMBAT or node.kind == Kind.GOAL or is_dead(node) or is_seen_at_once(tree, at):
         return
     insert(tree.neighbours, (node.x, node.y, node.tick * _z_per_tick(problem)), at)
-    if can_do(problem.game, tree.history.rows[node.row], FINISH, node.x, node.y):
+    if in_goal(problem, tree, at):
         _offer(problem, tree, at)
     elif node.kind == Kind.START:  # or else every search of an open level would find the same straight line
         return

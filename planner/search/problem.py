@@ -8,16 +8,19 @@ from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.geometry.floor import Floor
 from stealthlab.engine.geometry.outline import depths_in
 from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.state import Start
-from stealthlab.engine.rules.step import FINISH, Game, start_of
+from stealthlab.engine.rules.targets import FINISH
 from stealthlab.engine.rules.world import World
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of
 from stealthlab.planner.grid.occupancy import Occupancy
-from stealthlab.planner.grid.walks import GOAL_RIM, SpotKind
+from stealthlab.planner.grid.walks import GOAL_RIM, NO_WALKS, SpotKind
 from stealthlab.planner.reachability.lattice import Lattices
 from stealthlab.planner.search.reachable_sets import ReachableSets, reachable_sets_of
 from stealthlab.planner.search.subgoals import Subgoals, subgoals_of
 from stealthlab.planner.styles import Style, Tuning, Wants
 
+MISSION_RUN = 3  # of the guide's samples for each uniform one, at the least
 NECK_WEIGHT = 4  # since a way through needs three of its points, in the right order
 SAMPLE_SPOT = columns(
     x="f8",
@@ -38,6 +41,8 @@ class Problem(NamedTuple):
     stop_short: Array  # m from each of the game's targets at which a link to it ends
     spots: Array  # SAMPLE_SPOT
     waypoints: Array  # WAYPOINT; empty if they hold no way to the goal
+    is_mission: bool
+    floor_plan: FloorPlan  # empty unless it is one
     subgoals: Subgoals
     reachable: ReachableSets
     wants: Wants
@@ -48,6 +53,8 @@ class Problem(NamedTuple):
 
 def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = None) -> Problem:
     """`lattices` gives the inner ones that a prover keeps, which only saves time."""
+    if occupancy.level.is_mission:  # uniform samples know nothing of what to do, or in what order
+        style = style.tuned(guide_after=0, guide_run=max(style.tuning.guide_run, MISSION_RUN), guide_leads=True)
     game, (spots, shortest) = occupancy.game, _sample_spots(occupancy, style)
     # A pack too near a wall to stand on is taken at arm's length.
     stand_on = (
@@ -62,6 +69,8 @@ def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = N
         np.where(stand_on, 0, game.targets["reach"] * GOAL_RIM),
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
+        occupancy.level.is_mission,
+        occupancy.mission_plan or floor_plan_of(occupancy, occupancy.floor, NO_WALKS),
         subgoals_of(occupancy, style),
         reachable_sets_of(occupancy, style, lattices),
         *style,
@@ -81,4 +90,8 @@ def _sample_spots(occupancy: Occupancy, style: Style) -> tuple[Array, float]:
     table["x"], table["y"], table["waypoint"] = spots["x"], spots["y"], spots["waypoint"]
     table["scatter"] = np.where(spots["kind"] == SpotKind.OPEN, walks.spacing, 0)
     table["earliest"], table["detour"] = spots["from_start"] / speed, through - through.min()
-    return table[np.argsort(table["detour"], kind="stable")], float(through.min())
+    shortest = float(through.min())
+    if occupancy.level.is_mission:  # any place may be on the way, until the end
+        shortest = (walks.shortest or 0.0) / speed
+        table["detour"] = np.minimum(table["earliest"] - shortest, 0)
+    return table[np.argsort(table["detour"], kind="stable")], shortest

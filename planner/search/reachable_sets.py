@@ -51,7 +51,7 @@ NO_SETS = ReachableSets(_NO_LATTICE, _NO_TICKS, _NO_TICKS, np.zeros(1, np.int64)
 
 def reachable_sets_of(occupancy: Occupancy, style: Style, lattices: Lattices | None) -> ReachableSets:
     level, world, shortest = occupancy.level, occupancy.world, occupancy.walks.shortest
-    if not (style.tuning.unseen_within and level.enemies and shortest):
+    if not (style.tuning.unseen_within and level.enemies and shortest) or level.is_mission:
         return NO_SETS
     ticks = min(world.poses.shape[1], MOST_WORDS // frame_of(level, COARSE).size)
     if shortest / level.player.speed > ticks * world.tick:

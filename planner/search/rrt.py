@@ -12,8 +12,10 @@ from enum import IntEnum
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.rules.encounter import WALLS_CHECKED, Fate
 from stealthlab.engine.rules.state import has_room, latest
-from stealthlab.engine.rules.step import NO_ACTION, WALLS_CHECKED, Fate, advance
+from stealthlab.engine.rules.step import advance
+from stealthlab.engine.rules.targets import NO_ACTION
 from stealthlab.planner.search import growth
 from stealthlab.planner.search.edges import options_at, steer
 from stealthlab.planner.search.problem import Problem

@@ -13,10 +13,12 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.rules.encounter import AVOID_FIGHTS, WALLS_CHECKED, Fate
 from stealthlab.engine.rules.state import Kind, latest, mark, rewind, same_state
-from stealthlab.engine.rules.step import AVOID_FIGHTS, FIRST_PACK, NO_ACTION, WALLS_CHECKED, Fate, Place, advance
+from stealthlab.engine.rules.step import advance
+from stealthlab.engine.rules.targets import NO_ACTION, Place
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.search.edges import cost_of, first_tick_from, options_at, ticks_to_walk
+from stealthlab.planner.search.edges import cost_of, first_tick_from, has_acted, in_goal, options_at, ticks_to_walk
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.string_pulling import STRAIGHT, pull_string
 from stealthlab.planner.search.tree import Tree
@@ -29,16 +31,17 @@ NOTHING_TO_DO, NO_WAIT, ONE_TICK = np.array([NO_ACTION, 0, 1])  # as literals, e
 @inlined
 def _write_plan(tree: Tree, last: int) -> int:
     """Into the end of `tree.plan`, with waits in a row as one. Returns where it begins."""
-    first, node = len(tree.plan), tree.nodes[last]
+    first, node, action = len(tree.plan), tree.nodes[last], NO_ACTION
     while node.parent >= 0:
         before = tree.nodes[node.parent]
-        if node.kind != Kind.POST_COMBAT and node.tick > before.tick:
+        action = node.action if node.kind == Kind.PACK or node.kind == Kind.ACTION else action
+        if node.kind != Kind.POST_COMBAT and node.kind != Kind.ACTION and node.tick > before.tick:
             ticks = int(node.tick) - int(before.tick)
             later = tree.plan[min(first, len(tree.plan) - 1)]
             if (
                 node.kind == Kind.WAIT
                 and first < len(tree.plan)
-                and later.action < 0
+                and max(later.action, action) < 0
                 and later.x == node.x
                 and later.y == node.y
             ):
@@ -47,9 +50,8 @@ def _write_plan(tree: Tree, last: int) -> int:
                 first -= 1
                 leg = tree.plan[first]
                 leg.bend_x, leg.bend_y = STRAIGHT
-                leg.x, leg.y, leg.ticks, leg.action = node.x, node.y, ticks, NO_ACTION
-                if node.kind == Kind.PACK:
-                    leg.action = FIRST_PACK + tree.history.events[node.first_event].subject
+                leg.x, leg.y, leg.ticks, leg.action = node.x, node.y, ticks, action
+                action = NO_ACTION
         node = before
     return first
 
@@ -69,12 +71,14 @@ def _walk(problem: Problem, tree: Tree, at: int, x: float, y: float, ticks: int,
     due = int(node.tick) + ticks
     while True:
         arrival = max(due, first_tick_from(node.tick, ticks_to_walk(problem, length(x - node.x, y - node.y))))
+        earlier = latest(tree.history)
         fate = _step(problem, tree, at, (x, y), arrival, action, options_at(problem, node))
         if fate != Fate.ADDED and fate != Fate.WON:
             return FAILED
         at = latest(tree.history)
         node = tree.nodes[at]
-        if fate == Fate.ADDED or (node.x == x and node.y == y and node.tick >= due and action == NO_ACTION):
+        is_there = node.x == x and node.y == y and node.tick >= due
+        if fate == Fate.ADDED or (is_there if action == NO_ACTION else has_acted(tree, earlier)):
             return at
 
 
@@ -131,6 +135,7 @@ def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, a
         node = tree.nodes[at]
         leg.trial_tick, leg.trial_health, leg.trial_key, leg.trial_kills = node.tick, node.health, node.key, node.kills
     holds = at != FAILED and cost_of(problem, tree.nodes[at]) <= counts.plan_cost + INSTANT
+    holds = holds and (not problem.is_mission or in_goal(problem, tree, at))
     if holds:
         counts.plan_cost = cost_of(problem, tree.nodes[at])
         for leg in rest:
@@ -216,6 +221,7 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
     if (
         at == FAILED
         or counts.cramped
+        or (problem.is_mission and not in_goal(problem, tree, at))
         or cost_of(problem, tree.nodes[at]) > cost_of(problem, tree.nodes[found]) + INSTANT
     ):
         rewind(tree.history, untried)

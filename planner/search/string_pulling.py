@@ -13,7 +13,7 @@ from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.step import FINISH, NO_ACTION, Place
+from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Place
 from stealthlab.planner.search.edges import end_of_link, first_tick_from, ticks_to_walk
 from stealthlab.planner.search.problem import Problem
 

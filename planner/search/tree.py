@@ -7,6 +7,8 @@ import numpy as np
 from stealthlab.engine.arrays import Array, columns, enlarged
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.rules.state import History, new_history
+from stealthlab.planner.grid.itineraries import Itinerary, new_itinerary
+from stealthlab.planner.grid.routing import Route, new_route
 from stealthlab.planner.search.kdtree import Index, new_index
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.sampling import SAMPLER
@@ -37,7 +39,13 @@ GUIDE = columns(
     routes="i8",  # times that it has done so
     unseen_routes="i8",  # that it has traced
     on_unseen_route="?",  # then each step is a tick, and its waypoint a point of the lattice
-    subgoal="i8",  # the subgoal that the route leads to; -1 for the goal
+    has_subgoal="?",  # otherwise the route leads to the goal
+    action="i8",  # to do at its end
+    enemy="i8",  # to lie in wait for there, or -1
+    not_before="i8",  # the tick until which to wait there
+    is_hurried="?",  # a fact will lapse
+    foiled_by="i8",  # the last enemy to stop it, or -1
+    retries="i8",  # of parts of a mission, since it set out
     failures="i8",  # subgoals in a row that came to nothing
     hunting="?",
     reserve="f8",  # health that it will not spend on hunting
@@ -63,6 +71,8 @@ class Tree(NamedTuple):
     sampler: Array  # (1,) SAMPLER
     guide: Array  # (1,) GUIDE
     route: Array  # ROUTE_STEP
+    itinerary: Itinerary  # the guide's, on a mission
+    field: Route  # likewise
     plan: Array  # PLANNED, scratch
     pulled: Array  # PLANNED, scratch
 
@@ -76,6 +86,8 @@ def new_tree(problem: Problem, capacity: int = FIRST_CAPACITY) -> Tree:
         np.zeros(1, SAMPLER),
         np.zeros(1, GUIDE),
         np.empty(max(2 * len(problem.waypoints), len(problem.reachable.forward)), ROUTE_STEP),
+        new_itinerary(problem.world, problem.floor_plan),
+        new_route(problem.floor_plan),
         np.empty(capacity if problem.tuning.halvings else 0, PLANNED),
         np.empty(MOST_PULLED_LEGS, PLANNED),
     )

@@ -11,8 +11,8 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind
-from stealthlab.engine.rules.step import Fate
 from stealthlab.engine.rules.world import ON_PATROL
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw.camera import Tilt
@@ -138,7 +138,10 @@ def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
     """A node's name, then its state."""
     node, names = trace.nodes[index], level.enemy_names
     row = trace.tree.history.rows[node["row"]]
-    living, packs_left = row[: len(names)] == ON_PATROL, row[trace.problem.world.packs_from :]
+    living, packs_left = (
+        row[: len(names)] == ON_PATROL,
+        row[trace.problem.world.packs_from : trace.problem.world.ammo_at],
+    )
     killed = [names[enemy] for enemy in np.flatnonzero(~living)]
     return [
         NODE_NAMES[Kind(node["kind"])],

@@ -11,10 +11,13 @@ from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind, is_dead, latest
-from stealthlab.engine.rules.step import NO_ACTION
-from stealthlab.planner.search.edges import link
-from stealthlab.planner.search.guide.routing import NO_SUBGOAL, next_seen, reconsider, set_out
+from stealthlab.engine.rules.step import advance
+from stealthlab.engine.rules.targets import FINISH
+from stealthlab.planner.grid.itineraries import strike_out
+from stealthlab.planner.search.edges import first_tick_from, has_acted, link, options_at
+from stealthlab.planner.search.guide.routing import next_seen, reconsider, retry, set_out
 from stealthlab.planner.search.guide.unseen_routes import unseen_route_sample
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.sampling import LEAST_WALK, slack_after
@@ -28,6 +31,7 @@ PAUSE = 2.0  # s: the longest such wait, at pace 1
 MOST_REFUSALS = 12  # samples in a row that go nowhere before that counts as a setback
 FIRST_RETREAT = 4  # steps
 RETREAT_GROWTH = 1.3
+LEAST_RETREAT = 20  # steps, before even a short part of a mission is given up
 
 
 @inlined
@@ -48,15 +52,19 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
     guide, world, last_tick = tree.guide[0], problem.world, problem.world.poses.shape[1] - 1
     if guide.length == 0:
         set_out(problem, tree)
+    if guide.length == 0:  # no itinerary was found
+        guide.step, tree.route[0].node = 0, guide.origin
+        return tree.nodes[guide.origin].x, tree.nodes[guide.origin].y, 0
     if guide.on_unseen_route:
         return unseen_route_sample(problem, tree)
     troubled = guide.refusals > 0 or guide.setbacks > 0
-    dawdles = troubled or not (problem.tuning.direct or guide.subgoal != NO_SUBGOAL)
+    dawdles = troubled or not (problem.tuning.direct or (guide.has_subgoal and not problem.is_mission))
+    dawdles &= guide.setbacks > 0 or not guide.is_hurried
     hop, aside = random_pair(tree.sampler)
     shortest = 0 if troubled else USUAL_SHORTEST_HOP
     guide.aim = min(guide.step + shortest + int(hop * (LONGEST_HOP + 1 - shortest)), guide.length - 1)
     waypoint = problem.waypoints[tree.route[guide.aim].waypoint]
-    at_subgoal = guide.subgoal != NO_SUBGOAL and guide.aim == guide.length - 1
+    at_subgoal = guide.has_subgoal and guide.aim == guide.length - 1
     across, down = random_pair(tree.sampler)
     aside *= SCATTER * (dawdles and not at_subgoal)
     x = min(max(waypoint.x + (2 * across - 1) * aside, 0.0), problem.size[0])
@@ -72,15 +80,19 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
         spare = problem.start.tick * world.tick + bound - time - waypoint.to_goal / problem.game.speed
         time += how_long * max(min(PAUSE * (pace + guide.setbacks), spare), 0.0)
     tick = min(math.floor(time / world.tick) + 1, last_tick)
-    if at_subgoal and guide.step == guide.aim and problem.subgoals.table[guide.subgoal].enemy >= 0:
-        tick = next_seen(problem, problem.subgoals.table[guide.subgoal], tick, last_tick)  # lie in wait
-    return x, y, tick
+    if at_subgoal and guide.step == guide.aim and guide.enemy >= 0:  # lie in wait
+        tick = next_seen(
+            problem, tree.history.rows[lead.row], guide.enemy, tree.route[guide.aim].waypoint, tick, last_tick
+        )
+    return x, y, min(max(tick, guide.not_before), last_tick)
 
 
 @outlined
 def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
     """Tell the guide whether its sample was reached, and the last node that it added, or -1."""
     guide = tree.guide[0]
+    if guide.length == 0:
+        return
     if guide.on_unseen_route:
         if reached:
             guide.step, guide.refusals, tree.route[guide.aim].node = guide.aim, 0, node
@@ -96,7 +108,7 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
         tree.route[guide.step].node = node
         if guide.step > guide.furthest + LONGEST_HOP:
             guide.furthest, guide.setbacks = guide.step, 0
-        if tree.nodes[node].kind == Kind.POST_COMBAT and len(problem.subgoals.table):
+        if tree.nodes[node].kind == Kind.POST_COMBAT and (problem.is_mission or len(problem.subgoals.table)):
             guide.failures = 0
             reconsider(problem, tree)
         elif guide.step == guide.length - 1 and problem.tuning.guide_leads:
@@ -104,11 +116,7 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
     elif node < 0 and guide.refusals < MOST_REFUSALS:
         guide.refusals += 1
     else:
-        retreat = FIRST_RETREAT * RETREAT_GROWTH**guide.setbacks
-        guide.step = max(guide.step - int(retreat * random_pair(tree.sampler)[0]), 0)
-        guide.setbacks, guide.refusals = guide.setbacks + 1, 0
-        if retreat > guide.length:
-            _give_up(problem, tree)
+        _fall_back(problem, tree)
 
 
 @inlined
@@ -121,8 +129,11 @@ def _is_too_late(problem: Problem, tree: Tree, node: int, reached: bool) -> bool
 @inlined
 def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
     guide = tree.guide[0]
-    action = NO_ACTION if guide.subgoal == NO_SUBGOAL else problem.subgoals.table[guide.subgoal].action
-    if action != NO_ACTION and link(problem, tree, lead_of(tree), action, problem.world.poses.shape[1]):
+    if guide.action >= problem.game.packs_end:
+        _act(problem, tree)
+    elif guide.not_before:
+        reconsider(problem, tree)
+    elif guide.action > FINISH and link(problem, tree, lead_of(tree), guide.action, problem.world.poses.shape[1]):
         tree.route[guide.step].node = latest(tree.history)
         reconsider(problem, tree)
     elif waited:
@@ -130,9 +141,37 @@ def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
 
 
 @inlined
+def _act(problem: Problem, tree: Tree) -> None:
+    guide, lead, before = tree.guide[0], tree.nodes[lead_of(tree)], latest(tree.history)
+    tick, options = first_tick_from(lead.tick, 0.0), options_at(problem, lead)
+    fate, seen_by = advance(problem.game, tree.history, lead_of(tree), (lead.x, lead.y), tick, guide.action, options)
+    tree.counts[0].dead += fate == Fate.DIED or fate == Fate.DETECTED
+    if fate != Fate.ADDED and fate != Fate.WON:
+        guide.foiled_by = seen_by if seen_by >= 0 else guide.foiled_by
+        _fall_back(problem, tree)
+        return
+    if has_acted(tree, before) and tree.itinerary.order[0] == guide.action:
+        strike_out(tree.itinerary, 0)
+    tree.route[guide.step].node = latest(tree.history)
+    reconsider(problem, tree)
+
+
+@outlined
+def _fall_back(problem: Problem, tree: Tree) -> None:
+    guide = tree.guide[0]
+    retreat = FIRST_RETREAT * RETREAT_GROWTH**guide.setbacks
+    guide.step = max(guide.step - int(retreat * random_pair(tree.sampler)[0]), 0)
+    guide.setbacks, guide.refusals = guide.setbacks + 1, 0
+    if retreat > max(guide.length, LEAST_RETREAT * problem.is_mission):
+        _give_up(problem, tree)
+
+
+@inlined
 def _give_up(problem: Problem, tree: Tree) -> None:
     guide = tree.guide[0]
-    if guide.subgoal == NO_SUBGOAL:
+    if problem.is_mission:
+        retry(problem, tree)
+    elif not guide.has_subgoal:
         guide.length = 0
     else:
         guide.failures += 1

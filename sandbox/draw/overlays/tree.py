@@ -8,8 +8,8 @@ import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind
-from stealthlab.engine.rules.step import Fate
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas, packed

@@ -12,11 +12,11 @@ from stealthlab.engine.jit.cache import CACHE_VARIABLE, KERNEL_SOURCES, SOURCE_R
 
 KERNEL = """
 from stealthlab.engine.jit.kernels import kernel
-from stealthlab.engine.tolerances import PACK_REACH
+from stealthlab.engine.tolerances import ARMS_REACH
 
 @kernel
 def reach():
-    return PACK_REACH
+    return ARMS_REACH
 """
 CALL = "from stealthlab.engine.sample import reach; print(reach(), len(reach.stats.cache_hits))"
 
@@ -69,7 +69,7 @@ def test_the_cache_is_used_until_a_constant_in_another_file_changes(sources):
     assert call_kernel(sources, sources / "cache") == "0.25 0"
     assert call_kernel(sources, sources / "cache") == "0.25 1"
     path = sources / "engine/tolerances.py"
-    rewrite(path, path.read_bytes().replace(b"PACK_REACH = 0.25", b"PACK_REACH = 0.75"))
+    rewrite(path, path.read_bytes().replace(b"ARMS_REACH = 0.25", b"ARMS_REACH = 0.75"))
     assert call_kernel(sources, sources / "cache") == "0.75 0"
 
 

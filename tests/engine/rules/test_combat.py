@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from stealthlab.engine.play.extract import playthrough_to
+from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.game import start_of
 from stealthlab.engine.rules.state import latest, new_history
-from stealthlab.engine.rules.step import Fate, begin, start_of
+from stealthlab.engine.rules.step import begin
 from stealthlab.engine.rules.world import opening_with
 from tests import scenes
 from tests.scenes import sentry

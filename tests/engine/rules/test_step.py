@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from stealthlab.engine.play.extract import playthrough_to
+from stealthlab.engine.rules.encounter import AVOID_FIGHTS, Fate
+from stealthlab.engine.rules.game import start_of
 from stealthlab.engine.rules.state import Kind, latest, new_history, same_state
-from stealthlab.engine.rules.step import AVOID_FIGHTS, FINISH, FIRST_PACK, NO_ACTION, Fate, advance, begin, start_of
+from stealthlab.engine.rules.step import advance, begin
+from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, NO_ACTION
 from tests import scenes
 from tests.scenes import rect, room, sentry
 

@@ -34,7 +34,7 @@ def bundled(name):
 
 
 def records(scene, found):
-    return list(found.playthroughs.as_records(scenes.level_file(scene).level.enemy_names))
+    return list(found.playthroughs.as_records(scenes.level_file(scene).level))
 
 
 def test_attempts_of_every_outcome_keep_the_rules_on_random_levels():

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind
-from stealthlab.engine.rules.step import Fate
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.growth import LOG_ENTRY, start_search
 from stealthlab.planner.search.rrt import Status, grow

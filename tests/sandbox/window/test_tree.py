@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind
-from stealthlab.engine.rules.step import Fate
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.overlays.tree import SETTLING, node_places, settled_nodes
 from stealthlab.sandbox.draw.theme import COLOURS

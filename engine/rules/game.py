@@ -1,0 +1,82 @@
+"""All that the step of play reads, and what the player can do where."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stealthlab.engine.arrays import Array, Row, whole
+from stealthlab.engine.geometry.floor import Floor
+from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.geometry.sliding import is_screened
+from stealthlab.engine.jit.kernels import inlined, outlined
+from stealthlab.engine.jit.references import by_reference
+from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.facts import fact_holds, holds
+from stealthlab.engine.rules.fixtures import SOLID, is_in_the_way, nearest_point
+from stealthlab.engine.rules.sightings import Sight
+from stealthlab.engine.rules.state import Start, has_pack
+from stealthlab.engine.rules.targets import FIRST_PACK, Place, Verb
+from stealthlab.engine.rules.world import Layout, World
+from stealthlab.engine.tolerances import CONTACT, EYE_GAP, GRAZE
+
+
+@by_reference
+class Game(NamedTuple):
+    world: World
+    floor: Floor
+    sight: Sight
+    targets: Array  # TARGET
+    packs_end: int  # the first target that is no pack, after the goal
+    speed: float  # m/s
+    full_health: float
+
+
+def game_of(layout: Layout, floor: Floor, sight: Sight) -> Game:
+    player, packs_end = layout.level.player, FIRST_PACK + len(layout.level.health_packs)
+    return Game(layout.world, floor, sight, layout.targets, packs_end, player.speed, player.health)
+
+
+def start_of(level: Level, world: World) -> Start:
+    return Start(*level.player.start, 0, level.player.health, world.opening)
+
+
+@inlined
+def aim_at(game: Game, target: Row, x: float, y: float) -> Place:
+    """The point of a target that a player at (x, y) reaches for."""
+    return (target.x, target.y) if target.fixture < 0 else nearest_point(game.world.fixtures, target.fixture, x, y)
+
+
+@inlined
+def is_available(game: Game, row: Array, action: int, tick: int) -> bool:
+    """Whether it could be done at a tick, from within reach."""
+    world, target = game.world, game.targets[action]
+    if target.verb == Verb.HEAL:
+        return has_pack(world, row, target.subject)
+    in_use = target.verb == Verb.USE and fact_holds(world.facts, row, target.subject, tick)
+    return not in_use and holds(world.facts, row, target.needs, tick)
+
+
+@inlined
+def can_do(game: Game, row: Array, action: int, x: float, y: float, tick: float) -> bool:
+    target = game.targets[action]
+    to_x, to_y = aim_at(game, target, x, y)
+    return length(to_x - x, to_y - y) <= target.reach and _can_touch(
+        game, row, whole(action), (x, y), (to_x, to_y), np.float64(tick)
+    )
+
+
+@outlined
+def _can_touch(game: Game, row: Array, action: int, place: Place, aim: Place, tick: float) -> bool:
+    (x, y), (to_x, to_y), takes_time = place, aim, game.targets[action].ticks > 0
+    if not is_available(game, row, action, int(tick)) or (takes_time and tick != int(tick)):
+        return False
+    if takes_time:  # a thing on a wall's face is in reach
+        share = 1 - EYE_GAP / max(length(to_x - x, to_y - y), EYE_GAP)
+        to_x, to_y = x + share * (to_x - x), y + share * (to_y - y)
+    share = 1 - 2 * CONTACT / max(length(to_x - x, to_y - y), 2 * CONTACT)
+    return not (
+        is_screened(game.floor.outline, x, y, to_x, to_y)
+        or is_in_the_way(
+            game.world.fixtures, row, int(tick), SOLID, x, y, x + share * (to_x - x), y + share * (to_y - y), GRAZE
+        )
+    )
