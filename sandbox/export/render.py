@@ -11,11 +11,13 @@ from PIL import Image
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
-from stealthlab.planner.players.attempts import Attempts
+from stealthlab.planner.players.attempts import Attempts, Players
+from stealthlab.planner.players.player import Trace
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
+from stealthlab.sandbox.draw.overlays.belief import BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
@@ -47,6 +49,7 @@ class _Subject:
             raise InputError("there are no attempts to draw; give a level, and an --attempts of 1 or more")
         self.maps = {kind: each for kind, each in maps.items() if kind in request.drawn_heat}
         self.attempts = analysis.attempts if request.is_of_attempts else None
+        self.beliefs: Trace | None = None
         overlays = frozenset(Overlay(name) for name in request.drawn_overlays if name != "none")
         self.scene, self.trace = Scene(analysis.occupancy, overlays=overlays), None
         if request.around is None:
@@ -83,6 +86,9 @@ class _Subject:
         elif self.request.show == "playthrough":
             run = runs[self._attempt_number(attempts)]
             self.scene, self.end = replace(self.scene, playthrough=run), run.duration
+            self.beliefs = Players(self.analysis.occupancy).trace(
+                run.search, attempts.skill, self.analysis.settings.seed
+            )
             unseen_moment = self.end / 2 if run.outcome == Outcome.GOAL else self.end
             self.best_moment = unseen_moment if run.is_unseen else float(run.events["start"][0])
 
@@ -121,7 +127,8 @@ class _Subject:
             scene = scene.with_tree(view)
             caption = f"Search {self.trace.search}, sample {view.step:,} of {len(self.trace.log):,}. "
             caption += sample_line(view, level.enemy_names)
-        elif self.attempts and (run := scene.playthrough):
+        elif self.attempts and self.beliefs and (run := scene.playthrough):
+            scene = replace(scene, belief=BeliefView.of(self.beliefs, position))
             caption = f"{position:.1f} s. {attempt_line(run, self.attempts.notes[run.search], level.enemy_names)}"
         elif self.attempts:
             caption = f"{position:.1f} s. {outcome_line(self.summary['attempts'])}"

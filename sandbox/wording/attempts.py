@@ -6,7 +6,7 @@ from stealthlab.engine.arrays import Row
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.summary import Summary
-from stealthlab.sandbox.wording import Finding, counted, interval_of, middle_of, percent, playthrough_line
+from stealthlab.sandbox.wording import Finding, counted, interval_of, percent, playthrough_line
 
 ATTEMPTS_TITLE, SEARCHES_TITLE = "How hard it is", "Ways that exist"
 NOT_VALIDATED = (
@@ -56,10 +56,6 @@ def attempt_findings(played: Summary) -> list[Finding]:
     return [
         Finding(label, percent(played[key]["share"]), interval_of(played[key])) for key, label in FIGURE_LABELS.items()
     ]
-
-
-def time_finding(played: Summary) -> Finding:
-    return middle_of("Time to finish", played["finishing_time"], "s")
 
 
 def outcome_line(played: Summary) -> str:
