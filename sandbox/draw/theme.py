@@ -15,6 +15,13 @@ Colour = tuple[int, ...]  # red, green, blue, alpha
 
 _THEME = tomllib.loads((assets.FOLDER / "theme.toml").read_text("utf-8"))
 COLOURS = SimpleNamespace(**{name: tuple(pygame.Color(code)) for name, code in _THEME["colours"].items()})
+FIGURE_INKS = {  # of attempts
+    "finished": COLOURS.route_1,
+    "unseen": COLOURS.goal,
+    "died": COLOURS.tank,
+    "detected": COLOURS.warning,
+    "gave_up": COLOURS.gave_up,
+}
 RAMP_FLOOR = 0.25  # the darker part of each colour map would vanish into the floor
 
 

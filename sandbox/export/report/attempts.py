@@ -9,7 +9,7 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.canvas import new_surface
 from stealthlab.sandbox.draw.line_chart import KEY_ROW, Across, Chart, draw_chart, draw_key
 from stealthlab.sandbox.draw.scene import Painter, Scene
-from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.theme import COLOURS, FIGURE_INKS
 from stealthlab.sandbox.export.picture import image_of
 from stealthlab.sandbox.export.report.page import Abreast, Block, Figures, Picture, Section, Statement, Table
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, MARGIN, POINT, heat_gallery
@@ -34,7 +34,6 @@ from stealthlab.sandbox.wording.attempts import (
     skill_name,
 )
 
-FIGURE_COLOURS = COLOURS.accent, COLOURS.goal, COLOURS.fight, COLOURS.alarm, COLOURS.gave_up  # as in FIGURE_LABELS
 CURVE_HEIGHT = 440  # pixels
 
 
@@ -64,11 +63,12 @@ def attempts_section(painter: Painter, played: Summary, heat: list[Scene]) -> Se
 def curve_picture(played: Summary) -> Picture:
     skills = [point["skill"] for point in played["curve"]]
     values = [[(point[key]["share"], *point[key]["interval"]) for point in played["curve"]] for key in FIGURE_LABELS]
-    chart = Chart("Share of all attempts", np.array(values), percent, 1.0, 0.25, colours=FIGURE_COLOURS)
+    inks = [FIGURE_INKS[key] for key in FIGURE_LABELS]
+    chart = Chart("Share of all attempts", np.array(values), percent, 1.0, 0.25, colours=inks)
     surface, foot = new_surface((HALF_WIDTH, CURVE_HEIGHT)), KEY_ROW * POINT + MARGIN
     surface.fill(COLOURS.panel)
     card = pygame.FRect(0, 0, HALF_WIDTH, CURVE_HEIGHT - foot)
     draw_chart(surface, card, Across("Skill", np.array(skills), [*map(skill_name, skills)]), chart, POINT)
     key = pygame.FRect(MARGIN * POINT, card.bottom, card.width - 2 * MARGIN * POINT, foot)
-    draw_key(surface, key, [*zip(FIGURE_LABELS.values(), FIGURE_COLOURS, strict=True)], POINT)
+    draw_key(surface, key, [*zip(FIGURE_LABELS.values(), inks, strict=True)], POINT)
     return Picture(image_of(surface), f"{curve_line(played)}. The upright lines are 95% intervals.")

@@ -10,7 +10,7 @@ from stealthlab.planner.studies.measures import AttemptFigure
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
 from stealthlab.sandbox.draw.sprites import dot
-from stealthlab.sandbox.draw.theme import COLOURS, faded
+from stealthlab.sandbox.draw.theme import COLOURS, FIGURE_INKS, faded
 from stealthlab.sandbox.window.controls import Shown
 from stealthlab.sandbox.window.listing import ENDING_OF
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
@@ -30,13 +30,6 @@ from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
 HEIGHT, ROW, CURVE_WIDTH = 130, 19, 100  # points
 VALUE_EDGE = 114  # points from the left of a row to the right of its share
-INKS = {
-    "finished": COLOURS.route_1,
-    "unseen": COLOURS.goal,
-    "died": COLOURS.tank,
-    "detected": COLOURS.warning,
-    "gave_up": COLOURS.gave_up,
-}
 
 
 def draw_attempts_card(ui: WindowUi, card: FRect, kept: KeptParts) -> None:
@@ -79,7 +72,7 @@ def _draw_figure(ui: WindowUi, row: FRect, key: str, played: Summary | None, is_
     label, share = FIGURE_LABELS[key], percent(played[key]["share"]) if played else NOTHING
     if played and ui.hovers(row):
         ui.plate(row.move_to(left=row.left - 4), COLOURS.hover)
-    ui.stamp(dot(round(7 * ui.point), INKS[key]), (row.left + 4, row.centery))
+    ui.stamp(dot(round(7 * ui.point), FIGURE_INKS[key]), (row.left + 4, row.centery))
     ui.text(label, (row.left + 13, row.centery), 12.5, COLOURS.muted)
     ink = COLOURS.text if is_fresh else COLOURS.faint
     ui.text(share, (row.left + VALUE_EDGE, row.centery), 14, ink, "midright", bold=True)
@@ -122,7 +115,7 @@ def _draw_curve(ui: WindowUi, area: FRect, played: Summary | None, is_fresh: boo
     for key in reversed(FIGURE_LABELS):
         if any(point[key]["count"] for point in curve):
             places = inset + span * [(point["skill"], 1 - point[key]["share"]) for point in curve]
-            colour = faded(INKS[key], 1 if is_fresh else 0.35)
+            colour = faded(FIGURE_INKS[key], 1 if is_fresh else 0.35)
             canvas.path(places, colour, 1.6)
             canvas.stamp(dot(round(4 * ui.point), colour), places)
     ui.screen.blit(surface, rect)
