@@ -103,10 +103,13 @@ def summarize_real(real: RealRuns, level: Level) -> Summary:
 def _figures(runs: Playthroughs, counted: Array, has_ending: Array, features: Array) -> Summary:
     """Each share is of all the runs that are counted, whether they have an ending or not."""
     outcomes = {name: values & has_ending for name, values in outcomes_of(runs).items()} | {"no_ending": ~has_ending}
+    totals = dict.fromkeys(outcomes, int(counted.sum()))
+    if (counted & ~has_ending).any():  # then an ending that never occurs may be one that the game does not record
+        totals |= {name: 0 for name in ("died", "detected", "gave_up") if not outcomes[name].any()}
     return {
         "count": len(runs),
         "counted": int(counted.sum()),
-        **{name: proportion(int(values[counted].sum()), int(counted.sum())) for name, values in outcomes.items()},
+        **{name: proportion(int(values[counted].sum()), totals[name]) for name, values in outcomes.items()},
         "finishing_time": spread_of(runs.durations[outcomes["finished"]]),
         **{name: spread_of(features[:, FEATURES.index(name)]) for name in ("duration", "waiting", "distance")},
     }

@@ -1,5 +1,6 @@
 """Gathering real runs from telemetry, and from the attempts that play mode keeps."""
 
+import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -69,7 +70,7 @@ def read_runs(paths: Sequence[Path], level: Level) -> RealRuns:
         if len(content) > MOST_FILE_BYTES:
             raise InputError(f"{file}: is over the limit of {MOST_FILE_BYTES // 10**6} MB; split it between runs")
         if file.suffix.lower() == KEPT_SUFFIX:
-            runs += _kept_runs(file, content, level, left_out)
+            runs += _kept_runs(file, content, level, left_out, len(runs))
         else:
             runs += _on_the_level(file, read_telemetry(file, content, level), level)
         if len(runs) > MOST_RUNS:
@@ -95,9 +96,10 @@ def _files_in(path: Path, level: Level) -> list[Path]:
     return [path / PLAYTHROUGHS, path / DEATHS]
 
 
-def _kept_runs(path: Path, content: bytes, level: Level, left_out: Counter[str]) -> Iterator[RealRun]:
-    lines, fingerprint = content.splitlines(), level.fingerprint
-    for number, line in enumerate(lines, 1):
+def _kept_runs(path: Path, content: bytes, level: Level, left_out: Counter[str], before: int) -> Iterator[RealRun]:
+    """Numbered on from the runs that were read `before`."""
+    numbers, fingerprint = itertools.count(before + 1), level.fingerprint
+    for number, line in enumerate(content.splitlines(), 1):
         if not line.strip():
             continue
         try:
@@ -107,7 +109,7 @@ def _kept_runs(path: Path, content: bytes, level: Level, left_out: Counter[str])
             elif record.get("helped"):
                 left_out["helped"] += 1
             else:
-                yield RealRun(path.name, f"line {number}" if len(lines) > 1 else path.stem, _playthrough(record, level))
+                yield RealRun(path.name, f"attempt {next(numbers)}", _playthrough(record, level))
         except MALFORMED as error:
             raise InputError(f"{path}:{number}: is not an attempt at this level ({error})") from None
 

@@ -54,8 +54,7 @@ def run_line(run: RealRun) -> str:
     events = run.playthrough.events
     seen = events["start"][is_sighting(events)]
     spotted = f" First spotted at {seen[0]:.1f} s." if len(seen) else " Never spotted." * run.has_events
-    which = run.file if run.file.startswith(f"{run.name}.") else f"{run.file}, {run.name}"
-    return f"{which}: {ending_of(run)} at {run.playthrough.duration:.1f} s.{spotted}"
+    return f"{run.file}, {run.name}: {ending_of(run)} at {run.playthrough.duration:.1f} s.{spotted}"
 
 
 def is_sure(fit: Summary) -> bool:
@@ -91,7 +90,7 @@ def caveats(summary: Summary) -> list[str]:
         )
     if count := real["no_ending"]["count"]:
         lines.append(
-            f"{counted(count, 'run')} had no ending: the player quit, or the log was cut short. "
+            f"{counted(count, 'run')} had no ending: the player quit, an alarm ended it, or the log was cut short. "
             "Such a run counts as one that did not finish."
         )
     lines += [f"Left out: {counted(n, 'attempt')} {LEFT_OUT[why]}." for why, n in summary["left_out"].items() if n]

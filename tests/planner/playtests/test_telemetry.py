@@ -73,7 +73,7 @@ def test_other_forms_read_the_same(read, text, encoding):
 
 
 def test_a_run_with_no_ending_is_neither_dropped_nor_said_to_give_up(read):
-    assert shares(read(TEXT)) == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0, 1 / 3], abs=1e-5)
+    assert shares(read(TEXT)) == pytest.approx([1 / 3, 1 / 3, 1 / 3, None, 1 / 3], abs=1e-5)
 
 
 @pytest.mark.parametrize("text", ["run,t,x,y\n1,0,1,3\n1,2,9,3\n", HEADER + "1,0,1,3,\n1,2,9,3,spotted\n"])

@@ -20,7 +20,7 @@ def test_results_are_hidden_until_the_attempt_is_over(open_window, words_in):
     def shown():
         scene, words = driver.state.mode.scene(), words_in(driver)
         tooltip = driver.hover(driver.pixel_of(7, 4))
-        return [bool(scene.heat), scene.overlays != {Overlay.CONES}, "%" in words, bool(tooltip)]
+        return [bool(scene.heat), scene.overlays != {Overlay.CONES}, "Stealth is possible" in words, bool(tooltip)]
 
     hold(driver, "D", 3)
     assert shown() == [False] * 4
