@@ -17,8 +17,8 @@ from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
+from stealthlab.sandbox.export.report.analysis import analysis_report
 from stealthlab.sandbox.export.report.page import REPORT
-from stealthlab.sandbox.export.report.searches import analysis_report
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import settings_line, why_no_path
 from stealthlab.sandbox.wording.attempts import attempts_line

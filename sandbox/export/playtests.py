@@ -9,9 +9,9 @@ from stealthlab.planner.results.saving import HEAT_TABLE, check_kind, heat_csv, 
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.picture import WIDTH, Renderer, png_of
+from stealthlab.sandbox.export.report.analysis import unplayed_statements
 from stealthlab.sandbox.export.report.page import REPORT, Gallery, Section, Statement, Table, Tone, page
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from stealthlab.sandbox.export.report.searches import unplayed_statements
 from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import counted

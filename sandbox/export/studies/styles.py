@@ -17,9 +17,9 @@ from stealthlab.planner.styles import DESCRIPTIONS
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.export.answers import answer_files
+from stealthlab.sandbox.export.report.analysis import VERDICT_TONES, unplayed_statements
 from stealthlab.sandbox.export.report.page import REPORT, Gallery, Section, Statement, Table, page
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
-from stealthlab.sandbox.export.report.searches import VERDICT_TONES, unplayed_statements
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording.attempts import NOT_VALIDATED, SEARCHES_TITLE, outcome_line
 from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
