@@ -57,7 +57,8 @@ def draw_attempts_card(ui: WindowUi, card: FRect, kept: KeptParts) -> None:
             _draw_figure(ui, take(rows, ROW, 0), key, played, is_fresh)
         _draw_curve(ui, inner.move_to(width=CURVE_WIDTH, right=inner.right), played, is_fresh)
 
-    kept.draw(ui, "attempts", inner.inflate(8, 4), (live.played, is_fresh, ui.state.baseline.slot.value), draw)
+    body = FRect(card.left, head.bottom, card.width, card.bottom - head.bottom)
+    kept.draw(ui, "attempts", body, (live.played, is_fresh, ui.state.baseline.slot.value), draw)
 
 
 def why_no_attempts(state: State) -> str:
