@@ -12,7 +12,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.players.attempts import Attempts, Players, outcomes_of
 from stealthlab.planner.playtests.fit import FEATURES, TRIED_SKILLS, Fitter, Match, features_of, step_of
@@ -25,7 +25,7 @@ from stealthlab.planner.settings import Settings
 LEAST_ATTEMPTS = 100
 TRIED_SHARE = 0.5  # of the attempts, that are played at each tried skill
 NEAR = 3.0  # m from the start, or from the goal's edge
-SPEED_FACTOR = 3.0  # by which a run's top speed may differ from the player's before its units are in doubt
+SPEED_FACTOR = 3.0  # by which a run's usual speed may differ from the player's before its units are in doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,13 +121,19 @@ def _doubts(real: RealRuns, level: Level) -> dict[str, int]:
     first, last = runs.points[runs.starts["points"][:-1]], runs.last_points
     from_start = np.hypot(first["x"] - level.player.start[0], first["y"] - level.player.start[1])
     from_goal = np.hypot(last["x"] - level.goal.at[0], last["y"] - level.goal.at[1])
-    speeds = (np.hypot(*np.diff(run.places, axis=0).T) / np.diff(run.points["time"]).clip(1e-6) for run in runs)
-    tops = np.array([np.quantile(speed[speed > 0], 0.9) / level.player.speed for speed in speeds if speed.any()])
+    paces = np.array([_usual_speed(run) / level.player.speed for run in runs if np.ptp(run.places, axis=0).any()])
     return {
         "one_row": int((runs.headers["points"] == 1).sum()),
         "shifted": sum(run.is_shifted for run in real.runs),
         "outside": len(np.unique(runs.owners("points")[~is_inside(runs.points, level)])),
         "start_elsewhere": int((from_start > NEAR).sum()),
-        "odd_speed": int(((tops > SPEED_FACTOR) | (tops < 1 / SPEED_FACTOR)).sum()),
+        "odd_speed": int(((paces > SPEED_FACTOR) | (paces < 1 / SPEED_FACTOR)).sum()),
         "open_at_goal": int((is_open & (from_goal <= level.goal.radius + NEAR)).sum()),
     }
+
+
+def _usual_speed(run: Playthrough) -> float:
+    """The median over the distance walked, so that standing and pushing at a wall do not count."""
+    metres = np.hypot(*np.diff(run.places, axis=0).T)
+    speeds = metres / np.diff(run.points["time"]).clip(ROUNDING)
+    return float(np.quantile(speeds, 0.5, weights=metres, method="inverted_cdf"))

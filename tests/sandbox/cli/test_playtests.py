@@ -33,6 +33,12 @@ def test_a_row_of_totals_is_pointed_out(playtests):
     assert doubts == {"one_row": 1, "shifted": 1, "outside": 1, "start_elsewhere": 1, "odd_speed": 0, "open_at_goal": 1}
 
 
+def test_speed_is_in_doubt_for_milliseconds_and_not_for_shuffling_on_the_spot(playtests):
+    shuffles = "".join(f"1,{time},{1 + time % 2 / 100},3\n" for time in range(30))
+    Path("log.csv").write_text(f"run,t,x,y\n{shuffles}1,31,8,3\n2,0,1,3\n2,2000,8,3\n")
+    assert json.loads(playtests("log.csv", "--attempts", 100, "--json")[1])["doubts"]["odd_speed"] == 1
+
+
 def test_json_the_folder_and_python_agree_and_the_manual_has_every_key(playtests):
     summary = json.loads(playtests("log.csv", "--attempts", 100, "--json", "--out", "out")[1])
     assert summary == json.loads(Path("out/playtests.json").read_text())
