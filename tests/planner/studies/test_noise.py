@@ -59,7 +59,7 @@ def test_a_level_shows_no_difference_from_itself_under_any_other_seed():
     measures = [measure(scenes.run(scenes.outpost(), searches=300, seed=seed)) for seed in range(8)]
     for before, after in combinations(measures, 2):
         found = difference(before, after)
-        assert found.within_noise and not found.identical and found.searches_changed == 1
+        assert found.within_noise and not found.identical and found.paths_changed == 1
         assert len(found.maps) == 2 and all(
             change.amounts.any() and not change.real.any() for change in found.maps.values()
         )

@@ -187,7 +187,9 @@ def test_a_deadlier_guard_is_called_harder_and_the_ways_are_a_tab_away(open_wind
     driver = open_window(hall(), settings=Settings(searches=8, samples=1000, attempts=60)).settle()
     driver.press("E")
     driver.state.mode.editor.change([Put(("enemies", 0, "attack"), 500)])
-    mode = ask(driver.settle(), questions.ChangeMode)
+    driver.settle().window.frame.size = 1300, 820  # so that the card is drawn afresh
+    assert "Died 100% +100 pts" in words_in(driver)
+    mode = ask(driver, questions.ChangeMode)
     assert "Harder: finished 100% → 0%" in (words := words_in(driver.settle())) and "Never seen" not in words
     driver.click("next", 2)  # the first is the timeline's
     assert mode.kind == "movement" and "Never seen" in words_in(driver)
