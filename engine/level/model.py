@@ -238,7 +238,7 @@ class Level(Table):
     @property
     def is_mission(self) -> bool:
         """Whether there is more to it than a walk among enemies, walls and cover that are always there."""
-        changes = any(thing.when for thing in (*self.walls, *self.zones, *self.enemies))
+        changes = any(thing.when for things in (self.walls, self.zones, self.enemies) for thing in things)
         raises = any(enemy.raises for enemy in self.enemies)
         return bool(self.usables or self.passages or self.goal.needs or changes or raises)
 

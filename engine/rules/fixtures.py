@@ -27,8 +27,8 @@ class Fixtures(NamedTuple):
 
 def changing_things(level: Level) -> list[tuple[Door | Wall | Zone, Condition]]:
     """Each fixture and when it is there, in the order of the table: the doors come first."""
-    cover = (zone for zone in level.zones if zone.kind == "cover")
-    others = [(thing, thing.when) for thing in (*level.walls, *cover) if thing.when]
+    things: list[Wall | Zone] = [*level.walls, *(zone for zone in level.zones if zone.kind == "cover")]
+    others = [(thing, thing.when) for thing in things if thing.when]
     return [*((door, (f"not {door.name}",)) for door in level.doors), *others]
 
 

@@ -62,7 +62,7 @@ class Gates:
         gates[near] = [*map(self.number, self.crossed(np.asarray(lines), self._radius))]
         for link, action in walks.passages.items():
             ends = shapely.MultiPoint(points[[owners[link], others[link]]])
-            gates[link] = self.number(*self.crossed([ends], self._radius), action)
+            gates[link] = self.number(self.crossed([ends], self._radius)[0], action)
 
         joined = (gates == within[owners]) & (gates == within[others])
         rooms = np.arange(len(points))

@@ -19,7 +19,7 @@ from stealthlab.engine.rules.step import use
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.floor_plan import FloorPlan
-from stealthlab.planner.grid.routing import SHUT, Route, ends_of, find_route, locate, new_route, opener_of, survey
+from stealthlab.planner.grid.routing import SHUT, Route, find_route, locate, new_route, opener_of, survey
 
 NO_ERRAND, WAIT = -1, -2  # the second is for the next fact to lapse
 TRIES = 24
@@ -118,16 +118,13 @@ def _arrival(world: World, plan: FloorPlan, itinerary: Itinerary, index: int) ->
     else:
         in_use = target.verb == Verb.USE and fact_holds(world.facts, row, target.subject, tick)
         can = not in_use and holds(world.facts, row, target.needs, tick)
+    found, rooms = -1, plan.rooms.of_place
     if can and opener_of(plan, row, whole(errand.gate), tick) != SHUT:
-        for place in ends_of(plan, index):
-            if itinerary.reached[plan.rooms.of_place[place]] and (
-                plan.rooms.of_place[place] == plan.rooms.of_place[now.place]
-            ):
+        for place in plan.ends[plan.end_starts[index] : plan.end_starts[index + 1]]:
+            if rooms[place] == rooms[now.place]:
                 return place, tick
-        for place in ends_of(plan, index):
-            if itinerary.reached[plan.rooms.of_place[place]]:
-                return place, tick
-    return -1, tick
+            found = place if found < 0 and itinerary.reached[rooms[place]] else found
+    return found, tick
 
 
 @outlined
@@ -274,8 +271,8 @@ def fit_in(world: World, plan: FloorPlan, itinerary: Itinerary, row: Array, tick
 @inlined
 def route_to(plan: FloorPlan, route: Route, errand: int, home: int) -> int:
     """`find_route` for an errand."""
-    job = plan.errands[errand]
-    return find_route(plan, route, ends_of(plan, errand), whole(job.gate), whole(job.action), whole(home))
+    job, ends = plan.errands[errand], plan.ends[plan.end_starts[errand] : plan.end_starts[errand + 1]]
+    return find_route(plan, route, ends, whole(job.gate), whole(job.action), whole(home))
 
 
 def shortest_mission(world: World, plan: FloorPlan) -> float | None:

@@ -107,11 +107,6 @@ def locate(plan: FloorPlan, route: Route, x: float, y: float) -> int:
 
 
 @inlined
-def ends_of(plan: FloorPlan, errand: int) -> Array:
-    return plan.ends[plan.end_starts[errand] : plan.end_starts[errand + 1]]
-
-
-@inlined
 def _wave(phase: float) -> float:
     """From 0 to 1 and back, smoothly, as the phase gains 1."""
     rise = abs(2 * (phase - np.floor(phase)) - 1)
@@ -147,7 +142,8 @@ def find_route(plan: FloorPlan, route: Route, ends: Array, gate: int, action: in
         opener = route.opener[route.gate[at] if route.toward[at] >= 0 else gate]
         if opener == OPEN:
             return action
-        ends, gate, action = ends_of(plan, opener), whole(plan.errands[opener].gate), whole(opener)
+        ends = plan.ends[plan.end_starts[opener] : plan.end_starts[opener + 1]]
+        gate, action = whole(plan.errands[opener].gate), whole(opener)
     return SHUT
 
 

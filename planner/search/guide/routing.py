@@ -162,19 +162,20 @@ def reconsider(problem: Problem, tree: Tree) -> None:
 
 
 @inlined
-def _where(problem: Problem, tree: Tree, lead: int) -> tuple[Array, int, int]:
-    """A node's row, its next whole tick, and its waypoint or -1."""
+def _where(problem: Problem, tree: Tree, lead: int) -> tuple[int, int]:
+    """A node's next whole tick, and its waypoint or -1."""
     node = tree.nodes[lead]
     row, tick = tree.history.rows[node.row], math.ceil(node.tick)
     survey(problem.floor_plan, tree.field, row, tick)
-    return row, tick, locate(problem.floor_plan, tree.field, node.x, node.y)
+    return tick, locate(problem.floor_plan, tree.field, node.x, node.y)
 
 
 @outlined
 def _think_again(problem: Problem, tree: Tree, lead: int) -> None:
     """Go on with a mission from a node, with a new taste in routes and a new itinerary."""
     world, plan, guide, itinerary, field = problem.world, problem.floor_plan, tree.guide[0], tree.itinerary, tree.field
-    (row, tick, home), is_direct = (
+    row = tree.history.rows[tree.nodes[lead].row]
+    (tick, home), is_direct = (
         _where(problem, tree, lead),
         problem.tuning.direct and not (guide.routes or guide.retries),
     )
@@ -194,7 +195,8 @@ def _think_again(problem: Problem, tree: Tree, lead: int) -> None:
 def _carry_on(problem: Problem, tree: Tree, lead: int) -> None:
     """The next route of a mission, from a node. If there is none, the guide will set out anew."""
     world, plan, guide, itinerary, field = problem.world, problem.floor_plan, tree.guide[0], tree.itinerary, tree.field
-    (row, tick, home), guide.length, action, enemy = _where(problem, tree, lead), 0, SHUT, NOBODY
+    row = tree.history.rows[tree.nodes[lead].row]
+    (tick, home), guide.length, action, enemy = _where(problem, tree, lead), 0, SHUT, NOBODY
     if home < 0 or not (
         still_finishes(world, plan, itinerary, row, tick, home)
         or draw_itinerary(world, plan, itinerary, row, tick, home, 0.0, whole(NO_ERRAND))
