@@ -71,7 +71,9 @@ def random_mission(seed, most_facts=6):
         enemy |= sometimes(0.6, patrol=[{"to": place(home)}, {"wait": 1}, {"to": enemy["at"]}, {"wait": 2}])
         enemy |= sometimes(0.3, alarm=True) | sometimes(0.3, raises="alert")
         enemies.append(enemy)
-    others = sorted({e.get("raises") or e["name"] for e in enemies if draw.random() < 0.4})[: max(most_facts - len(names) - rooms + 1, 0)]
+    others = sorted({e.get("raises") or e["name"] for e in enemies if draw.random() < 0.4})[
+        : max(most_facts - len(names) - rooms + 1, 0)
+    ]
     for enemy in enemies:
         enemy |= sometimes(0.35, when=condition(names + others, 0.7))
     walls, doors = [], []

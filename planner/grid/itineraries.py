@@ -268,11 +268,18 @@ def fit_in(world: World, plan: FloorPlan, itinerary: Itinerary, row: Array, tick
         draw_itinerary(world, plan, itinerary, row, tick, home, 0.0, aid)
 
 
-@inlined
-def route_to(plan: FloorPlan, route: Route, errand: int, home: int) -> int:
-    """`find_route` for an errand."""
-    job, ends = plan.errands[errand], plan.ends[plan.end_starts[errand] : plan.end_starts[errand + 1]]
-    return find_route(plan, route, ends, whole(job.gate), whole(job.action), whole(home))
+@outlined
+def route_to(plan: FloorPlan, route: Route, itinerary: Itinerary, errand: int, home: int) -> int:
+    """`find_route` for an errand. An item that starts a timer is used from the side that leads on."""
+    job, ends, action = plan.errands[errand], plan.ends[plan.end_starts[errand] : plan.end_starts[errand + 1]], SHUT
+    target, following = plan.targets[job.action], itinerary.order[1]
+    is_timed = job.is_optional and target.lasts < FOR_GOOD and target.fixture < 0 and len(ends) > 0
+    if is_timed and itinerary.order[0] == errand and following != WAIT:
+        onward, best = plan.distances[plan.errands[following].field], 0
+        for index in range(len(ends)):
+            best = index if onward[ends[index]] < onward[ends[best]] else best
+        action = find_route(plan, route, ends[best : best + 1], whole(job.gate), whole(job.action), home)
+    return action if action != SHUT else find_route(plan, route, ends, whole(job.gate), whole(job.action), home)
 
 
 def shortest_mission(world: World, plan: FloorPlan) -> float | None:
@@ -303,7 +310,7 @@ def _measure(world: World, plan: FloorPlan, route: Route, itinerary: Itinerary) 
                 now.tick = next_change(world, row, now.tick)
                 strike_out(itinerary, 0)
                 continue
-            action, place = route_to(plan, route, errand, now.place), now.place
+            action, place = route_to(plan, route, itinerary, errand, now.place), now.place
             if action == SHUT:
                 break
             ticks = route.metres[place] / (plan.speed * world.tick) + spare

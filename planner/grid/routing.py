@@ -113,10 +113,16 @@ def _wave(phase: float) -> float:
     return rise * rise * (3 - 2 * rise)
 
 
+@inlined
+def forget_dislikes(route: Route) -> None:
+    for place in range(len(route.dislike)):
+        route.dislike[place] = 0
+
+
 @outlined
 def draw_taste(plan: FloorPlan, route: Route, strength: float, stream: Array) -> None:
     for place in range(len(plan.places)):
-        route.taste[place], route.dislike[place] = 1, 0
+        route.taste[place] = 1
     for _ in range(WAVES):
         (angle, phase), size = random_pair(stream), random_pair(stream)[0]
         metres = max(plan.span, 10.0) * (SHORTEST_WAVE + size * (LONGEST_WAVE - SHORTEST_WAVE))

@@ -29,6 +29,7 @@ LEAST_WATCH = 2.0  # s to be sure that an enemy stands still
 MEMORY = 1.5  # s after which an enemy out of view is forgotten
 FURTHEST_GUESS = 4.0  # s for which an enemy is expected to carry on
 SURPRISING_METRES, SURPRISING_TURN = 0.25, math.radians(10)
+SHARP_TURN = math.radians(30)  # in a step
 EYE_MOVE = 0.8  # m that an enemy walks before its lines of sight are worked out anew
 BEAT_SAMPLES = 48  # poses of a lap, from which the ground that it watches is measured
 
@@ -218,9 +219,15 @@ def make_forecast(
             to_x, to_y, to_facing = expected_pose(world, row, belief, enemy, now + (step + 0.5) * plan.step_time, error)
             if known.knowledge != Knowledge.LAP and (to_x != x or to_y != y) and not _is_open(plan, to_x, to_y):
                 to_x, to_y = x, y  # nobody is expected to walk into a wall
-            wide = min(traits.half_fov + abs(to_facing - facing) / 2, math.pi)
-            if (facing + to_facing) / 2 != middle or wide != half:
-                middle, half = (facing + to_facing) / 2, wide
+            if abs(to_facing - facing) > SHARP_TURN and _turns_at_once(
+                world, enemy, now + step * plan.step_time + error, plan.step_time
+            ):
+                swept, mean = 0.0, expected_pose(world, row, belief, enemy, now + step * plan.step_time, error)[2]
+            else:
+                swept, mean = abs(to_facing - facing), (facing + to_facing) / 2
+            wide = min(traits.half_fov + swept / 2, math.pi)
+            if mean != middle or wide != half:
+                middle, half = mean, wide
                 cos, sin, cos_half, sin_half = math.cos(middle), math.sin(middle), math.cos(half), math.sin(half)
             at_x, at_y, x, y, facing = (x + to_x) / 2, (y + to_y) / 2, to_x, to_y, to_facing
             part, lane = forecast[step // HALF], np.uint64(step % HALF)
@@ -235,6 +242,15 @@ def make_forecast(
             eye.steps |= np.uint64(1) << np.uint64(step)
         count += 1
     belief.in_forecast[0] = count
+
+
+@inlined
+def _turns_at_once(world: World, enemy: int, time: float, seconds: float) -> bool:
+    """Within so long round a time. Such a turn sweeps over nothing."""
+    first, snaps = max(int((time - seconds / 2) / world.tick + 0.5), 0), False
+    for pose in world.poses[enemy, first + 1 : int((time + seconds / 2) / world.tick + 0.5) + 1]:
+        snaps |= math.isnan(pose.turn)
+    return snaps
 
 
 @inlined

@@ -40,6 +40,7 @@ from stealthlab.planner.players.mind import Player
 WATCHED_AT_ALL, WATCHED_SHARE = 0.5, 4.0  # times a player's caution: how much longer watched ground seems
 ALWAYS, SHUT_COST = 0.97, 60.0  # the share of the time from which ground counts as shut, and how much longer that seems
 GREED = 0.5  # times a search's chance of taking an optional item
+MOST_DRAWS = 8  # of an itinerary, before it takes the mission for lost
 MOST_SETBACKS = 6  # of a mission, after which it gives up
 GRACE = 0.7  # s that it gives itself to get out of its margins
 STUDY_UNTIL = 0.55  # of its total patience
@@ -67,7 +68,9 @@ def reroute(plan: FloorPlan, player: Player) -> None:
         player.itinerary.here[0] = mind.home
         mind.target = find_route(plan, route, player.itinerary.here, whole(NO_GATE), whole(NO_ACTION), mind.home)
     else:
-        mind.target = SHUT if mind.errand == NO_ERRAND else route_to(plan, route, mind.errand, mind.home)
+        mind.target = (
+            SHUT if mind.errand == NO_ERRAND else route_to(plan, route, player.itinerary, mind.errand, mind.home)
+        )
     if mind.target == SHUT:
         route.cost[mind.home] = math.inf
     mind.least_cost, mind.stuck, mind.has_news, mind.due = route.cost[mind.home], 0.0, False, 0.0
@@ -91,7 +94,10 @@ def _next_errand(game: Game, row: Array, plan: FloorPlan, player: Player, state:
         strike_out(itinerary, 0)
     if not still_finishes(world, plan, itinerary, row, tick, home):
         mind.setbacks += 1
-        if not draw_itinerary(world, plan, itinerary, row, tick, home, GREED * is_first, whole(NO_ERRAND)):
+        for _ in range(MOST_DRAWS):
+            if draw_itinerary(world, plan, itinerary, row, tick, home, GREED * is_first, whole(NO_ERRAND)):
+                break
+        else:
             return NO_ERRAND
     errand = itinerary.order[0]
     if errand != WAIT and plan.errands[errand].enemy >= 0:

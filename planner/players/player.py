@@ -20,7 +20,7 @@ from stealthlab.engine.rules.targets import FINISH, NO_ACTION
 from stealthlab.engine.rules.vision import sees
 from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.itineraries import WAIT, strike_out
-from stealthlab.planner.grid.routing import draw_taste
+from stealthlab.planner.grid.routing import draw_taste, forget_dislikes
 from stealthlab.planner.players import planning
 from stealthlab.planner.players.belief import (
     STEPS,
@@ -35,6 +35,7 @@ from stealthlab.planner.players.deciding import (
     GIVE_UP_AT,
     GRACE,
     NO_MARGIN_AT,
+    SHRINK_FROM,
     choose_target,
     decide,
     has_progressed,
@@ -98,7 +99,7 @@ def _blame(game: Game, row: Array, event: Row, player: Player, note: Row) -> Non
         note.mistake = Mistake.CHOSE_TO_FIGHT
     elif known.knowledge == Knowledge.NONE:
         note.mistake = Mistake.UNAWARE
-    elif mind.strain >= NO_MARGIN_AT:
+    elif mind.strain >= (SHRINK_FROM + NO_MARGIN_AT) / 2:  # it has given up half its margins
         note.mistake = Mistake.GAMBLED
     elif known.knowledge != Knowledge.LAP:
         note.mistake = Mistake.SURPRISED
@@ -154,6 +155,7 @@ def play_attempt(
     mind.is_cornered, mind.is_waiting, mind.studied = False, False, -1
     outlook.steps = min(max(round(person.lookahead / plan.step_time), 8), STEPS)
     start_believing(belief, person.knows_patrols > 0)
+    forget_dislikes(player.route)
     draw_taste(plan, player.route, person.taste, player.self)
     progress, mind.errand, mind.rethinks, mind.setbacks = player.itinerary.progress[0], FINISH, FOR_GOOD, -1
     progress.stream, progress.left, progress.meets_enemies = ~person.stream, 0, True

@@ -8,6 +8,7 @@ from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import Kind, is_dead, latest
 from stealthlab.engine.rules.step import begin
 from stealthlab.engine.rules.targets import FINISH
+from stealthlab.planner.grid.routing import forget_dislikes
 from stealthlab.planner.search.edges import (
     Sample,
     cost_of,
@@ -48,7 +49,8 @@ def start_search(problem: Problem, tree: Tree, seed: int) -> None:
     counts.linked = fate != Fate.ADDED  # nothing grows from before a fight
     counts.dead = fate == Fate.DIED or fate == Fate.DETECTED
     guide.length = guide.routes = guide.unseen_routes = guide.on_unseen_route = 0
-    guide.foiled_by = -1
+    guide.foiled_by, guide.blanks = -1, 0
+    forget_dislikes(tree.field)
     guide.origin = latest(tree.history) if fate == Fate.ADDED or fate == Fate.WON else -1
 
 
@@ -83,7 +85,8 @@ def record(problem: Problem, tree: Tree, log: Array, sample: Sample, near: int, 
     counts, last = tree.counts[0], latest(tree.history)
     counts.dead += fate == Fate.DIED or fate == Fate.DETECTED
     if counts.guided:
-        tree.guide[0].foiled_by = seen_by if seen_by >= 0 and fate != Fate.WON else tree.guide[0].foiled_by
+        if seen_by >= 0 and fate != Fate.WON:
+            tree.guide[0].foiled_by, tree.guide[0].foiled_at = seen_by, sample[2]
         follow(problem, tree, fate == Fate.ADDED, last if last >= counts.nodes_before else -1)
     if counts.samples < len(log):
         entry = log[counts.samples]

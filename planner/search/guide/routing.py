@@ -30,6 +30,7 @@ from stealthlab.planner.search.tree import Tree
 
 NO_SUBGOAL = NOBODY = -1
 TASTE = 1.5  # how much longer the ground that a route dislikes seems, for each wave of its taste
+FOILED_COST = 6.0  # how much longer ground seems, each time that an enemy who watched it has stopped the guide
 MOST_RETRIES = 8  # of parts of a mission, before it is begun anew
 LOOK_EVERY = 3  # ticks, for when an enemy will next see a subgoal
 JITTER = 1.5  # a subgoal seems up to this much longer again than it is, so that hunts differ
@@ -181,7 +182,7 @@ def _think_again(problem: Problem, tree: Tree, lead: int) -> None:
     )
     draw_taste(plan, field, 0.0 if is_direct else TASTE * random_pair(tree.sampler)[0], tree.sampler)
     for place in range(len(plan.places)):
-        field.weight[place] = field.taste[place]
+        field.weight[place] = field.taste[place] + field.dislike[place]
     itinerary.progress[0].stream, itinerary.progress[0].meets_enemies = ~tree.sampler[0].stream, problem.wants.fights
     aid = aid_against(world, plan, itinerary, row, tick, guide.foiled_by) if guide.foiled_by >= 0 else NO_ERRAND
     guide.length = 0
@@ -217,7 +218,7 @@ def _carry_on(problem: Problem, tree: Tree, lead: int) -> None:
         guide.has_subgoal, guide.not_before = True, lapse
         return
     if action == SHUT:
-        action, enemy = route_to(plan, field, errand, home), plan.errands[errand].enemy
+        action, enemy = route_to(plan, field, itinerary, errand, home), plan.errands[errand].enemy
     while action != SHUT and field.toward[tree.route[steps - 1].waypoint] >= 0:
         tree.route[steps].waypoint, steps = field.toward[tree.route[steps - 1].waypoint], steps + 1
     if action != SHUT:
@@ -227,9 +228,15 @@ def _carry_on(problem: Problem, tree: Tree, lead: int) -> None:
 
 @outlined
 def retry(problem: Problem, tree: Tree) -> None:
-    """After a part of a mission came to nothing, go back by a random number of actions."""
+    """After a part of a mission came to nothing, shun the ground that was watched, and go back by some actions."""
     guide, at = tree.guide[0], whole(tree.route[0].node)
     guide.retries, guide.failures, guide.length = guide.retries + 1, guide.failures + 1, 0
+    row = tree.history.rows[tree.nodes[at].row]
+    for index in range(len(problem.waypoints) if guide.foiled_by >= 0 else 0):
+        x, y = problem.waypoints[index].x, problem.waypoints[index].y
+        tree.field.dislike[index] += FOILED_COST * sees(
+            problem.world, row, guide.foiled_by, guide.foiled_at, x, y, x, y
+        )
     while at > guide.origin and (is_seen_at_once(tree, at) or random_pair(tree.sampler)[0] < 0.5):
         at = whole(tree.nodes[at].parent)
         while at > guide.origin and tree.nodes[at].kind != Kind.ACTION:

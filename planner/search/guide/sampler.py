@@ -29,6 +29,7 @@ SCATTER = 1.5  # m: the furthest a sample lies beside the route
 PAUSE_CHANCE = 0.15  # of waiting on a hop, before any setback
 PAUSE = 2.0  # s: the longest such wait, at pace 1
 MOST_REFUSALS = 12  # samples in a row that go nowhere before that counts as a setback
+MOST_BLANKS = 8  # tries at an itinerary, after which the search goes on with no guide
 FIRST_RETREAT = 4  # steps
 RETREAT_GROWTH = 1.3
 LEAST_RETREAT = 20  # steps, before even a short part of a mission is given up
@@ -38,6 +39,8 @@ LEAST_RETREAT = 20  # steps, before even a short part of a mission is given up
 def is_guides_turn(problem: Problem, tree: Tree) -> bool:
     tuning, guide, drawn = problem.tuning, tree.guide[0], tree.counts[0].samples
     if not 0 <= tuning.guide_after <= drawn or guide.origin < 0 or not len(problem.waypoints):
+        return False
+    if guide.blanks >= MOST_BLANKS:
         return False
     return drawn % (tuning.guide_run + 1) > 0 or guide.on_unseen_route
 
@@ -52,7 +55,8 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
     guide, world, last_tick = tree.guide[0], problem.world, problem.world.poses.shape[1] - 1
     if guide.length == 0:
         set_out(problem, tree)
-    if guide.length == 0:  # no itinerary was found
+    guide.blanks = guide.blanks + 1 if guide.length == 0 else 0
+    if guide.length == 0:
         guide.step, tree.route[0].node = 0, guide.origin
         return tree.nodes[guide.origin].x, tree.nodes[guide.origin].y, 0
     if guide.on_unseen_route:
@@ -143,11 +147,13 @@ def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
 @inlined
 def _act(problem: Problem, tree: Tree) -> None:
     guide, lead, before = tree.guide[0], tree.nodes[lead_of(tree)], latest(tree.history)
-    tick, options = first_tick_from(lead.tick, 0.0), options_at(problem, lead)
+    has_walked = lead.kind == Kind.MOVE or lead.kind == Kind.WAIT  # each action ends a leg of its own
+    tick, options = int(lead.tick) if has_walked else first_tick_from(lead.tick, 0.0), options_at(problem, lead)
     fate, seen_by = advance(problem.game, tree.history, lead_of(tree), (lead.x, lead.y), tick, guide.action, options)
     tree.counts[0].dead += fate == Fate.DIED or fate == Fate.DETECTED
     if fate != Fate.ADDED and fate != Fate.WON:
-        guide.foiled_by = seen_by if seen_by >= 0 else guide.foiled_by
+        if seen_by >= 0:
+            guide.foiled_by, guide.foiled_at = seen_by, tick
         _fall_back(problem, tree)
         return
     if has_acted(tree, before) and tree.itinerary.order[0] == guide.action:
