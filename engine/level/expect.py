@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, Strict
 
-from stealthlab.engine.level.fields import Amount, Flag, Share, Table, about, in_order, written_as
+from stealthlab.engine.level.fields import Amount, Count, Flag, Share, Table, about, in_order, written_as
 
 Range = Annotated[
     tuple[Amount, Annotated[float, Strict(), Field(ge=0)]], written_as("least", "most"), AfterValidator(in_order)
@@ -25,6 +25,8 @@ class Expect(Table):
     finished: Annotated[ShareRange | None, about("A range for the share of attempts that finish.")] = None
     unseen: Annotated[ShareRange | None, about("A range for the share of attempts that finish unseen.")] = None
     no_idle_guards: Annotated[Flag, about("Every enemy must make a difference, as `guards` judges it.")] = False
+    no_dead_end: Annotated[Flag, about("Nothing that a player can do may leave the mission unfinishable.")] = False
+    least_routes: Annotated[Count | None, about("There must be at least this many routes.")] = None
     success_ratio: Annotated[ShareRange | None, about("A range for the share of searches that succeed.")] = None
     never_seen: Annotated[ShareRange | None, about("A range for the share of playthroughs never seen.")] = None
     mean_kills: Annotated[Range | None, about("A range for the mean number of kills.")] = None
