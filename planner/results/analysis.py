@@ -13,6 +13,7 @@ from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthrough
 from stealthlab.planner.grid.cells import cells_at, counts_at
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.players.attempts import Attempts
+from stealthlab.planner.results.legs import legs_in
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
@@ -38,6 +39,11 @@ class Analysis:
     @property
     def level(self) -> Level:
         return self.occupancy.level
+
+    @cached_property
+    def legs(self) -> list[str]:
+        """The names of the legs that any way or attempt has, in their usual order."""
+        return legs_in(self.level, self.batch.playthroughs, *([self.attempts.playthroughs] if self.attempts else ()))
 
     @cached_property
     def risks(self) -> Array:

@@ -1,4 +1,4 @@
-"""Heat maps: a count for each cell, over all time or over a stretch of it."""
+"""Heat maps: a count for each cell, over all time or over a stretch of it, and over all legs or one."""
 
 import math
 from enum import StrEnum
@@ -15,7 +15,10 @@ from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counted_in, counts_at, merged
 from stealthlab.planner.grid.exposure import exposure
+from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.legs import Legs
+from stealthlab.planner.results.watched import sight_with, usual_facts
 
 ALL_TIME = (0.0, math.inf)
 
@@ -23,7 +26,7 @@ ALL_TIME = (0.0, math.inf)
 class Heat(StrEnum):
     MOVEMENT = "movement"  # successful playthroughs that cross the cell
     PLAYER_DEATHS = "player-deaths"  # dead states, from all trees
-    COMBAT = "combat"  # fights of successful playthroughs, where the player was first seen
+    COMBAT = "combat"  # fights and alerts of successful playthroughs, where the player was first seen
     ENEMY_DEATHS = "enemy-deaths"  # kills of successful playthroughs, where the enemy stood
     TIME_SPENT = "time-spent"  # seconds, summed over successful playthroughs
     EXPOSURE = "exposure"  # the share of ticks at which the cell's centre is watched, with every enemy alive
@@ -36,15 +39,23 @@ class HeatMaps:
         self.analysis = analysis
         self.shape, self.cell = grid_shape(analysis.level), analysis.level.grid.cell
         self.tick = analysis.level.grid.tick
+        self._counted: dict[str | None, dict[Heat, Array]] = {}
+        self._sights: dict[str | None, Occupancy] = {}
 
-    def counts(self, kind: Heat, during: tuple[float, float] = ALL_TIME) -> Array:
-        """(rows, columns), between two times in seconds."""
+    def counts(self, kind: Heat, during: tuple[float, float] = ALL_TIME, leg: str | None = None) -> Array:
+        """(rows, columns), between two times in seconds. `leg` is one of `leg_names`."""
         if kind == Heat.EXPOSURE:
-            return exposure(self.analysis.occupancy, during)
+            return exposure(self._sight(leg), during)
         if kind in (Heat.MOVEMENT, Heat.TIME_SPENT):
-            visits, seconds = self._all_walked if during == ALL_TIME else self._walked(during)
+            visits, seconds = self._all_walked if (during, leg) == (ALL_TIME, None) else self._walked(during, leg)
             return visits if kind == Heat.MOVEMENT else seconds
-        return counted_in(self._events[kind], during, self.tick, self.shape)
+        if leg not in self._counted:
+            self._counted[leg] = self._events(leg)
+        return counted_in(self._counted[leg][kind], during, self.tick, self.shape)
+
+    @cached_property
+    def legs(self) -> Legs:
+        return Legs(self.analysis.level, self.analysis.batch.playthroughs)
 
     def times(self, kind: Heat) -> Array:
         """When the things that a map counts take place."""
@@ -55,25 +66,53 @@ class HeatMaps:
 
     @cached_property
     def _all_walked(self) -> tuple[Array, Array]:
-        return self._walked(ALL_TIME)
+        return self._walked(ALL_TIME, None)
 
-    def _walked(self, during: tuple[float, float]) -> tuple[Array, Array]:
-        return _walked(self.analysis.batch.playthroughs, during, self.shape, self.cell)
+    def _walked(self, during: tuple[float, float], leg: str | None) -> tuple[Array, Array]:
+        runs = self.analysis.batch.playthroughs
+        skipped = _skipped(self.analysis.level, runs, None if leg is None else self.legs, leg)
+        return _walked(runs, skipped, during, self.shape, self.cell)
 
-    @cached_property
-    def _events(self) -> dict[Heat, Array]:
-        poses, combat, kills = self.analysis.occupancy.world.poses, np.empty(0, CELL_COUNTS), np.empty(0, CELL_COUNTS)
-        for runs in self.analysis.batch.playthroughs.pieces():
-            began, fights = runs.first_sightings[0], runs.of(Event.FIGHT)[0]
+    def _sight(self, leg: str | None) -> Occupancy:
+        """A mission is taken as play begins, or as it usually stands on a leg."""
+        occupancy = self.analysis.occupancy
+        if leg not in self._sights:
+            facts = frozenset() if leg is None else usual_facts(occupancy, self.legs, self.legs.number(leg))
+            self._sights[leg] = sight_with(occupancy, facts) if occupancy.level.is_mission else occupancy
+        return self._sights[leg]
+
+    def _events(self, leg: str | None) -> dict[Heat, Array]:
+        batch, poses = self.analysis.batch, self.analysis.occupancy.world.poses
+        combat = kills = np.empty(0, CELL_COUNTS)
+        for runs in batch.playthroughs.pieces():
+            began, fights = self._on_leg(leg, runs, *sightings_of(runs)), self._on_leg(leg, runs, *runs.of(Event.FIGHT))
             fights = fights[fights["done"]]
             # An enemy stops where it joins the fight, and falls there.
             fell = poses[fights["subject"], np.rint(fights["start"] / self.tick).astype(int)]
             combat, kills = self._with(combat, began["start"], began), self._with(kills, fights["end"], fell)
-        return {Heat.PLAYER_DEATHS: self.analysis.batch.dead_states, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
+        dead = batch.dead_states
+        if leg is not None:  # only the one death that each tree keeps has a history
+            last = batch.deaths.rounded_points[batch.deaths.starts["points"][1:] - 1]
+            last = self._on_leg(leg, batch.deaths, last, np.arange(len(last)), "time")
+            dead = self._with(dead[:0], last["time"], last)
+        return {Heat.PLAYER_DEATHS: dead, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
+
+    def _on_leg(self, leg: str | None, runs: Playthroughs, rows: Array, owners: Array, time: str = "start") -> Array:
+        if leg is None:
+            return rows
+        return rows[Legs(self.analysis.level, runs, self.legs).at(owners, rows[time]) == self.legs.number(leg)]
 
     def _with(self, events: Array, times: Array, places: Array) -> Array:
         more = counts_at(times, cells_at(places["x"], places["y"], self.shape, self.cell), self.tick)
         return merged(stacked([events, more], CELL_COUNTS)) if len(events) else more
+
+
+def sightings_of(runs: Playthroughs) -> tuple[Array, Array]:
+    """The events that begin fights, and the alerts, with the playthrough that each belongs to."""
+    (fights, fighters), (alerts, alerters) = runs.first_sightings, runs.of(Event.ALERT)
+    for column in ("start", "x", "y"):  # as files hold them
+        alerts[column] = alerts[column].round(DECIMALS)
+    return stacked([fights, alerts], fights.dtype), np.append(fighters, alerters)
 
 
 class AttemptHeat(StrEnum):
@@ -82,20 +121,28 @@ class AttemptHeat(StrEnum):
     MOVEMENT = "attempts-movement"  # attempts that cross the cell
     SPOTTED = "spotted"  # where attempts are first seen
     ENDED = "ended"  # where they die, raise an alarm or give up
-    WAITING = "waiting"  # seconds stood still outside fights
+    WAITING = "waiting"  # seconds stood still outside fights and actions
 
 
 class AttemptMaps:
     """Of simulated players, or of real ones."""
 
     def __init__(self, level: Level, runs: Playthroughs) -> None:
-        self.runs, self.shape, self.cell = runs, grid_shape(level), level.grid.cell
+        self.level, self.runs, self.shape, self.cell = level, runs, grid_shape(level), level.grid.cell
 
-    def counts(self, kind: AttemptHeat, during: tuple[float, float] = ALL_TIME) -> Array:
-        """(rows, columns), between two times in seconds."""
+    @cached_property
+    def legs(self) -> Legs:
+        return Legs(self.level, self.runs)
+
+    def counts(self, kind: AttemptHeat, during: tuple[float, float] = ALL_TIME, leg: str | None = None) -> Array:
+        """(rows, columns), between two times in seconds. `leg` is one of `leg_names`."""
         if kind == AttemptHeat.MOVEMENT:
-            return _walked(self.runs, during, self.shape, self.cell)[0]
-        start, end, x, y = self._moments(kind)
+            skipped = _skipped(self.level, self.runs, None if leg is None else self.legs, leg)
+            return _walked(self.runs, skipped, during, self.shape, self.cell)[0]
+        moments, owners = self._moments(kind)
+        if leg is not None:
+            moments = moments[:, self.legs.at(owners, moments[0]) == self.legs.number(leg)]
+        start, end, x, y = moments
         if kind == AttemptHeat.WAITING:
             amounts = np.maximum(np.minimum(end, during[1]) - np.maximum(start, during[0]), 0)
         else:
@@ -105,42 +152,61 @@ class AttemptMaps:
 
     def times(self, kind: AttemptHeat) -> Array:
         """When the things that a map counts take place."""
-        return self.runs.points["time"] if kind == AttemptHeat.MOVEMENT else self._moments(kind)[0]
+        return self.runs.points["time"] if kind == AttemptHeat.MOVEMENT else self._moments(kind)[0][0]
 
-    def _moments(self, kind: AttemptHeat) -> Array:
-        """(4, n) the start, end, x and y of each thing that a map counts, as files hold them."""
+    def _moments(self, kind: AttemptHeat) -> tuple[Array, Array]:
+        """(4, n) the start, end, x and y of each thing that a map counts, as files hold them; and whose each is."""
         runs, points = self.runs, self.runs.rounded_points
         if kind == AttemptHeat.SPOTTED:
             sightings = np.flatnonzero(is_sighting(runs.events))
-            first = runs.events[sightings[np.unique(runs.owners("events")[sightings], return_index=True)[1]]]
-            return np.array([first[column].round(DECIMALS) for column in ("start", "start", "x", "y")])
+            owners, firsts = np.unique(runs.owners("events")[sightings], return_index=True)
+            first = runs.events[sightings[firsts]]
+            return np.array([first[column].round(DECIMALS) for column in ("start", "start", "x", "y")]), owners
         if kind == AttemptHeat.ENDED:
-            last = points[runs.starts["points"][1:] - 1][runs.headers["outcome"] != Outcome.GOAL]
-            return np.array([last[column] for column in ("time", "time", "x", "y")])
+            owners = np.flatnonzero(runs.headers["outcome"] != Outcome.GOAL)
+            last = points[runs.starts["points"][owners + 1] - 1]
+            return np.array([last[column] for column in ("time", "time", "x", "y")]), owners
         a, b, owners = points[:-1], points[1:], runs.owners("points")
-        still = (a["x"] == b["x"]) & (a["y"] == b["y"]) & (np.diff(owners) == 0) & ~runs.in_fights[:-1]
-        return np.array([a["time"], b["time"], a["x"], a["y"]])[:, still]
+        is_busy = runs.in_fights | runs.in_passages | runs._during(Event.USE)
+        still = (a["x"] == b["x"]) & (a["y"] == b["y"]) & (np.diff(owners) == 0) & ~is_busy[:-1]
+        return np.array([a["time"], b["time"], a["x"], a["y"]])[:, still], owners[:-1][still]
+
+
+def _skipped(level: Level, runs: Playthroughs, legs: Legs | None, leg: str | None) -> Array:
+    """For each row of `points`, whether the stretch that begins there is left off the map. Empty if none is."""
+    if legs and leg is not None:
+        return np.asarray(runs.in_passages | (legs.of_points != legs.number(leg)))
+    return runs.in_passages if level.passages else np.empty(0, bool)
 
 
 def _walked(
-    runs: Playthroughs, during: tuple[float, float], shape: tuple[int, int], cell: float
+    runs: Playthroughs, skipped: Array, during: tuple[float, float], shape: tuple[int, int], cell: float
 ) -> tuple[Array, Array]:
     """For each cell, the playthroughs that cross it, and their seconds in it."""
     visits, seconds, latest = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape, np.int32)
-    _walk_all(runs.points, runs.starts["points"], float(during[0]), float(during[1]), cell, visits, seconds, latest)
+    begin, end = map(float, during)
+    _walk_all(runs.points, runs.starts["points"], skipped, begin, end, cell, visits, seconds, latest)
     return visits, seconds
 
 
 @kernel
 def _walk_all(
-    points: Array, starts: Array, begin: float, end: float, cell: float, visits: Array, seconds: Array, latest: Array
+    points: Array,
+    starts: Array,
+    skipped: Array,
+    begin: float,
+    end: float,
+    cell: float,
+    visits: Array,
+    seconds: Array,
+    latest: Array,
 ) -> None:
     """`latest` holds the last playthrough to visit each cell, counted from 1, so that none counts twice."""
     for run in range(len(starts) - 1):
         b = as_filed(points[starts[run]])
         for i in range(starts[run], starts[run + 1]):
             a, b = b, as_filed(points[i])
-            if b.time >= begin and a.time <= end:
+            if b.time >= begin and a.time <= end and not (len(skipped) and skipped[max(i - 1, starts[run])]):
                 _walk(a, b, max(a.time, begin), min(b.time, end), cell, run + 1, visits, seconds, latest)
 
 

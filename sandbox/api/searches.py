@@ -37,15 +37,15 @@ class Analysis(analysis.Analysis, Result):
         """The ways that the searches found. Those of simulated players are `attempts.playthroughs`."""
         return self.batch.playthroughs
 
-    def heat(self, kind: str, during: tuple[float, float] = ALL_TIME) -> Array:
-        """A heat map as an array of rows × columns, between two times in seconds."""
+    def heat(self, kind: str, during: tuple[float, float] = ALL_TIME, leg: str | None = None) -> Array:
+        """A heat map as an array of rows × columns, between two times in seconds, and on one of `legs` if given."""
         if kind in list(Heat):
-            return HeatMaps(self).counts(Heat(kind), during)
+            return HeatMaps(self).counts(Heat(kind), during, leg)
         if kind not in list(AttemptHeat):
             raise InputError(f"a heat map must be one of {', '.join([*Heat, *AttemptHeat])}, not {kind!r}")
         if not self.attempts:
             raise InputError(f"the heat map {kind!r} counts attempts, and this analysis has none")
-        return AttemptMaps(self.level, self.attempts.playthroughs).counts(AttemptHeat(kind), during)
+        return AttemptMaps(self.level, self.attempts.playthroughs).counts(AttemptHeat(kind), during, leg)
 
     def summary(self) -> Summary:
         return summarize(self)
