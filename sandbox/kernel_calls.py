@@ -82,7 +82,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
     poses = np.empty(0, occupancy.world.poses.dtype)
-    trace_cones(occupancy.world, (0.0, 0.0), none, poses, none, np.empty(0), np.empty((0, 2)))
+    trace_cones(occupancy.world, (0.0, 0.0), np.empty(0, bool), none, poses, none, np.empty(0), np.empty((0, 2)))
     Attempt(occupancy.level, occupancy.game, occupancy.regions.floor).step(1, 0)
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)

@@ -1,22 +1,27 @@
 """How things stand at one time of one playthrough."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
-from stealthlab.engine.arrays import Array
+from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.jit.kernels import kernel
-from stealthlab.engine.level.facts import facts_of
+from stealthlab.engine.level.facts import facts_of, is_met
+from stealthlab.engine.level.model import Level, Zone, polygon_of
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
 from stealthlab.engine.rules.combat import shares_left
 from stealthlab.engine.rules.encounter import fall, spot
 from stealthlab.engine.rules.events import EVENT, Event
 from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, column_of, fact_holds, holds
+from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.engine.rules.state import History, new_history, poses_between_ticks
 from stealthlab.engine.rules.step import use
-from stealthlab.engine.rules.targets import Verb
+from stealthlab.engine.rules.targets import Place, Verb
 from stealthlab.engine.rules.world import ON_PATROL, Layout, World
+from stealthlab.engine.tolerances import CONTACT
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,12 @@ def mission_at(layout: Layout, row: Array, tick: int) -> MissionState:
     )
 
 
+def is_shut_in(level: Level, place: Place, facts: Collection[str]) -> bool:
+    """Whether a door or a wall has closed on a player there."""
+    walls = (thing for thing, when in changing_things(level) if not isinstance(thing, Zone) and is_met(when, facts))
+    return any(polygon_of(wall).distance(shapely.Point(place)) < level.player.radius - CONTACT for wall in walls)
+
+
 @dataclass(frozen=True, eq=False)
 class Moment:
     time: float
@@ -61,6 +72,23 @@ class Moment:
     player: tuple[float, float, float] | None  # x, y and health
     failure: Outcome | None  # once the playthrough has ended badly
     mission: MissionState
+    action: Row | None = None  # the EVENT of the use or the passage that is under way
+
+    @property
+    def watching(self) -> Array:
+        """(enemies,) whether each is there, and still on patrol."""
+        return np.asarray(self.patrolling & self.mission.enemies)
+
+    @property
+    def progress(self) -> float:
+        """The share of the action that is done."""
+        if self.action is None:
+            return 0.0
+        return max(float((self.time - self.action["start"]) / (self.action["end"] - self.action["start"])), 0.0)
+
+    @property
+    def is_in_passage(self) -> bool:
+        return self.action is not None and self.action["kind"] == Event.PASS
 
 
 def played(layout: Layout, events: Array, time: float) -> tuple[Array, Array]:
@@ -104,6 +132,6 @@ def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> M
     left = np.maximum(health[joined] * shares_left(fights, seconds, time), ROUNDING)
     health[joined] = np.where(fights["done"] & (fights["end"] <= due), 0, left)
     failure = playthrough.outcome if playthrough.outcome != Outcome.GOAL and playthrough.duration <= due else None
-    return Moment(
-        time, poses, health, patrolling, joined[fights["end"] > due], packs_left, playthrough.at(due), failure, mission
-    )
+    actions, fighting = playthrough.actions, joined[fights["end"] > due]
+    action = next(iter(actions[(actions["start"] <= due) & (due < actions["end"])]), None)
+    return Moment(time, poses, health, patrolling, fighting, packs_left, playthrough.at(due), failure, mission, action)

@@ -13,7 +13,7 @@ from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.stroke_kernel import stroke
 from stealthlab.sandbox.draw.text import write
-from stealthlab.sandbox.draw.theme import Colour
+from stealthlab.sandbox.draw.theme import Colour, faded
 
 LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
 LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat
@@ -77,6 +77,26 @@ class Canvas:
         """A circle that faces the viewer, in pixels."""
         pixels = self.pixels(at) + radius * CIRCLE
         self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
+
+    def dial(self, at: Any, radius: float, share: float, colour: Colour) -> None:
+        """A halo, of which a share is lit, clockwise from the top."""
+        angles = np.linspace(0, 2 * np.pi * min(max(share, 0), 1), len(CIRCLE))
+        pixels = self.pixels(at) + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
+        self.halo(at, radius, faded(colour, 0.2), 2.4)
+        self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, 2.4)
+
+    def wash(self, rings: Sequence[Array], colour: Colour) -> None:
+        """A translucent polygon on the floor: its outline, and then any holes."""
+        outline, *holes = (self.pixels(ring) for ring in rings)
+        low, high = (
+            np.maximum(outline.min(axis=0), 0).astype(int),
+            np.minimum(outline.max(axis=0) + 1, self.surface.size),
+        )
+        if (high > low).all():
+            layer = pygame.Surface((high - low).tolist(), pygame.SRCALPHA)
+            for ring, fill in ((outline, colour), *((hole, (0, 0, 0, 0)) for hole in holes)):
+                pygame.draw.polygon(layer, fill, (ring - low).tolist())
+            self.surface.blit(layer, low.tolist())
 
     def polygon(self, pixels: Array, colour: Colour) -> None:
         """Opaque, with smooth edges."""

@@ -28,6 +28,7 @@ from stealthlab.sandbox.draw.overlays.background import draw_background, read_pi
 from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
 from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
+from stealthlab.sandbox.draw.overlays.mission import MissionMap, has_room_for_names
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from stealthlab.sandbox.draw.overlays.terrain import Terrain
 from stealthlab.sandbox.draw.overlays.tree import tree_legend
@@ -104,14 +105,14 @@ class Scene:
 class Painter:
     def __init__(self, level: Level, folder: Path | None = None, earlier: "Painter | None" = None) -> None:
         """A background is looked for from `folder`. Walls that an edit has not touched are taken from `earlier`."""
-        self.level, self.background_fault = level, ""
+        self.level, self.background_fault, self._is_mission = level, "", level.is_mission
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         if earlier and same_regions(earlier.level, level):
             self.terrain: Terrain = earlier.terrain
             self._kept = {name: kept for name, kept in earlier._kept.items() if name in ("frame", "legends")}
         else:
             self.terrain = Terrain(level)
-        self._picture = None
+        self.mission, self._picture = MissionMap(level), None
         try:
             if level.background and folder:
                 self._picture = read_picture(folder / level.background.image)
@@ -133,6 +134,9 @@ class Painter:
         elif scene.occupancy and scene.moment:
             self._draw_play(scene, scene.occupancy, scene.moment, canvas)
         else:
+            self.mission.draw_floor(canvas, None)
+            self.mission.draw_things(canvas, None)
+            self.mission.draw_names(canvas, None, [])
             actors.draw_places(canvas, self.level, repeat(True))
             for enemy in self.level.enemies:
                 actors.draw_enemy(canvas, enemy.at, math.radians(enemy.facing), enemy.alarm)
@@ -165,6 +169,7 @@ class Painter:
 
     def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
+        self.mission.draw_floor(floor, moment)
         if Overlay.CONES in scene.overlays and scene.belief:
             cones.draw_cones(canvas, occupancy, replace(moment, patrolling=moment.patrolling & scene.belief.known))
             belief.draw_expected_cones(canvas, occupancy, moment, scene.belief)
@@ -184,6 +189,11 @@ class Painter:
             actors.draw_crowd(canvas, self.level, scene.crowd, scene.time)
         actors.draw_rings(floor, self.level)
         actors.draw_places(floor, self.level, moment.packs_left)
+        self.mission.draw_things(floor, moment)
+        taken: list[pygame.Rect] = []
+        self.mission.draw_names(floor, moment, taken)
+        if (self._is_mission or scene.sketch) and has_room_for_names(canvas):
+            actors.draw_enemy_names(canvas, self.level, moment, taken)
         actors.draw_fight(canvas, moment)
         with_health = len(moment.fighting) if scene.belief else scene.playthrough and not scene.tree
         actors.draw_enemies(canvas, self.level, moment, bool(with_health))

@@ -9,15 +9,19 @@ import pygame
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
-from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.play.replay import Moment, is_shut_in
 from stealthlab.engine.rules.events import Event
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.overlays.labels import draw_name
+from stealthlab.sandbox.draw.symbols import symbol
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.sandbox.wording import counted
 
 BODY = 0.36  # m of radius at which an enemy is drawn
 LEAST_WAIT = 0.5  # s, of those that a piece of advice names
+MOST_NAMED = 40  # enemies
 PACK = 0.36  # m, half a side
 HEALTH_BAR = (18, 64)  # points wide, at the least and the most
 # Outlines in body radii, pointing along +x.
@@ -42,7 +46,7 @@ def draw_rings(canvas: Canvas, level: Level) -> None:
     canvas.halo(level.player.start, canvas.radius(level.player.radius, 5) + 2 * canvas.point, COLOURS.trail)
 
 
-def draw_enemy(canvas: Canvas, at: Pair, facing: float, alarm: bool) -> None:
+def draw_enemy(canvas: Canvas, at: Pair, facing: float, alarm: bool, is_dark: bool = False) -> None:
     radius = canvas.radius(BODY, 4)
     centre = canvas.pixels(at)
     heading = complex(*(canvas.pixels((at[0] + math.cos(facing), at[1] + math.sin(facing))) - centre))
@@ -51,8 +55,11 @@ def draw_enemy(canvas: Canvas, at: Pair, facing: float, alarm: bool) -> None:
         return centre + (outline * (radius * heading / abs(heading))).view(float).reshape(-1, 2)
 
     if alarm:
-        canvas.polygon(placed(CAMERA_LENS), COLOURS.alarm)
-        canvas.polygon(placed(CAMERA_BODY), COLOURS.camera_body)
+        canvas.polygon(placed(CAMERA_LENS), COLOURS.dark if is_dark else COLOURS.alarm)
+        canvas.polygon(placed(CAMERA_BODY), COLOURS.dark if is_dark else COLOURS.camera_body)
+    elif is_dark:
+        canvas.polygon(placed(NOSE), COLOURS.dark)
+        canvas.stamp(sprites.sphere(radius, COLOURS.dark), at)
     else:
         if radius > 5 * canvas.point:  # any smaller, and the cone tells the facing better
             canvas.polygon(placed(NOSE), COLOURS.enemy)
@@ -63,7 +70,7 @@ def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool
     poses, radius = moment.poses, canvas.radius(BODY, 4)
     shown = canvas.shows(poses["x"], poses["y"], 2 * BODY)
     if radius <= 5 * canvas.point:  # then those on patrol are bare spheres, and may be many
-        bare = moment.patrolling & np.array([not enemy.alarm for enemy in level.enemies], bool)
+        bare = moment.watching & np.array([not enemy.alarm for enemy in level.enemies], bool)
         canvas.stamp(sprites.sphere(radius, COLOURS.enemy), np.column_stack([poses["x"], poses["y"]])[bare])
         shown &= ~bare
     for index in np.flatnonzero(shown).tolist():
@@ -72,9 +79,25 @@ def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool
             canvas.stamp(sprites.dot(2 * radius, faded(COLOURS.fallen, 0.35)), (x, y))
             canvas.stamp(sprites.cross(round(1.4 * radius), COLOURS.fallen), (x, y))
             continue
-        draw_enemy(canvas, (x, y), facing, enemy.alarm)
-        if with_health and not enemy.alarm:
+        has_raised = enemy.alarm and not moment.patrolling[index]
+        if has_raised:
+            canvas.stamp(sprites.glow(4 * radius, faded(COLOURS.fight, 0.8)), (x, y))
+        draw_enemy(canvas, (x, y), facing, enemy.alarm, not moment.mission.enemies[index])
+        if has_raised:
+            corner = 1.3 * radius / canvas.camera.scale
+            canvas.stamp(symbol("alert", round(13 * canvas.point), lit=True), (x + corner, y - corner))
+        if with_health and not enemy.alarm and moment.mission.enemies[index]:
             draw_health(canvas, (x, y), radius, health / enemy.health, COLOURS.enemy)
+
+
+def draw_enemy_names(canvas: Canvas, level: Level, moment: Moment, taken: list[pygame.Rect]) -> None:
+    """Only while few are in view."""
+    poses, radius, names = moment.poses, canvas.radius(BODY, 4) + 4 * canvas.point, level.enemy_names
+    shown = np.flatnonzero(canvas.shows(poses["x"], poses["y"], 0)).tolist()
+    for index in shown if len(shown) <= MOST_NAMED else ():
+        is_live = moment.mission.enemies[index] and moment.health[index] > 0
+        ink = COLOURS.faint if not is_live else COLOURS.alarm if level.enemies[index].alarm else COLOURS.enemy
+        draw_name(canvas, (poses["x"][index], poses["y"][index]), radius, names[index], ink, taken)
 
 
 def draw_health(canvas: Canvas, at: Pair | Array, radius: int, share: float, colour: Colour) -> None:
@@ -87,15 +110,28 @@ def draw_health(canvas: Canvas, at: Pair | Array, radius: int, share: float, col
     pygame.draw.rect(canvas.surface, colour, (*bar.topleft, math.ceil(bar.width * share), bar.height))
 
 
+def walks_in(run: Playthrough) -> list[Array]:
+    """Its points, cut at each passage."""
+    return np.split(run.points, np.flatnonzero(run.alone().in_passages[:-1]) + 1)
+
+
+def draw_way(canvas: Canvas, run: Playthrough, colour: Colour) -> None:
+    """All that it walks."""
+    for ink, width in ((faded(COLOURS.backdrop, 0.7), 5), (colour, 2.2)):
+        for points in walks_in(run):
+            canvas.path(np.column_stack([points["x"], points["y"]]), ink, width)
+
+
 def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float, with_future: bool = True) -> None:
-    points = playthrough.points
-    places = np.stack([points["x"], points["y"], points["time"]], axis=1)
-    now, passed = (*playthrough.at(time)[:2], min(time, playthrough.duration)), points["time"] <= time
-    if with_future:
-        canvas.dashed(np.vstack([now, places[~passed]]), faded(COLOURS.trail, 0.45), 1.2)
-    walked = np.vstack([places[passed], now])
-    canvas.path(walked, faded(COLOURS.backdrop, 0.6), 5)  # keeps it apart from a heat map of like colour
-    canvas.path(walked, COLOURS.trail, 2.4)
+    for points in walks_in(playthrough):
+        places, passed = np.stack([points["x"], points["y"], points["time"]], axis=1), points["time"] <= time
+        now = [np.interp(time, points["time"], axis) for axis in places.T]
+        if with_future:
+            canvas.dashed(np.vstack([now, places[~passed]]), faded(COLOURS.trail, 0.45), 1.2)
+        if passed.any():
+            walked = np.vstack([places[passed], now])
+            canvas.path(walked, faded(COLOURS.backdrop, 0.6), 5)  # keeps it apart from a heat map of like colour
+            canvas.path(walked, COLOURS.trail, 2.4)
 
 
 def draw_fight(canvas: Canvas, moment: Moment) -> None:
@@ -114,7 +150,7 @@ def draw_fighters(canvas: Canvas, moment: Moment) -> None:
 
 
 def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
-    if moment.player is None:
+    if moment.player is None or moment.is_in_passage:
         return
     (x, y, health), radius = moment.player, canvas.radius(max(level.player.radius, BODY), 6)
     gave_up = moment.failure == Outcome.GAVE_UP
@@ -123,9 +159,15 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
     canvas.stamp(sprites.sphere(radius, COLOURS.gave_up if gave_up else COLOURS.player), (x, y))
     if gave_up:
-        canvas.label("gave up", (x, y), 11, COLOURS.gave_up, radius / canvas.point + 10)
+        words = "shut in" if is_shut_in(level, (x, y), moment.mission.facts) else "gave up"
+        canvas.label(words, (x, y), 11, COLOURS.gave_up, radius / canvas.point + 10)
     elif moment.failure:
         canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
+    elif math.isfinite(ammo := moment.mission.ammo):
+        ink = COLOURS.text if ammo else COLOURS.dead
+        canvas.label(counted(int(ammo), "round"), (x, y), 10, ink, -radius / canvas.point - 17)
+    if moment.action is not None:
+        canvas.dial((x, y), radius + 3 * canvas.point, moment.progress, COLOURS.white)
     draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
 
 
@@ -137,20 +179,21 @@ def draw_waiting_player(canvas: Canvas, level: Level) -> None:
 
 def draw_ghost(canvas: Canvas, level: Level, ghost: Playthrough, time: float) -> None:
     radius = canvas.radius(max(level.player.radius, BODY), 6)
-    canvas.stamp(sprites.sphere(radius, faded(COLOURS.white, 0.5)), ghost.at(time)[:2])
+    if not _busy_with(Event.PASS, ghost.alone(), time)[0]:
+        canvas.stamp(sprites.sphere(radius, faded(COLOURS.white, 0.5)), ghost.at(time)[:2])
 
 
 def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
     """The way, with each wait on it, and where one who follows it is by now."""
     points, places = way.points, way.places
-    canvas.path(places, faded(COLOURS.backdrop, 0.7), 5)
-    canvas.path(places, COLOURS.goal, 2.2)
+    draw_way(canvas, way, COLOURS.goal)
     stays = np.flatnonzero(np.append(True, np.diff(places, axis=0).any(axis=1)))
     for first, last in zip(stays, np.append(stays[1:], len(places)) - 1, strict=True):
         began, seconds = points["time"][first], points["time"][last] - points["time"][first]
         if seconds >= LEAST_WAIT:
             fights = (way.fights["start"] >= began - ROUNDING) & (way.fights["start"] < began + seconds)
-            doing = "fight" if fights.any() else "wait"
+            acts = (way.actions["start"] >= began - ROUNDING) & (way.actions["end"] <= began + seconds + ROUNDING)
+            doing = "fight" if fights.any() else "use" if acts.any() else "wait"
             canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.goal), places[first])
             canvas.label(f"{doing} {seconds:.1f} s", places[first], 11, COLOURS.goal, 14)
     canvas.halo(way.at(time)[:2], canvas.radius(BODY, 6) + 3 * canvas.point, COLOURS.goal, 2)
@@ -158,9 +201,7 @@ def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
 
 def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) -> None:
     """Every playthrough at once. Those in a fight are red, and those that have failed leave a mark."""
-    places, fighting = runs.places_at(time), np.zeros(len(runs), bool)
-    fights, owners = runs.of(Event.FIGHT)
-    fighting[owners[(fights["start"] <= time + ROUNDING) & (time < fights["end"])]] = True
+    places, fighting = runs.places_at(time), _busy_with(Event.FIGHT, runs, time)
     playing = runs.last_points["time"] >= time
     radius = min(canvas.radius(max(level.player.radius, BODY) * 0.75, 3), round(14 * canvas.point))
     opacity = min(max(12 / math.sqrt(len(runs) + 1), 0.2), 0.8)
@@ -168,5 +209,12 @@ def draw_crowd(canvas: Canvas, level: Level, runs: Playthroughs, time: float) ->
     caught = ~gave_up & (runs.headers["outcome"] != Outcome.GOAL)
     canvas.stamp(sprites.dot(radius + 2, faded(COLOURS.gave_up, opacity)), places[~playing & gave_up])
     canvas.stamp(sprites.cross(round(1.5 * radius), faded(COLOURS.dead, opacity)), places[~playing & caught])
-    canvas.stamp(sprites.sphere(radius, faded(COLOURS.player, opacity)), places[playing & ~fighting])
+    walking = playing & ~fighting & ~_busy_with(Event.PASS, runs, time)
+    canvas.stamp(sprites.sphere(radius, faded(COLOURS.player, opacity)), places[walking])
     canvas.stamp(sprites.sphere(radius, faded(COLOURS.fight, opacity)), places[playing & fighting])
+
+
+def _busy_with(kind: Event, runs: Playthroughs, time: float) -> Array:
+    (events, owners), busy = runs.of(kind), np.zeros(len(runs), bool)
+    busy[owners[(events["start"] <= time + ROUNDING) & (time < events["end"])]] = True
+    return busy

@@ -51,8 +51,8 @@ def draw_expected_cones(canvas: Canvas, layout: Layout, moment: Moment, belief: 
     poses, known = moment.poses.copy(), belief.known
     for column in ("x", "y", "facing"):
         poses[column][known] = belief.enemies[f"later_{column}"][known]
-    shown = np.flatnonzero(moment.patrolling & canvas.shows(poses["x"], poses["y"], layout.world.enemies["range"]))
-    corners, starts = cone_outlines(layout, shown, poses[shown], np.full(len(shown), RAYS))
+    shown = np.flatnonzero(moment.watching & canvas.shows(poses["x"], poses["y"], layout.world.enemies["range"]))
+    corners, starts = cone_outlines(layout, moment.mission.fixtures, shown, poses[shown], np.full(len(shown), RAYS))
     for enemy, outline in zip(shown, np.split(corners, starts[1:-1]), strict=False):
         draw = canvas.dashed if known[enemy] else canvas.path
         draw(outline, faded(INKS[belief.enemies["knowledge"][enemy]], 0.75), 1.2)
@@ -61,7 +61,7 @@ def draw_expected_cones(canvas: Canvas, layout: Layout, moment: Moment, belief: 
 def draw_knowledge(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
     """A ring that closes as an enemy is learnt. One that is not known of is dimmed."""
     poses, radius = moment.poses, canvas.radius(BODY, 4) + 5 * canvas.point
-    for enemy in np.flatnonzero(moment.patrolling & canvas.shows(poses["x"], poses["y"], 2 * BODY)):
+    for enemy in np.flatnonzero(moment.watching & canvas.shows(poses["x"], poses["y"], 2 * BODY)):
         at, knowledge = (poses["x"][enemy], poses["y"][enemy]), belief.enemies["knowledge"][enemy]
         if knowledge == Knowledge.NONE:
             canvas.stamp(sprites.dot(round(2 * radius), faded(COLOURS.floor, 0.6)), at)
@@ -73,7 +73,7 @@ def draw_knowledge(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
 def draw_plan(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
     """What is left of it, with the next wait."""
     stops = belief.stops[belief.stops["leave"] > moment.time]
-    if not moment.player or len(moment.fighting):
+    if not moment.player or len(moment.fighting) or moment.action is not None:
         return
     if not len(stops):
         canvas.label("waiting", moment.player[:2], 11, COLOURS.white, 18)

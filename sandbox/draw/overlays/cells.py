@@ -130,7 +130,7 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
     """What the grid holds for the enemies still on patrol, as in the paper's Figure 2."""
     world = occupancy.world
     tick = min(math.floor(moment.time / world.tick + 0.5), world.poses.shape[1] - 1)
-    pixels = packed(WATCHED)[watched_cells(occupancy, np.where(moment.patrolling, tick, -1))]
+    pixels = packed(WATCHED)[watched_cells(occupancy, np.where(moment.watching, tick, -1))]
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
 
 

@@ -18,25 +18,28 @@ FILLS = [faded(colour, CONE_OPACITY) for colour in (COLOURS.enemy, COLOURS.alarm
 EDGES = packed(np.array([[faded(colour, 0.7), faded(colour, 0.38)] for colour in (COLOURS.enemy, COLOURS.alarm)]))
 
 
-def cone_outlines(layout: Layout, enemies: Array, poses: Array, rays: Array) -> tuple[Array, Array]:
+def cone_outlines(layout: Layout, standing: Array, enemies: Array, poses: Array, rays: Array) -> tuple[Array, Array]:
     """Corners (n, 2), and the row at which each cone's begin, then the total.
 
-    Each has its eye, where each ray ends, and the eye again. An all-round cone has no eye in it.
+    Each has its eye, where each ray ends, and the eye again. An all-round cone has no eye in it. `standing` says
+    which fixtures are there to cut them.
     """
     starts = np.append(0, np.cumsum(rays + 2))
     corners, (width, height) = np.empty((starts[-1], 2)), layout.level.size
-    trace_cones(layout.world, (float(width), float(height)), enemies, poses, starts, np.empty(len(corners)), corners)
+    size = float(width), float(height)
+    trace_cones(layout.world, size, standing, enemies, poses, starts, np.empty(len(corners)), corners)
     return corners, starts
 
 
 def draw_cones(canvas: Canvas, layout: Layout, moment: Moment) -> None:
     world, poses = layout.world, moment.poses
-    shown = np.flatnonzero(moment.patrolling & canvas.shows(poses["x"], poses["y"], world.enemies["range"]))
+    shown = np.flatnonzero(moment.watching & canvas.shows(poses["x"], poses["y"], world.enemies["range"]))
     if not len(shown):
         return
     params, poses = world.enemies[shown], poses[shown]
     arcs = 2 * params["half_fov"] * params["range"] * canvas.camera.scale
-    corners, starts = cone_outlines(layout, shown, poses, np.minimum(arcs / RAY_SPACING + 4, MOST_RAYS).astype(int))
+    rays = np.minimum(arcs / RAY_SPACING + 4, MOST_RAYS).astype(int)
+    corners, starts = cone_outlines(layout, moment.mission.fixtures, shown, poses, rays)
     pixels, alarms = canvas.pixels(corners), params["alarm"].astype(int)
     eyes, fills = canvas.pixels(np.column_stack([poses["x"], poses["y"]])), [FILLS[alarm] for alarm in alarms]
     canvas.beams(pixels, starts, eyes, params["range"], fills, CONE_RIM)

@@ -8,6 +8,7 @@ import pygame
 from PIL import Image
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.replay import mission_at
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import Layout
 from stealthlab.sandbox.draw.camera import Camera
@@ -50,11 +51,12 @@ def prisms_of(occupancy: Layout, top: float, draft: bool) -> tuple[Array, Array]
     slices = min(
         max((DRAFT_BUDGET if draft else SLICE_BUDGET) // max(len(world.enemies), 1), LEAST_SLICES), MOST_SLICES
     )
-    times = np.linspace(0, top, slices)
+    times, standing = np.linspace(0, top, slices), mission_at(occupancy, world.opening, 0).fixtures
     lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
     for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
         rays = RAYS + int(world.enemies["half_fov"][enemy] * 4)
-        corners, _ = cone_outlines(occupancy, np.full(len(poses), enemy), poses.copy(), np.full(len(poses), rays))
+        enemies = np.full(len(poses), enemy)
+        corners, _ = cone_outlines(occupancy, standing, enemies, poses.copy(), np.full(len(poses), rays))
         outlines = corners.reshape(len(poses), rays + 2, 2)
         outlines = np.dstack([outlines, np.broadcast_to(times[:, None], outlines.shape[:2])])
         colour = COLOURS.alarm if world.enemies["alarm"][enemy] else COLOURS.enemy

@@ -47,14 +47,14 @@ class _Region:
         triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts[holed]))
         self.fills = _Shapes(np.concatenate([parts[~holed], triangles]))
         self.edges = _Shapes(shapely.get_rings(parts))
-        self.hatching = _Shapes(_hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
+        self.hatching = _Shapes(hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
 
     def fill(self, layer: pygame.Surface, camera: Camera, colour: Colour, shift: float = 0) -> None:
         for corners in self.fills.in_view(camera, shift):
             pygame.draw.polygon(layer, colour, corners)
 
 
-def _hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
+def hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
     if not spacing or region.is_empty:
         return np.empty(0, object)
     left, top, right, bottom = region.bounds
