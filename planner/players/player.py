@@ -16,7 +16,7 @@ from stealthlab.engine.rules.facts import FOR_GOOD
 from stealthlab.engine.rules.game import Game, can_do
 from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dead, latest
 from stealthlab.engine.rules.step import begin, play_step
-from stealthlab.engine.rules.targets import FINISH, NO_ACTION
+from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
 from stealthlab.engine.rules.vision import sees
 from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.itineraries import WAIT, strike_out
@@ -48,6 +48,7 @@ from stealthlab.planner.players.steering import nearest_home, steer
 MOVE_TIME = 0.2  # s between two decisions of where to steer
 TIMED_INTERVAL = 3.0  # s: the last of a wait, which is the part that a player times
 JUDGE_EVERY = 0.8  # s without progress
+GET_CLEAR = 1.5  # s that it wants, on coming out of a passage
 SHOWN_AHEAD = 1.5  # s: the forecast that a trace keeps
 
 
@@ -109,6 +110,22 @@ def _blame(game: Game, row: Array, event: Row, player: Player, note: Row) -> Non
         note.mistake, note.seconds = Mistake.EARLY if mind.error > 0 else Mistake.LATE, abs(mind.error)
     else:
         note.mistake = Mistake.TOO_CLOSE
+
+
+@inlined
+def _leads_into_sight(game: Game, row: Array, player: Player, now: float) -> bool:
+    """Whether it expects an enemy whose lap it knows to see it come out of the passage that it is about to take."""
+    world, mind, way = game.world, player.mind[0], game.targets[player.mind[0].target]
+    if way.verb != Verb.PASS or mind.strain >= NO_MARGIN_AT:
+        return False
+    arrival, margin = now + mind.error + way.ticks * world.tick, player.self[0].time_margin
+    first, last = int((arrival - margin) / world.tick), int((arrival + margin + GET_CLEAR) / world.tick)
+    for enemy in range(len(player.belief.known)):
+        if player.belief.known[enemy].counted:
+            for tick in range(max(first, 0), min(last, world.poses.shape[1])):
+                if sees(world, row, enemy, tick, way.to_x, way.to_y, way.to_x, way.to_y):
+                    return True
+    return False
 
 
 @inlined
@@ -222,4 +239,6 @@ def play_attempt(
         is_due = mind.stops <= 1 and not outlook.is_a_wait and now + MOVE_TIME >= player.planner.stops[0].arrive
         if mind.target >= game.packs_end and is_due and can_do(game, row, mind.target, to[0], to[1], arrival):
             action = mind.target
+            if _leads_into_sight(game, row, player, now + MOVE_TIME):
+                action, outlook.dwell, mind.due = NO_ACTION, outlook.steps // 2, min(mind.due, now + JUDGE_EVERY)
         fate, decisions, mind.is_waiting = play_step(game, history, to, float(arrival), action), decisions + 1, waits
