@@ -72,7 +72,7 @@ def _wrapped(angle):
 
 
 def holds(condition, spans, ticks):
-    """At each tick. `spans` has a fact, its first tick and the tick at which it lapses, for each time that one holds."""
+    """At each tick. `spans` has a fact, its first tick and the tick at which it lapses, each time that one holds."""
 
     def term(text):
         name, ticks_in = text.removeprefix("not "), np.zeros(np.shape(ticks), bool)

@@ -16,7 +16,7 @@ TABLES = {
     name: table
     for module in (model, director, actors, expect)
     for name, table in vars(module).items()
-    if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape)
+    if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape, model.EnemyType)
 }
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -57,7 +57,8 @@ def test_a_circle_with_a_way_out_and_a_way_in_at_a_wall_are_no_mistakes():
 
 
 def test_an_enemy_takes_the_keys_of_its_type_and_its_own_win():
-    text = '[types.sniper]\nrange = 9\nfov = 10\npatrol = [{ face = 9 }, { face = 0 }]\n[[enemies]]\ntype = "sniper"\nat = [7, 3]\nfov = 20'
+    text = "[types.sniper]\nrange = 9\nfov = 10\npatrol = [{ face = 9 }, { face = 0 }]\n"
+    text += '[[enemies]]\ntype = "sniper"\nat = [7, 3]\nfov = 20'
     (enemy,) = (level := parse_level(HEAD + text).level).enemies
     assert (enemy.range, enemy.fov, len(enemy.patrol)) == (9, 20, 2) and not level.is_mission
 
