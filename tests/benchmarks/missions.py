@@ -39,28 +39,35 @@ def bundled():
 
 
 def with_chain(scene):
-    """Eight lines of walls from top to bottom are closed but for one door each, whose key lies before it."""
+    """Eight lines of walls from top to bottom are closed but for one way through, with a door in each line."""
     floor, (width, height), draw = regions_of(scenes.level_file(scene).level).floor, scene["size"], random.Random(0)
-    inner, lines, walls, doors, items = floor.buffer(-0.6), [0.0], list(scene["walls"]), [], []
 
-    def place(left, right):
-        while not shapely.contains_xy(inner, *(at := (draw.uniform(left, right), draw.uniform(0, height)))):
+    def place(region):
+        left, top, right, bottom = (inner := region.buffer(-0.6)).bounds
+        while not shapely.contains_xy(inner, *(at := (draw.uniform(left, right), draw.uniform(top, bottom)))):
             pass
         return at
 
-    for index in range(KEYS):
-        tried = width * (index + 1) / (KEYS + 1) + np.arange(-8, 8, 0.1)
-        x = float(min(tried, key=lambda x: (floor & shapely.LineString([(x, 0), (x, height)])).length))
-        gaps = [gap.bounds for gap in shapely.get_parts(floor & shapely.LineString([(x, 0), (x, height)]))]
-        draw.shuffle(gaps)
-        door, *others = (scenes.rect(x - 0.05, top, 0.1, bottom - top) for _, top, _, bottom in gaps)
-        walls += others
-        doors.append(door | {"name": f"door {index}", "needs": [f"key {index}"], "time": 1})
-        items.append({"name": f"key {index}", "kind": "key", "at": place(lines[-1] + 1, x - 1)})
-        lines.append(x)
-    items += [{"name": f"loot {index}", "at": place(0, width), "time": 1} for index in range(OPTIONAL_ITEMS)]
-    grid = {key: value for key, value in scene.get("grid", {}).items() if key != "horizon"}
-    return scene | {"walls": walls, "doors": doors, "items": items, "grid": grid}
+    lines = [round(width * (index + 1) / (KEYS + 1), -1) for index in range(KEYS)]
+    gaps = [gap for x in lines for gap in shapely.get_parts(floor & shapely.box(x - 0.05, 0, x + 0.05, height))]
+    parts = shapely.get_parts(floor - shapely.union_all(gaps))
+    first, last = (shapely.contains_xy(parts, *at).argmax() for at in (scene["player"]["start"], scene["goal"]["at"]))
+    sides, ways = [set(np.flatnonzero(shapely.dwithin(parts, gap, 0.01)).tolist()) for gap in gaps], {first: []}
+    for part in (queue := [first]):
+        for gap, both in enumerate(sides):
+            for other in both - ways.keys() if part in both else ():
+                ways[other] = [*ways[part], (gap, part)]
+                queue.append(other)
+    locked = {}
+    for gap, part in ways[last]:
+        locked.setdefault(round(gaps[gap].bounds[0]), (gap, part))
+    shapes = [{"polygon": gap.exterior.coords[:-1]} for gap in gaps]
+    walls = [shape for gap, shape in enumerate(shapes) if gap not in dict(ways[last])]
+    doors = [shapes[gap] | {"name": f"door {x}", "needs": [f"key {x}"], "time": 1} for x, (gap, _) in locked.items()]
+    items = [{"name": f"key {x}", "kind": "key", "at": place(parts[part])} for x, (_, part) in locked.items()]
+    in_reach = shapely.union_all([parts[part] for _, part in ways[last]])
+    items += [{"name": f"loot {index}", "at": place(in_reach), "time": 1} for index in range(OPTIONAL_ITEMS)]
+    return scene | {"walls": scene["walls"] + walls, "doors": doors, "items": items, "grid": {}}
 
 
 def chain():
