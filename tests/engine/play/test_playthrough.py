@@ -38,7 +38,7 @@ RUNS = Playthroughs.from_records(RECORDS, LEVEL)
 
 def test_records_survive_the_tables_and_joining():
     parts = [Playthroughs.from_records(part, LEVEL) for part in (RECORDS[:1], [], RECORDS[1:])]
-    assert list(Playthroughs.joined(parts).as_records(NAMES)) == RECORDS
+    assert list(Playthroughs.joined(parts).as_records(LEVEL)) == RECORDS
 
 
 def test_each_playthrough_stands_alone():
@@ -77,4 +77,4 @@ def test_null_health_is_infinite():
 
 @pytest.mark.parametrize("most", [1, 2, 5])
 def test_pieces_hold_each_playthrough_once(most):
-    assert [record for piece in RUNS.pieces(most) for record in piece.as_records(NAMES)] == RECORDS
+    assert [record for piece in RUNS.pieces(most) for record in piece.as_records(LEVEL)] == RECORDS

@@ -35,12 +35,12 @@ def test_lines_read_back_as_the_records_do():
     records = [record(draw, draw.randint(1, 9)) for _ in range(900)]
     level = scenes.level_file(scenes.room(enemies=[{"name": name, "at": (5, 5)} for name in NAMES])).level
     runs, risks = Playthroughs.from_records(records, level), np.arange(900) / 8
-    pieces = list(json_lines(runs, risks, NAMES))
+    pieces = list(json_lines(runs, risks, level))
     lines = [json.loads(line) for piece in pieces for line in piece.splitlines()]
-    for line, due, risk in zip(lines, runs.as_records(NAMES), risks, strict=True):
+    for line, due, risk in zip(lines, runs.as_records(level), risks, strict=True):
         due["points"] = [[None if math.isinf(value) else value for value in point] for point in due["points"]]
         assert line == due | {"risk": risk}
 
 
 def test_no_playthroughs_are_no_lines():
-    assert list(json_lines(Playthroughs.joined([]), np.empty(0), [])) == []
+    assert list(json_lines(Playthroughs.joined([]), np.empty(0), scenes.level_file(scenes.room()).level)) == []

@@ -45,8 +45,8 @@ def assert_same(one, other):
         assert getattr(one, part).tolist() == getattr(other, part).tolist()
 
 
-def record_of(run, names):
-    return next(run.alone().as_records(names))
+def record_of(run, level):
+    return next(run.alone().as_records(level))
 
 
 def test_a_trace_ends_in_the_very_playthrough_of_the_batch(analysis, traces):
@@ -122,7 +122,7 @@ def test_every_kind_of_branch_of_a_large_tree_keeps_the_rules(endless):
     judge = oracle.Oracle(scene, 90)
     for kind in set(trace.nodes["kind"]) - {Kind.COMBAT}:
         for node in np.flatnonzero(trace.nodes["kind"] == kind)[-12:]:
-            record = record_of(trace.playthrough(node), analysis.level.enemy_names)
+            record = record_of(trace.playthrough(node), analysis.level)
             assert [fault for fault in judge.faults(record) if not fault.startswith("goal")] == []
 
 
