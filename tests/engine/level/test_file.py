@@ -53,8 +53,8 @@ def test_text_may_keep_its_byte_order_mark():
 
 def test_keys_left_out_take_the_defaults_of_the_rules():
     level = parse_level(TEXT).level
-    assert level.player.model_dump(exclude={"start"}) == oracle.PLAYER
-    assert level.enemies[0].model_dump(exclude={"at", "name"}) == oracle.ENEMY | {"patrol": ()}
+    assert level.player.model_dump(exclude={"start", "view", "view_through_walls"}, exclude_none=True) == oracle.PLAYER
+    assert level.enemies[0].model_dump(exclude={"at", "name", "type"}) == oracle.ENEMY | {"patrol": (), "when": ()}
     assert (level.grid.cell, level.grid.tick, level.goal.radius, level.enemy_names) == (0.25, 0.1, 0.5, ("e1",))
 
 

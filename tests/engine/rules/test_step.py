@@ -42,7 +42,7 @@ def test_a_step_that_is_refused_adds_nothing(to, tick, action, options, fate):
 
 
 def test_a_full_history_is_not_written_past_its_end():
-    game, history, _ = begun(YARD, 2)
+    game, history, _ = begun(YARD, 3)  # the least that holds a start in sight
     assert advance(game, history, 0, (2, 3), 9, NO_ACTION, 0)[0] == Fate.NO_ROOM
 
 
