@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from stealthlab.engine.generator.furniture import IN_NOOK, NOOK, Piece, furnished, shadow_in
+from stealthlab.engine.generator.locks import locked_doors, locked_rooms
 from stealthlab.engine.generator.patrols import enemies_of
 from stealthlab.engine.generator.plan import Plan, Point, Space, Stretch, plan_of
 from stealthlab.engine.generator.recipe import Recipe
@@ -18,6 +19,7 @@ MOST_LATTICE = 200_000  # squares; past this the steps grow, which keeps walls a
 WALL = 0.5  # thick
 SHADOWED = 0.45  # the share of rooms with a dark corner
 ROOMS_PER_PACK = 5
+SINGLES = ("grid", "player", "goal")  # tables that are no lists
 LENGTHS = ("rect", "polygon", "at", "to", "start")  # the keys whose values are in steps of the lattice
 
 FIRST_NAMES = ("Amber", "Ashen", "Cedar", "Copper", "Harrow", "Ivory", "Juniper", "Marble", "Raven", "Winter")
@@ -42,12 +44,25 @@ def generate(recipe: Recipe) -> LevelFile:
         *(Piece("walls", {"rect": _rect(pane, -WALL / 2), "see_through": True}, "windows") for pane in plan.windows),
         *_contents(plan, (first, last), rng),
     ]
-    taken = {piece.values[key] for piece in pieces for key in ("start", "at") if key in piece.values}
-    pieces += enemies_of(plan, recipe.enemy_count, first, taken, rng)
+    if recipe.keys:
+        pieces += _locks(plan, locked_rooms(plan, first, last, recipe.keys, rng), _taken(pieces), rng)
+    pieces += enemies_of(plan, recipe.enemy_count, first, _taken(pieces), rng)
     if step > 1:
         pieces.append(Piece("grid", {"cell": Grid().cell * step}))
         pieces += _margins(width, height, recipe.size[0] / step, recipe.size[1] / step)
     return parse_level(_text(recipe, name, pieces, step), name)
+
+
+def _taken(pieces: list[Piece]) -> set[Point]:
+    return {piece.values[key] for piece in pieces for key in ("start", "at") if key in piece.values}
+
+
+def _locks(plan: Plan, rooms: list[Space], taken: set[Point], rng: Random) -> Iterator[Piece]:
+    for number, room in enumerate(rooms[:-1], 1):
+        nook = rng.choice([nook for nook in room.corners(IN_NOOK) if nook not in taken])
+        yield Piece("items", {"name": f"key {number}", "kind": "key", "at": nook})
+    for name, key, gap in locked_doors(plan, rooms[1:]):
+        yield Piece("doors", {"name": name, "rect": _rect(gap, -WALL / 2), "needs": [f"key {key}"], "time": 0.5})
 
 
 def _room_in_corner(plan: Plan, whole: Space, corner: int) -> Space:
@@ -90,13 +105,14 @@ def _contents(plan: Plan, ends: tuple[Space, Space], rng: Random) -> Iterator[Pi
 
 def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
     options = f"--size {recipe.size[0]}x{recipe.size[1]} --enemies {recipe.enemy_count} --seed {recipe.seed}"
+    options += f" --keys {recipe.keys}" * bool(recipe.keys)
     lines = [
         f"# Made by `stealthlab generate {options}`, and yours to edit.",
         "# Metres, seconds and degrees. The origin is top left, y points down, and angles grow clockwise from +x.",
         "",
         *key_lines({"format": FORMAT, "name": name, "size": recipe.size}),
     ]
-    for table in ("grid", "player", "goal", *LISTS):
+    for table in (*SINGLES, "items", "doors", *LISTS):
         entries = [piece for piece in pieces if piece.table == table]
         if table != "enemies":
             entries.sort(key=lambda piece: piece.remark)
@@ -104,7 +120,7 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         for _, values, remark in entries:
             if remark != previous or table == "enemies":
                 lines += ["", *([f"# {remark.capitalize()}"] if remark else [])]
-            lines += [f"[[{table}]]" if table in LISTS else f"[{table}]", *key_lines(_in_metres(values, step))]
+            lines += [f"[{table}]" if table in SINGLES else f"[[{table}]]", *key_lines(_in_metres(values, step))]
             previous = remark
     return "\n".join(lines) + "\n"
 

@@ -92,6 +92,16 @@ def plan_of(width: int, height: int, rng: Random) -> Plan:
     return Plan(spaces, doors, _merged(walls), sorted(windows))
 
 
+def neighbours_in(plan: Plan) -> dict[Space, list[Space]]:
+    """The spaces that each opens on."""
+    crossings = [border for border in _borders(plan.spaces) if border.before.is_corridor and border.after.is_corridor]
+    neighbours = defaultdict(list)
+    for _, before, after in (*plan.doors, *crossings):
+        neighbours[before].append(after)
+        neighbours[after].append(before)
+    return neighbours
+
+
 def _cut(piece: Space, rng: Random) -> Iterator[Space]:
     upright = piece.width * rng.uniform(0.8, 1.25) > piece.height
     if (piece.width if upright else piece.height) < 2 * LEAST_ROOM:

@@ -7,6 +7,7 @@ from stealthlab.engine.level import limits
 
 LEAST_SIDE = 8  # m: one room
 USUAL_AREA, LEAST_AREA = 150, 4  # m² for each enemy
+MOST_KEYS = 20
 MOST_SEED = 2**63 - 1
 
 
@@ -15,6 +16,7 @@ class Recipe:
     size: tuple[int, int] = (48, 30)  # m
     enemies: int | None = None  # None for as many as suit the area
     seed: int = 0
+    keys: int = 0  # each opens a room that holds the next, and the last the goal's
 
     def __post_init__(self) -> None:
         if len(self.size) != 2 or not all(_is_within(side, LEAST_SIDE, limits.MOST_SIZE) for side in self.size):
@@ -23,6 +25,8 @@ class Recipe:
         most = min(self.area // LEAST_AREA, limits.MOST_ENEMIES)
         if self.enemies is not None and not _is_within(self.enemies, 0, most):
             raise InputError(f"enemies must be a whole number from 0 to {most:,} at this size, not {self.enemies}")
+        if not _is_within(self.keys, 0, MOST_KEYS):
+            raise InputError(f"keys must be a whole number from 0 to {MOST_KEYS}, not {self.keys}")
         if not _is_within(self.seed, 0, MOST_SEED):
             raise InputError(f"seed must be a whole number from 0 to {MOST_SEED:,}, not {self.seed}")
 

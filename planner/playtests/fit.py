@@ -13,6 +13,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
 from stealthlab.engine.rules.events import is_sighting
+from stealthlab.planner.results.legs import in_actions
 
 TRIED_SKILLS = np.linspace(0, 1, 11).round(1)
 SKILLS = np.linspace(0, 1, 101).round(2)
@@ -45,19 +46,29 @@ def step_of(runs: Playthroughs) -> float:
     return max(round(float(np.median(gaps)), 3), FINEST_STEP) if gaps else FINEST_STEP
 
 
-def features_of(runs: Playthroughs, level: Level, step: float) -> Array:
-    """(runs, FEATURES)."""
-    return np.array([_features(run, level, step) for run in runs])
+def features_of(runs: Playthroughs, level: Level, step: float, knows_uses: bool = True) -> Array:
+    """(runs, FEATURES). Beside runs that do not record their uses, standing to use a thing must count as waiting."""
+    cuts, busy = runs.starts["points"][1:-1], in_actions(runs) if knows_uses else runs.in_passages
+    parts = zip(runs, np.split(runs.in_passages, cuts), np.split(busy, cuts), strict=True)
+    return np.array([_features(*part, level, step) for part in parts])
 
 
-def _features(run: Playthrough, level: Level, step: float) -> Array:
+def _features(run: Playthrough, nowhere: Array, busy: Array, level: Level, step: float) -> Array:
+    def gained(column: str, stretches: Array) -> Array:
+        """Between each two samples, on these stretches alone."""
+        total = np.append(0, (np.diff(run.points[column]) * stretches[:-1]).cumsum())
+        return np.diff(np.interp(times, run.points["time"], total))
+
     def blocks(x: Array, y: Array) -> Array:
         column, row = ((at / side * BLOCKS).clip(0, BLOCKS - 1) for at, side in zip((x, y), level.size, strict=True))
         return np.asarray(1 + row.astype(int) * BLOCKS + column.astype(int))
 
     times = np.append(np.arange(0, run.duration, step), run.duration)
     x, y = (np.interp(times, run.points["time"], run.points[axis]) for axis in "xy")
-    metres, seconds = np.hypot(np.diff(x), np.diff(y)), np.diff(times)
+    metres, seconds = (
+        np.hypot(np.diff(x) - gained("x", nowhere), np.diff(y) - gained("y", nowhere)),
+        np.diff(times) - gained("time", busy),
+    )
     waits = np.bincount(blocks(x, y)[1:], seconds * (metres < STILL * level.player.speed * seconds), BINS)
     seen = run.events[is_sighting(run.events)][:1]
     # Games differ in what they call an alarm, a death or quitting, so all failures are one outcome.

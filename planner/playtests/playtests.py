@@ -58,13 +58,13 @@ def fit_playtests(
                 progress(done, len(TRIED_SKILLS) + 1)
                 count = math.ceil(TRIED_SHARE * settings.attempts)
                 attempts = players.play(count, skill, settings.seed, executor=executor, stop=stop)
-                tried.append(features_of(attempts.playthroughs, level, step))
+                tried.append(features_of(attempts.playthroughs, level, step, real.has_uses))
             fitter = Fitter(features_of(real.playthroughs, level, step), real.is_counted, tried, settings.seed)
             best, interval = fitter.best()
             simulated = players.play(settings.attempts, best, settings.seed, executor=executor, stop=stop)
         finally:
             stop.set()
-    matches = fitter.matches(features_of(simulated.playthroughs, level, step))
+    matches = fitter.matches(features_of(simulated.playthroughs, level, step, real.has_uses))
     return Playtests(occupancy, settings.seed, real, simulated, interval, matches, step)
 
 
@@ -79,7 +79,7 @@ def summarize_playtests(found: Playtests) -> Summary:
         "seed": found.seed,
         "files": [*map(str, found.real.files)],
         "real": summarize_real(found.real, level),
-        "simulated": _figures(simulated, every, every, features_of(simulated, level, found.step)),
+        "simulated": _figures(simulated, every, every, features_of(simulated, level, found.step, found.real.has_uses)),
         "fit": {
             "skill": found.simulated.skill,
             "interval": list(found.interval),
@@ -121,7 +121,7 @@ def _doubts(real: RealRuns, level: Level) -> dict[str, int]:
     first, last = runs.points[runs.starts["points"][:-1]], runs.last_points
     from_start = np.hypot(first["x"] - level.player.start[0], first["y"] - level.player.start[1])
     from_goal = np.hypot(last["x"] - level.goal.at[0], last["y"] - level.goal.at[1])
-    paces = np.array([_usual_speed(run) / level.player.speed for run in runs if np.ptp(run.places, axis=0).any()])
+    paces = np.array([_usual_speed(run) for run in runs]) / level.player.speed
     return {
         "one_row": int((runs.headers["points"] == 1).sum()),
         "shifted": sum(run.is_shifted for run in real.runs),
@@ -133,7 +133,9 @@ def _doubts(real: RealRuns, level: Level) -> dict[str, int]:
 
 
 def _usual_speed(run: Playthrough) -> float:
-    """The median over the distance walked, so that standing and pushing at a wall do not count."""
-    metres = np.hypot(*np.diff(run.places, axis=0).T)
+    """The median over the distance walked, so that standing and pushing at a wall do not count. NaN for none."""
+    metres = np.hypot(*np.diff(run.places, axis=0).T) * ~run.alone().in_passages[:-1]
+    if not metres.any():
+        return math.nan
     speeds = metres / np.diff(run.points["time"]).clip(ROUNDING)
     return float(np.quantile(speeds, 0.5, weights=metres, method="inverted_cdf"))

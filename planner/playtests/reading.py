@@ -45,6 +45,11 @@ class RealRuns:
         """Whether each counts in the shares. If no run has an ending, the game does not record them."""
         return np.array([run.has_events for run in self.runs]) & self.has_ending.any()
 
+    @property
+    def has_uses(self) -> bool:
+        """Whether the runs record the use of items and doors."""
+        return bool(len(self.playthroughs.of(Event.USE)[0]))
+
     def maps(self, level: Level) -> AttemptMaps:
         """A run that is not counted may have finished, so it is left off the map of where runs end."""
         runs = self.playthroughs

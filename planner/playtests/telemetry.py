@@ -13,13 +13,16 @@ from typing import NamedTuple
 import charset_normalizer
 import numpy as np
 
+from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.facts import nearest_name
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import POINT, Outcome, Playthrough
 from stealthlab.engine.rules.events import EVENT, Event
+from stealthlab.planner.playtests.passages import passages_in
 
 COLUMNS = ("run", "t", "x", "y")
-SPOTTED = "spotted"
+SPOTTED, USED = "spotted", "used"
 ENDINGS = {"finished": Outcome.GOAL, "died": Outcome.DEATH, "detected": Outcome.DETECTED, "gave_up": Outcome.GAVE_UP}
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
@@ -44,6 +47,7 @@ class _Row(NamedTuple):
     y: float
     event: str
     line: int
+    what: str  # the item or door that was used
 
 
 def read_telemetry(path: Path, content: bytes, level: Level) -> list[RealRun]:
@@ -76,7 +80,7 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     if missing := [column for column in COLUMNS if column not in names]:
         wanted = "telemetry is a CSV file with the columns run, t, x and y, and perhaps event"
         raise InputError(f"{path}:{number}: has no column named {' or '.join(missing)}; {wanted}")
-    if twice := [column for column in (*COLUMNS, "event") if names.count(column) > 1]:
+    if twice := [column for column in (*COLUMNS, "event", "what") if names.count(column) > 1]:
         raise InputError(f"{path}:{number}: has two columns named {twice[0]}")
     return number, delimiter, names
 
@@ -110,13 +114,24 @@ def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
     event = cells.get("event", "").lower().replace(" ", "_")
     if event in BLANKS:
         event = ""
-    elif event != SPOTTED and event not in ENDINGS:
-        raise ValueError(f"event must be {', '.join([SPOTTED, *ENDINGS])} or empty, not {cells['event'][:40]!r}")
+    elif event not in (SPOTTED, USED) and event not in ENDINGS:
+        raise ValueError(f"event must be {', '.join([SPOTTED, USED, *ENDINGS])} or empty, not {cells['event'][:40]!r}")
     if not cells.get("run"):
         raise ValueError("run is empty; each row must name its run")
     has_no_place = event and all(cells.get(axis, "").lower() in BLANKS for axis in "xy")
     x, y = (math.nan, math.nan) if has_no_place else (number("x"), number("y"))
-    return cells["run"], _Row(number("t"), x, y, event, line)
+    return cells["run"], _Row(number("t"), x, y, event, line, cells.get("what", ""))
+
+
+def _use(path: Path, row: _Row, points: Array, shift: float, level: Level) -> tuple[float, ...]:
+    """As an EVENT. The row is at its end."""
+    names = [thing.name for thing in level.usables]
+    if row.what not in names:
+        advice = f"; did you mean '{nearest}'?" if (nearest := nearest_name(row.what, names)) else ""
+        cause = f"the column what must name the item or door that was used, not {row.what[:40]!r}{advice}"
+        raise InputError(f"{path}:{row.line}: {cause}")
+    index, end = names.index(row.what), points[points["time"].searchsorted(row.t - shift)]
+    return max(end["time"] - level.usables[index].time, 0), end["time"], end["x"], end["y"], 0, index, Event.USE, True
 
 
 def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool) -> RealRun:
@@ -142,5 +157,7 @@ def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool
     seen = [row.t for row in rows if row.event in (SPOTTED, "detected") and row.t <= last.t]
     # Nobody knows by whom, so each is an alarm with no subject: a sighting that stops no enemy in the replay.
     sightings = [(t, t, x, y, 0, -1, Event.ALARM, True) for t, x, y, _ in points[np.isin(times, seen)].tolist()]
-    playthrough = Playthrough(0, outcome, points, np.array(sightings, EVENT))
+    uses = [_use(path, row, points, shift, level) for row in rows if row.event == USED and row.t <= last.t]
+    events = np.array(sorted([*sightings, *uses, *passages_in(points, level)]), EVENT)
+    playthrough = Playthrough(0, outcome, points, events)
     return RealRun(path.name, name, playthrough, has_events, bool(endings), bool(shift))

@@ -17,7 +17,7 @@ from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counted_in, cou
 from stealthlab.planner.grid.exposure import exposure
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.legs import Legs
+from stealthlab.planner.results.legs import Legs, in_actions
 from stealthlab.planner.results.watched import sight_with, usual_facts
 
 ALL_TIME = (0.0, math.inf)
@@ -167,7 +167,7 @@ class AttemptMaps:
             last = points[runs.starts["points"][owners + 1] - 1]
             return np.array([last[column] for column in ("time", "time", "x", "y")]), owners
         a, b, owners = points[:-1], points[1:], runs.owners("points")
-        is_busy = runs.in_fights | runs.in_passages | runs._during(Event.USE)
+        is_busy = runs.in_fights | in_actions(runs)
         still = (a["x"] == b["x"]) & (a["y"] == b["y"]) & (np.diff(owners) == 0) & ~is_busy[:-1]
         return np.array([a["time"], b["time"], a["x"], a["y"]])[:, still], owners[:-1][still]
 

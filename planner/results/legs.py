@@ -12,7 +12,7 @@ from stealthlab.engine.play.playthrough import DECIMALS, ROUNDING, Outcome, Play
 from stealthlab.engine.rules.events import Event
 
 START = -1  # in place of the last action, for a playthrough that has done none
-MOST_EXAMPLES = 2000  # playthroughs from which the next leg of a failure is judged
+MOST_EXAMPLES = 2000  # playthroughs from which the usual order, and the next leg of a failure, are judged
 
 
 def leg_names(level: Level) -> list[str]:
@@ -21,6 +21,11 @@ def leg_names(level: Level) -> list[str]:
     while goal in names:
         goal = f"the {goal}"
     return [*names, goal]
+
+
+def in_actions(runs: Playthroughs) -> Array:
+    """For each row of `points`, whether the stretch that begins there is spent on a use or in a passage."""
+    return np.asarray(runs.in_passages | runs._during(Event.USE))
 
 
 def legs_in(level: Level, *groups: Playthroughs) -> list[str]:
@@ -33,8 +38,9 @@ def usual_order(first_ends: Array) -> list[int]:
     """The actions that occur. Each comes after those that more often precede it, and otherwise by its median time."""
     done = ~np.isnan(first_ends)
     left = sorted(np.flatnonzero(done.any(axis=0)).tolist(), key=lambda one: np.median(first_ends[done[:, one], one]))
-    precedes = np.array([(first_ends[:, [one]] < first_ends).sum(axis=0) for one in range(done.shape[1])])
-    order = []
+    precedes, order = np.zeros((done.shape[1],) * 2, int), []
+    for one in left:
+        precedes[one] = (first_ends[done[:, one], one, None] < first_ends[done[:, one]]).sum(axis=0)
     while left:
         order.append(left.pop(int((precedes > precedes.T)[np.ix_(left, left)].sum(axis=0).argmin())))
     return order
@@ -61,10 +67,18 @@ class Legs:
         return self.names.index(leg)
 
     @cached_property
+    def done(self) -> Array:
+        """(playthroughs, legs) whether each did each action, and whether it reached the goal."""
+        done = np.zeros((len(self.runs), len(self.names)), bool)
+        done[self.owners, self.numbers], done[:, self.goal] = True, self.runs.headers["outcome"] == Outcome.GOAL
+        return done
+
+    @cached_property
     def first_ends(self) -> Array:
-        """(playthroughs, actions) the time at which each first did each, or NaN."""
-        ends = np.full((len(self.runs), self.goal), np.nan)
-        np.fmin.at(ends, (self.owners, self.numbers), self.ends)
+        """(some playthroughs, actions) when each first did each, or NaN. Every action that occurs is among them."""
+        some = np.union1d(np.arange(MOST_EXAMPLES), self.owners[np.unique(self.numbers, return_index=True)[1]])
+        ends, kept = np.full((len(some), self.goal), np.nan), np.isin(self.owners, some)
+        np.fmin.at(ends, (some.searchsorted(self.owners[kept]), self.numbers[kept]), self.ends[kept])
         return ends
 
     @cached_property

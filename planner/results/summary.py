@@ -8,10 +8,12 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.engine.play.playthrough import DECIMALS
+from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.analysis import Analysis
+from stealthlab.planner.results.legs import START, Legs, leg_names
+from stealthlab.planner.results.mission import commonest_place, step_counts
 
 RESULTS_FORMAT = 1
 Z_95 = 1.959964
@@ -55,6 +57,7 @@ def summarize(analysis: Analysis) -> Summary:
         "verdict": _verdict(analysis),
         # How hard the level is.
         "attempts": summarize_attempts(analysis),
+        "mission": _mission(analysis),
         # The ways that exist.
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
         "never_seen": proportion(int(runs.unseen.sum()), len(runs)),
@@ -101,6 +104,44 @@ def summarize_attempts(analysis: Analysis) -> Summary | None:
         "curve": [
             {"skill": skill, "count": total, **{figure: proportion(some, total) for figure, some in counts.items()}}
             for skill, total, counts in analysis.curve
+        ],
+    }
+
+
+def _mission(analysis: Analysis) -> Summary | None:
+    level, ways = analysis.level, analysis.batch.playthroughs
+    if not level.is_mission:
+        return None
+    tries = analysis.attempts.playthroughs if analysis.attempts else Playthroughs.joined([])
+    names, in_ways, in_tries = leg_names(level), step_counts(level, ways), step_counts(level, tries)
+    kinds = ["item"] * len(level.items) + ["door"] * len(level.doors) + ["passage"] * len(level.passages) + ["goal"]
+    failed, lasts = tries.headers["outcome"] != Outcome.GOAL, Legs(level, tries).last_actions
+    in_finished = in_ways[1] + in_tries[1]
+
+    def failures(last: int) -> Summary:
+        ends = tries.rounded_points[tries.starts["points"][1:] - 1][failed & (lasts == last)]
+        return proportion(len(ends), len(tries)) | {"at": commonest_place(ends)}
+
+    def step(number: int) -> Summary:
+        return {
+            "name": names[number],
+            "kind": kinds[number],
+            "optional": bool(in_finished[number] < in_finished[-1]),
+            "attempts": proportion(int(in_tries[0, number]), len(tries)),
+            "searches": proportion(int(in_ways[0, number]), len(ways)),
+            "then_failed": failures(number),
+        }
+
+    def alerts(runs: Playthroughs, enemy: int) -> Summary:
+        return proportion(int((runs.of(Event.ALERT)[0]["subject"] == enemy).sum()), len(runs))
+
+    return {
+        "failed_first": failures(START),
+        "steps": [step(names.index(name)) for name in dict.fromkeys([*analysis.legs[:-1], *names])],
+        "alerts": [
+            {"name": name, "attempts": alerts(tries, index), "searches": alerts(ways, index)}
+            for index, (name, enemy) in enumerate(zip(level.enemy_names, level.enemies, strict=True))
+            if enemy.alarm and enemy.raises
         ],
     }
 

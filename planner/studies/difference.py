@@ -1,6 +1,6 @@
 """What differs between two sets of searches or of attempts, by figure and by place, and which of that is noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -32,6 +32,7 @@ class Difference:
     figures: dict[AnyFigure, Change]
     maps: dict[MapKind, MapChange]  # none if the levels differ in size or cell, or if either has no playthrough
     paths_changed: float  # the share that has another playthrough; all of them, under another seed
+    steps: dict[str, Change] = field(default_factory=dict)  # in the share that does each action that both have
 
     @property
     def changes(self) -> dict[AnyFigure, Change]:
@@ -40,8 +41,16 @@ class Difference:
         return dict(sorted(real, key=lambda item: -item[1].effect))
 
     @property
+    def step_changes(self) -> dict[str, Change]:
+        """Likewise."""
+        real = (item for item in self.steps.items() if item[1].beyond_noise)
+        return dict(sorted(real, key=lambda item: -item[1].effect))
+
+    @property
     def within_noise(self) -> bool:
-        return not (self.changes or any(change.beyond_noise.any() for change in self.maps.values()))
+        return not (
+            self.changes or self.step_changes or any(change.beyond_noise.any() for change in self.maps.values())
+        )
 
     @property
     def identical(self) -> bool:
@@ -54,14 +63,17 @@ def difference(before: Measures, after: Measures, among: int = 1, risk: float = 
     Both should be on one grid: see `shared_grid`. Their seeds and numbers of rows may differ.
     """
     half = risk / among / 2
-    each = half / len(before.figures)
+    shared = [name for name in before.steps if name in after.steps]
+    each = half / (len(before.figures) + len(shared))
+    steps = {name: change_of_mean(before.steps[name], after.steps[name], each) for name in shared}
     figures = {name: change_of_mean(values, after.figures[name], each) for name, values in before.figures.items()}
     mappable = (
         before.playthroughs and after.playthroughs and (before.size, before.squares) == (after.size, after.squares)
     )
     maps = {kind: _map_change(kind, before, after, half / len(before.maps)) for kind in before.maps if mappable}
     common = min(len(before.paths), len(after.paths))
-    return Difference(figures, maps, float((before.paths[:common] != after.paths[:common]).sum() / max(common, 1)))
+    changed = float((before.paths[:common] != after.paths[:common]).sum() / max(common, 1))
+    return Difference(figures, maps, changed, steps)
 
 
 def _map_change(kind: MapKind, before: Measures, after: Measures, risk: float) -> MapChange:
@@ -88,6 +100,7 @@ def summarize_difference(found: Difference, of: str = "searches") -> Summary:
         f"{of}_changed": rounded(found.paths_changed),
         "beyond_noise": [figure.value for figure in found.changes],
         "figures": {figure.value: _summarize_change(change) for figure, change in found.figures.items()},
+        "steps": {name: _summarize_change(change) for name, change in found.steps.items()},
         "maps": {kind.value: _summarize_map(change) for kind, change in found.maps.items()},
     }
 

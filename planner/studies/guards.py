@@ -1,21 +1,26 @@
-"""Which enemies and packs matter: the level without each in turn, beside the level as it is.
+"""Which enemies, packs, items, doors and passages matter: the level without each in turn, beside the level as it is.
 
 They are judged by the attempts and the proof, which no style changes. The searches stand in if there are no attempts.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from itertools import compress
 
 from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.facts import named_facts
 from stealthlab.engine.level.model import Grid, Level
+from stealthlab.engine.rules.targets import middle_of
+from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.proof.answers import Reason, Stealth
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import shared_grid
 from stealthlab.planner.studies.measures import Figure, Measures
+from stealthlab.planner.studies.removal import without
 from stealthlab.planner.studies.slack import may_gain_slack, slack_gain
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
@@ -24,20 +29,21 @@ from stealthlab.planner.studies.unplayed import require_stealth_level
 class Effect(StrEnum):
     """Of a removal, from the most to the least."""
 
-    VERDICT = "verdict"  # stealth was proven impossible, and is now proven possible
+    VERDICT = "verdict"  # stealth was proven impossible and is now proven possible, or the other way about
     CHANGE = "change"  # the slack grows, or a figure or a map moves beyond noise
+    NEEDED = "needed"  # no way to finish the mission is found, even with no enemy in the way
     NOISE = "noise"  # some playthroughs go another way, but nothing moves beyond noise
     NOTHING = "nothing"  # every playthrough is the very same
 
 
 @dataclass(frozen=True, eq=False)
 class Removal:
-    kind: str  # "enemy" or "pack"
+    kind: str  # a key of TABLES
     index: int  # in the level's list of those
     name: str
     at: tuple[float, float]  # m
     effect: Effect
-    stealth: Stealth | None  # without it; None if there were no proofs
+    stealth: Stealth | None  # without it; None if there were no proofs, or if it is needed
     difference: Difference  # in the attempts, or in the searches if there are none
     proof: Summary | None  # without it, if that could tell something new
     slack_gain: float  # s, at the least
@@ -71,6 +77,17 @@ class Ranking:
         return "attempts" if self.settings.attempts else "searches"
 
 
+def removable(level: Level) -> list[tuple[str, int, str, tuple[float, float]]]:
+    """The kind, index, name and place of each thing that is removed in turn. The enemies come first."""
+    return [
+        *(("enemy", index, name, level.enemies[index].at) for index, name in enumerate(level.enemy_names)),
+        *(("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(level.health_packs)),
+        *(("item", index, item.name, item.at) for index, item in enumerate(level.items)),
+        *(("door", index, door.name, middle_of(door)) for index, door in enumerate(level.doors)),
+        *(("passage", index, way.name, way.ends[0]) for index, way in enumerate(level.passages)),
+    ]
+
+
 def rank_guards(
     level: Level, settings: Settings | None = None, options: RunOptions | None = None, *, with_proof: bool = True
 ) -> Ranking:
@@ -100,18 +117,21 @@ class _Study:
     def __init__(self, level: Level, settings: Settings, options: RunOptions, with_proof: bool) -> None:
         require_stealth_level(level)
         self.settings, self.options, whole = settings, options, _with_names(level)
-        self.places = [("enemy", index, name, whole.enemies[index].at) for index, name in enumerate(whole.enemy_names)]
-        self.places += [("pack", index, f"pack {index}", pack.at) for index, pack in enumerate(whole.health_packs)]
-        self.variants = [_without(whole, kind, index) for kind, index, *_ in self.places]
+        self.places = removable(whole)
+        self.variants = [without(whole, kind, index) for kind, index, *_ in self.places]
+        self.is_needed = _are_needed(whole, self.variants, options)
         (proven,) = trial_results([Trial(0, whole, None, with_proof)], replace(options, progress=lambda *_: None))
         self.proof = proven.proof
-        self.may_open = [kind == "enemy" and _may_open(self.proof, name) for kind, _, name, _ in self.places]
+        self.may_open = [
+            not is_needed and _may_change_verdict(whole, self.proof, kind, name)
+            for (kind, _, name, _), is_needed in zip(self.places, self.is_needed, strict=True)
+        ]
         # The way that a removal opens may be a long one.
         self.grid = shared_grid([whole, *compress(self.variants, self.may_open)], options.earlier, options.stop)
         self.measures = _measures(trial_results([self._trial(0, whole)], self._after(0))[0])
 
     def may_gain(self, number: int) -> bool:
-        return self.places[number][0] == "enemy" and may_gain_slack(self.proof)
+        return self.places[number][0] in ("enemy", "door") and not self.is_needed[number] and may_gain_slack(self.proof)
 
     def removals(self, numbers: Sequence[int], with_slack: bool) -> list[Removal]:
         trials = [
@@ -133,7 +153,9 @@ class _Study:
     def _removal(self, number: int, found: TrialResult) -> Removal:
         change = difference(self.measures, _measures(found), among=len(self.places))
         was, now = (Stealth(proof["stealth"]) if proof else None for proof in (self.proof, found.proof or self.proof))
-        if was == Stealth.POSSIBLE:  # an open way stays open, even if it is not found again
+        if self.is_needed[number]:
+            return Removal(*self.places[number], Effect.NEEDED, None, change, None, 0.0)
+        if was == Stealth.POSSIBLE and self.places[number][0] == "enemy":  # a way stays open, found again or not
             now = was
         gain = slack_gain(self.proof, found.proof)
         return Removal(*self.places[number], _effect(change, was, now, gain), now, change, found.proof, gain)
@@ -158,20 +180,32 @@ def _with_names(level: Level) -> Level:
     return level.model_copy(update={"enemies": tuple(enemy.model_copy(update={"name": name}) for enemy, name in pairs)})
 
 
-def _without(level: Level, kind: str, index: int) -> Level:
-    key = "enemies" if kind == "enemy" else "health_packs"
-    return level.model_copy(update={key: getattr(level, key)[:index] + getattr(level, key)[index + 1 :]})
+def _are_needed(level: Level, variants: Sequence[Level], options: RunOptions) -> list[bool]:
+    """For each variant, whether it lacks the walk through the mission that the level has."""
+    if not level.is_mission:
+        return [False] * len(variants)
+    with ThreadPoolExecutor(options.workers) as executor:
+        whole = occupancy_of(level, executor, earlier=options.earlier)
+        return [
+            whole.walks.shortest is not None
+            and not options.stop.is_set()
+            and occupancy_of(variant, executor, whole.world.horizon, whole).walks.shortest is None
+            for variant in variants
+        ]
 
 
-def _may_open(proof: Summary | None, enemy: str) -> bool:
-    """Whether the verdict could differ without an enemy. An open way stays open, and blockers block on their own."""
-    if proof is None:
+def _may_change_verdict(level: Level, proof: Summary | None, kind: str, name: str) -> bool:
+    """Without an enemy, an open way stays open, and the other blockers block on their own."""
+    if proof is None or kind == "pack":
         return False
-    return proof["stealth"] == Stealth.UNDECIDED or (proof["reason"] == Reason.WATCHED and enemy in proof["blockers"])
+    if kind != "enemy" or proof["stealth"] == Stealth.UNDECIDED:
+        return True
+    is_blocker = proof["reason"] == Reason.WATCHED and name in proof["blockers"]
+    return is_blocker or (proof["stealth"] == Stealth.IMPOSSIBLE and name in named_facts(level))
 
 
 def _effect(change: Difference, before: Stealth | None, after: Stealth | None, gain: float) -> Effect:
-    if (before, after) == (Stealth.IMPOSSIBLE, Stealth.POSSIBLE):
+    if {before, after} == {Stealth.IMPOSSIBLE, Stealth.POSSIBLE}:
         return Effect.VERDICT
     if gain or not change.within_noise:
         return Effect.CHANGE
@@ -207,6 +241,7 @@ def summarize_ranking(ranking: Ranking) -> Summary:
         "attempts_figures": figures if by_attempts else None,
         "figures": None if by_attempts else figures,
         "ranking": list(map(entry, ranking.removals)),
+        "needed": names(Effect.NEEDED),
         "changes_nothing": names(Effect.NOTHING),
         "within_noise": names(Effect.NOISE),
     }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.players.attempts import outcomes_of
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import AttemptHeat, Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat, sightings_of
+from stealthlab.planner.results.legs import Legs
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
@@ -46,7 +47,7 @@ class CoarseGrid(NamedTuple):
 
     def fought_in(self, runs: Playthroughs) -> sparse.csr_array:
         """(playthroughs, squares) bool."""
-        seen, owners = runs.first_sightings
+        seen, owners = sightings_of(runs)
         return self._marked(len(runs), owners, seen["x"], seen["y"])
 
     def spotted_in(self, runs: Playthroughs) -> sparse.csr_array:
@@ -68,6 +69,7 @@ class CoarseGrid(NamedTuple):
             rows = slice(starts[first], starts[first + count])
             owner, places = owners[rows] - first, runs.rounded_points["x"][rows] + 1j * runs.rounded_points["y"][rows]
             moves = np.append(np.diff(places) * (np.diff(owner) == 0), 0)  # a playthrough's last point makes none
+            moves[runs.in_passages[rows]] = 0
             steps = (np.abs(moves) * STEPS_IN_SQUARE / self.side).astype(int) + 1
             taken = np.arange(steps.sum()) - np.repeat(steps.cumsum() - steps, steps)
             at = np.repeat(places, steps) + taken * np.repeat(moves / steps, steps)
@@ -127,6 +129,7 @@ class Measures:
     size: tuple[float, float]  # m
     squares: CoarseGrid
     maps: dict[MapKind, sparse.csr_array]  # (rows, squares) bool
+    steps: dict[str, Array] = field(default_factory=dict)  # (rows,) whether an attempt did each action, by its name
 
     @property
     def playthroughs(self) -> int:
@@ -186,7 +189,9 @@ def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
         AttemptHeat.SPOTTED: squares.spotted_in(runs),
         AttemptHeat.ENDED: squares.ended_in(runs),
     }
-    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps)
+    legs = Legs(level, runs)
+    steps = dict(zip(legs.names[:-1], legs.done.T.astype(float), strict=False))
+    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps, steps)
 
 
 def _checksums(runs: Playthroughs) -> Array:

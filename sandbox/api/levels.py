@@ -25,9 +25,11 @@ def load_level(level: AnyPath) -> LevelFile:
     return source_of(level).level_file
 
 
-def generate(*, size: tuple[int, int] = Recipe.size, enemies: int | None = None, seed: int = 0) -> LevelFile:
+def generate(
+    *, size: tuple[int, int] = Recipe.size, enemies: int | None = None, seed: int = 0, keys: int = 0
+) -> LevelFile:
     """Make up a level. `size` is in metres, and by default it has as many enemies as suit that."""
-    return generator.generate(Recipe(size, enemies, seed))
+    return generator.generate(Recipe(size, enemies, seed, keys))
 
 
 def load_arena(level: AnyLevel) -> Arena:

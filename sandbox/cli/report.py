@@ -38,8 +38,18 @@ from stealthlab.sandbox.wording.attempts import (
     horizon_line,
     mistake_rows,
 )
+from stealthlab.sandbox.wording.mission import (
+    ALERT_HEADINGS,
+    MISSION_TITLE,
+    STEP_HEADINGS,
+    STEP_NOTE,
+    alert_rows,
+    failure_line,
+    step_rows,
+)
 from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
+    MISSION_IGNORED,
     ambush_row,
     no_place_line,
     route_line,
@@ -59,6 +69,8 @@ def print_report(summary: Summary, proof: Summary) -> None:
     print_verdict(out, proof)
     if summary["attempts"]:
         print_attempts(out, summary["attempts"])
+    if summary["mission"]:
+        _print_mission(out, summary["mission"])
     _print_searches(out, summary)
     took = "The grid took {grid:.2f} s, the searches {search:.2f} s".format(**summary["seconds"])
     out.print(f"\n{took} and the proof {proof['seconds']:.2f} s.", style="dim")
@@ -78,6 +90,16 @@ def print_attempts(out: Console, played: Summary) -> None:
     if rows := mistake_rows(played):
         print_figures(out, [MISTAKE_HEADINGS, *rows])
     out.print(f"\n{NOT_VALIDATED}", style="dim")
+
+
+def _print_mission(out: Console, mission: Summary) -> None:
+    out.print(f"\n{MISSION_TITLE}", style="bold")
+    if line := failure_line(mission):
+        out.print(line, soft_wrap=True)
+    print_figures(out, [STEP_HEADINGS, *step_rows(mission)])
+    if rows := alert_rows(mission):
+        print_figures(out, [ALERT_HEADINGS, *rows])
+    out.print(f"\n{STEP_NOTE}", style="dim")
 
 
 def _bar(point: Summary) -> str:
@@ -128,6 +150,8 @@ def print_saved_runs(folder: Path) -> None:
 def print_runs_report(summary: Summary) -> None:
     out = console()
     out.print(summary["level"], style="bold")
+    if summary.get("mission_ignored"):
+        out.print(MISSION_IGNORED, style="yellow", soft_wrap=True)
     out.print(runs_line(summary))
     out.print(route_line(summary["route"], summary["scale"], summary["reach_scale"]), end="\n\n")
     print_findings(out, run_findings(summary))

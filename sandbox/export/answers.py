@@ -22,7 +22,7 @@ from stealthlab.sandbox.export.report.page import REPORT
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import settings_line, why_no_path
 from stealthlab.sandbox.wording.attempts import attempts_line
-from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.heat import heat_meaning
 from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
 from stealthlab.sandbox.wording.routes import routes_line
 
@@ -39,7 +39,7 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
     for layer, origin, if_empty in _heat_layers(analysis, summary):
         overlays = frozenset([Overlay.ROUTES] if layer.kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
         heat.append(Scene(analysis.occupancy, heat=(layer,), overlays=overlays))
-        caption = f"{HEAT_WORDS[layer.kind].meaning}. {origin}; cells of {cell:g} m."
+        caption = f"{heat_meaning(layer.kind, analysis.level)}. {origin}; cells of {cell:g} m."
         files[f"{layer.kind}.png"] = png_of(renderer.image(heat[-1], (not layer.counts.any() and if_empty) or caption))
 
     renderer = Renderer(painter, WIDTH, None, legends=0)

@@ -30,6 +30,7 @@ from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
     ENDINGS,
+    MISSION_IGNORED,
     ambush_row,
     no_place_line,
     route_line,
@@ -89,6 +90,8 @@ def _findings(summary: Summary) -> Iterator[Statement]:
         f"The team was wiped out in {wipes['count']:,} of {runs}.",
         f"That is {percent(wipes['share'])} ({interval_of(wipes)}). The players were bots, not people.",
     )
+    if summary["mission_ignored"]:
+        yield Statement(MISSION_IGNORED, tone=Tone.WARNING)
     if timeouts:
         yield Statement(f"In {counted(timeouts, 'run')}, the bots never finished.", tone=Tone.WARNING)
     if line := no_place_line(summary):

@@ -71,6 +71,7 @@ class Controls:
     list_top: int = 0  # the first row in view
     enemies_top: int = 0
     enemies_in_searches: bool = False  # which table the page of enemies has
+    shows_steps: bool = True  # that page has a mission's steps instead
     reveal_selected: bool = False  # scroll the list to it, on the next frame
 
     def reset_lists(self) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.playthrough import PARTS, Outcome, Playthrough, Playthroughs
 from stealthlab.planner.players.attempts import outcomes_of
+from stealthlab.planner.results.heat import sightings_of
 
 ANY = (-math.inf, math.inf)
 
@@ -115,9 +116,12 @@ class Listing:
         if self._deeds is None or self._deeds[0] != box:
             runs, owners = self.runs, self.runs.owners("points")
             passes, fights = np.zeros(len(runs), bool), np.zeros(len(runs), bool)
-            crossing = _crosses(runs.points[:-1], runs.points[1:], box) & (owners[:-1] == owners[1:])
+            crossing = (
+                _crosses(runs.points[:-1], runs.points[1:], box) & (owners[:-1] == owners[1:]) & ~runs.in_passages[:-1]
+            )
             passes[owners[:-1][crossing]] = passes[owners[_holds(runs.points, box)]] = True
-            fights[runs.first_sightings[1][_holds(runs.first_sightings[0], box)]] = True
+            sightings, seen = sightings_of(runs)
+            fights[seen[_holds(sightings, box)]] = True
             dies = ~self.reached & _holds(runs.last_points, box)
             self._deeds = box, {Deed.PASS: passes, Deed.FIGHT: fights, Deed.DIE: dies}
         return self._deeds[1]

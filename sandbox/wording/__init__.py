@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.summary import Summary, Verdict, mean_of
 
 NOTHING = "–"
@@ -136,6 +137,8 @@ def settings_line(summary: Summary) -> str:
 
 def playthrough_line(run: Playthrough, noun: str = "Search") -> str:
     deeds = f"{counted(int(run.fights['done'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
+    if alerts := int((run.events["kind"] == Event.ALERT).sum()):
+        deeds = f"{counted(alerts, 'alert')}, {deeds}"
     manner = "never seen" if run.is_unseen else f"with {deeds}"
     return f"{noun} {run.search} {ENDINGS[run.outcome]} at {run.duration:.1f} s, {manner}."
 

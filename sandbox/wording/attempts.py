@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stealthlab.engine.arrays import Row
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.rules.events import is_sighting
 from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.wording import Finding, counted, interval_of, percent, playthrough_line
@@ -117,7 +118,8 @@ def caught_line(run: Playthrough, note: Row, names: Sequence[str]) -> str:
     """Why an attempt was seen, and why it gave up. Empty for one that finished unseen."""
     lines = []
     if why := why_caught(note, names):
-        lines.append(f"Spotted by {names[note['spotted_by']]} at {run.events['start'][0]:.1f} s: it {why}.")
+        time = run.events["start"][is_sighting(run.events)].min()
+        lines.append(f"Spotted by {names[note['spotted_by']]} at {time:.1f} s: it {why}.")
     if run.outcome == Outcome.GAVE_UP:
         lines.append("The horizon came first." if note["out_of_time"] else "It found no way on that it would take.")
     return " ".join(lines)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from stealthlab.engine.level.model import Level
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import AttemptHeat, Heat
 
@@ -34,3 +35,9 @@ HEAT_WORDS: dict[Heat | AttemptHeat | RunHeat, HeatWords] = {
     RunHeat.DOWNS: HeatWords("Downs", "downs per cell", "Where survivors go down"),
     RunHeat.SPAWNS: HeatWords("Spawns", "infected per cell", "Where the infected appear"),
 }
+
+
+def heat_meaning(kind: Heat | AttemptHeat | RunHeat, level: Level) -> str:
+    """For a map over all legs."""
+    as_it_begins = ", with doors, cover and enemies as they are when play begins"
+    return HEAT_WORDS[kind].meaning + as_it_begins * (kind == Heat.EXPOSURE and level.is_mission)

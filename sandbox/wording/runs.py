@@ -5,6 +5,7 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.wording import Finding, counted, figure, interval_of, middle_of, percent
 
 ENDINGS = {"safe_room": "reached the safe room", "wipe": "was wiped out", "timeout": "ran out of time"}
+MISSION_IGNORED = "The Director ignores the mission. Doors are open, and the team walks straight to the goal."
 AMBUSH_HEADINGS = ("What", "Along the route", "Around", "In runs")
 HAPPENINGS = {"down": "is down", "death": "is dead", "vomit": "is covered in vomit", "revived": "is helped up"}
 

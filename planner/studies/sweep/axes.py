@@ -19,6 +19,7 @@ from stealthlab.planner.studies.unplayed import ADVICE
 
 MOST_POINTS = 2_000
 LISTS = ("health_packs", "walls", "zones")
+NAMED = ("items", "doors", "passages")
 NOT_SWEPT = {
     "grid": "all points of a sweep share one grid, so set it in the level",
     **dict.fromkeys(("director", "loot_spots"), f"only the Director reads it, and {ADVICE}"),
@@ -28,7 +29,7 @@ NOT_SWEPT = {
 
 class Axis(NamedTuple):
     path: str
-    keys: tuple[KeyPath, ...]  # several, for every enemy at once
+    keys: tuple[KeyPath, ...]  # several, for all of a kind at once
     values: tuple[Any, ...]
 
 
@@ -79,7 +80,7 @@ def _paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
 
     def keys_of(prefix: str, table: Table, *parents: KeyPath) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
         for key in type(table).model_fields:
-            if key not in ("name", "patrol"):
+            if key not in ("name", "patrol") and (key != "type" or parents[0][0] != "types"):
                 yield f"{prefix}.{key}", tuple((*parent, key) for parent in parents)
 
     yield "size", (("size",),)
@@ -91,6 +92,15 @@ def _paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
         yield from keys_of(f"enemies.{name}", enemy, ("enemies", index))
         for number, step in enumerate(enemy.patrol):
             yield from keys_of(f"enemies.{name}.patrol.{number}", step, ("enemies", index, "patrol", number))
+    for name, keys in level.types.items():
+        yield from keys_of(f"types.{name}", keys, ("types", name))
+        for number, step in enumerate(keys.patrol):
+            yield from keys_of(f"types.{name}.patrol.{number}", step, ("types", name, "patrol", number))
+    for name in NAMED:
+        if things := getattr(level, name):
+            yield from keys_of(f"{name}.*", things[0], *((name, index) for index in range(len(things))))
+        for index, thing in enumerate(things):
+            yield from keys_of(f"{name}.{thing.name}", thing, (name, index))
     for name in LISTS:
         for index, entry in enumerate(getattr(level, name)):
             yield from keys_of(f"{name}.{index}", entry, (name, index))
@@ -114,8 +124,9 @@ def _why_not(path: str, known: Mapping[str, object]) -> str:
 
 def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Level]]:
     """The values and the level of each combination, the last axis changing fastest. Each is checked as a file is."""
-    text, points = json.dumps(level.model_dump(exclude_unset=True, exclude_none=True)), []
+    text, points = json.dumps(_as_written(level, axes)), []
     touched = {str(key[0]) for axis in axes for key in axis.keys}
+    touched |= {"enemies"} if "types" in touched else set()
     for values in product(*(axis.values for axis in axes)):
         data, chosen = json.loads(text), {axis.path: value for axis, value in zip(axes, values, strict=True)}
         for axis in axes:
@@ -135,6 +146,17 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
     if "zones" in touched:
         _require_stealth_differences(points)
     return points
+
+
+def _as_written(level: Level, axes: Sequence[Axis]) -> dict[str, Any]:
+    """Enemies give back the keys that they took from their types, but for those that are swept on the enemy itself."""
+    data = level.model_dump(exclude_unset=True, exclude_none=True)
+    swept = {key[:3] for axis in axes for key in axis.keys}
+    for index, enemy in enumerate(data.get("enemies", ())):
+        for key, value in data.get("types", {}).get(enemy.get("type"), {}).items():
+            if key != "type" and enemy.get(key) == value and ("enemies", index, key) not in swept:
+                del enemy[key]
+    return data
 
 
 def _require_stealth_differences(points: Sequence[tuple[dict[str, Any], Level]]) -> None:

@@ -18,7 +18,7 @@ def guards(
     skip_proof: SkipProof = False,
     json: Json = False,
 ) -> None:
-    """Remove each enemy and pack in turn, and rank them by what that does to the attempts and the slack.
+    """Remove each enemy, pack, item, door and passage in turn, and rank them by what that changes.
 
     Args:
         level: A level file, a map, or a bundled level's name.

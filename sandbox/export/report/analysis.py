@@ -24,6 +24,15 @@ from stealthlab.sandbox.wording import (
     why_no_path,
 )
 from stealthlab.sandbox.wording.attempts import SEARCHES_NOTE, SEARCHES_TITLE, attempts_line
+from stealthlab.sandbox.wording.mission import (
+    ALERT_HEADINGS,
+    MISSION_TITLE,
+    STEP_HEADINGS,
+    STEP_NOTE,
+    alert_rows,
+    failure_line,
+    step_rows,
+)
 from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.routes import (
     RISK_NOTE,
@@ -56,6 +65,8 @@ def analysis_report(
     )
     findings = [*unplayed_statements(summary), *_of_the_proof(proof[0])]
     findings += [*(attempt_statements(attempts) if attempts else ()), *_of_the_ways(summary, routes[0])]
+    if summary["mission"] and (line := failure_line(summary["mission"])):
+        findings.append(Statement(line, ""))
     found = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
     packs = [
@@ -73,6 +84,7 @@ def analysis_report(
     sections = [
         _proof_section(painter, *proof),
         *([attempts_section(painter, attempts, of_attempts)] if attempts else []),
+        *([_mission_section(summary["mission"])] if summary["mission"] else []),
         Section(SEARCHES_TITLE, [SEARCHES_NOTE], ways),
     ]
     subtitle = [attempts_line(attempts)] if attempts else []
@@ -97,6 +109,11 @@ def _of_the_ways(summary: Summary, routes: Summary) -> Iterator[Statement]:
     for line in bypass_lines(routes):
         headline, _, detail = line.partition(": ")
         yield Statement(f"{headline}.", detail, Tone.WARNING)
+
+
+def _mission_section(mission: Summary) -> Section:
+    tables = Table(STEP_HEADINGS, step_rows(mission), range(1, 5)), Table(ALERT_HEADINGS, alert_rows(mission), (1, 2))
+    return Section(MISSION_TITLE, [STEP_NOTE, *tables])
 
 
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:

@@ -5,7 +5,7 @@ from stealthlab.sandbox.draw.legend import legends_height
 from stealthlab.sandbox.draw.scene import Painter, Scene
 from stealthlab.sandbox.export.picture import image_of
 from stealthlab.sandbox.export.report.page import Gallery, Picture
-from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.heat import HEAT_WORDS, heat_meaning
 
 WHOLE_WIDTH, HALF_WIDTH = 1280, 840  # pixels
 POINT, MARGIN = 1.5, 14  # pixels
@@ -22,7 +22,6 @@ def scene_picture(painter: Painter, scene: Scene, caption: str, width: int = WHO
 
 def heat_gallery(painter: Painter, scenes: list[Scene]) -> Gallery:
     """From scenes of one heat map each. Those with nothing to count are left out."""
-    shown = [(scene, HEAT_WORDS[scene.heat[0].kind]) for scene in scenes if scene.heat[0].counts.any()]
-    return Gallery(
-        [scene_picture(painter, scene, f"{words.title}. {words.meaning}.", HALF_WIDTH) for scene, words in shown]
-    )
+    shown = [(scene, scene.heat[0].kind) for scene in scenes if scene.heat[0].counts.any()]
+    captions = [(scene, f"{HEAT_WORDS[kind].title}. {heat_meaning(kind, painter.level)}.") for scene, kind in shown]
+    return Gallery([scene_picture(painter, scene, caption, HALF_WIDTH) for scene, caption in captions])

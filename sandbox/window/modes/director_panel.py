@@ -25,7 +25,7 @@ from stealthlab.sandbox.window.ui.table import scrolled
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
-from stealthlab.sandbox.wording.runs import ambush_row, route_line, run_findings, runs_line
+from stealthlab.sandbox.wording.runs import MISSION_IGNORED, ambush_row, route_line, run_findings, runs_line
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
 FEED_ROW, FEED_INDENT = 18, 62  # points
@@ -58,6 +58,8 @@ def draw_director_head(ui: Ui, column: FRect, mode: DirectorMode) -> None:
     title = f"Run {mode.run} on {mode.difficulty}" if mode.recording else "Nothing is being played"
     detail = f"seed {settings.seed}, bots of skill {settings.skill:g}"
     draw_status(ui, row, mode.job, "reroll" if mode.recording else "restart", title, detail)
+    if mode.live.level.is_mission:
+        ui.say(column, MISSION_IGNORED, COLOURS.warning, size=SMALL, gap=4)
     team, pacing = take(column, 20 * TEAM, 6), take(column, 42, 8)
     if moment := mode.moment:
         for who in range(TEAM):

@@ -8,6 +8,7 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.styles import DESCRIPTIONS, STYLES
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.panels.findings import TILE, draw_findings
+from stealthlab.sandbox.window.panels.mission_page import draw_mission_page
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.window.ui.table import draw_headings, scrolled
@@ -109,6 +110,16 @@ def _draw_budgets(ui: WindowUi, area: FRect, summary: Summary) -> None:
 
 def draw_enemies_page(ui: WindowUi, column: FRect) -> None:
     state = ui.state
+    if mission := state.live.results and state.live.results.summary["mission"]:
+        for (of_steps, title), rect in zip(
+            {True: "Steps", False: "Enemies"}.items(), cut(take(column, 22), 2), strict=True
+        ):
+            ui.face(rect, of_steps == state.controls.shows_steps)
+            ui.text(title, rect.center, SMALL, anchor="center")
+            ui.zone(rect, "mission", click=partial(setattr, state.controls, "shows_steps", of_steps))
+        if state.controls.shows_steps:
+            draw_mission_page(ui, column, mission)
+            return
     if not state.live.level.enemies:
         ui.paragraph("This level has no enemies, so no player is ever seen.", column)
         return
@@ -123,7 +134,7 @@ def draw_enemies_page(ui: WindowUi, column: FRect) -> None:
     if played and not state.controls.enemies_in_searches:
         _draw_catches(ui, column, played.summary)
     else:
-        _draw_fights(ui, column, state.live.results.summary["enemies"])
+        _draw_fights(ui, column, state.live.results.summary)
 
 
 def _draw_catches(ui: WindowUi, column: FRect, played: Summary) -> None:
@@ -138,14 +149,17 @@ def _draw_catches(ui: WindowUi, column: FRect, played: Summary) -> None:
             ui.text(value, (rect.left + edge, rect.centery), 12.5, ink, "midright")
 
 
-def _draw_fights(ui: WindowUi, column: FRect, records: list[Summary]) -> None:
+def _draw_fights(ui: WindowUi, column: FRect, summary: Summary) -> None:
+    records, alerts = summary["enemies"], summary["mission"]["alerts"] if summary["mission"] else []
+    alarms = {one["name"]: f"alerted in {percent(one['searches']['share'])}" for one in alerts}
     ui.say(column, FIGHT_NOTE, size=SMALL, gap=2)
     draw_headings(ui, column, "Enemy", FIGHT_COLUMNS, inset=0, gap=2)
     for index, rect in scrolled(ui, column, len(records), ui.state.controls, "enemies_top"):
         record = records[index]
         ui.text(record["name"], rect.midleft, 12.5, most=140)
         if record["alarm"]:
-            ui.text("an alarm", (rect.left + FIGHT_COLUMNS["Lost"], rect.centery), 12.5, COLOURS.alarm, "midright")
+            words = alarms.get(record["name"], "an alarm")
+            ui.text(words, (rect.left + FIGHT_COLUMNS["Lost"], rect.centery), 12.5, COLOURS.alarm, "midright")
             continue
         values = percent(record["killed"]["share"]), f"{record['fights_tried']:,}", percent(record["share_lost"])
         for value, edge in zip(values, FIGHT_COLUMNS.values(), strict=True):

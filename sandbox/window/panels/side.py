@@ -68,6 +68,8 @@ def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
 def _draw_controls(ui: WindowUi, column: FRect) -> None:
     state = ui.state
     pages = dict(zip(Page, state.mode.page_titles, strict=False))  # the Director has no searches
+    if state.live.level.is_mission and not isinstance(state.mode, DirectorMode):
+        pages[Page.RESULTS] = "Mission"
     ui.tabs("page", take(column, 28, 8), pages, state.controls.page, lambda page: setattr(state.controls, "page", page))
     if isinstance(state.mode, DirectorMode):
         draw_director_page(ui, column, state.mode)

@@ -10,8 +10,9 @@ from pygame import FRect
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.patrol import poses_at
+from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.guards import Effect, Ranking, Removal, rank_guards
+from stealthlab.planner.studies.guards import Effect, Ranking, Removal, rank_guards, removable
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
@@ -35,11 +36,15 @@ MOST_PHRASES = 6
 COLOUR_OF = {Effect.VERDICT: COLOURS.goal, Effect.CHANGE: COLOURS.text}
 MOST_NAMED = 16  # past this, only the chosen one has its name beside it
 GUARD_ROW = 40  # points high
-IDLE = {Effect.NOTHING: "Changes nothing", Effect.NOISE: "Nothing beyond noise"}
+IDLE = {Effect.NEEDED: "Needed to finish", Effect.NOTHING: "Changes nothing", Effect.NOISE: "Nothing beyond noise"}
 
 
 def badge_of(removal: Removal, index: int) -> tuple[str, Colour]:
-    """One that changes nothing has no rank."""
+    """One that changes nothing has no rank, and nor has one that is needed."""
+    if removal.effect == Effect.NEEDED:
+        return "!", COLOURS.warning
+    if removal.effect == Effect.VERDICT and removal.stealth == Stealth.IMPOSSIBLE:
+        return str(index + 1), COLOURS.tank
     return (str(index + 1), COLOUR_OF[removal.effect]) if removal.effect in COLOUR_OF else ("–", COLOURS.faint)
 
 
@@ -83,7 +88,7 @@ class GuardsMode(StudyMode[Ranked]):
 
     def work(self, results: Results) -> Callable[[RunOptions], Ranked] | None:
         level = self.live.level
-        return partial(Ranked, level, self.live.settings) if level.enemies or level.health_packs else None
+        return partial(Ranked, level, self.live.settings) if removable(level) else None
 
     @property
     def removals(self) -> list[Removal]:
@@ -125,7 +130,7 @@ class GuardsMode(StudyMode[Ranked]):
 
     def draw_page(self, ui: Ui, column: FRect) -> None:
         level, removals = self.live.level, self.removals
-        if not (count := len(level.enemies) + len(level.health_packs)):
+        if not (count := len(removable(level))):
             ui.say(column, "This level has no enemies and no packs.")
             return
         if not (found := self.found):
@@ -143,7 +148,7 @@ class GuardsMode(StudyMode[Ranked]):
             removal = removals[index]
             left = draw_row_badge(ui, row.left, row.centery, *badge_of(removal, index))
             ui.text(removal.name, (left, row.top + 12), PROSE, most=row.right - left)
-            colour = COLOURS.goal if removal.effect == Effect.VERDICT else COLOURS.muted
+            colour = badge_of(removal, index)[1] if removal.effect == Effect.VERDICT else COLOURS.muted
             phrases = found.lines[index]
             words = "; ".join(phrases[: 1 + (ui.width_of("; ".join(phrases[:2]), SMALL) <= row.right - left)])
             ui.text(words, (left, row.top + 28), SMALL, colour, most=row.right - left)

@@ -26,6 +26,7 @@ from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, S
 from stealthlab.sandbox.wording.studies.rows import difficulty_rows, search_rows, sweep_line
 
 PLAYER_KEYS = ("speed", "health", "attack")
+TIMED = {"items": ("lasts", "time"), "doors": ("lasts", "time"), "passages": ("time",)}
 ALARM_KEYS = ("range", "fov", "speed", "turn_speed")
 ENEMY_KEYS = (*ALARM_KEYS, "health", "attack")
 FACTORS = (0.5, 0.75, 1.25, 1.5)  # of the present value
@@ -74,6 +75,9 @@ class SweepMode(StudyMode[Sweep]):
             offers = [(f"player.{key}", getattr(level.player, key)) for key in PLAYER_KEYS]
             for key in ENEMY_KEYS if level.enemies else ():
                 offers.append((f"enemies.*.{key}", float(np.median([getattr(one, key) for one in level.enemies]))))
+            for table, keys in TIMED.items():
+                things = getattr(level, table)
+                offers += [(f"{table}.{one.name}.{key}", getattr(one, key)) for one in things for key in keys]
         return [(path, value) for path, value in offers if 0 < value < math.inf]
 
     @property

@@ -9,10 +9,11 @@ from stealthlab.engine.level.director_parts import differing_director_keys, dire
 from stealthlab.planner.studies.compare import Comparison, Side
 from stealthlab.planner.studies.difference import RISK, Difference
 from stealthlab.planner.studies.difficulty import Difficulty
-from stealthlab.planner.studies.measures import KILL_MIX, Figure, Measures
+from stealthlab.planner.studies.measures import KILL_MIX, AttemptFigure, Figure, Measures
 from stealthlab.planner.studies.unplayed import part_names
-from stealthlab.sandbox.wording import figure, unplayed_line
+from stealthlab.sandbox.wording import NOTHING, figure, percent, unplayed_line
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
+from stealthlab.sandbox.wording.mission import MISSION_TITLE
 from stealthlab.sandbox.wording.proof import slacks_differ
 from stealthlab.sandbox.wording.studies.figures import (
     DIFFICULTY_WORDS,
@@ -59,6 +60,8 @@ def tables(comparison: Comparison, headings: Sequence[str]) -> list[Part]:
         measures = [side.played.measures for side in sides if side.played]
         rows = _figure_rows(measures, [side.attempts_difference for side in sides])
         parts.append(Part(ATTEMPTS_TITLE, f"Each figure is a share of all attempts. {NOT_VALIDATED}", [top, *rows]))
+        if rows := _step_rows(sides, measures):
+            parts.append(Part(MISSION_TITLE, "The share of all attempts that take each step.", [top, *rows]))
     rows = _figure_rows([side.searched.measures for side in sides], [side.difference for side in sides])
     return [*parts, Part(SEARCHES_TITLE, f"These are the searches' means. {SEARCHES_NOTE}", [top, *rows])]
 
@@ -72,6 +75,23 @@ def _proof_rows(sides: Sequence[Side]) -> list[list[str]]:
             ["Fastest unseen found", *(figure(time, "s") for time in fastest)],
         ]
     return rows
+
+
+def _step_rows(sides: Sequence[Side], measures: Sequence[Measures]) -> list[list[str]]:
+    """Steps are matched by name, and a level that lacks one has no figure for it."""
+    missions = filter(None, (side.searched.summary["mission"] for side in sides))
+    differences = [side.attempts_difference for side in sides if side.attempts_difference]
+    return [
+        [
+            name,
+            *(percent(each.steps[name].mean()) if name in each.steps else NOTHING for each in measures),
+            *(
+                change_cell(AttemptFigure.FINISHED, each.steps[name]) if name in each.steps else NOTHING
+                for each in differences
+            ),
+        ]
+        for name in dict.fromkeys(step["name"] for mission in missions for step in mission["steps"][:-1])
+    ]
 
 
 def _figure_rows(measures: Sequence[Measures], differences: Sequence[Difference | None]) -> list[list[str]]:

@@ -104,6 +104,10 @@ def change_phrases(found: Difference) -> list[str]:
         + value_of(name, changes[name].after)
         for name in told
     ]
+    phrases += [
+        f"{name} taken by {percent(change.before)} → {percent(change.after)}"
+        for name, change in found.step_changes.items()
+    ]
     return phrases + [MAP_WORDS[kind] for kind, change in found.maps.items() if change.beyond_noise.any()]
 
 

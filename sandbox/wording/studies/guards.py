@@ -1,4 +1,4 @@
-"""A ranking of enemies and packs."""
+"""A ranking of the things that a level could do without."""
 
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal
@@ -26,10 +26,12 @@ def standing_line(ranking: Ranking) -> str:
 
 def removal_line(removal: Removal, most: int = MOST_PHRASES) -> str:
     """What changes without it."""
+    if removal.effect == Effect.NEEDED:
+        return "no way to finish is found"
     phrases = change_phrases(removal.difference)
     if removal.slack_gain:
         phrases.insert(min(len(removal.difference.changes), 1), f"slack becomes {slack_cell(removal.proof)}")
-    phrases = ["stealth becomes possible"] * (removal.effect == Effect.VERDICT) + phrases
+    phrases = [f"stealth becomes {removal.stealth}"] * (removal.effect == Effect.VERDICT) + phrases
     return "; ".join(phrases[:most]) or ("nothing" if removal.effect == Effect.NOTHING else "nothing beyond noise")
 
 
@@ -40,21 +42,28 @@ def verdict_lines(ranking: Ranking) -> list[str]:
     if ranking.stealth == Stealth.POSSIBLE:
         line = f"Stealth is possible as the level stands, and the slack is {slack_cell(ranking.proof)}."
         is_bound = not (ranking.proof and ranking.proof["slack_exhaustive"])
-        return [line, *["That is only a lower bound, so no removal can be shown to add to it."] * is_bound]
-    lines = [f"Stealth is {ranking.stealth} as the level stands."]
+        bound = ["That is only a lower bound, so no removal can be shown to add to it."] * is_bound
+        return [line, *bound, *_other_verdicts(ranking, "Stealth")]
+    others = _other_verdicts(ranking, "It") or ["No single removal changes that."]
+    return [f"Stealth is {ranking.stealth} as the level stands.", *others]
+
+
+def _other_verdicts(ranking: Ranking, subject: str) -> list[str]:
+    lines = []
     for verdict in Stealth:
         names = [removal.name for removal in ranking.removals if removal.stealth == verdict != ranking.stealth]
         if names:
-            lines.append(f"It is {verdict} without {'any one of ' * (len(names) > 1)}{', '.join(names)}.")
-    return lines if lines[1:] else [*lines, "No single removal changes that."]
+            lines.append(f"{subject} is {verdict} without {'any one of ' * (len(names) > 1)}{', '.join(names)}.")
+    return lines
 
 
 def idle_lines(ranking: Ranking) -> list[str]:
-    """Those that do not matter."""
+    """Those that are not ranked: the ones that the mission needs, and the ones that do not matter."""
     attempts, searches = ranking.settings.attempts, ranking.settings.searches
     runs = counted(attempts, "attempt") if attempts else counted(searches, "search", "searches")
     one = "attempt" if attempts else "search"
     leads = {
+        Effect.NEEDED: "Needed, as no way to finish the mission is found without it",
         Effect.NOTHING: f"Changes nothing, as every {one} plays out the same without it",
         Effect.NOISE: f"Changes nothing beyond the noise of {runs}",
     }
