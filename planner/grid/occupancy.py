@@ -59,7 +59,8 @@ def layout_of(level: Level, regions: Regions, earlier: Layout | None = None) -> 
 
 
 def _walk_of(level: Level) -> object:
-    mission = level.is_mission and (level.usables, level.passages, level.player.speed, level.grid.tick)
+    actions = len(level.health_packs), level.usables, level.passages  # the walks know a passage by its row in these
+    mission = level.is_mission and (actions, level.player.speed, level.grid.tick)
     return level.grid.cell, level.player.start, level.player.radius, level.goal, mission
 
 

@@ -43,7 +43,9 @@ def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None, stop:
             if not (horizon := level.grid.horizon):
                 with in_variant(index):
                     earlier = occupancy_of(on_grid(level, grid), executor, earlier=earlier)
-                    horizon = horizon_needed(Prover(earlier, stop or Stop()))
+                    horizon = (
+                        earlier.world.horizon if level.is_mission else horizon_needed(Prover(earlier, stop or Stop()))
+                    )
             if stop and stop.is_set():
                 raise CancelledError
             horizons.append(horizon)

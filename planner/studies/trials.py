@@ -155,7 +155,7 @@ class _Runner:
     def _attempts(self, trial: Trial, settings: Settings, tell: Callable[[float], None]) -> Attempts:
         """Those that `analyze` would give, without its searches."""
         occupancy = self._build_grid(trial)
-        if not trial.horizon:
+        if not (trial.horizon or trial.level.is_mission):
             self.earlier = occupancy = with_horizon_needed(occupancy, self.stop).occupancy
         executor = ThreadPoolExecutor(self.workers or CORES)
         try:

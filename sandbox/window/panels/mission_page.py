@@ -9,8 +9,8 @@ from stealthlab.sandbox.window.ui.table import draw_headings, scrolled
 from stealthlab.sandbox.wording import NOTHING
 from stealthlab.sandbox.wording.mission import STEP_NOTE, step_rows
 
-COLUMNS = {"Attempts": 178, "Then failed": 250, "Ways": 296}  # points from the left to each one's right
-NAME_WIDTH, ROW = 134, 20  # points
+COLUMNS = {"Attempts": 170, "Then failed": 252, "Ways": 296}  # points from the left to each one's right
+NAME_WIDTH, ROW = 128, 20  # points
 
 
 def draw_mission_page(ui: WindowUi, column: FRect, mission: Summary) -> None:

@@ -49,7 +49,7 @@ def test_any_removal_leaves_a_valid_level_or_a_goal_that_never_counts(seed):
 
 
 def test_what_the_mission_needs_is_not_ranked():
-    scene = missions.heist()
+    scene = missions.heist() | {"health_packs": [{"at": (1, 1)}]}  # its removal renumbers the passage
     scene["items"].append({"name": "coin", "at": (1, 3)})
     ranking = rank_guards(level_of(scene), Settings(attempts=10), with_proof=False)
     assert {one.name for one in ranking.removals if one.effect == Effect.NEEDED} == {"loot", "duct"}
