@@ -103,7 +103,7 @@ class Legs:
     @cached_property
     def _last_legs(self) -> Array:
         legs = np.full(len(self.runs), self.goal)
-        for run in np.flatnonzero(self.runs.headers["outcome"] != Outcome.GOAL):
+        for run in np.flatnonzero(self.runs.headers["outcome"] != Outcome.GOAL).tolist():
             sequels, done = (self._examples or self)._sequels, self._actions_of(run)
             last = done[-1] if done else START
             anyhow = Counter({leg: count for leg, count in sequels[last].items() if leg not in done})

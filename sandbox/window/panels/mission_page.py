@@ -21,7 +21,7 @@ def draw_mission_page(ui: WindowUi, column: FRect, mission: Summary) -> None:
     for index, rect in scrolled(ui, column, len(rows), ui.state.controls, "enemies_top", ROW):
         label, attempts, failed, place, ways = rows[index]
         name, is_optional = steps[index]["name"], steps[index]["optional"]
-        ui.text(name, rect.midleft, 12.5, COLOURS.muted if is_optional else COLOURS.text, most=NAME_WIDTH)
+        ui.text(str(name), rect.midleft, 12.5, COLOURS.muted if is_optional else COLOURS.text, most=NAME_WIDTH)
         inks = COLOURS.text, COLOURS.faint if failed == NOTHING else COLOURS.dead, COLOURS.text
         for value, ink, edge in zip((attempts, failed, ways), inks, COLUMNS.values(), strict=True):
             ui.text(value, (rect.left + edge, rect.centery), 12.5, ink, "midright")

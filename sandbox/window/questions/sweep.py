@@ -75,9 +75,9 @@ class SweepMode(StudyMode[Sweep]):
             offers = [(f"player.{key}", getattr(level.player, key)) for key in PLAYER_KEYS]
             for key in ENEMY_KEYS if level.enemies else ():
                 offers.append((f"enemies.*.{key}", float(np.median([getattr(one, key) for one in level.enemies]))))
-            for table, keys in TIMED.items():
+            for table, timed in TIMED.items():
                 things = getattr(level, table)
-                offers += [(f"{table}.{one.name}.{key}", getattr(one, key)) for one in things for key in keys]
+                offers += [(f"{table}.{one.name}.{key}", getattr(one, key)) for one in things for key in timed]
         return [(path, value) for path, value in offers if 0 < value < math.inf]
 
     @property
