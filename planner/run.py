@@ -69,6 +69,16 @@ def analyze(
         executor.shutdown(cancel_futures=True)
 
 
+def with_other_attempts(
+    searched: Analysis, settings: Settings, workers: int | None, observer: Observer, stop: Stop
+) -> Analysis:
+    """What `analyze` gives for settings that differ from a whole analysis's only in the skill or the attempts."""
+    analysis = replace(searched, settings=settings, attempts=None, curve=())
+    observer(settings.searches, lambda: analysis)
+    with ThreadPoolExecutor(workers or CORES, "search") as executor:
+        return _with_attempts(analysis, executor, observer, stop, with_curve=True) if settings.attempts else analysis
+
+
 def _search(
     settings: Settings,
     executor: Executor,

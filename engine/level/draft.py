@@ -79,11 +79,23 @@ class Draft:
             value = value.get(part) if isinstance(part, str) else value[part] if part < len(value) else None
         return value
 
+    def inherited(self, path: KeyPath) -> Any:
+        """What an enemy's type has at one of the enemy's paths, or None."""
+        kind = len(path) > 2 and path[0] == "enemies" and self.get((*path[:2], "type"))
+        return self.get(("types", kind, *path[2:])) if kind else None
+
+    def in_effect(self, path: KeyPath) -> Any:
+        """As the file has it, in its own place or in an enemy's type."""
+        return self.inherited(path) if self.get(path[:3]) is None else self.get(path)
+
     def changed(self, changes: Iterable[Change]) -> "Draft":
         """An InputError says why, if a field would not be sound."""
         document = tomlrt.loads(self.text)
         for change in changes:
             try:
+                # A change within a list of its type's gives an enemy a copy of its own.
+                if len(path := change.path) > 3 and (shared := self.inherited(path[:3])):
+                    document["enemies"][path[1]].setdefault(path[2], _plain(shared))
                 _apply(document, change)
             except IndexError:
                 raise InputError("That is no longer in the level.") from None

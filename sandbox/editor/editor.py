@@ -1,7 +1,6 @@
 """What the tools work on: the document, the selection and the snapping."""
 
-from collections.abc import Callable, Iterable
-from enum import StrEnum
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,11 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Change, Draft
 from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor.conditions import changed_with_names
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.editor.handles import Handle, handles_of
 from stealthlab.sandbox.editor.items import Item, Place
+from stealthlab.sandbox.editor.links import Link, links_of
 from stealthlab.sandbox.editor.patrols import Return, removed_with
 
 SNAPS = (0.25, 0.5, 1.0, 0.0)  # m; 0 is off
@@ -20,27 +21,15 @@ FINEST = 0.01  # m that places are rounded to with snapping off
 COPY_OFFSET = 1.0  # m
 
 
-class Material(StrEnum):
-    WALL = "Wall"
-    GLASS = "Glass"
-    COVER = "Cover"
-
-
-# The list that a new shape goes in, and its other keys.
-MATERIALS: dict[Material, tuple[str, dict[str, Any]]] = {
-    Material.WALL: ("walls", {}),
-    Material.GLASS: ("walls", {"see_through": True}),
-    Material.COVER: ("zones", {"kind": "cover"}),
-}
-
-
 class Editor:
     def __init__(self, document: Document, tell: Callable[[str], object]) -> None:
         self.document, self.tell = document, tell
-        self.snap, self.material = SNAPS[0], Material.WALL
+        self.snap = SNAPS[0]
+        self.options: dict[str, str] = {}  # of the tools, by their labels
         self.patrol_return = Return.BACK  # of the next patrol to be drawn
         self.enemies_now: Array = np.empty((0, 2))  # where they are drawn
         self._selection: set[Item] = set()
+        self._links: tuple[Draft | None, list[Link]] = None, []
 
     @property
     def draft(self) -> Draft:
@@ -65,12 +54,20 @@ class Editor:
         chosen = self.selection
         return handles_of(self.draft.level, chosen[0], bool(self.snap)) if len(chosen) == 1 else []
 
+    @property
+    def links(self) -> list[Link]:
+        if self._links[0] != self.draft:
+            self._links = self.draft, links_of(self.draft.level)
+        return self._links[1]
+
     def snapped(self, place: Place) -> Place:
         x, y = (round(value / (self.snap or FINEST)) * (self.snap or FINEST) for value in place)
         return round(x, 2), round(y, 2)
 
-    def item_at(self, place: Place, reach: float) -> Item | None:
-        return items.item_at(self.draft.level, place, reach, self.enemies_now[: len(self.draft.level.enemies)])
+    def item_at(
+        self, place: Place, reach: float, kinds: Collection[str] = (*items.LISTS, *items.SINGLES)
+    ) -> Item | None:
+        return items.item_at(self.draft.level, place, reach, self.enemies_now[: len(self.draft.level.enemies)], kinds)
 
     def attempt(self, make: Callable[[], Draft], final: bool = True) -> bool:
         """Take the draft that `make` gives, or say why it would not be sound. False then."""
@@ -83,7 +80,7 @@ class Editor:
 
     def change(self, changes: Iterable[Change]) -> bool:
         self.document.abandon()
-        return self.attempt(lambda: self.draft.changed(changes))
+        return self.attempt(lambda: changed_with_names(self.draft, list(changes)))
 
     def add(self, key: str, table: dict[str, Any], base: Draft | None = None, final: bool = True) -> None:
         """A new entry of a list, which becomes the selection."""
@@ -116,7 +113,7 @@ class Editor:
         if any(len(item) == 2 for item in self.selection):
             self.attempt(make)
         else:
-            self.tell("Select a wall, a zone, an enemy, a pack or a loot spot first.")
+            self.tell("Select something other than the player or the goal first.")
 
     def undo(self) -> None:
         if not self.document.undo():

@@ -10,11 +10,17 @@ from pydantic.fields import FieldInfo
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.facts import NOT
 from stealthlab.engine.level.fields import Table
 from stealthlab.engine.level.mistakes import KeyPath
-from stealthlab.sandbox.editor.items import Item, part_of
+from stealthlab.engine.level.model import EnemyType
+from stealthlab.sandbox.editor.conditions import CONDITION_KEYS, NAMED, all_names, as_words, from_words, owned_names
+from stealthlab.sandbox.editor.items import Item, name_of, part_of
 
 LEVEL_KEYS = ("name", "size", "grid", "background", "expect", "director")  # the rest are items of their own
+OWN_KEYS = ("name", "at", "rect", "polygon", "holes", "ends")  # which several things would not share
+FIRST_KEYS = ("name", "type", "kind", "needs", "when", "raises")  # in view without scrolling
+CONDITION_HELP = "Type names with commas, such as: gold, not alert, key or pick."
 NEW_BACKGROUND_SCALE = 0.05  # m a pixel, until a person sets it
 
 
@@ -27,6 +33,7 @@ class Field(NamedTuple):
     unit: str
     is_text: bool = False
     step: Item | None = None  # of a patrol, that this row stands for
+    from_type: str = ""  # the name of the enemy's type, if the value comes from there
 
     @property
     def shown(self) -> str:
@@ -55,18 +62,18 @@ def _table_of(info: FieldInfo) -> type[Table] | None:
 def fields_of(draft: Draft, selection: list[Item]) -> list[Field]:
     """The level's own with nothing selected, and none for a mix of kinds."""
     if not selection:
-        return list(_rows(draft, [()], type(draft.level), LEVEL_KEYS, ""))
+        rows = list(_rows(draft, [()], type(draft.level), LEVEL_KEYS[:3], ""))
+        for name, keys in (draft.get(("types",)) or {}).items():
+            rows += _rows(draft, [("types", name)], EnemyType, [key for key in keys if key != "patrol"], f"{name}.")
+        return [*rows, *_rows(draft, [()], type(draft.level), LEVEL_KEYS[3:], "")]
     tables = {type(part_of(draft.level, item)) for item in selection}
     if len(tables) > 1:
         return []
     table = tables.pop()
-    own = [
-        key
-        for key in table.model_fields
-        if key != "patrol" and (len(selection) == 1 or key not in ("name", "at", "rect", "polygon", "holes"))
-    ]
+    keys = dict.fromkeys([*(key for key in FIRST_KEYS if key in table.model_fields), *table.model_fields])
+    own = [key for key in keys if key != "patrol" and (len(selection) == 1 or key not in OWN_KEYS)]
     rows = list(_rows(draft, selection, table, own, ""))
-    for index, step in enumerate(draft.get((*selection[0], "patrol")) or () if len(selection) == 1 else ()):
+    for index, step in enumerate(draft.in_effect((*selection[0], "patrol")) or () if len(selection) == 1 else ()):
         path, key = (*selection[0], "patrol", index), next(key for key in ("to", "face", "wait") if key in step)
         (row,) = _rows(draft, [path], type(part_of(draft.level, path)), [key], f"step {index + 1}: ")
         rows.append(row._replace(step=path))
@@ -81,12 +88,16 @@ def _rows(
         if inner := _table_of(info):
             yield from _rows(draft, paths, inner, inner.model_fields, f"{prefix}{key}.")
             continue
-        value, extra = draft.get(paths[0]), info.json_schema_extra
+        value, extra = draft.in_effect(paths[0]), info.json_schema_extra
         default = None if info.is_required() else info.default
-        is_text = key in ("name", "image") or typing.get_origin(info.annotation) is typing.Literal
+        is_text = key in ("name", "image", "type", "raises") or typing.get_origin(info.annotation) is typing.Literal
         unit = str(extra["unit"]) if isinstance(extra, dict) else ""
         about = (info.description or "").replace("`", "")
-        yield Field(prefix + key, paths, default if value is None else value, value is not None, about, unit, is_text)
+        if key in CONDITION_KEYS.values():
+            value, about = value and as_words(value, all_names(draft.level)), f"{about} {CONDITION_HELP}"
+        is_set = draft.get(paths[0]) is not None
+        kind = "" if is_set or value is None else draft.get((*paths[0][:2], "type"))
+        yield Field(prefix + key, paths, default if value is None else value, is_set, about, unit, is_text, None, kind)
 
 
 def typed_into(draft: Draft, field: Field, text: str) -> list[Put]:
@@ -97,8 +108,26 @@ def typed_into(draft: Draft, field: Field, text: str) -> list[Put]:
         return [Put(("background", "image"), text), *fresh] if text else [Put(("background",), None)]
     if field.step and not text:
         return [Put(field.step, None)]
-    value = text if field.is_text else _parsed(field, text) if text else None
-    return [Put(path, value if text else None) for path in field.paths]
+    if not text:
+        return [Put(path, None) for path in field.paths]
+    if field.paths[0][-1] in CONDITION_KEYS.values():
+        return [Put(path, from_words(text, all_names(draft.level))) for path in field.paths]
+    _require_free(draft, field.paths[0], text)
+    return [Put(path, text if field.is_text else _parsed(field, text)) for path in field.paths]
+
+
+def _require_free(draft: Draft, path: KeyPath, name: str) -> None:
+    """Conditions follow a new name at once, and could not be told apart again if it had a second meaning."""
+    if path[-1] == "raises":
+        taken = owned_names(draft.level)
+    elif path[-1] == "name" and path[0] in NAMED:
+        taken = all_names(draft.level) - {name_of(draft.level, path[:2])}
+    else:
+        return
+    if name in taken:
+        raise InputError(f"The name '{name}' is taken.")
+    if name.startswith(NOT):
+        raise InputError(f"A name cannot begin with '{NOT}', which a condition would take for a negation.")
 
 
 def _parsed(field: Field, text: str) -> Any:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from stealthlab.engine.level.draft import Change, Insert, Put
-from stealthlab.engine.level.model import Enemy, Level, Shape
+from stealthlab.engine.level.model import Enemy, Level, Passage, Shape
 from stealthlab.sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
 from stealthlab.sandbox.editor.patrols import removed_with, visits
 
@@ -31,6 +31,8 @@ def handles_of(level: Level, item: Item, snapping: bool) -> list[Handle]:
         return list(_rect(item, part) if part.rect else _polygon(item, part))
     if item[0] == "enemies":
         return [*_patrol(item[:2], part), *_cone(item[:2], part, snapping)]
+    if item[0] == "passages":
+        return list(_passage(item, part))
     if item == ("goal",):
         (x, y), step = part.at, RANGE_STEP * snapping
 
@@ -72,6 +74,21 @@ def _polygon(item: Item, shape: Shape) -> Iterator[Handle]:
             yield Handle((x, y), "Drag to add a corner", partial(change, Insert, (*path, index + 1)), is_new=True)
 
 
+def _passage(item: Item, passage: Passage) -> Iterator[Handle]:
+    (ax, ay), (bx, by) = passage.ends
+    x, y = (ax + bx) / 2, (ay + by) / 2
+
+    def move_end(index: int, place: Place) -> list[Change]:
+        return [Put((*item, "ends", index), place)]
+
+    def move(place: Place) -> list[Change]:
+        return [Put((*item, "ends"), [(ex + place[0] - x, ey + place[1] - y) for ex, ey in passage.ends])]
+
+    for index, end in enumerate(passage.ends):
+        yield Handle(end, f"Drag to move the {('first', 'second')[index]} end", partial(move_end, index))
+    yield Handle((x, y), "Drag to move both ends", move)
+
+
 def _patrol(item: Item, enemy: Enemy) -> Iterator[Handle]:
     def move(index: int, place: Place) -> list[Change]:
         return [Put((*item, "patrol", visit, "to"), place) for visit in visits(enemy, index)]
@@ -94,7 +111,12 @@ def _cone(item: Item, enemy: Enemy, snapping: bool) -> Iterator[Handle]:
         return math.degrees(math.atan2(place[1] - y, place[0] - x))
 
     def turn(place: Place) -> list[Change]:
-        return [Put((*item, "facing"), _rounded(bearing(place), ANGLE_STEP * snapping) % 360)]
+        """One that stays in its place takes its sweep along."""
+        facing = _rounded(bearing(place), ANGLE_STEP * snapping) % 360
+        steps = () if any(step.to for step in enemy.patrol) else enemy.patrol
+        turns = {index: step.face + facing - enemy.facing for index, step in enumerate(steps) if step.face is not None}
+        sweep = [Put((*item, "patrol", index, "face"), face % 360) for index, face in turns.items()]
+        return [Put((*item, "facing"), facing), *sweep]
 
     def reach(place: Place) -> list[Change]:
         return [Put((*item, "range"), _rounded(math.dist(place, (x, y)), RANGE_STEP * snapping))]

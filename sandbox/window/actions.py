@@ -16,7 +16,7 @@ from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
-from stealthlab.sandbox.editor.tools import patrol, place, select
+from stealthlab.sandbox.editor.tools import build, link, patrol, place, select
 from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
 from stealthlab.sandbox.window.controls import Action, Family, Page, after, cycle, next_member, toggle
 from stealthlab.sandbox.window.jobs.heat import AMONG_ATTEMPTS
@@ -220,20 +220,29 @@ ACTIONS = {
     "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
 
     "select": _edit_tool("S", "Select", "Select, move and reshape", select.SelectTool),
-    "rectangle": _edit_tool("B", "Rectangle", "Draw a rectangle", place.RectangleTool),
-    "polygon": _edit_tool("L", "Polygon", "Draw a polygon", place.PolygonTool),
+    "wall": _edit_tool("B", "Wall", "Draw a wall", build.WallTool),
+    "glass": _edit_tool("Shift+G", "Glass", "Draw a wall that stops only feet", build.GlassTool),
+    "cover": _edit_tool("Shift+C", "Cover", "Draw cover, which hides the player", build.CoverTool),
+    "room": _edit_tool("Shift+R", "Room", "Draw the four walls of a room", build.RoomTool),
+    "doorway": _edit_tool("Shift+W", "Doorway", "Cut a doorway in a wall", build.DoorwayTool),
     "place-start": _edit_tool("Q", "Start", "Place the start", place.StartTool),
     "place-goal": _edit_tool("X", "Goal", "Place the goal", place.GoalTool),
+    "place-item": _edit_tool("Shift+I", "Item", "Place a key, a switch or loot", place.ItemTool),
+    "place-door": _edit_tool("Shift+D", "Door", "Place a door", build.DoorTool),
+    "place-passage": _edit_tool("Shift+P", "Passage", "Draw a vent, a ladder or stairs", place.PassageTool),
+    "link": _edit_tool("L", "Link", "Make one thing wait on another", link.LinkTool),
     "place-pack": _edit_tool("H", "Pack", "Place a health pack", place.PackTool),
-    "place-loot": _edit_tool("J", "Loot", "Place a loot spot", place.LootTool),
+    "place-loot": _edit_tool("J", "Loot spot", "Place a loot spot for the Director", place.LootTool),
     "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool),
+    "place-camera": _edit_tool("Shift+A", "Camera", "Place a sweeping camera on a wall", place.CameraTool),
     "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool),
     "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool),
     "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
     "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round",
                      lambda s: s.mode.run(patrol.switch_return)),
-    "material": _tools(("Shift+Tab",), "", "What new shapes are: wall, glass or cover",
-                       lambda s: cycle(s.mode.editor, "material")),
+    "option": _tools(("Shift+Tab",), "", "The kind of item or of doorway",
+                     lambda s: s.mode.tool.choose_option(after(s.mode.tool.option, s.mode.tool.options)),
+                     applies=lambda s: bool(s.mode.tool.options)),
     "snap": _tools(("/",), "", "What places snap to",
                    lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
 

@@ -1,4 +1,4 @@
-"""What the editor draws over a level: the selection, its handles, a tool's guide, and mistakes in their places."""
+"""What the editor draws over a level: the selection, its handles, links, a tool's guide, and mistakes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,19 @@ from stealthlab.sandbox.draw.text import width_of, write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 NOTE_SIZE, NOTE_WIDTH = 11.5, 540  # points
+ARROW_GAP, ARROW_HEAD = 9, 9  # points: short of what it points at, and long
 
 
 class Note(NamedTuple):
     rings: Sequence[Array]  # around what it is about; a ring of one place is a marker
     words: str
     is_error: bool
+
+
+class Arrow(NamedTuple):
+    curve: Array  # from a fact to what waits on it
+    is_negated: bool
+    words: str  # with none, it is faint
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +39,7 @@ class Sketch:
     steps: Sequence[tuple[Pair, str]]  # of the selected patrol, in words at each stop
     guide: Sequence[Pair]
     notes: Sequence[Note]
+    arrows: Sequence[Arrow]
 
 
 def _outline(canvas: Canvas, ring: Array, colour: Colour) -> None:
@@ -51,7 +59,25 @@ def _label(canvas: Canvas, at: Pair | Array, words: str, colour: Colour, rise: f
         write(canvas.surface, words, card.center, size, colour, "center", most=NOTE_WIDTH * point)
 
 
+def _draw_arrow(canvas: Canvas, arrow: Arrow) -> None:
+    colour, pixels = COLOURS.link_negated if arrow.is_negated else COLOURS.link, canvas.pixels(arrow.curve)
+    along = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+    gap, head = ARROW_GAP * canvas.point, ARROW_HEAD * canvas.point
+    if along[-1] > 2 * gap + head:
+        stops = np.append(np.linspace(gap, along[-1] - gap - head, len(pixels)), along[-1] - gap)
+        line = np.stack([np.interp(stops, along, pixels[:, axis]) for axis in (0, 1)], axis=1)
+        opacity, width = (1, 1.8) if arrow.words else (0.5, 1.2)
+        canvas.strokes(np.stack([line[:-2], line[1:-1]], axis=1), faded(colour, opacity), width)
+        aside = (line[-1] - line[-2])[::-1] * (0.45, -0.45)
+        canvas.polygon(np.array([line[-1], line[-2] + aside, line[-2] - aside]), colour)
+
+
 def draw_sketch(canvas: Canvas, sketch: Sketch) -> None:
+    for arrow in sketch.arrows:
+        _draw_arrow(canvas, arrow)
+    for curve, is_negated, words in sketch.arrows:
+        if words:
+            _label(canvas, curve[len(curve) // 2], words, COLOURS.link_negated if is_negated else COLOURS.link, -9.5)
     for ring in sketch.selected:
         _outline(canvas, ring, COLOURS.accent)
     for spoke in sketch.spokes:

@@ -1,15 +1,15 @@
-"""Placing things: those that are a point, and walls and zones."""
+"""Placing the things that stand at a point, and passages."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from stealthlab.engine.level.draft import Put
-from stealthlab.sandbox.editor.editor import MATERIALS, Editor
-from stealthlab.sandbox.editor.handles import ANGLE_STEP, rect_between
+import shapely
+
+from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.sandbox.editor.building import camera_on, floor_of
+from stealthlab.sandbox.editor.handles import ANGLE_STEP
 from stealthlab.sandbox.editor.items import SINGLES, Place
-from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
-
-THIN_WALL = 0.25  # m across a rectangle that is dragged along a line
+from stealthlab.sandbox.editor.tools.tool import Pointer, SpanTool, Tool
 
 
 class _MovingTool(Tool):
@@ -70,57 +70,35 @@ class EnemyTool(Tool):
         super().release()
 
 
-class RectangleTool(Tool):
-    hint = "Drag from corner to corner, or along a line for a thin wall."
-    _corner: Place | None = None
+class CameraTool(Tool):
+    hint = "Click beside a wall or in a corner. The camera sweeps the room on that side."
+    _floor: tuple[Draft, shapely.Geometry] | None = None
+
+    def _camera(self, place: Place) -> dict[str, Any] | None:
+        """None if walls fill the level."""
+        if not self._floor or self._floor[0] != self.editor.draft:
+            self._floor = self.editor.draft, floor_of(self.editor.draft.drawable)
+        return None if self._floor[1].is_empty else camera_on(self._floor[1], place, self.editor.snapped(place))
 
     def press(self, pointer: Pointer) -> None:
-        self._base, self._corner = self.editor.draft, self.editor.snapped(pointer.place)
-
-    def drag(self, pointer: Pointer) -> None:
-        if not (corner := self._corner):
-            return
-        (key, rest), place = MATERIALS[self.editor.material], self.editor.snapped(pointer.place)
-        if place == corner:
-            self.editor.document.abandon()
-            return
-        x, y = (end + THIN_WALL * (end == begin) for begin, end in zip(corner, place, strict=True))
-        self.editor.add(key, {"rect": rect_between(corner, (x, y)), **rest}, self._base, final=False)
-
-    def release(self) -> None:
-        self._corner = None
-        super().release()
-
-
-class PolygonTool(Tool):
-    hint = "Click each corner. Click the first again, or press Enter, to close it."
-
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._corners: list[Place] = []
-
-    def press(self, pointer: Pointer) -> None:
-        place = self.editor.snapped(pointer.place)
-        if len(self._corners) > 2 and (
-            math.dist(pointer.place, self._corners[0]) <= pointer.reach or place == self._corners[-1]
-        ):
-            self.finish()
-        elif place not in self._corners:
-            self._corners.append(place)
-
-    def finish(self) -> bool:
-        if not self._corners:
-            return False
-        if len(self._corners) < 3:
-            self.editor.tell("A polygon needs at least three corners.")
-            return True
-        key, rest = MATERIALS[self.editor.material]
-        self.editor.add(key, {"polygon": self._corners, **rest})
-        self._corners = []
-        return True
-
-    def take_back(self) -> bool:
-        return bool(self._corners and self._corners.pop())
+        if camera := self._camera(pointer.place):
+            self.editor.add("enemies", {"name": "camera", **camera})
 
     def guide(self, place: Place | None) -> list[Place]:
-        return [*self._corners, *super().guide(place)]
+        return [place, camera["at"]] if place and (camera := self._camera(place)) else []
+
+
+class ItemTool(Tool):
+    hint = "Click to place something that the player can use."
+    option_label, options = "The item is", ("Key", "Switch", "Loot")
+
+    def press(self, pointer: Pointer) -> None:
+        kind = self.option.lower()
+        self.editor.add("items", {"name": kind, "kind": kind, "at": self.editor.snapped(pointer.place)})
+
+
+class PassageTool(SpanTool):
+    hint = "Drag from one end of a vent, a ladder or stairs to the other."
+
+    def span(self, base: Draft, begin: Place, end: Place) -> None:
+        self.editor.add("passages", {"name": "passage", "ends": [begin, end]}, base, final=False)

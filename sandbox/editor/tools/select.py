@@ -8,9 +8,7 @@ from stealthlab.sandbox.editor import items
 from stealthlab.sandbox.editor.editor import Editor
 from stealthlab.sandbox.editor.handles import Handle
 from stealthlab.sandbox.editor.items import Item, Place
-from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
-
-SLOP = 0.4  # of the pointer's reach that it may move in a click
+from stealthlab.sandbox.editor.tools.tool import SLOP, Pointer, Tool
 
 
 def handle_at(editor: Editor, place: Place, reach: float) -> Handle | None:
@@ -18,6 +16,8 @@ def handle_at(editor: Editor, place: Place, reach: float) -> Handle | None:
     handle = min(editor.handles, key=lambda handle: math.dist(handle.at, place), default=None)
     if handle is None or math.dist(handle.at, place) > reach:
         return None
+    if editor.selection[0][0] == "passages":
+        return handle
     corners = items.corners_of(editor.draft.level, editor.selection[0][:2])
     return handle if math.dist(handle.at, place) <= math.dist(corners.mean(axis=0), place) else None
 
@@ -40,6 +40,10 @@ class SelectTool(Tool):
             editor.select(self._kept)
         elif pointer.shift:
             editor.select({kept for kept in self._kept if len(kept) <= 2} ^ {item})
+        elif item[0] == "passages" and item not in self._kept:  # one end is moved far more often than both
+            self._kept = {item}
+            editor.select(self._kept)
+            self._take_handle(min(editor.handles, key=lambda end: math.dist(end.at, pointer.place)), False)
         else:
             editor.select(self._kept if item in self._kept else [item])
             self._held = item

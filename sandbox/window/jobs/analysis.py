@@ -13,7 +13,7 @@ from stealthlab.planner.results.files import load_results
 from stealthlab.planner.results.heat import AttemptMaps, HeatMaps
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.results.summary import Summary, summarize, summarize_attempts
-from stealthlab.planner.run import analyze
+from stealthlab.planner.run import analyze, with_other_attempts
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.kernel_calls import load_all_kernels
 from stealthlab.sandbox.sources import Source
@@ -61,12 +61,19 @@ class AnalysisJob(Job):
     kernels, first_stage = Kernels.SEARCH, Stage.GRID
 
     def __init__(
-        self, source: Source, settings: Settings, workers: int | None, earlier: Occupancy | None = None
+        self,
+        source: Source,
+        settings: Settings,
+        workers: int | None,
+        earlier: Occupancy | None = None,
+        searched: Analysis | None = None,
     ) -> None:
+        """`searched` has all the searches already, so that only the attempts are left to play."""
         super().__init__(source)
         self.settings, self.workers = settings, workers
         self.results: Results | None = None
         self.is_saved = bool(source.results) and not source.holds_runs
+        self._searched = searched
         self.has_kernels, self._earlier, self._next_refresh = False, earlier, 0.0
 
     @property
@@ -91,6 +98,8 @@ class AnalysisJob(Job):
         if self.source.results and self.is_saved:
             analysis = load_results(self.source.results)[1]
             self.settings = analysis.settings
+        elif self._searched:
+            analysis = with_other_attempts(self._searched, self.settings, self.workers, self._observe, self.stop)
         else:
             level = self.source.level_file.level
             analysis = analyze(
@@ -101,7 +110,7 @@ class AnalysisJob(Job):
                 stop=self.stop,
                 earlier=self._earlier,
             )
-        self.results, self._earlier = Results(analysis, self.results), None
+        self.results, self._earlier, self._searched = Results(analysis, self.results), None, None
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
         searches, attempts = self.settings.searches, self.settings.attempts

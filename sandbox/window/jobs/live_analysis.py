@@ -5,6 +5,7 @@ from typing import Any
 
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.engine.level.model import Level
+from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.editor.document import Document
@@ -41,8 +42,19 @@ class LiveAnalysis:
     def reset(self) -> None:
         """Drop the results, and make the job that will find new ones once it is started."""
         earlier = self.latest.occupancy if self.latest else None
-        self.job = self.pool.add(AnalysisJob(self.source, self.settings, self.workers, earlier))
+        self.job: AnalysisJob = self.pool.add(
+            AnalysisJob(self.source, self.settings, self.workers, earlier, self._searched())
+        )
         self.results: Results | None = None
+
+    def _searched(self) -> Analysis | None:
+        """The latest analysis, if its searches are whole and only the skill or the attempts have changed since."""
+        if not self.latest or self.job.is_saved:
+            return None
+        analysis, now = self.latest.analysis, self.settings
+        is_whole = analysis.level is self.level and len(analysis.batch.searches) == now.searches
+        is_same = replace(analysis.settings, skill=now.skill, attempts=now.attempts) == now != analysis.settings
+        return analysis if is_whole and is_same else None
 
     def change_settings(self, **changes: Any) -> None:
         self.settings, self.source = replace(self.settings, **changes), replace(self.source, results=None)

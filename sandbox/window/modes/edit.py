@@ -14,10 +14,11 @@ from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.grid.occupancy import layout_of
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.background import read_picture
-from stealthlab.sandbox.draw.overlays.sketch import Note, Sketch
+from stealthlab.sandbox.draw.overlays.sketch import Arrow, Note, Sketch
 from stealthlab.sandbox.draw.scene import Overlay, Scene
-from stealthlab.sandbox.editor import items
+from stealthlab.sandbox.editor import items, links
 from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.tools.link import LinkTool, link_at
 from stealthlab.sandbox.editor.tools.select import SelectTool, handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
 from stealthlab.sandbox.window.controls import Family, Page
@@ -112,9 +113,16 @@ class EditMode(TimedMode):
 
     def _rings(self, item: items.Item) -> list[np.ndarray]:
         level = self.editor.draft.level
-        return (
-            items.rings_of(items.part_of(level, item)) if item[0] in items.SHAPES else [items.corners_of(level, item)]
-        )
+        if item[0] in items.SHAPES:
+            return items.rings_of(items.part_of(level, item))
+        return list(items.corners_of(level, item)[:, None]) or [np.empty((0, 2))]
+
+    def _arrows(self) -> list[Arrow]:
+        chosen, is_linking = set(self.editor.selection), isinstance(self.tool, LinkTool)
+        return [
+            Arrow(link.curve, link.term.negated, link.verb * (is_linking or bool(chosen & {link.source, link.target})))
+            for link in self.editor.links
+        ]
 
     def _sketch(self) -> Sketch:
         editor, level = self.editor, self.editor.draft.level
@@ -127,26 +135,27 @@ class EditMode(TimedMode):
             words = str(number) if step.to else f"wait {step.wait:g} s" if step.face is None else f"face {step.face:g}°"
             steps.setdefault(here, []).append(words)
         errors, warnings = editor.draft.faults
-        notes = [
-            note for mistake in [*errors, *warnings][:MOST_NOTES] if (note := self._note(mistake, mistake in errors))
-        ]
+        notes: dict[object, Note] = {}
+        for mistake in [*errors, *warnings][:MOST_NOTES]:  # one at each place, or they would hide each other
+            notes.setdefault(mistake.at or mistake.path[:2], self._note(mistake, mistake in errors))
         return Sketch(
             [ring for item in editor.selection for ring in self._rings(item)],
             [(handle.at, handle.is_new) for handle in handles],
             [(enemy.at, handle.at) for handle in handles if enemy and not handle.snaps],
             [(at, ", ".join(words)) for at, words in steps.items()],
             self.tool.guide(self._pointer),
-            notes,
+            list(notes.values()),
+            self._arrows(),
         )
 
-    def _note(self, mistake: Mistake, is_error: bool) -> Note | None:
+    def _note(self, mistake: Mistake, is_error: bool) -> Note:
         if mistake.at:
             return Note([np.array([mistake.at])], mistake.cause, is_error)
-        path = mistake.path
-        if path[0] not in (*items.SINGLES, *items.NAMES):
-            return None
-        item = path[:1] if path[0] in items.SINGLES else path[:2]
-        return Note(self._rings(item), mistake.cause, is_error)
+        item = mistake.path[:1] if mistake.path[0] in items.SINGLES else mistake.path[:2]
+        if item[0] in items.SINGLES or (item[0] in items.LISTS and len(item) == 2):
+            return Note(self._rings(item), mistake.cause, is_error)
+        middle = np.array([self.editor.draft.level.size]) / 2
+        return Note([middle], f"{mistake.key}: {mistake.cause}", is_error)
 
     def _pointer_at(self, pixel: Pair, point: float) -> Pointer:
         camera = self.controls.view.camera
@@ -172,9 +181,14 @@ class EditMode(TimedMode):
 
     def describe(self, pixel: Pair, point: float) -> list[str]:
         place, reach, _ = self._pointer_at(pixel, point)
-        if not isinstance(self.tool, SelectTool):
+        if isinstance(self.tool, LinkTool) and (link := link_at(self.editor, place, reach)):
+            return [
+                links.sentence_of(self.editor.draft.level, link),
+                "Click to reverse it, or Shift-click to remove it",
+            ]
+        if not isinstance(self.tool, SelectTool | LinkTool):
             return ["{:g}, {:g}".format(*self.editor.snapped(place))]
-        if handle := handle_at(self.editor, place, reach):
+        if isinstance(self.tool, SelectTool) and (handle := handle_at(self.editor, place, reach)):
             return [handle.tip]
         item = self.editor.item_at(place, reach)
         return [items.name_of(self.editor.draft.level, item)] if item else []

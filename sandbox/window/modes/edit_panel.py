@@ -7,20 +7,21 @@ from pygame import FRect
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Put
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.editor.editor import SNAPS, Editor, Material
+from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.fields import Field, fields_of, typed_into
 from stealthlab.sandbox.editor.items import name_of
 from stealthlab.sandbox.editor.patrols import Return
-from stealthlab.sandbox.editor.tools.patrol import choose_return, shown_return
+from stealthlab.sandbox.editor.tools.patrol import PatrolTool, choose_return, shown_return
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.ui.table import scrolled
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 
 TOOL_ROWS = (
-    ("select", "rectangle", "polygon"),
-    ("place-start", "place-goal", "place-pack", "place-loot"),
-    ("place-enemy", "patrol", "turn", "wait"),
+    ("select", "wall", "glass", "cover", "room", "doorway"),
+    ("place-start", "place-goal", "place-item", "place-door", "place-passage", "link"),
+    ("place-enemy", "place-camera", "patrol", "turn", "wait"),
 )
+SUPPLIES = ("place-pack", "place-loot")
 COMMANDS = ("undo", "redo", "duplicate", "delete", "select-all", "finish")
 RETURN_TIPS = {
     Return.BACK: "The patrol comes back to its start by the same stops",
@@ -31,26 +32,39 @@ LABEL_SHARE = 0.36  # of a row, at the least
 
 
 def draw_tools(ui: Ui, column: FRect, mode: EditMode) -> None:
-    editor = mode.editor
+    editor, tool = mode.editor, mode.tool
     for names in TOOL_ROWS:
-        ui.button_row(names, take(column, 24, 3))
-    row, returns = take(column, 24, 3), {kind: kind.value for kind in Return}
-    ui.text("The patrol returns", (row.left + 150, row.centery), 12, COLOURS.muted, "midright")
-    right = row.move_to(width=row.width - 160, right=row.right)
-    ui.tabs(
-        "return",
-        right,
-        returns,
-        shown_return(editor),
-        lambda kind: mode.run(partial(choose_return, kind=kind)),
-        RETURN_TIPS,
-    )
+        ui.button_row(names, take(column, 24, 3), with_key=False)
     row = take(column, 24, 3)
-    materials = {material: material.value for material in Material}
-    ui.tabs("material", row.move_to(width=150), materials, editor.material, partial(setattr, editor, "material"))
+    ui.button_row(SUPPLIES, row.move_to(width=0.4 * row.width), with_key=False)
     snaps = {snap: {0.25: "¼", 0.5: "½", 1: "1 m", 0: "free"}[snap] for snap in SNAPS}
-    ui.tabs("snap", right.move_to(top=row.top), snaps, editor.snap, partial(setattr, editor, "snap"))
-    ui.button_row(COMMANDS, take(column, 24, 10), with_key=False)
+    ui.tabs("snap", _labelled(ui, row, "Snap", 0.46), snaps, editor.snap, partial(setattr, editor, "snap"))
+    ui.button_row(COMMANDS, take(column, 24, 3), with_key=False)
+    if tool.options:
+        ui.tabs(
+            "option",
+            _labelled(ui, take(column, 24, 3), tool.option_label),
+            tool.options,
+            tool.option,
+            tool.choose_option,
+        )
+    elif editor.enemy or isinstance(tool, PatrolTool):
+        ui.tabs(
+            "return",
+            _labelled(ui, take(column, 24, 3), "The patrol returns"),
+            Return,
+            shown_return(editor),
+            lambda kind: mode.run(partial(choose_return, kind=kind)),
+            RETURN_TIPS,
+        )
+    take(column, 0, 7)
+
+
+def _labelled(ui: Ui, row: FRect, label: str, share: float = 0.6) -> FRect:
+    """The right part of a row, with a label before it."""
+    right = row.move_to(width=share * row.width, right=row.right)
+    ui.text(label, (right.left - 6, row.centery), 12, COLOURS.muted, "midright")
+    return right
 
 
 def draw_inspector(ui: Ui, column: FRect, mode: EditMode) -> None:
@@ -77,6 +91,8 @@ def _draw_field(ui: Ui, row: FRect, width: float, editor: Editor, field: Field) 
     label, box = row.move_to(width=width), FRect(row.left + width, row.top + 1, row.width - width - 1, row.height - 3)
     ui.text(field.label, label.midleft, 12, COLOURS.enemy if field.step else COLOURS.muted, most=width - 4)
     tip = [field.label + f", in {field.unit}" * bool(field.unit), field.about]
+    if field.from_type:
+        tip.append(f"From its type, {field.from_type}. A value set here is this enemy's own.")
     if field.step:
         ui.zone(label, "step", [*tip, "Click to select this step"], click=partial(editor.select, [field.step]))
     else:
@@ -84,6 +100,7 @@ def _draw_field(ui: Ui, row: FRect, width: float, editor: Editor, field: Field) 
     if isinstance(field.value, bool):
         ui.face(box, field.value)
         ui.text("yes" if field.value else "no", box.center, SMALL, anchor="center")
+        _draw_type(ui, box, field)
         flip = partial(editor.change, [Put(path, not field.value) for path in field.paths])
         ui.zone(box, f"field-{field.label}", tip, click=flip)
         return
@@ -98,3 +115,10 @@ def _draw_field(ui: Ui, row: FRect, width: float, editor: Editor, field: Field) 
     ui.field(
         f"field-{field.label}", box, field.shown, done, [*tip, ending], COLOURS.text if field.is_set else COLOURS.muted
     )
+    _draw_type(ui, box, field)
+
+
+def _draw_type(ui: Ui, box: FRect, field: Field) -> None:
+    """Where a value comes from, in the room that it leaves."""
+    if field.from_type and (room := min(box.width - ui.width_of(field.shown) - 26, 0.42 * box.width)) > 30:
+        ui.text(f"from {field.from_type}", (box.right - 7, box.centery), SMALL, COLOURS.accent, "midright", most=room)

@@ -58,7 +58,7 @@ def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
         take(column, 0, 6)
     if isinstance(state.mode, EditMode) and state.controls.page == Page.MODE:
         editor, rest = state.mode.editor, FRect(area.left, column.top, area.width, area.bottom - column.top)
-        choices = editor.material, editor.snap, editor.patrol_return
+        choices = dict(editor.options), editor.snap, editor.patrol_return
         shows = editor, editor.draft, editor.selection, choices, state.mode.rows_top
         kept.draw(ui, "editor", rest, shows, lambda: _draw_controls(ui, column))
     else:

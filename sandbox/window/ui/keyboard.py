@@ -39,4 +39,5 @@ def names_of_key(event: pygame.Event) -> list[str]:
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not is_sign:
         return [f"Ctrl+{shift}{name}"]
     place = US_LAYOUT.get(event.scancode, "").upper()
-    return [typed, name, place] if place.isalpha() and not name.isalpha() else [typed, name]
+    names = [typed, name, place] if place.isalpha() and not name.isalpha() else [typed, name]
+    return [shift + letter for letter in names if shift and letter.isalpha() and not is_sign] + names

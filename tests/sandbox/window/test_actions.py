@@ -31,7 +31,7 @@ TABS = (
     "colour",
     "style",
     "page",
-    "material",
+    "option",
     "snap",
     "question",
     "showing",
@@ -66,7 +66,7 @@ def test_the_key_changes_the_picture_and_the_control_does_the_same(open_window, 
     assert np.array_equal(by_click.picture(), after)
 
 
-MAKING_KEYS_BEFORE = {"select": ["B"], "finish": ["B"], "redo": ["Ctrl+Z"]}
+MAKING_KEYS_BEFORE = {"select": ["B"], "finish": ["B"], "redo": ["Ctrl+Z"], "option": ["Shift+I"]}
 
 
 def prepared_to_edit(open_window, name):

@@ -44,7 +44,7 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
     driver = open_window(path).settle()
     driver.press("E", "B")
     drag(driver, (8, 0), (9, 12))
-    driver.press("L", "Shift+Tab", "Shift+Tab")
+    driver.press("Shift+C")
     click(driver, (20, 2), (24, 2), (22, 5), (20, 2))
     for key, place in (("Q", (2, 2)), ("X", (27, 3)), ("H", (4, 15)), ("J", (5, 5))):
         driver.press(key)
@@ -120,7 +120,7 @@ def test_a_goal_in_a_wall_is_marked_and_keeps_the_editor_open(editing):
 
 @pytest.mark.parametrize("key", ["Ctrl+Z", "Backspace"])
 def test_taking_back_a_corner_spares_the_rest_and_the_last_shape(editing, key):
-    editing.press("L")
+    editing.press("B")
     click(editing, (1, 6), (2, 6), (2, 7), (1, 6), (14, 6), (15, 6), (15, 1))
     editing.press(key, "Ctrl+S")
     click(editing, (15, 7), (14, 6))

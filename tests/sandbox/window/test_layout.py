@@ -22,7 +22,24 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, size):
     driver, seen = open_window(scenes.outpost(), size=size).settle(), set()
     driver.click_at(driver.pixel_of(1.1, 4.1))
     questions = "F2", "↓", "Tab", "Tab", "Enter", "Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Esc"
-    for key in ("Space", "Tab", "Tab", "T", "L", "A", "Tab", "Tab", *questions, "P", "E", "↑", "?", "O"):
+    for key in (
+        "Space",
+        "Tab",
+        "Tab",
+        "T",
+        "L",
+        "A",
+        "Tab",
+        "Tab",
+        *questions,
+        "P",
+        "E",
+        "↑",
+        "W",
+        "Shift+I",
+        "?",
+        "O",
+    ):
         driver.press(key)
         controls = controls_of(driver)
         assert [zone.name for zone in controls if not driver.window.screen.get_rect().contains(zone.rect)] == []
