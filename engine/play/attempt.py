@@ -5,17 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 import pymunk
+import shapely
 from shapely.geometry.base import BaseGeometry
 
-from stealthlab.engine.arrays import Row, enlarged
-from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.engine.arrays import Array, Row, enlarged
+from stealthlab.engine.geometry.outline import boundary_segments, outline_of
+from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import slide
 from stealthlab.engine.jit.kernels import kernel
-from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.model import Level, Zone, polygon_of
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.engine.rules.encounter import Fate
-from stealthlab.engine.rules.game import Game, start_of
+from stealthlab.engine.rules.facts import NO_CONDITION, holds
+from stealthlab.engine.rules.fixtures import changing_things
+from stealthlab.engine.rules.game import Game, aim_at, can_do, start_of
 from stealthlab.engine.rules.state import History, Kind, Start, new_history
 from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import NO_ACTION, Place
@@ -37,6 +41,18 @@ def _begin(game: Game, history: History, start: Start) -> Fate:
     return begin(game, history, start, 0)
 
 
+@kernel
+def _nearest_action(game: Game, row: Array, x: float, y: float, tick: int) -> int:
+    """Of the things and passages that can be acted on from a place, or NO_ACTION."""
+    nearest, least = NO_ACTION, math.inf
+    for action in range(game.packs_end, len(game.targets)):
+        to_x, to_y = aim_at(game, game.targets[action], x, y)
+        gap = length(to_x - x, to_y - y)
+        if gap < least and can_do(game, row, action, x, y, tick):
+            nearest, least = action, gap
+    return nearest
+
+
 class Attempt:
     def __init__(self, level: Level, game: Game, floor: BaseGeometry) -> None:
         self.level, self._game, self._tick = level, game, game.world.tick
@@ -45,18 +61,36 @@ class Attempt:
         self._history = new_history(game.world, 1024 + 2 * len(game.targets))
         self.out_of_time = _begin(game, self._history, start_of(level, game.world)) == Fate.PAST_HORIZON
 
+        unlocked = game.targets.copy()
+        unlocked["needs"] = NO_CONDITION
+        self._unlocked = game._replace(targets=unlocked)
+        self._solids = [
+            (polygon_of(thing), when)
+            for (thing, _), when in zip(changing_things(level), game.world.fixtures.table["when"].tolist(), strict=True)
+            if not isinstance(thing, Zone)
+        ]
+        self._floor, self._outline = floor, game.floor.outline
+        self._standing: list[BaseGeometry] = []
+        self._walls: list[pymunk.Segment] = []
         self._space, self._body = pymunk.Space(), pymunk.Body(1, math.inf)
         self._space.collision_slop = SLOP
-        walls = (
-            pymunk.Segment(self._space.static_body, end[:2], end[2:], 0) for end in boundary_segments(floor).tolist()
-        )
-        self._space.add(*walls, self._body, pymunk.Circle(self._body, self._radius + SKIN))
+        self._put_up_walls(floor)
+        self._space.add(self._body, pymunk.Circle(self._body, self._radius + SKIN))
         if not self.is_over:
             play_step(game, self._history, self.place, float(self._state["tick"]), NO_ACTION)
 
     @property
     def _state(self) -> Row:
         return self._history.states[self._history.used["states"][0] - 1]
+
+    @property
+    def _row(self) -> Array:
+        return np.asarray(self._history.rows[self._state["row"]])
+
+    @property
+    def _next_tick(self) -> int:
+        """Or the present one, if it stands on one."""
+        return math.ceil(self._state["tick"])
 
     @property
     def place(self) -> Place:
@@ -81,8 +115,8 @@ class Attempt:
 
     def as_start(self) -> Start | None:
         """For a search to go on from, if it stands on a tick."""
-        tick, row = float(self._state["tick"]), self._history.rows[self._state["row"]]
-        return Start(*self.place, int(tick), self.health, row.copy()) if tick.is_integer() else None
+        tick = float(self._state["tick"])
+        return Start(*self.place, int(tick), self.health, self._row.copy()) if tick.is_integer() else None
 
     def playthrough(self) -> Playthrough:
         """So far, less the points that only carry on a move. Until it is over, its outcome is no more than a hope."""
@@ -96,23 +130,56 @@ class Attempt:
             kept[times.searchsorted(run.events[edge] - INSTANT)] = True
         return replace(run, points=run.points[kept])
 
+    def in_reach(self) -> int:
+        """The nearest action that can be done, or else the nearest whose needs are not met, or else NO_ACTION."""
+        for game in (self._game, self._unlocked):
+            if (action := _nearest_action(game, self._row, *self.place, self._next_tick)) != NO_ACTION:
+                break
+        return action
+
+    def use(self) -> None:
+        """Stand to the next tick, and then act on what is in reach, if its needs are met."""
+        action = _nearest_action(self._game, self._row, *self.place, self._next_tick)
+        if action != NO_ACTION and not self.is_over:
+            self._play(self.place, float(self._next_tick), action)
+            self._body.velocity = 0, 0
+
     def step(self, dx: float, dy: float) -> None:
         """Go on for one step at full speed in a direction, or stand for (0, 0)."""
         if self.is_over:
             return
-        if 2 * self._history.used["states"][0] > len(self._history.states):
-            self._history = enlarged(self._history, new_history(self._game.world, 2 * len(self._history.states)))
         tick = (math.floor((self.time + INSTANT) / self._step_time) + 1) / self._steps_a_tick
         place = self._moved(dx, dy, tick * self._tick - self.time) if dx or dy else self.place
-        fate = play_step(self._game, self._history, place, tick, NO_ACTION)
-        self.out_of_time = fate == Fate.PAST_HORIZON
-        if fate != Fate.ADDED or not (dx or dy):
+        if self._play(place, tick, NO_ACTION) != Fate.ADDED or not (dx or dy):
             self._body.velocity = 0, 0
 
+    def _play(self, place: Place, tick: float, action: int) -> Fate:
+        if 2 * self._history.used["states"][0] > len(self._history.states):
+            self._history = enlarged(self._history, new_history(self._game.world, 2 * len(self._history.states)))
+        fate = play_step(self._game, self._history, place, tick, action)
+        self.out_of_time = fate == Fate.PAST_HORIZON
+        return fate
+
+    def _put_up_walls(self, floor: BaseGeometry) -> None:
+        self._space.remove(*self._walls)
+        ends = boundary_segments(floor).tolist()
+        self._walls = [pymunk.Segment(self._space.static_body, end[:2], end[2:], 0) for end in ends]
+        self._space.add(*self._walls)
+
+    def _follow_fixtures(self) -> None:
+        """Those that stand at this tick are walls like any other until the next."""
+        facts, row, tick = self._game.world.facts, self._row, int(self._state["tick"])
+        standing = [polygon for polygon, when in self._solids if holds(facts, row, when, tick)]
+        if [*map(id, standing)] != [*map(id, self._standing)]:
+            self._standing, floor = standing, self._floor - shapely.union_all(standing)
+            self._outline = outline_of(floor, self.level.size, self._game.floor.radius)
+            self._put_up_walls(floor)
+
     def _moved(self, dx: float, dy: float, seconds: float) -> Place:
+        self._follow_fixtures()
         body, speed = self._body, self.level.player.speed
         body.position = self.place
         # A force, since pymunk would follow a velocity that was set outright before the walls had their say.
         body.force = (pymunk.Vec2d(dx, dy).normalized() * speed - body.velocity) / self._step_time
         self._space.step(self._step_time)
-        return slide(self._game.floor.outline, self._radius, *self.place, *body.position, speed * seconds)
+        return slide(self._outline, self._radius, *self.place, *body.position, speed * seconds)

@@ -17,6 +17,7 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.nav.arena import Arena
 from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.engine.play.replay import Moment, moment_of
+from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.sandbox.draw.camera import Camera
@@ -28,7 +29,7 @@ from stealthlab.sandbox.draw.overlays.background import draw_background, read_pi
 from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
 from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
-from stealthlab.sandbox.draw.overlays.mission import MissionMap, has_room_for_names
+from stealthlab.sandbox.draw.overlays.mission import MissionMap, Prompt, draw_prompt, has_room_for_names
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from stealthlab.sandbox.draw.overlays.terrain import Terrain
 from stealthlab.sandbox.draw.overlays.tree import tree_legend
@@ -74,9 +75,12 @@ class Scene:
     ghost: Playthrough | None = None
     advice: Playthrough | None = None
     answer: Answer | None = None
+    is_whole: bool = True  # or else the playthrough is only a beginning, whose outcome is a hope
+    prompt: Prompt | None = None
 
     def with_tree(self, view: TreeView) -> "Scene":
-        return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1])
+        is_whole = view.lit is not None and view.nodes["kind"][view.lit] == Kind.GOAL
+        return replace(self, tree=view, time=view.stage[0], playthrough=view.stage[1], is_whole=bool(is_whole))
 
     @cached_property
     def moment(self) -> Moment | None:
@@ -146,6 +150,8 @@ class Painter:
             scene.answer.draw_marks(canvas)
             if scene.playthrough and scene.moment:  # who would otherwise walk under them
                 actors.draw_player(canvas, self.level, scene.moment)
+        if scene.prompt:
+            draw_prompt(canvas, scene.prompt)
         if scene.sketch:
             draw_sketch(canvas, scene.sketch)
         key = scene.heat, scene.heat_opacity, scene.tree, scene.run and scene.run.tools, scene.answer, not scene.belief

@@ -71,6 +71,14 @@ def cross(size: int, colour: Colour) -> pygame.Surface:
     return smooth(size, colour, paint)
 
 
+@lru_cache(16)
+def diamond(size: int, colour: Colour) -> pygame.Surface:
+    def paint(surface: pygame.Surface, side: int) -> None:
+        pygame.draw.polygon(surface, colour, [(side / 2, 0), (side, side / 2), (side / 2, side), (0, side / 2)])
+
+    return smooth(size, colour, paint)
+
+
 @lru_cache(32)
 def dot(size: int, colour: Colour) -> pygame.Surface:
     return smooth(size, colour, lambda surface, side: pygame.draw.circle(surface, colour, (side / 2,) * 2, side / 2))

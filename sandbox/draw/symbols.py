@@ -10,7 +10,7 @@ import pygame
 from stealthlab.sandbox.draw.sprites import smooth
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
-Symbol = Literal["loot", "key", "switch", "door", "locked", "unlocked", "passage", "exit", "alert", "done"]
+Symbol = Literal["loot", "key", "switch", "door", "locked", "unlocked", "passage", "exit", "alert", "goal", "done"]
 Corners = Sequence[tuple[float, float]]  # in a unit square
 STROKE = 0.085  # of the side
 
@@ -51,6 +51,7 @@ SHAPES: dict[Symbol, Sequence[Corners]] = {
     ],
     "exit": [_arc(0.5, 0.5, 0.45, 0, 360), _arc(0.5, 0.5, 0.07, 0, 360)],
     "alert": [((0.42, 0.17), (0.58, 0.17), (0.55, 0.6), (0.45, 0.6)), _box(0.43, 0.68, 0.57, 0.82)],
+    "goal": [_arc(0.5, 0.5, 0.3, 0, 360), _arc(0.5, 0.5, 0.07, 0, 360)],
     "done": [((0.2, 0.53), (0.3, 0.43), (0.43, 0.56), (0.71, 0.27), (0.81, 0.37), (0.43, 0.76))],
 }
 INKS: dict[Symbol, Colour] = {
@@ -63,6 +64,7 @@ INKS: dict[Symbol, Colour] = {
     "passage": COLOURS.passage,
     "exit": COLOURS.passage,
     "alert": COLOURS.fight,
+    "goal": COLOURS.goal,
     "done": COLOURS.goal,
 }
 

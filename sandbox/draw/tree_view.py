@@ -1,7 +1,6 @@
 """A search's tree at one of its steps, and what is said of its samples and nodes."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -9,14 +8,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.level.facts import facts_of
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.facts import column_of, fact_holds
 from stealthlab.engine.rules.state import Kind
+from stealthlab.engine.rules.targets import Verb
 from stealthlab.engine.rules.world import ON_PATROL
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw.camera import Tilt
 from stealthlab.sandbox.wording import figure, some_of
+from stealthlab.sandbox.wording.things import deed_words, thing_of
 
 LEAST_TOP = 10.0  # s
 FIGHT_ENDINGS = {
@@ -24,6 +27,10 @@ FIGHT_ENDINGS = {
     Fate.DETECTED: ": an alarm ended this branch.",
     Fate.REFUSED: ", and this player will not fight.",
     Fate.PAST_HORIZON: ", but the fight would pass the horizon.",
+}
+REFUSALS = {
+    Fate.OUT_OF_REACH: "The action cannot be done there and then.",
+    Fate.SHUT_IN: "A wall closed on the player, which ended this branch.",
 }
 NODE_NAMES = {
     Kind.START: "The start",
@@ -35,6 +42,8 @@ NODE_NAMES = {
     Kind.DETECTED: "Dead state: an alarm",
     Kind.PACK: "Link to a pack",
     Kind.GOAL: "Link to the goal",
+    Kind.ACTION: "An action",
+    Kind.SHUT_IN: "Dead state: shut in",
 }
 
 
@@ -42,12 +51,34 @@ class Colouring(StrEnum):
     PLAIN = "plain"
     TIME = "time"
     HEALTH = "health"
+    PROGRESS = "progress"
 
 
 @lru_cache(1)
 def top_time(trace: Trace) -> float:
     """A round time above every node, for the time axis and for colours."""
     return max(math.ceil(trace.nodes["tick"].max() * trace.problem.world.tick / LEAST_TOP), 1) * LEAST_TOP
+
+
+@lru_cache(1)
+def progress_in(trace: Trace) -> Array:
+    """For each node, how many items and doors have been used on the way to it."""
+    history, game = trace.tree.history, trace.problem.game
+    lapses = column_of(game.world.facts, 0) + 1 + 2 * np.arange((game.targets["verb"] == Verb.USE).sum())
+    return np.asarray(np.count_nonzero(history.rows[: history.used["rows"][0], lapses], axis=1)[trace.nodes["row"]])
+
+
+@lru_cache(1)
+def passages_in(trace: Trace) -> Array:
+    """For each node, whether a passage leads to it."""
+    found = trace.nodes["kind"] == Kind.ACTION
+    found[found] = trace.problem.game.targets["verb"][trace.nodes["action"][found]] == Verb.PASS
+    return np.asarray(found)
+
+
+def _deed_of(trace: Trace, node: Row, level: Level) -> str:
+    target = trace.problem.game.targets[node["action"]]
+    return deed_words(thing_of(level, target["verb"], target["subject"]))
 
 
 def first_tilt(trace: Trace) -> Tilt:
@@ -100,7 +131,7 @@ class TreeView:
         return float(sample["tick"] * tick), self.trace.playthrough(max(sample["nearest"], 0))
 
 
-def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
+def sample_line(view: TreeView, level: Level) -> str:
     """What became of the latest sample, and why."""
     trace, sample, nodes = view.trace, view.sample, view.trace.nodes
     added = {Kind(nodes["kind"][node]): nodes[node] for node in view.new_nodes}
@@ -115,16 +146,25 @@ def sample_line(view: TreeView, enemy_names: Sequence[str]) -> str:
         line = f"Too far for the time: {who} get there by {sample['tick'] * tick:.1f} s."
     elif sample["fate"] == Fate.BLOCKED:
         line = "Blocked by a wall on the way from the nearest node."
+    elif sample["fate"] in REFUSALS:
+        line = REFUSALS[Fate(sample["fate"])]
+    elif sample["fate"] == Fate.PAST_HORIZON and sample["seen_by"] < 0:
+        line = "It would pass the horizon."
     elif sample["fate"] == Fate.ADDED:
         line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
     else:
-        line = f"Seen by {enemy_names[sample['seen_by']]}"
+        line = f"Seen by {level.enemy_names[sample['seen_by']]}" if sample["seen_by"] >= 0 else "Seen"
         line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
         if sample["fate"] == Fate.WON:
             after = added[Kind.POST_COMBAT]
-            line += f": killed {after['events']}, with {figure(after['health'])} health left."
+            kills = after["kills"] - nodes["kills"][after["parent"]]
+            line += (
+                f": killed {kills}, with {figure(after['health'])} health left." if kills else ": it raised an alert."
+            )
         else:
             line += FIGHT_ENDINGS[Fate(sample["fate"])]
+    if deeds := [_deed_of(trace, nodes[node], level) for node in view.new_nodes if nodes["kind"][node] == Kind.ACTION]:
+        line += f" Then: {some_of(list(dict.fromkeys(deeds)))}."
     if Kind.PACK in added:
         line += " Linked to a pack."
     if view.step == len(trace.log):
@@ -139,13 +179,17 @@ def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
     node, names = trace.nodes[index], level.enemy_names
     row = trace.tree.history.rows[node["row"]]
     living, packs_left = (
-        row[: len(names)] == ON_PATROL,
+        (row[: len(names)] == ON_PATROL) | trace.problem.world.enemies["alarm"],
         row[trace.problem.world.packs_from : trace.problem.world.ammo_at],
     )
     killed = [names[enemy] for enemy in np.flatnonzero(~living)]
+    world, tick = trace.problem.world, int(node["tick"])
+    facts = [name for fact, name in enumerate(facts_of(level)) if fact_holds(world.facts, row, fact, tick)]
     return [
-        NODE_NAMES[Kind(node["kind"])],
+        NODE_NAMES[Kind(node["kind"])] + (f": {_deed_of(trace, node, level)}" if node["kind"] == Kind.ACTION else ""),
         f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
         f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {some_of(killed)})" * bool(killed),
         f"Packs left: {packs_left.sum()} of {len(packs_left)}",
+        *[f"Facts: {some_of(facts) or 'none'}"] * level.is_mission,
+        *[f"Rounds left: {row[world.ammo_at]}"] * (level.player.ammo < math.inf),
     ]

@@ -10,15 +10,18 @@ import numpy as np
 from PIL import Image
 
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
+from stealthlab.engine.rules.events import is_sighting
 from stealthlab.planner.players.attempts import Attempts, Players
 from stealthlab.planner.players.player import Trace
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
+from stealthlab.planner.results.legs import leg_names
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.sandbox.draw.overlays.belief import BeliefView
-from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, heat_layer, steady_top
+from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, OnLeg, heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
 from stealthlab.sandbox.example import crowd_duration, example_of
@@ -48,6 +51,8 @@ class _Subject:
         elif request.needs_attempts:
             raise InputError("there are no attempts to draw; give a level, and an --attempts of 1 or more")
         self.maps = {kind: each for kind, each in maps.items() if kind in request.drawn_heat}
+        if request.leg is not None:
+            self.maps = {kind: OnLeg(each, request.leg) for kind, each in self.maps.items()}
         self.attempts = analysis.attempts if request.is_of_attempts else None
         self.beliefs: Trace | None = None
         overlays = frozenset(Overlay(name) for name in request.drawn_overlays if name != "none")
@@ -90,7 +95,9 @@ class _Subject:
                 run.search, attempts.skill, self.analysis.settings.seed
             )
             unseen_moment = self.end / 2 if run.outcome == Outcome.GOAL else self.end
-            self.best_moment = unseen_moment if run.is_unseen else float(run.events["start"][0])
+            self.best_moment = (
+                unseen_moment if run.is_unseen else float(run.events["start"][is_sighting(run.events)][0])
+            )
 
     def _attempt_number(self, attempts: Attempts) -> int:
         """Unless one is asked for, the first with the commonest outcome, or with --death the first that was stopped."""
@@ -126,7 +133,7 @@ class _Subject:
             view = TreeView(self.trace, round(position), Colouring(self.request.colour))
             scene = scene.with_tree(view)
             caption = f"Search {self.trace.search}, sample {view.step:,} of {len(self.trace.log):,}. "
-            caption += sample_line(view, level.enemy_names)
+            caption += sample_line(view, level)
         elif self.attempts and self.beliefs and (run := scene.playthrough):
             scene = replace(scene, belief=BeliefView.of(self.beliefs, position))
             caption = f"{position:.1f} s. {attempt_line(run, self.attempts.notes[run.search], level.enemy_names)}"
@@ -143,13 +150,19 @@ class _Subject:
         return scene, caption
 
 
+def check_leg(request: RenderRequest, level: Level) -> None:
+    if request.leg is not None and request.leg not in (names := leg_names(level)):
+        raise InputError(f"--leg must be one of {', '.join(names)}, not {request.leg!r}")
+
+
 def render(
     analysis: Analysis, request: RenderRequest, folder: Path, track: Callable[[Sequence[float]], Iterable[float]] = iter
 ) -> None:
     """`folder` is the level's. `track` wraps the frames' positions, to show progress."""
     subject = _Subject(analysis, request)
     tilt = first_tilt(subject.trace) if subject.trace and request.show == "space-time" else None
-    renderer = Renderer(Painter(analysis.level, folder), *request.pixels, len(subject.at(0)[0].legends), tilt)
+    legends, with_checklist = len(subject.at(0)[0].legends), analysis.level.is_mission and request.show != "level"
+    renderer = Renderer(Painter(analysis.level, folder), *request.pixels, legends, tilt, with_checklist)
 
     def frame(position: float) -> Image.Image:
         return renderer.image(*subject.at(position))

@@ -37,6 +37,7 @@ class RenderRequest:
     speed: float | None = None
     of: Of | None = None  # by default, what the other options point to
     attempt: int | None = None
+    leg: str | None = None
 
     def __post_init__(self) -> None:
         faults = []
@@ -80,6 +81,7 @@ class RenderRequest:
             ("death", self.death and self.show == "playthrough" and self.attempt is not None, "with --attempt"),
             ("colour", self.colour != "plain" and not self.is_tree, "without --show tree or --show space-time"),
             ("around", self.around is not None and not self.heat, "without --heat"),
+            ("leg", self.leg is not None and not self.heat, "without --heat"),
             ("speed", self.speed is not None and not self.is_animation, "in a .png"),
         )
         return [f"--{name} does nothing {when}" for name, idle, when in options if idle]

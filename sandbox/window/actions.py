@@ -21,13 +21,13 @@ from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
 from stealthlab.sandbox.window.controls import Action, Family, Page, after, cycle, next_member, toggle
 from stealthlab.sandbox.window.jobs.heat import AMONG_ATTEMPTS
 from stealthlab.sandbox.window.listing import Query
-from stealthlab.sandbox.window.modes.attempt import AttemptMode
+from stealthlab.sandbox.window.modes.attempt import USE_KEY, AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
-from stealthlab.sandbox.window.modes.tree import DEATHS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
+from stealthlab.sandbox.window.modes.tree import DEATHS, DEEDS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
@@ -168,12 +168,16 @@ ACTIONS = {
     "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.mode.heat.shown.clear()),
     "around": _heat_action(("I",), "t ± α", "Limit them to α seconds around the timeline",
                            lambda s: toggle(s.mode.heat, "around_now"), lambda s: s.mode.heat.around_now),
+    "leg": _heat_action(("Q",), "", "Limit them to the mission's next leg", lambda s: s.mode.next_leg(),
+                        families=(Family.SEARCH,)),
     "narrower": _heat_action(("[",), "", "A smaller α", lambda s: s.mode.heat.nudge_alpha(-1)),
     "wider": _heat_action(("]",), "", "A larger α", lambda s: s.mode.heat.nudge_alpha(1)),
 
     "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
     "watched": _overlay("G", "Grid", "Watched cells: faint maybe, strong surely", Overlay.WATCHED),
     "routes": _overlay("R", "Patrols", "Patrol routes", Overlay.ROUTES),
+    "lanes": _view(("F4",), "", "A lane for each enemy under the timeline", lambda s: toggle(s.controls, "with_lanes"),
+                   lambda s: s.controls.with_lanes, families=(Family.SEARCH, Family.EDIT, Family.PLAY)),
     "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.controls.view.fit()),
     "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.controls.view.zoom(ZOOM_STEP), repeats=True),
     "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.controls.view.zoom(1 / ZOOM_STEP), repeats=True),
@@ -193,9 +197,11 @@ ACTIONS = {
 
     "fight": _tree(("J",), "Fight", "Jump to the next fight", lambda s: s.mode.jump(FIGHTS, "fight")),
     "death": _tree(("D",), "Death", "Jump to the next death or alarm", lambda s: s.mode.jump(DEATHS, "dead state")),
-    "pickup": _tree(("H",), "Pickup", "Jump to the next pickup", lambda s: s.mode.jump(PICKUPS, "pickup")),
+    "pickup": _tree(("H",), "Pickup", "Jump to the next pickup or action",
+                    lambda s: s.mode.jump((*PICKUPS, *DEEDS), "pickup")),
     "solution": _tree(("L",), "Solution", "Jump to the solution", lambda s: s.mode.jump_to_solution()),
-    "colour": _tree(("B",), "", "Colour edges by time or health", lambda s: cycle(s.mode, "colouring")),
+    "colour": _tree(("B",), "", "Colour edges by time, health or progress",
+                    lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, s.mode.colourings))),
     "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
 
     "question": _asking(("Tab",), "", "The next question", lambda s: s.switch(after(type(s.mode), QUESTIONS))),
@@ -258,6 +264,7 @@ ACTIONS = {
                         lambda s: toggle(s.mode, "with_difference"), lambda s: s.mode.with_difference),
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
 
+    "use": _attempt((USE_KEY,), "Use", "Use what is in reach", lambda s: s.mode.use()),
     "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
     "ghost": _attempt(("B",), "Ghost", "Run beside a found playthrough", lambda s: toggle(s.mode, "with_ghost"),
                       lambda s: isinstance(s.mode, AttemptMode) and s.mode.with_ghost),

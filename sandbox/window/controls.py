@@ -70,6 +70,8 @@ class Controls:
     query: Query = field(default_factory=Query)
     list_top: int = 0  # the first row in view
     enemies_top: int = 0
+    with_lanes: bool = False
+    lanes_top: int = 0
     enemies_in_searches: bool = False  # which table the page of enemies has
     shows_steps: bool = True  # that page has a mission's steps instead
     reveal_selected: bool = False  # scroll the list to it, on the next frame

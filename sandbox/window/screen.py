@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
+from stealthlab.sandbox.draw import checklist
 from stealthlab.sandbox.draw.legend import legends_height
 from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Scene
@@ -13,6 +14,8 @@ from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
+from stealthlab.sandbox.window.panels.lanes import lanes_height
+from stealthlab.sandbox.window.panels.mission import draw_mission_cards, has_checklist
 from stealthlab.sandbox.window.panels.side import draw_side_panel
 from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
@@ -53,6 +56,11 @@ def layout_of(pixels: tuple[int, int], density: float) -> Layout:
 def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
+    lanes = lanes_height(state.mode)
+    layout = layout._replace(
+        view=layout.view.move_to(height=layout.view.height - lanes),
+        timeline=layout.timeline.move_to(top=layout.timeline.top - lanes, height=layout.timeline.height + lanes),
+    )
     if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
         part = state.mode.part
         kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
@@ -62,7 +70,7 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
     switches = state.mode.heat.alpha, state.mode.hides_results
     kept.draw(ui, "overlays", layout.overlay_bar, switches, lambda: draw_overlay_bar(ui, layout.overlay_bar))
-    timeline.draw(ui, layout.timeline)
+    timeline.draw(ui, layout.timeline, scene)
     draw_side_panel(ui, layout.side_panel, kept)
     ui.pointer = pointer
     if state.notice:
@@ -82,11 +90,15 @@ def _draw_view(ui: WindowUi, area: FRect, scene: Scene) -> None:
     others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
     others += state.controls.shows_attempts and isinstance(state.mode, PlaythroughMode)  # whose belief comes later
     side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.mode.heat.shown) + others, 1)
-    margins = side, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
+    beside = (checklist.WIDTH + MARGIN / 2) * has_checklist(state.mode)
+    margins = side + beside * ui.point, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
     focus = state.mode.focus if state.controls.view.following else None
     camera = state.controls.view.frame(rect.size, state.live.painter.level.size, margins, top, focus)
     ui.screen.blit(state.live.painter.paint(scene, camera, ui.point), rect)
     ui.zone(area, "view")
+    if beside:
+        height = area.height - MARGIN - margins[3] / ui.point
+        draw_mission_cards(ui, FRect(area.left + MARGIN * 0.75, area.top + MARGIN, checklist.WIDTH, height), scene)
     if state.mode.family != Family.SEARCH:
         return
     if state.controls.query.cell and not isinstance(state.mode, TreeMode):

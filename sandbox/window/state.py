@@ -115,6 +115,7 @@ class State:
     def _show(self, source: Source, painter: Painter) -> None:
         self.live.open(source, painter)
         self.controls.view, self.controls.time = View(), 0.0
+        self.controls.with_lanes = self.live.level.is_mission
         for part in (self.baseline, self.verdict, *self.modes):
             part.open()
         if source.holds_runs or (not source.results and is_directors_level(self.live.level)):
@@ -135,6 +136,7 @@ class State:
         if not self.live.latest:
             self._search_heat.forget()
             self._answer_heat.forget()
+        self._search_heat.leg = None
         self.live.pool.stop()
         self._find(DirectorMode).reset()
         self.verdict.slot.drop()

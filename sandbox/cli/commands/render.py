@@ -24,7 +24,8 @@ def render(
     time: float | None = None,
     step: OptionalWhole = None,
     around: float | None = None,
-    colour: Annotated[Literal["plain", "time", "health"], Parameter(alias="--color")] = "plain",
+    leg: str | None = None,
+    colour: Annotated[Literal["plain", "time", "health", "progress"], Parameter(alias="--color")] = "plain",
     size: str | None = None,
     speed: float | None = None,
     options: SearchOptions = USUAL,
@@ -44,21 +45,23 @@ def render(
         time: The second that a picture shows, or at which an animation ends.
         step: The same for a tree, in samples.
         around: Limit heat maps to so many seconds either side of the time shown.
+        leg: Limit heat maps to the leg of a mission that ends with this item, door or passage, or with `goal`.
         colour: What colours a tree's edges.
         size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
         speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
     """
     settings = options.settings()
     request = RenderRequest(
-        output, show, heat, overlay, search, death, time, step, around, colour, size, speed, of, attempt
+        output, show, heat, overlay, search, death, time, step, around, colour, size, speed, of, attempt, leg
     )
     from stealthlab.sandbox.cli.analysis import analysed_in_part
     from stealthlab.sandbox.cli.feedback import opened_searches, progress_bar, remark, warn_of_background
-    from stealthlab.sandbox.export.render import render
+    from stealthlab.sandbox.export.render import check_leg, render
     from stealthlab.sandbox.inputs import protect_inputs
 
     source = opened_searches(level, "render")
     protect_inputs([output], source)
+    check_leg(request, source.level_file.level)
     for warning in request.warnings:
         remark(f"warning: {warning}")
     warn_of_background(source)

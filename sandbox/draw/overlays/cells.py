@@ -50,6 +50,20 @@ class Maps(Hashable, Protocol):
     def times(self, kind: Any) -> Array: ...
 
 
+@dataclass(frozen=True)
+class OnLeg:
+    """Heat maps, limited to one leg."""
+
+    maps: Any  # of searches or of attempts
+    leg: str
+
+    def counts(self, kind: Any, during: tuple[float, float] = ALL_TIME) -> Array:
+        return np.asarray(self.maps.counts(kind, during, self.leg))
+
+    def times(self, kind: Any) -> Array:
+        return np.asarray(self.maps.times(kind))
+
+
 @dataclass(frozen=True, eq=False)
 class HeatLayer:
     kind: HeatKind
@@ -57,6 +71,7 @@ class HeatLayer:
     top: float  # the count at which the scale ends
     during: tuple[float, float]  # s
     image: pygame.Surface  # a pixel for each cell
+    leg: str | None = None
 
     def count_at(self, share: float) -> float:
         """The count whose colour lies this far along the legend."""
@@ -105,7 +120,7 @@ def heat_layer(
     rgba[some] = heat_colours(kind)[(np.minimum(counts[some] / top, 1) ** GAMMA * 255).astype(int)]
     if kind in SPARSE:  # a faint surround lets the eye find single cells
         rgba[~some & ndimage.maximum_filter(some, 3)] = (*ramp(kind)[60, :3], 70)
-    return HeatLayer(kind, counts, top, during, surface_of(rgba))
+    return HeatLayer(kind, counts, top, during, surface_of(rgba), maps.leg if isinstance(maps, OnLeg) else None)
 
 
 def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, cell: float, opacity: float) -> None:
@@ -136,6 +151,7 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
 
 def heat_legend(layer: HeatLayer) -> Legend:
     title, unit, _ = HEAT_WORDS[layer.kind]
+    unit = unit if layer.leg is None else f"on the leg to {layer.leg}"
     if layer.during != ALL_TIME:
         title += f", {max(layer.during[0], 0):.0f}–{layer.during[1]:.0f} s"
     if layer.kind == Heat.EXPOSURE:

@@ -32,10 +32,18 @@ def draw_name(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour,
         write(canvas.surface, text, free.center, size, colour, "center", most=most)
 
 
-def draw_tag(canvas: Canvas, at: Any, radius: float, text: str, colour: Colour, taken: list[pygame.Rect]) -> None:
+def draw_tag(
+    canvas: Canvas,
+    at: Any,
+    radius: float,
+    text: str,
+    colour: Colour,
+    taken: list[pygame.Rect],
+    longest: float = LONGEST_TAG,
+) -> None:
     """A label beside a mark, on the first side where it meets no other."""
     size, (x, y) = 12 * canvas.point, canvas.pixels(at).tolist()
-    most = LONGEST_TAG * canvas.point
+    most = longest * canvas.point
     plate = pygame.Rect(0, 0, min(width_of(text, size, True), most) + size, 1.6 * size)
     gap = radius + 3 * canvas.point
     sides = [plate.move_to(midbottom=(x, y - gap)), plate.move_to(midtop=(x, y + gap))]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -17,7 +18,7 @@ from stealthlab.engine.rules.targets import middle_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
-from stealthlab.sandbox.draw.overlays.labels import draw_name
+from stealthlab.sandbox.draw.overlays.labels import draw_name, draw_tag
 from stealthlab.sandbox.draw.overlays.terrain import HATCH, hatching
 from stealthlab.sandbox.draw.symbols import INKS, Symbol, symbol
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
@@ -25,8 +26,22 @@ from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 SYMBOL, LEAST_SYMBOL, MOST_SYMBOL = 0.5, 6, 17  # of radius: in metres, then in points
 LEAST_NAMED = 7.0  # points a metre; any smaller, and names would hide the level
 BOW = 0.12  # of its length, by which a passage's link bends, so that it is not taken for a walk
+LONGEST_PROMPT = 400  # points
 LINK = np.linspace(0, 1, 41)
 ARROW = np.array([1.0, -0.7 + 0.7j, -0.3, -0.7 - 0.7j]) * 6  # points
+
+
+class Prompt(NamedTuple):
+    """For a person who plays, about what is in reach."""
+
+    at: Pair  # the player
+    words: str
+    can_act: bool
+
+
+def draw_prompt(canvas: Canvas, prompt: Prompt) -> None:
+    ink, clear = COLOURS.white if prompt.can_act else COLOURS.warning, _radius(canvas) + 20 * canvas.point
+    draw_tag(canvas, prompt.at, clear, prompt.words, ink, [], LONGEST_PROMPT)
 
 
 def symbol_of(thing: Item | Door) -> Symbol:

@@ -15,7 +15,7 @@ from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas, packed
 from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, top_time
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, passages_in, progress_in, top_time
 from stealthlab.sandbox.wording import figure
 
 MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
@@ -29,7 +29,9 @@ def mark_of(kind: Kind, size: int) -> pygame.Surface:
         return sprites.sphere(size // 2 + 1, COLOURS.goal)
     if kind == Kind.PACK:
         return sprites.health_pack(size + 1)
-    if kind in (Kind.DEAD, Kind.DETECTED):
+    if kind == Kind.ACTION:
+        return sprites.diamond(size + 3, COLOURS.action)
+    if kind in (Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN):
         return sprites.cross(size + 2, COLOURS.dead)
     if kind == Kind.POST_COMBAT:  # from above it lies on its combat node, which must show around it
         return sprites.dot(size - 2 * (size // 5), COLOURS.post_combat)
@@ -63,10 +65,13 @@ def _edge_colours(view: TreeView, part: slice) -> Array:
         by_kind = np.full(len(Kind), packed(faded(COLOURS.edge, opacity)))
         by_kind[Kind.PACK] = packed(faded(COLOURS.pack, 2 * opacity**2))  # they fan out from each pack by the hundred
         by_kind[Kind.POST_COMBAT] = packed(COLOURS.post_combat)
-        by_kind[[Kind.DEAD, Kind.DETECTED]] = packed(faded(COLOURS.combat, opacity))
+        by_kind[Kind.ACTION] = packed(COLOURS.action)
+        by_kind[[Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN]] = packed(faded(COLOURS.combat, opacity))
         return by_kind[nodes["kind"]]
     if view.colouring == Colouring.TIME:
         shares = node_places(view)[part, 2] / top_time(view.trace)
+    elif view.colouring == Colouring.PROGRESS:
+        shares = progress_in(view.trace)[: len(view.nodes)][part] / max(progress_in(view.trace).max(), 1)
     else:
         shares = nodes["health"] / full if math.isfinite(full) else np.ones(len(nodes))
     table = ramp(view.colouring).copy()
@@ -78,10 +83,11 @@ def _draw_nodes(canvas: Canvas, view: TreeView, part: slice) -> None:
     nodes, every, few = view.nodes[part], node_places(view), not settled_nodes(view)
     places, kinds = every[part], np.ascontiguousarray(nodes["kind"])
     edges = np.hstack([canvas.pixels(every.take(np.maximum(nodes["parent"], 0), axis=0)), canvas.pixels(places)])
-    canvas.strokes(edges, _edge_colours(view, part), 1.3 if few else 0.8)
+    is_walk = ~passages_in(view.trace)[: len(every)][part]
+    canvas.strokes(edges[is_walk], _edge_colours(view, part)[is_walk], 1.3 if few else 0.8)
     if few:
         canvas.stamp(sprites.dot(round(4 * canvas.point), COLOURS.edge), places)
-    for kind in (Kind.COMBAT, Kind.POST_COMBAT, Kind.DEAD, Kind.DETECTED, Kind.PACK):
+    for kind in (Kind.COMBAT, Kind.POST_COMBAT, Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN, Kind.PACK, Kind.ACTION):
         if len(marked := places[kinds == kind]):
             mark = mark_of(kind, round((7 if few else 4) * canvas.point))
             canvas.stamp(mark, marked[:: len(marked) // MOST_MARKS + 1])
@@ -96,9 +102,10 @@ def draw_growth(canvas: Canvas, view: TreeView) -> None:
     """The rest of the tree, and the lit branch."""
     _draw_nodes(canvas, view, slice(settled_nodes(view), None))
     if view.lit is not None:
-        branch = node_places(view)[view.trace.branch(view.lit)]
-        canvas.path(branch, faded(COLOURS.backdrop, 0.7), 6)
-        canvas.path(branch, COLOURS.trail, 3)
+        branch = view.trace.branch(view.lit)
+        for walk in np.split(node_places(view)[branch], np.flatnonzero(passages_in(view.trace)[branch])):
+            canvas.path(walk, faded(COLOURS.backdrop, 0.7), 6)
+            canvas.path(walk, COLOURS.trail, 3)
 
 
 def draw_latest(canvas: Canvas, view: TreeView) -> None:
@@ -111,12 +118,13 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
     aim = (sample["x"], sample["y"], sample["tick"] * view.trace.problem.world.tick)
     marks = [(sprites.dot(size, COLOURS.sample), aim)]
     if sample["nearest"] >= 0:
-        refused = sample["fate"] in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON, Fate.REFUSED)
+        refused = sample["fate"] in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON, Fate.REFUSED, Fate.OUT_OF_REACH)
         canvas.dashed([places[sample["nearest"]], aim], COLOURS.warning if refused else COLOURS.sample, 1.8)
         marks.append((sprites.dot(size, COLOURS.nearest), places[sample["nearest"]]))
     for node in view.new_nodes:
         kind = Kind(view.nodes["kind"][node])
-        canvas.path(places[[view.nodes["parent"][node], node]], COLOURS.white, 2.2)
+        if not passages_in(view.trace)[node]:
+            canvas.path(places[[view.nodes["parent"][node], node]], COLOURS.white, 2.2)
         if kind not in (Kind.MOVE, Kind.WAIT, Kind.GOAL):
             marks.append((mark_of(kind, size), places[node]))
     canvas.stamp(sprites.dot(size + round(5 * canvas.point), COLOURS.backdrop), [place for _, place in marks])
@@ -131,6 +139,10 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
 def tree_legend(view: TreeView) -> list[Legend]:
     if view.colouring == Colouring.PLAIN:
         return []
+    if view.colouring == Colouring.PROGRESS:
+        most = max(int(progress_in(view.trace).max()), 1)
+        steps = [(count / most, str(count)) for count in sorted({0, most // 2, most})]
+        return [Legend("Edges by progress", "items and doors used", ramp(view.colouring), steps)]
     top, unit = (
         (top_time(view.trace), "seconds")
         if view.colouring == Colouring.TIME

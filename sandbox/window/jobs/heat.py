@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from stealthlab.engine.arrays import Array
 from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat, HeatMaps
-from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, heat_layer, steady_top
+from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, OnLeg, heat_layer, steady_top
 from stealthlab.sandbox.window.jobs.analysis import Played, Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 
@@ -36,6 +36,7 @@ class HeatSwitches:
 
     def forget(self) -> None:
         """Drop the maps of the level that was open."""
+        self.leg: str | None = None
         self._layers: dict[HeatKind, Latest[HeatLayer]] = defaultdict(Latest)
         self._totals: Latest[dict[HeatKind, Array]] = Latest()
 
@@ -43,25 +44,28 @@ class HeatSwitches:
         self.alpha = ALPHAS[min(max(ALPHAS.index(self.alpha) + steps, 0), len(ALPHAS) - 1)]
         self.around_now = True
 
-    def layers(self, maps: Maps, time: float) -> tuple[HeatLayer, ...]:
-        return self._layers_of({kind: maps for kind in self.kinds if kind in self.shown}, time)
+    def layers(self, maps: Maps, time: float, leg: str | None = None) -> tuple[HeatLayer, ...]:
+        return self._layers_of({kind: maps for kind in self.kinds if kind in self.shown}, time, leg)
 
-    def attempt_layers(self, results: Results, played: Played | None, time: float) -> tuple[HeatLayer, ...]:
+    def attempt_layers(
+        self, results: Results, played: Played | None, time: float, leg: str | None
+    ) -> tuple[HeatLayer, ...]:
         wanted: dict[HeatKind, Maps] = {}
         for switch, kind in AMONG_ATTEMPTS.items():
             if switch in self.shown and (source := results if kind == Heat.EXPOSURE else played):
                 wanted[kind] = source.maps
-        return self._layers_of(wanted, time)
+        return self._layers_of(wanted, time, leg)
 
-    def _layers_of(self, wanted: Mapping[HeatKind, Maps], time: float) -> tuple[HeatLayer, ...]:
+    def _layers_of(self, wanted: Mapping[HeatKind, Maps], time: float, leg: str | None) -> tuple[HeatLayer, ...]:
         alpha = self.alpha if self.around_now else None
         during = (time - alpha, time + alpha) if alpha else ALL_TIME
         layers = []
         for kind, maps in wanted.items():
             # Exposure owes nothing to the searches.
             source = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps
-            latest = self._layers[kind]
-            layers.append(latest.newest((source, during), partial(_layer, maps, kind, during, alpha)))
+            latest, part = self._layers[kind], maps if leg is None else OnLeg(maps, leg)
+            key = source, during, leg and part
+            layers.append(latest.newest(key, partial(_layer, part, kind, during, alpha)))
             self.is_behind |= not (isinstance(latest.key, tuple) and latest.key[0] is source)
         return tuple(layer for layer in layers if layer)
 

@@ -1,5 +1,6 @@
 """The mode in which a person plays the level, and its page."""
 
+import math
 from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -8,13 +9,15 @@ import pygame
 from pygame import FRect
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.play.attempt import Attempt
+from stealthlab.engine.play.attempt import LONGEST_STEP, Attempt
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
+from stealthlab.engine.rules.targets import NO_ACTION
 from stealthlab.planner.playtests.reading import kept_line
 from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.sandbox.draw.camera import Pair
+from stealthlab.sandbox.draw.overlays.mission import Prompt
 from stealthlab.sandbox.draw.scene import Overlay, Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.example import example_of
@@ -27,6 +30,7 @@ from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMode, health_track
 from stealthlab.sandbox.window.ui.widgets import Ui, take
 from stealthlab.sandbox.wording import counted, figure
+from stealthlab.sandbox.wording.things import deed_words, lack_words, thing_of
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),
@@ -34,7 +38,13 @@ HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_W, pygame.KSCAN_UP), (0, -1)),
     **dict.fromkeys((pygame.KSCAN_S, pygame.KSCAN_DOWN), (0, 1)),
 }
-ENDINGS = {Outcome.GOAL: "You reached the goal", Outcome.DEATH: "You died", Outcome.DETECTED: "You raised an alarm"}
+ENDINGS = {
+    Outcome.GOAL: "You reached the goal",
+    Outcome.DEATH: "You died",
+    Outcome.DETECTED: "You raised an alarm",
+    Outcome.GAVE_UP: "A wall closed on you",
+}
+USE_KEY = "X"
 AXIS_STEP = 30.0  # s that the timeline grows by
 KEEP_EVERY = 5.0  # s of play, so that a crash loses no more
 HIDDEN = "The verdict and the figures are hidden until your attempt is over."
@@ -102,17 +112,49 @@ class AttemptMode(TimedMode):
             return True
         if self.attempt.is_over:
             return event.scancode not in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT)  # those step through the replay
+        self._go_on()
+        return True
+
+    def _go_on(self) -> None:
         if not self.controls.playing:
             self.controls.playing, self.controls.time = True, max(self.controls.time, self._last_free_moment)
-        return True
+
+    @property
+    def _is_free(self) -> bool:
+        """Whether the view has caught up with the attempt, so that no fight or action is still to be watched."""
+        return bool(self.attempt and not self.attempt.is_over and self.attempt.time - self.position < 2 * LONGEST_STEP)
+
+    def use(self) -> None:
+        if not (self.attempt and self._is_free):
+            return
+        if self.attempt.in_reach() == NO_ACTION:
+            self.host.tell("Nothing is in reach.")
+            return
+        self._go_on()
+        self.attempt.use()
+        self.run = self.attempt.playthrough()
+
+    def _prompt(self, scene: Scene) -> Prompt | None:
+        level = self.live.level
+        if not (level.is_mission and self.attempt and self._is_free and scene.occupancy and scene.moment):
+            return None
+        place, facts = self.attempt.place, scene.moment.mission.facts
+        if (action := self.attempt.in_reach()) != NO_ACTION:
+            thing = thing_of(level, *scene.occupancy.targets[["verb", "subject"]][action].tolist())
+            lack, seconds = lack_words(thing, facts), f" ({figure(thing.time, 's')})" * bool(thing.time)
+            return Prompt(place, lack or f"{USE_KEY}: {deed_words(thing)}{seconds}", not lack)
+        lack = lack_words(level.goal, facts)
+        return Prompt(place, lack, False) if lack and math.dist(place, level.goal.at) <= level.goal.radius else None
 
     @property
     def _last_free_moment(self) -> float:
-        """The present, or the start of the fight that is still to be watched."""
+        """The present, or the start of the fight or the action that is still to be watched."""
         if not self.run:
             return 0.0
         fighting = len(self.run.fights) and self.run.fights["end"][-1] >= self.run.duration - self.live.level.grid.tick
-        return float(self.run.fights["start"][-1]) if fighting else self.run.duration
+        now = float(self.run.fights["start"][-1]) if fighting else self.run.duration
+        acting = len(self.run.actions) and self.run.actions["end"][-1] >= now - ROUNDING
+        return float(self.run.actions["start"][-1]) if acting else now
 
     def update(self, results: Results, seconds: float) -> None:
         occupancy = results.occupancy
@@ -190,11 +232,16 @@ class AttemptMode(TimedMode):
 
     def scene(self) -> Scene:
         scene = super().scene()
+        if prompt := self._prompt(scene):
+            scene = replace(scene, prompt=prompt)
         return replace(scene, heat=(), overlays=scene.overlays & {Overlay.CONES}) if self.hides_results else scene
 
     def overlaid(self, bare: Scene) -> Scene:
         ghost = self.ghost if self.with_ghost else None
-        return replace(bare, time=self.position, playthrough=self.run, ghost=ghost, advice=self.advice)
+        is_whole = bool(self.attempt and self.attempt.outcome is not None)
+        return replace(
+            bare, time=self.position, playthrough=self.run, ghost=ghost, advice=self.advice, is_whole=is_whole
+        )
 
     @property
     def focus(self) -> Pair | None:
@@ -237,7 +284,8 @@ class AttemptMode(TimedMode):
         if not (self.attempt and self.run):
             return ""
         if not self.has_ended:
-            return "Move with WASD or the arrows." + " The clock starts when you do." * (self.position == 0)
+            using = f" {USE_KEY} uses what is in reach." * bool(self.live.level.usables or self.live.level.passages)
+            return "Move with WASD or the arrows." + " The clock starts when you do." * (self.position == 0) + using
         if self.attempt.outcome is None:
             return "The level's horizon has passed. Backspace tries again."
         return f"{ENDINGS[self.attempt.outcome]} at {self.run.duration:.1f} s. Backspace tries again."
@@ -252,6 +300,8 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
         ui.text(
             f"{counted(kills, 'kill')}, {counted(packs, 'pack')}", row.midright, colour=COLOURS.muted, anchor="midright"
         )
+    if mode.live.level.usables or mode.live.level.passages:
+        ui.button_row(("use",), take(column, 28, 4))
     ui.button_row(("advise", "ghost"), take(column, 28, 4))
     ui.button_row(("retry", "rewatch", "keep"), take(column, 28, 4))
     ui.button_row(("playtests",), take(column, 28, 12))

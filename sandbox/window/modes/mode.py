@@ -10,6 +10,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.symbols import Symbol
 from stealthlab.sandbox.draw.theme import Colour
 from stealthlab.sandbox.window.controls import Controls, Family
 from stealthlab.sandbox.window.jobs.baseline import Baseline
@@ -22,6 +23,12 @@ ModeKind = TypeVar("ModeKind", bound="Mode")
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
 
 
+class Milestone(NamedTuple):
+    position: float
+    symbol: Symbol
+    name: str
+
+
 class Track(NamedTuple):
     """What the timeline shows, in the mode's own unit of position."""
 
@@ -30,6 +37,7 @@ class Track(NamedTuple):
     curve: tuple[Array, Array]  # positions, and heights from 0 to 1
     bands: Sequence[tuple[float, float, Colour]] = ()
     marks: Sequence[tuple[Callable[[int], pygame.Surface], Array]] = ()  # the mark at a size in pixels, and where
+    milestones: Sequence[Milestone] = ()  # in order
 
 
 class ModeHost(Protocol):

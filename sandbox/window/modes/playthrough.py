@@ -9,24 +9,29 @@ from typing import ClassVar
 
 import numpy as np
 
-from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.model import Level, Passage
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.players.player import Trace
+from stealthlab.planner.results.legs import legs_in
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.belief import BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer
+from stealthlab.sandbox.draw.overlays.mission import symbol_of
 from stealthlab.sandbox.draw.overlays.tree import kind_marks
 from stealthlab.sandbox.draw.scene import Scene
+from stealthlab.sandbox.draw.symbols import INKS
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.example import LOOK_AMONG, crowd_duration, example_of
+from stealthlab.sandbox.window.controls import Family, after
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.listing import Deed, Listing
-from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
+from stealthlab.sandbox.window.modes.mode import SPEEDS, Milestone, Mode, Track
 from stealthlab.sandbox.wording import counted, playthrough_line
 from stealthlab.sandbox.wording.attempts import attempt_line
 
@@ -42,7 +47,15 @@ def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
     if has_end and run.outcome != Outcome.GAVE_UP:
         marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
     fights = [(start, stop, FIGHT_BAND) for start, stop in run.fights[["start", "end"]].tolist()]
-    return Track("health", COLOURS.health, (run.points["time"], health), fights, kind_marks(marks))
+    bands, deeds = list(fights), []
+    for kind, subject, start, end in run.events[["kind", "subject", "start", "end"]].tolist():
+        if kind == Event.ALERT:
+            deeds.append(Milestone(end, "alert", level.enemies[subject].raises or ""))
+        elif kind in (Event.USE, Event.PASS):
+            thing = level.passages[subject] if kind == Event.PASS else level.usables[subject]
+            deeds.append(Milestone(end, "passage" if isinstance(thing, Passage) else symbol_of(thing), thing.name))
+            bands.append((start, end, faded(INKS[deeds[-1].symbol], 0.2)))
+    return Track("health", COLOURS.health, (run.points["time"], health), bands, kind_marks(marks), sorted(deeds))
 
 
 def risky_line(run: Playthrough, layout: Layout) -> str:
@@ -82,9 +95,18 @@ class SearchMode(Mode):
         return replace(scene, heat=self.heat_layers(self.live.results, scene.time))
 
     def heat_layers(self, results: Results, time: float) -> tuple[HeatLayer, ...]:
+        leg = self.heat.leg if self.family == Family.SEARCH else None
         if self.controls.shows_attempts:
-            return self.heat.attempt_layers(results, self.live.played, time)
-        return self.heat.layers(results.maps, time)
+            return self.heat.attempt_layers(results, self.live.played, time, leg)
+        return self.heat.layers(results.maps, time, leg)
+
+    def next_leg(self) -> None:
+        """In the order in which the playthroughs usually take them, and then all legs again."""
+        if not self.live.level.is_mission:
+            self.host.tell("This level has no mission, so it has no legs.")
+        elif listing := self.listing:
+            legs = [None, *legs_in(self.live.level, listing.runs)]
+            self.heat.leg = after(self.heat.leg, legs) if self.heat.leg in legs else None
 
     @property
     def listing(self) -> Listing | None:
@@ -186,7 +208,7 @@ class PlaythroughMode(TimedMode):
 
     def overlaid(self, bare: Scene) -> Scene:
         belief = BeliefView.of(self.trace, self.position) if self.trace else None
-        return replace(bare, time=self.position, playthrough=self.run, belief=belief)
+        return replace(bare, time=self.position, playthrough=self.run, belief=belief, is_whole=not self.is_branch)
 
     @property
     def length(self) -> float:

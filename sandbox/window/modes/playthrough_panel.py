@@ -10,13 +10,15 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.listing import ANY, FILTERED, Column, Listing
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
-from stealthlab.sandbox.window.ui.table import rows_in, scrolled
+from stealthlab.sandbox.window.ui.table import INSET, ROW, rows_in, scrolled
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
 from stealthlab.sandbox.wording import DEAD_STATES_NOTE, counted, figure
+from stealthlab.sandbox.wording.things import action_lines, actions_in_brief
 
 # Points from the list's left to the right of each column.
 COLUMN_EDGES = {Column.SEARCH: 50, Column.TIME: 102, Column.KILLS: 142, Column.HEALTH: 194, Column.RISK: 240}
 ENDING_LEFT = 251
+ACTIONS_LINE, MOST_ACTIONS = 12, 20  # points under a row; lines of its tooltip
 RISK_NOTE = "Risk is the seconds spent at the edge of being seen, or in a fight."
 ENDINGS = {Outcome.GOAL: "goal", Outcome.DEATH: "died", Outcome.DETECTED: "alarm", Outcome.GAVE_UP: "gave up"}
 
@@ -112,14 +114,18 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
     rows = listing.rows(mode.controls.query)
     run = mode.run if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
     selected = listing.place_of(run, mode.controls.query)
+    level = mode.live.level
+    height = ROW + ACTIONS_LINE * bool(level.usables or level.passages)
     if mode.controls.reveal_selected and selected is not None:
-        top = min(max(mode.controls.list_top, selected - rows_in(area) + 1), selected)
-        mode.controls.list_top = top if abs(top - mode.controls.list_top) <= 1 else selected - rows_in(area) // 2
+        top = min(max(mode.controls.list_top, selected - rows_in(area, height) + 1), selected)
+        mode.controls.list_top = (
+            top if abs(top - mode.controls.list_top) <= 1 else selected - rows_in(area, height) // 2
+        )
     mode.controls.reveal_selected = False
-    for place, rect in scrolled(ui, area, len(rows), mode.controls, "list_top"):
-        row, header = rows[place], listing.runs.headers[rows[place]]
-        if place == selected or ui.hovers(rect):
-            ui.face(rect, place == selected)
+    for place, whole in scrolled(ui, area, len(rows), mode.controls, "list_top", height):
+        row, header, rect = rows[place], listing.runs.headers[rows[place]], whole.move_to(height=ROW)
+        if place == selected or ui.hovers(whole):
+            ui.face(whole, place == selected)
         search, time, kills, health, risk = (listing.values[column][row] for column in Column)
         for words, edge in zip(
             (str(search), f"{time:.1f} s", str(kills), figure(health), f"{risk:.1f}"),
@@ -133,7 +139,12 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
         ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, ink)
         is_dead_end = not (reached or listing.of_attempts)
         tip = [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE] * is_dead_end
-        ui.zone(rect, f"row-{place}", tip, click=partial(_play, mode, listing, row))
+        if height > ROW:
+            brief = actions_in_brief(listing.runs[row], level)
+            ui.text(brief, (rect.left + INSET, rect.bottom + 3), 10.5, COLOURS.muted, most=rect.width - INSET)
+            if ui.hovers(whole) and (lines := action_lines(listing.runs[row], level)):
+                tip = [*(tip or ["Its actions"]), *lines[:MOST_ACTIONS], *["…"] * (len(lines) > MOST_ACTIONS)]
+        ui.zone(whole, f"row-{place}", tip, click=partial(_play, mode, listing, row))
 
 
 def _play(mode: Mode, listing: Listing, row: int) -> None:

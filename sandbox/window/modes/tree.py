@@ -22,11 +22,12 @@ from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import SHARED_PAGES, PlaythroughMode, SearchMode
-from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
+from stealthlab.sandbox.window.ui.widgets import BODY, SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
 
 PICK_RADIUS = 9  # points
-FIGHTS, DEATHS, PICKUPS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED), (Kind.PACK,)
+FIGHTS, DEATHS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN)
+PICKUPS, DEEDS = (Kind.PACK,), (Kind.ACTION,)
 LABEL = 74  # points wide
 
 
@@ -48,6 +49,11 @@ class TreeMode(SearchMode):
 
     def reset(self) -> None:
         self.cursor = _Cursor()
+        self.colouring = self.colouring if self.colouring in self.colourings else Colouring.PLAIN
+
+    @property
+    def colourings(self) -> list[Colouring]:
+        return [each for each in Colouring if each != Colouring.PROGRESS or self.live.level.is_mission]
 
     def enter(self, before: Mode) -> None:
         if isinstance(before, TreeMode):
@@ -140,7 +146,7 @@ class TreeMode(SearchMode):
             return None
         trace = self.view.trace
         steps = np.linspace(0, self.length, 400)
-        marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS)]
+        marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS, DEEDS)]
         if trace.solution is not None:
             marks.append((Kind.GOAL, np.array([self.length])))
         return Track(
@@ -150,7 +156,7 @@ class TreeMode(SearchMode):
     def caption(self) -> str:
         if not self.view:
             return "Growing the tree…" if self.live.results else ""
-        return sample_line(self.view, self.live.level.enemy_names)
+        return sample_line(self.view, self.live.level)
 
     def _node_at(self, pixel: Pair, point: float) -> int | None:
         if not self.view:
@@ -207,8 +213,9 @@ def draw_tree_page(ui: Ui, column: FRect, mode: TreeMode) -> None:
             ui.button(name, rect)
     take(column, 0, 4)
     row = _beside(ui, take(column, 26, 10), "Edges")
-    ui.tabs("colour", row, Colouring, mode.colouring, partial(setattr, mode, "colouring"))
-    _draw_key(ui, column)
+    size = SMALL if mode.live.level.is_mission else BODY
+    ui.tabs("colour", row, mode.colourings, mode.colouring, partial(setattr, mode, "colouring"), size=size)
+    _draw_key(ui, column, mode.live.level.is_mission)
     if mode.view:
         _draw_node(ui, column, mode.view, mode.live.level)
 
@@ -218,7 +225,7 @@ def _beside(ui: Ui, row: FRect, label: str) -> FRect:
     return row.move_to(width=row.width - LABEL, right=row.right)
 
 
-def _draw_key(ui: Ui, column: FRect) -> None:
+def _draw_key(ui: Ui, column: FRect, with_actions: bool) -> None:
     size = round(10 * ui.point)
     for marks in (
         (
@@ -231,8 +238,9 @@ def _draw_key(ui: Ui, column: FRect) -> None:
             (dot(size, COLOURS.post_combat), "Post-combat"),
             (mark_of(Kind.PACK, size), "Pack link"),
         ),
+        *[((mark_of(Kind.ACTION, size), "Action"),)] * with_actions,
     ):
-        for (mark, label), rect in zip(marks, cut(take(column, 20, 2), 3), strict=True):
+        for (mark, label), rect in zip(marks, cut(take(column, 20, 2), 3), strict=False):
             ui.stamp(mark, (rect.left + 6, rect.centery))
             ui.text(label, (rect.left + 18, rect.centery), SMALL, COLOURS.muted)
     take(column, 0, 8)

@@ -5,11 +5,13 @@ from functools import partial
 import numpy as np
 import shapely
 
+from stealthlab.engine.level.model import Door, Zone, polygon_of
+from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.planner.players.belief import Knowledge
 from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.actors import BODY
-from stealthlab.sandbox.draw.overlays.cells import IN_SECONDS
+from stealthlab.sandbox.draw.overlays.cells import IN_SECONDS, HeatLayer
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.heat import COUNTED
@@ -18,6 +20,7 @@ from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
+from stealthlab.sandbox.wording.things import condition_words, thing_lines
 
 LEAST_REACH = 9  # points
 KNOWLEDGE = {
@@ -55,8 +58,12 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
         lines = [f"Health pack {index}", f"Heals {figure(heal)}" if heal else "Heals to full"]
         share = state.live.results.summary["packs"][index]["taken"]["share"] if state.live.results else None
         return lines if share is None else [*lines, f"Taken in {percent(share)} of playthroughs"]
+    if (index := nearest(state.live.painter.mission.places)) is not None:
+        return thing_lines(level.usables[index])
+    if (index := nearest([passage.ends for passage in level.passages])) is not None:
+        return thing_lines(level.passages[index // 2])
     if nearest(level.goal.at) is not None:
-        return ["The goal"]
+        return ["The goal", *[f"Needs {condition_words(level.goal.needs)}"] * bool(level.goal.needs)]
     if nearest(level.player.start) is not None:
         return ["The start"]
     return [] if camera.tilt else _ground(state, scene, camera.floor_at(pixel))
@@ -65,14 +72,16 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
 def _enemy(state: State, scene: Scene, index: int) -> list[str]:
     enemy, lines = state.live.level.enemies[index], [state.live.level.enemy_names[index]]
     if enemy.alarm:
-        lines.append("An alarm: being seen ends the playthrough")
+        lines.append("An alarm" if enemy.raises else "An alarm: being seen ends the playthrough")
     else:
         health = round(scene.moment.health[index], 1) if scene.moment else enemy.health
         lines.append(f"Health {figure(health)} of {figure(enemy.health)}, attack {figure(enemy.attack)} a second")
     lines.append(
         f"Sees {figure(enemy.range, 'm')} over {figure(enemy.fov)}°, and {figure(enemy.radius, 'm')} all round"
     )
-    if scene.belief and scene.moment and scene.moment.patrolling[index]:
+    lines += [f"Raises {enemy.raises} when it sees the player"] * bool(enemy.raises)
+    lines += [f"There while: {condition_words(enemy.when)}"] * bool(enemy.when)
+    if scene.belief and scene.moment and scene.moment.watching[index]:
         lines.append(KNOWLEDGE[scene.belief.enemies["knowledge"][index]])
     if state.live.results and state.live.results.played:
         record = state.live.results.played.summary["enemies"][index]
@@ -87,6 +96,10 @@ def _enemy(state: State, scene: Scene, index: int) -> list[str]:
     return lines
 
 
+def _limits(layer: HeatLayer) -> str:
+    return " around now" * (layer.during != ALL_TIME) + " on this leg" * (layer.leg is not None)
+
+
 def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
     (x, y), regions, cell = place, state.live.painter.terrain.regions, state.live.level.grid.cell
     if not (0 <= x < state.live.level.size[0] and 0 <= y < state.live.level.size[1]):
@@ -95,6 +108,10 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
         return ["A wall"]
     if shapely.intersects_xy(regions.glass, x, y):
         return ["See-through", "Glass, a fence or a pit: it stops feet, not sight"]
+    for thing, when in changing_things(state.live.level):
+        if shapely.intersects_xy(polygon_of(thing), x, y):
+            noun = "Cover" if isinstance(thing, Zone) else "A wall"
+            return thing_lines(thing) if isinstance(thing, Door) else [noun, f"There while: {condition_words(when)}"]
     lines = [f"Cell at {x:.1f}, {y:.1f} m"]
     if shapely.intersects_xy(regions.cover, x, y):
         lines.append("Cover: only an enemy right beside it notices the player")
@@ -103,12 +120,12 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
         totals = heat.totals(results.played.maps, AttemptHeat) if results and results.played else {}
     else:
         totals = heat.totals(results.maps, COUNTED) if results else {}
-    counts = {kind: (values, ALL_TIME) for kind, values in totals.items()}
-    counts |= {layer.kind: (layer.counts, layer.during) for layer in scene.heat}
-    for kind, (values, during) in counts.items():
+    counts = {kind: (values, "") for kind, values in totals.items()}
+    counts |= {layer.kind: (layer.counts, _limits(layer)) for layer in scene.heat}
+    for kind, (values, limits) in counts.items():
         value = values[min(int(y / cell), values.shape[0] - 1), min(int(x / cell), values.shape[1] - 1)]
         amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind in IN_SECONDS))
-        lines.append(f"{HEAT_WORDS[kind].title}{'' if during == ALL_TIME else ' around now'}: {amount}")
+        lines.append(f"{HEAT_WORDS[kind].title}{limits}: {amount}")
     return (
         lines
         if isinstance(state.mode, TreeMode) or state.mode.family != Family.SEARCH or not counts

@@ -44,6 +44,7 @@ ICONS: dict[str, Icon] = {
     "pan-up": _transposed(_mirrored(_ARROW)),
     **dict.fromkeys(("slower", "narrower", "zoom-out"), _MINUS),
     **dict.fromkeys(("faster", "wider", "zoom-in"), _MINUS + _transposed(_MINUS)),
+    "lanes": [_bar(0.05, 0.95, 0.16, 0.28), _bar(0.05, 0.55, 0.44, 0.56), _bar(0.35, 0.95, 0.72, 0.84)],
     "screenshot": [*_CORNERS, *_mirrored(_CORNERS), _bar(0.36, 0.64, 0.36, 0.64)],
 }
 

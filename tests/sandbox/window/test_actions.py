@@ -11,7 +11,7 @@ from stealthlab.sandbox.window.actions import ACTIONS, action_for, actions_of
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
 from stealthlab.sandbox.window.state import Dialog
-from tests import scenes
+from tests import missions, scenes
 from tests.sandbox.driver import key_events, remove_output
 
 KEYS_BEFORE = {
@@ -40,7 +40,7 @@ TABS = (
 
 def prepared(open_window, name):
     """A window in which the action has something to change."""
-    driver = open_window(scenes.outpost()).settle()
+    driver = open_window(missions.heist() if name == "leg" else scenes.outpost()).settle()
     driver.press("Space", "↓")
     driver.seek(1.0)
     if name == "deed":
@@ -80,7 +80,8 @@ def prepared_to_edit(open_window, name):
 
 def prepared_to_play(open_window, name):
     """Part of the way to the goal, or there if the action needs that."""
-    driver = open_window(scenes.room(goal=(4, 3))).settle()
+    items = [{"name": "coin", "at": (2.1, 3)}] * (name == "use")
+    driver = open_window(scenes.room(goal=(4, 3), items=items)).settle()
     driver.press("P")
     down, *_, up = key_events("D")
     driver.send(down)
