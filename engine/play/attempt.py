@@ -70,7 +70,7 @@ class Attempt:
             if not isinstance(thing, Zone)
         ]
         self._floor, self._outline = floor, game.floor.outline
-        self._standing: list[BaseGeometry] = []
+        self._standing: list[shapely.Polygon] = []
         self._walls: list[pymunk.Segment] = []
         self._space, self._body = pymunk.Space(), pymunk.Body(1, math.inf)
         self._space.collision_slop = SLOP

@@ -145,3 +145,11 @@ def test_a_picture_of_the_level_draws_its_patrols(picture):
         usual, picture("--show", "level", "--overlay", "cones", "--overlay", "routes", level="museum")
     )
     assert not np.array_equal(usual, picture("--show", "level", "--overlay", "cones", level="museum"))
+
+
+def test_a_mission_is_drawn_by_leg_and_by_progress(picture, command):
+    options = [("--heat", "movement"), ("--heat", "movement", "--leg", "gold"), ("--show", "tree")]
+    options += [("--show", "tree", "--colour", "progress"), ("--attempt", 0, "--attempts", 2)]
+    assert len({picture(*option, level="bank").tobytes() for option in options}) == len(options)
+    status, _, errors = command("render", "bank", "-o", "q.png", "--heat", "movement", "--leg", "silver")
+    assert (status, "--leg must be one of keycard" in errors) == (2, True)

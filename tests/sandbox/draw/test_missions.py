@@ -45,9 +45,8 @@ def test_a_door_is_drawn_and_cuts_a_cone_until_it_is_opened():
 def test_a_player_in_a_passage_is_nowhere_and_leaves_no_trail():
     occupancy, _, run = solved(missions.heist())
     start, end = run.actions[["start", "end"]][-1].tolist()
-    assert [(points["time"][0], points["time"][-1]) for points in walks_in(run)] == pytest.approx(
-        [(0, start), (end, run.duration)]
-    )
+    edges = [time for points in walks_in(run) for time in points["time"][[0, -1]]]
+    assert edges == pytest.approx([0, start, end, run.duration])
     moment = moment_of(occupancy, (start + end) / 2, run)
     assert (moment.is_in_passage, moment.progress) == (True, pytest.approx(0.5))
     bare = painted(occupancy, crowd=run.alone(), time=run.duration + 1)[1]
