@@ -8,7 +8,8 @@ KEY_NAMES = {
     pygame.K_LEFT: "←", pygame.K_RIGHT: "→", pygame.K_UP: "↑", pygame.K_DOWN: "↓", pygame.K_SPACE: "Space",
     pygame.K_RETURN: "Enter", pygame.K_KP_ENTER: "Enter", pygame.K_ESCAPE: "Esc", pygame.K_TAB: "Tab",
     pygame.K_BACKSPACE: "Backspace", pygame.K_HOME: "Home", pygame.K_DELETE: "Delete", pygame.K_END: "End",
-    pygame.K_F1: "F1", pygame.K_F2: "F2", pygame.K_F3: "F3", pygame.K_F5: "F5", pygame.K_F12: "F12",
+    pygame.K_F1: "F1", pygame.K_F2: "F2", pygame.K_F3: "F3", pygame.K_F4: "F4", pygame.K_F5: "F5",
+    pygame.K_F12: "F12",
 }  # fmt: skip
 US_LAYOUT = {
     **{getattr(pygame, f"KSCAN_{character.upper()}"): character for character in ascii_lowercase + digits},

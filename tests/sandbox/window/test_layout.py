@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from stealthlab.sandbox.window.actions import ACTIONS
-from tests import scenes
+from tests import missions, scenes
 
 AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose
 
@@ -15,6 +15,15 @@ def controls_of(driver):
     zones = driver.window.ui.zones
     veil = max((index for index, zone in enumerate(zones) if zone.name == "veil"), default=0)
     return [zone for zone in zones[veil:] if zone.name not in AREAS]
+
+
+def names_once_checked(driver):
+    """A mission's choice of leg floats over the view."""
+    controls = controls_of(driver)
+    assert [zone.name for zone in controls if not driver.window.screen.get_rect().contains(zone.rect)] == []
+    overlaps = [(a.name, b.name) for a, b in combinations(controls, 2) if a.rect.colliderect(b.rect)]
+    assert [pair for pair in overlaps if pair != ("view", "leg")] == []
+    return {zone.name for zone in controls}
 
 
 @pytest.mark.parametrize("size", [(1024, 640), (1280, 800), (1024, 2160), (3840, 640), (3840, 2160)])
@@ -41,10 +50,11 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, size):
         "O",
     ):
         driver.press(key)
-        controls = controls_of(driver)
-        assert [zone.name for zone in controls if not driver.window.screen.get_rect().contains(zone.rect)] == []
-        assert [(a.name, b.name) for a, b in combinations(controls, 2) if a.rect.colliderect(b.rect)] == []
-        seen |= {zone.name for zone in controls}
+        seen |= names_once_checked(driver)
+    driver = open_window(missions.looped_camera(), size=size).settle()
+    for key in ("Space", "T", "P"):
+        driver.press(key)
+        seen |= names_once_checked(driver)
     assert set(ACTIONS) - seen == {"cancel"}  # which stands in the place of "search" while there is one
 
 
