@@ -33,7 +33,7 @@ def summarize_runs(runs: Runs) -> Summary:
         "format": RESULTS_FORMAT,
         "level": arena.level.name,
         "level_fingerprint": arena.level.fingerprint,
-        "mission_ignored": arena.level.is_mission,
+        **({"mission_ignored": True} if arena.level.is_mission else {}),
         "runs": len(records),
         "seed": settings.seed,
         "difficulty": settings.difficulty,

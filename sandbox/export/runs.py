@@ -90,7 +90,7 @@ def _findings(summary: Summary) -> Iterator[Statement]:
         f"The team was wiped out in {wipes['count']:,} of {runs}.",
         f"That is {percent(wipes['share'])} ({interval_of(wipes)}). The players were bots, not people.",
     )
-    if summary["mission_ignored"]:
+    if summary.get("mission_ignored"):
         yield Statement(MISSION_IGNORED, tone=Tone.WARNING)
     if timeouts:
         yield Statement(f"In {counted(timeouts, 'run')}, the bots never finished.", tone=Tone.WARNING)

@@ -15,6 +15,8 @@ from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, check_results_folder
 from stealthlab.planner.results.staging import Staging
 from stealthlab.planner.results.summary import summarize
+from stealthlab.planner.run import analyze
+from stealthlab.planner.settings import Settings
 from tests import scenes
 
 SCENES = {
@@ -33,7 +35,8 @@ def save(folder, scene):
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("original")
-    save(folder, scenes.outpost())
+    level_file = scenes.level_file(scenes.outpost())
+    save_results(folder, level_file, analyze(level_file.level, Settings(30, 500, attempts=5)))
     return folder
 
 
