@@ -14,7 +14,7 @@ from stealthlab.engine.rules.events import Event
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
-from stealthlab.sandbox.draw.overlays.labels import draw_name
+from stealthlab.sandbox.draw.overlays.labels import draw_name, draw_tag
 from stealthlab.sandbox.draw.symbols import symbol
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 from stealthlab.sandbox.wording import counted
@@ -165,7 +165,7 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
         canvas.stamp(sprites.cross(2 * radius, COLOURS.dead), (x, y))
     elif math.isfinite(ammo := moment.mission.ammo):
         ink = COLOURS.text if ammo else COLOURS.dead
-        canvas.label(counted(int(ammo), "round"), (x, y), 10, ink, -radius / canvas.point - 17)
+        draw_tag(canvas, (x, y), radius + 9 * canvas.point, counted(int(ammo), "round"), ink, [])
     if moment.action is not None:
         canvas.dial((x, y), radius + 3 * canvas.point, moment.progress, COLOURS.white)
     draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)

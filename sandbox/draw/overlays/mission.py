@@ -40,7 +40,7 @@ class Prompt(NamedTuple):
 
 
 def draw_prompt(canvas: Canvas, prompt: Prompt) -> None:
-    ink, clear = COLOURS.white if prompt.can_act else COLOURS.warning, _radius(canvas) + 20 * canvas.point
+    ink, clear = COLOURS.white if prompt.can_act else COLOURS.warning, _radius(canvas) + 28 * canvas.point
     draw_tag(canvas, prompt.at, clear, prompt.words, ink, [], LONGEST_PROMPT)
 
 

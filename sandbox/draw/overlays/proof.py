@@ -13,7 +13,7 @@ from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
-from stealthlab.sandbox.draw.overlays.actors import BODY
+from stealthlab.sandbox.draw.overlays.actors import BODY, draw_way
 from stealthlab.sandbox.draw.overlays.labels import BADGE, draw_badge, draw_tag
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 
@@ -51,8 +51,7 @@ class ProofAnswer:
     def draw_marks(self, canvas: Canvas) -> None:
         proof, names = self.proof, self.proof.occupancy.level.enemy_names
         if proof.slack and self.time is None:
-            canvas.path(proof.slack.route.places, faded(COLOURS.backdrop, 0.7), 5)
-            canvas.path(proof.slack.route.places, COLOURS.goal, 2.2)
+            draw_way(canvas, proof.slack.route, COLOURS.goal)
         radius = canvas.radius(BODY, 4) + 5 * canvas.point
         taken: list[pygame.Rect] = []
         for index, place in enumerate(proof.slack.places if proof.slack and self.with_places else ()):

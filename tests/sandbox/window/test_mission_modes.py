@@ -48,6 +48,16 @@ def test_the_list_and_the_tooltips_name_the_things(open_window, words_in):
     assert driver.hover(driver.pixel_of(7.1, 3.7)) == ["A wall", "There while: loot"]
 
 
+def test_nobody_passes_the_cells_under_a_passage(open_window):
+    walls = [scenes.rect(6, 0, 4, 4)]
+    driver = open_window(
+        missions.corridor(walls=walls, passages=[{"name": "duct", "ends": [(5, 2), (11, 2)]}])
+    ).settle()
+    listing = driver.state.mode.listing
+    assert listing.reached.any()
+    assert not listing.deeds_in((7, 0, 8, 4))["Pass"].any()
+
+
 def test_many_lanes_scroll_and_a_plain_level_starts_with_none(open_window):
     guards = [{"at": (1 + index / 20, 0.2), "facing": 270, "range": 0.1, "radius": 0} for index in range(200)]
     driver = open_window(missions.heist() | {"enemies": guards}).settle()
