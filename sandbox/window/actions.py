@@ -18,7 +18,7 @@ from stealthlab.sandbox.editor.editor import SNAPS, Editor
 from stealthlab.sandbox.editor.items import every_item
 from stealthlab.sandbox.editor.tools import build, link, patrol, place, select
 from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
-from stealthlab.sandbox.window.controls import Action, Family, Page, after, cycle, next_member, toggle
+from stealthlab.sandbox.window.controls import Action, Family, Page, after, next_member, toggle
 from stealthlab.sandbox.window.jobs.heat import AMONG_ATTEMPTS
 from stealthlab.sandbox.window.listing import Query
 from stealthlab.sandbox.window.modes.attempt import USE_KEY, AttemptMode

@@ -49,10 +49,6 @@ def next_member(member: Enum) -> Enum:
     return after(member, list(type(member)))
 
 
-def cycle(owner: object, name: str) -> None:
-    setattr(owner, name, next_member(getattr(owner, name)))
-
-
 def toggle(owner: object, name: str) -> None:
     setattr(owner, name, not getattr(owner, name))
 
