@@ -14,7 +14,8 @@ from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.random_numbers import random_pair
 from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, fact_holds, holds
-from stealthlab.engine.rules.state import History, establish, is_there, is_watching, new_history
+from stealthlab.engine.rules.fixtures import COVER, may_meet
+from stealthlab.engine.rules.state import History, establish, is_there, is_watching, new_history, pose_of
 from stealthlab.engine.rules.step import use
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
 from stealthlab.engine.rules.world import World
@@ -239,17 +240,28 @@ def still_finishes(world: World, plan: FloorPlan, itinerary: Itinerary, row: Arr
     return _finishes(world, plan, itinerary, row, tick, home, whole(-1))
 
 
+@inlined
+def _names(world: World, condition: int, fact: int, negated: bool) -> bool:
+    at, found = condition, False
+    while at != NO_CONDITION:
+        term = world.facts.terms[at]
+        found |= term.fact == fact and term.negated == negated
+        at = NO_CONDITION if term.ends_condition else at + 1
+    return found
+
+
 @outlined
 def aid_against(world: World, plan: FloorPlan, itinerary: Itinerary, row: Array, tick: int, enemy: int) -> int:
-    """A random errand that would take an enemy away, or give the rounds to beat it; or NO_ERRAND."""
+    """A random errand that would take an enemy away, bring cover near it, or give the rounds for it; or NO_ERRAND."""
     aid, count, traits = NO_ERRAND, 0, world.enemies[enemy]
+    pose = pose_of(world, row, enemy, min(tick, world.poses.shape[1] - 1))
     for index in range(len(plan.targets)):
-        target, at = plan.targets[index], traits.when
+        target = plan.targets[index]
         helps = target.amount > 0 and not traits.alarm and traits.rounds > row[world.ammo_at]
-        while at != NO_CONDITION:
-            term = world.facts.terms[at]
-            helps |= term.negated and term.fact == target.subject
-            at = NO_CONDITION if term.ends_condition else at + 1
+        helps |= _names(world, whole(traits.when), whole(target.subject), True)
+        for fixture in plan.fixtures.table:
+            if fixture.does & COVER and may_meet(fixture, pose.x, pose.y, pose.x, pose.y, traits.reach):
+                helps |= _names(world, whole(fixture.when), whole(target.subject), False)
         if helps and plan.errands[index].is_optional and not fact_holds(world.facts, row, target.subject, tick):
             count += 1
             aid = index if random_pair(itinerary.progress)[0] * count < 1 else aid

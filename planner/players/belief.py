@@ -78,7 +78,7 @@ class Belief(NamedTuple):
     expected: Array  # EXPECTED: the enemies in the forecast
     forecast: Array  # (expected, 2, 6 × HALF) for each half of the steps: the eye, the facing and half the cone's angle
     eyes: Array  # (expected, STEPS) EYE
-    blinds: Array  # for each fixture, whether the player counts on it to block sight
+    blinds: Array  # for each fixture, whether the player counts on it to hide behind, or in
     in_forecast: Array  # (1,) how many of the expected are in use
 
 
@@ -219,9 +219,8 @@ def make_forecast(
             to_x, to_y, to_facing = expected_pose(world, row, belief, enemy, now + (step + 0.5) * plan.step_time, error)
             if known.knowledge != Knowledge.LAP and (to_x != x or to_y != y) and not _is_open(plan, to_x, to_y):
                 to_x, to_y = x, y  # nobody is expected to walk into a wall
-            if abs(to_facing - facing) > SHARP_TURN and _turns_at_once(
-                world, enemy, now + step * plan.step_time + error, plan.step_time
-            ):
+            may_snap = known.knowledge == Knowledge.LAP and abs(to_facing - facing) > SHARP_TURN
+            if may_snap and _turns_at_once(world, enemy, now + step * plan.step_time + error, plan.step_time):
                 swept, mean = 0.0, expected_pose(world, row, belief, enemy, now + step * plan.step_time, error)[2]
             else:
                 swept, mean = abs(to_facing - facing), (facing + to_facing) / 2

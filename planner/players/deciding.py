@@ -10,7 +10,6 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row, whole
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.facts import NO_CONDITION
 from stealthlab.engine.rules.game import Game
 from stealthlab.engine.rules.state import has_pack
 from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, NO_ACTION, Verb
@@ -124,7 +123,7 @@ def choose_target(game: Game, row: Array, plan: FloorPlan, player: Player, state
 
 @inlined
 def _fetches_aid(world: World, row: Array, plan: FloorPlan, player: Player, tick: int, enemy: int) -> bool:
-    """Whether it now means to switch an enemy off first, or to fetch the rounds to beat it."""
+    """Whether it now means to use an item against an enemy first."""
     mind, itinerary = player.mind[0], player.itinerary
     aid = aid_against(world, plan, itinerary, row, tick, whole(enemy))
     if aid == NO_ERRAND or aid == mind.errand or mind.setbacks >= MOST_SETBACKS:
@@ -181,8 +180,8 @@ def lose_patience(
     mind.strain = max(mind.frustration / patience, mind.total_strain)
     fights = mind.strain > FIGHT_AT and worst >= 0 and not belief.expected[worst].alarm
     is_held_up = mind.stuck > (max(lap, LEAST_STUCK) if knowledge == Knowledge.LAP else REROUTE_AT * person.patience)
-    can_be_off = worst >= 0 and world.enemies[enemy].when != NO_CONDITION
-    if (fights or (can_be_off and (is_shut or is_held_up))) and _fetches_aid(world, row, plan, player, tick, enemy):
+    wants_aid = fights or (worst >= 0 and (is_shut or is_held_up))
+    if wants_aid and len(plan.distances) and _fetches_aid(world, row, plan, player, tick, enemy):
         return True
     if fights:
         belief.known[enemy].defied, mind.frustration = True, SHRINK_FROM * patience

@@ -15,10 +15,10 @@ from stealthlab.engine.geometry.segments import length, offset_from
 from stealthlab.engine.jit.intrinsics import lesser, trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.rules.fixtures import OPAQUE
+from stealthlab.engine.rules.fixtures import COVER, OPAQUE
 from stealthlab.engine.rules.vision import is_clear
 from stealthlab.engine.tolerances import TINY
-from stealthlab.planner.grid.floor_plan import FloorPlan
+from stealthlab.planner.grid.floor_plan import WELL_COVERED, FloorPlan
 from stealthlab.planner.grid.routing import OPEN, Route, is_walkable, meets_any
 from stealthlab.planner.players.belief import COS, COS_HALF, HALF, SIN, SIN_HALF, STEPS, Belief, Knowledge, X, Y
 
@@ -92,13 +92,25 @@ def _doubt(expected: Row, margin: float, doubts: bool) -> float:
 
 
 @inlined
+def _is_covered(plan: FloorPlan, belief: Belief, place: Row) -> bool:
+    if place.covered or not len(belief.blinds):
+        return place.covered
+    for aside in (-WELL_COVERED, WELL_COVERED):
+        x, y = place.x + aside, place.y + aside
+        if not meets_any(plan, belief.blinds, whole(COVER), x, y, x, y, 0.0):
+            return False
+    return True
+
+
+@inlined
 def _in_cone(
-    plan: FloorPlan, expected: Row, forecast: Array, steps: int, place: Row, margin: float, doubts: bool
+    plan: FloorPlan, belief: Belief, index: int, steps: int, place: Row, margin: float, doubts: bool
 ) -> np.uint64:
     """The steps at which a place is in an enemy's cone or circle, walls aside."""
+    expected, forecast = belief.expected[index], belief.forecast[index]
     x, y, beam, bits = np.float32(place.x), np.float32(place.y), np.float32(plan.step_length + min(margin, 0)), NONE
     sight, near = (
-        np.float32(-1e9 if place.covered else expected.range),
+        np.float32(-1e9 if _is_covered(plan, belief, place) else expected.range),
         np.float32(max(expected.radius + 1.6 * margin, 0) ** 2),
     )
     growth = np.float32(_doubt(expected, margin, doubts) / DOUBT_TIME * plan.step_time)
@@ -140,15 +152,7 @@ def danger_from(
     out_y = max(expected.top - place.y, place.y - expected.bottom, 0.0)
     if length(out_x, out_y) > max(expected.range, expected.radius) + margin + _doubt(expected, margin, doubts):
         return NONE
-    danger = _in_cone(
-        plan,
-        expected,
-        belief.forecast[index],
-        steps,
-        place,
-        margin,
-        doubts,
-    )
+    danger = _in_cone(plan, belief, index, steps, place, margin, doubts)
     for eye in belief.eyes[index, : expected.eyes if danger else 0]:
         if danger & eye.steps:
             dx, dy = place.x - eye.x, place.y - eye.y
@@ -168,7 +172,7 @@ def _is_out_of_the_way(plan: FloorPlan, belief: Belief, index: int, place: Row) 
     dx, dy = place.x - eye.x, place.y - eye.y
     distance = length(dx, dy) + TINY
     if (
-        place.covered
+        _is_covered(plan, belief, place)
         or expected.knowledge == Knowledge.LAP
         or distance > max(expected.range, expected.radius) + WAITING_ROOM
     ):

@@ -20,7 +20,7 @@ from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
-from tests import attempts, oracle, scenes
+from tests import attempts, oracle, scenes, variants
 from tests.attempts import change, outcomes, played
 from tests.scenes import rect, room, sentry
 
@@ -166,6 +166,10 @@ def test_a_way_that_is_always_watched_is_left_for_another_and_a_guard_in_the_onl
     assert played(both, 40).outcomes["unseen"].mean() > 0.9
     found = played(both | {"walls": [rect(9, 2, 1, 18)]}, 40)
     assert found.outcomes["finished"].all() and set(found.notes["mistake"]) <= {Mistake.CHOSE_TO_FIGHT, Mistake.GAMBLED}
+
+
+def test_a_camera_that_turns_at_once_is_not_taken_to_sweep_the_room():
+    assert played(room(enemies=[variants.blinker(6)]), 60, skill=1).outcomes["unseen"].mean() > 0.9
 
 
 def test_a_hurt_player_goes_for_a_pack():

@@ -81,6 +81,15 @@ def test_simulated_players_carry_a_mission_out(name):
     assert played(SMALL[name], 60).outcomes["unseen"].mean() >= 0.9
 
 
+def test_players_put_the_lights_out_to_pass_a_camera():
+    scene = missions.looped_camera(lasts=30)
+    scene |= {
+        "enemies": [scene["enemies"][0] | {"when": []}],
+        "zones": [scenes.rect(7, 0, 11, 4, kind="cover", when=["console"])],
+    }
+    assert played(scene, 40).outcomes["unseen"].mean() >= 0.9
+
+
 def test_a_shorter_loop_catches_more_players():
     shares = [played(missions.looped_camera(lasts), 100).outcomes["unseen"].mean() for lasts in (6, 1.5)]
     assert shares[0] >= 0.9 and shares[1] == 0
