@@ -208,17 +208,22 @@ def _has_doubts(belief: Belief) -> bool:
 
 @outlined
 def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> None:
-    """Make a plan. One who is within its margins already tries to get out of them, and then does without."""
+    """Make a plan. One who is within its margins already tries to get out of them, and then does without.
+
+    Failing that it looks less far ahead, and so backs away from an enemy who may yet turn.
+    """
     mind, person, planner, route = player.mind[0], player.self[0], player.planner, player.route
     outlook = planner.outlook[0]
     nerve = max(min((NO_MARGIN_AT - mind.strain) / (NO_MARGIN_AT - SHRINK_FROM), 1.0), BOLDEST)
     outlook.needs_shelter, mind.is_cornered = mind.strain < SHRINK_FROM, True
     outlook.effort = int(person.effort * (1 + 3 * mind.strain))
-    for attempt in range(3):
-        share = nerve if attempt < 2 else min(nerve, 0.2)
+    steps, has_doubts = outlook.steps, _has_doubts(player.belief)
+    for attempt in range(5 if has_doubts and mind.strain < NO_MARGIN_AT else 3):
+        share = min(nerve, 0.2) if attempt == 2 else nerve
+        outlook.steps = max(steps >> max(attempt - 2, 0), min(steps, 8))
         outlook.margin, outlook.lag = share * person.margin, round(share * person.time_margin / plan.step_time)
         outlook.lacking = (1 - share) * (person.time_margin / plan.step_time + person.margin / plan.step_length)
-        outlook.doubts = attempt == 0 and now >= mind.trusts_until and _has_doubts(player.belief)
+        outlook.doubts = attempt == 0 and now >= mind.trusts_until and has_doubts
         outlook.grace = min(math.ceil(GRACE / plan.step_time), outlook.steps // 2) * (attempt > 0)
         if planning.make_plan(plan, player.belief, route, planner, x, y, mind.home, now):
             mind.is_cornered = False
@@ -235,6 +240,7 @@ def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> N
             stop.arrive = stop.leave = now
             at = whole(route.toward[at])
     mind.stops, mind.planned, lookahead = outlook.stops, now, outlook.steps * plan.step_time
+    outlook.steps = steps
     mind.due = now + (0.5 if mind.is_cornered else 0.3 * lookahead if outlook.is_a_wait else 0.5 * lookahead)
 
 
