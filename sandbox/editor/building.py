@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
@@ -23,13 +24,22 @@ CORNER_PULL = 0.5  # m within which a camera goes into a corner
 HAIR = 1e-6  # m
 
 
-def room_walls(a: Place, b: Place) -> list[list[float]]:
+def room_walls(a: Place, b: Place, floor: BaseGeometry) -> list[list[float]]:
     """Each lies right of its line or below it, so rooms that are drawn to one line share a wall."""
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(a, b, strict=True))
     if min(right - left, bottom - top) <= THIN_WALL:
         return []
     across = [[left, y, right - left + THIN_WALL, THIN_WALL] for y in (top, bottom)]
-    return across + [[x, top + THIN_WALL, THIN_WALL, bottom - top - THIN_WALL] for x in (left, right)]
+    down = [[x, top + THIN_WALL, THIN_WALL, bottom - top - THIN_WALL] for x in (left, right)]
+    return [rect for rect in across + down if not _is_walled(rect, floor)]
+
+
+def _is_walled(rect: list[float], floor: BaseGeometry) -> bool:
+    """From end to end but for doorways, which a second wall would block."""
+    (x, y, width, height), inset = rect, THIN_WALL / 2
+    line = shapely.LineString([(x + inset, y + inset), (x + width - inset, y + height - inset)])
+    gaps = shapely.length(shapely.get_parts(line & floor))
+    return not floor.intersects(line.boundary) and gaps.max(initial=0) <= WIDEST_GAP and gaps.sum() < line.length / 2
 
 
 def _nearest_side(rings: Iterable[Array], place: Place) -> tuple[Array, Array, float]:
@@ -40,7 +50,7 @@ def _nearest_side(rings: Iterable[Array], place: Place) -> tuple[Array, Array, f
     return begin, (end - begin) / math.dist(begin, end), math.dist(begin, end)
 
 
-def _shape_keys(polygon: shapely.Polygon) -> dict[str, Any]:
+def _shape_keys(polygon: BaseGeometry) -> dict[str, Any]:
     left, top, right, bottom = polygon.bounds
     if polygon.envelope.area - polygon.area < HAIR:
         return {"rect": [left, top, right - left, bottom - top]}
@@ -88,7 +98,7 @@ def cutting(draft: Draft, index: int, place: Place, snapped: Place) -> tuple[lis
     return changes, _shape_keys(door)
 
 
-def _less(draft: Draft, index: int, rest: shapely.Geometry) -> list[Change]:
+def _less(draft: Draft, index: int, rest: BaseGeometry) -> list[Change]:
     """The first piece stays in the wall's own table, with its comments. The others follow it."""
     pieces = sorted((piece for piece in shapely.get_parts(rest) if piece.area > 1e-4), key=lambda piece: piece.bounds)
     if not pieces:
@@ -116,12 +126,12 @@ def gap_at(level: Level, place: Place, reach: float) -> list[float] | None:
     return min(gaps, key=lambda gap: max(gap[2:]), default=None)
 
 
-def floor_of(level: Level) -> shapely.Geometry:
+def floor_of(level: Level) -> BaseGeometry:
     """Less the walls that are always there."""
     return shapely.box(0, 0, *level.size) - shapely.union_all([polygon_of(w) for w in level.walls if not w.when])
 
 
-def camera_on(floor: shapely.Geometry, place: Place, snapped: Place) -> dict[str, Any]:
+def camera_on(floor: BaseGeometry, place: Place, snapped: Place) -> dict[str, Any]:
     """On the nearest wall, sweeping as much of the room before it as it can without looking into that wall."""
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(floor.simplify(HAIR)))]
     begin, along, length = _nearest_side(rings, place)

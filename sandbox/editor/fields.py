@@ -71,7 +71,9 @@ def fields_of(draft: Draft, selection: list[Item]) -> list[Field]:
         return []
     table = tables.pop()
     keys = dict.fromkeys([*(key for key in FIRST_KEYS if key in table.model_fields), *table.model_fields])
-    own = [key for key in keys if key != "patrol" and (len(selection) == 1 or key not in OWN_KEYS)]
+    is_rect = bool(getattr(part_of(draft.level, selection[0]), "rect", None))
+    hidden = ("patrol", "polygon", "holes") if is_rect else ("patrol", "rect")
+    own = [key for key in keys if key not in hidden and (len(selection) == 1 or key not in OWN_KEYS)]
     rows = list(_rows(draft, selection, table, own, ""))
     for index, step in enumerate(draft.in_effect((*selection[0], "patrol")) or () if len(selection) == 1 else ()):
         path, key = (*selection[0], "patrol", index), next(key for key in ("to", "face", "wait") if key in step)

@@ -73,6 +73,8 @@ def item_at(level: Level, place: Place, reach: float, enemies_now: Array, kinds:
     near = [(gap, item) for item, at in markers if item[0] in kinds and (gap := math.dist(at, place)) <= reach]
     if near:
         return min(near, key=lambda hit: hit[0])[1]
+    if "goal" in kinds and abs(math.dist(level.goal.at, place) - level.goal.radius) <= reach / 2:
+        return ("goal",)  # by its rim, since the start may hide its centre
     return shape_at(level, place, reach, [key for key in SHAPES if key in kinds])
 
 
@@ -170,7 +172,7 @@ def duplicating(draft: Draft, items: Iterable[Item], offset: float) -> tuple[Dra
         if key in NAMED:
             renames[name_of(draft.level, item)] = name = table.get("name", f"e{counts[key]}")
             taken.add(name)
-    for item, table in copies.items():
-        if (gate := CONDITION_KEYS.get(str(item[0]), "")) in table:
+    for path, table in copies.items():
+        if (gate := CONDITION_KEYS.get(str(path[0]), "")) in table:
             table[gate] = renamed(table[gate], renames)
     return draft.changed(Insert(*entry) for entry in copies.items()), set(copies)

@@ -85,8 +85,9 @@ def _tool(key: str, label: str, about: str, tool: Tool) -> Action:
     return _director((key,), label, about, lambda s: s.mode.toggle(tool), lambda s: tool in s.mode.tools)
 
 
-def _edit_tool(key: str, label: str, about: str, tool: type[EditTool]) -> Action:
-    return _tools((key,), label, about, lambda s: s.mode.choose_tool(tool), lambda s: type(s.mode.tool) is tool)
+def _edit_tool(key: str, label: str, about: str, tool: type[EditTool], group: str = "Tools") -> Action:
+    action = _tools((key,), label, about, lambda s: s.mode.choose_tool(tool), lambda s: type(s.mode.tool) is tool)
+    return replace(action, group=group)
 
 
 def _pan(arrow: str, side: str, dx: int, dy: int) -> Action:
@@ -135,7 +136,7 @@ _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
 _searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
-_tools, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Editing"))
+_tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Enemies", "Editing"))
 _attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 
@@ -239,18 +240,19 @@ ACTIONS = {
     "link": _edit_tool("L", "Link", "Make one thing wait on another", link.LinkTool),
     "place-pack": _edit_tool("H", "Pack", "Place a health pack", place.PackTool),
     "place-loot": _edit_tool("J", "Loot spot", "Place a loot spot for the Director", place.LootTool),
-    "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool),
-    "place-camera": _edit_tool("Shift+A", "Camera", "Place a sweeping camera on a wall", place.CameraTool),
-    "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool),
-    "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool),
-    "wait": _tools(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
-    "return": _tools(("Ctrl+R",), "", "How a patrol returns: back or round",
-                     lambda s: s.mode.run(patrol.switch_return)),
     "option": _tools(("Shift+Tab",), "", "The kind of item or of doorway",
                      lambda s: s.mode.tool.choose_option(after(s.mode.tool.option, s.mode.tool.options)),
                      applies=lambda s: bool(s.mode.tool.options)),
     "snap": _tools(("/",), "", "What places snap to",
                    lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
+
+    "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool, "Enemies"),
+    "place-camera": _edit_tool("Shift+A", "Camera", "Mount a sweeping camera", place.CameraTool, "Enemies"),
+    "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool, "Enemies"),
+    "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool, "Enemies"),
+    "wait": _enemies(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
+    "return": _enemies(("Ctrl+R",), "", "How a patrol returns: back or round",
+                       lambda s: s.mode.run(patrol.switch_return)),
 
     "undo": _edit(("Ctrl+Z",), "Undo", "Undo", lambda s: s.mode.take_back(Editor.undo), repeats=True),
     "redo": _edit(("Ctrl+Y", "Ctrl+Shift+Z"), "Redo", "Redo", lambda s: s.mode.run(Editor.redo), repeats=True),

@@ -16,7 +16,7 @@ from stealthlab.sandbox.draw.text import width_of, write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
 NOTE_SIZE, NOTE_WIDTH = 11.5, 540  # points
-ARROW_GAP, ARROW_HEAD = 9, 9  # points: short of what it points at, and long
+ARROW_GAP, ARROW_HEAD = 12, 9  # points: short of what it points at, and long
 
 
 class Note(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from stealthlab.engine.level.draft import Draft, Insert
 from stealthlab.sandbox.editor import items
-from stealthlab.sandbox.editor.building import THIN_WALL, cutting, gap_at, room_walls
+from stealthlab.sandbox.editor.building import THIN_WALL, cutting, floor_of, gap_at, room_walls
 from stealthlab.sandbox.editor.editor import Editor
 from stealthlab.sandbox.editor.handles import rect_between
 from stealthlab.sandbox.editor.items import Place
@@ -20,7 +20,7 @@ def _rect(begin: Place, end: Place) -> list[float]:
 
 
 class WallTool(SpanTool):
-    hint = "Drag a rectangle, or a line for a thin one. Or click each corner, and then the first again."
+    hint = "Drag a rectangle or a line. Or click each corner, and then the first again."
     key: ClassVar[str] = "walls"
     rest: ClassVar[dict[str, Any]] = {}
 
@@ -77,8 +77,12 @@ class CoverTool(WallTool):
 class RoomTool(SpanTool):
     hint = "Drag from corner to corner for the four walls of a room."
 
+    def press(self, pointer: Pointer) -> None:
+        super().press(pointer)
+        self._floor = floor_of(self.editor.draft.drawable)
+
     def span(self, base: Draft, begin: Place, end: Place) -> None:
-        rects = enumerate(room_walls(begin, end), len(base.level.walls))
+        rects = enumerate(room_walls(begin, end, self._floor), len(base.level.walls))
         changes = [Insert(("walls", index), {"rect": rect}) for index, rect in rects]
         self.editor.attempt(lambda: base.changed(changes), final=False)
         self.editor.select(change.path for change in changes)

@@ -23,7 +23,7 @@ def link_at(editor: Editor, place: Place, reach: float) -> Link | None:
 
 
 class LinkTool(Tool):
-    hint = "Drag from an item, a door or an enemy to what waits on it. Click a label to reverse; Shift removes."
+    hint = "Drag from a thing to what waits on it. Click a label to reverse; Shift removes."
     _pressed: Pointer | None = None
     _source: Item | None = None
 

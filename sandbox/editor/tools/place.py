@@ -3,7 +3,7 @@
 import math
 from typing import Any, ClassVar
 
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.level.draft import Draft, Put
 from stealthlab.sandbox.editor.building import camera_on, floor_of
@@ -72,7 +72,7 @@ class EnemyTool(Tool):
 
 class CameraTool(Tool):
     hint = "Click beside a wall or in a corner. The camera sweeps the room on that side."
-    _floor: tuple[Draft, shapely.Geometry] | None = None
+    _floor: tuple[Draft, BaseGeometry] | None = None
 
     def _camera(self, place: Place) -> dict[str, Any] | None:
         """None if walls fill the level."""

@@ -23,7 +23,7 @@ def handle_at(editor: Editor, place: Place, reach: float) -> Handle | None:
 
 
 class SelectTool(Tool):
-    hint = "Click or drag a box to select; Shift adds. Drag to move, and with the right button to pan."
+    hint = "Click or drag a box to select; Shift adds. Drag to move; the right button pans."
     _changes: Callable[[Place], list[Change]] | None = None
     _held: Item | None = None
     _box: tuple[Place, Place] | None = None

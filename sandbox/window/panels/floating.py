@@ -19,7 +19,7 @@ TIP_WIDTH = 320  # points, at the most
 HELP_COLUMNS = (
     ("Modes", "Playback", "List", "Editing"),
     ("Heat maps", "Search tree", "Director", "Tools", "Playing", "Questions"),
-    ("View", "Level"),
+    ("View", "Level", "Enemies"),
 )
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
 FAMILY_HELP = {

@@ -178,6 +178,11 @@ def test_a_link_has_a_sensible_sense_and_is_reversed_and_removed(editor, source,
     assert editor.draft.level.model_dump() == before.model_dump()
 
 
+def test_a_goal_under_the_start_is_found_by_its_rim(editor):
+    editor.change([Put(("goal", "at"), (1, 1))])
+    assert [editor.item_at(place, 0.2) for place in ((1, 1), (1.5, 1), (2, 1))] == [("player",), ("goal",), None]
+
+
 def test_an_alarm_that_is_linked_raises_an_alert(editor):
     editor.change([Put((*SENTRY, "alarm"), True)])
     editor.change(links.linking(editor.draft, SENTRY, WALL))
@@ -199,6 +204,18 @@ def test_an_enemy_shows_what_its_type_gives_and_an_edit_leaves_the_type_alone(ed
     assert (guard.patrol[0].to, guard.when, editor.draft.data["types"]) == ((10, 9), (), types)
     type_in(editor, None, "guard.range", "4")
     assert editor.draft.level.enemies[0].range == 4
+
+
+def test_a_room_shares_a_wall_that_is_there_and_spares_its_doorway():
+    draft = Draft(TEXT)
+    assert len(building.room_walls((2, 14), (9, 18), building.floor_of(draft.level))) == 4
+    floor = building.floor_of(draft.changed(building.cutting(draft, 0, (5, 12), (5, 12))[0]).level)
+    assert building.room_walls((9, 18), (2, 12), floor) == [
+        [2, 18, 7.25, 0.25],
+        [2, 12.25, 0.25, 5.75],
+        [9, 12.25, 0.25, 5.75],
+    ]
+    assert len(building.room_walls((15, 12), (21, 18), floor)) == 4
 
 
 def test_a_doorway_splits_a_wall_and_keeps_its_comments():
