@@ -15,7 +15,7 @@ from stealthlab.planner.run import analyze
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.modes.edit import EditMode
 from tests import scenes
-from tests.sandbox.driver import FEW, button, count_of, key_events, motion
+from tests.sandbox.driver import FEW, button, count_of, key_events, motion, wheel
 
 
 @pytest.fixture
@@ -57,6 +57,7 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
     click(driver, (10, 14))
     driver.press("Enter")
     drag(driver, (14, 11), (14, 10))  # the range's handle
+    driver.send(motion(driver.rect("rows").center), wheel(-1))
     type_in(driver, "health", "45")
     driver.press("Ctrl+S")
 
