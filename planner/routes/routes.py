@@ -1,6 +1,9 @@
-"""Routes: a few groups of playthroughs that go the same way, or nearly."""
+"""Routes: the playthroughs that take the same doorways, passages and actions, in the same order."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
 
 import numpy as np
@@ -11,12 +14,19 @@ from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
+from stealthlab.planner.routes.attempts import attempt_weights
+from stealthlab.planner.routes.description import descriptions_of
+from stealthlab.planner.routes.landmarks import ACTIONS, Kind, Landmark, landmarks_of
+from stealthlab.planner.routes.slack import slacks_of
+from stealthlab.planner.routes.steps import Steps, along_walks, steps_of
 from stealthlab.planner.routes.ways import Ways, ways_of
 
 MOST_ROUTES = 8  # as many as can be told apart in a picture
-MOST_BYPASSES = 2  # of those, when ways must be merged
-CHOOSE_AMONG = 1000  # the commonest ways, of which some become the middles of routes
+MOST_BYPASSES = 2  # of those, that are listed however rare
+LEAST_SHARE = 0.01  # of the searches or of the attempts, below which a route needs a landmark of its own
+NOVELTY = 10  # a route with a landmark that no listed route has is listed before one that is this much commoner
 QUIET_RISK = 0.25  # s: a playthrough that is never seen and risks no more keeps clear of the enemies
+LEAST_QUIET = 3  # playthroughs, since fewer may be luck
 TIME_LEEWAY = 1.1  # times the quickest, which still counts as no cost
 TYPICAL_AMONG = 200  # playthroughs
 STATIONS = np.linspace(0, 1, 24)  # shares of the way along a path, at which paths are compared
@@ -26,85 +36,108 @@ STRAY_WEIGHT = 4  # straying by a quarter of the path's length is as untypical a
 @dataclass(frozen=True, eq=False)
 class Route:
     name: str  # a letter, by share
+    description: str
+    steps: Steps
     members: Array  # indices of its playthroughs
+    attempts: Array  # how much of each attempt counts for it, from 0 to 1
     typical: Playthrough
-    ways: int  # that were merged into it
-    free_bypass: bool  # it keeps clear of every enemy at no cost in time
+    ways: int  # round pillars and other obstacles, that its playthroughs take
+    free_bypass: bool  # one of those keeps clear of every enemy at no cost in time
 
 
 @dataclass(frozen=True, eq=False)
 class Routes:
     analysis: Analysis
-    routes: tuple[Route, ...]  # the most taken first
+    routes: tuple[Route, ...]  # those that are listed, the most taken first
+    count: int  # listed or not, but without the strays
+    landmarks: tuple[Landmark, ...]
+    chokepoints: tuple[Landmark, ...]  # the doorways and passages that every playthrough takes
     ways: Ways | None  # None with no playthrough
 
     @property
     def variety(self) -> float | None:
-        """The effective number of ways, before any are merged. It is at most the number of playthroughs."""
+        """The effective number of ways. It is at most the number of playthroughs."""
         return self.ways.variety if self.ways else None
+
+    @cached_property
+    def slacks(self) -> list[float | None]:
+        """A lower bound for each route, in seconds. It takes searches of its own."""
+        return slacks_of(self.analysis, self.landmarks, [route.steps for route in self.routes])
 
 
 def routes_of(analysis: Analysis) -> Routes:
-    runs = analysis.batch.playthroughs
+    runs, level, attempts = analysis.batch.playthroughs, analysis.level, analysis.attempts
     if not len(runs):
-        return Routes(analysis, (), None)
-    ways = ways_of(analysis.occupancy, runs)
-    quiet = runs.unseen & (analysis.risks <= QUIET_RISK)
-    free = _free_bypasses(analysis, ways, quiet)
-    # Bypasses are merged only with each other, or a common route nearby would hide them.
-    bypasses, others = np.flatnonzero(free), np.flatnonzero(~free)
-    room = min(len(bypasses), max(MOST_BYPASSES, MOST_ROUTES - len(others)))
-    middle_of = np.empty(len(free), int)
-    middle_of[bypasses], middle_of[others] = _merged(ways, bypasses, room), _merged(ways, others, MOST_ROUTES - room)
+        return Routes(analysis, (), 0, (), (), None)
+    marks = landmarks_of(level, analysis.occupancy.regions.floor)
+    found = steps_of(marks, level, runs)
+    numbers = {steps: number for number, (steps, _) in enumerate(Counter(found).most_common())}
+    every, taken = list(numbers), np.array([numbers[steps] for steps in found])
+    ways = ways_of(analysis.occupancy, runs, taken)
+    free = _free_bypasses(analysis, ways, taken)
 
-    middles, counts = np.unique(middle_of[ways.taken], return_counts=True)
-    routes = []
-    for name, middle in zip(ascii_uppercase, middles[np.argsort(-counts, kind="stable")], strict=False):
-        members = np.flatnonzero(middle_of[ways.taken] == middle)
-        candidates = np.flatnonzero((ways.taken == middle) & (quiet | ~free[middle]))
-        typical = _typical(runs, analysis.risks, members, candidates[:TYPICAL_AMONG])
-        routes.append(Route(name, members, typical, int((middle_of == middle).sum()), bool(free[middle])))
-    return Routes(analysis, tuple(routes), ways)
+    played = steps_of(marks, level, attempts.playthroughs) if attempts else []
+    finished = attempts.outcomes["finished"] if attempts else np.empty(0, bool)
+    won = Counter(steps for steps, did in zip(played, finished, strict=True) if did)
+    shares = np.maximum(np.bincount(taken) / len(runs), np.array([won[steps] for steps in every]) / max(len(played), 1))
+    bypasses = np.unique(taken[free])[:MOST_BYPASSES].tolist()
+    listed = _listed(every, shares, counted := _counted(every, shares, bypasses), bypasses)
+    steps = [every[number] for number in listed]
+    weights, descriptions, routes = attempt_weights(steps, played, finished, found), descriptions_of(marks, steps), []
+    for index, number in enumerate(listed):
+        members = np.flatnonzero(taken == number)
+        quiet = members[free[members]]
+        typical = _typical(runs, analysis.risks, members, (quiet if len(quiet) else members)[:TYPICAL_AMONG])
+        about = ascii_uppercase[index], descriptions[index], steps[index], members, weights[index], typical
+        routes.append(Route(*about, len(np.unique(ways.taken[members])), bool(len(quiet))))
+    return Routes(analysis, tuple(routes), len(counted), marks, _chokepoints(marks, every), ways)
 
 
-def _free_bypasses(analysis: Analysis, ways: Ways, quiet: Array) -> Array:
-    """For each way, whether most of its playthroughs are quiet, and the quickest of those loses no time."""
+def _counted(every: Sequence[Steps], shares: Array, bypasses: list[int]) -> list[int]:
+    """Without the strays: the rare ones that only put the landmarks of commoner ones together in another way."""
+    counted, known = [], set[int]()
+    for number in np.argsort(-shares, kind="stable").tolist():
+        marks = {step // 2 for step in every[number]}
+        if not counted or shares[number] >= LEAST_SHARE or number in bypasses or not marks <= known:
+            counted.append(number)
+            known |= marks
+    return counted
+
+
+def _listed(every: Sequence[Steps], shares: Array, counted: list[int], bypasses: list[int]) -> list[int]:
+    """The bypasses and the most taken, with room for a rare one through a doorway of its own."""
+    chosen, left = [*bypasses], {number: {step // 2 for step in every[number]} for number in counted}
+    shown = set[int]().union(*map(left.pop, bypasses))
+    while left and len(chosen) < MOST_ROUTES:
+        merits = {number: shares[number] * (1 if marks <= shown else NOVELTY) for number, marks in left.items()}
+        chosen.append(max(merits, key=merits.__getitem__))
+        shown |= left.pop(chosen[-1])
+    return sorted(chosen)
+
+
+def _chokepoints(marks: Sequence[Landmark], every: Sequence[Steps]) -> tuple[Landmark, ...]:
+    """In the order of the first route."""
+    common = set.intersection(*({step // 2 for step in steps} for steps in every))
+    ordered = (marks[index] for index in dict.fromkeys(step // 2 for step in every[0]) if index in common)
+    return tuple(mark for mark in ordered if mark.kind not in (*ACTIONS, Kind.SIDE))
+
+
+def _free_bypasses(analysis: Analysis, ways: Ways, routes: Array) -> Array:
+    """Which playthroughs are quiet, on a way where most are, and where the quickest of those loses no time."""
     runs, level, walk = analysis.batch.playthroughs, analysis.level, analysis.occupancy.walks.shortest
-    times = runs.durations
+    times, quiet = runs.durations, runs.unseen & (analysis.risks <= QUIET_RISK)
     # If nobody fought, the quickest playthrough may itself be a detour.
     to_beat = times.min() if not runs.unseen.all() or walk is None else walk / level.player.speed
     in_time = quiet & (times <= to_beat * TIME_LEEWAY + level.grid.tick)
-    mostly_quiet = 2 * np.bincount(ways.taken, quiet) > ways.counts
-    return mostly_quiet & (np.bincount(ways.taken, in_time) > 0) & bool(level.enemies)
-
-
-def _merged(ways: Ways, chosen: Array, most: int) -> Array:
-    """For each of the chosen ways, the way in the middle of its group.
-
-    Two ways are as far apart as the girths of the obstacles between them. Middles are added one by one, each where it
-    brings the playthroughs nearest to one.
-    """
-    if len(chosen) <= most:
-        return chosen
-    girths = np.rint(ways.girths * 10)  # whole numbers add up alike in any order, so ties break alike on any machine
-
-    def apart(some: Array, others: Array) -> Array:
-        a, b = ways.sides[some], ways.sides[others]
-        return np.asarray(a @ (~b * girths).T + ~a @ (b * girths).T)
-
-    common = chosen[:CHOOSE_AMONG]
-    distances, nearest, middles = apart(common, common), np.full(len(common), np.inf), []
-    for _ in range(most):
-        best = (np.minimum(distances, nearest) @ ways.counts[common]).argmin()
-        nearest = np.minimum(nearest, distances[best])
-        middles.append(common[best])
-    blocks = np.split(chosen, range(CHOOSE_AMONG, len(chosen), CHOOSE_AMONG))
-    return np.take(middles, np.concatenate([apart(block, np.array(middles)).argmin(axis=1) for block in blocks]))
+    counts = np.bincount(ways.taken, quiet)
+    is_free = (2 * counts > ways.counts) & (np.bincount(ways.taken, in_time) > 0) & bool(level.enemies)
+    enough = counts[ways.taken] >= np.minimum(LEAST_QUIET, np.bincount(routes)[routes])
+    return np.asarray(quiet & enough & is_free[ways.taken])
 
 
 def _typical(runs: Playthroughs, risks: Array, members: Array, candidates: Array) -> Playthrough:
     """The candidate nearest to their median path, and to the route's median time and risk."""
-    paths = np.array([runs[index].along(STATIONS) for index in candidates])
+    paths = np.array([along_walks(runs[index], STATIONS) for index in candidates])
     usual = np.median(paths, axis=0)
     span = np.hypot(*np.diff(usual, axis=0).T).sum()
     oddness = STRAY_WEIGHT * np.linalg.norm(paths - usual, axis=2).mean(axis=1) / (span + 1)
@@ -116,6 +149,8 @@ def _typical(runs: Playthroughs, risks: Array, members: Array, candidates: Array
 
 def summarize_routes(found: Routes) -> Summary:
     analysis, ways = found.analysis, found.ways
+    successes, listed = len(analysis.batch.playthroughs), sum(len(route.members) for route in found.routes)
+    elsewhere = rounded(1 - sum(route.attempts.mean() for route in found.routes)) if analysis.attempts else None
     return {
         "format": RESULTS_FORMAT,
         "level": analysis.level.name,
@@ -123,22 +158,53 @@ def summarize_routes(found: Routes) -> Summary:
         "style": analysis.settings.style,
         "seed": analysis.settings.seed,
         "searches": len(analysis.batch.searches),
-        "successes": len(analysis.batch.playthroughs),
+        "successes": successes,
         "ways": len(ways.counts) if ways else 0,
         "variety": rounded(ways.variety) if ways else None,
         "obstacles_apart": rounded(ways.obstacles_apart) if ways else None,
-        "routes": [_summarize_route(analysis, route) for route in found.routes],
+        "route_count": found.count,
+        "chokepoints": [*map(_summarize_landmark, found.chokepoints)],
+        "routes": [_summarize_route(found, *pair) for pair in zip(found.routes, found.slacks, strict=True)],
+        "others": {**proportion(successes - listed, successes), "attempts": elsewhere and abs(elsewhere)},
     }
 
 
-def _summarize_route(analysis: Analysis, route: Route) -> Summary:
+def _summarize_landmark(mark: Landmark) -> Summary:
+    return {"kind": mark.kind, "name": mark.name, "at": [*map(rounded, mark.at)]}
+
+
+def _summarize_attempts(analysis: Analysis, weights: Array) -> Summary | None:
+    if not analysis.attempts:
+        return None
+    count, outcomes = weights.sum(), analysis.attempts.outcomes
+    ends = {name: rounded(weights[did].sum() / count) if count else None for name, did in outcomes.items()}
+    return {"count": rounded(count), "share": rounded(weights.mean()), **ends}
+
+
+def _optional_items(found: Routes, route: Route) -> list[Summary]:
+    uses, owners = found.analysis.batch.playthroughs.of(Event.USE)
+    on_it, needed = np.isin(owners, route.members), {mark.name for mark in found.landmarks}
+    return [
+        {"item": item.name, "share": rounded(takers / len(route.members))}
+        for index, item in enumerate(found.analysis.level.items)
+        if item.name not in needed and (takers := len(np.unique(owners[on_it & (uses["subject"] == index)])))
+    ]
+
+
+def _summarize_route(found: Routes, route: Route, slack: float | None) -> Summary:
+    analysis = found.analysis
     runs, names, size = analysis.batch.playthroughs, analysis.level.enemy_names, len(route.members)
     fights, owners = runs.of(Event.FIGHT)
     fought = np.bincount(fights["subject"][np.isin(owners, route.members)], minlength=len(names))
     most_fought = np.argsort(-fought, kind="stable")[: np.count_nonzero(fought)]
     return {
         "name": route.name,
+        "description": route.description,
+        "steps": [_summarize_landmark(found.landmarks[step // 2]) for step in route.steps],
+        "optional": _optional_items(found, route),
         **proportion(size, len(runs)),
+        "attempts": _summarize_attempts(analysis, route.attempts),
+        "least_slack": slack and rounded(slack),
         "ways": route.ways,
         "free_bypass": route.free_bypass,
         "time": spread_of(runs.durations[route.members]),

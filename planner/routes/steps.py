@@ -1,6 +1,7 @@
 """Steps: the landmarks that a playthrough takes, in order. Playthroughs with the same steps take the same route."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 import shapely
@@ -22,7 +23,15 @@ def steps_of(marks: Sequence[Landmark], level: Level, runs: Playthroughs) -> lis
     actions = {2 * index for index, mark in enumerate(marks) if mark.kind in ACTIONS}
     taken = (steps for piece in runs.pieces(PIECE) if len(piece) for steps in _every_step(marks, level, piece))
     distinct: dict[Steps, Steps] = {}
-    return [distinct.setdefault(short := _without_returns(steps, actions), short) for steps in taken]
+    found = []
+    for every, outcome in zip(taken, runs.headers["outcome"].tolist(), strict=True):
+        # What is done in one room has no order. So where an attempt ends, nothing says that it had done all it would.
+        parts = groupby(_without_returns(every, actions), actions.__contains__)
+        steps = [step for are_actions, part in parts for step in (sorted(set(part)) if are_actions else part)]
+        while outcome != Outcome.GOAL and steps and steps[-1] in actions:
+            steps.pop()
+        found.append(distinct.setdefault(tuple(steps), tuple(steps)))
+    return found
 
 
 def _without_returns(steps: Iterable[int], actions: set[int]) -> Steps:

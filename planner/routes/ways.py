@@ -1,4 +1,4 @@
-"""Ways: playthroughs go the same way when they pass each obstacle on the same side.
+"""Ways: the playthroughs of a route go the same way when they pass each obstacle, however small, on the same side.
 
 An obstacle is whatever the player can walk all round. How often a path winds round a point inside it says on which side
 the path passed, however it wandered. A path that circles an obstacle counts for the side that it took most.
@@ -22,7 +22,6 @@ BYTES_PER_WINDING = 8  # with the copies made while sorting and comparing
 
 class Ways(NamedTuple):
     sides: Array  # (ways, obstacles) bool, the commonest way first; only the obstacles that are passed on both sides
-    girths: Array  # (obstacles,) m round each
     taken: Array  # (playthroughs,) the way of each
     counts: Array  # (ways,)
 
@@ -38,38 +37,36 @@ class Ways(NamedTuple):
         return float((2 * shares * (1 - shares)).sum())
 
 
-def ways_of(layout: Layout, runs: Playthroughs) -> Ways:
-    """There must be at least one playthrough, and all must end in the goal."""
-    marks, girths = _obstacles(layout)
+def ways_of(layout: Layout, runs: Playthroughs, routes: Array) -> Ways:
+    """There must be at least one playthrough, and all must end in the goal. `routes` numbers the route of each."""
+    marks = _obstacles(layout)
     what = f"the sides on which {len(runs):,} playthroughs pass {len(marks):,} obstacles"
     require_memory(len(runs) * len(marks) * BYTES_PER_WINDING, what, ("walls",), "run fewer searches")
     windings = np.zeros((len(runs), len(marks)), np.int8, order="F")
     goal_x, goal_y = map(float, layout.level.goal.at)
-    _wind(runs.points, runs.starts["points"], goal_x, goal_y, marks, windings.T.reshape(-1))
+    _wind(runs.points, runs.starts["points"], runs.in_passages, goal_x, goal_y, marks, windings.T.reshape(-1))
     divides = np.flatnonzero((windings != windings[0]).any(axis=0))
     sides = np.zeros((len(runs), len(divides)), bool)
     for column, obstacle in enumerate(divides):
         sides[:, column] = _sides(windings[:, obstacle])
 
-    keys = np.packbits(np.column_stack([sides, np.zeros(len(runs), bool)]), axis=1)  # never of no width
+    keys = np.column_stack([np.packbits(sides, axis=1), routes.astype(np.int32)[:, None].view(np.uint8)])
     keys = np.ascontiguousarray(keys).view(f"V{keys.shape[1]}").ravel()
     _, first, taken, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     order = np.lexsort((first, -counts))
-    return Ways(sides[first[order]], girths[divides], np.argsort(order)[taken], counts[order])
+    return Ways(sides[first[order]], np.argsort(order)[taken], counts[order])
 
 
-def _obstacles(layout: Layout) -> tuple[Array, Array]:
-    """A point in each (n, 2), from left to right, and its girth. Walls with no room between them are one obstacle."""
-    level, radius = layout.level, layout.level.player.radius * BODY_SHARE
+def _obstacles(layout: Layout) -> Array:
+    """A point in each (n, 2), from left to right. Walls with no room between them are one obstacle."""
+    radius = layout.level.player.radius * BODY_SHARE
     rooms = shapely.get_parts(layout.regions.floor.buffer(-radius, quad_segs=2))
     if not len(rooms):
-        return np.empty((0, 2)), np.empty(0)
-    room = rooms[shapely.distance(rooms, shapely.Point(level.player.start)).argmin()]
-    holes = np.array([shapely.Polygon(ring) for ring in room.interiors], object)
+        return np.empty((0, 2))
+    holes = np.array([shapely.Polygon(ring) for room in rooms for ring in room.interiors], object)
     holes = holes[2 * (shapely.minimum_bounding_radius(holes) - radius) >= LEAST_OBSTACLE]
     marks = shapely.get_coordinates(shapely.point_on_surface(holes))
-    order = np.argsort(marks[:, 0], kind="stable")
-    return marks[order], shapely.length(shapely.convex_hull(holes))[order]
+    return marks[np.argsort(marks[:, 0], kind="stable")]
 
 
 def _sides(windings: Array) -> Array:
@@ -82,10 +79,12 @@ def _sides(windings: Array) -> Array:
 
 
 @kernel
-def _wind(points: Array, starts: Array, goal_x: float, goal_y: float, marks: Array, windings: Array) -> None:
+def _wind(
+    points: Array, starts: Array, jumps: Array, goal_x: float, goal_y: float, marks: Array, windings: Array
+) -> None:
     """Count how often each path passes over each mark rightwards, less leftwards. `windings` is (marks × paths,).
 
-    Each path is carried on to the goal's centre, so that all have the same ends.
+    Each path is carried on to the goal's centre, so that all have the same ends. A passage passes over nothing.
     """
     runs = len(starts) - 1
     for run in range(runs):
@@ -102,6 +101,6 @@ def _wind(points: Array, starts: Array, goal_x: float, goal_y: float, marks: Arr
                     mark, step = passed - 1, -1
                 else:
                     break
-                if a.y + (y - a.y) * (marks[mark, 0] - a.x) / (x - a.x) < marks[mark, 1]:
+                if not jumps[i] and a.y + (y - a.y) * (marks[mark, 0] - a.x) / (x - a.x) < marks[mark, 1]:
                     windings[mark * runs + run] += step
                 passed += step

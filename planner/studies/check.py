@@ -23,6 +23,7 @@ def _slack(proof: Summary) -> float | None:
 
 SLACK_KEYS = {"least_slack", "slack"}
 NO_IDLE_GUARDS = "no_idle_guards"
+LEAST_ROUTES = "least_routes"
 # Where each key of the table finds its figure.
 FROM_ATTEMPTS = {figure.value for figure in SUCCESSES}
 FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
@@ -77,9 +78,15 @@ def check(
     for index, level in enumerate(levels):
         if keys := level.expect.stated.keys():
             require_stealth_level(level, index)
-        wanted = replace(_at_its_skill(level, settings), attempts=settings.attempts if keys & FROM_ATTEMPTS else 0)
+        wanted = replace(
+            _at_its_skill(level, settings), attempts=settings.attempts if keys & {*FROM_ATTEMPTS, LEAST_ROUTES} else 0
+        )
         with_proof, with_slack = bool(keys & FROM_PROOF), bool(keys & SLACK_KEYS)
-        trials.append(Trial(index, level, wanted, with_proof, with_slack, with_searches=bool(keys & FROM_SEARCHES)))
+        counted = LEAST_ROUTES in keys
+        searched = counted or bool(keys & FROM_SEARCHES)
+        trials.append(
+            Trial(index, level, wanted, with_proof, with_slack, with_searches=searched, with_route_count=counted)
+        )
     results = trial_results(trials, options)
     return [_checked(index, levels[index], found, settings, options) for index, found in enumerate(results)]
 
@@ -92,6 +99,7 @@ def _checked(index: int, level: Level, found: TrialResult, settings: Settings, o
     settings, proof, attempts, idle = _at_its_skill(level, settings), found.proof, None, None
     figures = {key: read(proof) for key, read in FROM_PROOF.items()} if proof else {}
     if found.searched:
+        figures[LEAST_ROUTES] = found.route_count
         figures |= {key: read(found.searched.summary) for key, read in FROM_SEARCHES.items()}
     if found.played:
         estimates = found.played.measures.estimates()

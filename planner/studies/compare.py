@@ -14,11 +14,13 @@ from stealthlab.planner.studies.difference import Difference, difference, summar
 from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
 from stealthlab.planner.studies.grid import grid_of, on_grid, shared_grid
 from stealthlab.planner.studies.measures import ATTEMPT_MAPS
+from stealthlab.planner.studies.route_changes import RouteChange, Taken, route_changes, summarize_route_change
 from stealthlab.planner.studies.trials import (
     AttemptResult,
     RunOptions,
     SearchResult,
     Trial,
+    TrialResult,
     played_in,
     searched_in,
     trial_results,
@@ -45,6 +47,7 @@ class Side:
     difference: Difference | None = None  # in the searches
     attempts_difference: Difference | None = None
     difficulty: Difficulty | None = None
+    routes: Sequence[RouteChange] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,7 @@ def compare(
     *,
     names: Sequence[str] | None = None,
     with_proof: bool = True,
+    with_routes: bool = True,
 ) -> Comparison:
     """`settings` is for all variants, or one for each. By default they are the variants' `own_settings`.
 
@@ -121,17 +125,29 @@ def compare(
             horizon=grid.horizon,
             known=tuple(saved[index].batch.playthroughs.fastest_unseen()) if index in kept else (),
             with_searches=index not in kept,
+            with_playthroughs=with_routes,
         )
         for index, (level, wanted) in enumerate(zip(levels, settings, strict=True))
     ]
     sides: list[Side] = []
+    taken: list[Taken] = []
     for index, found in enumerate(trial_results(trials, options)):
         searched, name = found.searched or kept[index], names[index] if names else levels[index].name
         played = found.played or kept_attempts.get(index)
         about = name, trials[index].level, given[index], settings[index]
         side = Side(*about, searched, played, found.proof, index in saved, index not in kept, bool(found.played))
+        if with_routes:
+            taken.append(_taken(side.level, found, saved[index] if index in kept else None, index in kept_attempts))
+            side = replace(side, routes=route_changes(taken[0], taken[-1], len(levels) - 1) if sides else ())
         sides.append(_against(sides[0], side, len(levels) - 1) if sides else side)
     return Comparison(grid, sides)
+
+
+def _taken(level: Level, found: TrialResult, kept: Analysis | None, with_its_attempts: bool) -> Taken:
+    searches = kept.batch.playthroughs if kept else found.searches
+    assert searches is not None
+    attempts = kept.attempts.playthroughs if kept and kept.attempts and with_its_attempts else found.attempts
+    return Taken(level, searches, attempts)
 
 
 def _against(first: Side, side: Side, others: int) -> Side:
@@ -162,6 +178,7 @@ def summarize_comparison(comparison: Comparison) -> Summary:
             },
             "figures": side.searched.measures.estimates(),
             "difference": side.difference and summarize_difference(side.difference),
+            "routes": [*map(summarize_route_change, side.routes)],
             "unplayed_differences": differing_director_keys(comparison.sides[0].level, side.level),
             "proof": side.proof,
             "summary": side.searched.summary,

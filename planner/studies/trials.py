@@ -19,6 +19,7 @@ from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
 from stealthlab.planner.results.summary import Summary, summarize
+from stealthlab.planner.routes.routes import routes_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.settings import Settings
@@ -51,6 +52,8 @@ class Trial:
     horizon: float | None = None  # the study's, for a level that gives none
     known: tuple[Playthrough, ...] = ()  # unseen, from searches that were made before
     with_searches: bool = True
+    with_playthroughs: bool = False  # to bring back
+    with_route_count: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +76,9 @@ class TrialResult:
     searched: SearchResult | None
     played: AttemptResult | None
     proof: Summary | None
+    searches: Playthroughs | None = None
+    attempts: Playthroughs | None = None
+    route_count: int | None = None
 
 
 def searched_in(analysis: Analysis, heat: Sequence[MapKind] = ()) -> SearchResult:
@@ -116,7 +122,7 @@ class _Runner:
     earlier: Occupancy | None = None
 
     def run(self, trial: Trial, tell: Callable[[float], None] = lambda share: None) -> TrialResult:
-        searched = attempts = proof = None
+        searched = attempts = proof = runs = routes = None
         known, settings = list(trial.known), trial.settings
         with in_variant(trial.variant):
             if settings and trial.with_searches:
@@ -132,7 +138,8 @@ class _Runner:
                 )
                 self._check_wanted()
                 self.earlier, attempts = analysis.occupancy, analysis.attempts
-                searched = searched_in(analysis, trial.heat)
+                searched, runs = searched_in(analysis, trial.heat), analysis.batch.playthroughs
+                routes = routes_of(analysis).count if trial.with_route_count else None
                 known += analysis.batch.playthroughs.fastest_unseen()
             elif settings and settings.attempts:
                 attempts = self._attempts(trial, settings, tell)
@@ -145,7 +152,8 @@ class _Runner:
                 self._check_wanted()
                 proof = _untimed(summarize_proof(proven))
         played = played_in(trial.level, attempts.playthroughs, trial.heat) if attempts else None
-        return TrialResult(searched, played, proof)
+        kept = (runs, attempts.playthroughs if attempts else None) if trial.with_playthroughs else (None, None)
+        return TrialResult(searched, played, proof, *kept, routes)
 
     def _build_grid(self, trial: Trial) -> Occupancy:
         with ThreadPoolExecutor(self.workers) as executor:

@@ -44,7 +44,8 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
 
     renderer = Renderer(painter, WIDTH, None, legends=0)
     of_routes = Scene(analysis.occupancy, answer=RoutesAnswer(found))
-    about_routes = f"{routes_line(routes)} {settings}." if found.routes else why_no_path(summary) or ""
+    rings = " Red rings mark chokepoints." * bool(found.chokepoints)
+    about_routes = f"{routes_line(routes)}{rings} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
         HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, cell),
         PROOF: summary_json(proved).encode(),

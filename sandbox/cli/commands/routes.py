@@ -19,7 +19,7 @@ def routes(
     out: OptionalPath = None,
     json: bool = False,
 ) -> None:
-    """Group a level's playthroughs into routes, each with its share, time and risk.
+    """Group a level's playthroughs into routes, each with its shares, time and slack, and find the chokepoints.
 
     Args:
         level: A level file, a map, a bundled level's name, or a folder of saved results.
@@ -35,10 +35,10 @@ def routes(
     source = opened_searches(level, "routes")
     if out:
         check_analysis_out(out, source)
-    analysis = analysed_in_part(source, settings, options.workers, searches=True, attempts=bool(out), curve=True)
+    analysis = analysed_in_part(source, settings, options.workers, searches=True, attempts=True, curve=bool(out))
     with source.placing_refusals():
-        found = routes_of(analysis)
-    summary, routes = summarize(analysis), summarize_routes(found)
+        routes = summarize_routes(found := routes_of(analysis))
+    summary = summarize(analysis)
     if out:
         save_all(out, source, analysis, summary, proved(source, analysis, with_slack=True), found)
     if json:
@@ -61,13 +61,17 @@ def _print_routes(summary: "Summary", routes: "Summary", source: list[str]) -> N
     """`source` is the arguments that give these playthroughs again."""
     from stealthlab.sandbox.wording import settings_line, why_no_path
     from stealthlab.sandbox.wording.routes import (
+        ATTEMPTS_NOTE,
         RISK_NOTE,
         ROUTE_HEADINGS,
         ROUTE_NUMBERS,
+        SLACK_NOTE,
         bypass_lines,
-        route_row,
+        chokepoints_line,
+        others_line,
+        route_cells,
+        route_description,
         routes_line,
-        variety_line,
     )
 
     out = console()
@@ -77,10 +81,13 @@ def _print_routes(summary: "Summary", routes: "Summary", source: list[str]) -> N
         out.print(f"There are no routes. {why_no_path(summary) or ''}", style="yellow", soft_wrap=True)
         return
     out.print(routes_line(routes), style="bold")
-    out.print(variety_line(routes))
+    out.print(chokepoints_line(routes))
     for line in bypass_lines(routes):
         out.print(line, style="yellow")
-    out.print("", table(ROUTE_HEADINGS, map(route_row, routes["routes"]), ROUTE_NUMBERS), "")
-    out.print(RISK_NOTE, style="dim")
+    out.print("", table(("", ""), [(route["name"], route_description(route)) for route in routes["routes"]]))
+    out.print("", table(ROUTE_HEADINGS, [[*route_cells(route).values()] for route in routes["routes"]], ROUTE_NUMBERS))
+    if line := others_line(routes):
+        out.print(line)
+    out.print(f"\n{RISK_NOTE} {SLACK_NOTE} {ATTEMPTS_NOTE}", style="dim")
     replay = ["stealthlab", "render", *source, "--search", str(routes["routes"][0]["typical"]), "-o", "route.gif"]
     out.print(f"To replay route A: {shlex.join(replay)}", style="dim", soft_wrap=True)

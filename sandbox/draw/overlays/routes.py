@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.planner.routes.landmarks import Kind
 from stealthlab.planner.routes.routes import Route, Routes
+from stealthlab.planner.routes.steps import along_walks, walks_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
@@ -19,6 +21,8 @@ HAZE_RUNS, HAZE_MOVES = 400, 12_000  # over all routes
 HAZE_OPACITY, DIMMED = 0.13, 0.25
 LEAST_WIDTH, MOST_WIDTH = 1.8, 7.0  # points
 LABEL_TYPE, LABEL_HEIGHT = 12, 20  # points
+PLACE_TYPE, PLACE_HEIGHT, CHOKEPOINT_RADIUS = 10, 15, 12  # points
+MOST_NAMED = 24  # doorways
 LABEL_PLACES, LINE_POINTS = np.linspace(0.12, 0.88, 39), np.linspace(0, 1, 160)  # shares of the way along a route
 LABEL_ROOM = 0.07  # of the level's longer side, kept between labels
 
@@ -42,7 +46,8 @@ class RoutesAnswer:
             if self.chosen in (None, index):
                 count = math.ceil(drawn * (self._share(route) if self.chosen is None else 0.5))
                 for member in route.members[:count]:
-                    canvas.path(runs[member].places, faded(route_colour(index), HAZE_OPACITY))
+                    for walk in walks_of(runs[member]):
+                        canvas.path(walk, faded(route_colour(index), HAZE_OPACITY))
 
     def draw_marks(self, canvas: Canvas) -> None:
         # The widest lies lowest, so that a narrow route still shows where it runs along it.
@@ -50,8 +55,10 @@ class RoutesAnswer:
         for index in order:
             route, opacity = self.found.routes[index], 1 if self.chosen in (None, index) else DIMMED
             width = LEAST_WIDTH + (MOST_WIDTH - LEAST_WIDTH) * math.sqrt(self._share(route))
-            canvas.path(route.typical.places, faded(COLOURS.backdrop, 0.7 * opacity), width + 2)
-            canvas.path(route.typical.places, faded(route_colour(index), opacity), width)
+            for walk in self._walks[index]:
+                canvas.path(walk, faded(COLOURS.backdrop, 0.7 * opacity), width + 2)
+                canvas.path(walk, faded(route_colour(index), opacity), width)
+        self._draw_landmarks(canvas)
         for index in order:
             self._draw_label(canvas, index)
 
@@ -60,6 +67,35 @@ class RoutesAnswer:
 
     def _share(self, route: Route) -> float:
         return len(route.members) / len(self.found.analysis.batch.playthroughs)
+
+    @cached_property
+    def _walks(self) -> list[list[Array]]:
+        return [walks_of(route.typical) for route in self.found.routes]
+
+    def _draw_landmarks(self, canvas: Canvas) -> None:
+        """A ring round each chokepoint, and the places by which the descriptions call the doorways."""
+        found = self.found
+        for mark in found.chokepoints:
+            if mark.kind == Kind.PASSAGE:
+                rings = [(end, 0.0) for end in mark.ends]
+            else:
+                rings = [(mark.at, math.dist(*mark.ends) / 2)]
+            for at, metres in rings:
+                radius = canvas.radius(metres, CHOKEPOINT_RADIUS if len(found.chokepoints) <= MOST_NAMED else 3)
+                canvas.halo(at, radius, COLOURS.backdrop, 4.5)
+                canvas.halo(at, radius, COLOURS.fight, 2.5)
+        shown = found.routes if self.chosen is None else [found.routes[self.chosen]]
+        marks = dict.fromkeys(found.landmarks[step // 2] for route in shown for step in route.steps)
+        doorways = [mark for mark in marks if mark.kind == Kind.DOORWAY]
+        for mark in doorways if len(doorways) <= MOST_NAMED else ():
+            # Beside a jamb, since the routes fill the doorway.
+            (ax, ay), (bx, by) = sorted(mark.ends, key=sum)
+            size, height = PLACE_TYPE * canvas.point, round(PLACE_HEIGHT * canvas.point)
+            width, metre = width_of(mark.name, size, True) + height // 2, math.dist(*canvas.pixels([(0, 0), (1, 0)]))
+            across = abs(bx - ax) > abs(by - ay)
+            at = (bx + (width / 2 + 4) / metre, by) if across else (bx, by + (height / 2 + 4) / metre)
+            canvas.stamp(sprites.plate((width, height), COLOURS.card, height // 4), at)
+            canvas.label(mark.name, at, PLACE_TYPE, COLOURS.text)
 
     def _draw_label(self, canvas: Canvas, index: int) -> None:
         route, size, place = self.found.routes[index], LABEL_TYPE * canvas.point, self._label_places[index]
@@ -73,13 +109,16 @@ class RoutesAnswer:
 
     @cached_property
     def _label_places(self) -> list[Array]:
-        """Each where its route is furthest from the others, and clear of the labels before it."""
+        """Each where its route is furthest from the others, and clear of landmarks and of the labels before it."""
         room = LABEL_ROOM * max(self.found.analysis.level.size)
         places: list[Array] = []
+        marks = np.array([mark.at for mark in self.found.landmarks if mark.kind != Kind.SIDE])
         for route in self.found.routes:
-            options = route.typical.along(LABEL_PLACES)
-            others = [other.typical.along(LINE_POINTS) for other in self.found.routes if other is not route]
+            options = along_walks(route.typical, LABEL_PLACES)
+            others = [along_walks(other.typical, LINE_POINTS) for other in self.found.routes if other is not route]
             merit = _gaps(options, np.vstack(others)) if others else -np.abs(LABEL_PLACES - 0.5)
+            if len(marks):
+                merit -= 5 * np.maximum(room - _gaps(options, marks), 0)
             if places:
                 wide = np.array([0.6, 1.4])  # a label needs more room beside it than above
                 merit -= 10 * np.maximum(room - _gaps(options * wide, np.array(places) * wide), 0)

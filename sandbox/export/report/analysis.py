@@ -35,13 +35,17 @@ from stealthlab.sandbox.wording.mission import (
 )
 from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.routes import (
+    ATTEMPTS_NOTE,
     RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,
+    SLACK_NOTE,
     bypass_lines,
-    route_row,
+    chokepoints_line,
+    others_line,
+    route_cells,
+    route_description,
     routes_line,
-    variety_line,
 )
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
@@ -50,7 +54,7 @@ PROOF_CAPTIONS = {
     Stealth.IMPOSSIBLE: "Blue is everywhere that a player could get to unseen. It stops at the red edge.",
     Stealth.UNDECIDED: "Blue is where a player may get to unseen.",
 }
-ROUTES_CAPTION = "Each route's typical playthrough, as wide as its share, over others that take it."
+ROUTES_CAPTION = "Each route's typical playthrough, as wide as its share, over others. Red rings mark chokepoints."
 
 
 def analysis_report(
@@ -123,7 +127,14 @@ def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
 
 
 def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
-    rows: list[Sequence[str | Swatch]]
-    rows = [(Swatch(name, route_colour(i)), *rest) for i, (name, *rest) in enumerate(map(route_row, routes["routes"]))]
-    blocks = scene_picture(painter, scene, ROUTES_CAPTION), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS), RISK_NOTE
-    return Section("Routes", [f"{routes_line(routes)} {variety_line(routes)}", *blocks] if rows else ())
+    if not routes["routes"]:
+        return Section("Routes", ())
+    told: list[Sequence[str | Swatch]] = []
+    rows: list[Sequence[str | Swatch]] = []
+    for index, route in enumerate(routes["routes"]):
+        name, *figures = route_cells(route).values()
+        told.append((Swatch(route["name"], route_colour(index)), route_description(route)))
+        rows.append((Swatch(name, route_colour(index)), *figures))
+    lead, picture = f"{routes_line(routes)} {chokepoints_line(routes)}", scene_picture(painter, scene, ROUTES_CAPTION)
+    tables = Table(("Route", "The way that it goes"), told), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS)
+    return Section("Routes", [lead, picture, *tables, others_line(routes), f"{RISK_NOTE} {SLACK_NOTE} {ATTEMPTS_NOTE}"])

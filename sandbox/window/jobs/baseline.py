@@ -21,7 +21,7 @@ class Changed:
     """Before and after, from one set of seeds. A side whose own grid is not the shared one is searched again."""
 
     def __init__(self, pair: tuple[Analysis, Analysis], options: RunOptions, with_proof: bool = False) -> None:
-        self.comparison = compare(pair, pair[1].settings, options, with_proof=with_proof)
+        self.comparison = compare(pair, pair[1].settings, options, with_proof=with_proof, with_routes=False)
         after = self.comparison.sides[1]
         assert after.difference
         self.difference, self.attempts, self.difficulty = after.difference, after.attempts_difference, after.difficulty

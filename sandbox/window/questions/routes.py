@@ -10,6 +10,7 @@ from pygame import FRect
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.routes.routes import routes_of, summarize_routes
+from stealthlab.planner.routes.steps import along_walks
 from stealthlab.planner.studies.trials import RunOptions
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.routes import RoutesAnswer, route_colour
@@ -18,15 +19,24 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.modes.mode import Track
 from stealthlab.sandbox.window.modes.playthrough import health_track, risky_line
-from stealthlab.sandbox.window.questions.page import choices, draw_cells, draw_request, draw_row_badge, footnote
+from stealthlab.sandbox.window.questions.page import choices, draw_cells, draw_request, draw_row_badge
 from stealthlab.sandbox.window.questions.question import StudyMode
 from stealthlab.sandbox.window.ui.table import draw_headings
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, take
-from stealthlab.sandbox.wording import NOTHING
-from stealthlab.sandbox.wording.routes import RISK_NOTE, bypass_lines, route_row, routes_line, variety_line
+from stealthlab.sandbox.wording.routes import (
+    ATTEMPTS_NOTE,
+    SLACK_NOTE,
+    bypass_lines,
+    chokepoints_line,
+    others_line,
+    route_cells,
+    route_description,
+    routes_line,
+)
 
 STATIONS = np.linspace(0, 1, 600)  # shares of the way along a route, at which it can be clicked
-HEADINGS = {"Share": 122, "Time": 180, "Risk": 234, "Unseen": 292}
+HEADINGS = {"Searches": 130, "Attempts": 190, "Time": 240, "Slack": 302}
+TIP = ("Never seen", "Risk", "Usually fights", "Attempts finish", "Attempts unseen")
 ROUTE_ROW = 27  # points high
 
 
@@ -66,7 +76,7 @@ class RoutesMode(StudyMode[Routed]):
 
     def click(self, pixel: Pair, point: float) -> None:
         routes = self.found.routes if self.found else ()
-        station = self.nearest(np.array([route.typical.along(STATIONS) for route in routes]), pixel, point)
+        station = self.nearest(np.array([along_walks(route.typical, STATIONS) for route in routes]), pixel, point)
         self.pick(None if station is None else station // len(STATIONS))
 
     def overlaid(self, bare: Scene) -> Scene:
@@ -100,15 +110,20 @@ class RoutesMode(StudyMode[Routed]):
         if not (routes := found.summary["routes"]):
             ui.say(column, "No playthrough reached the goal, so there are no routes.")
             return
+        summary, cells = found.summary, [route_cells(route) for route in routes]
         ui.say(column, "Click one to replay its typical playthrough.")
-        ui.zone(draw_headings(ui, column, "Route", HEADINGS), "headings", ["Routes, by share", RISK_NOTE])
-        cells = [route_row(route) for route in routes]
-        tips = [[f"Route {row[0]}", f"Usually fights {'nobody' if row[5] == NOTHING else row[5]}"] for row in cells]
+        notes = ["Routes, by their share of the searches", SLACK_NOTE, ATTEMPTS_NOTE]
+        ui.zone(draw_headings(ui, column, "Route", HEADINGS), "headings", notes)
+        tips = [[f"Route {row['Route']}", *(f"{key}: {row[key]}" for key in TIP)] for row in cells]
         for index, row in choices(ui, take(column, ROUTE_ROW * len(routes) + 1, 8), self, ROUTE_ROW, tips.__getitem__):
             left = draw_row_badge(ui, row.left, row.centery, routes[index]["name"], route_colour(index))
             if routes[index]["free_bypass"]:
                 ui.text("bypass", (left, row.centery), SMALL, COLOURS.warning, bold=True)
-            draw_cells(ui, row.left, row.centery, cells[index][1:5], HEADINGS)
-        footnote(ui, column, variety_line(found.summary))
-        for line in bypass_lines(found.summary):
+            draw_cells(ui, row.left, row.centery, [cells[index][key] for key in HEADINGS], HEADINGS)
+        if self.chosen is not None:
+            ui.say(column, route_description(routes[self.chosen]), COLOURS.text, SMALL)
+            return
+        ui.say(column, chokepoints_line(summary), COLOURS.text, SMALL)
+        for line in bypass_lines(summary)[:1]:
             ui.say(column, line, COLOURS.warning, SMALL)
+        ui.say(column, others_line(summary), size=SMALL)

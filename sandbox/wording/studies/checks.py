@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 from stealthlab.engine.level.expect import Expect
 from stealthlab.planner.proof.answers import Stealth
-from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, NO_IDLE_GUARDS, SLACK_KEYS, Checked, Expectation
+from stealthlab.planner.studies.check import (
+    FROM_ATTEMPTS,
+    FROM_PROOF,
+    LEAST_ROUTES,
+    NO_IDLE_GUARDS,
+    SLACK_KEYS,
+    Checked,
+    Expectation,
+)
 from stealthlab.sandbox.wording import counted
 from stealthlab.sandbox.wording.studies.figures import share_interval
 
@@ -54,6 +62,8 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         )
     if key in SLACK_KEYS and not (expectation.passed or proof["time_limit"]):
         return f"{_amount(key, found)}, in the first {proof['grid']['horizon']:g} s of play"
+    if key == LEAST_ROUTES:
+        return f"{counted(int(found), 'route')} found"
     return _amount(key, found) + ", the fastest found" * (key == "fastest_unseen")
 
 

@@ -10,8 +10,9 @@ from stealthlab.planner.studies.compare import Comparison, Side
 from stealthlab.planner.studies.difference import RISK, Difference
 from stealthlab.planner.studies.difficulty import Difficulty
 from stealthlab.planner.studies.measures import KILL_MIX, AttemptFigure, Figure, Measures
+from stealthlab.planner.studies.route_changes import Fate, RouteChange
 from stealthlab.planner.studies.unplayed import part_names
-from stealthlab.sandbox.wording import NOTHING, figure, percent, unplayed_line
+from stealthlab.sandbox.wording import NOTHING, counted, figure, percent, unplayed_line
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
 from stealthlab.sandbox.wording.mission import MISSION_TITLE
 from stealthlab.sandbox.wording.proof import slacks_differ
@@ -30,6 +31,10 @@ from stealthlab.sandbox.wording.studies.figures import (
 
 LETTERS = ascii_uppercase
 ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
+ROUTES_NOTE = (
+    "These are A's commonest routes, and any new ones. A route is lost when no search or attempt takes it any more, "
+    "which does not prove that it is shut. A star marks a change beyond noise."
+)
 TABLE_NOTE = (
     "Intervals are at 95%. Noise is judged over all figures and maps together, so that luck "
     f"passes for a change in fewer than 1 comparison in {1 / RISK:,.0f}."
@@ -63,7 +68,28 @@ def tables(comparison: Comparison, headings: Sequence[str]) -> list[Part]:
         if rows := _step_rows(sides, measures):
             parts.append(Part(MISSION_TITLE, "The share of all attempts that take each step.", [top, *rows]))
     rows = _figure_rows([side.searched.measures for side in sides], [side.difference for side in sides])
-    return [*parts, Part(SEARCHES_TITLE, f"These are the searches' means. {SEARCHES_NOTE}", [top, *rows])]
+    parts.append(Part(SEARCHES_TITLE, f"These are the searches' means. {SEARCHES_NOTE}", [top, *rows]))
+    for letter, side in zip(LETTERS, sides, strict=False):
+        if side.routes:
+            rows = [["Route", "Change", "Searches", "Never seen", "Attempts"], *map(_route_row, side.routes)]
+            parts.append(Part(f"Routes, from A to {letter}", ROUTES_NOTE, rows))
+    return parts
+
+
+def _route_row(route: RouteChange) -> list[str]:
+    shares = (
+        f"{percent(change.before)} to {percent(change.after)}{'*' * change.beyond_noise}"
+        for change in route.figures.values()
+    )
+    return [route.description, "within noise" if route.fate == Fate.SAME else route.fate, *shares]
+
+
+def _routes_line(routes: Sequence[RouteChange]) -> str:
+    """Empty unless some are lost or gained."""
+    fates = [route.fate for route in routes]
+    verbs = {"loses": fates.count(Fate.LOST), "gains": fates.count(Fate.GAINED)}
+    told = " and ".join(f"{verb} {counted(count, 'route')}" for verb, count in verbs.items() if count)
+    return told and f"It {told}."
 
 
 def _proof_rows(sides: Sequence[Side]) -> list[list[str]]:
@@ -126,6 +152,7 @@ def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
     first, letter, attempts = comparison.sides[0], LETTERS[comparison.sides.index(side)], side.attempts_difference
     proven, keys = proof_change(first, side), differing_director_keys(first.level, side.level)
     is_noise = not proven and all(found.within_noise for found in (attempts, side.difference) if found)
+    is_noise &= all(route.fate == Fate.SAME for route in side.routes)
     if is_noise:
         headline = f"{letter} shows no difference from A beyond noise{' in stealth' * bool(keys)}."
     elif side.difficulty:
@@ -133,7 +160,7 @@ def side_findings(comparison: Comparison, side: Side) -> tuple[str, str]:
     else:
         headline = f"{letter} differs from A. Without attempts, nothing says whether it is harder."
     headline += f" The change to the {part_names(keys)} was not played." * bool(keys)
-    lines = [proven]
+    lines = [proven, _routes_line(side.routes)]
     if attempts and (attempts.identical or not is_noise):
         lines.append(attempts_change_line(attempts))
     if (not attempts or side.difficulty == Difficulty.SAME) and (side.difference.identical or not is_noise):

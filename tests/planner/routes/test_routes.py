@@ -8,11 +8,14 @@ import shapely
 
 from stealthlab.engine.level.file import load_level
 from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.planner.routes.attempts import attempt_weights
 from stealthlab.planner.routes.routes import MOST_ROUTES, routes_of, summarize_routes
+from stealthlab.planner.routes.steps import walks_of
 from stealthlab.planner.routes.ways import ways_of
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
-from tests import scenes
+from tests import missions, scenes
+from tests.planner.routes import plans
 
 BLOCK = scenes.rect(4, 2, 2, 2)
 PILLARS = [scenes.rect(x, y, 1.2, 1.2) for x in (4, 8, 12, 16) for y in (2, 5.4, 8.8)]
@@ -26,7 +29,8 @@ def ways(scene, *paths):
     ends = scene["player"]["start"], scene["goal"]["at"]
     points = [[[time, *place, 100] for time, place in enumerate([ends[0], *path, ends[1]])] for path in paths]
     records = [{"search": 0, "outcome": "goal", "points": rows, "fights": [], "pickups": []} for rows in points]
-    return ways_of(scenes.occupancy(scene), Playthroughs.from_records(records, scenes.level_file(scene).level))
+    runs = Playthroughs.from_records(records, scenes.level_file(scene).level)
+    return ways_of(scenes.occupancy(scene), runs, np.zeros(len(runs), int))
 
 
 def test_wandering_and_looping_make_no_new_way():
@@ -76,19 +80,63 @@ def test_the_simple_levels_have_a_route_on_each_side(reference, name, style):
     assert sides == ([(False, True)] if name == "frail-player" else [(False, True), (True, False)])
 
 
-def test_many_ways_become_a_few_routes_that_hold_every_playthrough():
-    found = routes(scenes.room((21, 12), (1, 6), (20, 6), walls=PILLARS), 400)
-    summary, runs = summarize_routes(found), found.analysis.batch.playthroughs
-    assert summary["ways"] == sum(route.ways for route in found.routes) > len(found.routes) == MOST_ROUTES
-    assert sorted(np.concatenate([route.members for route in found.routes])) == list(range(400))
+def test_pillars_make_ways_but_no_routes():
+    summary = summarize_routes(routes(scenes.room((21, 12), (1, 6), (20, 6), walls=PILLARS)))
+    (route,) = summary["routes"]
+    assert (route["description"], route["share"]) == ("Straight to the goal.", 1)
+    assert route["ways"] == summary["ways"] > 8
+
+
+def test_of_many_routes_a_few_are_listed_and_the_rest_accounted_for():
+    walls = [wall for x in (4, 8, 12) for wall in plans.wall_across(x, 12, 1, 5.25, 9.5)]
+    summary = summarize_routes(routes(scenes.room((16, 12), (1, 6), (15, 6), walls=walls), 400))
     shares = [route["share"] for route in summary["routes"]]
-    assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1)
-    middles = found.ways.sides[found.ways.taken[[route.typical.search for route in found.routes]]]
-    for index, (route, row) in enumerate(zip(found.routes, summary["routes"], strict=True)):
-        assert row["typical"] in runs.headers["search"][route.members]
-        assert row["time"]["median"] == pytest.approx(np.median([runs[i].duration for i in route.members]))
-        apart = (found.ways.sides[found.ways.taken[route.members]][:, None] != middles).sum(axis=2)
-        assert (apart[:, index] == apart.min(axis=1)).all()
+    assert summary["route_count"] > len(shares) == MOST_ROUTES and shares == sorted(shares, reverse=True)
+    assert sum(shares) + summary["others"]["share"] == pytest.approx(1)
+    assert len({step["name"] for route in summary["routes"] for step in route["steps"]}) == 9
+
+
+def test_each_doorway_is_a_route_and_the_shared_one_a_chokepoint():
+    summary = summarize_routes(routes(plans.fork()))
+    assert {route["description"] for route in summary["routes"]} == {
+        f"Through the doorways at (6, {y}) and (14, 5)." for y in (2, 8)
+    }
+    assert [point["name"] for point in summary["chokepoints"]] == ["(14, 5)"]
+
+
+def test_each_route_has_its_own_slack_and_attempts():
+    # The blinker looks away from the north doorway for 4 s in 6, and the sentry never leaves the south one.
+    blinker = {"at": (6.2, 1.26), "facing": 90, "range": 2, "fov": 20, "radius": 0, "turn_speed": float("inf")}
+    blinker |= {"alarm": True, "patrol": [{"wait": 2}, {"face": 270}, {"wait": 4}, {"face": 90}]}
+    scene = plans.fork() | {"enemies": [blinker, scenes.sentry((6.2, 8), range=1.5, health=5)]}
+    analysis = analyze(scenes.level_file(scene).level, Settings(100, attempts=40), with_curve=False)
+    summary = summarize_routes(routes_of(analysis))
+    north, south = sorted(summary["routes"], key=lambda route: route["steps"][0]["at"][1])
+    assert 1.7 < north["least_slack"] <= 2.1 and south["least_slack"] is None
+    assert north["attempts"]["share"] + south["attempts"]["share"] + summary["others"]["attempts"] == pytest.approx(1)
+    unseen = north["attempts"]["unseen"] * north["attempts"]["count"]
+    assert unseen == pytest.approx(analysis.attempts.outcomes["unseen"].sum(), abs=1e-3) and unseen
+
+
+def test_an_attempt_that_ends_before_a_fork_is_shared_as_the_rest_chose():
+    left, right = (0, 2), (0, 4)
+    attempts, finished = [left, left, left, right, (0,), (), (6,)], np.array([1, 1, 0, 1, 0, 0, 0], bool)
+    weights = attempt_weights([left, right], attempts, finished, [left, right])
+    assert weights == pytest.approx(np.array([[1, 1, 1, 0, 3 / 4, 5 / 8, 0], [0, 0, 0, 1, 1 / 4, 5 / 24, 0]]))
+    alone = attempt_weights([left, right], [(0,)], np.array([False]), [left, right, right, right])
+    assert alone.tolist() == [[0.25], [0.75]]
+
+
+def test_a_mission_is_told_by_its_actions_and_a_passage_crosses_nothing():
+    scene = missions.heist()
+    scene["items"] = [*scene["items"], {"name": "coin", "at": (1, 3)}]
+    found = routes(scene, 60)
+    (route,) = summarize_routes(found)["routes"]
+    assert route["description"] == "Through the doorway at (7, 2); take loot; by duct."
+    assert [item["item"] for item in route["optional"]] == ["coin"] and route["least_slack"] > 10
+    assert [mark.name for mark in found.chokepoints] == ["(7, 2)", "duct"]
+    there, back = walks_of(found.routes[0].typical)
+    assert there[-1, 0] > 11 and back[0].tolist() == [2, 1]
 
 
 @pytest.mark.parametrize(
