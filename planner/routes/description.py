@@ -26,18 +26,24 @@ def descriptions_of(marks: Sequence[Landmark], routes: Sequence[Steps]) -> list[
         ranks = [(marks[step // 2].kind not in ACTIONS, takers[step], at) for at, step in enumerate(route)]
         told = {at for *_, at in sorted(ranks)[:MOST_TOLD]}
         steps = [marks[step // 2] if at in told else None for at, step in enumerate(route)]
-        phrases = []
-        for kind, alike in groupby(steps, lambda mark: mark and (Kind.ITEM if mark.kind in ACTIONS else mark.kind)):
-            group = [mark for mark in alike if mark]
-            names = [mark.name for mark in group]
-            if not kind:
-                phrases.append("…")
-            elif kind == Kind.DOORWAY and len(names) > 1:
-                phrases.append(f"through the doorways at {', '.join(names[:-1])} and {names[-1]}")
-            elif kind == Kind.ITEM:
-                phrases.append(" and ".join(PHRASES[mark.kind].format(mark.name) for mark in group))
-            else:
-                phrases += map(PHRASES[kind].format, names)
+        phrases = [_phrase([mark for mark in alike if mark]) for _, alike in groupby(steps, _sort_of)]
         text = "; ".join(phrases) or "straight to the goal"
         texts.append(text[0].upper() + text[1:] + "." * (text[-1] != "…"))
     return texts
+
+
+def _sort_of(mark: Landmark | None) -> object:
+    """Neighbours of one sort share a phrase."""
+    if not mark or mark.kind in ACTIONS:
+        return mark and ACTIONS
+    if mark.kind == Kind.SIDE and len(mark.obstacles) == 1:
+        return mark.name.partition(" at ")[0]
+    return Kind.DOORWAY if mark.kind == Kind.DOORWAY else mark
+
+
+def _phrase(marks: Sequence[Landmark]) -> str:
+    phrases = [PHRASES[mark.kind].format(mark.name) for mark in marks]
+    if len(marks) < 2 or marks[0].kind not in (Kind.DOORWAY, Kind.SIDE):
+        return " and ".join(phrases) or "…"
+    *places, last = (phrase.partition(" at ")[2] for phrase in phrases)
+    return f"{phrases[0].partition(' at ')[0]}s at {', '.join(places)} and {last}"

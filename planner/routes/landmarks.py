@@ -40,6 +40,7 @@ class Landmark(NamedTuple):
     kind: Kind
     name: str  # the level's own, or else where it is
     ends: tuple[Place, Place]  # of the line that is crossed, or of the passage; or an item's place twice
+    obstacles: tuple[Place, ...] = ()  # the middles of those that a side is named by
 
     @property
     def at(self) -> Place:
@@ -99,8 +100,8 @@ def _sides(level: Level, doorways: Doorways, room: shapely.Polygon, is_open: boo
     ahead = ways[np.hypot(*ways.T).argmax()]
     ahead = ahead / np.hypot(*ahead) if ahead.any() else np.array([1.0, 0.0])
     free, mouths = room - shapely.union_all(furniture), shapely.multilinestrings(shapely.linestrings(doorways.lines))
-    names = [place_name(at) for at in shapely.get_coordinates(shapely.centroid(shapely.convex_hull(obstacles)))]
-    joined = set()
+    middles = [(x, y) for x, y in shapely.get_coordinates(shapely.centroid(shapely.convex_hull(obstacles))).tolist()]
+    names, joined = [*map(place_name, middles)], set()
     for index, obstacle in enumerate(obstacles):
         for outward in (ahead[::-1] * (1, -1), ahead[::-1] * (-1, 1)):
             lines = [_line_from(obstacle, free, ahead, outward, shift) for shift in SHIFTS]
@@ -108,10 +109,11 @@ def _sides(level: Level, doorways: Doorways, room: shapely.Polygon, is_open: boo
             other = np.flatnonzero(shapely.dwithin(obstacles, shapely.Point(line[1]), HAIR)).tolist()
             if not other:
                 side = ("west", "east", "north", "south")[2 * (axis := np.abs(outward).argmax()) + (outward[axis] > 0)]
-                yield Landmark(Kind.SIDE, f"{side} of the obstacle at {names[index]}", _ends(line))
+                yield Landmark(Kind.SIDE, f"{side} of the obstacle at {names[index]}", _ends(line), (middles[index],))
             elif (pair := frozenset([index, other[0]])) not in joined:
                 joined.add(pair)
-                yield Landmark(Kind.SIDE, f"between the obstacles at {names[index]} and {names[other[0]]}", _ends(line))
+                name = f"between the obstacles at {names[index]} and {names[other[0]]}"
+                yield Landmark(Kind.SIDE, name, _ends(line), (middles[index], middles[other[0]]))
 
 
 def _line_from(obstacle: shapely.Polygon, free: BaseGeometry, ahead: Array, outward: Array, shift: float) -> Array:

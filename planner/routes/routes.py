@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from string import ascii_uppercase
 
 import numpy as np
@@ -90,7 +91,10 @@ def routes_of(analysis: Analysis) -> Routes:
         typical = _typical(runs, analysis.risks, members, (quiet if len(quiet) else members)[:TYPICAL_AMONG])
         about = ascii_uppercase[index], descriptions[index], steps[index], members, weights[index], typical
         routes.append(Route(*about, len(np.unique(ways.taken[members])), bool(len(quiet))))
-    return Routes(analysis, tuple(routes), len(counted), marks, _chokepoints(marks, every), ways)
+    # An attempt that gets round a doorway shows it to be no chokepoint, unless it is seen where no search was.
+    alike = attempts.outcomes["unseen"] if attempts and runs.unseen.all() else finished
+    chokepoints = _chokepoints(marks, [*every, *compress(played, alike)])
+    return Routes(analysis, tuple(routes), len(counted), marks, chokepoints, ways)
 
 
 def _counted(every: Sequence[Steps], shares: Array, bypasses: list[int]) -> list[int]:

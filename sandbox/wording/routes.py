@@ -33,9 +33,7 @@ def others_line(summary: Summary) -> str:
     """Of what the listed routes leave out. Empty if that is nothing."""
     others, lines = summary["others"], []
     if others["count"]:
-        lines.append(
-            f"Rarer routes and strays, which are not listed, make up {percent(others['share'])} of the searches."
-        )
+        lines.append(f"Rarer routes, which are not listed, make up {percent(others['share'])} of the searches.")
     if others["attempts"]:
         lines.append(f"Of the attempts, {percent(others['attempts'])} finished or ended off the listed routes.")
     return " ".join(lines)

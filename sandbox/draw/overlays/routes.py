@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from stealthlab.engine.arrays import Array
-from stealthlab.planner.routes.landmarks import Kind
+from stealthlab.planner.routes.landmarks import Kind, place_name
 from stealthlab.planner.routes.routes import Route, Routes
 from stealthlab.planner.routes.steps import along_walks, walks_of
 from stealthlab.sandbox.draw import sprites
@@ -22,7 +22,7 @@ HAZE_OPACITY, DIMMED = 0.13, 0.25
 LEAST_WIDTH, MOST_WIDTH = 1.8, 7.0  # points
 LABEL_TYPE, LABEL_HEIGHT = 12, 20  # points
 PLACE_TYPE, PLACE_HEIGHT, CHOKEPOINT_RADIUS = 10, 15, 12  # points
-MOST_NAMED = 24  # doorways
+MOST_NAMED = 24  # places
 LABEL_PLACES, LINE_POINTS = np.linspace(0.12, 0.88, 39), np.linspace(0, 1, 160)  # shares of the way along a route
 LABEL_ROOM = 0.07  # of the level's longer side, kept between labels
 
@@ -73,7 +73,7 @@ class RoutesAnswer:
         return [walks_of(route.typical) for route in self.found.routes]
 
     def _draw_landmarks(self, canvas: Canvas) -> None:
-        """A ring round each chokepoint, and the places by which the descriptions call the doorways."""
+        """A ring round each chokepoint, and the places by which the descriptions call doorways and obstacles."""
         found = self.found
         for mark in found.chokepoints:
             if mark.kind == Kind.PASSAGE:
@@ -86,16 +86,19 @@ class RoutesAnswer:
                 canvas.halo(at, radius, COLOURS.fight, 2.5)
         shown = found.routes if self.chosen is None else [found.routes[self.chosen]]
         marks = dict.fromkeys(found.landmarks[step // 2] for route in shown for step in route.steps)
-        doorways = [mark for mark in marks if mark.kind == Kind.DOORWAY]
-        for mark in doorways if len(doorways) <= MOST_NAMED else ():
-            # Beside a jamb, since the routes fill the doorway.
-            (ax, ay), (bx, by) = sorted(mark.ends, key=sum)
-            size, height = PLACE_TYPE * canvas.point, round(PLACE_HEIGHT * canvas.point)
-            width, metre = width_of(mark.name, size, True) + height // 2, math.dist(*canvas.pixels([(0, 0), (1, 0)]))
-            across = abs(bx - ax) > abs(by - ay)
-            at = (bx + (width / 2 + 4) / metre, by) if across else (bx, by + (height / 2 + 4) / metre)
-            canvas.stamp(sprites.plate((width, height), COLOURS.card, height // 4), at)
-            canvas.label(mark.name, at, PLACE_TYPE, COLOURS.text)
+        size, height = PLACE_TYPE * canvas.point, round(PLACE_HEIGHT * canvas.point)
+        metre = math.dist(*canvas.pixels([(0, 0), (1, 0)]))
+        labels = {at: place_name(at) for mark in marks for at in mark.obstacles}
+        for mark in (mark for mark in marks if mark.kind == Kind.DOORWAY):
+            (ax, ay), (bx, by) = sorted(mark.ends, key=sum)  # it goes beside a jamb, since the routes fill the doorway
+            if abs(bx - ax) > abs(by - ay):
+                labels[bx + (width_of(mark.name, size, True) + height) / 2 / metre, by] = mark.name
+            else:
+                labels[bx, by + height * 0.75 / metre] = mark.name
+        for at, name in labels.items() if len(labels) <= MOST_NAMED else ():
+            plate = sprites.plate((width_of(name, size, True) + height // 2, height), COLOURS.card, height // 4)
+            canvas.stamp(plate, at)
+            canvas.label(name, at, PLACE_TYPE, COLOURS.text)
 
     def _draw_label(self, canvas: Canvas, index: int) -> None:
         route, size, place = self.found.routes[index], LABEL_TYPE * canvas.point, self._label_places[index]

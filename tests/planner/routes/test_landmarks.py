@@ -101,3 +101,5 @@ def test_open_ground_goes_by_the_sides_of_large_obstacles():
     scene = hall(rect(7, 4, 6, 2), rect(15, 1, 1, 1))
     assert told(scene, (7, 2), (13, 3)) == "North of the obstacle at (10, 5)."
     assert told(scene, (7, 8), (13, 8)) == "South of the obstacle at (10, 5)."
+    two = hall(rect(4, 4, 4, 2), rect(12, 4, 4, 2))
+    assert told(two, (4, 2), (16, 2)) == "North of the obstacles at (6, 5) and (14, 5)."

@@ -88,12 +88,13 @@ def test_pillars_make_ways_but_no_routes():
 
 
 def test_of_many_routes_a_few_are_listed_and_the_rest_accounted_for():
-    walls = [wall for x in (4, 8, 12) for wall in plans.wall_across(x, 12, 1, 5.25, 9.5)]
-    summary = summarize_routes(routes(scenes.room((16, 12), (1, 6), (15, 6), walls=walls), 400))
+    forks = [wall for x in (3, 9, 15, 21) for wall in plans.wall_across(x, 8, 1, 5.5)]
+    walls = forks + [wall for x in (6, 12, 18) for wall in plans.wall_across(x, 8, 3.25)]
+    summary = summarize_routes(routes(scenes.room((24, 8), (1, 4), (23, 4), walls=walls), 400))
     shares = [route["share"] for route in summary["routes"]]
     assert summary["route_count"] > len(shares) == MOST_ROUTES and shares == sorted(shares, reverse=True)
     assert sum(shares) + summary["others"]["share"] == pytest.approx(1)
-    assert len({step["name"] for route in summary["routes"] for step in route["steps"]}) == 9
+    assert len({step["name"] for route in summary["routes"] for step in route["steps"]}) == 11
 
 
 def test_each_doorway_is_a_route_and_the_shared_one_a_chokepoint():
