@@ -93,7 +93,7 @@ def _parting(floor: BaseGeometry, lines: Array, fixed: int) -> Array:
     probes = lines.mean(axis=1) + np.multiply.outer(PROBES, normals_of(lines) * widths[:, None])
     centres = shapely.get_coordinates(shapely.maximum_inscribed_circle(faces))[::2]
     probes = np.vstack([probes.reshape(-1, 2), centres])
-    face, probe = shapely.STRtree(shapely.points(probes)).query(faces, "contains")
+    face, probe = shapely.STRtree(np.asarray(shapely.points(probes))).query(faces, "contains")
     across = np.zeros(len(faces))
     np.maximum.at(across, face, 2 * clearances(floor, probes[probe]))
     rooms = DisjointSet(range(len(faces)))
@@ -145,7 +145,7 @@ def _between_jambs(floor: BaseGeometry, gaps: Array, scale: float) -> Array:
 
 
 def _is_partition(floor: BaseGeometry, row: Array) -> bool:
-    axis = axes_of(shapely.multipolygons(row))[0]
+    axis = axes_of(shapely.MultiPolygon([*row]))[0]
     chord = chord_of(floor, axis.mean(axis=0), axis[1] - axis[0])
     walled = sum(lengths_of(axes_of(piece))[0] for piece in row)
     return bool(walled >= LEAST_PARTITION * np.hypot(*(chord[1] - chord[0])))

@@ -24,16 +24,20 @@ def normals_of(lines: Array) -> Array:
     return np.asarray((lines[:, 1] - lines[:, 0])[:, ::-1] * (1, -1) / lengths_of(lines)[:, None])
 
 
+def tree_of(lines: Array) -> shapely.STRtree:
+    return shapely.STRtree(np.asarray(shapely.linestrings(lines)))
+
+
 def clearances(floor: BaseGeometry, places: Array) -> Array:
     """From each of some places (n, 2) to the nearest wall."""
-    tree = shapely.STRtree(shapely.linestrings(edges_of(floor)))
+    tree = tree_of(edges_of(floor))
     return np.asarray(tree.query_nearest(shapely.points(places), return_distance=True, all_matches=False)[1])
 
 
 def gaps_in(floor: BaseGeometry, widest: float) -> Array:
     """(n, 2, 2) lines from a corner to the wall that faces it, where no other wall comes nearer to their middles."""
     edges = edges_of(floor)
-    tree = shapely.STRtree(shapely.linestrings(edges))
+    tree = tree_of(edges)
     corner, edge = tree.query(shapely.points(edges[:, 0]), "dwithin", widest + HAIR)
     near, begin, along = edges[corner, 0], edges[edge, 0], edges[edge, 1] - edges[edge, 0]
     shares = (((near - begin) * along).sum(axis=1) / np.square(along).sum(axis=1)).clip(0, 1)
@@ -43,10 +47,9 @@ def gaps_in(floor: BaseGeometry, widest: float) -> Array:
     gaps = gaps[~leaning & (lengths_of(gaps) > HAIR)]
     gaps = gaps[shapely.contains_xy(floor, *gaps.mean(axis=1).T)]
     gaps = gaps[clearances(floor, gaps.mean(axis=1)) > lengths_of(gaps) / 2 - HAIR]
-    lines = shapely.linestrings(gaps)
     # Twins are found from both ends, and the diagonals of a crossing meet. The narrowest of each such group stays.
-    rank, inner = np.argsort(np.argsort(lengths_of(gaps), kind="stable")), shapely.centroid(lines)
-    one, other = shapely.STRtree(lines).query(inner, "dwithin", 10 * HAIR)
+    rank, inner = np.argsort(np.argsort(lengths_of(gaps), kind="stable")), shapely.points(gaps.mean(axis=1))
+    one, other = tree_of(gaps).query(inner, "dwithin", 10 * HAIR)
     return np.delete(gaps, one[rank[one] > rank[other]], axis=0)
 
 

@@ -99,7 +99,7 @@ def _sides(level: Level, doorways: Doorways, room: shapely.Polygon, is_open: boo
     ways = np.array([level.goal.at, *(item.at for item in level.items)]) - level.player.start
     ahead = ways[np.hypot(*ways.T).argmax()]
     ahead = ahead / np.hypot(*ahead) if ahead.any() else np.array([1.0, 0.0])
-    free, mouths = room - shapely.union_all(furniture), shapely.multilinestrings(shapely.linestrings(doorways.lines))
+    free, mouths = room - shapely.union_all(furniture), shapely.MultiLineString([*doorways.lines])
     middles = [(x, y) for x, y in shapely.get_coordinates(shapely.centroid(shapely.convex_hull(obstacles))).tolist()]
     names, joined = [*map(place_name, middles)], set()
     for index, obstacle in enumerate(obstacles):

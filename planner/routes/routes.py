@@ -99,7 +99,7 @@ def routes_of(analysis: Analysis) -> Routes:
 
 def _counted(every: Sequence[Steps], shares: Array, bypasses: list[int]) -> list[int]:
     """Without the strays: the rare ones that only put the landmarks of commoner ones together in another way."""
-    counted, known = [], set[int]()
+    counted, known = list[int](), set[int]()
     for number in np.argsort(-shares, kind="stable").tolist():
         marks = {step // 2 for step in every[number]}
         if not counted or shares[number] >= LEAST_SHARE or number in bypasses or not marks <= known:

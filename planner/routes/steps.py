@@ -10,6 +10,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from stealthlab.engine.rules.events import Event
+from stealthlab.planner.routes.gaps import tree_of
 from stealthlab.planner.routes.landmarks import ACTIONS, Kind, Landmark, place_name
 
 # Each step is twice the index of a landmark, and one more if it is crossed backwards.
@@ -107,7 +108,7 @@ def _crossings(marks: Sequence[Landmark], begins: Array, ends: Array) -> tuple[A
     crossed = np.array([index for index, mark in enumerate(marks) if mark.kind in LINES], int)
     lines = np.reshape([marks[index].ends for index in crossed], (-1, 2, 2))
     moves = np.flatnonzero((begins != ends).any(axis=1) & bool(len(lines)))
-    tree = shapely.STRtree(shapely.linestrings(lines))
+    tree = tree_of(lines)
     stretch, line = tree.query(shapely.linestrings(np.stack([begins[moves], ends[moves]], axis=1)))
     a, b, (p, q) = begins[moves[stretch]], ends[moves[stretch]], lines[line].transpose(1, 0, 2)
     before, after = _side(p, q, a), _side(p, q, b)
