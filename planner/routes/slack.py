@@ -24,7 +24,9 @@ GHOST_SAMPLES = 400_000  # for all of them, at the rate of the first few
 MOST_TRIED = 12  # the least risky of a route's searches, of its attempts, and of its ghosts
 
 
-def slack_along(occupancy: Occupancy, run: Playthrough) -> float:
+def _slack(occupancy: Occupancy, run: Playthrough) -> float:
+    if occupancy.level.is_mission:
+        return 0.0
     return course_of(occupancy, run).at_its_roomiest().lag / 2 * occupancy.world.tick
 
 
@@ -41,7 +43,7 @@ def slacks_of(analysis: Analysis, marks: Sequence[Landmark], routes: Sequence[St
         for row in rows[np.argsort(risks[rows].round(4), kind="stable")]:
             if room.get(taken[row]):
                 room[taken[row]] -= 1
-                slacks[taken[row]].append(slack_along(occupancy, runs[row]))
+                slacks[taken[row]].append(_slack(occupancy, runs[row]))
     return [max(slacks[route], default=None) for route in routes]
 
 

@@ -23,7 +23,6 @@ def _slack(proof: Summary) -> float | None:
 
 SLACK_KEYS = {"least_slack", "slack"}
 NO_IDLE_GUARDS = "no_idle_guards"
-LEAST_ROUTES = "least_routes"
 # Where each key of the table finds its figure.
 FROM_ATTEMPTS = {figure.value for figure in SUCCESSES}
 FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
@@ -40,6 +39,7 @@ FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
     "median_health_lost": lambda summary: summary["health_lost"]["median"],
     "median_completion_time": lambda summary: summary["completion_time"]["median"],
 }
+LEAST_ROUTES = "least_routes"
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ from stealthlab.sandbox.wording.routes import (
 )
 
 STATIONS = np.linspace(0, 1, 600)  # shares of the way along a route, at which it can be clicked
-HEADINGS = {"Searches": 130, "Attempts": 190, "Time": 240, "Slack": 302}
+HEADINGS = {"Searches": 115, "Attempts": 183, "Time": 234, "Slack": 293}
 TIP = ("Never seen", "Risk", "Usually fights", "Attempts finish", "Attempts unseen")
 ROUTE_ROW = 27  # points high
 

@@ -27,7 +27,7 @@ def failures(scene, **expect):
 
 def test_every_key_of_the_table_is_checked():
     assert (
-        FROM_PROOF.keys() | FROM_SEARCHES.keys() | FROM_ATTEMPTS | {NO_IDLE_GUARDS, "skill"}
+        FROM_PROOF.keys() | FROM_SEARCHES.keys() | FROM_ATTEMPTS | {NO_IDLE_GUARDS, "least_routes", "skill"}
         == Expect.model_fields.keys()
     )
 
