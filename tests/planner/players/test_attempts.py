@@ -105,7 +105,7 @@ def test_a_camera_makes_the_office_harder(reference):
 
 
 def test_a_narrower_gap_is_passed_less_often_and_more_often_with_skill():
-    gaps = 4, 2, 1.5, 1, 0.5, 0.2
+    gaps = 4, 1.5, 1, 0.75, 0.5, 0.2
     low, usual, high = (
         np.array([played(attempts.gated_corridor(gap), 200, skill).outcomes["unseen"].mean() for gap in gaps])
         for skill in (0.2, 0.5, 0.9)
