@@ -15,8 +15,7 @@ from stealthlab.engine.level.model import Level
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.players.attempts import Attempts, Players
 from stealthlab.planner.proof.answers import Stealth
-from stealthlab.planner.proof.horizon import horizon_needed
-from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.horizon import horizon_needed, prover_of
 from stealthlab.planner.results.analysis import Analysis, CurvePoint
 from stealthlab.planner.search.accumulator import Accumulator
 from stealthlab.planner.search.batch import Stop, run_batch
@@ -56,7 +55,7 @@ def analyze(
         _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, level.grid.horizon or horizon, earlier)
         batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began)
-        analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon or level.is_mission))
+        analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
         if needed > occupancy.world.horizon and not stop.is_set():
             analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
         if settings.attempts and not stop.is_set():
@@ -93,7 +92,7 @@ def _search(
 
     Few levels need one, so the searches do not wait to be told.
     """
-    prover, horizon = Prover(occupancy, stop), occupancy.world.horizon
+    prover, horizon = prover_of(occupancy, stop), occupancy.world.horizon
     problem = problem_of(occupancy, STYLES[settings.style], prover.inner_lattice)
     accumulator, samples, ready = Accumulator(settings.searches, len(occupancy.level.enemies)), settings.samples, began
 
@@ -101,11 +100,7 @@ def _search(
         return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
 
     # For a player who will not fight, a proof is far quicker than letting every search run out.
-    if (
-        not (problem.wants.fights or len(problem.reachable.forward))
-        and occupancy.level.enemies
-        and not problem.is_mission
-    ):
+    if not (problem.wants.fights or len(problem.reachable.forward)) and occupancy.level.enemies:
         if not is_settled and (longer := horizon_needed(prover)) > horizon:
             return so_far(), longer
         is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)

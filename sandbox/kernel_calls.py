@@ -21,6 +21,11 @@ from stealthlab.planner.settings import Settings
 
 TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
 
+TINY_MISSION = TINY_LEVEL | {
+    "doors": [{"name": "door", "rect": [1.4, 0, 0.1, 2]}],
+    "enemies": [{"at": [2.5, 1], "fov": 360, "range": 1.2}],
+}
+
 
 def load_search_kernels() -> Analysis:
     """Call the kernels once, so that no timing includes loading them."""
@@ -39,6 +44,7 @@ def load_all_kernels() -> None:
         for style in ("ghost", "hunter"):
             analyze(level, Settings(searches=1, samples=1, style=style, attempts=0), workers=1)
         prove(level)
+    prove(Level.model_validate(TINY_MISSION))
     _load_other_kernels(analysis)
     _load_other_kernels(
         analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1, attempts=0), workers=1)
@@ -47,6 +53,7 @@ def load_all_kernels() -> None:
 
 def load_all_but_search_kernels() -> None:
     """For a second process, while the first compiles the search."""
+    from stealthlab.planner.proof.missions.prover import MissionProver
     from stealthlab.planner.proof.prove import proof_by
     from stealthlab.planner.proof.prover import Prover
 
@@ -57,6 +64,8 @@ def load_all_but_search_kernels() -> None:
     with ThreadPoolExecutor(1) as executor:
         for level in _halls():
             proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
+        mission = MissionProver(occupancy_of(Level.model_validate(TINY_MISSION), executor), Stop())
+        mission.outer_flood(mission.outer_steps[0], mission.everyone)
     _load_other_kernels(Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0))
 
 

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.proof.answers import Reason, Stealth
 from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.styles import STYLES
 from tests import oracle, scenes
+from tests.brute_force import BruteForce
 
 FINEST_TRIED = 3  # inner lattices, the last of which has nine points to a stride
-LONG = 900  # s
+LONG, HORIZON = 900, 300  # s, for a plain level and for a mission
 
 
 def record_of(run):
@@ -52,3 +54,31 @@ def contradictions(scene, searches=8):
             if prover.inner_flood(fineness, blocking).route() is not None:
                 found.append(f"with only the blockers, a lattice of {fineness:.1f} to a stride gets through")
     return proof, found
+
+
+def mission_contradictions(scene, searches=8):
+    """The proof of a small mission, and all that is wrong with it. Its ways are left for a judge of the rules."""
+    level = scenes.level_file(scene).level
+    proof = prove(level)
+    # The brute force rounds places and times, so a close call may fall either way.
+    found = _disagreements(proof, BruteForce(scene))
+    if found and any(not _disagreements(proof, BruteForce(scene, pace)) for pace in (1.25, 0.8)):
+        found = []
+    if proof.stealth == Stealth.IMPOSSIBLE:
+        settings = Settings(searches, 2000, style="explorer", attempts=searches, skill=1.0)
+        tried = analyze(level, settings, workers=1, earlier=proof.occupancy, horizon=HORIZON, with_curve=False)
+        ghosts = Prover(tried.occupancy, Stop()).found(STYLES["ghost"], searches, samples=2000)
+        unseen = [*ghosts, *tried.batch.playthroughs.fastest_unseen(), *tried.attempts.playthroughs.fastest_unseen()]
+        found += ["a search or an attempt gets through unseen"] * bool(unseen)
+        found += ["a search finishes it"] * (proof.reason == Reason.LOCKED and len(tried.batch.playthroughs) > 0)
+    return proof, found
+
+
+def _disagreements(proof, truth):
+    is_locked, (ends, is_sure) = proof.reason in (Reason.LOCKED, Reason.WALLED_OFF), proof.dead_ends
+    if is_locked != truth.is_locked and (is_locked or is_sure):
+        return [f"the brute force finds it {'locked' if truth.is_locked else 'not locked'}"]
+    traps = {(end.steps[-1].do.value, end.steps[-1].what): len(end.steps) for end in ends[::-1]}
+    # With timers, the step of no return is a matter of timing, so only whether there is any is compared.
+    agrees = bool(traps) == bool(truth.traps) or not (traps or is_sure) if truth.is_timed else traps == truth.traps
+    return [] if agrees else [f"the dead ends are {traps}, and the brute force finds {truth.traps}"]

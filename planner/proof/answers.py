@@ -22,6 +22,8 @@ class Reason(StrEnum):
     """Why it is impossible."""
 
     WALLED_OFF = "walled_off"
+    LOCKED = "locked"  # a mission that cannot be finished even with no enemy in the way
+    NEEDS_SIGHTING = "needs_sighting"  # or only with an enemy's fall or alert
     WATCHED = "watched"
     HORIZON = "horizon"  # too far to walk in the time, even with no enemies
 
@@ -32,6 +34,7 @@ class Cause(StrEnum):
     NARROW = "narrow"  # the finest lattices disagree
     COARSE = "coarse"  # the level is too large for those
     LATE = "late"  # there is no way for as long as was flooded, but there may be one later
+    STATES = "states"  # a mission has more than are tried
 
 
 class Doubt(NamedTuple):
@@ -80,6 +83,41 @@ class TightPlace(NamedTuple):
         return self.closes - self.opens
 
 
+class Deed(StrEnum):
+    USE = "use"
+    PASS = "pass"
+    BE_SEEN = "be_seen"  # by an enemy, who falls if it fights
+    OUTLAST = "outlast"  # wait until a fact lapses
+
+
+class Step(NamedTuple):
+    do: Deed
+    what: str
+    at: tuple[float, float]  # m: where that is
+
+
+class DeadEnd(NamedTuple):
+    steps: tuple[Step, ...]  # after the last, the mission cannot be finished
+    out_of_reach: tuple[str, ...]  # facts; none if it is just the goal
+
+
+class DeadEnds(NamedTuple):
+    found: tuple[DeadEnd, ...]  # the shortest first
+    exhaustive: bool  # otherwise there may be others
+
+
+NO_DEAD_ENDS = DeadEnds((), True)
+
+
+class LegSlack(NamedTuple):
+    after: str  # the name of an action, or "start"
+    until: str  # that of the next, or "goal"
+    begins: float  # s, on the safest route
+    ends: float
+    seconds: float  # a lower bound
+    unwatched: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Slack:
     seconds: float  # by which `route` may be run early or late, and stay unseen
@@ -87,6 +125,7 @@ class Slack:
     unwatched: bool  # nobody ever watches the route, so that only the horizon limits `seconds`
     exhaustive: bool  # otherwise not every route and time was tried, and `seconds` is only a lower bound
     places: tuple[TightPlace, ...]  # the tightest first
+    legs: tuple[LegSlack, ...] = ()  # of a mission
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +136,11 @@ class Proof:
     blockers: tuple[int, ...] = ()  # enemies who close the way, with none to spare
     witness: Playthrough | None = None  # the fastest unseen playthrough found
     slack: Slack | None = None
-    front: Front | None = None  # None if the level is too large to flood
+    front: Front | None = None  # None if no flood fits the level, or follows the way that was found
     doubt: Doubt | None = None
     seconds: float = 0.0
+    out_of_reach: tuple[str, ...] = ()  # facts, if it is locked or needs a sighting
+    dead_ends: DeadEnds = NO_DEAD_ENDS
 
     @property
     def starts_in_sight(self) -> bool:

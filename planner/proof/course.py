@@ -80,7 +80,7 @@ def course_through(occupancy: Occupancy, places: Array, lag: int, straighten: bo
     """From an inner flood's place for each tick, which is unseen when up to `lag` ticks late. It is run half that."""
     level, world, stops = occupancy.level, occupancy.world, np.column_stack([places, np.arange(len(places))])
     if straighten:
-        stops = stops[: _straighten(world, occupancy.sight, occupancy.floor, stops, lag)]
+        stops = stops[: straighten_stops(world, occupancy.sight, occupancy.floor, stops, lag)]
     way = level.goal.at - places[-1]
     if (distance := float(np.hypot(*way))) > level.goal.radius:
         metres = distance - level.goal.radius * GOAL_RIM
@@ -121,7 +121,7 @@ def _is_a_shortcut(world: World, sight: Sight, floor: Floor, a: Array, b: Array,
 
 
 @kernel
-def _straighten(world: World, sight: Sight, floor: Floor, stops: Array, lag: int) -> int:
+def straighten_stops(world: World, sight: Sight, floor: Floor, stops: Array, lag: int) -> int:
     """Move the stops worth keeping to the front, and return how many they are. Waits stay as they are."""
     at, kept = 0, 1
     while at < len(stops) - 1:

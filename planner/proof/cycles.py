@@ -36,7 +36,7 @@ MOST_WORK = 150_000_000  # words, over all ticks of all cycles: a few seconds' w
 NOWHERE = -3 * limits.MOST_COORDINATE  # m: an enemy who is put there sees nothing
 
 
-class _Cycle(NamedTuple):
+class Cycle(NamedTuple):
     members: Array  # (enemies,) bool
     period: float  # ticks: whole, unless it is the one lap of all who move
 
@@ -47,22 +47,22 @@ def is_trapped(
     """True proves that the living enemies keep the player from the goal for ever. `ground` is what a flood reached."""
     bounds = ground
     for _ in range(ROOM):
-        bounds = _one_move_from(lattice, bounds)
+        bounds = one_move_from(lattice, bounds)
     within = lattice._replace(allowed=lattice.allowed.copy(), goal=np.zeros_like(lattice.goal))
     within.allowed[:, 0] &= bounds
     ticks_left = MOST_WORK // lattice.frame.size
-    for cycle in _cycles(layout, living, _near(layout, lattice, bounds & ~ground), ticks_left):
+    for cycle in cycles_of(layout, living, _near(layout, lattice, bounds & ~ground), ticks_left):
         flood = Flood(layout, visibility, within, cycle.members, stop)
         if _run_until_repeat(flood, layout, visibility, cycle, ticks_left):
             within.allowed[:, 0] &= flood.ever
-            if not (_one_move_from(lattice, flood.ever) & (~bounds | lattice.goal)).any():
+            if not (one_move_from(lattice, flood.ever) & (~bounds | lattice.goal)).any():
                 return True
         if (ticks_left := ticks_left - flood.ticks) <= 0 or stop.is_set():
             break
     return False
 
 
-def _one_move_from(lattice: Lattice, places: Array) -> Array:
+def one_move_from(lattice: Lattice, places: Array) -> Array:
     after = np.zeros_like(places)
     _spread_unwatched(lattice, places, np.zeros_like(places), after)
     return after
@@ -102,7 +102,7 @@ def _whole_period(lap: float, most_laps: int, tick: float) -> int | None:
     return ratio.numerator if ratio and abs(ratio - lap) * tick < INSTANT / most_laps else None
 
 
-def _cycles(layout: Layout, living: Array, near: Array, longest: int) -> Iterator[_Cycle]:
+def cycles_of(layout: Layout, living: Array, near: Array, longest: int) -> Iterator[Cycle]:
     """The cheapest first. Those who stand still belong to every cycle."""
     laps, tick = _laps(layout), layout.world.tick
     still, moving = living & (laps == 0), living & near & (laps > 0)
@@ -111,30 +111,35 @@ def _cycles(layout: Layout, living: Array, near: Array, longest: int) -> Iterato
         lap = laps[left].min()
         alike = moving & (np.abs(laps - lap) * tick < INSTANT)
         if lap >= 1:  # a shorter one is all blur
-            apart.append(_Cycle(still | alike, _whole_period(lap, MOST_LAPS_ALONE, tick) or lap))
+            apart.append(Cycle(still | alike, _whole_period(lap, MOST_LAPS_ALONE, tick) or lap))
         left &= ~alike
-    yield from [_Cycle(still, 1)] * bool(still.any() or not apart)
+    yield from [Cycle(still, 1)] * bool(still.any() or not apart)
     yield from apart
     yield from apart[:-1]  # again, on what the later ones have left
-    together = _Cycle(still, 1)
+    together = Cycle(still, 1)
     for enemy in np.flatnonzero(moving)[np.argsort(laps[moving], kind="stable")]:
         period = _whole_period(laps[enemy], MOST_LAPS_TOGETHER, tick)
         if period and (period := math.lcm(period, int(together.period))) <= longest // 4:
-            together = _Cycle(together.members | (np.arange(len(laps)) == enemy), period)
+            together = Cycle(together.members | (np.arange(len(laps)) == enemy), period)
     if (together.members & moving).any() and [together.period] != [cycle.period for cycle in apart]:
         yield together
 
 
-def _run_until_repeat(flood: Flood, layout: Layout, visibility: Visibility, cycle: _Cycle, most_ticks: int) -> bool:
-    """Whether the flood has then reached all that it ever will."""
+def lead_in_of(layout: Layout, cycle: Cycle) -> int:
+    """The tick by which all its members are on their repeating laps."""
     keys, schedules = layout.patrols.keyframes, layout.patrols.schedules[cycle.members]
     settled = (keys["time"][schedules["cycle"]] - schedules["offset"]).max(initial=0)
-    lead_in = math.ceil(settled / layout.world.tick) + 2
+    return math.ceil(settled / layout.world.tick) + 2
+
+
+def _run_until_repeat(flood: Flood, layout: Layout, visibility: Visibility, cycle: Cycle, most_ticks: int) -> bool:
+    """Whether the flood has then reached all that it ever will."""
+    lead_in = lead_in_of(layout, cycle)
     if lead_in + cycle.period > most_ticks:
         return False
     flood.run_until(lead_in)
     is_whole, laps = cycle.period % 1 == 0, math.ceil(LEAST_BETWEEN_CHECKS / cycle.period)
-    blurred = None if is_whole else _blurred(layout, cycle, lead_in)
+    blurred = None if is_whole else blurred_lap(layout, cycle, lead_in)
     earlier: list[bytes] = []
     patience = MOST_REPEATS * laps * (cycle.period + 2)
     while flood.is_going and flood.ticks < min(most_ticks, max(flood.last_growth, lead_in) + patience):
@@ -149,7 +154,7 @@ def _run_until_repeat(flood: Flood, layout: Layout, visibility: Visibility, cycl
     return flood.progress == Progress.DIED_OUT
 
 
-def _blurred(layout: Layout, cycle: _Cycle, begins: int) -> tuple[World, Visibility]:
+def blurred_lap(layout: Layout, cycle: Cycle, begins: int) -> tuple[World, Visibility]:
     """One lap from a tick on, whose poses hold for every later lap too.
 
     A lap holds its whole ticks, or one more. So the last pose takes in the odd share of a tick and stands twice, which

@@ -51,12 +51,12 @@ class InnerFlood:
         while end == -1 and self._flooded < ticks and not self._stop.is_set():
             until = min(self._flooded + self._at_once, ticks)
             self._mark_seen(until + lag)
-            end, self._flooded = _advance(self._lattice, self._seen, lately, self._fronts, self._flooded, until)
+            end, self._flooded = advance(self._lattice, self._seen, lately, self._fronts, self._flooded, until)
         if end < 0:
             return None
         places = np.empty((self._flooded, 2))
         first_reached = np.empty(self._lattice.frame.size * WORD, np.int64)
-        _trace_back(self._lattice, self._fronts, end, places, first_reached, np.zeros_like(self._fronts[0]))
+        trace_back(self._lattice, self._fronts, end, places, first_reached, np.zeros_like(self._fronts[0]))
         return places
 
     def front(self) -> Front:
@@ -106,7 +106,7 @@ def _slide(seen: Array, tick: int, lately: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _advance(lattice: Lattice, seen: Array, lately: Array, fronts: Array, first: int, until: int) -> tuple[int, int]:
+def advance(lattice: Lattice, seen: Array, lately: Array, fronts: Array, first: int, until: int) -> tuple[int, int]:
     """Returns a bit with a dash to the goal, or -1 if none yet, or -2 if none ever; then the first tick not done."""
     start = lattice.frame.start
     for tick in range(first, until):
@@ -135,8 +135,11 @@ def _mark_first_reached(fronts: Array, first_reached: Array, ever: Array) -> Non
 
 
 @kernel
-def _trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_reached: Array, ever: Array) -> None:
-    """Fill `places` from the end. Each step goes to the point first reached, by the move most like the last."""
+def trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_reached: Array, ever: Array) -> int:
+    """Fill `places` from the end, and return the first one's bit.
+
+    Each step goes to the point first reached, by the move most like the last.
+    """
     frame, moves = lattice.frame, lattice.moves
     _mark_first_reached(fronts[: len(places)], first_reached, ever)
     last = moves[0]
@@ -151,3 +154,4 @@ def _trace_back(lattice: Lattice, fronts: Array, bit: int, places: Array, first_
                     best, chosen = (first_reached[source], swerve), index
         last = moves[chosen]
         bit = source_of(last, bit)
+    return bit

@@ -8,7 +8,7 @@ on one side cannot have come from a square barred on that side, and a square bar
 import hashlib
 import math
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -132,10 +132,10 @@ def _bar(lattice: Lattice, front: Array, earlier: Array, entries: Array, after: 
 
 
 @inlined
-def _step(
-    world: World, visibility: Visibility, lattice: Lattice, living: Array, flood: _Tables, now: int, tick: int
+def step(
+    world: World, visibility: Visibility, lattice: Lattice, living: Array, flood: Any, now: int, tick: int
 ) -> bool:
-    """`now` is the half of the tables to fill, and `tick` the column of the poses."""
+    """`flood` has the first four of _Tables. `now` is the half of them to fill, and `tick` the column of the poses."""
     before = 1 - now
     starts = flood.starts[now]
     earlier_starts = flood.starts[before]
@@ -178,7 +178,7 @@ def _advance(
                 if living[enemy] and sees(world, world.opening, enemy, column, x, y, x, y):
                     return Progress.DIED_OUT, 1, grew
             front[lattice.frame.start // WORD] = flag_of(lattice.frame.start)
-        elif not _step(world, visibility, lattice, living, flood, tick & 1, column + tick - done):
+        elif not step(world, visibility, lattice, living, flood, tick & 1, column + tick - done):
             return Progress.DIED_OUT, tick + 1, grew
         new = NONE
         for word in range(len(front)):

@@ -14,6 +14,8 @@ from stealthlab.planner.proof.answers import Proof, Reason, Stealth
 from stealthlab.planner.proof.course import course_of, course_through
 from stealthlab.planner.proof.diagnosis import blockers_of, doubt_of
 from stealthlab.planner.proof.horizon import with_horizon_needed
+from stealthlab.planner.proof.missions.prove import mission_proof
+from stealthlab.planner.proof.missions.prover import MissionProver
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.slack import slack_of
 from stealthlab.planner.proof.unwatched import unwatched_course
@@ -47,6 +49,8 @@ def prove(
 def proof_by(
     prover: Prover, with_slack: bool, known: Iterable[Playthrough] = (), on_verdict: OnVerdict = None
 ) -> Proof:
+    if isinstance(prover, MissionProver):
+        return mission_proof(prover, with_slack, known, on_verdict)
     occupancy, level = prover.occupancy, prover.occupancy.level
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed
     if occupancy.walks.walled_off or as_the_crow_flies > (level.grid.horizon or math.inf):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.world import opening_with
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.occupancy import Occupancy
@@ -61,6 +62,7 @@ class Decision(NamedTuple):
     cause: Cause | None = None  # of no decision
     closed_until: float = 0.0  # s
     sure_front: Front | None = None  # the finest inner flood's, if it did not get through
+    runs: tuple[Playthrough, ...] = ()  # of a mission
 
 
 class Prover:
@@ -133,11 +135,17 @@ class Prover:
     def searched(
         self, style: Style, searches: int, living: Array | None = None, samples: int = SAMPLES
     ) -> tuple[Course, ...]:
+        return tuple(course_of(self.occupancy, run) for run in self.found(style, searches, living, samples))
+
+    def found(
+        self, style: Style, searches: int, living: Array | None = None, samples: int = SAMPLES
+    ) -> list[Playthrough]:
+        """The quickest few of some searches."""
         problem = problem_of(self.occupancy, style, self.inner_lattice)
         if living is not None:
             problem = problem._replace(start=problem.start._replace(row=opening_with(problem.world, living)))
         found = run_job(problem, 0, seeds_of(0, searches), samples, self.stop.flag).playthroughs
-        return tuple(course_of(self.occupancy, found[index]) for index in np.argsort(found.last_points["time"])[:KEPT])
+        return [found[index] for index in np.argsort(found.last_points["time"])[:KEPT]]
 
     def hurried(self) -> tuple[Course, ...]:
         """The quickest ways of some searches, which lose none of the speed that a lattice does."""

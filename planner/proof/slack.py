@@ -9,24 +9,21 @@ from operator import attrgetter
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, columns
-from stealthlab.engine.jit.kernels import kernel
-from stealthlab.engine.rules.sightings import Leg, Sight, first_sighting
-from stealthlab.engine.rules.world import World
-from stealthlab.planner.proof.answers import Slack, TightPlace
-from stealthlab.planner.proof.course import PHASES, TICK, Course, X, Y, course_through
+from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.planner.grid.occupancy import Occupancy
+from stealthlab.planner.proof.answers import Slack
+from stealthlab.planner.proof.course import PHASES, TICK, Course, X, Y, course_of, course_through
 from stealthlab.planner.proof.inner import InnerFlood
+from stealthlab.planner.proof.missions.ways import leeway_of
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.unwatched import unwatched_course
+from stealthlab.planner.proof.windows import tightest, windows_at
 from stealthlab.planner.reachability.lattice import frame_of
 
-WINDOW = columns(opens="i8", closes="i8", enemy="i8")  # ticks; the enemy is -1 if none closes it
 PLACES_PER_TICK = 4  # along the route, so that a narrow beam has one
-LOOK_BACK = 32  # ticks at a time
 MOST_REFINED = 12_000_000  # words, over all ticks, of any flood but the first
 PAD_COSTS = 2  # ticks of lag, or so, that a padded flood falls short by
-MOST_PLACES = 5
-LEAST_APART = 3.0  # m between the places named; or the range of the enemy, between two that it closes
 _lag_of = attrgetter("lag")
 
 
@@ -45,7 +42,16 @@ def slack_of(prover: Prover, known: Sequence[Course]) -> tuple[Slack, Course]:
         return Slack(seconds, soonest.playthrough(), True, True, ()), soonest
     # A horizon that the tool chose is no limit on the player, so a slack that it cuts short is only a bound.
     exhaustive &= bool(course.occupancy.level.grid.horizon) or not to_the_horizon
-    return Slack(seconds, middle.playthrough(), False, exhaustive, _tight_places(middle)), soonest
+    return Slack(
+        seconds, middle.playthrough(), False, exhaustive, tightest(middle.occupancy.world, *_windows(middle))
+    ), soonest
+
+
+def slack_along(occupancy: Occupancy, run: Playthrough) -> float:
+    """Seconds by which an unseen playthrough's own way can be run early or late, round the time at which it was."""
+    if occupancy.level.is_mission:
+        return sum(leeway_of(occupancy, run)) // 2 * occupancy.world.tick
+    return course_of(occupancy, run).lag / 2 * occupancy.world.tick
 
 
 def _is_unwatched(course: Course) -> bool:
@@ -99,41 +105,4 @@ def _windows(course: Course, from_the_start: bool = False) -> tuple[Array, Array
     times = np.linspace(0, stops[-1, TICK], int(stops[-1, TICK] * PLACES_PER_TICK) + 1)
     ticks = (times + course.departure / PHASES) * (not from_the_start)
     passing = np.column_stack([*(np.interp(times, stops[:, TICK], stops[:, axis]) for axis in (X, Y)), ticks])
-    windows = np.empty(len(passing), WINDOW)
-    _measure(world, course.occupancy.sight, passing, windows)
-    return passing, windows
-
-
-def _tight_places(course: Course) -> tuple[TightPlace, ...]:
-    world, (passing, windows) = course.occupancy.world, _windows(course)
-    places: list[TightPlace] = []
-    closed = np.flatnonzero(windows["enemy"] >= 0)
-    for index in closed[np.argsort((windows["closes"] - windows["opens"])[closed], kind="stable")].tolist():
-        (opens, closes, enemy), (x, y, passed) = windows[index].tolist(), passing[index].tolist()
-        apart = (max(LEAST_APART, world.enemies["range"][enemy] * (other.enemy == enemy)) for other in places)
-        if all(np.hypot(x - other.at[0], y - other.at[1]) > least for other, least in zip(places, apart, strict=True)):
-            places.append(TightPlace((x, y), passed * world.tick, opens * world.tick, closes * world.tick, enemy))
-        if len(places) == MOST_PLACES:
-            break
-    return tuple(places)
-
-
-@kernel
-def _measure(world: World, sight: Sight, passing: Array, windows: Array) -> None:
-    """For each row of x, y and tick, the ticks round it in which a player who stood there would not be seen."""
-    last = world.poses.shape[1] - 1
-    for index in range(len(passing)):
-        x, y, tick, window = passing[index, X], passing[index, Y], int(passing[index, TICK]), windows[index]
-        window.opens, window.enemy = 0, -1
-        if tick < last:
-            window.closes, window.enemy = first_sighting(
-                world, sight, world.opening, Leg(x, y, float(tick), x, y, last)
-            )
-        until = tick - 1
-        while until > 0 and not window.opens and window.enemy >= 0:
-            since = max(until - LOOK_BACK, 0)
-            seen_at = since
-            while seen_at < until:
-                seen_at, seen_by = first_sighting(world, sight, world.opening, Leg(x, y, float(seen_at), x, y, until))
-                window.opens = seen_at + 1 if seen_by >= 0 else window.opens
-            until = since
+    return passing, windows_at(world, course.occupancy.sight, passing)

@@ -56,6 +56,28 @@ def summarize_proof(proof: Proof) -> Summary:
             }
             for place in (slack.places if slack else ())
         ],
+        "legs": [
+            {
+                "from": leg.after,
+                "to": leg.until,
+                "start": rounded(leg.begins),
+                "end": rounded(leg.ends),
+                "slack": rounded(leg.seconds),
+                "unwatched": leg.unwatched,
+                "slack_exhaustive": leg.unwatched,
+            }
+            for leg in (slack.legs if slack else ())
+        ],
+        "mission": level.is_mission,
+        "out_of_reach": list(proof.out_of_reach),
+        "dead_ends": [
+            {
+                "steps": [{"do": step.do, "what": step.what, "at": [*map(rounded, step.at)]} for step in end.steps],
+                "out_of_reach": list(end.out_of_reach),
+            }
+            for end in proof.dead_ends.found
+        ],
+        "dead_ends_exhaustive": proof.dead_ends.exhaustive,
         "seconds": rounded(proof.seconds),
     }
 

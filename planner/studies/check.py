@@ -7,6 +7,7 @@ from typing import Any
 
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
+from stealthlab.planner.proof.answers import Reason
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.grid import in_variant
@@ -21,8 +22,14 @@ def _slack(proof: Summary) -> float | None:
     return None if proof["slack"] is None else slack_bounds(proof)[0]
 
 
+def _has_no_dead_end(proof: Summary) -> bool:
+    """A mission that cannot be finished is one from the start."""
+    is_locked = proof["mission"] and proof["reason"] in (Reason.LOCKED, Reason.WALLED_OFF)
+    return bool(proof["dead_ends_exhaustive"] and not (proof["dead_ends"] or is_locked))
+
+
 SLACK_KEYS = {"least_slack", "slack"}
-NO_IDLE_GUARDS = "no_idle_guards"
+NO_IDLE_GUARDS, NO_DEAD_END = "no_idle_guards", "no_dead_end"
 # Where each key of the table finds its figure.
 FROM_ATTEMPTS = {figure.value for figure in SUCCESSES}
 FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
@@ -30,6 +37,7 @@ FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
     "least_slack": _slack,
     "slack": _slack,
     "fastest_unseen": lambda proof: proof["fastest"],
+    NO_DEAD_END: _has_no_dead_end,
 }
 FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
     "success_ratio": lambda summary: summary["success_ratio"]["share"],

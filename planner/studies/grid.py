@@ -8,8 +8,7 @@ from stealthlab.engine.level.checks import grid_faults
 from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Grid, Level
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
-from stealthlab.planner.proof.horizon import horizon_needed
-from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.horizon import horizon_needed, prover_of
 from stealthlab.planner.search.batch import Stop
 
 
@@ -44,7 +43,7 @@ def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None, stop:
                 with in_variant(index):
                     earlier = occupancy_of(on_grid(level, grid), executor, earlier=earlier)
                     horizon = (
-                        earlier.world.horizon if level.is_mission else horizon_needed(Prover(earlier, stop or Stop()))
+                        earlier.world.horizon if level.is_mission else horizon_needed(prover_of(earlier, stop or Stop()))
                     )
             if stop and stop.is_set():
                 raise CancelledError

@@ -32,13 +32,23 @@ def print_title(out: Console, title: str, unplayed: Sequence[str]) -> None:
 
 
 def print_verdict(out: Console, proof: dict[str, Any]) -> None:
-    from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
+    from stealthlab.sandbox.wording.proof import (
+        dead_end_lines,
+        dead_ends_line,
+        slack_line,
+        verdict_detail,
+        verdict_title,
+    )
 
     out.print(f"\n{verdict_title(proof)}.", style=f"bold {VERDICT_COLOURS[proof['stealth']]}")
     for line in filter(None, (verdict_detail(proof), slack_line(proof))):
         out.print(line, soft_wrap=True)
     if proof["stealth"] == "possible" and proof["slack"] is None:
         out.print("`stealthlab prove` measures how tight its timing is.", style="dim")
+    if line := dead_ends_line(proof):
+        out.print(f"\n{line}", style="bold yellow" if proof["dead_ends"] else "", soft_wrap=True)
+    for line in dead_end_lines(proof):
+        out.print(f"  {line}", soft_wrap=True)
 
 
 def print_rows(out: Console, rows: Sequence[Sequence[str]], numbers: Iterable[int], labels: int = 1) -> None:

@@ -1,12 +1,14 @@
 """A proof in words, the same in the terminal, the window and the report."""
 
-from stealthlab.planner.proof.answers import Cause, Reason, Stealth
+from stealthlab.planner.proof.answers import Cause, Deed, Reason, Stealth
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.studies.slack import slack_bounds
-from stealthlab.sandbox.wording import WALLED_OFF, figure, some_of
+from stealthlab.sandbox.wording import WALLED_OFF, counted, figure, some_of
 
 MOST_BLOCKERS = 6
 TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")
+LEG_HEADINGS = ("Leg", "On the route", "Slack")
+DEEDS = {Deed.USE: "use {}", Deed.PASS: "take {}", Deed.BE_SEEN: "be seen by {}", Deed.OUTLAST: "wait until {} lapses"}
 
 
 def verdict_title(summary: Summary) -> str:
@@ -21,6 +23,11 @@ def verdict_detail(summary: Summary) -> str:
         return _doubt(summary)
     if summary["reason"] == Reason.WALLED_OFF:
         return WALLED_OFF
+    if summary["reason"] == Reason.LOCKED:
+        return f"The mission is locked: it cannot be finished even with no enemies. {_out_of_reach(summary)}"
+    if summary["reason"] == Reason.NEEDS_SIGHTING:
+        need = "The mission needs an enemy's fall or an alert, and neither comes to a player who is never seen."
+        return f"{need} {_out_of_reach(summary)}"
     if summary["reason"] == Reason.HORIZON:
         return f"Even with no enemies, the goal is too far to reach within the horizon of {horizon}."
     *others, last = summary["blockers"]
@@ -32,6 +39,12 @@ def verdict_detail(summary: Summary) -> str:
     return f"{who} the way " + (f"for the whole horizon of {horizon}." if summary["time_limit"] else "for all time.")
 
 
+def _out_of_reach(summary: Summary) -> str:
+    if names := summary["out_of_reach"]:
+        return f"Out of reach: {some_of(names)}."
+    return "The goal is out of reach whenever what it needs holds."
+
+
 def _doubt(summary: Summary) -> str:
     doubt, cell = summary["doubt"], figure(100 * (summary["sweep_cell"] or 0), "cm")
     where = " at ({:.1f}, {:.1f})".format(*doubt["at"]) if doubt["at"] else ""
@@ -39,7 +52,9 @@ def _doubt(summary: Summary) -> str:
     if doubt["cause"] == Cause.LATE:
         first = f"There is no unseen way in the first {figure(doubt['closed_until'], 's')}"
         return f"{first}, but one may open later{where}{who}. To ask about a time limit, set grid.horizon."
-    if doubt["cause"] == Cause.COARSE:
+    if doubt["cause"] == Cause.STATES:
+        why = "The mission has more states than a proof tries, so none could be ruled out."
+    elif doubt["cause"] == Cause.COARSE:
         why = f"The level is too large to cover finely, and cells of {cell} could not rule one out."
     else:
         why = f"Cells of {cell} could not rule one out, so any way is very narrow or very tightly timed."
@@ -88,6 +103,34 @@ def slack_line(summary: Summary) -> str:
     return (
         f"The slack is {slack_figure(summary)}: the safest route can be run that much early or late, and stay unseen."
     )
+
+
+def leg_rows(summary: Summary) -> list[tuple[str, ...]]:
+    """Under LEG_HEADINGS."""
+    return [
+        (f"{leg['from']} to {leg['to']}", f"{leg['start']:.1f} to {leg['end']:.1f} s", slack_figure(leg))
+        for leg in summary["legs"]
+    ]
+
+
+def dead_ends_line(summary: Summary) -> str:
+    """Empty unless it is a mission that may be finished."""
+    if not summary["mission"] or summary["reason"] in (Reason.LOCKED, Reason.WALLED_OFF):
+        return ""
+    count, is_sure = len(summary["dead_ends"]), summary["dead_ends_exhaustive"]
+    if count:
+        return f"The mission has {counted(count, 'dead end')}{', and may have more' * (not is_sure)}."
+    if is_sure:
+        return "The mission has no dead end."
+    return "No dead end was found, but the proof is not sure: a timer is too close to call, or the states are too many."
+
+
+def dead_end_lines(summary: Summary) -> list[str]:
+    lines = []
+    for end in summary["dead_ends"]:
+        steps = ", then ".join(DEEDS[step["do"]].format(step["what"]) for step in end["steps"])
+        lines.append(f"{steps[0].upper()}{steps[1:]}. {_out_of_reach(end)}")
+    return lines
 
 
 def tight_rows(summary: Summary) -> list[tuple[str, ...]]:

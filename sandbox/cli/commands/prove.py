@@ -45,12 +45,15 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
 
 
 def _print_proof(summary: "Summary") -> None:
-    from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, tight_rows
+    from stealthlab.sandbox.wording.proof import LEG_HEADINGS, TIGHT_HEADINGS, leg_rows, tight_rows
 
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
     print_verdict(out, summary)
+    if summary["legs"]:
+        out.print("\nThe slack of each leg, by itself", style="bold")
+        out.print(table(LEG_HEADINGS, leg_rows(summary), (1, 2)))
     if summary["tight_places"]:
-        out.print("\nThe tightest places on that route", style="bold")
+        out.print(f"\nThe tightest places on {'the safest' if summary['legs'] else 'that'} route", style="bold")
         out.print(table(TIGHT_HEADINGS, tight_rows(summary), (0, 2)))
     out.print(f"\nThe proof took {summary['seconds']:.2f} s.", style="dim")

@@ -33,7 +33,17 @@ from stealthlab.sandbox.wording.mission import (
     failure_line,
     step_rows,
 )
-from stealthlab.sandbox.wording.proof import TIGHT_HEADINGS, slack_line, tight_rows, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.proof import (
+    LEG_HEADINGS,
+    TIGHT_HEADINGS,
+    dead_end_lines,
+    dead_ends_line,
+    leg_rows,
+    slack_line,
+    tight_rows,
+    verdict_detail,
+    verdict_title,
+)
 from stealthlab.sandbox.wording.routes import (
     ATTEMPTS_NOTE,
     RISK_NOTE,
@@ -104,6 +114,9 @@ def _of_the_proof(proof: Summary) -> Iterator[Statement]:
     if line := slack_line(proof):
         tightest = "The tightest place, at ({1}), is safe for {2}, until {4} closes it."
         yield Statement(line, "".join(tightest.format(*row) for row in tight_rows(proof)[:1]))
+    if line := dead_ends_line(proof):
+        is_clear = proof["dead_ends_exhaustive"] and not proof["dead_ends"]
+        yield Statement(line, " ".join(dead_end_lines(proof)[:1]), Tone.GOOD if is_clear else Tone.WARNING)
 
 
 def _of_the_ways(summary: Summary, routes: Summary) -> Iterator[Statement]:
@@ -123,7 +136,9 @@ def _mission_section(mission: Summary) -> Section:
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
     rows = tight_rows(proof)
     caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
-    return Section("Stealth", [scene_picture(painter, scene, caption), Table(TIGHT_HEADINGS, rows, (2, 3))])
+    tables = Table(TIGHT_HEADINGS, rows, (2, 3)), Table(LEG_HEADINGS, leg_rows(proof), (1, 2))
+    dead_ends = Table(("Dead end",), [(line,) for line in dead_end_lines(proof)], ())
+    return Section("Stealth", [scene_picture(painter, scene, caption), *tables, dead_ends])
 
 
 def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:

@@ -18,11 +18,12 @@ from stealthlab.sandbox.wording import (
     NOT_PLAYED,
     NOTHING,
     Finding,
+    counted,
     figure,
     level_findings,
     some_of,
 )
-from stealthlab.sandbox.wording.proof import slack_figure, slack_line, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.proof import dead_ends_line, slack_figure, slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
 TILE = 52  # points high
@@ -53,7 +54,11 @@ def draw_verdict(ui: WindowUi, card: FRect) -> None:
             ui.text(f"When saved: {_in_brief(saved)}", second, SMALL, COLOURS.accent, most=room)
         else:
             ui.text(_reason(summary), second, SMALL, COLOURS.muted, most=room)
-        tip = [verdict_title(summary), verdict_detail(summary), *filter(None, [slack_line(summary)])]
+        tip = [
+            verdict_title(summary),
+            verdict_detail(summary),
+            *filter(None, [slack_line(summary), dead_ends_line(summary)]),
+        ]
         tip += [NOT_PLAYED] * bool(summary["unplayed"])
     else:
         title = "Proving stealth…" if verdict.is_coming else "Stealth is not worked out"
@@ -70,13 +75,16 @@ def _in_brief(summary: Summary) -> str:
 
 def _reason(summary: Summary) -> str:
     if summary["stealth"] == Stealth.POSSIBLE:
-        return f"The fastest way found takes {summary['fastest']:.1f} s"
+        dead_ends = f"; {counted(len(summary['dead_ends']), 'dead end')}" * bool(summary["dead_ends"])
+        return f"The fastest way found takes {summary['fastest']:.1f} s{dead_ends}"
     if doubt := summary["doubt"]:
         return (
             "The doubt is at ({:.1f}, {:.1f})".format(*doubt["at"]) if doubt["at"] else "No way was found or ruled out"
         )
     return {
         Reason.WALLED_OFF: "The goal is walled off",
+        Reason.LOCKED: f"Locked: no way to {some_of(summary['out_of_reach'] or ['the goal'])}",
+        Reason.NEEDS_SIGHTING: "It needs an enemy's fall or an alert",
         Reason.HORIZON: f"The goal is too far for the horizon of {figure(summary['grid']['horizon'], 's')}",
         Reason.WATCHED: f"The way is closed by {some_of(summary['blockers'])}",
     }[summary["reason"]]

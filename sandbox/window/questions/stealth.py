@@ -21,7 +21,14 @@ from stealthlab.sandbox.window.questions.page import choices, draw_row_badge
 from stealthlab.sandbox.window.questions.question import QuestionMode
 from stealthlab.sandbox.window.ui.table import ROW, draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
-from stealthlab.sandbox.wording.proof import slack_line, tight_rows, verdict_detail
+from stealthlab.sandbox.wording.proof import (
+    dead_end_lines,
+    dead_ends_line,
+    leg_rows,
+    slack_line,
+    tight_rows,
+    verdict_detail,
+)
 
 WINDOW_BAND = faded(COLOURS.warning, 0.22)
 CURVE_POINTS = 400
@@ -39,6 +46,8 @@ SHOWING_TIPS = {
     Showing.SAFEST: "Replay the unseen way with the most slack",
 }
 HEADINGS = {"Safe for": 292}
+LEG_HEADINGS = {"Slack": 292}
+DEAD_ENDS_SHOWN = 2
 TIGHT_ROW = ROW + 17
 
 
@@ -149,7 +158,7 @@ class StealthMode(QuestionMode):
         if run := self.run:
             return f"The {self.showing.lower()} unseen way reaches the goal at {run.duration:.1f} s."
         if not proof.front:
-            return "The level is too large to show the spread."
+            return "No flood covers this level finely enough to show the spread."
         if proof.reason and self.position >= self.length:
             return "The front stops at the red line" + (
                 ", at the horizon." if proof.reason == Reason.HORIZON else ", and never gets further."
@@ -163,6 +172,9 @@ class StealthMode(QuestionMode):
             return
         summary = proven.summary
         ui.say(column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)
+        if line := dead_ends_line(summary):
+            ends = dead_end_lines(summary)
+            ui.say(column, " ".join([line, *ends[:DEAD_ENDS_SHOWN]]), COLOURS.warning if ends else COLOURS.muted)
         if not proven.proof.witness:
             if summary["reason"]:
                 ui.say(
@@ -180,8 +192,23 @@ class StealthMode(QuestionMode):
                 )
             return
         ui.tabs("showing", take(column, 26, 10), Showing, self.showing, self.show, SHOWING_TIPS)
-        if not (rows := tight_rows(summary)):
-            return
+        if summary["legs"] and self.showing != Showing.SAFEST:
+            self._draw_legs(ui, column, proven.proof, leg_rows(summary))
+        elif rows := tight_rows(summary):
+            self._draw_places(ui, column, rows)
+
+    def _draw_legs(self, ui: Ui, column: FRect, proof: Proof, rows: list[tuple[str, ...]]) -> None:
+        """As many as fit, and the tightest first if that is not all."""
+        draw_headings(ui, column, "Legs", LEG_HEADINGS)
+        legs, room = proof.slack.legs if proof.slack else (), max(int(column.height // ROW), 0)
+        for index in sorted(sorted(range(len(legs)), key=lambda i: (legs[i].unwatched, legs[i].seconds))[:room]):
+            row, (name, during, slack) = take(column, ROW, 0), rows[index]
+            right = row.left + LEG_HEADINGS["Slack"], row.centery
+            figure = ui.text(slack.replace("at least ", "≥ "), right, PROSE, anchor="midright", bold=True)
+            ui.text(name, (row.left, row.centery), PROSE, most=figure.left - row.left - 8)
+            ui.zone(row, f"leg {index}", [name, f"On the safest route, from {during}"])
+
+    def _draw_places(self, ui: Ui, column: FRect, rows: list[tuple[str, ...]]) -> None:
         draw_headings(ui, column, "Tightest places", HEADINGS)
         tips = [[f"At {where} m", "Click to go to that place and time"] for _, where, *_ in rows]
         for index, row in choices(ui, column, self, TIGHT_ROW, tips.__getitem__):

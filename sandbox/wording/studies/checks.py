@@ -9,12 +9,14 @@ from stealthlab.planner.studies.check import (
     FROM_ATTEMPTS,
     FROM_PROOF,
     LEAST_ROUTES,
+    NO_DEAD_END,
     NO_IDLE_GUARDS,
     SLACK_KEYS,
     Checked,
     Expectation,
 )
 from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.proof import dead_end_lines, dead_ends_line
 from stealthlab.sandbox.wording.studies.figures import share_interval
 
 SHARE_KEYS = (*FROM_ATTEMPTS, "success_ratio", "never_seen")
@@ -31,6 +33,8 @@ def expected_cell(expectation: Expectation) -> str:
     key, expected = expectation.key, expectation.expected
     if key == NO_IDLE_GUARDS:
         return "every enemy matters"
+    if key == NO_DEAD_END:
+        return "no dead end"
     if isinstance(expected, str):
         return expected
     least, most = expected if isinstance(expected, tuple) else (expected, math.inf)
@@ -41,6 +45,9 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
     key, found, proof = expectation.key, expectation.found, checked.proof or {}
     if key == NO_IDLE_GUARDS:
         return f"idle: {', '.join(checked.idle_guards)}" if checked.idle_guards else "none is idle"
+    if key == NO_DEAD_END:
+        lines = filter(None, [dead_ends_line(proof), *dead_end_lines(proof)[:1]])
+        return "there is none" if found else " ".join(lines) or "the mission cannot be finished at all"
     if key in FROM_ATTEMPTS:
         if not (played := checked.attempts):
             return "none: no attempts were played"

@@ -23,6 +23,7 @@ GROUPS = {
     "grid": growth.large_grids,
     "memory": growth.many_searches,
     "prove": answers.proofs,
+    "prove-missions": answers.mission_proofs,
     "large": answers.real_size,
     "variety": answers.variety,
     "compile": throughput.cold_cache,

@@ -1,6 +1,7 @@
 """Proofs, levels of real size, and the variety of routes."""
 
 import json
+import time
 from functools import partial
 from unittest.mock import patch
 
@@ -13,6 +14,7 @@ from tests.benchmarks.levels import LARGE_LEVELS, MAPS
 from tests.benchmarks.targets.measuring import Row, best_of, level_named, run_analyze, seconds_of
 
 ROUNDS = 7
+MISSIONS = "bank", "manor"
 VARIETY_LEVELS = "museum", "harbour", "boss-near-pack", "cargo-dock", *MAPS, *LARGE_LEVELS
 VARIETY_SEARCHES, FEW_SEARCHES = 200, 20
 
@@ -25,6 +27,14 @@ def proofs():
     whole, verdict, searches = best_of(ROUNDS, *(partial(seconds_of, work) for work in works))
     for label, seconds in (("with the slack", whole), ("without the slack", verdict)):
         yield Row(label, seconds / searches, most=1, note=f"{1000 * seconds:.1f} ms against {1000 * searches:.1f} ms")
+
+
+def mission_proofs():
+    """`prove` on each bundled mission against `museum`, in CPU time."""
+    works = (partial(prove, level_named(name)) for name in ("museum", *MISSIONS))
+    museum, *others = best_of(3, *(partial(seconds_of, work, time.process_time) for work in works))
+    for name, seconds in zip(MISSIONS, others, strict=True):
+        yield Row(name, seconds / museum, most=5, note=f"{seconds:.2f} s against {museum:.2f} s")
 
 
 def real_size():
