@@ -43,7 +43,9 @@ def shared_grid(levels: Sequence[Level], earlier: Occupancy | None = None, stop:
                 with in_variant(index):
                     earlier = occupancy_of(on_grid(level, grid), executor, earlier=earlier)
                     horizon = (
-                        earlier.world.horizon if level.is_mission else horizon_needed(prover_of(earlier, stop or Stop()))
+                        earlier.world.horizon
+                        if level.is_mission
+                        else horizon_needed(prover_of(earlier, stop or Stop()))
                     )
             if stop and stop.is_set():
                 raise CancelledError
