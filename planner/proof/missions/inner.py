@@ -181,7 +181,7 @@ class MissionFlood:
         if action.fact and ready.any():
             barred = self._barred(source, first, first + len(ready) + action.ticks - 1, lag, words)
             ready &= ~_over_windows(barred, action.ticks)
-        can, apart = ready.any(axis=1), TIMED_APART if action.lasts else OTHERS_APART
+        can, apart = np.asarray(ready.any(axis=1)), TIMED_APART if action.lasts else OTHERS_APART
         for row in np.flatnonzero(can).tolist():
             if not (row and can[row - 1] and (first + row) % apart):
                 points = np.zeros_like(reach)

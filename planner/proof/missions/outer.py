@@ -114,7 +114,9 @@ class LayeredFlood:
         floors, ahead = list(dict.fromkeys(standing)), most_ahead(world, frame)
         if len(floors) * frame.size * squares.moves + count * (5 * frame.size + 8 * ahead) > MOST_WORDS:
             raise TooLargeError
-        table, transfers, reach, self._made, queued = np.zeros(count, LAYER), [], [], [], 0
+        table, self._made, queued = np.zeros(count, LAYER), [], 0
+        transfers: list[tuple[int, ...]] = []
+        reach: list[tuple[int, int]] = []
         reach_at: dict[tuple[Action, int], tuple[int, int]] = {}
         for number, layer in enumerate(layers.all):
             view, first = self._views.index(layers.facts(layer)), len(transfers)

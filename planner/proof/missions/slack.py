@@ -120,7 +120,7 @@ def _leg_lag(prover: MissionProver, flood: MissionFlood | None, route: Playthrou
 
     def attempt(lag: int) -> Chance | None:
         source = flood.source_at((x, y), leg.begins - early, held, timers, lag)
-        return source and next(flood.ways(source, [action], True, lag, 1, MOST_TRIAL_WORK), None)
+        return next(flood.ways(source, [action], True, lag, 1, MOST_TRIAL_WORK), None) if source else None
 
     return _most_lag(attempt, early + late, flood.lap + 2)[1], False
 

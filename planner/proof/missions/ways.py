@@ -81,7 +81,8 @@ def actions_of(occupancy: Occupancy, run: Playthrough) -> list[tuple[int, int, i
         verb, (x, y, _) = Verb.USE if event["kind"] == Event.USE else Verb.PASS, run.at(event["end"])
         ways = np.flatnonzero((targets["verb"] == verb) & (targets["subject"] == event["subject"]))
         row = ways[np.hypot(targets["to_x"][ways] - x, targets["to_y"][ways] - y).argmin()]
-        rows.append((int(row), *(round(event[edge] / occupancy.world.tick) for edge in ("start", "end"))))
+        begins, ends = (round(event[edge] / occupancy.world.tick) for edge in ("start", "end"))
+        rows.append((int(row), begins, ends))
     return rows
 
 
@@ -116,7 +117,8 @@ def legs_of(occupancy: Occupancy, run: Playthrough) -> list[Leg]:
     for axis in "xy":
         looks[axis] = np.interp(looks["tick"], times, run.points[axis])
         looks[f"last_{axis}"] = looks[axis][np.maximum(looks["tick"] - 1, 0)]
-    legs, since = [], first_wait(occupancy, run)
+    legs: list[Leg] = []
+    since = first_wait(occupancy, run)
     for action, begins, ends in actions_of(occupancy, run):
         target, walk = occupancy.targets[action], Stretch(row, looks[since + bool(legs) : begins + 1])
         if target["verb"] == Verb.USE:
