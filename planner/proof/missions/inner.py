@@ -34,7 +34,7 @@ BLOCK = 32  # ticks that are marked and flooded at a time
 TIMED_APART, OTHERS_APART = 4, 16  # ticks between the tries of an action, while it can be done
 WELL_WITHIN = 0.003  # of the reach, since the regions in reach are a little too large
 MOST_KEPT = 12_000_000  # words, of what is seen; and as many again of it with the lag
-LEAST_WORK = 300  # words that a tick costs besides its own
+LEAST_WORK = 10_000  # words that a block costs besides its own
 Timers = tuple[tuple[int, int], ...]  # each fact's bit, and the tick at which it lapses
 
 
@@ -155,7 +155,7 @@ class MissionFlood:
         fronts[0 if front is not None else 1] = front if front is not None else source.points & ~barred[0]
         padded, lately = np.vstack([barred[:1], barred]), np.empty((2, barred.shape[1]), np.uint64)
         advance(self._lattice, padded, lately, fronts, 1 if front is not None else 2, len(fronts))
-        self.work += len(barred) * (barred.shape[1] + LEAST_WORK)
+        self.work += barred.size + LEAST_WORK
         return fronts[1:]
 
     def start(self) -> Source:
@@ -208,6 +208,7 @@ class MissionFlood:
         waiting: list[tuple[int, int, int, Source, Array | None]] = [(0, start.tick, 0, start, None)]
         ground: dict[int, tuple[Array, int]] = {}  # and the last tick at which it grew
         known: dict[tuple[int, int, Timers], Array] = {}  # fronts, at the ends of blocks
+        taken: set[tuple[int, Timers, Action, int]] = set()  # or else a passage could be taken to and fro at every tick
         while waiting and self.work < limit and not self._stop.is_set():
             rank, first, _, source, front = heapq.heappop(waiting)
             if first >= until:
@@ -221,10 +222,13 @@ class MissionFlood:
                 continue
             for index in [source.done] if in_order else range(len(actions)):
                 for chance in self._chances(source, actions[index], fronts, first, lag):
-                    if not (after := self._after(chance, lag)):
+                    slot = stage, source.timers, chance.action, chance.tick // OTHERS_APART
+                    if (chance.action.leads_to and slot in taken) or not (after := self._after(chance, lag)):
                         continue
+                    taken.add(slot)
+                    self.work += LEAST_WORK // 4
                     if index < len(actions) - 1:
-                        progress = after.done if in_order else after.held.bit_count()
+                        progress = after.done if in_order else after.facts(after.tick).bit_count()
                         heapq.heappush(waiting, (-progress, after.tick, next(order), after, None))
                     elif (
                         not chance.action.fact
