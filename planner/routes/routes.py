@@ -25,7 +25,7 @@ from stealthlab.planner.routes.ways import Ways, ways_of
 MOST_ROUTES = 8  # as many as can be told apart in a picture
 MOST_BYPASSES = 2  # of those, that are listed however rare
 LEAST_SHARE = 0.01  # of the searches or of the attempts, below which a route needs a landmark of its own
-NOVELTY = 10  # a route with a landmark that no listed route has is listed before one that is this much commoner
+COMMON = 0.05  # likewise, above which a route is listed before any that has a landmark of its own
 QUIET_RISK = 0.25  # s: a playthrough that is never seen and risks no more keeps clear of the enemies
 LEAST_QUIET = 3  # playthroughs, since fewer may be luck
 TIME_LEEWAY = 1.1  # times the quickest, which still counts as no cost
@@ -109,12 +109,11 @@ def _counted(every: Sequence[Steps], shares: Array, bypasses: list[int]) -> list
 
 
 def _listed(every: Sequence[Steps], shares: Array, counted: list[int], bypasses: list[int]) -> list[int]:
-    """The bypasses and the most taken, with room for a rare one through a doorway of its own."""
+    """The bypasses and the common routes, then those through a doorway of their own, then the rest."""
     chosen, left = [*bypasses], {number: {step // 2 for step in every[number]} for number in counted}
     shown = set[int]().union(*map(left.pop, bypasses))
     while left and len(chosen) < MOST_ROUTES:
-        merits = {number: shares[number] * (1 if marks <= shown else NOVELTY) for number, marks in left.items()}
-        chosen.append(max(merits, key=merits.__getitem__))
+        chosen.append(max(left, key=lambda one: (max(shares[one], COMMON), not left[one] <= shown, shares[one])))
         shown |= left.pop(chosen[-1])
     return sorted(chosen)
 

@@ -10,6 +10,7 @@ from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthrough
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.proof.course import course_of
 from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.slack import slack_along
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.risk import risks_of
 from stealthlab.planner.routes.landmarks import Landmark
@@ -25,8 +26,9 @@ MOST_TRIED = 12  # the least risky of a route's searches, of its attempts, and o
 
 
 def _slack(occupancy: Occupancy, run: Playthrough) -> float:
+    """With no mission, a playthrough can be moved to whatever time suits it best."""
     if occupancy.level.is_mission:
-        return 0.0
+        return slack_along(occupancy, run)
     return course_of(occupancy, run).at_its_roomiest().lag / 2 * occupancy.world.tick
 
 

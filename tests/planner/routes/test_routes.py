@@ -9,7 +9,7 @@ import shapely
 from stealthlab.engine.level.file import load_level
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.routes.attempts import attempt_weights
-from stealthlab.planner.routes.routes import MOST_ROUTES, routes_of, summarize_routes
+from stealthlab.planner.routes.routes import MOST_ROUTES, _listed, routes_of, summarize_routes
 from stealthlab.planner.routes.steps import walks_of
 from stealthlab.planner.routes.ways import ways_of
 from stealthlab.planner.run import analyze
@@ -95,6 +95,12 @@ def test_of_many_routes_a_few_are_listed_and_the_rest_accounted_for():
     assert summary["route_count"] > len(shares) == MOST_ROUTES and shares == sorted(shares, reverse=True)
     assert sum(shares) + summary["others"]["share"] == pytest.approx(1)
     assert len({step["name"] for route in summary["routes"] for step in route["steps"]}) == 11
+
+
+def test_a_common_route_is_listed_before_rare_ones_with_doorways_of_their_own():
+    every = [(0, 2), (4, 6), (0, 6), *((step,) for step in range(8, 24, 2)), (2, 4)]
+    shares = np.array([0.4, 0.3, 0.06, *[0.02] * 8, 0.04])
+    assert _listed(every, shares, [*range(len(every))], []) == [*range(MOST_ROUTES)]
 
 
 def test_each_doorway_is_a_route_and_the_shared_one_a_chokepoint():
