@@ -86,7 +86,11 @@ class BruteForce:
         for x, y, facing in set(map(tuple, np.column_stack(oracle.poses(enemy, LOOKS)[:2]).tolist())):
             dx, dy = (self.places - (x, y)).T
             metres, ahead = np.hypot(dx, dy), dx * math.cos(facing) + dy * math.sin(facing)
-            new = (metres <= enemy["range"]) & (ahead >= metres * math.cos(math.radians(35))) & is_open
+            new = (
+                (metres <= enemy["range"])
+                & (ahead >= metres * math.cos(math.radians(enemy.get("fov", 70) / 2)))
+                & is_open
+            )
             new = (new | (metres <= 0.4)) & tried & ~flags
             flags[new] = ~shapely.intersects(opaque, shapely.shortest_line(self.points[new], shapely.Point(x, y)))
         return self.packed(flags)

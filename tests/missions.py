@@ -96,3 +96,11 @@ def random_mission(seed, most_facts=6):
     player = {"start": place(0)} | sometimes(0.3, ammo=draw.choice([0, 3])) | sometimes(0.15, fights=False)
     tables = {"walls": walls, "doors": doors, "items": items, "passages": passages, "enemies": enemies, "zones": zones}
     return {"size": (rooms * width, height), "player": player, "goal": goal} | tables
+
+
+def guarded_mission(seed):
+    """A random one, in which every other seed's enemies see so much that they often close the way."""
+    scene = random_mission(seed)
+    for enemy in scene["enemies"] * (seed % 2):
+        enemy |= {"range": enemy["range"] + 2.5, "fov": 200}
+    return scene

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stealthlab.planner.proof.answers import Reason, Stealth
+from stealthlab.planner.proof.horizon import prover_of
 from stealthlab.planner.proof.prove import prove
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.run import analyze
@@ -64,6 +65,10 @@ def mission_contradictions(scene, searches=8):
     found = _disagreements(proof, BruteForce(scene))
     if found and any(not _disagreements(proof, BruteForce(scene, pace)) for pace in (1.25, 0.8)):
         found = []
+    if proof.witness:
+        prover = prover_of(proof.occupancy, Stop())
+        bound = prover.outer_flood(prover.outer_steps[0], prover.everyone)
+        found += ["the outer flood rules the witness out"] * (bound.closed_until > proof.witness.duration + 1e-6)
     if proof.stealth == Stealth.IMPOSSIBLE:
         settings = Settings(searches, 2000, style="explorer", attempts=searches, skill=1.0)
         tried = analyze(level, settings, workers=1, earlier=proof.occupancy, horizon=HORIZON, with_curve=False)

@@ -8,7 +8,12 @@ from stealthlab.sandbox.wording import WALLED_OFF, counted, figure, some_of
 MOST_BLOCKERS = 6
 TIGHT_HEADINGS = ("Place", "Where", "Safe window", "Open", "Closed by")
 LEG_HEADINGS = ("Leg", "On the route", "Slack")
-DEEDS = {Deed.USE: "use {}", Deed.PASS: "take {}", Deed.BE_SEEN: "be seen by {}", Deed.OUTLAST: "wait until {} lapses"}
+DEEDS = {
+    Deed.USE: "use {}",
+    Deed.PASS: "go through {}",
+    Deed.BE_SEEN: "be seen by {}",
+    Deed.OUTLAST: "wait until {} lapses",
+}
 
 
 def verdict_title(summary: Summary) -> str:

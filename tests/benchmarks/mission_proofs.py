@@ -16,7 +16,7 @@ MOST_UNDECIDED = 0.05
 
 
 def audit(seed):
-    proof, wrong = mission_contradictions(scene := missions.random_mission(seed), SEARCHES)
+    proof, wrong = mission_contradictions(scene := missions.guarded_mission(seed), SEARCHES)
     if proof.witness and REFERENCE:
         sys.path.append(str(REFERENCE))
         sys.dont_write_bytecode = True

@@ -163,6 +163,8 @@ class StealthMode(QuestionMode):
             return "The front stops at the red line" + (
                 ", at the horizon." if proof.reason == Reason.HORIZON else ", and never gets further."
             )
+        if proof.witness and proof.occupancy.level.is_mission:
+            return "Blue is where a player can have got to, unseen, since the last action."
         return "Blue is everywhere that a player can be by now, unseen."
 
     def draw_page(self, ui: Ui, column: FRect) -> None:
@@ -205,7 +207,7 @@ class StealthMode(QuestionMode):
             row, (name, during, slack) = take(column, ROW, 0), rows[index]
             right = row.left + LEG_HEADINGS["Slack"], row.centery
             figure = ui.text(slack.replace("at least ", "≥ "), right, PROSE, anchor="midright", bold=True)
-            ui.text(name, (row.left, row.centery), PROSE, most=figure.left - row.left - 8)
+            ui.text(name, (row.left + 6, row.centery), PROSE, most=figure.left - row.left - 14)
             ui.zone(row, f"leg {index}", [name, f"On the safest route, from {during}"])
 
     def _draw_places(self, ui: Ui, column: FRect, rows: list[tuple[str, ...]]) -> None:

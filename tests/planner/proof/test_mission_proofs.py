@@ -119,7 +119,7 @@ def test_the_floods_alone_find_the_way_and_do_not_rule_it_out(scene):
 def test_dropping_down_without_the_key_is_a_dead_end():
     summary = summary_of(chute())
     assert summary["stealth"] == "possible" and summary["dead_ends_exhaustive"]
-    assert dead_end_lines(summary) == ["Take chute. Out of reach: card, hatch."]
+    assert dead_end_lines(summary) == ["Go through chute. Out of reach: card, hatch."]
 
 
 def test_a_timed_gate_can_shut_the_player_in():
@@ -172,9 +172,9 @@ def test_check_fails_on_a_dead_end_or_a_lock():
     some = missions.key_and_door(), chute(), missions.heist(vent=False)
     checks = check([scenes.level_file(scene | {"expect": {"no_dead_end": True}}).level for scene in some])
     assert [checked.passed for checked in checks] == [True, False, False]
-    assert "Take chute" in found_cell(checks[1], checks[1].expectations[0])
+    assert "Go through chute" in found_cell(checks[1], checks[1].expectations[0])
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_nothing_contradicts_the_proof_of_a_random_mission(seed):
-    assert mission_contradictions(missions.random_mission(seed))[1] == []
+    assert mission_contradictions(missions.guarded_mission(seed))[1] == []
