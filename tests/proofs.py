@@ -18,7 +18,8 @@ LONG, HORIZON = 900, 300  # s, for a plain level and for a mission
 
 
 def record_of(run):
-    return next(run.alone().as_records(()))
+    """Of an unseen playthrough of a plain level, which names nothing of its level."""
+    return next(run.alone().as_records(scenes.level_file(scenes.room()).level))
 
 
 def run_late(run, seconds):
