@@ -21,6 +21,7 @@ WAVES = 3  # that a taste in routes is made of
 SHORTEST_WAVE, LONGEST_WAVE = 0.3, 1.2  # times the shortest walk
 OPEN, SHUT = NO_ACTION, -2  # for a gate that needs no action, and for one that none will open
 MOST_OPENERS = 4  # that the way to one may itself lead through
+DOOR_SHARE = 0.5  # of its time, since it takes two links to cross a door
 NEAR = 4.0  # steps' lengths within which a waypoint is looked for
 BEYOND = 22.0  # of cost past the player's own, as far as which it may need to fall back
 ROUND = 1.0  # steps' lengths that a field spreads in a round
@@ -154,6 +155,14 @@ def find_route(plan: FloorPlan, route: Route, ends: Array, gate: int, action: in
 
 
 @inlined
+def _toll(plan: FloorPlan, opener: int) -> float:
+    """Metres that the wait at a door counts as, for each link across it. A passage's link has its time already."""
+    if opener == SHUT:
+        return math.inf
+    return DOOR_SHARE * plan.targets[opener].ticks * plan.tick * plan.speed * (plan.targets[opener].fixture >= 0)
+
+
+@inlined
 def _spread(plan: FloorPlan, route: Route, ends: Array, home: int) -> None:
     """Spread from the ends in rounds under a rising limit, as `field_from` does, until well past the player."""
     cost, queue, size = route.cost, route.queue, 0
@@ -180,7 +189,9 @@ def _spread(plan: FloorPlan, route: Route, ends: Array, home: int) -> None:
                 edge = plan.edges[index]
                 to = np.uint32(edge.to)
                 further = so_far + edge.length * max(weight, route.weight[to])
-                if further < cost[to] and route.opener[edge.gate] != SHUT:
+                if further < cost[to] and route.opener[edge.gate] != OPEN:
+                    further += weight * _toll(plan, route.opener[edge.gate])
+                if further < cost[to]:
                     cost[to], route.metres[to], route.toward[to] = further, route.metres[place] + edge.length, place
                     least, route.gate[to] = min(least, further), edge.gate
                     if not route.queued[to]:

@@ -40,6 +40,11 @@ def test_nearly_every_search_of_a_bundled_mission_succeeds_and_they_differ(name)
     assert len(records) >= 99 and len(orders(records)) >= 4 and 10 <= optional <= 60
 
 
+def test_a_slow_door_is_sometimes_picked_and_sometimes_walked_round():
+    firsts = Counter(order[0] for order in orders(scenes.records(scenes.run(BUNDLED["bank"], searches=60))).elements())
+    assert 6 <= firsts["staff door"] <= 54
+
+
 def test_the_rounds_are_fetched_for_a_fight_that_needs_them():
     assert set(orders(scenes.records(scenes.run(missions.gunfight())))) == {("clip",)}
     assert len(scenes.run(missions.gunfight(rounds=1), searches=4).batch.playthroughs) == 0
