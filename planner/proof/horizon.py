@@ -26,13 +26,15 @@ def horizon_needed(prover: Prover) -> float:
     if occupancy.level.grid.horizon or occupancy.walks.walled_off or not prover.outer_steps:
         return horizon
     samples = SAMPLES + int(SAMPLES * (occupancy.walks.shortest or 0) / 100)  # and as many again for each 100 m
-    is_mission = occupancy.level.is_mission  # whose chosen horizon has room for every patrol already
-    if any(is_mission or ROOM * run.duration <= horizon for run in prover.found(SEARCHER, SEARCHES, samples=samples)):
+    if isinstance(prover, MissionProver):  # whose chosen horizon has room for every patrol already
+        if prover.quickly_found(prover.everyone):
+            return horizon
+    elif any(ROOM * course.duration <= horizon for course in prover.searched(SEARCHER, SEARCHES, samples=samples)):
         return horizon
     bound = prover.outer_flood(prover.outer_steps[0], prover.everyone)
     if bound.is_closed or bound.gave_up:
         return horizon
-    if is_mission:
+    if occupancy.level.is_mission:
         arrival: float | None = OUTER_SPEED * bound.closed_until
     elif (arrival := prover.inner_arrival()) is None:  # any way is too narrow for it, but finer floods may find one
         unwatched = unwatched_course(occupancy)

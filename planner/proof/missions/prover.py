@@ -40,6 +40,7 @@ class MissionProver(Prover):
         self._squares = cache(lambda fineness: Squares(mission, self.scenery, fineness))
         self._followed = cache(self._facts_to_follow)
         self._floods: dict[tuple[float, bytes], MissionFlood] = {}
+        self._quick: dict[bytes, Decision | None] = {}
 
     @cached_property
     def scenery(self) -> Scenery:
@@ -81,7 +82,8 @@ class MissionProver(Prover):
         bound = Bound(0.0, nowhere, True)
         with contextlib.suppress(TooLargeError):
             bound = Bounding(squares, self.actions, 0, buckets, living, self.stop).bound()
-            if not bound.is_closed and (followed := self._followed(buckets)):
+            is_spent = bound.gave_up and bound.closed_until < occupancy.world.horizon  # more layers would do no better
+            if not (bound.is_closed or is_spent) and (followed := self._followed(buckets)):
                 layered = Bounding(squares, self.actions, followed, buckets, living, self.stop).bound()
                 bound = layered._replace(closed_until=max(layered.closed_until, bound.closed_until))
         return bound
@@ -115,13 +117,19 @@ class MissionProver(Prover):
                 return run, flood.front(last)
         return None
 
-    def quickly_found(self, living: Array) -> list[Playthrough]:
-        samples = QUICK_SAMPLES + int(QUICK_SAMPLES * (self.occupancy.walks.shortest or 0) / 100)
-        return self.found(STYLES["ghost"], QUICK_SEARCHES, living, samples)
+    def quickly_found(self, living: Array) -> Decision | None:
+        """By a few searches, or else the coarsest inner flood. An outer one is far dearer on a large mission."""
+        if (key := living.tobytes()) not in self._quick:
+            samples = QUICK_SAMPLES + int(QUICK_SAMPLES * (self.occupancy.walks.shortest or 0) / 100)
+            runs, front = self.found(STYLES["ghost"], QUICK_SEARCHES, living, samples), None
+            if not runs and self.inner_steps and (way := self.flooded(self.inner_steps[0], living)):
+                runs, front = [way[0]], way[1]
+            self._quick[key] = Decision(Stealth.POSSIBLE, front, runs=tuple(runs)) if runs else None
+        return self._quick[key]
 
     def decide(self, living: Array) -> Decision:
-        if runs := self.quickly_found(living):
-            return Decision(Stealth.POSSIBLE, None, runs=tuple(runs))
+        if decision := self.quickly_found(living):
+            return decision
         front, closed_until, gave_up = None, 0.0, False
         for attempt, (outer, inner) in enumerate(zip_longest(self.outer_steps, self.inner_steps)):
             if self.stop.is_set():
@@ -134,7 +142,7 @@ class MissionProver(Prover):
                 closed_until, gave_up = max(bound.closed_until, closed_until), bound.gave_up
             if closed_until > self.occupancy.world.horizon:
                 continue
-            if inner and (way := self.flooded(inner, living)):
+            if attempt and inner and (way := self.flooded(inner, living)):
                 return Decision(Stealth.POSSIBLE, way[1], runs=way[:1])
             for style in (STYLES["ghost"], UNSEEN_RUSHER.tuned(patience=0)) if attempt == 0 else ():
                 if runs := self.found(style, SEARCHES, living, SAMPLES):
