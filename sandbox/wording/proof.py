@@ -12,7 +12,7 @@ DEEDS = {
     Deed.USE: "use {}",
     Deed.PASS: "go through {}",
     Deed.BE_SEEN: "be seen by {}",
-    Deed.OUTLAST: "wait until {} lapses",
+    Deed.OUTLAST: "be in the wrong place as {} lapses",
 }
 
 
@@ -47,7 +47,7 @@ def verdict_detail(summary: Summary) -> str:
 def _out_of_reach(summary: Summary) -> str:
     if names := summary["out_of_reach"]:
         return f"Out of reach: {some_of(names)}."
-    return "The goal is out of reach whenever what it needs holds."
+    return "The player cannot get to the goal, or not with what it needs."
 
 
 def _doubt(summary: Summary) -> str:
@@ -101,6 +101,8 @@ def slack_line(summary: Summary) -> str:
     """Empty if there is none."""
     if summary["slack"] is None:
         return ""
+    if summary["unwatched"] and summary["mission"]:
+        return "The slack is unlimited: one route is unseen whenever it begins. A timer on it may still be tight."
     if summary["unwatched"]:
         return "The slack is unlimited: nobody ever watches one of the routes, so timing does not matter."
     if not round(summary["slack"], 1):
