@@ -123,7 +123,7 @@ class BruteForce:
                     edges.append((("pass", way["name"]), True, reach, after, self.nearest(b)))
         for index, enemy in enumerate(self.givers):
             gifts = self.gifts(enemy) & self.named - facts
-            edges += [(None, False, -1, (facts | {gift}, state[1]), 0) for gift in gifts]
+            edges += [(None, False, self.seen(index, facts), (facts | {gift}, state[1]), 0) for gift in gifts]
             if gifts and holds(enemy.get("when", ()), facts):
                 edges.append((("be_seen", enemy["name"]), True, self.seen(index, facts), (facts | gifts, state[1]), 0))
         return edges

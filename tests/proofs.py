@@ -59,7 +59,7 @@ def contradictions(scene, searches=8):
 
 
 def mission_contradictions(scene, searches=8):
-    """The proof of a small mission, and all that is wrong with it. Its ways are left for a judge of the rules."""
+    """The proof of a small mission, and all that is wrong with it."""
     level = scenes.level_file(scene).level
     proof = prove(level)
     # The brute force rounds places and times, so a close call may fall either way.
@@ -67,6 +67,9 @@ def mission_contradictions(scene, searches=8):
     if found and any(not _disagreements(proof, BruteForce(scene, pace)) for pace in (1.25, 0.8)):
         found = []
     if proof.witness:
+        judge = oracle.Oracle(scene, proof.occupancy.world.horizon)
+        for run in (proof.witness, proof.slack.route):
+            found += judge.faults(next(run.alone().as_records(level)))
         prover = prover_of(proof.occupancy, Stop())
         bound = prover.outer_flood(prover.outer_steps[0], prover.everyone)
         found += ["the outer flood rules the witness out"] * (bound.closed_until > proof.witness.duration + 1e-6)
@@ -86,5 +89,8 @@ def _disagreements(proof, truth):
         return [f"the brute force finds it {'locked' if truth.is_locked else 'not locked'}"]
     traps = {(end.steps[-1].do.value, end.steps[-1].what): len(end.steps) for end in ends[::-1]}
     # With timers, the step of no return is a matter of timing, so only whether there is any is compared.
-    agrees = bool(traps) == bool(truth.traps) or not (traps or is_sure) if truth.is_timed else traps == truth.traps
+    if truth.is_timed:
+        agrees = bool(traps) == bool(truth.traps) or not (traps or is_sure)
+    else:
+        agrees = traps == truth.traps if is_sure else traps.items() <= truth.traps.items()
     return [] if agrees else [f"the dead ends are {traps}, and the brute force finds {truth.traps}"]

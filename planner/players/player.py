@@ -14,7 +14,7 @@ from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.facts import FOR_GOOD
 from stealthlab.engine.rules.game import Game, can_do
-from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dead, latest
+from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dead, is_there, latest
 from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
 from stealthlab.engine.rules.vision import sees
@@ -48,6 +48,7 @@ from stealthlab.planner.players.steering import nearest_home, steer
 MOVE_TIME = 0.2  # s between two decisions of where to steer
 TIMED_INTERVAL = 3.0  # s: the last of a wait, which is the part that a player times
 JUDGE_EVERY = 0.8  # s without progress
+JUST_NOW = 1.0  # s
 GET_CLEAR = 1.5  # s that it wants, on coming out of a passage
 SHOWN_AHEAD = 1.5  # s: the forecast that a trace keeps
 
@@ -64,6 +65,7 @@ class Mistake(IntEnum):
     CORNERED = 6  # it saw no way out
     GAMBLED = 7  # out of patience
     CHOSE_TO_FIGHT = 8
+    APPEARED = 9  # the enemy had only just come, or come back, as when a camera's loop ends
 
 
 NOTE = columns(
@@ -98,6 +100,8 @@ def _blame(game: Game, row: Array, event: Row, player: Player, note: Row) -> Non
     as_timed = min(max(round((event.start + mind.error) / world.tick), 0), world.poses.shape[1] - 1)
     if known.defied:
         note.mistake = Mistake.CHOSE_TO_FIGHT
+    elif not is_there(world, row, event.subject, round((event.start - JUST_NOW) / world.tick)):
+        note.mistake = Mistake.APPEARED
     elif known.knowledge == Knowledge.NONE:
         note.mistake = Mistake.UNAWARE
     elif mind.strain >= (SHRINK_FROM + NO_MARGIN_AT) / 2:  # it has given up half its margins

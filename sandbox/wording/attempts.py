@@ -41,6 +41,7 @@ MISTAKES = {
     Mistake.CORNERED: "saw no way out",
     Mistake.GAMBLED: "lost patience and took a chance",
     Mistake.CHOSE_TO_FIGHT: "chose to fight",
+    Mistake.APPEARED: "was in view as {enemy} came into play",
 }
 CURVE_HEADINGS = ("Skill", *FIGURE_LABELS.values())
 CATCH_HEADINGS = ("Enemy", "Spots first", "Ends")

@@ -129,7 +129,8 @@ def dead_ends_line(summary: Summary) -> str:
         return f"The mission has {counted(count, 'dead end')}{', and may have more' * (not is_sure)}."
     if is_sure:
         return "The mission has no dead end."
-    return "No dead end was found, but the proof is not sure: a timer is too close to call, or the states are too many."
+    doubts = "a timer is too close to call, an enemy may be out of reach or unbeatable, or the states are too many"
+    return f"No dead end was found, but the proof is not sure: {doubts}."
 
 
 def dead_end_lines(summary: Summary) -> list[str]:

@@ -22,7 +22,8 @@ Sequence = tuple[Step, ...]
 
 def dead_ends_of(states: States, stop: Stop) -> DeadEnds:
     """Of a mission that is not locked."""
-    if _is_all_reversible(states):
+    needs_enemies = states.from_enemies & states.wanted
+    if not needs_enemies and _is_all_reversible(states):
         return NO_DEAD_ENDS
     budget, is_sure = Budget(stop), False
     found: dict[Step, DeadEnd] = {}
@@ -30,7 +31,8 @@ def dead_ends_of(states: States, stop: Stop) -> DeadEnds:
     with contextlib.suppress(TooManyStatesError):
         for steps, state in search.traps(opens_doors=True):
             found[steps[-1]] = DeadEnd(steps, search.finishing.out_of_reach(state))
-        is_sure = not any(action.lasts for action in states.actions) or search.has_no_other(set(found))
+        is_exact = not (needs_enemies or any(action.lasts for action in states.actions))
+        is_sure = is_exact or search.has_no_other(set(found))
     budget.left, longer = MOST_FOR_SHORTER, {trap for trap, end in found.items() if search.plain_doors & {*end.steps}}
     with contextlib.suppress(TooManyStatesError):
         for steps, state in search.traps(opens_doors=False) if longer else ():

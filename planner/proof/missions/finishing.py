@@ -64,7 +64,7 @@ class Finishing:
         """With the helpful facts that can be fetched, and the player back in the same room."""
         states, area = self._states, [other for other in self._beyond(state) if state in self._beyond(other)]
         gains = union_of(action.fact for other in area for action, _ in states.available(other))
-        facts = state.facts | (gains | states.from_enemies * (not self._unseen)) & states.helpful
+        facts = state.facts | gains & states.helpful
         return State(facts, states.rooms.while_standing(states.standing(facts))[state.cell])
 
     def _at_its_best(self, state: State) -> State:
@@ -81,7 +81,7 @@ class Finishing:
         return map(self._at_its_best, following)
 
     def is_possible(self, start: State) -> bool:
-        start, visited = self._at_its_best(start), Visited()
+        start, visited = self._at_its_best(start._replace(spare=0)), Visited()
         parents: dict[State, State | None] = {start: None}
         waiting = deque([start])
         while waiting:
@@ -100,7 +100,7 @@ class Finishing:
 
     def out_of_reach(self, start: State) -> tuple[str, ...]:
         """The facts that could help and can never be had, for a state from which there is no finishing."""
-        had, visited, waiting = 0, Visited(), [self._at_its_best(start)]
+        had, visited, waiting = 0, Visited(), [self._at_its_best(start._replace(spare=0))]
         while waiting:
             had |= (state := waiting.pop()).facts
             waiting += filter(visited.add, self._following(state))

@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.rules.combat import duels
@@ -57,6 +58,7 @@ class States:
         self.helpful = self.wanted & ~harmful & ~mission.timed  # to have one is never worse than not to
         self.start = self._state(0, self.rooms.spot_at(level.player.start), (), 0, False)
         self._in_room, self._watched, self._is_seen_in = cache(self._targets_in), cache(self._ever), cache(self._sees)
+        self._may_be_seen_in = cache(self._may_see)
 
     def standing(self, facts: int) -> int:
         return self.mission.fixtures_there(SOLID, facts)
@@ -150,9 +152,17 @@ class States:
                 yield after
 
     def by_any_enemy(self, state: State, generous: bool) -> Iterator[State]:
-        """An enemy's fall or alert is taken to be there for the asking, anywhere."""
-        for index in members_of(self.from_enemies):
-            yield from self._by_gaining(state, 1 << index, generous, lambda _: True)
+        """By the generous rules, an enemy's fall or alert is there for the asking wherever it may see the player."""
+        if not generous:
+            yield from (after for _, after in self.by_being_seen(state, False))
+        for enemy, gives in enumerate(self._gives) if generous else ():
+            for index in members_of(union_of(gives) & self.from_enemies):
+                yield from self._by_gaining(state, 1 << index, True, partial(self._may_be_seen_in, enemy))
+
+    def _may_see(self, enemy: int, cell: Spot) -> bool:
+        size = self.mission.occupancy.level.grid.cell
+        rows, columns = np.nonzero(ever_watched(self.mission.occupancy, enemy))
+        return bool(cell.shape.dwithin(shapely.multipoints((np.column_stack([columns, rows]) + 0.5) * size), size))
 
     def by_being_seen(self, state: State, generous: bool) -> Steps:
         """Only where it can really happen."""

@@ -178,3 +178,29 @@ def test_check_fails_on_a_dead_end_or_a_lock():
 @pytest.mark.parametrize("seed", range(16))
 def test_nothing_contradicts_the_proof_of_a_random_mission(seed):
     assert mission_contradictions(missions.guarded_mission(seed))[1] == []
+
+
+def manhunt(one_way=True, **target):
+    """The goal lies beyond a wall, and counts only once the target has fallen."""
+    drop = {"name": "drop", "ends": [(2, 1), (12, 1)], "one_way": one_way}
+    enemy = {"name": "target", "at": (7, 5), "range": 2, "health": 10} | target
+    scene = room((20, 6), (1, 3), walls=[rect(10, 0, 0.5, 6)], passages=[drop], enemies=[enemy])
+    return scene | {"goal": {"at": (18, 3), "needs": ["target"]}}
+
+
+def test_an_enemy_that_the_goal_needs_must_be_in_reach_and_beatable():
+    assert traps_in(summary_of(manhunt())) == [["pass drop"]]
+    sealed = manhunt(at=(17, 3)) | {"passages": [], "goal": {"at": (8, 1), "needs": ["target"]}}
+    assert proof_of(sealed).reason == "locked"
+    assert proof_of(manhunt(one_way=False, health=9000, attack=200)).dead_ends == ((), False)
+
+
+def test_what_can_still_be_fetched_in_time_makes_no_dead_end():
+    items = [
+        {"name": "terminal", "at": (2, 1), "lasts": 30, "needs": ["not jewel"]},
+        {"name": "jewel", "at": (4, 1), "needs": ["terminal"]},
+        {"name": "papers", "at": (5, 1)},
+    ]
+    scene = room((20, 6), (1, 3), items=items, walls=[rect(10, 0, 0.5, 6, when=["not terminal"])])
+    traps = traps_in(summary_of(scene | {"goal": {"at": (18, 3), "needs": ["jewel", "papers"]}}))
+    assert traps and all(steps[-1] == "outlast terminal" for steps in traps)

@@ -10,6 +10,7 @@ import pytest
 
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.rules.events import Event
+from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.styles import STYLES
 from tests import missions, oracle, scenes
 from tests.attempts import played
@@ -98,6 +99,10 @@ def test_players_put_the_lights_out_to_pass_a_camera():
 def test_a_shorter_loop_catches_more_players():
     shares = [played(missions.looped_camera(lasts), 100).outcomes["unseen"].mean() for lasts in (6, 1.5)]
     assert shares[0] >= 0.9 and shares[1] == 0
+
+
+def test_a_player_who_is_caught_as_the_loop_ends_is_told_so():
+    assert set(played(missions.looped_camera(lasts=1.5), 20).notes["mistake"]) >= {Mistake.APPEARED}
 
 
 def test_an_expert_does_not_drop_out_of_a_passage_in_front_of_a_guard_whose_lap_it_knows():
