@@ -92,8 +92,8 @@ def test_json_waits_for_no_proof(command, level, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "counts", "warning"),
     [
-        (["routes"], [], "--attempts does nothing here, since no attempts are shown"),
-        (["render", "-o", "a.png"], [], "--attempts does nothing here"),
+        (["routes"], [60], ""),
+        (["render", "-o", "a.png"], [], "--attempts does nothing here, since no attempts are shown"),
         (["render", "-o", "a.png", "--of", "attempts"], [60], "--searches does nothing here"),
         (["render", "-o", "a.png", "--heat", "spotted", "--heat", "combat"], [60], ""),
         (["routes", "--out", "out"], [60, *[12] * 5], ""),

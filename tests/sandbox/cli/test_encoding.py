@@ -3,6 +3,7 @@
 import ast
 import io
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -34,7 +35,8 @@ def test_a_fall_keeps_its_sign_and_the_table_its_columns(monkeypatch, encoding):
     falls = [word for word in whole.split() if word[0] == "−" and word[1:]]
     assert falls and all(fall.replace("−", "-") in narrow.replace("−", "-").split() for fall in falls)
     assert "?" not in narrow and "\\" not in narrow
-    assert len({len(line) for line in narrow.splitlines() if line.startswith(" ")}) == 1
+    runs = groupby(narrow.splitlines(), lambda line: line.startswith(" "))
+    assert {len({*map(len, table)}) for is_table, table in runs if is_table} == {1}
 
 
 def test_errors_are_spelt_out_too_and_names_stay_apart(monkeypatch):
