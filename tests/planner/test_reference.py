@@ -26,14 +26,16 @@ NOTHING_TO_JUDGE = {("clinic", "paper"), ("downtown", "paper")}
 def summary(reference):
     @functools.cache
     def summary(name, style):
-        return summarize(analyze(load_level(reference / f"levels/{name}.toml").level, Settings(style=style)))
+        return summarize(
+            analyze(load_level(reference / f"levels/{name}.toml").level, Settings(style=style, attempts=0))
+        )
 
     return summary
 
 
 def assert_the_referee_passes(reference, path, style, folder):
     level_file = load_level_or_map(path)
-    save_results(folder, level_file, analyze(level_file.level, Settings(searches=60, style=style)))
+    save_results(folder, level_file, analyze(level_file.level, Settings(searches=60, style=style, attempts=0)))
     files = [file for file in (folder / "playthroughs.jsonl", folder / "deaths.jsonl") if file.stat().st_size]
     assert files
     command = [
@@ -116,12 +118,12 @@ def test_the_weak_enemy_is_both_fought_and_avoided(summary):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_with_default_settings_99_searches_in_100_succeed(summary, name):
-    assert summary(name, Settings().style)["success_ratio"]["share"] >= 0.99
+    assert summary(name, Settings(attempts=0).style)["success_ratio"]["share"] >= 0.99
 
 
 def test_the_near_pack_is_played_briskly_whatever_the_horizon(reference, summary):
     level = load_level(reference / "levels/boss-near-pack.toml").level
     longer = level.model_copy(update={"grid": level.grid.model_copy(update={"horizon": 2 * level.grid.horizon})})
-    median = summary("boss-near-pack", Settings().style)["completion_time"]["median"]
+    median = summary("boss-near-pack", Settings(attempts=0).style)["completion_time"]["median"]
     assert median < 45
     assert summarize(analyze(longer))["completion_time"]["median"] == pytest.approx(median, rel=0.1)

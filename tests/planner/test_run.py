@@ -24,7 +24,7 @@ SEALED = scenes.level_file(scenes.room(walls=[scenes.rect(5, 0, 1, 6)])).level
 def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
     results = []
     for workers in (1, 2, 8):
-        analysis = analyze(LEVEL.level, Settings(400, 3000, 7, style), workers=workers)
+        analysis = analyze(LEVEL.level, Settings(400, 3000, 7, style, attempts=0), workers=workers)
         save_results(tmp_path / str(workers), LEVEL, analysis)
         files = {name: (tmp_path / str(workers) / name).read_bytes() for name in ("level.toml", *FILES)}
         results.append((files, summarize(analysis) | {"seconds": None}))
@@ -35,7 +35,7 @@ def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
 @pytest.mark.parametrize("style", scenes.STYLES)
 def test_the_spread_between_seeds_matches_the_reported_intervals(style):
     seeds = 60
-    settings = [Settings(200, SCARCE.get(style, 60), seed, style) for seed in range(seeds)]
+    settings = [Settings(200, SCARCE.get(style, 60), seed, style, attempts=0) for seed in range(seeds)]
     summaries = [summarize(analyze(LEVEL.level, one, workers=1)) for one in settings]
     least, most = np.sqrt(stats.chi2.interval(0.999, seeds - 1)) / np.sqrt(seeds - 1)
     for key, figure in (("success_ratio", "share"), ("lowest_health", "mean"), ("completion_time", "mean")):
@@ -58,7 +58,9 @@ def test_more_searches_only_add_to_the_end(style):
 
 def test_the_observer_is_given_the_analysis_so_far():
     seen = []
-    analyze(LEVEL.level, Settings(100), observer=lambda done, so_far: seen.append((done, summarize(so_far()))))
+    analyze(
+        LEVEL.level, Settings(100, attempts=0), observer=lambda done, so_far: seen.append((done, summarize(so_far())))
+    )
     counts = [done for done, _ in seen]
     assert counts == sorted(set(counts)) == [summary["searches"] for _, summary in seen]
     assert (counts[0], counts[-1]) == (0, 100)
@@ -66,15 +68,20 @@ def test_the_observer_is_given_the_analysis_so_far():
 
 def test_a_stopped_batch_is_the_first_so_many_searches():
     stop = Stop()
-    part = analyze(LEVEL.level, Settings(100_000), observer=lambda done, _: done > 20 and stop.set(), stop=stop)
+    part = analyze(
+        LEVEL.level, Settings(100_000, attempts=0), observer=lambda done, _: done > 20 and stop.set(), stop=stop
+    )
     assert 20 < len(part.batch.searches) < 100_000
-    assert scenes.records(part) == scenes.records(analyze(LEVEL.level, Settings(len(part.batch.searches))))
+    assert scenes.records(part) == scenes.records(analyze(LEVEL.level, Settings(len(part.batch.searches), attempts=0)))
 
 
 def test_a_stop_ends_a_search_part_way():
     stop = Stop()
     part = analyze(
-        SEALED, Settings(4, 2_000_000), observer=lambda *_: threading.Timer(0.02, stop.set).start(), stop=stop
+        SEALED,
+        Settings(4, 2_000_000, attempts=0),
+        observer=lambda *_: threading.Timer(0.02, stop.set).start(),
+        stop=stop,
     )
     assert len(part.batch.searches) == 0
 
@@ -86,7 +93,7 @@ def test_an_interrupt_leaves_no_worker_running():
 
     before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        analyze(SEALED, Settings(100_000, 5000), observer=interrupt)
+        analyze(SEALED, Settings(100_000, 5000, attempts=0), observer=interrupt)
     assert set(threading.enumerate()) <= before
 
 
@@ -109,4 +116,4 @@ def test_workers_out_of_bounds_are_refused(workers):
 def test_a_tree_that_would_not_fit_is_refused():
     crowded = scenes.level_file(scenes.room(health_packs=[{"at": (5, 5)}] * 1700)).level
     with pytest.raises(InputError, match="a tree of 2,000,000 samples could take"):
-        analyze(crowded, Settings(samples=2_000_000))
+        analyze(crowded, Settings(samples=2_000_000, attempts=0))

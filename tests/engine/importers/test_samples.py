@@ -157,7 +157,7 @@ def test_entities_stand_clear_of_the_floor_and_patrol(samples):
 
 def test_the_exit_of_entities_is_walled_off(samples):
     level = level_of(samples / "ldtk/Entities.ldtk")
-    assert analyze(level, Settings(searches=1, samples=10)).occupancy.walks.walled_off
+    assert analyze(level, Settings(searches=1, samples=10, attempts=0)).occupancy.walks.walled_off
 
 
 def test_the_lab_patrol_follows_its_chain_back_to_the_mob(samples):
@@ -206,4 +206,7 @@ def test_moving_ai_walls_give_every_optimal_length(samples, name, blocked, rows,
 
 @pytest.mark.parametrize("name", MOVING_AI)
 def test_the_longest_moving_ai_scenarios_are_solved(samples, name):
-    assert len(analyze(level_of(samples / f"movingai/{name}.map"), Settings(searches=20)).batch.playthroughs) >= 19
+    assert (
+        len(analyze(level_of(samples / f"movingai/{name}.map"), Settings(searches=20, attempts=0)).batch.playthroughs)
+        >= 19
+    )

@@ -108,7 +108,7 @@ def test_a_gap_that_only_some_laps_show_to_the_ticks_is_not_ruled_out():
 
 def test_a_horizon_in_the_file_is_a_time_limit():
     assert proven(detour(grid={"horizon": 100})).stealth == "impossible"
-    limited, free = compare([level(detour(grid={"horizon": 100})), level(detour())], Settings(2, 50)).sides
+    limited, free = compare([level(detour(grid={"horizon": 100})), level(detour())], Settings(2, 50, attempts=0)).sides
     assert (limited.proof["stealth"], limited.searched.summary["grid"]["horizon"]) == ("impossible", 100)
     assert free.proof["stealth"] == "possible" and free.searched.summary["grid"]["horizon"] > free.proof["fastest"]
 
@@ -117,7 +117,7 @@ def test_check_and_guards_see_the_long_way():
     (checked,) = check([level(detour(expect={"stealth": "impossible"}))])
     assert not checked.passed
     doors = [{"name": "far", "at": (5, 74), "facing": 270, "alarm": True}]
-    ranking = rank_guards(level(detour(*doors)), Settings(2, 50))
+    ranking = rank_guards(level(detour(*doors)), Settings(2, 50, attempts=0))
     assert ranking.stealth == "impossible" and [one.stealth for one in ranking.removals] == ["possible"] * 2
     assert ranking.grid.horizon > 150
 

@@ -109,7 +109,9 @@ def test_the_rusher_fights_only_where_that_is_quicker(health, kills):
 
 def assert_the_rusher_is_quickest(path, searches):
     level = load_level_or_map(path).level
-    runs = {style: analyze(level, Settings(searches, 3000, 3, style)).batch.playthroughs for style in STYLES}
+    runs = {
+        style: analyze(level, Settings(searches, 3000, 3, style, attempts=0)).batch.playthroughs for style in STYLES
+    }
     medians = {style: np.median(found.durations) for style, found in runs.items() if len(found)}
     assert medians["rusher"] <= min(medians.values()) + 1e-9, medians
 
@@ -164,7 +166,9 @@ def test_the_hunter_kills_as_many_as_any_order_of_fights_can(costs, packs):
 
 def test_the_hunter_finds_guards_on_patrol_and_leaves_a_sealed_one():
     level = load_level(bundled_levels()["boss-four-packs"]).level
-    assert np.median(analyze(level, Settings(40, style="hunter")).batch.playthroughs.kills) == len(level.enemies)
+    assert np.median(analyze(level, Settings(40, style="hunter", attempts=0)).batch.playthroughs.kills) == len(
+        level.enemies
+    )
     cell = {"polygon": [(4, 0), (7, 0), (7, 2), (4, 2)], "holes": [[(4.5, 0.5), (6.5, 0.5), (6.5, 1.5), (4.5, 1.5)]]}
     scene = room(walls=[cell], enemies=[sentry((5.5, 1)), sentry((5, 5.5), range=1)])
     assert set(runs_of(scene, "hunter").kills) == {1}
