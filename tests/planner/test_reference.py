@@ -118,12 +118,14 @@ def test_the_weak_enemy_is_both_fought_and_avoided(summary):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_with_default_settings_99_searches_in_100_succeed(summary, name):
-    assert summary(name, Settings(attempts=0).style)["success_ratio"]["share"] >= 0.99
+    assert summary(name, Settings().style)["success_ratio"]["share"] >= 0.99
 
 
 def test_the_near_pack_is_played_briskly_whatever_the_horizon(reference, summary):
     level = load_level(reference / "levels/boss-near-pack.toml").level
     longer = level.model_copy(update={"grid": level.grid.model_copy(update={"horizon": 2 * level.grid.horizon})})
-    median = summary("boss-near-pack", Settings(attempts=0).style)["completion_time"]["median"]
+    median = summary("boss-near-pack", Settings().style)["completion_time"]["median"]
     assert median < 45
-    assert summarize(analyze(longer))["completion_time"]["median"] == pytest.approx(median, rel=0.1)
+    assert summarize(analyze(longer, Settings(attempts=0)))["completion_time"]["median"] == pytest.approx(
+        median, rel=0.1
+    )
