@@ -15,6 +15,7 @@ from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.rules.events import EVENT
 from stealthlab.engine.rules.facts import FOR_GOOD, NO_FACT, column_of, fact_holds, holds
 from stealthlab.engine.rules.patrol import poses_at
+from stealthlab.engine.rules.targets import NO_ACTION
 from stealthlab.engine.rules.world import ON_PATROL, Layout, World
 
 
@@ -107,7 +108,7 @@ def add_state(history: History, parent: int, kind: int, x: float, y: float, tick
     state, before = history.states[used.states], history.states[parent]
     state.x, state.y, state.tick, state.health, state.key, state.row = x, y, tick, before.health, before.key, before.row
     state.parent, state.kind, state.first_event, state.events, state.kills = parent, kind, used.events, 0, before.kills
-    used.states += 1
+    state.action, used.states = NO_ACTION, used.states + 1
     return state
 
 

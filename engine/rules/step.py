@@ -44,6 +44,7 @@ def begin(game: Game, history: History, start: Start, options: int) -> Fate:
     used.states, used.rows, used.events = 1, 0, 0
     root.x, root.y, root.tick, root.health, root.key = start.x, start.y, start.tick, start.health, 0
     root.parent, root.kind, root.first_event, root.events, root.kills = -1, Kind.START, 0, 0, 0
+    root.action = NO_ACTION
     own_row(history, root, start.row)
     return encounter(game, history, latest(history), whole(start.tick), place, place, whole(options))
 
