@@ -23,7 +23,7 @@ def proofs():
     """`prove` on alcove against `analyze` with 1,500 ghost searches, each with its grid, on all cores."""
     level = level_named("alcove")
     works = [partial(prove, level, with_slack=with_slack) for with_slack in (True, False)]
-    works.append(partial(analyze, level, Settings(style="ghost")))
+    works.append(partial(analyze, level, Settings(style="ghost", attempts=0)))
     whole, verdict, searches = best_of(ROUNDS, *(partial(seconds_of, work) for work in works))
     for label, seconds in (("with the slack", whole), ("without the slack", verdict)):
         yield Row(label, seconds / searches, most=1, note=f"{1000 * seconds:.1f} ms against {1000 * searches:.1f} ms")
@@ -53,11 +53,11 @@ def variety():
     unguided = STYLES["explorer"].tuned(guide_after=-1)
     for name in VARIETY_LEVELS:
         level = level_named(name)
-        after = analyze(level, Settings(VARIETY_SEARCHES))
+        after = analyze(level, Settings(VARIETY_SEARCHES, attempts=0))
         with patch.dict(STYLES, explorer=unguided):
-            before = analyze(level, Settings(FEW_SEARCHES))
+            before = analyze(level, Settings(FEW_SEARCHES, attempts=0))
             if len(before.batch.playthroughs):  # searches that all fail are slow, and more would show nothing
-                before = analyze(level, Settings(VARIETY_SEARCHES))
+                before = analyze(level, Settings(VARIETY_SEARCHES, attempts=0))
         yield Row(name, routes_of(after).variety or 0, "", note=f"{_solved(after)}; without, {_variety_in(before)}")
 
 

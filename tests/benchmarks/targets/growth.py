@@ -115,7 +115,7 @@ def many_searches():
     """What ten times the searches add to the peak memory of `analyze`, against what they add to its results."""
     counts, level = (SEARCHES, 10 * SEARCHES), level_named(SEARCHES_LEVEL)
     peaks = [run_analyze(SEARCHES_LEVEL, "--searches", count).megabytes for count in counts]
-    kept = [_bytes_in(analyze(level, Settings(count)).batch) / 1e6 for count in counts]
+    kept = [_bytes_in(analyze(level, Settings(count, attempts=0)).batch) / 1e6 for count in counts]
     note = f"{peaks[0]:.0f} to {peaks[1]:.0f} MB, and {kept[0]:.0f} to {kept[1]:.0f} MB of results"
     ratio = (peaks[1] - peaks[0]) / (kept[1] - kept[0])
     yield Row(f"{SEARCHES_LEVEL}, {counts[0]:,} to {counts[1]:,} searches", ratio, most=1, note=note)

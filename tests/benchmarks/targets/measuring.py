@@ -56,7 +56,9 @@ def run_python(*arguments, environment=None):
 
 
 def run_analyze(name, *options, environment=None):
-    return run_python("-m", "stealthlab", "analyze", path_of(name), *options, environment=environment)
+    return run_python(
+        "-m", "stealthlab", "analyze", path_of(name), "--attempts", "0", *options, environment=environment
+    )
 
 
 def level_named(name):

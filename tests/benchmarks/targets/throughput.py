@@ -31,7 +31,9 @@ def boss_levels():
     for _ in range(ROUNDS):
         for name, style in product(BOSS_LEVELS, BASELINES):
             level_file = load_level(path_of(name))
-            alone, paired = (analyze(level_file.level, Settings(style=style), workers=workers) for workers in (1, 2))
+            alone, paired = (
+                analyze(level_file.level, Settings(style=style, attempts=0), workers=workers) for workers in (1, 2)
+            )
             parts = {"grid": alone.grid_seconds, "alone": alone.search_seconds, "paired": paired.search_seconds}
             with tempfile.TemporaryDirectory() as out:
                 parts["results"] = seconds_of(partial(_make_results, out, level_file, alone))
