@@ -47,9 +47,8 @@ def aim_at(game: Game, target: Row, x: float, y: float) -> Place:
 
 
 @inlined
-def is_available(game: Game, row: Array, action: int, tick: int) -> bool:
+def is_available(world: World, row: Array, target: Row, tick: int) -> bool:
     """Whether it could be done at a tick, from within reach."""
-    world, target = game.world, game.targets[action]
     if target.verb == Verb.HEAL:
         return has_pack(world, row, target.subject)
     in_use = target.verb == Verb.USE and fact_holds(world.facts, row, target.subject, tick)
@@ -68,7 +67,7 @@ def can_do(game: Game, row: Array, action: int, x: float, y: float, tick: float)
 @outlined
 def _can_touch(game: Game, row: Array, action: int, place: Place, aim: Place, tick: float) -> bool:
     (x, y), (to_x, to_y), takes_time = place, aim, game.targets[action].ticks > 0
-    if not is_available(game, row, action, int(tick)) or (takes_time and tick != int(tick)):
+    if not is_available(game.world, row, game.targets[action], int(tick)) or (takes_time and tick != int(tick)):
         return False
     if takes_time:  # a thing on a wall's face is in reach
         share = 1 - EYE_GAP / max(length(to_x - x, to_y - y), EYE_GAP)

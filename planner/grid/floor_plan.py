@@ -14,7 +14,7 @@ from stealthlab.engine.arrays import Array, columns, starts_of
 from stealthlab.engine.geometry.floor import Floor
 from stealthlab.engine.geometry.outline import Outline, depths_in
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.level.facts import conditions_of, terms_of
+from stealthlab.engine.level.facts import conditions_of, named_facts, terms_of
 from stealthlab.engine.level.model import polygon_of
 from stealthlab.engine.rules.combat import duels
 from stealthlab.engine.rules.fixtures import Fixtures
@@ -125,7 +125,7 @@ def with_walk(plan: FloorPlan, layout: Layout, metres: float) -> FloorPlan:
 def _openers(layout: Layout) -> Array:
     """A door is opened in passing if nothing else depends on it, and what it needs cannot be lost."""
     level, openers = layout.level, np.full(len(layout.world.fixtures.table), NO_ACTION, np.int32)
-    named = {term.fact for condition in conditions_of(level).values() for term in terms_of(condition)}
+    named = named_facts(level)
     lapsing = {thing.name for thing in level.usables if thing.lasts < math.inf}
     for action in np.flatnonzero(layout.targets["fixture"] >= 0).tolist():
         door = level.doors[index := layout.targets["fixture"][action]]

@@ -9,11 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from stealthlab.engine.arrays import Array, columns, starts_of, whole
-from stealthlab.engine.jit.kernels import kernel
+from stealthlab.engine.arrays import Array, columns, starts_of
 from stealthlab.engine.level.model import Level, Zone, polygon_of
 from stealthlab.engine.rules.fixtures import changing_things
-from stealthlab.planner.grid.links import Links
 from stealthlab.planner.grid.walks import Walks
 
 NO_GATE = 0
@@ -35,7 +33,7 @@ class Gates:
         things = enumerate(changing_things(level))
         self._solids = {index: polygon_of(thing) for index, (thing, _) in things if not isinstance(thing, Zone)}
         self._numbers: dict[tuple[tuple[int, ...], int], int] = {((), WALK): NO_GATE}
-        self._radius = radius
+        self._radius, self._tree = radius, shapely.STRtree(list(self._solids.values()))
 
     def number(self, fixtures: tuple[int, ...], action: int = WALK) -> int:
         return self._numbers.setdefault((fixtures, action), len(self._numbers))
@@ -43,17 +41,20 @@ class Gates:
     def crossed(self, shapes: Array | list[BaseGeometry], margin: float) -> list[tuple[int, ...]]:
         """For each shape, the solid fixtures within a margin of it."""
         found: list[tuple[int, ...]] = [()] * len(shapes)
-        names, tree = list(self._solids), shapely.STRtree(list(self._solids.values()))
-        for shape, solid in sorted(tree.query(np.asarray(shapes, object), "dwithin", margin).T.tolist()):
+        names = list(self._solids)
+        for shape, solid in sorted(self._tree.query(np.asarray(shapes, object), "dwithin", margin).T.tolist()):
             found[shape] += (names[solid],)
         return found
 
     def of_links(self, walks: Walks, points: Array) -> tuple[Array, Rooms]:
         """The gate of each link."""
-        links, tree = walks.links, shapely.STRtree(list(self._solids.values()))
+        from scipy.sparse import coo_array  # only a mission pays for these
+        from scipy.sparse.csgraph import connected_components
+
+        links = walks.links
         owners, others = np.repeat(np.arange(len(points)), np.diff(links.starts)), links.table["to"]
         is_near, within = np.zeros(len(points), bool), np.zeros(len(points), np.int32)
-        is_near[tree.query(np.asarray(shapely.points(points)), "dwithin", self._radius + links.reach)[0]] = True
+        is_near[self._tree.query(np.asarray(shapely.points(points)), "dwithin", self._radius + links.reach)[0]] = True
         within[is_near] = [*map(self.number, self.crossed(np.asarray(shapely.points(points[is_near])), self._radius))]
         is_walk, gates = np.ones(len(owners), bool), np.zeros(len(owners), np.int32)
         is_walk[list(walks.passages)] = False
@@ -65,38 +66,21 @@ class Gates:
             gates[link] = self.number(self.crossed([ends], self._radius)[0], action)
 
         joined = (gates == within[owners]) & (gates == within[others])
-        rooms = np.arange(len(points))
-        _join(links, joined, rooms)
-        rooms = np.unique(rooms, return_inverse=True)[1]
+        graph = coo_array((joined[joined], (owners[joined], others[joined])), shape=(len(points), len(points)))
+        count, rooms = connected_components(graph, directed=False)
         between = np.flatnonzero(rooms[owners] != rooms[others])  # each leads from its far point to its own
         ways, first = np.unique(
             [rooms[others[between]], rooms[owners[between]], gates[between]], axis=1, return_index=True
         )
         doorways = np.empty(len(first), DOORWAY)
         doorways["room"], doorways["gate"], doorways["place"] = ways[1], ways[2], owners[between[first]]
-        return gates, Rooms(
-            rooms.astype(np.int32), doorways, starts_of(np.bincount(ways[0], minlength=rooms.max() + 1))
-        )
+        return gates, Rooms(rooms.astype(np.int32), doorways, starts_of(np.bincount(ways[0], minlength=count)))
 
     def tables(self) -> tuple[Array, Array]:
         """GATE, and the fixtures that they cross."""
         starts = starts_of([len(fixtures) for fixtures, _ in self._numbers])
         rows = [(starts[gate], starts[gate + 1], action) for (_, action), gate in self._numbers.items()]
         return np.array(rows, GATE), np.array([index for fixtures, _ in self._numbers for index in fixtures], np.int32)
-
-
-@kernel
-def _join(links: Links, joined: Array, roots: Array) -> None:
-    """Union and find. Each point ends with the least point to which the chosen links join it."""
-    for point in range(len(roots)):
-        for link in range(links.starts[point], links.starts[point + 1]):
-            a, b = point, whole(links.table[link].to if joined[link] else point)
-            while a != roots[a] or b != roots[b]:
-                roots[a], roots[b] = roots[roots[a]], roots[roots[b]]
-                a, b = roots[a], roots[b]
-            roots[max(a, b)] = min(a, b)
-    for point in range(len(roots)):
-        roots[point] = roots[roots[point]]
 
 
 NO_ROOMS = Rooms(np.empty(0, np.int32), np.empty(0, DOORWAY), np.zeros(1, np.int64))

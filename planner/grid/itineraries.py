@@ -13,8 +13,9 @@ from stealthlab.engine.arrays import Array, Row, columns, whole
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, fact_holds, holds
+from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, fact_holds
 from stealthlab.engine.rules.fixtures import COVER, may_meet
+from stealthlab.engine.rules.game import is_available
 from stealthlab.engine.rules.state import History, establish, is_there, is_watching, new_history, pose_of
 from stealthlab.engine.rules.step import use
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
@@ -117,8 +118,7 @@ def _arrival(world: World, plan: FloorPlan, itinerary: Itinerary, index: int) ->
     if errand.enemy >= 0:
         can = now.meets_enemies and is_watching(row, errand.enemy) and is_there(world, row, errand.enemy, tick)
     else:
-        in_use = target.verb == Verb.USE and fact_holds(world.facts, row, target.subject, tick)
-        can = not in_use and holds(world.facts, row, target.needs, tick)
+        can = is_available(world, row, target, tick)
     found, rooms = -1, plan.rooms.of_place
     if can and opener_of(plan, row, whole(errand.gate), tick) != SHUT:
         for place in plan.ends[plan.end_starts[index] : plan.end_starts[index + 1]]:

@@ -23,9 +23,9 @@ def finish_from(occupancy: Occupancy, state: Start, settings: Settings) -> Playt
     """Of a few searches, the way that ends with the fewest fights, and then the soonest. None proves nothing."""
     level = occupancy.level
     state = state._replace(x=float(state.x), y=float(state.y), health=float(state.health))  # or it compiles anew
-    moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
     from_here = occupancy  # on a mission, the guide finds its own way from any state
     if not level.is_mission:
+        moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
         from_here = replace(occupancy, walks=walks_of(moved, occupancy.regions, occupancy.floor))
     problem = problem_of(from_here, STYLES[DEFAULT_STYLE])._replace(start=state)
     found = run_job(problem, 0, seeds_of(settings.seed, SEARCHES), settings.samples, Stop().flag).playthroughs
