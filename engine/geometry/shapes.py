@@ -16,6 +16,7 @@ class Regions(NamedTuple):
     opaque: BaseGeometry
     glass: BaseGeometry
     cover: BaseGeometry
+    low: BaseGeometry  # the low walls that are not see-through; the others are in `glass`
 
 
 def merged(shapes: Iterable[Shape]) -> BaseGeometry:
@@ -28,7 +29,9 @@ def same_regions(a: Level, b: Level) -> bool:
 
 
 def regions_of(level: Level) -> Regions:
-    opaque = merged(wall for wall in level.walls if not (wall.see_through or wall.when))
+    opaque = merged(wall for wall in level.walls if not (wall.see_through or wall.low or wall.when))
     glass = merged(wall for wall in level.walls if wall.see_through and not wall.when)
     cover = merged(zone for zone in level.zones if zone.kind == "cover" and not zone.when)
-    return Regions(shapely.box(0, 0, *level.size) - opaque - glass, opaque, glass, cover)
+    low = merged(wall for wall in level.walls if wall.low and not (wall.see_through or wall.when))
+    floor = shapely.box(0, 0, *level.size) - opaque - glass
+    return Regions(floor if low.is_empty else floor - low, opaque, glass, cover, low)

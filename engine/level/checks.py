@@ -31,6 +31,7 @@ from stealthlab.engine.level.model import (
     polygon_of,
     with_types,
 )
+from stealthlab.engine.level.presets import PRESETS
 from stealthlab.engine.tolerances import CONTACT, EYE_GAP
 
 Part = TypeVar("Part", bound=Table)
@@ -74,8 +75,11 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
         errors += site.misplaced(("health_packs", index, "at"), pack.at)
     for index, spot in _sound_entries(LootSpot, data.get("loot_spots")).items():
         errors += site.misplaced(("loot_spots", index, "at"), spot.at)
+    high = _Site(size, {index: each for index, each in polygons.items() if not data["walls"][index].get("low")})
     for index, item in _sound_entries(Item, data.get("items")).items():
-        errors += site.misplaced(("items", index, "at"), item.at, depth=EYE_GAP / 2)
+        errors += high.misplaced(("items", index, "at"), item.at, depth=EYE_GAP / 2)
+        if item.noise:  # a loudspeaker may be in a wall
+            errors += _Site(size, {}).misplaced(("items", index, "noise", "at"), item.noise.at)
     for index, passage in _sound_entries(Passage, data.get("passages")).items():
         errors += site.misplaced(("passages", index, "ends"), passage.ends[0], 0 if passage.one_way else room)
         errors += site.misplaced(("passages", index, "ends"), passage.ends[1], room)
@@ -194,8 +198,8 @@ def _name_faults(data: Mapping[str, Any], conditions: Mapping[KeyPath, Condition
                 continue
             if key == "enemies" and named.raises:
                 raised[key, index, "raises"] = named.raises
-            if key == "enemies" and named.type and named.type not in types:
-                nearest = nearest_name(named.type, types)
+            if key == "enemies" and named.type and named.type not in types | PRESETS:
+                nearest = nearest_name(named.type, types | PRESETS)
                 advice = f"did you mean '{nearest}'?" if nearest else f"add a table [types.{named.type}]"
                 yield Mistake((key, index, "type"), f"there is no type '{named.type}'; {advice}")
             if not (named.name or (key == "enemies" and _is_kept("name", named, entry))):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import (
@@ -22,6 +23,7 @@ Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
 Amount = Annotated[Number, Field(ge=0, le=limits.MOST_VALUE)]
 Positive = Annotated[Number, Field(gt=0, le=limits.MOST_VALUE)]
 Pace = Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_VALUE)]
+AmountOrInfinite = Annotated[float, Strict(), Field(ge=0)]
 PositiveOrInfinite = Annotated[float, Strict(), Field(gt=0)]
 Angle = Annotated[Number, Field(ge=-limits.MOST_VALUE, le=limits.MOST_VALUE)]
 Coordinate = Annotated[Number, Field(ge=-limits.MOST_COORDINATE, le=limits.MOST_COORDINATE)]
@@ -93,13 +95,13 @@ def in_order(span: tuple[float, float]) -> tuple[float, float]:
     return span
 
 
-def _one_for_each(value: Any, check: Callable[[Any], Any]) -> Any:
+def one_for_each(parts: tuple[str, ...], value: Any, check: Callable[[Any], Any]) -> Any:
     if isinstance(value, list | tuple):
-        if len(value) != 4:
-            raise PydanticCustomError("layout", "must be one number, or [easy, normal, advanced, expert]")
+        if len(value) != len(parts):
+            raise PydanticCustomError("layout", "must be one number, or [{parts}]", {"parts": ", ".join(parts)})
         return check(value)
     try:
-        return check((value,) * 4)
+        return check((value,) * len(parts))
     except ValidationError as error:  # the file has one mistake, and no list for an index to point into
         first: Any = error.errors()[0]
         raise PydanticKnownError(first["type"], first.get("ctx")) from None
@@ -109,4 +111,5 @@ Share = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_VALUE)]
 Distance = Annotated[Number, Field(ge=0, le=limits.MOST_DIRECTOR_VALUE)]
 Span = Annotated[tuple[Distance, Distance], written_as("least", "most"), AfterValidator(in_order)]
-by_difficulty = WrapValidator(_one_for_each)
+by_difficulty = WrapValidator(partial(one_for_each, ("easy", "normal", "advanced", "expert")))
+NearAndFar = Annotated[tuple[Amount, Amount], WrapValidator(partial(one_for_each, ("near", "far")))]

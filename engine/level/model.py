@@ -15,6 +15,7 @@ from stealthlab.engine.level.director import DirectorParameters
 from stealthlab.engine.level.expect import Expect
 from stealthlab.engine.level.fields import (
     Amount,
+    AmountOrInfinite,
     Angle,
     Condition,
     Count,
@@ -23,6 +24,7 @@ from stealthlab.engine.level.fields import (
     FileName,
     Flag,
     Name,
+    NearAndFar,
     Number,
     Pace,
     Point,
@@ -37,6 +39,7 @@ from stealthlab.engine.level.fields import (
     about,
     written_as,
 )
+from stealthlab.engine.level.presets import PRESETS
 
 FORMAT = 1
 Supply = Literal["kit", "pills", "weapon", "ammo"]
@@ -64,8 +67,20 @@ class Player(Table):
     ammo: Annotated[CountOrInfinite, about("Rounds at the start.")] = math.inf
     shot: Annotated[Positive, about("The damage of one round.")] = 10.0
     melee: Annotated[Amount | None, about("Damage dealt without rounds. Left out, half of `attack`.", "per s")] = None
+    sneak_speed: Annotated[
+        Amount | None, about("No faster than this is sneaking. Left out, half of `speed`.", "m/s")
+    ] = None
+    takedown: Annotated[Amount | None, about("How long a takedown takes. Left out, there are none.", "s")] = None
+    stones: Annotated[CountOrInfinite, about("To throw, at the start.")] = 0.0
+    throw_range: Annotated[Reach, about("How far a stone can be thrown.", "m")] = 8.0
+    stone_noise: Annotated[Reach, about("How far off a stone is heard.", "m")] = 5.0
+    fight_noise: Annotated[Reach, about("How far off the start of a fight is heard.", "m")] = 0.0
     view: Annotated[Reach, about("How far a simulated player sees enemies and their cones.", "m")] = 15.0
     view_through_walls: Annotated[Flag, about("As in a top-down game. Otherwise it needs a clear line.")] = True
+
+    @property
+    def top_sneak_speed(self) -> float:
+        return self.speed / 2 if self.sneak_speed is None else min(self.sneak_speed, self.speed)
 
 
 class Goal(Table):
@@ -96,6 +111,7 @@ def polygon_of(shape: Shape) -> shapely.Polygon:
 
 class Wall(Shape):
     see_through: Annotated[Flag, about("Glass, a fence or a pit: it stops feet only.")] = False
+    low: Annotated[Flag, about("Waist high: it stops feet, and hides only a sneaking player or a body.")] = False
     when: When = ()
 
 
@@ -105,6 +121,11 @@ class Door(Shape):
     needs: Needs = ()
     time: UseTime = 0.0
     lasts: Lasts = math.inf
+
+
+class Noise(Table):
+    at: Annotated[Point, about("Where it is made.", "m")]
+    radius: Annotated[Reach, about("How far off it is heard.", "m")]
 
 
 class Item(Table):
@@ -117,6 +138,8 @@ class Item(Table):
     time: UseTime = 0.0
     lasts: Lasts = math.inf
     ammo: Annotated[Count, about("Rounds that each use gives.")] = 0
+    stones: Annotated[Count, about("Stones that each use gives.")] = 0
+    noise: Annotated[Noise | None, about("`{ at = [x, y], radius = r }`: a noise made as each use ends.")] = None
 
 
 class Passage(Table):
@@ -150,7 +173,9 @@ class Step(Table):
 
 class Enemy(Table):
     name: Annotated[Name | None, about("Unique. Left out, it is e1, e2, ... by position in the file.")] = None
-    type: Annotated[Name | None, about("A table of `[types]`, whose keys it takes where it has none.")] = None
+    type: Annotated[Name | None, about("A table of `[types]` or a preset, whose keys it takes where it has none.")] = (
+        None
+    )
     at: Annotated[Point, about("Where it stands, or begins its patrol.", "m")]
     facing: Annotated[Angle, about("0 is along +x, and 90 is down the screen.", "°")] = 0.0
     alarm: Annotated[Flag, about("A camera or tripwire: never fought, and being seen ends the playthrough.")] = False
@@ -166,8 +191,29 @@ class Enemy(Table):
     patrol: Annotated[tuple[Step, ...], about("Steps, in order.", max_length=limits.MOST_PATROL_STEPS)] = ()
     when: When = ()
     raises: Annotated[
-        Name | None, about("A fact that holds once it has seen the player. Play outlasts such an alarm.")
+        Name | None,
+        about("A fact that holds once it has spotted the player or found a body. Play outlasts such an alarm."),
     ] = None
+    notice: Annotated[
+        NearAndFar,
+        about("The sensing that fills its meter: one number, or `[near, far]` from no distance to `range`.", "s"),
+    ] = (0.0, 0.0)
+    forget: Annotated[AmountOrInfinite, about("In which a full meter drains.", "s")] = 8.0
+    sneak_range: Annotated[Reach | None, about("The cone's length for a sneaking player. Left out, `range`.", "m")] = (
+        None
+    )
+    hearing: Annotated[Reach, about("It senses a running player this near, through any wall.", "m")] = 0.0
+    curious: Annotated[Share | None, about("It goes to look when it senses the player with its meter this full.")] = (
+        None
+    )
+    takedown: Annotated[Flag, about("It can be taken down, if the player has `takedown`.")] = True
+    finds_bodies: Annotated[Flag, about("It finds a body that lies in its cone.")] = False
+    reacts: Annotated[
+        Literal["walk", "turn", "never"],
+        about("`walk`, `turn` or `never`: what it does about a glimpse, a noise or a body."),
+    ] = "walk"
+    linger: Annotated[Amount, about("How long it looks before it goes back.", "s")] = 3.0
+    hurry: Annotated[Positive | None, about("Its speed on a detour. Left out, `speed`.", "m/s")] = None
 
 
 class EnemyType(Enemy):
@@ -176,12 +222,11 @@ class EnemyType(Enemy):
 
 def with_types(data: Any) -> Any:
     """A parsed file in which each enemy has the keys of its type. A type with mistakes gives none."""
-    if not (
-        isinstance(data, dict) and isinstance(data.get("types"), dict) and isinstance(data.get("enemies"), list | tuple)
-    ):
+    if not (isinstance(data, dict) and isinstance(data.get("enemies"), list | tuple)):
         return data
-    types = {}
-    for name, keys in data["types"].items():
+    types = {name: preset.keys for name, preset in PRESETS.items()}
+    for name, keys in data["types"].items() if isinstance(data.get("types"), dict) else ():
+        types[name] = {}
         with contextlib.suppress(ValidationError):
             types[name] = EnemyType.model_validate(keys).model_dump(exclude_unset=True)
     enemies = [types.get(str(e.get("type")), {}) | e if isinstance(e, dict) else e for e in data["enemies"]]

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from stealthlab.engine.level.fields import by_difficulty
+from stealthlab.engine.level.fields import one_for_each
 from stealthlab.engine.level.model import Level
 
 
@@ -16,8 +16,8 @@ class _AsWritten(GenerateJsonSchema):
 
     def function_wrap_schema(self, schema: core_schema.WrapValidatorFunctionSchema) -> JsonSchemaValue:
         listed = super().function_wrap_schema(schema)
-        is_by_difficulty = schema["function"]["function"] is by_difficulty.func
-        return {"anyOf": [listed["prefixItems"][0], listed]} if is_by_difficulty else listed
+        may_be_one = getattr(schema["function"]["function"], "func", None) is one_for_each
+        return {"anyOf": [listed["prefixItems"][0], listed]} if may_be_one else listed
 
 
 def level_schema() -> dict[str, Any]:
