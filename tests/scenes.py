@@ -1,5 +1,6 @@
 """Small levels for tests, as the dictionaries that tomllib would give, and short ways to run them."""
 
+import copy
 import json
 import math
 import random
@@ -54,6 +55,18 @@ def outpost():
         ],
         health_packs=[{"at": (5, 7.5), "heal": 15}, {"at": (10, 1)}],
     )
+
+
+def changed(tables, changes):
+    """A copy, with a new value at each path, such as `enemies.0.range`."""
+    tables = copy.deepcopy(tables)
+    for path, value in changes.items():
+        *parents, last = (int(part) if part.isdigit() else part for part in path.split("."))
+        table = tables
+        for part in parents:
+            table = table[part]
+        table[last] = copy.deepcopy(value)
+    return tables
 
 
 def toml_of(scene):

@@ -1,7 +1,5 @@
 """The oracle is a check that can fail: it passes a playthrough worked out on paper, and no doctored copy of it."""
 
-import copy
-
 import pytest
 
 from tests import oracle, scenes
@@ -23,13 +21,7 @@ GLASS = scenes.rect(1, 1, 3, 0.1, see_through=True)
 
 
 def kinds(changes):
-    case = copy.deepcopy({"level": LEVEL, "record": RECORD, "horizon": 120})
-    for path, value in changes.items():
-        *parents, last = (int(part) if part.isdigit() else part for part in path.split("."))
-        table = case
-        for part in parents:
-            table = table[part]
-        table[last] = value
+    case = scenes.changed({"level": LEVEL, "record": RECORD, "horizon": 120}, changes)
     return {fault.split(":")[0] for fault in oracle.Oracle(case["level"], case["horizon"]).faults(case["record"])}
 
 
