@@ -53,6 +53,10 @@ class Run:
         ]
         self.spotters = {a["enemy"]: a["time"] for a in self.alarms} | {f["enemy"]: f["start"] for f in self.fights}
         self.last_looks = {enemy: stage.tick_at(time) for enemy, time in self.spotters.items()} | self.takedowns
+        for find in self.finds:
+            if stage.enemies[find["enemy"]]["alarm"] and stage.enemies[find["enemy"]]["raises"]:
+                tick = stage.tick_at(find["time"])
+                self.last_looks[find["enemy"]] = min(self.last_looks.get(find["enemy"], tick), tick)
         self.fallen = {enemy: tick + 1 for enemy, tick in self.takedowns.items()} | {
             fight["enemy"]: max(fight["first"] + 1, math.ceil(round(fight["due"] / stage.tick, 6)))
             for fight in self.fights
