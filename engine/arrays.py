@@ -11,6 +11,7 @@ Array: TypeAlias = npt.NDArray[Any]
 Row: TypeAlias = Any  # one row of a table, inside a kernel
 Whole: TypeAlias = Any  # an integer that callers give one width, so that a kernel compiles only once
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+truth: Callable[[Any], bool] = np.bool_  # type: ignore[assignment]
 
 
 def columns(**types: Any) -> np.dtype[Any]:

@@ -100,7 +100,11 @@ def _search(
         return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
 
     # For a player who will not fight, a proof is far quicker than letting every search run out.
-    if not (problem.wants.fights or len(problem.reachable.forward)) and occupancy.level.enemies:
+    if (
+        not (problem.wants.fights or len(problem.reachable.forward))
+        and occupancy.level.enemies
+        and not occupancy.world.has_verbs
+    ):
         if not is_settled and (longer := horizon_needed(prover)) > horizon:
             return so_far(), longer
         is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)

@@ -6,15 +6,20 @@ from typing import Any, NamedTuple
 from stealthlab.assets import FOLDER
 
 DEFAULT_STYLE = "explorer"
+NO_LIMIT = 10_000
 
 
 class Wants(NamedTuple):
-    """What the player will do, and what it prefers. A playthrough costs its seconds, and the last two."""
+    """What the player will do, and what it prefers. A playthrough costs its seconds, and the last three."""
 
     fights: bool = True  # otherwise any edge that is seen is refused
+    clean: bool = False  # any edge that is sensed or makes a noise is refused too
+    most_takedowns: int = NO_LIMIT
+    most_stones: int = NO_LIMIT
     wary_below: float = 0.0  # the share of full health under which the player refuses fights and goes for a pack
     kill_worth: float = 0.0  # s off for each kill; above 0, the guide hunts
     health_worth: float = 0.0  # s more for ending with no health than with all of it
+    takedown_worth: float = 0.0  # s off for each takedown; above 0, the guide stalks
 
 
 class Tuning(NamedTuple):

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from stealthlab.engine.geometry.shapes import regions_of
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.level.model import Level
-from stealthlab.planner.grid.occupancy import occupancy_of
+from stealthlab.planner.grid.occupancy import layout_of, occupancy_of
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
@@ -82,6 +83,7 @@ def load_director_kernels() -> None:
 def _load_other_kernels(analysis: Analysis) -> None:
     """The analysis may have no enemies, or no playthroughs."""
     from stealthlab.engine.play.attempt import Attempt
+    from stealthlab.engine.play.replay import moment_of
     from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.results.heat import Heat, HeatMaps
     from stealthlab.planner.routes.routes import routes_of
@@ -95,6 +97,8 @@ def _load_other_kernels(analysis: Analysis) -> None:
     attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
     attempt.step(1, 0)
     attempt.in_reach()
+    wary = Level.model_validate(TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]})
+    moment_of(layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
     Players(occupancy).play(1, 0.5)

@@ -8,7 +8,7 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.broad_phase import BroadPhase, broad_phase_of, comes_near
 from stealthlab.engine.geometry.outline import Outline, boundary_segments, depth_in, outline_of
-from stealthlab.engine.geometry.shapes import Regions
+from stealthlab.engine.geometry.shapes import Regions, barriers_of
 from stealthlab.engine.jit.intrinsics import greater, lesser
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.jit.references import by_reference
@@ -25,6 +25,7 @@ MOST_ROOM = 126  # cells; one more still fits the type
 @by_reference
 class Floor(NamedTuple):
     outline: Outline
+    barriers: Outline  # the same without low walls, which are no bar to reach
     broad_phase: BroadPhase
     room: Array  # (rows, columns) one of the two marks, or else how many cells away the nearest marked one is
     cell: float  # m
@@ -52,7 +53,8 @@ def floor_of(level: Level, regions: Regions) -> Floor:
     parts = min(max(math.isqrt(FINE_CELLS // (rows * columns)), 1), MOST_PARTS)
     fine = _marks(outline, radius, (rows * parts, columns * parts), cell / parts) if parts > 1 else room
     broad_phase = broad_phase_of(boundary_segments(regions.floor), level.size, radius)
-    return Floor(outline, broad_phase, room, cell, fine, parts / cell, radius)
+    barriers = outline_of(barriers_of(level), level.size) if any(wall.low for wall in level.walls) else outline
+    return Floor(outline, barriers, broad_phase, room, cell, fine, parts / cell, radius)
 
 
 def _marks(outline: Outline, radius: float, shape: tuple[int, int], cell: float) -> Array:

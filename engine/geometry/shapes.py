@@ -24,6 +24,11 @@ def merged(shapes: Iterable[Shape]) -> BaseGeometry:
     return shapely.union_all([polygon_of(shape) for shape in shapes]).simplify(0)
 
 
+def barriers_of(level: Level) -> BaseGeometry:
+    """The walls that are always there and that nobody can reach over."""
+    return merged(wall for wall in level.walls if not (wall.low or wall.when))
+
+
 def same_regions(a: Level, b: Level) -> bool:
     return (a.size, a.walls, a.zones) == (b.size, b.walls, b.zones)
 

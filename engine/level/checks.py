@@ -86,6 +86,10 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
 
     enemies = _sound_entries(Enemy, data.get("enemies"))
     errors += _name_faults(data, conditions)
+    if (finders := sum(enemy.finds_bodies for enemy in enemies.values())) > limits.MOST_FINDERS:
+        errors.append(
+            Mistake(("enemies",), f"have {finders:,} with 'finds_bodies'; the limit is {limits.MOST_FINDERS}")
+        )
     warnings: list[Mistake] = []
     for index, enemy in enemies.items():
         legs = list(_legs(enemy))

@@ -12,6 +12,7 @@ MOST_ZONES = 10_000
 MOST_CORNERS = 10_000  # of one ring of a polygon
 MOST_CORNERS_IN_ALL = 100_000  # of all walls and zones
 MOST_ENEMIES = 2_000
+MOST_FINDERS = 200  # enemies with `finds_bodies`
 MOST_PACKS = 2_000
 MOST_FACTS = 500  # items and doors, and the enemies and alerts that conditions name
 MOST_PASSAGES = 500

@@ -215,6 +215,10 @@ class Enemy(Table):
     linger: Annotated[Amount, about("How long it looks before it goes back.", "s")] = 3.0
     hurry: Annotated[Positive | None, about("Its speed on a detour. Left out, `speed`.", "m/s")] = None
 
+    @property
+    def sneaking_range(self) -> float:
+        return self.range if self.sneak_range is None else self.sneak_range
+
 
 class EnemyType(Enemy):
     at: Annotated[Point, about("Where it stands, or begins its patrol.", "m")] = (0.0, 0.0)
@@ -286,6 +290,27 @@ class Level(Table):
         changes = any(thing.when for things in (self.walls, self.zones, self.enemies) for thing in things)
         raises = any(enemy.raises for enemy in self.enemies)
         return bool(self.usables or self.passages or self.goal.needs or changes or raises)
+
+    @property
+    def has_verbs(self) -> bool:
+        """Whether it has any of the verbs of stealth: suspicion, sneaking, takedowns, bodies or noise."""
+        player = self.player
+        return bool(
+            player.takedown is not None
+            or player.stones
+            or player.fight_noise
+            or self.rewards_sneaking
+            or any(item.stones or item.noise for item in self.items)
+            or any(wall.low for wall in self.walls)
+            or any(
+                any(enemy.notice) or enemy.finds_bodies or enemy.sneaking_range > enemy.range for enemy in self.enemies
+            )
+        )
+
+    @property
+    def rewards_sneaking(self) -> bool:
+        hides = any(wall.low and not wall.see_through for wall in self.walls)
+        return hides or any(enemy.hearing or enemy.sneaking_range < enemy.range for enemy in self.enemies)
 
     @property
     def fingerprint(self) -> str:

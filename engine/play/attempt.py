@@ -17,12 +17,14 @@ from stealthlab.engine.level.model import Level, Zone, polygon_of
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.events import EVENT, Event
 from stealthlab.engine.rules.facts import NO_CONDITION, holds
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.engine.rules.game import Game, aim_at, can_do, start_of
 from stealthlab.engine.rules.state import History, Kind, Start, new_history
 from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import NO_ACTION, Place
+from stealthlab.engine.rules.world import FIRST_KEY, LAST_KEY, column_for
 from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT
 
 LONGEST_STEP = 1 / 60  # s; a step is a whole fraction of a tick
@@ -116,7 +118,14 @@ class Attempt:
     def as_start(self) -> Start | None:
         """For a search to go on from, if it stands on a tick."""
         tick = float(self._state["tick"])
-        return Start(*self.place, int(tick), self.health, self._row.copy()) if tick.is_integer() else None
+        if not tick.is_integer():
+            return None
+        world, row, events = self._game.world, self._row.copy(), [np.empty(0, EVENT)]
+        for own in column_for(world, np.arange(len(world.enemies) * world.has_verbs)):
+            if row[own + LAST_KEY]:  # its last detour
+                events.append(self._history.events[row[own + FIRST_KEY] - 1 : row[own + LAST_KEY] + 1])
+                row[[own + FIRST_KEY, own + LAST_KEY]] += sum(map(len, events)) - 1 - row[own + LAST_KEY]
+        return Start(*self.place, int(tick), self.health, row, np.concatenate(events, dtype=EVENT))
 
     def playthrough(self) -> Playthrough:
         """So far, less the points that only carry on a move. Until it is over, its outcome is no more than a hope."""
@@ -127,7 +136,7 @@ class Attempt:
         kept = np.ones(len(times), bool)
         kept[1:-1] = turns | (health[:-2] != health[2:]) | (health[:-2] != health[1:-1])
         for edge in ("start", "end"):
-            kept[times.searchsorted(run.events[edge] - INSTANT)] = True
+            kept[times[:-1].searchsorted(run.events[edge][run.events["kind"] < Event.DETOUR] - INSTANT)] = True
         return replace(run, points=run.points[kept])
 
     def in_reach(self) -> int:
@@ -154,9 +163,13 @@ class Attempt:
             self._body.velocity = 0, 0
 
     def _play(self, place: Place, tick: float, action: int) -> Fate:
-        if 2 * self._history.used["states"][0] > len(self._history.states):
+        used = self._history.used.copy()
+        while (
+            2 * used["states"][0] > len(self._history.states)
+            or (fate := play_step(self._game, self._history, place, tick, action)) == Fate.NO_ROOM
+        ):
             self._history = enlarged(self._history, new_history(self._game.world, 2 * len(self._history.states)))
-        fate = play_step(self._game, self._history, place, tick, action)
+            self._history.used[:] = used
         self.out_of_time = fate == Fate.PAST_HORIZON
         return fate
 

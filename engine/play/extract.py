@@ -9,7 +9,7 @@ from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.play.playthrough import HEADER, POINT, Outcome, Playthrough, Playthroughs
 from stealthlab.engine.rules.combat import damage_until, next_turning_point
-from stealthlab.engine.rules.events import EVENT
+from stealthlab.engine.rules.events import EVENT, Event
 from stealthlab.engine.rules.state import History, Kind
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import INSTANT
@@ -80,7 +80,10 @@ def write_branch(world: World, history: History, last: int, number: int, buffer:
         time, before = state.tick * world.tick, states[max(state.parent, 0)]
         if state.events:
             events = history.events[state.first_event : state.first_event + state.events]
-            for event in events:
+            for index in range(-len(events), len(events)):  # twice over, so that fights come first
+                event = events[index]
+                if (event.kind == Event.FIGHT) != (index < 0):
+                    continue
                 slot, used.events = used.events, used.events + 1
                 while slot > header.events and buffer.events[slot - 1].start > event.start:
                     buffer.events[slot], slot = buffer.events[slot - 1], slot - 1

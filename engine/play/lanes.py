@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.meters import played
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough
-from stealthlab.engine.play.replay import mission_at, played
+from stealthlab.engine.play.replay import mission_at
 from stealthlab.engine.rules.events import EVENT, Event, is_sighting
 from stealthlab.engine.rules.facts import NO_CONDITION, ticks_in
 from stealthlab.engine.rules.world import Layout

@@ -12,12 +12,12 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row, columns, stacked, starts_of
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.rules.events import EVENT, Event, is_sighting
+from stealthlab.engine.play.records import DECIMALS, events_of, lists_of, things_of
+from stealthlab.engine.rules.events import ACTIONS, EVENT, Event, is_sighting, leaves_trace
 
 POINT = columns(time="f8", x="f8", y="f8", health="f8")  # joined by straight lines at constant speed
 HEADER = columns(search="i8", outcome="i8", points="i8", events="i8")  # the last two are row counts
 PARTS = ("points", "events")
-DECIMALS = 6  # in files
 PIECE = 8192  # playthroughs
 SCALE = 10**DECIMALS
 ROUNDING = 10.0**-DECIMALS  # s by which a time read from a file may be off
@@ -34,11 +34,6 @@ def as_filed(point: Row) -> FiledPoint:
     """A POINT rounded as files hold it, so that what is measured on it is the same when results are reopened."""
     time, x, y = np.rint(point.time * SCALE), np.rint(point.x * SCALE), np.rint(point.y * SCALE)
     return FiledPoint(time / SCALE, x / SCALE, y / SCALE)
-
-
-def things_of(level: Level) -> dict[int, list[str]]:
-    """By kind of action, the names of its subjects."""
-    return {Event.USE: [thing.name for thing in level.usables], Event.PASS: [way.name for way in level.passages]}
 
 
 class Outcome(IntEnum):
@@ -65,12 +60,16 @@ class Playthrough:
 
     @cached_property
     def actions(self) -> Array:
-        """Its uses and passages."""
-        return self.events[np.isin(self.events["kind"], (Event.USE, Event.PASS))]
+        """Its uses, passages, takedowns and throws."""
+        return self.events[np.isin(self.events["kind"], ACTIONS)]
 
     @property
     def is_unseen(self) -> bool:
         return not is_sighting(self.events).any()
+
+    @property
+    def is_clean(self) -> bool:
+        return not leaves_trace(self.events).any()
 
     @property
     def duration(self) -> float:
@@ -158,6 +157,10 @@ class Playthroughs:
         return np.asarray(np.bincount(self.owners("events")[is_sighting(self.events)], minlength=len(self)) == 0)
 
     @cached_property
+    def clean(self) -> Array:
+        return np.asarray(np.bincount(self.owners("events")[leaves_trace(self.events)], minlength=len(self)) == 0)
+
+    @cached_property
     def kills(self) -> Array:
         return self.totals(Event.FIGHT, "done").astype(np.int64)
 
@@ -235,37 +238,14 @@ class Playthroughs:
     def as_records(self, level: Level) -> Iterator[dict[str, Any]]:
         """Each playthrough as a line of playthroughs.jsonl holds it, but for infinite health, which is null there."""
         points = self.rounded_points.view(float).reshape(len(self.points), len(POINT.names or ()))
-        outcomes, enemy_names, things = (
-            [outcome.name.lower() for outcome in Outcome],
-            level.enemy_names,
-            things_of(level),
-        )
-        point_at, event_at = (self.starts[part].tolist() for part in PARTS)
-        events = self.events[["kind", "subject", "start", "end", "done"]].tolist()
+        outcomes, things = [outcome.name.lower() for outcome in Outcome], things_of(level)
+        (point_at, event_at), events = (self.starts[part].tolist() for part in PARTS), self.events.tolist()
         for i, (search, outcome, *_) in enumerate(self.headers.tolist()):
-            fights, pickups = [], []
-            more: dict[str, Any] = {}
-            for kind, subject, start, end, done in events[event_at[i] : event_at[i + 1]]:
-                start, end = round(start, DECIMALS), round(end, DECIMALS)
-                if kind == Event.FIGHT:
-                    fights.append({"enemy": enemy_names[subject], "start": start, "end": end, "killed": done})
-                elif kind == Event.PICKUP:
-                    pickups.append({"pack": subject, "time": start})
-                elif kind in things:
-                    action = {"do": Event(kind).name.lower(), "what": things[kind][subject], "start": start, "end": end}
-                    more.setdefault("actions", []).append(action)
-                elif kind == Event.ALERT:
-                    more.setdefault("alerts", []).append({"enemy": enemy_names[subject], "time": start})
-                elif subject >= 0:
-                    more["detected_by"] = enemy_names[subject]
-            way = points[point_at[i] : point_at[i + 1]].tolist()
-            yield {
-                "search": search,
-                "outcome": outcomes[outcome],
-                "points": way,
-                "fights": fights,
-                "pickups": pickups,
-            } | more
+            way, lists = (
+                points[point_at[i] : point_at[i + 1]].tolist(),
+                lists_of(events[event_at[i] : event_at[i + 1]], things),
+            )
+            yield {"search": search, "outcome": outcomes[outcome], "points": way} | lists
 
     @classmethod
     def from_records(cls, records: Iterable[dict[str, Any]], level: Level) -> "Playthroughs":
@@ -276,26 +256,21 @@ class Playthroughs:
             way = [(t, x, y, np.inf if health is None else health) for t, x, y, health in record["points"]]
             if not way:
                 raise ValueError("it has no points")
-            own = [(p["time"], p["time"], 0, 0, 0, p["pack"], Event.PICKUP, True) for p in record["pickups"]]
-            for fight in record["fights"]:
-                start, end, enemy = fight["start"], fight["end"], number[fight["enemy"]]
-                damage = level.enemies[enemy].attack * (end - start)
-                own.append((start, end, 0, 0, damage, enemy, Event.FIGHT, fight["killed"]))
-            own += [
-                (a["time"], a["time"], 0, 0, 0, number[a["enemy"]], Event.ALERT, True) for a in record.get("alerts", ())
-            ]
-            for action in record.get("actions", ()):
-                kind = Event[action["do"].upper()]
-                own.append((action["start"], action["end"], 0, 0, 0, things[kind].index(action["what"]), kind, True))
-            alarm = number[record["detected_by"]] if "detected_by" in record else -1
-            own += [(way[-1][0], way[-1][0], 0, 0, 0, alarm, Event.ALARM, True)] * (outcome == Outcome.DETECTED)
+            own, alarm = (
+                [*events_of(record, level, things, number)],
+                number[record["detected_by"]] if "detected_by" in record else -1,
+            )
+            own += [(way[-1][0], way[-1][0], np.nan, np.nan, 0, alarm, Event.ALARM, True)] * (
+                outcome == Outcome.DETECTED
+            )
             headers.append((record["search"], outcome, len(way), len(own)))
             points += way
             events += sorted(own, key=itemgetter(0))
         runs = cls(np.array(headers, HEADER), np.array(points, POINT), np.array(events, EVENT))
         # The player stands still from the point at which an event begins, and a pack's gain is the step to the next.
         at = runs._rows_after(owners := runs.owners("events"), runs.events["start"] - ROUNDING)
-        runs.events["x"], runs.events["y"], health = runs.points["x"][at], runs.points["y"][at], runs.points["health"]
+        unplaced, health = np.isnan(runs.events["x"]), runs.points["health"]
+        runs.events["x"][unplaced], runs.events["y"][unplaced] = (runs.points[axis][at[unplaced]] for axis in "xy")
         packs = (runs.events["kind"] == Event.PICKUP) & np.isfinite(health[at])
         runs.events["amount"][packs] = (
             health[np.minimum(at + 1, runs.starts["points"][owners + 1] - 1)[packs]] - health[at[packs]]

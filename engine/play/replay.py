@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from stealthlab.engine.arrays import Array, Row
-from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level.facts import facts_of, is_met
 from stealthlab.engine.level.model import Level, Zone, polygon_of
+from stealthlab.engine.play.meters import meters_of, played
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
 from stealthlab.engine.rules.combat import shares_left
-from stealthlab.engine.rules.encounter import fall, spot
 from stealthlab.engine.rules.events import EVENT, Event
 from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, column_of, fact_holds, holds
 from stealthlab.engine.rules.fixtures import changing_things
-from stealthlab.engine.rules.state import History, new_history, poses_between_ticks
-from stealthlab.engine.rules.step import use
-from stealthlab.engine.rules.targets import Place, Verb
-from stealthlab.engine.rules.world import ON_PATROL, Layout, World
+from stealthlab.engine.rules.poses import poses_between_ticks
+from stealthlab.engine.rules.targets import Place
+from stealthlab.engine.rules.verbs import stones_of
+from stealthlab.engine.rules.world import ON_PATROL, Layout
 from stealthlab.engine.tolerances import CONTACT
 
 
@@ -30,8 +29,9 @@ class MissionState:
     tick: int
     facts: dict[str, float]  # those that hold, each with the time at which it lapses, which may be infinite
     fixtures: Array  # (fixtures,) whether each of `changing_things` is there
-    enemies: Array  # (enemies,) whether each is there. One that has fought stays.
+    enemies: Array  # (enemies,) whether each is there. One that has fought or fallen stays.
     ammo: float
+    stones: float
 
 
 def mission_at(layout: Layout, row: Array, tick: int) -> MissionState:
@@ -44,7 +44,7 @@ def mission_at(layout: Layout, row: Array, tick: int) -> MissionState:
         np.array([when == NO_CONDITION or holds(world.facts, row, when, tick) for when in table["when"].tolist()], bool)
         for table in (world.fixtures.table, world.enemies)
     )
-    enemies |= (row[: len(enemies)] != ON_PATROL) & ~world.enemies["alarm"]
+    enemies |= (row[: len(enemies)] != ON_PATROL) & ~world.enemies["raises_once"]
     return MissionState(
         row,
         tick,
@@ -52,6 +52,7 @@ def mission_at(layout: Layout, row: Array, tick: int) -> MissionState:
         fixtures,
         enemies,
         int(row[world.ammo_at]) if layout.level.player.ammo < math.inf else math.inf,
+        int(stones_of(world, row)) if layout.level.player.stones < math.inf else math.inf,
     )
 
 
@@ -72,7 +73,9 @@ class Moment:
     player: tuple[float, float, float] | None  # x, y and health
     failure: Outcome | None  # once the playthrough has ended badly
     mission: MissionState
-    action: Row | None = None  # the EVENT of the use or the passage that is under way
+    action: Row | None = None  # the EVENT of the action that is under way
+    meters: Array | None = None  # (enemies,) from 0 to 1, on a level with verbs; 0 for one who has stopped
+    is_sneaking: bool = False  # likewise
 
     @property
     def watching(self) -> Array:
@@ -91,36 +94,10 @@ class Moment:
         return self.action is not None and self.action["kind"] == Event.PASS
 
 
-def played(layout: Layout, events: Array, time: float) -> tuple[Array, Array]:
-    """The state's row at a time of a playthrough, and the seconds that each enemy who has joined takes to kill."""
-    history, seconds = new_history(layout.world, 1), np.zeros(len(events))
-    history.rows[0], history.states["row"] = layout.world.opening, 0
-    begun = events[events["start"] <= time + ROUNDING]
-    _play_events(
-        layout.world, layout.targets[layout.targets["verb"] == Verb.USE], history, begun, time + ROUNDING, seconds
-    )
-    return history.rows[0], seconds[: len(begun)][begun["kind"] == Event.FIGHT]
-
-
-@kernel
-def _play_events(world: World, usables: Array, history: History, events: Array, due: float, seconds: Array) -> None:
-    state, row = history.states[0], history.rows[0]
-    for index in range(len(events)):
-        event, first = events[index], round(events[index].start / world.tick)
-        if event.kind == Event.PICKUP:
-            row[world.packs_from + event.subject] = 0
-        elif event.kind == Event.USE and event.end <= due:
-            use(world, history, state, usables[event.subject], round(event.end / world.tick))
-        elif event.kind == Event.FIGHT or event.kind == Event.ALERT:
-            row[event.subject], seconds[index] = first, spot(world, history, state, event.subject, first)  # it stops
-            if event.kind == Event.FIGHT and event.done and event.end <= due:
-                fall(world, history, state, event)
-
-
 def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> Moment:
     world, due = layout.world, time + ROUNDING
-    row, seconds = played(layout, playthrough.events if playthrough else np.empty(0, EVENT), time)
-    poses, health = poses_between_ticks(layout, row, time), world.enemies["health"].copy()
+    row, seconds = played(layout, events := playthrough.events if playthrough else np.empty(0, EVENT), time)
+    poses, health = poses_between_ticks(layout, events, row, time), world.enemies["health"].copy()
     patrolling, packs_left = row[: len(health)] == ON_PATROL, row[world.packs_from : world.ammo_at] != 0
     mission = mission_at(layout, row, int(due / world.tick))
     if playthrough is None:
@@ -134,4 +111,11 @@ def moment_of(layout: Layout, time: float, playthrough: Playthrough | None) -> M
     failure = playthrough.outcome if playthrough.outcome != Outcome.GOAL and playthrough.duration <= due else None
     actions, fighting = playthrough.actions, joined[fights["end"] > due]
     action = next(iter(actions[(actions["start"] <= due) & (due < actions["end"])]), None)
-    return Moment(time, poses, health, patrolling, fighting, packs_left, playthrough.at(due), failure, mission, action)
+    health[actions["subject"][(actions["kind"] == Event.TAKEDOWN) & (actions["start"] <= due)]] = 0
+    moment = Moment(
+        time, poses, health, patrolling, fighting, packs_left, playthrough.at(due), failure, mission, action
+    )
+    if not world.has_verbs:
+        return moment
+    meters = meters_of(layout, playthrough, time)
+    return replace(moment, meters=meters.values[-1], is_sneaking=not meters.running[-1])

@@ -94,7 +94,7 @@ def next_turning_point(events: Array, after: float) -> float:
     soonest = math.inf
     for event in events:
         for time in (event.start, event.end):
-            if after + INSTANT < time < soonest:
+            if after + INSTANT < time < soonest and (event.kind == Event.FIGHT or event.kind == Event.ALERT):
                 soonest = time
     return soonest
 

@@ -14,6 +14,27 @@ class Event(IntEnum):
     USE = 3  # of an item or a door, which its subject counts in that order
     PASS = 4  # through a passage; its place is where the player went in
     ALERT = 5  # an alarm saw the player and raised its fact
+    TAKEDOWN = 6
+    THROW = 7  # its place is the aim
+    GLIMPSE = 8  # an empty meter began to fill
+    FIND = 9  # its amount is the enemy whose body was found
+    NOISE = 10  # its amount is the radius
+    DETOUR = 11  # as planned; its place is the one looked into, and its amount the Cause
+    # One of the detour before it, with which it starts. It has a time as its end, an enemy's place, and a facing in
+    # degrees as its amount. It is `done` if the enemy turned to that at once.
+    KEYFRAME = 12
+
+
+class Cause(IntEnum):
+    """Of a detour, in order of preference."""
+
+    PLAYER = 0
+    NOISE = 1
+    BODY = 2
+
+
+ACTIONS = (Event.USE, Event.PASS, Event.TAKEDOWN, Event.THROW)
+SIGHTINGS = (Event.FIGHT, Event.ALARM, Event.ALERT, Event.FIND)
 
 
 EVENT = columns(
@@ -30,4 +51,9 @@ EVENT = columns(
 
 def is_sighting(events: Array) -> Array:
     """A playthrough with none of these is *unseen*."""
-    return np.isin(events["kind"], (Event.FIGHT, Event.ALARM, Event.ALERT))
+    return np.isin(events["kind"], SIGHTINGS)
+
+
+def leaves_trace(events: Array) -> Array:
+    """A playthrough with none of these is *clean*."""
+    return np.isin(events["kind"], (*SIGHTINGS, Event.GLIMPSE, Event.TAKEDOWN, Event.NOISE))

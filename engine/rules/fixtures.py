@@ -14,7 +14,8 @@ from stealthlab.engine.level.fields import Condition
 from stealthlab.engine.level.model import Door, Level, Wall, Zone, polygon_of
 from stealthlab.engine.rules.facts import Facts, Numbering, holds
 
-SOLID, OPAQUE, COVER = 1, 2, 4  # what a fixture does, as bits
+# What a fixture does, as bits. It stops the player, sight, cones, enemies, the sight of what is crouched, and reach.
+SOLID, OPAQUE, COVER, WALL, SHELTER, BARRIER = 1, 2, 4, 8, 16, 32
 FIXTURE = columns(left="f8", top="f8", right="f8", bottom="f8", when="i4", does="i4", first="i4", end="i4")  # m; sides
 
 
@@ -32,13 +33,21 @@ def changing_things(level: Level) -> list[tuple[Door | Wall | Zone, Condition]]:
     return [*((door, (f"not {door.name}",)) for door in level.doors), *others]
 
 
+def _what_it_does(thing: Door | Wall | Zone) -> int:
+    if isinstance(thing, Zone):
+        return COVER
+    is_low = isinstance(thing, Wall) and thing.low
+    hides = 0 if thing.see_through else SHELTER if is_low else SHELTER | OPAQUE
+    return SOLID | hides | WALL * isinstance(thing, Wall) | BARRIER * (not is_low)
+
+
 def fixtures_of(level: Level, numbering: Numbering, facts: Facts) -> Fixtures:
     things = changing_things(level)
     polygons = [polygon_of(thing) for thing, _ in things]
     sides = [boundary_segments(polygon) for polygon in polygons]
     starts, rows = starts_of([*map(len, sides)]), []
     for index, (thing, when) in enumerate(things):
-        does = COVER if isinstance(thing, Zone) else SOLID if thing.see_through else SOLID | OPAQUE
+        does = _what_it_does(thing)
         rows.append((*polygons[index].bounds, numbering.condition(when), does, starts[index], starts[index + 1]))
     return Fixtures(np.array(rows, FIXTURE), np.vstack([np.empty((0, 4)), *sides]).view(SEGMENT).ravel(), facts)
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, whole
 from stealthlab.engine.geometry.floor import Floor
+from stealthlab.engine.geometry.outline import Outline
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.facts import fact_holds, holds
-from stealthlab.engine.rules.fixtures import SOLID, is_in_the_way, nearest_point
+from stealthlab.engine.rules.fixtures import BARRIER, SOLID, is_in_the_way, nearest_point
 from stealthlab.engine.rules.sightings import Sight
 from stealthlab.engine.rules.state import Start, has_pack
 from stealthlab.engine.rules.targets import FIRST_PACK, Place, Verb
@@ -66,16 +67,27 @@ def can_do(game: Game, row: Array, action: int, x: float, y: float, tick: float)
 
 @outlined
 def _can_touch(game: Game, row: Array, action: int, place: Place, aim: Place, tick: float) -> bool:
-    (x, y), (to_x, to_y), takes_time = place, aim, game.targets[action].ticks > 0
+    takes_time = game.targets[action].ticks > 0
     if not is_available(game.world, row, game.targets[action], int(tick)) or (takes_time and tick != int(tick)):
         return False
-    if takes_time:  # a thing on a wall's face is in reach
-        share = 1 - EYE_GAP / max(length(to_x - x, to_y - y), EYE_GAP)
-        to_x, to_y = x + share * (to_x - x), y + share * (to_y - y)
+    if takes_time:
+        return not is_barred(game, row, int(tick), place, aim)
+    return not _is_screened(game, game.floor.outline, row, int(tick), whole(SOLID), place, aim)
+
+
+@outlined
+def is_barred(game: Game, row: Array, tick: int, place: Place, aim: Place) -> bool:
+    """Whether a wall that is not low lies between the player and what it reaches for, which may be on a wall's face."""
+    (x, y), (to_x, to_y) = place, aim
+    share = 1 - EYE_GAP / max(length(to_x - x, to_y - y), EYE_GAP)
+    short = x + share * (to_x - x), y + share * (to_y - y)
+    return _is_screened(game, game.floor.barriers, row, tick, whole(BARRIER), place, short)
+
+
+@outlined
+def _is_screened(game: Game, walls: Outline, row: Array, tick: int, does: int, place: Place, aim: Place) -> bool:
+    (x, y), (to_x, to_y) = place, aim
     share = 1 - 2 * CONTACT / max(length(to_x - x, to_y - y), 2 * CONTACT)
-    return not (
-        is_screened(game.floor.outline, x, y, to_x, to_y)
-        or is_in_the_way(
-            game.world.fixtures, row, int(tick), SOLID, x, y, x + share * (to_x - x), y + share * (to_y - y), GRAZE
-        )
+    return is_screened(walls, x, y, to_x, to_y) or is_in_the_way(
+        game.world.fixtures, row, tick, does, x, y, x + share * (to_x - x), y + share * (to_y - y), GRAZE
     )

@@ -78,10 +78,15 @@ def _follow(now: _Keyframe, step: Step, enemy: Enemy) -> Iterator[_Keyframe]:
         yield now._replace(time=now.time + math.hypot(dx, dy) / (step.speed or enemy.speed), x=step.to[0], y=step.to[1])
 
 
+@inlined
+def shortest_turn(facing: float, heading: float) -> float:
+    """In degrees."""
+    turn = (heading - facing) % 360
+    return turn - 360 if turn > 180 + HALF_TURN_SLACK else turn
+
+
 def _turned(now: _Keyframe, heading: float, turn_speed: float) -> _Keyframe:
-    turn = (heading - now.facing) % 360
-    if turn > 180 + HALF_TURN_SLACK:
-        turn -= 360
+    turn = float(shortest_turn(now.facing, heading))
     time = now.time + abs(turn) / turn_speed
     snapped = time == now.time and abs(turn) > HALF_TURN_SLACK
     return now._replace(time=time, facing=now.facing + turn, snaps=now.snaps + snapped)

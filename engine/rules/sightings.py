@@ -13,7 +13,8 @@ from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.intrinsics import greater, lesser, trailing_zeros
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.rules.state import is_watching, patrol_tick
+from stealthlab.engine.rules.poses import patrol_tick
+from stealthlab.engine.rules.state import is_watching
 from stealthlab.engine.rules.vision import sees, ticks_out_of_reach
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import TINY
@@ -105,7 +106,7 @@ def _first_seen_by(
             continue
         for near in range(tick, min(tick + LOOKS_IN_A_ROW, limit)):
             x, y = place_on(leg, near)
-            verdict = watched(sight, enemy, patrol_tick(row, enemy, near), x, y)
+            verdict = watched(sight, enemy, patrol_tick(world, row, enemy, near), x, y)
             if verdict == MAYBE or (verdict == ALWAYS and world.varies):  # the grid has every enemy, and no fixture
                 last_x, last_y = place_on(leg, near - 1)
                 verdict = ALWAYS if sees(world, row, enemy, near, x, y, last_x, last_y) else NEVER
@@ -117,7 +118,10 @@ def _first_seen_by(
 
 @inlined
 def first_sighting(world: World, sight: Sight, row: Array, leg: Leg) -> tuple[int, int]:
-    """The first tick after the leg's start at which an enemy sees the player, and who. -1 for nobody."""
+    """The first tick after the leg's start at which an enemy sees the player, and who. -1 for nobody.
+
+    It is for a level with no verbs.
+    """
     ticks, dx, dy = leg.tick1 - leg.tick0, leg.x1 - leg.x0, leg.y1 - leg.y0
     stride, limit, seen_by = length(dx, dy) / ticks + TINY, leg.tick1 + 1, -1
     pace_x, pace_y = ticks / (dx or TINY), ticks / (dy or TINY)  # ticks to a metre

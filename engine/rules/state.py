@@ -14,9 +14,8 @@ from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.rules.events import EVENT
 from stealthlab.engine.rules.facts import FOR_GOOD, NO_FACT, column_of, fact_holds, holds
-from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.targets import NO_ACTION
-from stealthlab.engine.rules.world import ON_PATROL, Layout, World
+from stealthlab.engine.rules.world import ON_PATROL, World
 
 
 class Kind(IntEnum):
@@ -31,8 +30,9 @@ class Kind(IntEnum):
     DETECTED = 6  # by an alarm; a dead state too
     PACK = 7
     GOAL = 8
-    ACTION = 9  # a thing was used, or a passage taken; its parent is where that began
+    ACTION = 9  # one has ended
     SHUT_IN = 10  # a wall closed on the player; a dead state too
+    ACTING = 11  # part of the way through an action, from which nothing else may follow
 
 
 STATE = columns(
@@ -48,9 +48,14 @@ STATE = columns(
     events="i4",
     action="i4",  # that made a PACK or an ACTION state
     kills="i4",  # so far; it counts those in a fight that was lost too
+    takedowns="i2",  # so far
+    running="?",  # at its last whole tick, on a level with verbs
 )
-USED = columns(states="i8", rows="i8", events="i8")
-STATES_PER_STEP = 6  # at the most: a walk, an action, and a sighting and its end both during the action and after it
+USED = columns(states="i8", rows="i8", events="i8", overflowed="?")  # the last, once a step has found too little room
+SENSES = columns(gain="f8", body="i4", spots="?")  # at one tick: to an enemy's meter, and the first body that it finds
+NODE = columns(cost="f8", left="f8", x="f8", y="f8", parent="i4", queued="i4", is_open="?")  # of `find_way`
+STATES_PER_STEP = 8  # at the most: a walk, an action in three parts, and a sighting and its end during it and after it
+USUAL_EVENTS = 32  # that verbs add to a step for each enemy, with room to spare. They have no limit.
 EVENTS_PER_STEP = 2  # at the most, besides a fight or an alert for each enemy
 
 
@@ -60,6 +65,7 @@ class Start(NamedTuple):
     tick: int
     health: float
     row: Array
+    events: Array = np.empty(0, EVENT)  # the detours that the row points into
 
 
 @by_reference
@@ -68,19 +74,35 @@ class History(NamedTuple):
     rows: Array  # (rows, columns) laid out as `World.opening` is
     events: Array  # EVENT
     used: Array  # (1,) USED
-    next_look: Array  # (enemies,) scratch for fights
+    next_look: Array  # (enemies,) scratch, as are the rest
+    queue: Array  # (enemies,) EVENT: a fight
+    senses: Array  # (enemies,) SENSES, on a level with verbs
+    nodes: Array  # NODE
 
 
 def new_history(world: World, capacity: int) -> History:
     rows, enemies = np.empty((capacity, len(world.opening)), np.int32), len(world.enemies)
-    events = np.empty(capacity + 4 * (enemies + EVENTS_PER_STEP), EVENT)
-    return History(np.empty(capacity, STATE), rows, events, np.zeros(1, USED), np.empty(enemies, np.int64))
+    senses, nodes = np.zeros(enemies * world.has_verbs, SENSES), np.empty(len(world.waypoints.points) + 1, NODE)
+    events = np.empty(
+        capacity * (1 + 2 * world.has_verbs) + 4 * (enemies + EVENTS_PER_STEP + USUAL_EVENTS * len(senses)), EVENT
+    )
+    scratch = np.empty(enemies, np.int64), np.empty(enemies, EVENT), senses, nodes
+    return History(np.empty(capacity, STATE), rows, events, np.zeros(1, USED), *scratch)
 
 
 @inlined
 def has_room(history: History, steps: int) -> bool:
-    used, events = history.used[0], steps * (len(history.next_look) + EVENTS_PER_STEP)
-    return used.states + steps * STATES_PER_STEP <= len(history.states) and used.events + events <= len(history.events)
+    used, events = history.used[0], len(history.next_look) + EVENTS_PER_STEP + USUAL_EVENTS * len(history.senses)
+    fits = used.events + steps * events <= len(history.events)
+    return fits and used.states + steps * STATES_PER_STEP <= len(history.states)
+
+
+@inlined
+def fits_events(history: History, count: int) -> bool:
+    """So many of the verbs', besides a step's own. If they do not, the step comes to nothing but a call for room."""
+    used = history.used[0]
+    used.overflowed |= used.events + count + 2 * (len(history.next_look) + EVENTS_PER_STEP) > len(history.events)
+    return not used.overflowed
 
 
 @inlined
@@ -108,8 +130,14 @@ def add_state(history: History, parent: int, kind: int, x: float, y: float, tick
     state, before = history.states[used.states], history.states[parent]
     state.x, state.y, state.tick, state.health, state.key, state.row = x, y, tick, before.health, before.key, before.row
     state.parent, state.kind, state.first_event, state.events, state.kills = parent, kind, used.events, 0, before.kills
-    state.action, used.states = NO_ACTION, used.states + 1
+    state.action, state.takedowns, state.running = NO_ACTION, before.takedowns, before.running
+    used.states += 1
     return state
+
+
+@inlined
+def shares_row(history: History, state: Row) -> bool:
+    return state.parent >= 0 and state.row == history.states[state.parent].row
 
 
 @inlined
@@ -125,6 +153,12 @@ def own_row(history: History, state: Row, like: Array) -> None:
 def _hash(column: int, value: int) -> np.uint64:
     bits = (np.uint64(column) << np.uint64(32) | np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
     return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+@inlined
+def mix_in(state: Row, column: int, value: int) -> None:
+    """Let its key depend on something that its row only points to."""
+    state.key ^= _hash(column, value)
 
 
 @inlined
@@ -178,20 +212,3 @@ def is_there(world: World, row: Array, enemy: int, tick: int) -> bool:
 @inlined
 def has_pack(world: World, row: Array, pack: int) -> bool:
     return row[world.packs_from + pack] != 0
-
-
-@inlined
-def patrol_tick(row: Array, enemy: int, tick: int) -> int:
-    """How far through its patrol an enemy is. One who has stopped stays where it did."""
-    return min(tick, row[np.uint64(enemy)])
-
-
-@inlined
-def pose_of(world: World, row: Array, enemy: int, tick: int) -> Row:
-    return world.poses[np.uint64(enemy), np.uint64(patrol_tick(row, enemy, tick))]
-
-
-def poses_between_ticks(layout: Layout, row: Array, time: float) -> Array:
-    """(enemies,) `pose_of` at any time, for drawing."""
-    world = layout.world
-    return poses_at(layout.patrols, np.minimum(time, row[: len(world.enemies), None] * world.tick))[:, 0]

@@ -28,28 +28,33 @@ TARGET = columns(
     ticks="i8",  # that it takes
     lasts="i8",  # ticks
     amount="f8",  # of health or rounds that it gives
-    to_x="f8", to_y="f8",  # m: where a passage leads
+    to_x="f8", to_y="f8",  # m: where a passage leads, or where an item makes its noise
+    noise="f8",  # m
+    stones="i8",  # that it gives
 )  # fmt: skip
 NO_ACTION, FINISH, FIRST_PACK = -1, 0, 1
+FIRST_TAKEDOWN, FIRST_THROW = 2**20, 2**30  # the actions of `verbs.py`
 Place = tuple[float, float]
 
 
 def targets_of(level: Level) -> Array:
     numbering, tick, reach = Numbering(level), level.grid.tick, level.player.radius + ARMS_REACH
     goal = (Verb.FINISH, 0, *level.goal.at, level.goal.radius, numbering.condition(level.goal.needs))
-    rows: list[tuple[float, ...]] = [(*goal, -1, 0, 0, 0, 0, 0)]
+    rows: list[tuple[float, ...]] = [(*goal, -1, 0, 0, 0, 0, 0, 0, 0)]
     for index, pack in enumerate(level.health_packs):
-        rows.append((Verb.HEAL, index, *pack.at, reach, NO_CONDITION, -1, 0, 0, pack.heal or math.inf, 0, 0))
+        rows.append((Verb.HEAL, index, *pack.at, reach, NO_CONDITION, -1, 0, 0, pack.heal or math.inf, 0, 0, 0, 0))
     for index, thing in enumerate(level.usables):
-        at, door, ammo = (
-            (thing.at, -1, thing.ammo) if isinstance(thing, Item) else (middle_of(thing), index - len(level.items), 0)
-        )
+        if isinstance(thing, Item):
+            noise = (*thing.noise.at, thing.noise.radius) if thing.noise else (0, 0, 0)
+            at, door, effects = thing.at, -1, (thing.ammo, *noise, thing.stones)
+        else:
+            at, door, effects = middle_of(thing), index - len(level.items), (0, 0, 0, 0, 0)
         times = ticks_in(thing.time, tick), ticks_in(thing.lasts, tick)
-        rows.append((Verb.USE, index, *at, reach, numbering.condition(thing.needs), door, *times, ammo, 0, 0))
+        rows.append((Verb.USE, index, *at, reach, numbering.condition(thing.needs), door, *times, *effects))
     for index, passage in enumerate(level.passages):
         rest = reach, numbering.condition(passage.needs), -1, ticks_in(passage.time, tick), 0, 0
         for way_in, way_out in (passage.ends, passage.ends[::-1])[: 1 if passage.one_way else 2]:
-            rows.append((Verb.PASS, index, *way_in, *rest, *way_out))
+            rows.append((Verb.PASS, index, *way_in, *rest, *way_out, 0, 0))
     return np.array(rows, TARGET)
 
 

@@ -1,42 +1,76 @@
 """Who sees the player at a tick, in exact geometry."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row, whole
+from stealthlab.engine.arrays import Array, Row, truth, whole
 from stealthlab.engine.geometry.outline import Outline, depth_in, touches
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.intrinsics import lesser
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.fixtures import COVER, OPAQUE, is_in_the_way
-from stealthlab.engine.rules.state import is_there, pose_of
+from stealthlab.engine.level.limits import MOST_COORDINATE
+from stealthlab.engine.rules.fixtures import COVER, OPAQUE, SHELTER, is_in_the_way
+from stealthlab.engine.rules.poses import patrol_pose
+from stealthlab.engine.rules.state import is_there
+from stealthlab.engine.rules.targets import Place
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import EYE_GAP, GRAZE, TINY
 
 QUARTER_TURN = math.pi / 2
 NEVER_AGAIN = 2**40  # ticks: past any horizon, and safe to add to
+NOWHERE = (9.0 * MOST_COORDINATE, 0.0)  # where a player in a passage is: out of every enemy's range
+UNSEEN, SEEN, BUMPED = range(3)
+
+
+class Presence(NamedTuple):
+    """The player at a tick, and at the one before."""
+
+    x: float
+    y: float
+    last_x: float
+    last_y: float
+    running: bool
+    ran: bool
 
 
 @inlined
-def in_view(world: World, row: Array, tick: int, pose: Row, x: float, y: float, cover_hides: bool) -> bool:
-    """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts."""
+def is_running(world: World, stride: float) -> bool:
+    """For a player who has come so many metres in a tick, outside a fight."""
+    return stride > world.verbs.sneak_stride
+
+
+@inlined
+def in_view(
+    world: World, row: Array, tick: int, pose: Row, x: float, y: float, cover_hides: bool, is_low: bool
+) -> bool:
+    """Whether the line from an enemy to (x, y) is clear, and the point is in no cover that counts.
+
+    Low walls hide what `is_low`: a sneaking player, or a body.
+    """
     if cover_hides and len(world.cover.segments) and depth_in(world.cover, x, y) >= -GRAZE:
         return False
-    if world.varies and _is_hidden_by_fixture(world, row, whole(tick), pose, x, y, cover_hides):
+    hides = truth(cover_hides), truth(is_low)
+    if world.varies and _is_hidden_by_fixture(world, row, whole(tick), (pose.x, pose.y), (x, y), hides):
+        return False
+    if is_low and len(world.low.segments) and not is_clear(world.low, pose.x, pose.y, x, y):
         return False
     return is_clear(world.opaque, pose.x, pose.y, x, y)
 
 
 @outlined
 def _is_hidden_by_fixture(
-    world: World, row: Array, tick: int, pose: Row, x: float, y: float, cover_hides: bool
+    world: World, row: Array, tick: int, eye: Place, place: Place, hides: tuple[bool, bool]
 ) -> bool:
+    (x, y), (cover_hides, is_low) = place, hides
     if cover_hides and is_in_the_way(world.fixtures, row, tick, COVER, x, y, x, y, GRAZE):
         return True
-    gap = EYE_GAP / max(length(x - pose.x, y - pose.y), EYE_GAP)
-    eye_x, eye_y = pose.x + (x - pose.x) * gap, pose.y + (y - pose.y) * gap
-    return gap < 1 and is_in_the_way(world.fixtures, row, tick, OPAQUE, eye_x, eye_y, x, y, GRAZE)
+    gap = EYE_GAP / max(length(x - eye[0], y - eye[1]), EYE_GAP)
+    eye_x, eye_y = eye[0] + (x - eye[0]) * gap, eye[1] + (y - eye[1]) * gap
+    return gap < 1 and is_in_the_way(
+        world.fixtures, row, tick, SHELTER if is_low else OPAQUE, eye_x, eye_y, x, y, GRAZE
+    )
 
 
 @outlined
@@ -63,30 +97,37 @@ def _passed_over(before: Row, now: Row, dx0: float, dy0: float, dx1: float, dy1:
 
 
 @inlined
-def sees(world: World, row: Array, enemy: int, tick: int, x: float, y: float, last_x: float, last_y: float) -> bool:
-    """Whether the enemy sees a player at (x, y), who was at (last_x, last_y) one tick earlier."""
-    traits, pose = world.enemies[enemy], pose_of(world, row, enemy, tick)
+def sight_of_player(world: World, row: Array, enemy: int, tick: int, pose: Row, before: Row, player: Presence) -> int:
+    """UNSEEN, SEEN or BUMPED, for an enemy with these poses at a tick and the one before."""
+    traits, (x, y, last_x, last_y, running, ran) = world.enemies[enemy], player
     dx, dy = x - pose.x, y - pose.y
     distance = length(dx, dy)
-    if distance > traits.reach:
-        return False
+    if distance > (traits.reach if running else max(traits.sneak_range, traits.radius)):
+        return UNSEEN
     beyond_radius = distance > traits.radius
     if beyond_radius and dx * pose.cos + dy * pose.sin < distance * traits.cos_half_fov:
-        before = pose_of(world, row, enemy, max(tick - 1, 0))
-        dx0, dy0 = last_x - before.x, last_y - before.y
-        if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > traits.range:
-            return False
-        if not (
-            is_there(world, row, enemy, tick - 1)
-            and in_view(world, row, tick - 1, before, last_x, last_y, beyond_radius)
-        ):
-            return False
-    return is_there(world, row, enemy, tick) and in_view(world, row, tick, pose, x, y, beyond_radius)
+        dx0, dy0, last_range = last_x - before.x, last_y - before.y, traits.range if ran else traits.sneak_range
+        if not _passed_over(before, pose, dx0, dy0, dx, dy) or length(dx0, dy0) > last_range:
+            return UNSEEN
+        was_there = is_there(world, row, enemy, tick - 1)
+        if not (was_there and in_view(world, row, tick - 1, before, last_x, last_y, beyond_radius, not ran)):
+            return UNSEEN
+    if not (is_there(world, row, enemy, tick) and in_view(world, row, tick, pose, x, y, beyond_radius, not running)):
+        return UNSEEN
+    return SEEN if beyond_radius else BUMPED
+
+
+@inlined
+def sees(world: World, row: Array, enemy: int, tick: int, x: float, y: float, last_x: float, last_y: float) -> bool:
+    """Whether an enemy on patrol sees an upright player at (x, y), who was at (last_x, last_y) one tick earlier."""
+    pose, before = patrol_pose(world, row, enemy, tick), patrol_pose(world, row, enemy, max(tick - 1, 0))
+    player = Presence(np.float64(x), np.float64(y), np.float64(last_x), np.float64(last_y), True, True)
+    return sight_of_player(world, row, enemy, tick, pose, before, player) != UNSEEN
 
 
 @inlined
 def ticks_out_of_reach(world: World, row: Array, enemy: int, tick: int, x: float, y: float, stride: float) -> int:
     """For how many ticks, this one first, the enemy is too far to see a player who moves `stride` metres a tick."""
-    traits, pose = world.enemies[np.uint64(enemy)], pose_of(world, row, enemy, tick)
+    traits, pose = world.enemies[np.uint64(enemy)], patrol_pose(world, row, enemy, tick)
     gap = length(x - pose.x, y - pose.y) - traits.reach - GRAZE
     return int(lesser(gap * (1 / (stride + traits.stride + TINY)), NEVER_AGAIN)) + 1 if gap > 0 else 0

@@ -1,7 +1,7 @@
 """The floor plan: all that a player knows of a level and its mission before it has seen any enemy.
 
-An *errand* is somewhere to go and something to do there: one of the game's targets, or to meet an enemy whose fall or
-alert a condition names.
+An *errand* is somewhere to go and something to do there: one of the game's targets, or to meet or take down an
+enemy whose fall or alert a condition names.
 """
 
 import math
@@ -15,14 +15,14 @@ from stealthlab.engine.geometry.floor import Floor
 from stealthlab.engine.geometry.outline import Outline, depths_in
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.facts import conditions_of, named_facts, terms_of
-from stealthlab.engine.level.model import polygon_of
+from stealthlab.engine.level.model import Level, polygon_of
 from stealthlab.engine.rules.combat import duels
 from stealthlab.engine.rules.fixtures import Fixtures
 from stealthlab.engine.rules.targets import NO_ACTION, Verb
 from stealthlab.engine.rules.world import Layout
 from stealthlab.engine.tolerances import EYE_GAP, GRAZE
 from stealthlab.planner.grid.gates import NO_GATE, NO_ROOMS, Gates, Rooms
-from stealthlab.planner.grid.intercepts import intercepts_of
+from stealthlab.planner.grid.intercepts import intercepts_of, places_beside
 from stealthlab.planner.grid.links import field_from
 from stealthlab.planner.grid.walks import Walks, places_in_reach, places_to_use
 from stealthlab.planner.memory import require_memory
@@ -32,6 +32,7 @@ EDGE = columns(to="i4", length="f4", steps="i4", gate="i4")  # m, and steps of a
 ERRAND = columns(
     action="i4",  # or NO_ACTION
     enemy="i4",  # or -1
+    by_takedown="?",  # otherwise the enemy is to see the player
     gate="i4",  # that must be open for it to be in reach
     matters="?",  # the way to the goal may depend on it
     is_optional="?",  # a player may do it for its own sake
@@ -54,7 +55,7 @@ class FloorPlan(NamedTuple):
     gates: Array  # GATE
     crossed: Array  # the fixtures of the gates
     openers: Array  # for each fixture, the action that opens it in passing, or NO_ACTION
-    rooms: Rooms  # empty unless the level is a mission
+    rooms: Rooms  # empty unless the level has errands
     errands: Array  # ERRAND; the targets come first
     ends: Array  # the places at which each errand can be done, errand after errand
     end_starts: Array  # (errands + 1,) into ends
@@ -69,6 +70,11 @@ class FloorPlan(NamedTuple):
     span: float  # m: that walk, or for a mission the level's diagonal if that is less
 
 
+def has_errands(level: Level) -> bool:
+    """Whether a player must think about what to do, and not only where to walk."""
+    return level.is_mission or level.has_verbs
+
+
 def floor_plan_of(layout: Layout, floor: Floor, walks: Walks) -> FloorPlan:
     world, level, player = layout.world, layout.level, layout.level.player
     points, step = np.column_stack([walks.waypoints["x"], walks.waypoints["y"]]), STEP_LENGTH * walks.spacing
@@ -79,7 +85,7 @@ def floor_plan_of(layout: Layout, floor: Floor, walks: Walks) -> FloorPlan:
     edges["to"], edges["length"] = walks.links.table["to"], walks.links.table["length"]
     edges["steps"] = np.maximum(np.ceil(edges["length"] / step - 0.02), 1)
     gates, rooms, openers = Gates(level, floor.radius), NO_ROOMS, _openers(layout)
-    if level.is_mission:
+    if has_errands(level):
         edges["gate"], rooms = gates.of_links(walks, points)
     errands = _errands(layout, openers)
     reachable = np.flatnonzero(np.isfinite(walks.waypoints["from_start"]))
@@ -142,13 +148,23 @@ def _errands(layout: Layout, openers: Array) -> Array:
         is_planned = verb == Verb.USE and action not in openers
         matters = is_planned and (door >= 0 or level.usables[subject].name in named)
         rows.append(
-            (action, -1, NO_GATE, matters, is_planned, is_planned or (verb == Verb.FINISH and level.is_mission))
+            (
+                action,
+                -1,
+                False,
+                NO_GATE,
+                matters,
+                is_planned,
+                is_planned or (verb == Verb.FINISH and has_errands(level)),
+            )
         )
     winnable = duels(level).winnable
     for index, (name, enemy) in enumerate(zip(level.enemy_names, level.enemies, strict=True)):
         can_be_met = not world.enemies["ends_play"][index] and (enemy.alarm or winnable[index])
         if can_be_met and (enemy.raises in named or (name in named and not enemy.alarm)):
-            rows.append((NO_ACTION, index, NO_GATE, True, False, True))
+            rows.append((NO_ACTION, index, False, NO_GATE, True, False, True))
+        if name in named and world.enemies["takedown"][index]:
+            rows.append((NO_ACTION, index, True, NO_GATE, True, False, True))
     errands = np.array(rows, ERRAND)
     errands["field"] = np.where(errands["field"], errands["field"].cumsum() - 1, -1)
     return errands
@@ -156,6 +172,8 @@ def _errands(layout: Layout, openers: Array) -> Array:
 
 def _ends_of(layout: Layout, floor: Floor, points: Array, gates: Gates, errand: np.void) -> Array:
     """Which of the points serve. If fixtures stand in the way at all of them, it fills in the errand's gate."""
+    if errand["by_takedown"]:
+        return places_beside(layout.world, int(errand["enemy"]), points)
     if errand["enemy"] >= 0:
         return intercepts_of(layout.world, int(errand["enemy"]), points[:, 0].copy(), points[:, 1].copy())
     target = layout.targets[errand["action"]]

@@ -10,16 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns, whole
+from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, fact_holds
+from stealthlab.engine.rules.actions import use
+from stealthlab.engine.rules.facts import FOR_GOOD, NO_CONDITION, NO_FACT, fact_holds
 from stealthlab.engine.rules.fixtures import COVER, may_meet
 from stealthlab.engine.rules.game import is_available
-from stealthlab.engine.rules.state import History, establish, is_there, is_watching, new_history, pose_of
-from stealthlab.engine.rules.step import use
+from stealthlab.engine.rules.poses import patrol_pose
+from stealthlab.engine.rules.state import History, establish, is_there, is_watching, new_history
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
-from stealthlab.engine.rules.world import World
+from stealthlab.engine.rules.verbs import stones_of
+from stealthlab.engine.rules.world import Reaction, World
 from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.routing import SHUT, Route, find_route, locate, new_route, opener_of, survey
 
@@ -34,6 +37,7 @@ PROGRESS = columns(
     stream="u8",  # of random numbers
     left="i8",  # errands
     meets_enemies="?",
+    takes_down="?",
     tick="i8",  # the next three are of the player as it is imagined
     place="i8",
     field="i8",  # of its last errand, or -1
@@ -116,7 +120,8 @@ def _arrival(world: World, plan: FloorPlan, itinerary: Itinerary, index: int) ->
         plan.targets[errand.action],
     )
     if errand.enemy >= 0:
-        can = now.meets_enemies and is_watching(row, errand.enemy) and is_there(world, row, errand.enemy, tick)
+        can = now.takes_down if errand.by_takedown else now.meets_enemies
+        can = can and is_watching(row, errand.enemy) and is_there(world, row, errand.enemy, tick)
     else:
         can = is_available(world, row, target, tick)
     found, rooms = -1, plan.rooms.of_place
@@ -138,8 +143,10 @@ def _do(world: World, plan: FloorPlan, itinerary: Itinerary, index: int, place: 
     now.field = errand.field
     if errand.enemy >= 0:
         enemy, history.rows[0, errand.enemy] = world.enemies[errand.enemy], 0
-        establish(world, history, state, enemy.raises, tick, FOR_GOOD)
-        establish(world, history, state, -1 if enemy.alarm else enemy.fact, tick, FOR_GOOD)
+        establish(world, history, state, NO_FACT if errand.by_takedown else enemy.raises, tick, FOR_GOOD)
+        establish(
+            world, history, state, NO_FACT if enemy.alarm and not errand.by_takedown else enemy.fact, tick, FOR_GOOD
+        )
         return
     now.tick += plan.targets[index].ticks
     if plan.targets[index].verb == Verb.USE:
@@ -177,7 +184,7 @@ def _wander(world: World, plan: FloorPlan, itinerary: Itinerary, jitter: float) 
         owed += wish > 0
     for position in range(len(order)):
         _flood(world, plan, itinerary)
-        best, least = NO_ERRAND, math.inf
+        best, least = whole(NO_ERRAND), math.inf
         for index in range(WAIT, len(plan.errands)):
             if index == FINISH:
                 may = owed == 0
@@ -252,13 +259,16 @@ def _names(world: World, condition: int, fact: int, negated: bool) -> bool:
 
 @outlined
 def aid_against(world: World, plan: FloorPlan, itinerary: Itinerary, row: Array, tick: int, enemy: int) -> int:
-    """A random errand that would take an enemy away, bring cover near it, or give the rounds for it; or NO_ERRAND."""
+    """A random errand that would remove or draw off an enemy, bring cover, or give rounds or stones; or NO_ERRAND."""
     aid, count, traits = NO_ERRAND, 0, world.enemies[enemy]
-    pose = pose_of(world, row, enemy, min(tick, world.poses.shape[1] - 1))
+    pose = patrol_pose(world, row, enemy, min(tick, world.poses.shape[1] - 1))
     for index in range(len(plan.targets)):
         target = plan.targets[index]
         helps = target.amount > 0 and not traits.alarm and traits.rounds > row[world.ammo_at]
         helps |= _names(world, whole(traits.when), whole(target.subject), True)
+        if traits.reacts != Reaction.NEVER:
+            helps |= target.stones > 0 and stones_of(world, row) == 0
+            helps |= length(target.to_x - pose.x, target.to_y - pose.y) < target.noise
         for fixture in plan.fixtures.table:
             if fixture.does & COVER and may_meet(fixture, pose.x, pose.y, pose.x, pose.y, traits.reach):
                 helps |= _names(world, whole(fixture.when), whole(target.subject), False)
@@ -297,7 +307,7 @@ def route_to(plan: FloorPlan, route: Route, itinerary: Itinerary, errand: int, h
 def shortest_mission(world: World, plan: FloorPlan) -> float | None:
     """Metres of the shortest way through it that is found, with each action as the walk that takes its time."""
     route, itinerary = new_route(plan), new_itinerary(world, plan)
-    route.weight[:], itinerary.progress["meets_enemies"] = 1, True
+    route.weight[:], itinerary.progress["meets_enemies"], itinerary.progress["takes_down"] = 1, True, True
     walked, hoped = _measure(world, plan, route, itinerary)
     ticks = walked if walked < math.inf else hoped
     return ticks * world.tick * plan.speed if ticks < math.inf else None

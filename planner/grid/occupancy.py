@@ -17,10 +17,10 @@ from stealthlab.engine.rules.game import Game, game_of
 from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
 from stealthlab.engine.rules.sightings import Sight
 from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
-from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, with_walk
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, has_errands, with_walk
 from stealthlab.planner.grid.itineraries import shortest_mission
 from stealthlab.planner.grid.sight import sight_of, tiles_by_enemy
-from stealthlab.planner.grid.walks import Walks, walks_of
+from stealthlab.planner.grid.walks import Walks, walks_of, waypoints_for_enemies
 from stealthlab.planner.memory import require_memory
 
 LEAST_HORIZON = 120  # s
@@ -35,7 +35,7 @@ class Occupancy(Layout):
     floor: Floor
     sight: Sight
     walks: Walks
-    mission_plan: FloorPlan | None = None  # of a mission, whose horizon depends on it
+    mission_plan: FloorPlan | None = None  # of a level with errands, whose horizon depends on it
 
     @cached_property
     def floor_plan(self) -> FloorPlan:
@@ -81,7 +81,7 @@ def occupancy_of(
     else:
         walks = walks_of(level, regions, floor := floor_of(level, regions))
     patrols, plan = patrols_of(level.enemies), None
-    if level.is_mission:
+    if has_errands(level):
         lap = min(float(patrols.schedules["lap"].max(initial=0)), LEAST_HORIZON)
         first_lap = Layout(
             level, regions, patrols, world_of(level, regions, patrols, lap, _world_like(earlier, level, regions))
@@ -94,7 +94,7 @@ def occupancy_of(
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
     require_memory(len(level.enemies) * ticks * (POSE.itemsize + 4), what, ("grid", "horizon"), "set a shorter horizon")
     world = world_of(level, regions, patrols, horizon, _world_like(earlier, level, regions))
-    known = None
+    world, known = world._replace(waypoints=waypoints_for_enemies(walks)) if level.has_verbs else world, None
     if earlier and regions is earlier.regions and _watch_of(earlier.level, earlier.world) == _watch_of(level, world):
         known = tiles_by_enemy(earlier.level, earlier.sight)
     return Occupancy(

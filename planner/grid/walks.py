@@ -22,6 +22,7 @@ from stealthlab.engine.geometry.shapes import Regions, merged
 from stealthlab.engine.geometry.sliding import is_screened, is_within_reach
 from stealthlab.engine.level.model import Level, polygon_of
 from stealthlab.engine.rules.targets import NO_ACTION, Verb, targets_of
+from stealthlab.engine.rules.world import Waypoints
 from stealthlab.engine.tolerances import ARMS_REACH, CONTACT, EYE_GAP, GRAZE
 from stealthlab.planner.grid.cells import centres
 from stealthlab.planner.grid.links import LINK, Links, closest_points, field_from, links_of, squares_of
@@ -152,6 +153,14 @@ def _with_passages(
     return Links(table, starts, links.reach), {row: link[3] for row, link in zip(rows, added, strict=True)}
 
 
+def waypoints_for_enemies(walks: Walks) -> Waypoints:
+    """They take no passages, so each of those links leads back to its own point."""
+    links, passages = walks.links.table["to"].copy(), np.array(list(walks.passages), np.int64)
+    links[passages] = walks.links.starts.searchsorted(passages, "right") - 1
+    points = np.column_stack([walks.waypoints["x"], walks.waypoints["y"]])
+    return Waypoints(points, links, walks.links.starts, walks.links.reach)
+
+
 def fields_to(walks: Walks, waypoints: npt.ArrayLike) -> tuple[Array, Array]:
     """A row for each given waypoint, over all waypoints: the metres to walk to it, and the next waypoint on the way.
 
@@ -238,7 +247,7 @@ def places_to_use(floor: Floor, points: Array, aims: npt.ArrayLike, reach: float
     ways = np.asarray(aims) - points
     near = np.flatnonzero((metres := np.hypot(*ways.T)) <= reach - GRAZE)
     ends = points[near] + ways[near] * (1 - EYE_GAP / np.maximum(metres[near], EYE_GAP))[:, None]
-    return near[[not is_screened(floor.outline, *line) for line in np.hstack([points[near], ends]).tolist()]]
+    return near[[not is_screened(floor.barriers, *line) for line in np.hstack([points[near], ends]).tolist()]]
 
 
 def _measured(level: Level, floor: Floor, points: Array, links: Links) -> Array:

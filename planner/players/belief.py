@@ -16,7 +16,8 @@ from stealthlab.engine.geometry.floor import fits
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.jit.references import by_reference
-from stealthlab.engine.rules.state import is_there, is_watching, pose_of
+from stealthlab.engine.rules.poses import patrol_pose
+from stealthlab.engine.rules.state import is_there, is_watching
 from stealthlab.engine.rules.vision import in_view, sees
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.floor_plan import FloorPlan
@@ -150,11 +151,11 @@ def observe(
     now, surprised, learnt = state.tick * world.tick, False, False
     tick = max(int(state.tick - player.reaction / world.tick + 0.5), 0)
     for enemy in range(len(belief.known)):
-        known, pose, knowledge = belief.known[enemy], pose_of(world, row, enemy, tick), Knowledge.NONE
+        known, pose, knowledge = belief.known[enemy], patrol_pose(world, row, enemy, tick), Knowledge.NONE
         was_in_view = known.knowledge != Knowledge.NONE
         if (
             length(pose.x - state.x, pose.y - state.y) <= plan.view_range
-            and (through_walls or in_view(world, row, int(state.tick), pose, state.x, state.y, False))
+            and (through_walls or in_view(world, row, int(state.tick), pose, state.x, state.y, False, False))
             and is_there(world, row, enemy, tick)
         ):
             known.last_seen, known.watched = now, known.watched + elapsed
@@ -162,7 +163,7 @@ def observe(
             x, y, facing = _guess(known, tick * world.tick)
             is_off = length(x - pose.x, y - pose.y) > SURPRISING_METRES or abs(facing - pose.facing) > SURPRISING_TURN
             if not known.learnt and (is_off or not was_in_view):
-                before = pose_of(world, row, enemy, max(tick - 1, 0))
+                before = patrol_pose(world, row, enemy, max(tick - 1, 0))
                 known.since, known.x, known.y, known.facing = tick * world.tick, pose.x, pose.y, pose.facing
                 known.vx, known.vy = (pose.x - before.x) / world.tick, (pose.y - before.y) / world.tick
                 known.turning, surprised = 0.0 if math.isnan(pose.turn) else pose.turn / world.tick, True
@@ -186,7 +187,7 @@ def expected_pose(
     """Where the player thinks that an enemy will be, and its facing. `error` is how far ahead it takes a lap to be."""
     if belief.known[enemy].knowledge != Knowledge.LAP:
         return _guess(belief.known[enemy], time)
-    pose = pose_of(world, row, enemy, min(max(int((time + error) / world.tick + 0.5), 0), world.poses.shape[1] - 1))
+    pose = patrol_pose(world, row, enemy, min(max(int((time + error) / world.tick + 0.5), 0), world.poses.shape[1] - 1))
     return pose.x, pose.y, pose.facing
 
 

@@ -18,6 +18,7 @@ from stealthlab.engine.rules.state import History, Kind, Start, has_room, is_dea
 from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import FINISH, NO_ACTION, Verb
 from stealthlab.engine.rules.vision import sees
+from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.itineraries import WAIT, strike_out
 from stealthlab.planner.grid.routing import draw_taste, forget_dislikes
@@ -90,6 +91,18 @@ class Trace(NamedTuple):
 def _mistime(player: Player) -> None:
     person = player.self[0]
     player.mind[0].error = normal(player) * length(person.timing_error, person.interval_error * TIMED_INTERVAL)
+
+
+@inlined
+def _first_sighting(events: Array) -> int:
+    """Or -1. A fight comes before an alert of the same tick."""
+    first, least = -1, math.inf
+    for index in range(len(events)):
+        kind = events[index].kind
+        time = events[index].start - INSTANT * (kind == Event.FIGHT)
+        if time < least and (kind == Event.FIGHT or kind == Event.ALARM or kind == Event.ALERT or kind == Event.FIND):
+            first, least = index, time
+    return first
 
 
 @inlined
@@ -187,11 +200,10 @@ def play_attempt(
     while True:
         state = history.states[latest(history)]
         row, now, note.out_of_time = history.rows[state.row], state.tick * world.tick, fate == Fate.PAST_HORIZON
-        for event in history.events[told : history.used[0].events]:
-            if note.spotted_by < 0 and (
-                event.kind == Event.FIGHT or event.kind == Event.ALARM or event.kind == Event.ALERT
-            ):
-                _blame(game, history.rows[last_row], event, player, note)
+        news = history.events[told : history.used[0].events]
+        if note.spotted_by < 0 and _first_sighting(news) >= 0:
+            _blame(game, history.rows[last_row], news[_first_sighting(news)], player, note)
+        for event in news:
             if event.kind == Event.USE or event.kind == Event.PASS:
                 key, looked = ~state.key, now - MOVE_TIME if event.kind == Event.PASS else looked
                 if mind.target == mind.errand:
@@ -199,7 +211,7 @@ def play_attempt(
         told, last_row = history.used[0].events, state.row
         if note.out_of_time or is_dead(state) or state.kind == Kind.GOAL or mind.strain > GIVE_UP_AT:
             return decisions
-        if stop[0] or not has_room(history, game.packs_end + 2):
+        if stop[0] or fate == Fate.NO_ROOM or not has_room(history, game.packs_end + 2):
             return -1
 
         surprised, has_learnt = observe(world, row, habits, plan, belief, person, through_walls, state, now - looked)

@@ -146,9 +146,11 @@ def _saved_horizon(horizon: float, level: Level) -> float:
 def _read_playthroughs(path: Path, level: Level, horizon: float) -> Playthroughs:
     def parsed(lines: Iterable[bytes]) -> Playthroughs:
         runs = Playthroughs.from_records((json.loads(line) for line in lines if line.strip()), level)
+        is_planned = np.isin(runs.events["kind"], (Event.TAKEDOWN, Event.DETOUR, Event.KEYFRAME))  # so may outlast play
+        ends = np.where(is_planned & np.isfinite(runs.events["end"]), runs.events["start"], runs.events["end"])
         # Kernels and heat maps index by these, unchecked.
         for what, values, most in (
-            ("a time", np.concatenate([runs.points["time"], runs.events["start"], runs.events["end"]]), horizon),
+            ("a time", np.concatenate([runs.points["time"], runs.events["start"], ends]), horizon),
             ("an x", runs.points["x"], level.size[0]),
             ("a y", runs.points["y"], level.size[1]),
             ("a pack", runs.of(Event.PICKUP)[0]["subject"], len(level.health_packs) - 1),

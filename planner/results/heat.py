@@ -10,7 +10,8 @@ from stealthlab.engine.arrays import Array, Row, stacked
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs, as_filed
+from stealthlab.engine.play.playthrough import Outcome, Playthroughs, as_filed
+from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.cells import CELL_COUNTS, cells_at, counted_in, counts_at, merged

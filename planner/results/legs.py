@@ -8,7 +8,8 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import DECIMALS, ROUNDING, Outcome, Playthroughs
+from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthroughs
+from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event
 
 START = -1  # in place of the last action, for a playthrough that has done none

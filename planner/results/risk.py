@@ -14,10 +14,10 @@ from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs, as_filed
-from stealthlab.engine.rules.encounter import fall, spot
+from stealthlab.engine.rules.actions import use
+from stealthlab.engine.rules.encounter import spot, win
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import History, is_there, new_history
-from stealthlab.engine.rules.step import use
 from stealthlab.engine.rules.targets import Verb
 from stealthlab.engine.rules.vision import NEVER_AGAIN, in_view
 from stealthlab.engine.rules.world import Layout, World
@@ -75,7 +75,7 @@ def _fill_risks(
                     danger[tick] = 1.0
                 spot(world, history, state, event.subject, joins)
                 if event.done:
-                    fall(world, history, state, event)
+                    win(world, history, state, event)
             elif event.kind == Event.ALERT:
                 tick = watchers[event.subject].falls = min(_tick_from(world, event.start), len(danger) - 1)
                 danger[tick] = 1.0
@@ -127,9 +127,9 @@ def _mark_move(world: World, row: Array, a: Row, b: Row, first: int, end: int, w
                 continue
             by_circle = 1 - max(distance - traits.radius, 0.0) / SAFE_GAP
             by_cone = 1 - _gap_to_cone(watcher, pose, traits.range, x - pose.x, y - pose.y, distance) / SAFE_GAP
-            if by_cone > max(danger[tick], by_circle) and in_view(world, row, tick, pose, x, y, True):
+            if by_cone > max(danger[tick], by_circle) and in_view(world, row, tick, pose, x, y, True, False):
                 danger[tick] = by_cone
-            elif by_circle > danger[tick] and in_view(world, row, tick, pose, x, y, False):
+            elif by_circle > danger[tick] and in_view(world, row, tick, pose, x, y, False, False):
                 danger[tick] = by_circle
             tick += 1
         watcher.due = tick

@@ -17,7 +17,8 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
+from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.play.records import DECIMALS
 from stealthlab.planner.results.folder import Contents, check_folder
 from stealthlab.planner.results.staging import recover
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary

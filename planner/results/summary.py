@@ -8,7 +8,8 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
-from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs
+from stealthlab.engine.play.playthrough import Outcome, Playthroughs
+from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.analysis import Analysis

@@ -9,7 +9,8 @@ import numpy as np
 from stealthlab.engine.geometry.shapes import regions_of
 from stealthlab.engine.level.facts import is_met
 from stealthlab.engine.level.model import Enemy, Level, Wall, Zone
-from stealthlab.engine.play.replay import mission_at, played
+from stealthlab.engine.play.meters import played
+from stealthlab.engine.play.replay import mission_at
 from stealthlab.engine.rules.patrol import patrols_of
 from stealthlab.engine.rules.world import world_of
 from stealthlab.planner.grid.occupancy import Occupancy

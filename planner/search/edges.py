@@ -7,12 +7,12 @@ from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.random_numbers import random_pair
-from stealthlab.engine.rules.encounter import AVOID_FIGHTS, WALLS_CHECKED, Fate
+from stealthlab.engine.rules.encounter import AVOID_FIGHTS, STAY_CLEAN, WALLS_CHECKED, Fate
 from stealthlab.engine.rules.game import can_do
 from stealthlab.engine.rules.state import Kind, has_pack, latest, mark, rewind
 from stealthlab.engine.rules.step import advance
 from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, Place
-from stealthlab.engine.tolerances import GRAZE
+from stealthlab.engine.tolerances import GRAZE, SNEAK_SLACK
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
 
@@ -22,6 +22,11 @@ Sample = tuple[float, float, int]  # x, y and tick
 @inlined
 def ticks_to_walk(problem: Problem, distance: float) -> float:
     return distance * (1 / (problem.game.speed * problem.world.tick))
+
+
+@inlined
+def ticks_to_sneak(problem: Problem, distance: float) -> float:
+    return distance / (problem.world.verbs.sneak_stride - SNEAK_SLACK)
 
 
 @inlined
@@ -38,14 +43,20 @@ def is_wary(problem: Problem, node: Row) -> bool:
 @inlined
 def options_at(problem: Problem, node: Row) -> int:
     """Of a step from a node."""
-    return AVOID_FIGHTS if not problem.wants.fights or is_wary(problem, node) else 0
+    return unseen(problem) if not problem.wants.fights or is_wary(problem, node) else 0
+
+
+@inlined
+def unseen(problem: Problem) -> int:
+    """The options of a step that must not be seen."""
+    return AVOID_FIGHTS | STAY_CLEAN * problem.wants.clean
 
 
 @inlined
 def steer(problem: Problem, tree: Tree, near: int, sample: Sample) -> tuple[Fate, Place, int]:
     """Whether the player can walk from a node to a sample; and where and when the first of at most two legs ends.
 
-    A player who moves at full speed spends the spare time waiting, before the walk or after it.
+    A player who moves at full speed, or sneaks, spends the spare time waiting, before the walk or after it.
     """
     node, (x, y, tick) = tree.nodes[max(near, 0)], sample
     walk = ticks_to_walk(problem, length(x - node.x, y - node.y))
@@ -54,6 +65,9 @@ def steer(problem: Problem, tree: Tree, near: int, sample: Sample) -> tuple[Fate
         return Fate.TOO_FAR, (x, y), tick
     if not can_walk(problem.floor, node.x, node.y, x, y):
         return Fate.BLOCKED, (x, y), tick
+    if problem.sneaks and (tree.guide[0].sneaks if tree.counts[0].guided else random_pair(tree.sampler)[0] < 0.5):
+        slow = ticks_to_sneak(problem, length(x - node.x, y - node.y))
+        walk, arrival = (slow, first_tick_from(node.tick, slow)) if node.tick + slow <= tick else (walk, arrival)
     if not problem.tuning.full_speed or arrival == tick or tree.guide[0].on_unseen_route:
         return Fate.ADDED, (x, y), tick
     departure = tick - math.ceil(walk)
@@ -79,7 +93,7 @@ def link(problem: Problem, tree: Tree, at: int, target: int, before: int) -> boo
     tick = first_tick_from(node.tick, ticks_to_walk(problem, metres))
     if tick >= before or not can_walk(problem.floor, node.x, node.y, end[0], end[1]):  # most end here, with no call
         return False
-    return advance(problem.game, tree.history, at, end, tick, target, AVOID_FIGHTS | WALLS_CHECKED)[0] == Fate.ADDED
+    return advance(problem.game, tree.history, at, end, tick, target, unseen(problem) | WALLS_CHECKED)[0] == Fate.ADDED
 
 
 @inlined
@@ -130,4 +144,5 @@ def cost_of(problem: Problem, node: Row) -> float:
         node.tick * problem.world.tick
         + wants.health_worth * hurt
         + wants.kill_worth * (problem.subgoals.killable - node.kills)
+        + wants.takedown_worth * (problem.subgoals.takeable - node.takedowns)
     )

@@ -4,7 +4,7 @@ import math
 
 from stealthlab.engine.arrays import Array, columns
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.encounter import AVOID_FIGHTS, WALLS_CHECKED, Fate
 from stealthlab.engine.rules.state import Kind, is_dead, latest
 from stealthlab.engine.rules.step import begin
 from stealthlab.engine.rules.targets import FINISH
@@ -49,7 +49,7 @@ def start_search(problem: Problem, tree: Tree, seed: int) -> None:
     counts.linked = fate != Fate.ADDED  # nothing grows from before a fight
     counts.dead = fate == Fate.DIED or fate == Fate.DETECTED
     guide.length = guide.routes = guide.unseen_routes = guide.on_unseen_route = 0
-    guide.foiled_by, guide.blanks = -1, 0
+    guide.foiled_by, guide.blanks, guide.last_victim, guide.is_stealthy, guide.sneaks = -1, 0, -1, False, False
     forget_dislikes(tree.field)
     guide.origin = latest(tree.history) if fate == Fate.ADDED or fate == Fate.WON else -1
 
@@ -80,6 +80,13 @@ def nearest_node(problem: Problem, tree: Tree, sample: Sample, log: Array) -> in
 
 
 @inlined
+def options_from(problem: Problem, tree: Tree, at: int) -> int:
+    """Of a step from a node towards the latest sample."""
+    is_stealthy = tree.counts[0].guided and tree.guide[0].is_stealthy
+    return options_at(problem, tree.nodes[at]) | AVOID_FIGHTS * is_stealthy | WALLS_CHECKED
+
+
+@inlined
 def record(problem: Problem, tree: Tree, log: Array, sample: Sample, near: int, fate: Fate, seen_by: int) -> None:
     """What became of a sample: for the guide, and in the log if that has a row for it."""
     counts, last = tree.counts[0], latest(tree.history)
@@ -105,7 +112,8 @@ def connect(problem: Problem, tree: Tree) -> None:
     """Index the next new node, and link it to the goal. Failing that, a hurt player takes the nearest pack."""
     at = tree.counts[0].linked
     node, tree.counts[0].linked = tree.nodes[at], at + 1
-    if node.kind == Kind.COMBAT or node.kind == Kind.GOAL or is_dead(node) or is_seen_at_once(tree, at):
+    is_passing = node.kind == Kind.COMBAT or node.kind == Kind.ACTING or is_seen_at_once(tree, at)
+    if is_passing or node.kind == Kind.GOAL or is_dead(node):
         return
     insert(tree.neighbours, (node.x, node.y, node.tick * _z_per_tick(problem)), at)
     if in_goal(problem, tree, at):
@@ -125,7 +133,10 @@ def _offer(problem: Problem, tree: Tree, at: int) -> None:
     if cost < counts.best_cost:
         counts.needed = counts.samples if counts.best < 0 else counts.needed
         counts.best, counts.best_cost = at, cost
-        sated = (wants.kill_worth > 0 or wants.health_worth > 0) and cost == tree.nodes[at].tick * problem.world.tick
+        sated = (
+            wants.kill_worth + wants.health_worth + wants.takedown_worth > 0
+            and cost == tree.nodes[at].tick * problem.world.tick
+        )
         patience = int(problem.tuning.patience * max(problem.shortest / SHORT_WALK, 1))
         counts.enough = counts.samples + (0 if sated else patience)
 

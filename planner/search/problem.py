@@ -12,7 +12,7 @@ from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.state import Start
 from stealthlab.engine.rules.targets import FINISH
 from stealthlab.engine.rules.world import World
-from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, has_errands
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM, NO_WALKS, SpotKind
 from stealthlab.planner.reachability.lattice import Lattices
@@ -41,8 +41,9 @@ class Problem(NamedTuple):
     stop_short: Array  # m from each of the game's targets at which a link to it ends
     spots: Array  # SAMPLE_SPOT
     waypoints: Array  # WAYPOINT; empty if they hold no way to the goal
-    is_mission: bool
-    floor_plan: FloorPlan  # empty unless it is one
+    has_errands: bool
+    floor_plan: FloorPlan  # empty unless it has
+    sneaks: bool  # that can help
     subgoals: Subgoals
     reachable: ReachableSets
     wants: Wants
@@ -53,7 +54,7 @@ class Problem(NamedTuple):
 
 def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = None) -> Problem:
     """`lattices` gives the inner ones that a prover keeps, which only saves time."""
-    if occupancy.level.is_mission:  # uniform samples know nothing of what to do, or in what order
+    if has_errands(level := occupancy.level):  # uniform samples know nothing of what to do, or in what order
         style = style.tuned(guide_after=0, guide_run=max(style.tuning.guide_run, MISSION_RUN), guide_leads=True)
     game, (spots, shortest) = occupancy.game, _sample_spots(occupancy, style)
     # A pack too near a wall to stand on is taken at arm's length.
@@ -69,8 +70,9 @@ def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = N
         np.where(stand_on, 0, game.targets["reach"] * GOAL_RIM),
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
-        occupancy.level.is_mission,
+        has_errands(level),
         occupancy.mission_plan or floor_plan_of(occupancy, occupancy.floor, NO_WALKS),
+        level.rewards_sneaking and level.player.top_sneak_speed > 0,
         subgoals_of(occupancy, style),
         reachable_sets_of(occupancy, style, lattices),
         *style,

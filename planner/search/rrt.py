@@ -12,12 +12,12 @@ from enum import IntEnum
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.jit.kernels import kernel
-from stealthlab.engine.rules.encounter import WALLS_CHECKED, Fate
+from stealthlab.engine.rules.encounter import Fate
 from stealthlab.engine.rules.state import has_room, latest
 from stealthlab.engine.rules.step import advance
 from stealthlab.engine.rules.targets import NO_ACTION
 from stealthlab.planner.search import growth
-from stealthlab.planner.search.edges import options_at, steer
+from stealthlab.planner.search.edges import steer
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
 
@@ -36,10 +36,14 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
     """Search on until `budget` samples are drawn in all, or another thread sets stop[0]."""
     game, history, counts = problem.game, tree.history, tree.counts[0]
     while counts.solution < 0 and not stop[0]:
+        if history.used[0].overflowed:  # a step was lost, so the search begins again, to come out as with more room
+            growth.start_search(problem, tree, tree.sampler[0].seed)
+            return Status.NEEDS_ROOM
         if not has_room(history, STEPS_PER_SAMPLE):
             return Status.NEEDS_ROOM
         if growth.is_good_enough(tree, budget) or (counts.samples >= budget and not growth.has_new_node(tree)):
             if not growth.conclude(problem, tree):
+                history.used[0].overflowed = False  # shortcutting leaves nothing behind
                 return Status.NEEDS_ROOM
             return Status.SOLVED if counts.solution >= 0 else Status.RAN_OUT
         if growth.has_new_node(tree):
@@ -50,8 +54,7 @@ def grow(problem: Problem, tree: Tree, budget: int, log: Array, stop: Array) -> 
         near = growth.nearest_node(problem, tree, sample, log)
         (fate, place, by), at, seen_by = steer(problem, tree, near, sample), near, -1
         while fate == Fate.ADDED and tree.nodes[at].tick < tick:
-            options = options_at(problem, tree.nodes[at]) | WALLS_CHECKED
-            fate, seen_by = advance(game, history, at, place, by, NO_ACTION, options)
+            fate, seen_by = advance(game, history, at, place, by, NO_ACTION, growth.options_from(problem, tree, at))
             at, place, by = latest(history), (x, y), tick
         growth.record(problem, tree, log, sample, near, fate, seen_by)
     return Status.SOLVED if counts.solution >= 0 else Status.STOPPED

@@ -12,6 +12,7 @@ from stealthlab.planner.search.problem import Problem
 MOST_REDRAWS = 16
 SAMPLER = columns(
     stream="u8",  # splitmix64's state
+    seed="u8",
     pace="f8",  # under 1 is brisk, over 1 patient
     spots="i8",  # how many rows of the problem's table lie under the bound so far
     ready="i8",  # uniform samples that were drawn ahead, into the last three columns
@@ -32,7 +33,7 @@ def seeds_of(seed: int, searches: int) -> Array:
 
 @inlined
 def start_sampling(problem: Problem, sampler: Array, seed: int) -> None:
-    sampler[0].stream, sampler[0].ready, sampler[0].taken = seed, 0, 0
+    sampler[0].stream, sampler[0].seed, sampler[0].ready, sampler[0].taken = seed, seed, 0, 0
     sampler[0].pace = problem.tuning.pace_spread ** (2 * random_pair(sampler)[0] - 1)
     sampler[0].spots = 1 if problem.tuning.bounded else len(problem.spots)
 

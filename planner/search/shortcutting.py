@@ -13,12 +13,20 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.encounter import AVOID_FIGHTS, WALLS_CHECKED, Fate
+from stealthlab.engine.rules.encounter import WALLS_CHECKED, Fate
 from stealthlab.engine.rules.state import Kind, latest, mark, rewind, same_state
 from stealthlab.engine.rules.step import advance
 from stealthlab.engine.rules.targets import NO_ACTION, Place
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.search.edges import cost_of, first_tick_from, has_acted, in_goal, options_at, ticks_to_walk
+from stealthlab.planner.search.edges import (
+    cost_of,
+    first_tick_from,
+    has_acted,
+    in_goal,
+    options_at,
+    ticks_to_walk,
+    unseen,
+)
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.string_pulling import STRAIGHT, pull_string
 from stealthlab.planner.search.tree import Tree
@@ -35,7 +43,8 @@ def _write_plan(tree: Tree, last: int) -> int:
     while node.parent >= 0:
         before = tree.nodes[node.parent]
         action = node.action if node.kind == Kind.PACK or node.kind == Kind.ACTION else action
-        if node.kind != Kind.POST_COMBAT and node.kind != Kind.ACTION and node.tick > before.tick:
+        is_leg = node.kind != Kind.POST_COMBAT and node.kind != Kind.ACTION and node.kind != Kind.ACTING
+        if is_leg and node.tick > before.tick:
             ticks = int(node.tick) - int(before.tick)
             later = tree.plan[min(first, len(tree.plan) - 1)]
             if (
@@ -90,9 +99,9 @@ def _turn(problem: Problem, tree: Tree, at: int, leg: Row) -> int:
     tick = int(node.tick) + 1
     if first_tick_from(node.tick, ticks_to_walk(problem, first + second)) == tick:
         passing = node.tick + (tick - node.tick) * first / (first + second)
-        if not second or _step(problem, tree, at, bend, passing, NO_ACTION, AVOID_FIGHTS) == Fate.ADDED:
+        if not second or _step(problem, tree, at, bend, passing, NO_ACTION, unseen(problem)) == Fate.ADDED:
             turned = latest(history) if second else at
-            if _step(problem, tree, turned, (leg.x, leg.y), tick, leg.action, AVOID_FIGHTS) == Fate.ADDED:
+            if _step(problem, tree, turned, (leg.x, leg.y), tick, leg.action, unseen(problem)) == Fate.ADDED:
                 return latest(history)
         rewind(history, before)
     at = _walk(problem, tree, at, leg.bend_x, leg.bend_y, ONE_TICK, NOTHING_TO_DO)
@@ -135,7 +144,7 @@ def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, a
         node = tree.nodes[at]
         leg.trial_tick, leg.trial_health, leg.trial_key, leg.trial_kills = node.tick, node.health, node.key, node.kills
     holds = at != FAILED and cost_of(problem, tree.nodes[at]) <= counts.plan_cost + INSTANT
-    holds = holds and (not problem.is_mission or in_goal(problem, tree, at))
+    holds = holds and (not problem.has_errands or in_goal(problem, tree, at))
     if holds:
         counts.plan_cost = cost_of(problem, tree.nodes[at])
         for leg in rest:
@@ -221,7 +230,7 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
     if (
         at == FAILED
         or counts.cramped
-        or (problem.is_mission and not in_goal(problem, tree, at))
+        or (problem.has_errands and not in_goal(problem, tree, at))
         or cost_of(problem, tree.nodes[at]) > cost_of(problem, tree.nodes[found]) + INSTANT
     ):
         rewind(tree.history, untried)

@@ -29,6 +29,7 @@ class Subgoals(NamedTuple):
     toward: Array  # (subgoals, waypoints) the next waypoint on the way
     waypoints: Array  # the table's, on their own
     killable: int  # enemies that can be met and killed
+    takeable: int  # enemies that can be taken down
 
 
 def subgoals_of(occupancy: Occupancy, style: Style) -> Subgoals:
@@ -44,9 +45,8 @@ def subgoals_of(occupancy: Occupancy, style: Style) -> Subgoals:
     what = "the ways to all enemies and packs"
     require_memory(len(rows) * len(waypoints) * FIELD_BYTES, what, ("enemies",), "choose another style")
     subgoals = np.array(rows, SUBGOAL)
-    return Subgoals(
-        subgoals, *fields_to(occupancy.walks, subgoals["waypoint"]), subgoals["waypoint"].astype(np.int64), killable
-    )
+    fields, takeable = fields_to(occupancy.walks, subgoals["waypoint"]), int(occupancy.world.enemies["takedown"].sum())
+    return Subgoals(subgoals, *fields, subgoals["waypoint"].astype(np.int64), killable, takeable)
 
 
 def _intercepts_of_enemies(

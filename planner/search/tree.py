@@ -51,6 +51,17 @@ GUIDE = columns(
     failures="i8",  # subgoals in a row that came to nothing
     hunting="?",
     reserve="f8",  # health that it will not spend on hunting
+    # On a level with verbs. Each of the first four is an enemy, or -1.
+    victim="i8",  # to take down
+    last_victim="i8",
+    to_lure="i8",  # with a stone
+    to_tempt="i8",  # with a glimpse
+    delay="i8",  # ticks to wait before the next route
+    leaves_at="i8",  # the tick until which to wait at the start of this one
+    chases="i8",  # times that it has come to the end of a route, and not had its wish
+    most_taken="i8",  # down, since it set out
+    sneaks="?",  # on its latest hop
+    is_stealthy="?",  # it refuses to be seen, though the style does not
 )
 # A leg of a way that is being shortcut, and how things stand at its end: as the plan is, and in the change being tried.
 PLANNED = columns(

@@ -12,7 +12,8 @@ from scipy import sparse
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs
+from stealthlab.engine.play.playthrough import Outcome, Playthroughs
+from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event, is_sighting
 from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.players.attempts import outcomes_of

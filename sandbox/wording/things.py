@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from stealthlab.engine.level.facts import is_met
 from stealthlab.engine.level.fields import Condition
 from stealthlab.engine.level.model import Door, Goal, Item, Level, Passage
-from stealthlab.engine.play.playthrough import Playthrough, things_of
+from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.play.records import things_of
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.targets import Verb
 from stealthlab.sandbox.wording import counted, figure

@@ -15,9 +15,9 @@ from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.facts import FOR_GOOD
 from stealthlab.engine.rules.game import start_of
 from stealthlab.engine.rules.state import STATES_PER_STEP, Kind, is_watching, new_history
-from stealthlab.engine.rules.step import NOWHERE, begin, play_step
+from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import NO_ACTION, Place, Verb
-from stealthlab.engine.rules.vision import sees, ticks_out_of_reach
+from stealthlab.engine.rules.vision import NOWHERE, sees, ticks_out_of_reach
 from stealthlab.engine.rules.world import World, opening_with
 from stealthlab.engine.tolerances import CONTACT
 from stealthlab.planner.grid.occupancy import Occupancy

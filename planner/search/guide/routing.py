@@ -7,7 +7,9 @@ from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
 from stealthlab.engine.rules.facts import FOR_GOOD
 from stealthlab.engine.rules.state import Kind, has_pack, is_watching
+from stealthlab.engine.rules.suspicion import NOBODY
 from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, NO_ACTION
+from stealthlab.engine.rules.verbs import is_takeable
 from stealthlab.engine.rules.vision import sees
 from stealthlab.engine.tolerances import LEAST_HEALTH
 from stealthlab.planner.grid.gates import NO_GATE
@@ -24,11 +26,12 @@ from stealthlab.planner.grid.itineraries import (
 )
 from stealthlab.planner.grid.routing import SHUT, draw_taste, find_route, locate, survey
 from stealthlab.planner.search.edges import is_seen_at_once, is_wary, ticks_to_walk
+from stealthlab.planner.search.guide import tactics
 from stealthlab.planner.search.guide.unseen_routes import trace_unseen_route
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
 
-NO_SUBGOAL = NOBODY = -1
+NO_SUBGOAL = -1
 TASTE = 1.5  # how much longer the ground that a route dislikes seems, for each wave of its taste
 FOILED_COST = 6.0  # how much longer ground seems, each time that an enemy who watched it has stopped the guide
 MOST_RETRIES = 8  # of parts of a mission, before it is begun anew
@@ -36,12 +39,14 @@ LOOK_EVERY = 3  # ticks, for when an enemy will next see a subgoal
 JITTER = 1.5  # a subgoal seems up to this much longer again than it is, so that hunts differ
 HOME_STRETCH = 1.3  # times the walk to the goal is kept in hand
 MOST_FAILURES = 4  # subgoals in a row, after which the guide makes for the goal
+STEALTHY_SHARE = 0.5  # of first routes on a level with verbs, in a style that would fight
+TACTIC_CHANCE = 0.7  # at each retry
 
 
 @inlined
 def _begin(guide: Row, length: int, action: int, enemy: int) -> None:
     guide.length, guide.action, guide.enemy, guide.has_subgoal = length, action, enemy, action > FINISH or enemy >= 0
-    guide.not_before, guide.is_hurried = 0, False
+    guide.not_before, guide.leaves_at, guide.is_hurried = 0, 0, False
     guide.step = guide.furthest = guide.setbacks = guide.refusals = 0
 
 
@@ -60,20 +65,26 @@ def set_out(problem: Problem, tree: Tree) -> None:
     guide, tree.route[0].node = tree.guide[0], tree.guide[0].origin
     is_due = guide.unseen_routes <= (guide.routes if tree.counts[0].best < 0 else 0)  # by turns, until there is a way
     guide.on_unseen_route = is_due and len(problem.reachable.starts) > 1
+    guide.most_taken, guide.is_stealthy, guide.sneaks = 0, False, False
+    tactics.forget_tactics(guide)
     if guide.on_unseen_route:
         guide.unseen_routes += 1
         _begin(guide, trace_unseen_route(problem, tree), NO_ACTION, NOBODY)
         return
-    if not problem.is_mission:
+    if not problem.has_errands:
         _by_a_random_spot(problem, tree)
-    guide.failures, guide.reserve, guide.retries = 0, 0.0, 0
+    guide.failures, guide.reserve, guide.retries, wants = 0, 0.0, 0, problem.wants
+    if problem.world.has_verbs and not (guide.routes or wants.kill_worth or problem.tuning.direct):
+        guide.is_stealthy = random_pair(tree.sampler)[0] < STEALTHY_SHARE
     # After a hunt that got nowhere, any way out comes first.
-    guide.hunting = problem.wants.kill_worth > 0 and (guide.routes == 0 or tree.counts[0].best >= 0)
-    if guide.hunting and guide.routes % 2 and problem.game.full_health < math.inf:  # for a fight on the way to the goal
+    guide.hunting = wants.kill_worth + wants.takedown_worth > 0 and (guide.routes == 0 or tree.counts[0].best >= 0)
+    if (
+        guide.hunting and wants.kill_worth and guide.routes % 2 and problem.game.full_health < math.inf
+    ):  # for a fight on the way to the goal
         guide.reserve = random_pair(tree.sampler)[0] * problem.game.full_health
-    if problem.is_mission:
+    if problem.has_errands:
         _think_again(problem, tree, guide.origin)
-    elif guide.hunting:
+    elif guide.hunting and wants.kill_worth:
         reconsider(problem, tree)
     guide.routes += 1
 
@@ -145,7 +156,7 @@ def reconsider(problem: Problem, tree: Tree) -> None:
     """From where the guide is: on a new subgoal if there is one, or to the goal if it has just been on one."""
     guide, route = tree.guide[0], tree.route
     waypoint, lead = route[guide.step].waypoint, route[guide.step].node
-    if problem.is_mission:
+    if problem.has_errands:
         _carry_on(problem, tree, whole(lead))
         return
     subgoal = _choose(problem, tree, tree.nodes[lead], whole(waypoint))
@@ -184,6 +195,7 @@ def _think_again(problem: Problem, tree: Tree, lead: int) -> None:
     for place in range(len(plan.places)):
         field.weight[place] = field.taste[place] + field.dislike[place]
     itinerary.progress[0].stream, itinerary.progress[0].meets_enemies = ~tree.sampler[0].stream, problem.wants.fights
+    itinerary.progress[0].takes_down = tactics.may_take_down(problem, tree.nodes[lead])
     aid = aid_against(world, plan, itinerary, row, tick, guide.foiled_by) if guide.foiled_by >= 0 else NO_ERRAND
     guide.length = 0
     if home >= 0 and draw_itinerary(world, plan, itinerary, row, tick, home, 0.0 if is_direct else 1.0, aid):
@@ -212,6 +224,12 @@ def _carry_on(problem: Problem, tree: Tree, lead: int) -> None:
         ends, enemy = problem.subgoals.waypoints[subgoal : subgoal + 1], problem.subgoals.table[subgoal].enemy
         action = find_route(plan, field, ends, whole(NO_GATE), whole(problem.subgoals.table[subgoal].action), home)
     tree.route[0].waypoint, tree.route[0].node, steps = home, lead, 1
+    leaves_at, tactical = _apply_tactics(problem, tree, lead, errand) if world.has_verbs else (0, -1)
+    if tactical >= 0 and action == SHUT:
+        itinerary.here[0], enemy = tactical, NOBODY
+        action = find_route(plan, field, itinerary.here, whole(NO_GATE), whole(NO_ACTION), home)
+    if action == SHUT:
+        guide.victim = guide.to_tempt = NOBODY
     if action == SHUT and errand == WAIT:
         strike_out(itinerary, 0)
         _begin(guide, steps, NO_ACTION, NOBODY)
@@ -223,7 +241,28 @@ def _carry_on(problem: Problem, tree: Tree, lead: int) -> None:
         tree.route[steps].waypoint, steps = field.toward[tree.route[steps - 1].waypoint], steps + 1
     if action != SHUT:
         _begin(guide, steps, action, enemy if action == NO_ACTION else NOBODY)
-        guide.is_hurried = lapse < FOR_GOOD
+        guide.is_hurried, guide.leaves_at = lapse < FOR_GOOD, leaves_at
+        guide.has_subgoal |= guide.victim >= 0 or guide.to_tempt >= 0
+
+
+@inlined
+def _apply_tactics(problem: Problem, tree: Tree, lead: int, errand: int) -> tuple[int, int]:
+    """Weigh the ground for the next route. Returns the tick at which it is to begin, and a waypoint for it or -1."""
+    guide, node, errands = tree.guide[0], tree.nodes[lead], problem.floor_plan.errands
+    row, tick = tree.history.rows[node.row], math.ceil(node.tick)
+    if guide.victim < 0 or not is_takeable(problem.world, row, guide.victim, tick):
+        guide.victim = errands[errand].enemy if errand != WAIT and errands[errand].by_takedown else NOBODY
+    if guide.victim < 0 and guide.hunting and problem.wants.takedown_worth and guide.failures < MOST_FAILURES:
+        guide.victim = tactics.nearest_victim(problem, tree, node)
+    if guide.victim >= 0 and not (guide.delay or guide.chases):
+        guide.delay = tactics.stalking_delay(problem, tree)
+    tick, guide.delay, place = tick + guide.delay, 0, -1
+    if guide.is_stealthy or not problem.wants.fights or max(guide.victim, guide.to_tempt) >= 0:
+        place = tactics.shun_watched(problem, tree, node, tick)
+    guide.to_tempt = guide.to_tempt if place >= 0 else NOBODY
+    if guide.victim >= 0 and place < 0:
+        place = tactics.place_behind(problem, tree, node, guide.victim, tick)
+    return tick, place
 
 
 @outlined
@@ -242,4 +281,8 @@ def retry(problem: Problem, tree: Tree) -> None:
         while at > guide.origin and tree.nodes[at].kind != Kind.ACTION:
             at = whole(tree.nodes[at].parent)
     if guide.retries <= MOST_RETRIES:
+        if problem.world.has_verbs:
+            tactics.forget_tactics(guide)
+            if random_pair(tree.sampler)[0] < TACTIC_CHANCE:
+                tactics.choose_tactic(problem, tree, at)
         _think_again(problem, tree, at)

@@ -7,17 +7,21 @@ proposes: each sample meets the same walls and fights as any other.
 
 import math
 
+from stealthlab.engine.arrays import whole
 from stealthlab.engine.geometry.floor import can_walk
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
 from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind, is_dead, latest
 from stealthlab.engine.rules.step import advance
+from stealthlab.engine.rules.suspicion import NOBODY
 from stealthlab.engine.rules.targets import FINISH
 from stealthlab.planner.grid.itineraries import strike_out
-from stealthlab.planner.search.edges import first_tick_from, has_acted, link, options_at
-from stealthlab.planner.search.guide.routing import next_seen, reconsider, retry, set_out
+from stealthlab.planner.search.edges import first_tick_from, has_acted, link, options_at, ticks_to_sneak
+from stealthlab.planner.search.guide.routing import MOST_RETRIES, next_seen, reconsider, retry, set_out
+from stealthlab.planner.search.guide.tactics import choose_tactic, seize_chance
 from stealthlab.planner.search.guide.unseen_routes import unseen_route_sample
 from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.sampling import LEAST_WALK, slack_after
@@ -33,6 +37,10 @@ MOST_BLANKS = 8  # tries at an itinerary, after which the search goes on with no
 FIRST_RETREAT = 4  # steps
 RETREAT_GROWTH = 1.3
 LEAST_RETREAT = 20  # steps, before even a short part of a mission is given up
+SNEAK_CHANCE = 0.6  # on a hop in trouble, where that can help
+TACTIC_CHANCE = 0.35  # at each setback
+MOST_CHASES = 3  # routes to one victim in a row
+LONGEST_SHOW = 4.0  # s that it stands in view, to tempt an enemy
 
 
 @inlined
@@ -61,8 +69,12 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
         return tree.nodes[guide.origin].x, tree.nodes[guide.origin].y, 0
     if guide.on_unseen_route:
         return unseen_route_sample(problem, tree)
+    lead, pace = tree.nodes[lead_of(tree)], tree.sampler[0].pace
+    if world.has_verbs and guide.leaves_at > lead.tick + 1:
+        tick, guide.leaves_at, guide.aim = min(guide.leaves_at, last_tick), 0, guide.step
+        return lead.x, lead.y, tick
     troubled = guide.refusals > 0 or guide.setbacks > 0
-    dawdles = troubled or not (problem.tuning.direct or (guide.has_subgoal and not problem.is_mission))
+    dawdles = troubled or not (problem.tuning.direct or (guide.has_subgoal and not problem.has_errands))
     dawdles &= guide.setbacks > 0 or not guide.is_hurried
     hop, aside = random_pair(tree.sampler)
     shortest = 0 if troubled else USUAL_SHORTEST_HOP
@@ -76,8 +88,9 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
     if not can_walk(problem.floor, waypoint.x, waypoint.y, x, y):
         x, y = waypoint.x, waypoint.y
 
-    lead, pace = tree.nodes[lead_of(tree)], tree.sampler[0].pace
-    time = lead.tick * world.tick + length(x - lead.x, y - lead.y) / problem.game.speed
+    time, metres = lead.tick * world.tick, length(x - lead.x, y - lead.y)
+    guide.sneaks = problem.sneaks and troubled and random_pair(tree.sampler)[0] < SNEAK_CHANCE
+    time += ticks_to_sneak(problem, metres) * world.tick if guide.sneaks else metres / problem.game.speed
     whether, how_long = random_pair(tree.sampler)
     if dawdles and whether < PAUSE_CHANCE * (1 + guide.setbacks):
         bound = max(problem.shortest, LEAST_WALK) + slack_after(problem, pace, tree.counts[0].samples)
@@ -112,8 +125,14 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
         tree.route[guide.step].node = node
         if guide.step > guide.furthest + LONGEST_HOP:
             guide.furthest, guide.setbacks = guide.step, 0
-        if tree.nodes[node].kind == Kind.POST_COMBAT and (problem.is_mission or len(problem.subgoals.table)):
+        if tree.nodes[node].kind == Kind.POST_COMBAT and (problem.has_errands or len(problem.subgoals.table)):
             guide.failures = 0
+            reconsider(problem, tree)
+        elif problem.world.has_verbs and _has_drawn_off(tree):
+            guide.to_tempt = NOBODY
+            reconsider(problem, tree)
+        elif problem.world.has_verbs and seize_chance(problem, tree, node):
+            tree.route[guide.step].node = latest(tree.history)
             reconsider(problem, tree)
         elif guide.step == guide.length - 1 and problem.tuning.guide_leads:
             _arrive(problem, tree, was_at_the_end)
@@ -121,6 +140,15 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
         guide.refusals += 1
     else:
         _fall_back(problem, tree)
+
+
+@inlined
+def _has_drawn_off(tree: Tree) -> bool:
+    """Whether the latest sample began a detour."""
+    found, history = False, tree.history
+    for event in history.events[tree.nodes[tree.counts[0].nodes_before].first_event : history.used[0].events]:
+        found |= event.kind == Event.DETOUR
+    return found
 
 
 @inlined
@@ -135,6 +163,11 @@ def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
     guide = tree.guide[0]
     if guide.action >= problem.game.packs_end:
         _act(problem, tree)
+    elif guide.to_tempt >= 0 and guide.chases * problem.world.tick < LONGEST_SHOW:
+        guide.chases += 1
+    elif guide.victim >= 0 and guide.chases < MOST_CHASES:
+        guide.chases += 1
+        reconsider(problem, tree)
     elif guide.not_before:
         reconsider(problem, tree)
     elif guide.action > FINISH and link(problem, tree, lead_of(tree), guide.action, problem.world.poses.shape[1]):
@@ -168,14 +201,21 @@ def _fall_back(problem: Problem, tree: Tree) -> None:
     retreat = FIRST_RETREAT * RETREAT_GROWTH**guide.setbacks
     guide.step = max(guide.step - int(retreat * random_pair(tree.sampler)[0]), 0)
     guide.setbacks, guide.refusals = guide.setbacks + 1, 0
-    if retreat > max(guide.length, LEAST_RETREAT * problem.is_mission):
+    if retreat > max(guide.length, LEAST_RETREAT * problem.has_errands):
         _give_up(problem, tree)
+        return
+    is_due = problem.world.has_verbs and guide.retries < MOST_RETRIES and random_pair(tree.sampler)[0] < TACTIC_CHANCE
+    if is_due and choose_tactic(problem, tree, whole(lead_of(tree))):
+        guide.retries += 1
+        if seize_chance(problem, tree, whole(lead_of(tree))):
+            tree.route[guide.step].node = latest(tree.history)
+        reconsider(problem, tree)
 
 
 @inlined
 def _give_up(problem: Problem, tree: Tree) -> None:
     guide = tree.guide[0]
-    if problem.is_mission:
+    if problem.has_errands:
         retry(problem, tree)
     elif not guide.has_subgoal:
         guide.length = 0

@@ -11,7 +11,7 @@ import shapely
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.facts import is_met
 from stealthlab.engine.level.model import Door, Item, Level, Wall, Zone, polygon_of
-from stealthlab.engine.play.playthrough import things_of
+from stealthlab.engine.play.records import things_of
 from stealthlab.engine.play.replay import Moment
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.engine.rules.targets import middle_of
