@@ -17,8 +17,8 @@ from stealthlab.engine.rules.step import advance
 from stealthlab.engine.rules.suspicion import NOBODY, gain_of
 from stealthlab.engine.rules.targets import Place
 from stealthlab.engine.rules.verbs import aim_of, can_throw, is_takeable, stones_of, takedown_of, throw_at
-from stealthlab.engine.rules.vision import Presence
-from stealthlab.engine.rules.world import BACK, THROWN, Reaction, column_for
+from stealthlab.engine.rules.vision import Presence, sees
+from stealthlab.engine.rules.world import BACK, THROWN, Reaction, World, column_for
 from stealthlab.engine.tolerances import TAKEDOWN_REACH
 from stealthlab.planner.grid.routing import locate
 from stealthlab.planner.search.edges import first_tick_from, ticks_to_sneak, ticks_to_walk
@@ -26,11 +26,14 @@ from stealthlab.planner.search.problem import Problem
 from stealthlab.planner.search.tree import Tree
 
 TAKEDOWN_CHANCE, STONE_CHANCE, GLIMPSE_CHANCE = 0.6, 0.5, 0.5  # of each tactic, where it is open
+BAIT_CHANCE = 0.25  # of a stone before a takedown that nobody overlooks
 SAME_VICTIM_CHANCE = 0.4  # of going for the last victim again, since its body may have been the trouble
 GRIP = 0.9 * TAKEDOWN_REACH  # m beyond its radius from which a victim is taken
 LONGEST_DASH, LONGEST_AMBUSH = 4.0, 4.0  # m and s, of the last leg to a victim
 LONGEST_STALK = 6.0  # s of waiting for a victim to come to a better place
 AIMS = 10  # drawn for a throw
+LONGEST_BAIT = 4.5  # m from the player to a stone that draws a victim, so that there is time to get behind it
+LONGEST_CHAIN = 3  # of enemies who each would find the body of the one before
 LEAST_DRAW = 0.4  # of a stone's noise: how far from the enemy it lands, at the least
 WATCHED_COST = 12.0  # how much longer ground seems for each enemy who will watch it
 GLANCES, BETWEEN_GLANCES = 2, 1.5  # at each enemy, and the seconds between them
@@ -49,6 +52,33 @@ def may_take_down(problem: Problem, node: Row) -> bool:
 
 
 @outlined
+def _finder_of(world: World, row: Array, victim: int, place: Place, tick: int) -> int:
+    """An enemy who would probably find a body that fell at a place, or NOBODY."""
+    x, y = place
+    for enemy in range(len(world.enemies)):
+        finds = enemy != victim and world.enemies[enemy].found_at >= 0 and is_watching(row, enemy)
+        if finds and sees(world, row, enemy, tick, x, y, x, y):
+            return enemy
+    return NOBODY
+
+
+@inlined
+def _first_to_fall(problem: Problem, tree: Tree, node: Row, victim: int, has_stone: bool) -> tuple[int, bool]:
+    """The victim, or one who would find its body; and whether that one must be drawn out of sight first."""
+    world, row, tick = problem.world, tree.history.rows[node.row], int(node.tick)
+    for _ in range(LONGEST_CHAIN):
+        pose = pose_of(world, tree.history.events, row, victim, tick)
+        finder = _finder_of(world, row, victim, (pose.x, pose.y), tick)
+        can_lure = has_stone and world.enemies[victim].reacts == Reaction.WALK
+        if finder < 0 or not is_takeable(world, row, finder, tick):
+            return victim, can_lure and finder >= 0
+        if can_lure and random_pair(tree.sampler)[0] < STONE_CHANCE:
+            return victim, True
+        victim = finder
+    return victim, False
+
+
+@outlined
 def choose_tactic(problem: Problem, tree: Tree, at: int) -> bool:
     """Against the enemy who last stopped the guide, from a node. Returns whether there is one."""
     world, guide, node, (whom, takes) = problem.world, tree.guide[0], tree.nodes[at], random_pair(tree.sampler)
@@ -57,10 +87,13 @@ def choose_tactic(problem: Problem, tree: Tree, at: int) -> bool:
         enemy = guide.last_victim
     if enemy < 0 or problem.wants.clean or not is_watching(row, enemy):
         return False
-    traits, (throws, tempts) = world.enemies[enemy], random_pair(tree.sampler)
+    (throws, tempts), must_lure = random_pair(tree.sampler), False
     has_stone = stones_of(world, row) > 0 and row[world.verbs.player_from + THROWN] < problem.wants.most_stones
     takes_down = may_take_down(problem, node) and is_takeable(world, row, enemy, tick) and takes < TAKEDOWN_CHANCE
-    lures = traits.reacts != Reaction.NEVER and has_stone and throws < STONE_CHANCE
+    if takes_down:
+        enemy, must_lure = _first_to_fall(problem, tree, node, whole(enemy), has_stone)
+    traits, chance = world.enemies[enemy], BAIT_CHANCE if takes_down else STONE_CHANCE
+    lures = must_lure or (traits.reacts != Reaction.NEVER and has_stone and throws < chance)
     shows = traits.reacts != Reaction.NEVER and traits.curious < 1 and not lures and tempts < GLIMPSE_CHANCE
     if takes_down or lures or shows:
         guide.victim, guide.chases = enemy if takes_down else guide.victim, 0
@@ -194,7 +227,12 @@ def _throw(problem: Problem, tree: Tree, at: int, row: Array, enemy: int) -> boo
         action = throw_at(
             world, pose.x + metres * math.cos(math.tau * angle), pose.y + metres * math.sin(math.tau * angle)
         )
-        if can_throw(problem.game, row, tick, (node.x, node.y), aim_of(world, action)):
+        aim = aim_of(world, action)
+        if enemy == tree.guide[0].victim and (
+            length(aim[0] - node.x, aim[1] - node.y) > LONGEST_BAIT or _finder_of(world, row, enemy, aim, lands) >= 0
+        ):
+            continue
+        if can_throw(problem.game, row, tick, (node.x, node.y), aim):
             return _tries(problem, tree, at, (node.x, node.y), tick, action)
     return False
 
@@ -204,7 +242,7 @@ def seize_chance(problem: Problem, tree: Tree, at: int) -> bool:
     """Throw or take down from a node, if the guide wishes to and can. The history's latest state then ends that."""
     world, guide, row = problem.world, tree.guide[0], tree.history.rows[tree.nodes[at].row]
     if guide.to_lure >= 0:
-        if not _throw(problem, tree, at, row, guide.to_lure):
+        if not _throw(problem, tree, at, row, whole(guide.to_lure)):
             return False
         after = tree.nodes[latest(tree.history)]
         away = tree.history.rows[after.row, column_for(world, guide.to_lure) + BACK] - after.tick
