@@ -113,6 +113,7 @@ def _fill_meters(
         player = Presence(x, y, last_x, last_y, running[tick], running[before])
         for enemy in range(len(world.enemies)):
             if is_watching(row, enemy):
-                if gain := gain_of(world, events, row, enemy, tick, player):
+                gain = gain_of(world, events, row, enemy, tick, player)
+                if gain > 0:
                     fill_meter(world, history, state, enemy, tick, gain)
                 values[tick, enemy] = meter_of(world, row, enemy, tick)
