@@ -1,8 +1,10 @@
 """Heat maps: a count for each cell, over all time or over a stretch of it, and over all legs or one."""
 
 import math
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from stealthlab.engine.arrays import Array, Row, stacked
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.play.departures import places_of_enemies
 from stealthlab.engine.play.playthrough import Outcome, Playthroughs, as_filed
 from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event, is_sighting
@@ -22,6 +25,7 @@ from stealthlab.planner.results.legs import Legs, in_actions
 from stealthlab.planner.results.watched import sight_with, usual_facts
 
 ALL_TIME = (0.0, math.inf)
+Kind = TypeVar("Kind")
 
 
 class Heat(StrEnum):
@@ -31,6 +35,8 @@ class Heat(StrEnum):
     ENEMY_DEATHS = "enemy-deaths"  # kills of successful playthroughs, where the enemy stood
     TIME_SPENT = "time-spent"  # seconds, summed over successful playthroughs
     EXPOSURE = "exposure"  # the share of ticks at which the cell's centre is watched, with every enemy alive
+    TAKEDOWNS = "takedowns"  # of successful playthroughs, where the player stood
+    NOISE = "noise"  # noises of successful playthroughs, where they were made
 
 
 class HeatMaps:
@@ -83,20 +89,25 @@ class HeatMaps:
         return self._sights[leg]
 
     def _events(self, leg: str | None) -> dict[Heat, Array]:
-        batch, poses = self.analysis.batch, self.analysis.occupancy.world.poses
-        combat = kills = np.empty(0, CELL_COUNTS)
+        batch, world = self.analysis.batch, self.analysis.occupancy.world
+        maps = dict.fromkeys((Heat.COMBAT, Heat.ENEMY_DEATHS, Heat.TAKEDOWNS, Heat.NOISE), np.empty(0, CELL_COUNTS))
         for runs in batch.playthroughs.pieces():
-            began, fights = self._on_leg(leg, runs, *sightings_of(runs)), self._on_leg(leg, runs, *runs.of(Event.FIGHT))
-            fights = fights[fights["done"]]
+            fights, owners = runs.of(Event.FIGHT)
             # An enemy stops where it joins the fight, and falls there.
-            fell = poses[fights["subject"], np.rint(fights["start"] / self.tick).astype(int)]
-            combat, kills = self._with(combat, began["start"], began), self._with(kills, fights["end"], fell)
+            fights["x"], fights["y"] = places_of_enemies(world, runs, owners, fights["subject"], fights["start"])
+            for kind, time, (events, whose) in (
+                (Heat.COMBAT, "start", sightings_of(runs)),
+                (Heat.ENEMY_DEATHS, "end", (fights[fights["done"]], owners[fights["done"]])),
+                *((kind, "start", _filed(runs, VERB_MAPS[kind])) for kind in (Heat.TAKEDOWNS, Heat.NOISE)),
+            ):
+                kept = self._on_leg(leg, runs, events, whose)
+                maps[kind] = self._with(maps[kind], kept[time], kept)
         dead = batch.dead_states
         if leg is not None:  # only the one death that each tree keeps has a history
             last = batch.deaths.rounded_points[batch.deaths.starts["points"][1:] - 1]
             last = self._on_leg(leg, batch.deaths, last, np.arange(len(last)), "time")
             dead = self._with(dead[:0], last["time"], last)
-        return {Heat.PLAYER_DEATHS: dead, Heat.COMBAT: combat, Heat.ENEMY_DEATHS: kills}
+        return maps | {Heat.PLAYER_DEATHS: dead}
 
     def _on_leg(self, leg: str | None, runs: Playthroughs, rows: Array, owners: Array, time: str = "start") -> Array:
         if leg is None:
@@ -110,10 +121,16 @@ class HeatMaps:
 
 def sightings_of(runs: Playthroughs) -> tuple[Array, Array]:
     """The events that begin fights, and the alerts, with the playthrough that each belongs to."""
-    (fights, fighters), (alerts, alerters) = runs.first_sightings, runs.of(Event.ALERT)
-    for column in ("start", "x", "y"):  # as files hold them
-        alerts[column] = alerts[column].round(DECIMALS)
+    (fights, fighters), (alerts, alerters) = runs.first_sightings, _filed(runs, Event.ALERT)
     return stacked([fights, alerts], fights.dtype), np.append(fighters, alerters)
+
+
+def _filed(runs: Playthroughs, kind: Event) -> tuple[Array, Array]:
+    """The events of a kind, rounded as files hold them, and the playthrough that each belongs to."""
+    events, owners = runs.of(kind)
+    for column in ("start", "x", "y"):
+        events[column] = events[column].round(DECIMALS)
+    return events, owners
 
 
 class AttemptHeat(StrEnum):
@@ -123,6 +140,24 @@ class AttemptHeat(StrEnum):
     SPOTTED = "spotted"  # where attempts are first seen
     ENDED = "ended"  # where they die, raise an alarm or give up
     WAITING = "waiting"  # seconds stood still outside fights and actions
+    TAKEDOWNS = "attempts-takedowns"
+    NOISE = "attempts-noise"
+
+
+# The maps that only some levels have, with the event that each counts.
+VERB_MAPS: dict[object, Event] = {
+    **dict.fromkeys((Heat.TAKEDOWNS, AttemptHeat.TAKEDOWNS), Event.TAKEDOWN),
+    **dict.fromkeys((Heat.NOISE, AttemptHeat.NOISE), Event.NOISE),
+}
+PLAYTEST_MAPS = tuple(kind for kind in AttemptHeat if kind not in VERB_MAPS)  # a game's telemetry has no verbs
+
+
+def maps_of(level: Level, kinds: Iterable[Kind]) -> list[Kind]:
+    """Less the map of takedowns, or that of noise, if the level allows none."""
+    player = level.player
+    has_noise = player.stones or player.fight_noise or any(item.stones or item.noise for item in level.items)
+    allows = {Event.TAKEDOWN: player.takedown is not None, Event.NOISE: has_noise}
+    return [kind for kind in kinds if kind not in VERB_MAPS or allows[VERB_MAPS[kind]]]
 
 
 class AttemptMaps:
@@ -158,6 +193,9 @@ class AttemptMaps:
     def _moments(self, kind: AttemptHeat) -> tuple[Array, Array]:
         """(4, n) the start, end, x and y of each thing that a map counts, as files hold them; and whose each is."""
         runs, points = self.runs, self.runs.rounded_points
+        if kind in VERB_MAPS:
+            events, owners = _filed(runs, VERB_MAPS[kind])
+            return np.array([events[column] for column in ("start", "start", "x", "y")]), owners
         if kind == AttemptHeat.SPOTTED:
             sightings = np.flatnonzero(is_sighting(runs.events))
             owners, firsts = np.unique(runs.owners("events")[sightings], return_index=True)

@@ -8,7 +8,8 @@ from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.proof.answers import Proof
 from stealthlab.planner.proof.summary import save_proof, summarize_proof
 from stealthlab.planner.results.analysis import Analysis
-from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
+from stealthlab.planner.results.folder import manifest_of
+from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps, maps_of
 from stealthlab.planner.results.saving import HEAT_TABLE, heat_csv, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.routes.routes import Routes, summarize_routes
@@ -31,12 +32,12 @@ PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "route
 ANSWER_FILES = (*HEAT_PICTURES, HEAT_TABLE, PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE, REPORT)
 
 
-def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) -> dict[str, bytes]:
-    """By name. `folder` is the level's."""
+def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path, out: Path) -> dict[str, bytes]:
+    """By name. `folder` is the level's, and `out` is where they will go."""
     analysis, proved, routes = found.analysis, summarize_proof(proof), summarize_routes(found)
     painter, settings, cell = Painter(analysis.level, folder), settings_line(summary), analysis.level.grid.cell
     files, heat, renderer = {}, [], Renderer(painter, WIDTH, None, legends=1)
-    for layer, origin, if_empty in _heat_layers(analysis, summary):
+    for layer, origin, if_empty in _heat_layers(analysis, summary, out):
         overlays = frozenset([Overlay.ROUTES] if layer.kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
         heat.append(Scene(analysis.occupancy, heat=(layer,), overlays=overlays))
         caption = f"{heat_meaning(layer.kind, analysis.level)}. {origin}; cells of {cell:g} m."
@@ -56,15 +57,16 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
     }
 
 
-def _heat_layers(analysis: Analysis, summary: Summary) -> Iterator[tuple[HeatLayer, str, str | None]]:
-    """Each with its origin, and any reason to be empty. None is left out, or an earlier run's would stay."""
-    maps = HeatMaps(analysis)
-    yield from ((heat_layer(maps, kind), settings_line(summary), why_no_path(summary)) for kind in Heat)
+def _heat_layers(analysis: Analysis, summary: Summary, out: Path) -> Iterator[tuple[HeatLayer, str, str | None]]:
+    """Each with its origin, and any reason to be empty. One that an earlier run left in `out` is always replaced."""
+    maps, earlier, own = HeatMaps(analysis), manifest_of(out), maps_of(analysis.level, (*Heat, *AttemptHeat))
+    due = [kind for kind in (*Heat, *AttemptHeat) if kind in own or f"{kind}.png" in earlier]
+    yield from ((heat_layer(maps, kind), settings_line(summary), why_no_path(summary)) for kind in Heat if kind in due)
     played = AttemptMaps(
         analysis.level, analysis.attempts.playthroughs if analysis.attempts else Playthroughs.joined([])
     )
     origin = f"{attempts_line(summary['attempts'])}, seed {summary['seed']}" if analysis.attempts else "No attempts"
-    yield from ((heat_layer(played, kind), origin, None) for kind in AttemptHeat)
+    yield from ((heat_layer(played, kind), origin, None) for kind in AttemptHeat if kind in due)
 
 
 def proof_scene(proof: Proof) -> Scene:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from stealthlab.planner.playtests.playtests import Playtests, summarize_playtests
 from stealthlab.planner.results.folder import check_folder, write_folder
-from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps
+from stealthlab.planner.results.heat import PLAYTEST_MAPS, AttemptMaps
 from stealthlab.planner.results.saving import HEAT_TABLE, check_kind, heat_csv, summary_json
 from stealthlab.sandbox.draw.overlays.cells import heat_layer
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
@@ -19,7 +19,7 @@ from stealthlab.sandbox.wording import playtests as words
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 SUMMARY, SIDES = "playtests.json", ("real", "simulated")
-PICTURES = {(side, kind): f"{side}-{kind.name.lower()}" for kind in AttemptHeat for side in SIDES}
+PICTURES = {(side, kind): f"{side}-{kind.name.lower()}" for kind in PLAYTEST_MAPS for side in SIDES}
 FILES = (SUMMARY, REPORT, HEAT_TABLE, *(f"{stem}.png" for stem in PICTURES.values()))
 
 

@@ -11,8 +11,10 @@ from stealthlab.engine.errors import InputError
 
 Show = Literal["playthrough", "crowd", "tree", "space-time", "level"]
 Of = Literal["searches", "attempts"]
-SearchHeatName = Literal["movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure"]
-AttemptHeatName = Literal["attempts-movement", "spotted", "ended", "waiting"]
+SearchHeatName = Literal[
+    "movement", "player-deaths", "combat", "enemy-deaths", "time-spent", "exposure", "takedowns", "noise"
+]
+AttemptHeatName = Literal["attempts-movement", "spotted", "ended", "waiting", "attempts-takedowns", "attempts-noise"]
 HeatName = Literal[SearchHeatName, AttemptHeatName]
 OverlayName = Literal["cones", "watched", "routes", "none"]
 
@@ -94,9 +96,9 @@ class RenderRequest:
 
     @property
     def drawn_heat(self) -> list[str]:
-        """Of attempts, `movement` is their own."""
-        names = ("attempts-movement" if name == "movement" and self.is_of_attempts else name for name in self.heat)
-        return [*dict.fromkeys(names)]
+        """Of attempts, `movement`, `takedowns` and `noise` are their own."""
+        theirs = get_args(AttemptHeatName) * self.is_of_attempts
+        return [*dict.fromkeys(f"attempts-{name}" if f"attempts-{name}" in theirs else name for name in self.heat)]
 
     @property
     def needs_attempts(self) -> bool:

@@ -37,6 +37,7 @@ from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
 PAGED = tuple(family for family in Family if family != Family.QUESTIONS)
+HEAT_KEYS = "12345689"  # 7 is the editor's map of the change
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -60,12 +61,12 @@ def _heat_about(kind: HeatKind) -> str:
 
 def _heat(kind: Heat | RunHeat) -> Action:
     return _heat_action(
-        (str([*type(kind)].index(kind) + 1),),
+        (HEAT_KEYS[[*type(kind)].index(kind)],),
         HEAT_WORDS[kind].title,
         _heat_about(kind),
         lambda s: _flip(s.mode.heat.shown, kind),
         lambda s: kind in s.mode.heat.shown,
-        lambda s: kind in AMONG_ATTEMPTS or not s.controls.shows_attempts,
+        lambda s: kind in s.mode.heat.kinds and (kind in AMONG_ATTEMPTS or not s.controls.shows_attempts),
         families=(Family.DIRECTOR,) if isinstance(kind, RunHeat) else PLANNING,
     )
 

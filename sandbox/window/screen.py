@@ -68,7 +68,7 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
         _draw_view(ui, layout.view, scene)
     title = state.live.document.draft.level.name, state.live.document.is_dirty
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
-    switches = state.mode.heat.alpha, state.mode.hides_results
+    switches = state.mode.heat.kinds, state.mode.heat.alpha, state.mode.hides_results
     kept.draw(ui, "overlays", layout.overlay_bar, switches, lambda: draw_overlay_bar(ui, layout.overlay_bar))
     timeline.draw(ui, layout.timeline, scene)
     draw_side_panel(ui, layout.side_panel, kept)

@@ -3,7 +3,7 @@
 import pygame
 
 from stealthlab.engine.errors import InputError
-from stealthlab.planner.results.heat import AttemptHeat, Heat
+from stealthlab.planner.results.heat import AttemptHeat, Heat, maps_of
 from stealthlab.planner.results.saving import heat_csv
 from stealthlab.sandbox.export.picture import image_of, png_of
 from stealthlab.sandbox.files import free_path, write_file
@@ -15,13 +15,13 @@ def save_heat_table(state: State) -> None:
     if not (results := state.live.results) or state.live.job.busy:
         state.tell("The analysis is not done yet.")
         return
-    path = free_path(f"{state.live.source.name}-heat", ".csv")
+    path, level = free_path(f"{state.live.source.name}-heat", ".csv"), results.analysis.level
 
     def work() -> None:  # exposure takes seconds on a large level
         try:
-            maps = {kind.value: results.maps.counts(kind) for kind in Heat}
+            maps = {kind.value: results.maps.counts(kind) for kind in maps_of(level, Heat)}
             if played := results.played:
-                maps |= {kind.value: played.maps.counts(kind) for kind in AttemptHeat}
+                maps |= {kind.value: played.maps.counts(kind) for kind in maps_of(level, AttemptHeat)}
             write_file(path, heat_csv(maps, results.maps.cell))
             state.tell(f"Saved {path}")
         except InputError as error:

@@ -9,7 +9,7 @@ from typing import Any
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.planner.playtests.reading import RealRuns
-from stealthlab.planner.results.heat import Heat
+from stealthlab.planner.results.heat import Heat, maps_of
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.sources import Source, open_source
@@ -137,6 +137,8 @@ class State:
             self._search_heat.forget()
             self._answer_heat.forget()
         self._search_heat.leg = None
+        for switches in (self._search_heat, self._answer_heat):
+            switches.offer(maps_of(self.live.level, Heat))
         self.live.pool.stop()
         self._find(DirectorMode).reset()
         self.verdict.slot.drop()

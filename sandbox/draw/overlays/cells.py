@@ -27,8 +27,8 @@ TOP_QUANTILE = 0.99  # of the cells that have any count: the scale ends there, s
 GAMMA = 0.5  # counts have long tails, which a square root brings into view
 SCALE_WINDOWS = 12  # stretches of time from which a moving window's one scale is taken
 SPARSE = (
-    *(Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS),
-    *(AttemptHeat.WAITING, AttemptHeat.SPOTTED, AttemptHeat.ENDED),
+    *(Heat.PLAYER_DEATHS, Heat.COMBAT, Heat.ENEMY_DEATHS, Heat.NOISE, Heat.TAKEDOWNS),
+    *(AttemptHeat.WAITING, AttemptHeat.SPOTTED, AttemptHeat.ENDED, AttemptHeat.NOISE, AttemptHeat.TAKEDOWNS),
     *(RunHeat.SPAWNS, RunHeat.DAMAGE, RunHeat.DOWNS),
 )
 IN_SECONDS = (Heat.TIME_SPENT, AttemptHeat.WAITING)

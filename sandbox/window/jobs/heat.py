@@ -19,6 +19,8 @@ AMONG_ATTEMPTS: dict[HeatKind, HeatKind] = {
     Heat.COMBAT: AttemptHeat.SPOTTED,
     Heat.TIME_SPENT: AttemptHeat.WAITING,
     Heat.EXPOSURE: Heat.EXPOSURE,
+    Heat.TAKEDOWNS: AttemptHeat.TAKEDOWNS,
+    Heat.NOISE: AttemptHeat.NOISE,
 }
 
 _steady_top = lru_cache(len(Heat))(steady_top)
@@ -39,6 +41,11 @@ class HeatSwitches:
         self.leg: str | None = None
         self._layers: dict[HeatKind, Latest[HeatLayer]] = defaultdict(Latest)
         self._totals: Latest[dict[HeatKind, Array]] = Latest()
+
+    def offer(self, kinds: Iterable[HeatKind]) -> None:
+        """Only those that the open level has."""
+        self.kinds = tuple(kinds)
+        self.shown &= set(self.kinds)
 
     def nudge_alpha(self, steps: int) -> None:
         self.alpha = ALPHAS[min(max(ALPHAS.index(self.alpha) + steps, 0), len(ALPHAS) - 1)]

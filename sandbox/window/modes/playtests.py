@@ -16,7 +16,7 @@ from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.playtests.playtests import summarize_real
 from stealthlab.planner.playtests.reading import RealRuns
-from stealthlab.planner.results.heat import AttemptHeat
+from stealthlab.planner.results.heat import PLAYTEST_MAPS, AttemptHeat
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_layer
@@ -36,7 +36,7 @@ from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.playtests import SHARES, ending_of, run_line
 
-MAP_TABS = dict(zip(AttemptHeat, ("Movement", "Spotted", "Ended", "Waiting"), strict=True))
+MAP_TABS = dict(zip(PLAYTEST_MAPS, ("Movement", "Spotted", "Ended", "Waiting"), strict=True))
 
 
 class Loaded(NamedTuple):
@@ -51,7 +51,7 @@ def _load(source: Source, given: RealRuns | None) -> Loaded | InputError:
         real = given or real_runs(source)
     except InputError as error:
         return error
-    return Loaded(real, summarize_real(real, level), {kind: heat_layer(real.maps(level), kind) for kind in AttemptHeat})
+    return Loaded(real, summarize_real(real, level), {kind: heat_layer(real.maps(level), kind) for kind in MAP_TABS})
 
 
 class PlaytestsMode(TimedMode):

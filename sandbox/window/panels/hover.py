@@ -8,7 +8,7 @@ import shapely
 from stealthlab.engine.level.model import Door, Zone, polygon_of
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.planner.players.belief import Knowledge
-from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat
+from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat, maps_of
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.actors import BODY
 from stealthlab.sandbox.draw.overlays.cells import IN_SECONDS, HeatLayer
@@ -115,11 +115,11 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
     lines = [f"Cell at {x:.1f}, {y:.1f} m"]
     if shapely.intersects_xy(regions.cover, x, y):
         lines.append("Cover: only an enemy right beside it notices the player")
-    results, heat = state.live.results, state.mode.heat
+    results, heat, level = state.live.results, state.mode.heat, state.live.level
     if state.controls.shows_attempts:
-        totals = heat.totals(results.played.maps, AttemptHeat) if results and results.played else {}
+        totals = heat.totals(results.played.maps, maps_of(level, AttemptHeat)) if results and results.played else {}
     else:
-        totals = heat.totals(results.maps, COUNTED) if results else {}
+        totals = heat.totals(results.maps, maps_of(level, COUNTED)) if results else {}
     counts = {kind: (values, "") for kind, values in totals.items()}
     counts |= {layer.kind: (layer.counts, _limits(layer)) for layer in scene.heat}
     for kind, (values, limits) in counts.items():

@@ -1,7 +1,10 @@
 """The two rows above the view: the level and the modes, then the heat maps and overlays."""
 
+from dataclasses import replace
+
 from pygame import FRect
 
+from stealthlab.planner.results.heat import VERB_MAPS, Heat
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
 from stealthlab.sandbox.window.controls import Family
@@ -12,6 +15,7 @@ from stealthlab.sandbox.window.ui.widgets import SMALL
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups
 ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 58, 50, 40
+SHORT_LABELS = {Heat.PLAYER_DEATHS: "Deaths", Heat.ENEMY_DEATHS: "Kills", Heat.TIME_SPENT: "Time"}
 
 
 def draw_title_bar(ui: WindowUi, bar: FRect) -> None:
@@ -42,7 +46,11 @@ def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
         ui.button("export", export := row.move_to(width=CSV_WIDTH, right=row.right), with_key=False)
         ui.buttons(["cones", "watched", "routes"], row.move_to(right=export.left - SPACE), from_right=True)
     right = row.left - 4
-    kinds = AMONG_ATTEMPTS if ui.state.controls.shows_attempts else {kind: kind for kind in heat.kinds}
+    kinds = {kind: kind for kind in heat.kinds}
+    if ui.state.controls.shows_attempts:
+        kinds = {switch: kind for switch, kind in AMONG_ATTEMPTS.items() if switch in kinds}
+    elif VERB_MAPS.keys() & kinds:  # which need the room
+        ui.actions = {**ui.actions, **{kind: replace(ui.actions[kind], label=to) for kind, to in SHORT_LABELS.items()}}
     for switch, kind in kinds.items():
         button = ui.buttons([switch.value], row.move_to(left=right + 4))
         ui.plate(FRect(button.left + 8, button.bottom - 3, button.width - 16, 2), tuple(ramp(kind)[130].tolist()), 1)

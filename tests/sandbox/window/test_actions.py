@@ -11,9 +11,10 @@ from stealthlab.sandbox.window.actions import ACTIONS, action_for, actions_of
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
 from stealthlab.sandbox.window.state import Dialog
-from tests import missions, scenes
+from tests import missions, scenes, stealth_levels
 from tests.sandbox.driver import key_events, remove_output
 
+LEVELS = {"leg": missions.heist, "takedowns": stealth_levels.turned_back, "noise": stealth_levels.lure}
 KEYS_BEFORE = {
     "playthrough": ["C"],
     "fit": ["+"],
@@ -40,7 +41,7 @@ TABS = (
 
 def prepared(open_window, name):
     """A window in which the action has something to change."""
-    driver = open_window(missions.heist() if name == "leg" else scenes.outpost()).settle()
+    driver = open_window(LEVELS.get(name, scenes.outpost)()).settle()
     driver.press("Space", "↓")
     driver.seek(1.0)
     if name == "deed":

@@ -11,7 +11,7 @@ from stealthlab.engine.play.playthrough import Outcome
 from stealthlab.planner import run
 from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.results.files import save_results
-from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat
+from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, maps_of
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.panels.window_ui import KeptParts
 from stealthlab.sandbox.wording import percent
@@ -58,7 +58,7 @@ def test_one_key_switches_the_replay_the_crowd_the_list_and_the_maps(driver):
     assert np.array_equal(state.mode.run.points, runs[0].points)
     assert listed(driver) == list(range(FEW.attempts))
     layers, maps = state.mode.scene().heat, AttemptMaps(state.live.level, runs)
-    assert {layer.kind for layer in layers} == set(AttemptHeat)
+    assert {layer.kind for layer in layers} == set(maps_of(state.live.level, AttemptHeat))
     assert all(np.array_equal(layer.counts, maps.counts(layer.kind)) for layer in layers)
     driver.press("C")
     assert len(state.mode.crowd) == FEW.attempts

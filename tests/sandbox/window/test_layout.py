@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from stealthlab.sandbox.window.actions import ACTIONS
-from tests import missions, scenes
+from tests import missions, scenes, stealth_levels
 
 AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose
 
@@ -49,6 +49,11 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, size):
         "?",
         "O",
     ):
+        driver.press(key)
+        seen |= names_once_checked(driver)
+    lure = stealth_levels.radio()
+    driver = open_window(lure | {"player": lure["player"] | {"takedown": 1, "stones": 1}}, size=size).settle()
+    for key in ("Space", "F3", "Y", "P"):
         driver.press(key)
         seen |= names_once_checked(driver)
     driver = open_window(missions.looped_camera(), size=size).settle()
