@@ -22,6 +22,10 @@ STYLES = tuple(styles.STYLES)
 FIGHTERS = tuple(style for style in STYLES if styles.STYLES[style].wants.fights)
 UNCUT = ("explorer", "paper")  # they take any fight, and keep the first way that they find as it is
 
+EMPTY_LEVEL = (
+    'format = 1\nname = "Untitled level"\nsize = [30, 18]\n\n[player]\nstart = [2, 9]\n\n[goal]\nat = [28, 9]\n'
+)
+
 
 def room(size=(10, 6), start=(1, 3), goal=(9, 3), player=None, **tables):
     return {"size": size, "player": {"start": start, **(player or {})}, "goal": {"at": goal}, **tables}

@@ -7,6 +7,7 @@ from pathlib import Path
 from stealthlab.assets import FOLDER
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
+from stealthlab.engine.level.presets import PRESETS
 from stealthlab.planner.players.personalities import PARAMETERS
 from stealthlab.sandbox.cli.app import app
 from stealthlab.sandbox.window.actions import ACTIONS
@@ -53,9 +54,18 @@ def players():
     return markdown(("Parameter", "Skill 0", "0.5", "1", "Spread", "Unit and meaning"), rows)
 
 
+def presets():
+    def keys(preset):
+        return ", ".join(f"`{key} = {json.dumps(value)}`" for key, value in preset.keys.items())
+
+    return markdown(
+        ("Preset", "What it does", "Keys"), [(f"`{name}`", one.about, keys(one)) for name, one in PRESETS.items()]
+    )
+
+
 def refreshed(text):
     def table(match):
-        other = {"hotkeys": hotkeys, "players": players}.get(match[2])
+        other = {"hotkeys": hotkeys, "players": players, "presets": presets}.get(match[2])
         return match[1] + (other() if other else fields(TABLES[match[2]])) + match[3]
 
     return BLOCK.sub(table, text)

@@ -50,20 +50,22 @@ class LootTool(_AddingTool):
 
 
 class EnemyTool(Tool):
+    """A new guard has the type of the last one."""
+
     hint = "Click to place an enemy, and drag to face it."
     _at: Place | None = None
 
     def press(self, pointer: Pointer) -> None:
         self._base, self._at = self.editor.draft, self.editor.snapped(pointer.place)
-        self.editor.add("enemies", {"at": self._at}, final=False)
+        types = [enemy.type for enemy in self._base.level.enemies if not enemy.alarm]
+        self._keys: dict[str, Any] = {"type": types[-1], "at": self._at} if types and types[-1] else {"at": self._at}
+        self.editor.add("enemies", self._keys, final=False)
 
     def drag(self, pointer: Pointer) -> None:
         if self._at and math.dist(pointer.place, self._at) > 2 * pointer.reach:
             degrees = math.degrees(math.atan2(pointer.place[1] - self._at[1], pointer.place[0] - self._at[0]))
             step = ANGLE_STEP if self.editor.snap else 1
-            self.editor.add(
-                "enemies", {"at": self._at, "facing": round(degrees / step) * step % 360}, self._base, False
-            )
+            self.editor.add("enemies", self._keys | {"facing": round(degrees / step) * step % 360}, self._base, False)
 
     def release(self) -> None:
         self._at = None

@@ -38,7 +38,7 @@ def begun(scene, capacity=200):
 def test_a_step_that_is_refused_adds_nothing(to, tick, action, options, fate):
     game, history, _ = begun(YARD)
     assert advance(game, history, 0, to, tick, action, options)[0] == fate
-    assert history.used.tolist() == [(1, 1, 0)]
+    assert history.used.tolist() == [(1, 1, 0, False)]
 
 
 def test_a_full_history_is_not_written_past_its_end():
@@ -64,7 +64,7 @@ def test_one_long_step_ends_as_a_step_for_each_tick_does(seed):
     for to in draw.uniform(0, scene["size"], (400 * (fate == Fate.ADDED), 2)):
         if compared == 8:
             break
-        history.used[0] = 1, 1, 0
+        history.used[0] = 1, 1, 0, False
         whole, _ = advance(game, history, origin, tuple(to), tick + ticks, NO_ACTION, 0)
         if whole in (Fate.TOO_FAR, Fate.BLOCKED, Fate.PAST_HORIZON):
             continue

@@ -20,7 +20,10 @@ BUNDLED = {name: tomllib.loads(bundled_levels()[name].read_text("utf-8")) for na
 
 
 def orders(records):
-    return Counter(tuple(action["what"] for action in record.get("actions", ())) for record in records)
+    return Counter(
+        tuple(action["what"] for action in record.get("actions", ()) if action["do"] in ("use", "pass"))
+        for record in records
+    )
 
 
 def attempts_of(scene, count, skill=0.5):
@@ -135,3 +138,14 @@ def test_the_reference_missions_are_finished_and_the_referee_and_the_oracle_agre
         "".join(json.dumps(record) + "\n" for record in records + attempts_of(scene, 10))
     )
     subprocess.run([sys.executable, "-B", reference / "referee.py", path, tmp_path / "runs.jsonl"], check=True)
+
+
+def test_the_camp_is_done_unseen_only_by_a_stone_and_then_the_sergeant_and_the_jailer():
+    scene = tomllib.loads(bundled_levels()["camp"].read_text("utf-8"))
+    records = scenes.records(scenes.run(scene, "ghost", searches=20, samples=25_000))
+    assert len(records) >= 19
+    for record in records:
+        done = [action.get("what", "stone") for action in record["actions"]]
+        assert done.index("stone") < done.index("sergeant") < done.index("jailer")
+    stoneless = scene | {"player": scene["player"] | {"stones": 0}}
+    assert not len(scenes.run(stoneless, "ghost", searches=2, samples=25_000).batch.playthroughs)

@@ -76,7 +76,7 @@ def test_nothing_grows_from_a_combat_node_or_a_dead_state(traces):
         assert not np.isin(kinds[parents], DEAD).any()
         assert (np.isin(kinds[1:], [Kind.POST_COMBAT, *DEAD]) == (kinds[parents] == Kind.COMBAT)).all()
         assert (np.bincount(parents, minlength=len(kinds))[kinds == Kind.COMBAT] == 1).all()
-    expected = set(Kind) - {Kind.WAIT, Kind.ACTION, Kind.SHUT_IN}  # the last two need a mission
+    expected = set(Kind) - {Kind.WAIT, Kind.ACTION, Kind.ACTING, Kind.SHUT_IN}  # all but the first need a mission
     assert set(np.concatenate([trace.nodes["kind"] for trace in traces])) >= expected
 
 

@@ -15,7 +15,8 @@ def _no_display(monkeypatch):
 
 def test_new_writes_a_level_named_after_its_file(command, tmp_path):
     assert command("new", "back_yard")[0] == 0
-    assert load_level(tmp_path / "back_yard.toml").level.name == "Back yard"
+    level = load_level(tmp_path / "back_yard.toml").level
+    assert level.name == "Back yard" and level.player.takedown and level.player.stones and level.enemies[0].finds_bodies
 
 
 @pytest.mark.parametrize(("name", "words"), [("mine", "there already"), ("no/such.toml", "cannot be written")])

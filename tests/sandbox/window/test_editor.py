@@ -16,6 +16,7 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.modes.edit import EditMode
 from tests import scenes
 from tests.sandbox.driver import FEW, button, count_of, key_events, motion, wheel
+from tests.scenes import EMPTY_LEVEL
 
 
 @pytest.fixture
@@ -39,8 +40,17 @@ def type_in(driver, field, words):
     driver.press(*words, "Enter")
 
 
-def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tmp_path):
+def test_a_guard_added_to_a_new_level_has_the_preset_of_the_first(open_window, tmp_path):
     (path := tmp_path / "yard.toml").write_bytes((assets.FOLDER / "new-level.toml").read_bytes())
+    driver = open_window(path).settle()
+    driver.press("E", "D")
+    drag(driver, (22, 4), (22, 7))
+    driver.press("Ctrl+S")
+    assert driver.state.live.document.saved.data["enemies"][1] == {"type": "lookout", "at": [22, 4], "facing": 90}
+
+
+def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tmp_path):
+    (path := tmp_path / "yard.toml").write_text(EMPTY_LEVEL)
     driver = open_window(path).settle()
     driver.press("E", "B")
     drag(driver, (8, 0), (9, 12))

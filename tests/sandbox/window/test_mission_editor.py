@@ -3,10 +3,10 @@
 import pygame
 import pytest
 
-from stealthlab import assets
 from stealthlab.planner.run import analyze
 from tests import scenes
 from tests.sandbox.window.test_editor import click, drag, type_in
+from tests.scenes import EMPTY_LEVEL
 
 
 def shift_click(driver, place):
@@ -16,7 +16,7 @@ def shift_click(driver, place):
 
 
 def test_a_mission_is_built_linked_played_and_unlinked(open_window, tmp_path):
-    (path := tmp_path / "heist.toml").write_bytes((assets.FOLDER / "new-level.toml").read_bytes())
+    (path := tmp_path / "heist.toml").write_text(EMPTY_LEVEL)
     driver = open_window(path, size=(1024, 640)).settle()
     driver.press("E")
     editor = driver.state.mode.editor
