@@ -1,6 +1,7 @@
 """The three decorators that hold every compile option."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numba
@@ -25,6 +26,17 @@ class _Part(CPUDispatcher):
         return plain(self.py_func)(*values, **named)
 
 
+class _Kernel(CPUDispatcher):
+    @cached_property
+    def _part(self) -> Any:
+        return _compiled(self.py_func, _Part, forceinline=False)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Another kernel calls it as a part, so that it is not first turned into machine code by itself."""
+        return self._part._numba_type_
+
+
 def _compiled(function: Any, kind: Any, forceinline: bool) -> Any:
     options = _OPTIONS | {"forceinline": forceinline, "no_cpython_wrapper": kind is _Part}
     compiled = kind(function, targetoptions=options, pipeline_class=Pipeline)
@@ -35,7 +47,7 @@ def _compiled(function: Any, kind: Any, forceinline: bool) -> Any:
 
 def kernel(function: Function) -> Function:
     """A cached, compiled function that Python and other kernels can call. It releases the GIL and cannot allocate."""
-    return _compiled(function, CPUDispatcher, forceinline=False)
+    return _compiled(function, _Kernel, forceinline=False)
 
 
 def inlined(function: Function) -> Function:

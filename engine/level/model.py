@@ -292,6 +292,10 @@ class Level(Table):
         return bool(self.usables or self.passages or self.goal.needs or changes or raises)
 
     @property
+    def has_mechanics(self) -> bool:
+        return self.is_mission or self.has_verbs
+
+    @property
     def has_verbs(self) -> bool:
         """Whether it has any of the verbs of stealth: suspicion, sneaking, takedowns, bodies or noise."""
         player = self.player

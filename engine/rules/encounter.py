@@ -58,7 +58,7 @@ STAY_CLEAN = 8  # with AVOID_FIGHTS: refuse also to be sensed, to take down and 
 @inlined
 def is_shut_in(game: Game, row: Array, tick: int, place: Place) -> bool:
     x, y = place
-    return is_in_the_way(game.world.fixtures, row, tick, SOLID, x, y, x, y, game.floor.radius)
+    return game.world.varies and is_in_the_way(game.world.fixtures, row, tick, SOLID, x, y, x, y, game.floor.radius)
 
 
 @inlined

@@ -44,7 +44,11 @@ def start_of(level: Level, world: World) -> Start:
 @inlined
 def aim_at(game: Game, target: Row, x: float, y: float) -> Place:
     """The point of a target that a player at (x, y) reaches for."""
-    return (target.x, target.y) if target.fixture < 0 else nearest_point(game.world.fixtures, target.fixture, x, y)
+    return (
+        nearest_point(game.world.fixtures, target.fixture, x, y)
+        if game.world.varies and target.fixture >= 0
+        else (target.x, target.y)
+    )
 
 
 @inlined
@@ -53,7 +57,7 @@ def is_available(world: World, row: Array, target: Row, tick: int) -> bool:
     if target.verb == Verb.HEAL:
         return has_pack(world, row, target.subject)
     in_use = target.verb == Verb.USE and fact_holds(world.facts, row, target.subject, tick)
-    return not in_use and holds(world.facts, row, target.needs, tick)
+    return not in_use and (holds(world.facts, row, target.needs, tick) if world.varies else True)
 
 
 @inlined
@@ -70,7 +74,7 @@ def _can_touch(game: Game, row: Array, action: int, place: Place, aim: Place, ti
     takes_time = game.targets[action].ticks > 0
     if not is_available(game.world, row, game.targets[action], int(tick)) or (takes_time and tick != int(tick)):
         return False
-    if takes_time:
+    if game.world.has_mechanics and takes_time:
         return not is_barred(game, row, int(tick), place, aim)
     return not _is_screened(game, game.floor.outline, row, int(tick), whole(SOLID), place, aim)
 
@@ -88,6 +92,8 @@ def is_barred(game: Game, row: Array, tick: int, place: Place, aim: Place) -> bo
 def _is_screened(game: Game, walls: Outline, row: Array, tick: int, does: int, place: Place, aim: Place) -> bool:
     (x, y), (to_x, to_y) = place, aim
     share = 1 - 2 * CONTACT / max(length(to_x - x, to_y - y), 2 * CONTACT)
-    return is_screened(walls, x, y, to_x, to_y) or is_in_the_way(
+    if is_screened(walls, x, y, to_x, to_y):
+        return True
+    return game.world.varies and is_in_the_way(
         game.world.fixtures, row, tick, does, x, y, x + share * (to_x - x), y + share * (to_y - y), GRAZE
     )

@@ -51,7 +51,7 @@ def is_on_detour(world: World, row: Array, enemy: int, tick: int) -> bool:
 
 @inlined
 def pose_of(world: World, events: Array, row: Array, enemy: int, tick: int) -> Pose:
-    if is_on_detour(world, row, enemy, tick):
+    if world.has_verbs and is_on_detour(world, row, enemy, tick):
         own, time = column_for(world, enemy), min(tick, row[np.uint64(enemy)]) * world.tick
         return _on_detour(events, whole(row[own + FIRST_KEY]), whole(row[own + LAST_KEY]), time, world.tick)
     pose = patrol_pose(world, row, enemy, tick)

@@ -206,7 +206,7 @@ def is_watching(row: Array, enemy: int) -> bool:
 
 @inlined
 def is_there(world: World, row: Array, enemy: int, tick: int) -> bool:
-    return not world.varies or holds(world.facts, row, world.enemies[enemy].when, tick)
+    return holds(world.facts, row, world.enemies[enemy].when, tick) if world.varies else True
 
 
 @inlined

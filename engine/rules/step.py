@@ -79,7 +79,7 @@ def _advance(
         return Fate.BLOCKED, -1
     if NO_ACTION < action < FIRST_TAKEDOWN and not can_do(game, row, action, x, y, tick):
         return Fate.OUT_OF_REACH, -1
-    shut_at = first_fixture_met(game, row, state, to, tick) if len(world.fixtures.table) else NO_TICK
+    shut_at = first_fixture_met(game, row, state, to, tick) if world.varies and len(world.fixtures.table) else NO_TICK
     if shut_at < 0 or (shut_at != NO_TICK and not options & ACCEPT_SHUT_IN):
         return Fate.BLOCKED, -1
     untried, fate, seen_by = mark(history), Fate.ADDED, -1
@@ -96,7 +96,7 @@ def _advance(
             fate = Fate.REFUSED if options & AVOID_FIGHTS else interrupt(game, history, leg, first, options)
     if action == FINISH:
         after.kind = Kind.GOAL
-    elif action >= game.packs_end:
+    elif world.has_mechanics and action >= game.packs_end:
         fate, seen_by = act(game, history, action, options)
     elif action != NO_ACTION:
         after.action = action

@@ -54,7 +54,7 @@ def in_view(
     hides = truth(cover_hides), truth(is_low)
     if world.varies and _is_hidden_by_fixture(world, row, whole(tick), (pose.x, pose.y), (x, y), hides):
         return False
-    if is_low and len(world.low.segments) and not is_clear(world.low, pose.x, pose.y, x, y):
+    if world.has_verbs and is_low and len(world.low.segments) and not is_clear(world.low, pose.x, pose.y, x, y):
         return False
     return is_clear(world.opaque, pose.x, pose.y, x, y)
 

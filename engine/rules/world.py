@@ -112,11 +112,18 @@ class World(NamedTuple):
     ammo_at: int  # column
     facts: Facts
     fixtures: Fixtures
+    has_mechanics: bool  # it is a mission, or has verbs
     varies: bool  # facts may change what is seen. Without it, every enemy is there, and no fixture is.
     has_verbs: bool  # without them, to be sensed is to be spotted, and nobody leaves a patrol
     verbs: Verbs
     low: Outline  # of the low walls
     waypoints: Waypoints
+
+
+class PlainWorld(World):
+    """Of a walk from A to B. Its kernels are compiled apart, without the mechanics, in a fraction of the time."""
+
+    always_false = "has_mechanics", "varies", "has_verbs"
 
 
 @inlined
@@ -172,8 +179,9 @@ def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float, l
     opening = np.append(opening, _columns_of_verbs(level)) if has_verbs else opening
     facts = Facts(numbering.terms, len(opening))
     row = np.append(opening, np.zeros(2 * len(numbering.names), np.int32)), len(enemies), sum(counts[:2])
-    changes = facts, fixtures_of(level, numbering, facts), len(numbering.terms) > 0
-    return World(enemies, poses, opaque, cover, tick, horizon, *row, *changes, has_verbs, verbs, low, NO_WAYPOINTS)
+    changes = facts, fixtures_of(level, numbering, facts), level.has_mechanics, len(numbering.terms) > 0
+    kind = World if level.has_mechanics else PlainWorld
+    return kind(enemies, poses, opaque, cover, tick, horizon, *row, *changes, has_verbs, verbs, low, NO_WAYPOINTS)
 
 
 def _verbs_of(level: Level, first_column: int) -> Verbs:

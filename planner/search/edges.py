@@ -65,7 +65,11 @@ def steer(problem: Problem, tree: Tree, near: int, sample: Sample) -> tuple[Fate
         return Fate.TOO_FAR, (x, y), tick
     if not can_walk(problem.floor, node.x, node.y, x, y):
         return Fate.BLOCKED, (x, y), tick
-    if problem.sneaks and (tree.guide[0].sneaks if tree.counts[0].guided else random_pair(tree.sampler)[0] < 0.5):
+    if (
+        problem.world.has_verbs
+        and problem.sneaks
+        and (tree.guide[0].sneaks if tree.counts[0].guided else random_pair(tree.sampler)[0] < 0.5)
+    ):
         slow = ticks_to_sneak(problem, length(x - node.x, y - node.y))
         walk, arrival = (slow, first_tick_from(node.tick, slow)) if node.tick + slow <= tick else (walk, arrival)
     if not problem.tuning.full_speed or arrival == tick or tree.guide[0].on_unseen_route:

@@ -41,8 +41,7 @@ class Problem(NamedTuple):
     stop_short: Array  # m from each of the game's targets at which a link to it ends
     spots: Array  # SAMPLE_SPOT
     waypoints: Array  # WAYPOINT; empty if they hold no way to the goal
-    has_errands: bool
-    floor_plan: FloorPlan  # empty unless it has
+    floor_plan: FloorPlan  # empty on a level with no mechanics
     sneaks: bool  # that can help
     subgoals: Subgoals
     reachable: ReachableSets
@@ -70,7 +69,6 @@ def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = N
         np.where(stand_on, 0, game.targets["reach"] * GOAL_RIM),
         spots,
         occupancy.walks.waypoints[: 0 if occupancy.walks.shortest is None else None],
-        has_errands(level),
         occupancy.mission_plan or floor_plan_of(occupancy, occupancy.floor, NO_WALKS),
         level.rewards_sneaking and level.player.top_sneak_speed > 0,
         subgoals_of(occupancy, style),

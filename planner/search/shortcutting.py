@@ -144,7 +144,7 @@ def _holds(problem: Problem, tree: Tree, start: int, before: int, legs: Array, a
         node = tree.nodes[at]
         leg.trial_tick, leg.trial_health, leg.trial_key, leg.trial_kills = node.tick, node.health, node.key, node.kills
     holds = at != FAILED and cost_of(problem, tree.nodes[at]) <= counts.plan_cost + INSTANT
-    holds = holds and (not problem.has_errands or in_goal(problem, tree, at))
+    holds = holds and (not problem.world.has_mechanics or in_goal(problem, tree, at))
     if holds:
         counts.plan_cost = cost_of(problem, tree.nodes[at])
         for leg in rest:
@@ -230,7 +230,7 @@ def shortcut(problem: Problem, tree: Tree, found: int) -> int:
     if (
         at == FAILED
         or counts.cramped
-        or (problem.has_errands and not in_goal(problem, tree, at))
+        or (problem.world.has_mechanics and not in_goal(problem, tree, at))
         or cost_of(problem, tree.nodes[at]) > cost_of(problem, tree.nodes[found]) + INSTANT
     ):
         rewind(tree.history, untried)

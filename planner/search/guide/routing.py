@@ -71,7 +71,7 @@ def set_out(problem: Problem, tree: Tree) -> None:
         guide.unseen_routes += 1
         _begin(guide, trace_unseen_route(problem, tree), NO_ACTION, NOBODY)
         return
-    if not problem.has_errands:
+    if not problem.world.has_mechanics:
         _by_a_random_spot(problem, tree)
     guide.failures, guide.reserve, guide.retries, wants = 0, 0.0, 0, problem.wants
     if problem.world.has_verbs and not (guide.routes or wants.kill_worth or problem.tuning.direct):
@@ -82,7 +82,7 @@ def set_out(problem: Problem, tree: Tree) -> None:
         guide.hunting and wants.kill_worth and guide.routes % 2 and problem.game.full_health < math.inf
     ):  # for a fight on the way to the goal
         guide.reserve = random_pair(tree.sampler)[0] * problem.game.full_health
-    if problem.has_errands:
+    if problem.world.has_mechanics:
         _think_again(problem, tree, guide.origin)
     elif guide.hunting and wants.kill_worth:
         reconsider(problem, tree)
@@ -156,7 +156,7 @@ def reconsider(problem: Problem, tree: Tree) -> None:
     """From where the guide is: on a new subgoal if there is one, or to the goal if it has just been on one."""
     guide, route = tree.guide[0], tree.route
     waypoint, lead = route[guide.step].waypoint, route[guide.step].node
-    if problem.has_errands:
+    if problem.world.has_mechanics:
         _carry_on(problem, tree, whole(lead))
         return
     subgoal = _choose(problem, tree, tree.nodes[lead], whole(waypoint))

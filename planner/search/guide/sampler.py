@@ -74,7 +74,7 @@ def guided_sample(problem: Problem, tree: Tree) -> tuple[float, float, int]:
         tick, guide.leaves_at, guide.aim = min(guide.leaves_at, last_tick), 0, guide.step
         return lead.x, lead.y, tick
     troubled = guide.refusals > 0 or guide.setbacks > 0
-    dawdles = troubled or not (problem.tuning.direct or (guide.has_subgoal and not problem.has_errands))
+    dawdles = troubled or not (problem.tuning.direct or (guide.has_subgoal and not problem.world.has_mechanics))
     dawdles &= guide.setbacks > 0 or not guide.is_hurried
     hop, aside = random_pair(tree.sampler)
     shortest = 0 if troubled else USUAL_SHORTEST_HOP
@@ -125,7 +125,7 @@ def follow(problem: Problem, tree: Tree, reached: bool, node: int) -> None:
         tree.route[guide.step].node = node
         if guide.step > guide.furthest + LONGEST_HOP:
             guide.furthest, guide.setbacks = guide.step, 0
-        if tree.nodes[node].kind == Kind.POST_COMBAT and (problem.has_errands or len(problem.subgoals.table)):
+        if tree.nodes[node].kind == Kind.POST_COMBAT and (problem.world.has_mechanics or len(problem.subgoals.table)):
             guide.failures = 0
             reconsider(problem, tree)
         elif problem.world.has_verbs and _has_drawn_off(tree):
@@ -161,7 +161,7 @@ def _is_too_late(problem: Problem, tree: Tree, node: int, reached: bool) -> bool
 @inlined
 def _arrive(problem: Problem, tree: Tree, waited: bool) -> None:
     guide = tree.guide[0]
-    if guide.action >= problem.game.packs_end:
+    if problem.world.has_mechanics and guide.action >= problem.game.packs_end:
         _act(problem, tree)
     elif guide.to_tempt >= 0 and guide.chases * problem.world.tick < LONGEST_SHOW:
         guide.chases += 1
@@ -201,11 +201,12 @@ def _fall_back(problem: Problem, tree: Tree) -> None:
     retreat = FIRST_RETREAT * RETREAT_GROWTH**guide.setbacks
     guide.step = max(guide.step - int(retreat * random_pair(tree.sampler)[0]), 0)
     guide.setbacks, guide.refusals = guide.setbacks + 1, 0
-    if retreat > max(guide.length, LEAST_RETREAT * problem.has_errands):
+    if retreat > max(guide.length, LEAST_RETREAT * problem.world.has_mechanics):
         _give_up(problem, tree)
         return
-    is_due = problem.world.has_verbs and guide.retries < MOST_RETRIES and random_pair(tree.sampler)[0] < TACTIC_CHANCE
-    if is_due and choose_tactic(problem, tree, whole(lead_of(tree))):
+    if not problem.world.has_verbs or guide.retries >= MOST_RETRIES:
+        return
+    if random_pair(tree.sampler)[0] < TACTIC_CHANCE and choose_tactic(problem, tree, whole(lead_of(tree))):
         guide.retries += 1
         if seize_chance(problem, tree, whole(lead_of(tree))):
             tree.route[guide.step].node = latest(tree.history)
@@ -215,7 +216,7 @@ def _fall_back(problem: Problem, tree: Tree) -> None:
 @inlined
 def _give_up(problem: Problem, tree: Tree) -> None:
     guide = tree.guide[0]
-    if problem.has_errands:
+    if problem.world.has_mechanics:
         retry(problem, tree)
     elif not guide.has_subgoal:
         guide.length = 0

@@ -31,7 +31,7 @@ SAME_VICTIM_CHANCE = 0.4  # of going for the last victim again, since its body m
 GRIP = 0.9 * TAKEDOWN_REACH  # m beyond its radius from which a victim is taken
 LONGEST_DASH, LONGEST_AMBUSH = 4.0, 4.0  # m and s, of the last leg to a victim
 LONGEST_STALK = 6.0  # s of waiting for a victim to come to a better place
-AIMS = 10  # drawn for a throw
+AIMS = 40  # drawn for a throw, or for a place behind a victim
 LONGEST_BAIT = 4.5  # m from the player to a stone that draws a victim, so that there is time to get behind it
 LONGEST_CHAIN = 3  # of enemies who each would find the body of the one before
 LEAST_DRAW = 0.4  # of a stone's noise: how far from the enemy it lands, at the least
@@ -92,7 +92,10 @@ def choose_tactic(problem: Problem, tree: Tree, at: int) -> bool:
     takes_down = may_take_down(problem, node) and is_takeable(world, row, enemy, tick) and takes < TAKEDOWN_CHANCE
     if takes_down:
         enemy, must_lure = _first_to_fall(problem, tree, node, whole(enemy), has_stone)
-    traits, chance = world.enemies[enemy], BAIT_CHANCE if takes_down else STONE_CHANCE
+    traits, chance = (
+        world.enemies[enemy],
+        BAIT_CHANCE if takes_down and world.enemies[enemy].reacts == Reaction.WALK else STONE_CHANCE,
+    )
     lures = must_lure or (traits.reacts != Reaction.NEVER and has_stone and throws < chance)
     shows = traits.reacts != Reaction.NEVER and traits.curious < 1 and not lures and tempts < GLIMPSE_CHANCE
     if takes_down or lures or shows:
@@ -166,8 +169,10 @@ def place_behind(problem: Problem, tree: Tree, node: Row, enemy: int, tick: int)
             traits.radius + GRIP * (1 + back),
         )
         x, y = pose.x + metres * math.cos(angle), pose.y + metres * math.sin(angle)
-        if place < 0 and can_walk(problem.floor, x, y, x, y):
+        if can_walk(problem.floor, x, y, x, y):
             place = locate(problem.floor_plan, tree.field, x, y)
+        if place >= 0:
+            break
     return place
 
 
@@ -228,7 +233,10 @@ def _throw(problem: Problem, tree: Tree, at: int, row: Array, enemy: int) -> boo
             world, pose.x + metres * math.cos(math.tau * angle), pose.y + metres * math.sin(math.tau * angle)
         )
         aim = aim_of(world, action)
-        if enemy == tree.guide[0].victim and (
+        if world.enemies[enemy].reacts == Reaction.TURN:  # it must turn its back
+            if (aim[0] - pose.x) * (node.x - pose.x) + (aim[1] - pose.y) * (node.y - pose.y) > 0:
+                continue
+        elif enemy == tree.guide[0].victim and (
             length(aim[0] - node.x, aim[1] - node.y) > LONGEST_BAIT or _finder_of(world, row, enemy, aim, lands) >= 0
         ):
             continue
