@@ -1,7 +1,8 @@
 """A small call of every kernel that Python calls, which compiles it or loads it from the cache.
 
-A new kernel that no analysis, proof or run of the Director reaches needs one line, in `_load_other_kernels`.
-Imports are late, so that a command loads only what it uses.
+A kernel that reads a level is compiled twice: for plain levels, and for those with mechanics. A new kernel that no
+analysis, proof or run of the Director reaches needs one line, in `_load_other_kernels`. Imports are late, so that a
+command loads only what it uses.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -10,51 +11,42 @@ from typing import Any
 
 import numpy as np
 
-from stealthlab.engine.geometry.shapes import regions_of
 from stealthlab.engine.geometry.sliding import is_screened
 from stealthlab.engine.level.model import Level
-from stealthlab.planner.grid.occupancy import layout_of, occupancy_of
+from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.job import Batch
 from stealthlab.planner.settings import Settings
 
 TINY_LEVEL = {"size": [3, 2], "player": {"start": [1, 1]}, "goal": {"at": [2, 1]}, "enemies": [{"at": [2, 1.5]}]}
-
-TINY_MISSION = TINY_LEVEL | {
-    "doors": [{"name": "door", "rect": [1.4, 0, 0.1, 2]}],
-    "enemies": [{"at": [2.5, 1], "fov": 360, "range": 1.2}],
-}
+MISSION = {"doors": [{"name": "door", "rect": [1.4, 0, 0.1, 3]}]}
+VERBS = {"player": {"start": [1, 1], "takedown": 1, "stones": 1}}
 
 
-def load_search_kernels() -> Analysis:
+def load_search_kernels(mechanics: bool) -> Analysis:
     """Call the kernels once, so that no timing includes loading them."""
-    return analyze(Level.model_validate(TINY_LEVEL), Settings(searches=1, samples=1, attempts=0), workers=1)
+    return _searched(Level.model_validate(TINY_LEVEL | (VERBS if mechanics else {})))
 
 
 @cache
-def load_all_kernels() -> None:
+def load_all_kernels(mechanics: bool) -> None:
     """Those that draw too, so that no frame waits for one."""
+    from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.proof.prove import prove
-    from stealthlab.planner.search.trace import trace_search
 
-    analysis = load_search_kernels()
-    trace_search(analysis.occupancy, analysis.settings, 0).playthrough(0)
-    for level in _halls():
+    _load_other_kernels(analysis := load_search_kernels(mechanics))
+    _load_other_kernels(_searched(analysis.level.model_copy(update={"enemies": ()})))
+    for level in _halls(mechanics):
         for style in ("ghost", "hunter"):
-            analyze(level, Settings(searches=1, samples=1, style=style, attempts=0), workers=1)
+            _searched(level, style)
         prove(level)
-    prove(Level.model_validate(TINY_MISSION))
-    _load_other_kernels(analysis)
-    _load_other_kernels(
-        analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1, attempts=0), workers=1)
-    )
+    Players(analysis.occupancy).play(1, 0.5)
 
 
-def load_all_but_search_kernels() -> None:
+def load_all_but_search_kernels(mechanics: bool) -> None:
     """For a second process, while the first compiles the search."""
-    from stealthlab.planner.proof.missions.prover import MissionProver
+    from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.proof.prove import proof_by
     from stealthlab.planner.proof.prover import Prover
 
@@ -62,12 +54,10 @@ def load_all_but_search_kernels() -> None:
         def searched(self, *_: Any, **__: Any) -> tuple[()]:
             return ()
 
-    with ThreadPoolExecutor(1) as executor:
-        for level in _halls():
-            proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
-        mission = MissionProver(occupancy_of(Level.model_validate(TINY_MISSION), executor), Stop())
-        mission.outer_flood(mission.outer_steps[0], mission.everyone)
-    _load_other_kernels(Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0))
+    grids = [*map(_grid_of, _halls(mechanics))]
+    Players(grids[0]).play(1, 0.5)
+    for occupancy in () if mechanics else grids:
+        proof_by(FloodingProver(occupancy, Stop()), with_slack=True)
 
 
 def load_director_kernels() -> None:
@@ -84,9 +74,9 @@ def _load_other_kernels(analysis: Analysis) -> None:
     """The analysis may have no enemies, or no playthroughs."""
     from stealthlab.engine.play.attempt import Attempt
     from stealthlab.engine.play.replay import moment_of
-    from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.results.heat import Heat, HeatMaps
     from stealthlab.planner.routes.routes import routes_of
+    from stealthlab.planner.search.trace import trace_search
     from stealthlab.sandbox.draw.cone_kernel import trace_cones
 
     occupancy, none = analysis.occupancy, np.zeros(0, int)
@@ -97,11 +87,10 @@ def _load_other_kernels(analysis: Analysis) -> None:
     attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
     attempt.step(1, 0)
     attempt.in_reach()
-    wary = Level.model_validate(TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]})
-    moment_of(layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
+    moment_of(occupancy, 0.0, attempt.playthrough())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
-    Players(occupancy).play(1, 0.5)
+    trace_search(occupancy, analysis.settings, 0).playthrough(0)
     _load_drawing_kernels()
 
 
@@ -111,9 +100,19 @@ def _load_drawing_kernels() -> None:
     stroke(np.empty((1, 1), np.uint32), np.empty((0, 4)), np.empty(0, np.uint32), 1.0)
 
 
-def _halls() -> list[Level]:
+def _searched(level: Level, style: str = Settings.style) -> Analysis:
+    return analyze(level, Settings(searches=1, samples=1, style=style, attempts=0), workers=1)
+
+
+def _grid_of(level: Level) -> Occupancy:
+    with ThreadPoolExecutor(1) as executor:
+        return occupancy_of(level, executor)
+
+
+def _halls(mechanics: bool) -> list[Level]:
     """One with an enemy to slip past, and one whose enemy closes the way for all time."""
     beat = {"at": [4, 3], "range": 2, "patrol": [{"wait": 2}, {"face": 270}, {"face": 0}]}
     hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}}
     halls = {"enemies": [beat], "grid": {"horizon": 8}}, {"enemies": [{"at": [4, 1.5], "fov": 360, "range": 2}]}
-    return [Level.model_validate(hall | tables) for tables in halls]
+    extras: tuple[dict[str, Any], ...] = (MISSION, VERBS) if mechanics else ({},)
+    return [Level.model_validate(hall | tables | extra) for extra in extras for tables in halls]

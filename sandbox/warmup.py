@@ -21,9 +21,10 @@ from stealthlab.engine.jit.cache import (
     write_checked,
 )
 from stealthlab.engine.jit.kernels import CORES, IS_PLAIN
+from stealthlab.engine.level.model import Level
 from stealthlab.sandbox.kernel_calls import load_all_but_search_kernels, load_all_kernels, load_director_kernels
 
-COMPILING = "Compiling for this machine. It takes a few tens of seconds, and happens only once."
+COMPILING = "Compiling for this machine. It can take a minute, and happens only once for each kind of level."
 NOT_CACHED = f"{CACHE_FOLDER.parent}: cannot be written, so every run compiles; {CACHE_VARIABLE} names another folder"
 AHEAD = "ahead"  # the part of a second process
 POLL = 0.05  # s between looks at whether to give up
@@ -32,10 +33,15 @@ UNUSED_FOR = 30 * 24 * 3600  # s, after which the cache of other code is deleted
 
 
 class Kernels(StrEnum):
-    """The two sets, each compiled when it is first needed."""
+    """The sets, each compiled when it is first needed."""
 
-    SEARCH = "search"
+    PLAIN = "plain"
+    MECHANICS = "mechanics"  # for missions, and for suspicion, takedowns and noise
     DIRECTOR = "director"
+
+
+def kernels_for(level: Level) -> Kernels:
+    return Kernels.MECHANICS if level.has_mechanics else Kernels.PLAIN
 
 
 _settled: set[Path] = set()  # the indexes that this process has checked, or has tried to make
@@ -51,14 +57,14 @@ def is_cached(kernels: Kernels) -> bool:
     return IS_PLAIN or (bool(names) and all(read_checked(CACHE_FOLDER / name) for name in names))
 
 
-def is_compiled(kernels: Kernels = Kernels.SEARCH) -> bool:
+def is_compiled(kernels: Kernels) -> bool:
     """Whether `compile_kernels` has nothing left to do."""
     if _index(kernels) not in _settled and is_cached(kernels):
         _settled.add(_index(kernels))
     return _index(kernels) in _settled
 
 
-def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernels = Kernels.SEARCH) -> None:
+def compile_kernels(kernels: Kernels, give_up: Callable[[], bool] = lambda: False) -> None:
     """Fill the cache if it is cold or damaged, unless `give_up` comes true first.
 
     If the cache cannot be written, each kernel is left to be compiled when it is first called.
@@ -69,15 +75,15 @@ def compile_kernels(give_up: Callable[[], bool] = lambda: False, kernels: Kernel
     command = [sys.executable, "-P", "-m", "stealthlab.sandbox.warmup"]  # -P, as a game's folder may hold a stealthlab/
     with ExitStack() as children:
 
-        def start(part: str, output: Any) -> subprocess.Popen[bytes]:
+        def start(output: Any, *words: str) -> subprocess.Popen[bytes]:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
-            child = children.enter_context(subprocess.Popen([*command, part], env=environment, **streams))
+            child = children.enter_context(subprocess.Popen([*command, kernels, *words], env=environment, **streams))
             children.callback(child.kill)
             return child
 
-        child = start(kernels, subprocess.PIPE)
-        if kernels == Kernels.SEARCH and CORES > 1:
-            start(AHEAD, subprocess.DEVNULL)  # whatever it fails at or does not get to, the first does itself
+        child = start(subprocess.PIPE)
+        if kernels != Kernels.DIRECTOR and CORES > 1:
+            start(subprocess.DEVNULL, AHEAD)  # whatever it fails at or does not get to, the first does itself
         while not give_up():
             with suppress(subprocess.TimeoutExpired):
                 output, _ = child.communicate(timeout=POLL)
@@ -95,18 +101,18 @@ def _delete_old_caches() -> None:
                 shutil.rmtree(path) if path in others else path.unlink()
 
 
-def _fill_cache(part: str) -> None:
+def _fill_cache(kernels: str, part: str = "") -> None:
     gc.set_threshold(COLLECT_EVERY)
     KernelCache.on_failed_save = lambda: os._exit(0)  # what this process cannot save is of no use to anyone
     if part == AHEAD:
-        load_all_but_search_kernels()
+        load_all_but_search_kernels(kernels == Kernels.MECHANICS)
         return
     with suppress(OSError):
         _delete_old_caches()  # first, since the disk may be full of them
-    (load_all_kernels if part == Kernels.SEARCH else load_director_kernels)()
+    load_director_kernels() if kernels == Kernels.DIRECTOR else load_all_kernels(kernels == Kernels.MECHANICS)
     sound = [path.name for path in KernelCache.used if read_checked(path)]
-    write_checked(_index(part), "\n".join(sound).encode())
+    write_checked(_index(kernels), "\n".join(sound).encode())
 
 
 if __name__ == "__main__":
-    _fill_cache(sys.argv[1])
+    _fill_cache(*sys.argv[1:])

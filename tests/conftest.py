@@ -16,7 +16,7 @@ hypothesis.settings.load_profile("repeatable")
 def pytest_configure():
     """Before the workers start, so that they find the cache warm."""
     with ThreadPoolExecutor() as compilers:
-        list(compilers.map(lambda kernels: compile_kernels(kernels=kernels), Kernels))
+        list(compilers.map(compile_kernels, Kernels))
 
 
 @pytest.fixture(scope="session")

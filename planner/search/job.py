@@ -53,19 +53,20 @@ class _Output(NamedTuple):
     playthroughs: PathBuffer
     deaths: PathBuffer
     dead_states: Array  # PLACE_IN_TIME
-    log: Array  # empty: batches record no samples
+    log: Array  # LOG_ENTRY, for the first samples of the latest search
 
 
 class Workspace:
     """The memory that jobs on one problem work in, one after another. Fresh memory would cost a short job dear."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, logged_samples: int = 0) -> None:
+        self._log = np.empty(logged_samples, LOG_ENTRY)
         self.take(new_tree(problem))
 
     def take(self, tree: Tree) -> None:
         buffers = new_path_buffer(tree.history), new_path_buffer(tree.history)
         rows = len(buffers[0].points)
-        self.tree, self.out = tree, _Output(*buffers, np.empty(rows, PLACE_IN_TIME), np.empty(0, LOG_ENTRY))
+        self.tree, self.out = tree, _Output(*buffers, np.empty(rows, PLACE_IN_TIME), self._log)
 
 
 def run_job(

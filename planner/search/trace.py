@@ -10,11 +10,10 @@ from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.search.growth import LOG_ENTRY, start_search
+from stealthlab.planner.search.job import Workspace, run_job
 from stealthlab.planner.search.problem import Problem, problem_of
-from stealthlab.planner.search.rrt import Status, grow
 from stealthlab.planner.search.sampling import seeds_of
-from stealthlab.planner.search.tree import Tree, doubled, new_tree
+from stealthlab.planner.search.tree import Tree
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.styles import STYLES
 
@@ -54,8 +53,6 @@ class Trace:
 
 def trace_search(occupancy: Occupancy, settings: Settings, search: int) -> Trace:
     problem = problem_of(occupancy, STYLES[settings.style])
-    tree, log = new_tree(problem), np.empty(settings.samples, LOG_ENTRY)
-    start_search(problem, tree, seeds_of(settings.seed, search + 1)[search])
-    while grow(problem, tree, settings.samples, log, Stop().flag) == Status.NEEDS_ROOM:
-        tree = doubled(problem, tree)
-    return Trace(search, problem, tree, log[: tree.counts["samples"][0]])
+    workspace = Workspace(problem, settings.samples)
+    run_job(problem, search, seeds_of(settings.seed, search + 1)[search:], settings.samples, Stop().flag, workspace)
+    return Trace(search, problem, workspace.tree, workspace.out.log[: workspace.tree.counts["samples"][0]])

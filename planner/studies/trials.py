@@ -39,6 +39,7 @@ class RunOptions:
     progress: Progress = lambda done, total: None
     stop: Stop = field(default_factory=Stop)  # once it is set, the study raises CancelledError
     earlier: Occupancy | None = None  # the grid of a level like the variants, which only saves time
+    prepare: Callable[[Level], None] = lambda level: None  # is told of each variant before any is run
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,8 @@ def played_in(level: Level, runs: Playthroughs, heat: Sequence[MapKind] = ()) ->
 
 def run_trials(trials: Sequence[Trial], options: RunOptions) -> Generator[tuple[Trial, TrialResult]]:
     """Each trial with what it found, as soon as it is done."""
+    for trial in trials:
+        options.prepare(trial.level)
     done = 0
     options.progress(done, len(trials))
     runner = _Runner(options.workers, options.stop, options.earlier)

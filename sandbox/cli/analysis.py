@@ -26,7 +26,7 @@ from stealthlab.sandbox.cli.report import print_report
 from stealthlab.sandbox.cli.tables import console, print_json
 from stealthlab.sandbox.kernel_calls import load_search_kernels
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels
+from stealthlab.sandbox.warmup import kernels_for
 
 
 def analyze_and_report(
@@ -72,8 +72,8 @@ def save_all(
 
 
 def analysed(source: Source, settings: Settings, workers: int | None, with_curve: bool = True) -> Analysis:
-    compile_if_cold(Kernels.SEARCH)
-    load_search_kernels()
+    compile_if_cold(kernels_for(source.level_file.level))
+    load_search_kernels(source.level_file.level.has_mechanics)
     with source.placing_refusals(), progress_bar() as bar:
         if source.results:
             return load_results(source.results)[1]

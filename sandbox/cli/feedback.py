@@ -1,6 +1,7 @@
 """Opening a command's input, and what it says as it works: on standard error, which leaves the output to results."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from rich import progress
@@ -57,13 +58,13 @@ def warn_of_background(source: Source) -> None:
             remark(f"warning: {error}")
 
 
-def compile_if_cold(kernels: Kernels) -> None:
+def compile_if_cold(kernels: Kernels, bar: progress.Progress | None = None) -> None:
     if not is_compiled(kernels):
-        remark(COMPILING)
-        with console(stderr=True).status("Compiling"):
-            compile_kernels(kernels=kernels)
+        remark(COMPILING, bar)
+        with nullcontext() if bar else console(stderr=True).status("Compiling"):
+            compile_kernels(kernels)
         if not is_cached(kernels):
-            remark(f"warning: {NOT_CACHED}")
+            remark(f"warning: {NOT_CACHED}", bar)
 
 
 def progress_bar() -> progress.Progress:

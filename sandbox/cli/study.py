@@ -14,7 +14,7 @@ from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remar
 from stealthlab.sandbox.cli.tables import table
 from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels
+from stealthlab.sandbox.warmup import kernels_for
 
 
 @contextmanager
@@ -23,11 +23,14 @@ def options_for(
 ) -> Iterator[RunOptions]:
     """With a progress bar. A refusal of one of the levels gets its file and line."""
     warn_of_idle_workers(workers, cluster)
-    with executor_at(cluster) as executor:
-        compile_if_cold(Kernels.SEARCH)
-        with progress_bar() as bar, sources[0].placing_refusals(*sources[1:]):
-            task = bar.add_task(doing, total=None)
-            yield RunOptions(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))
+    with executor_at(cluster) as executor, progress_bar() as bar, sources[0].placing_refusals(*sources[1:]):
+        task = bar.add_task(doing, total=None)
+        yield RunOptions(
+            workers,
+            executor,
+            lambda done, total: bar.update(task, completed=done, total=total),
+            prepare=lambda level: compile_if_cold(kernels_for(level), bar),
+        )
 
 
 def warn_of_idle_workers(workers: int | None, cluster: str | None) -> None:

@@ -19,9 +19,10 @@ from stealthlab.planner.results.files import load_results, save_results
 from stealthlab.planner.results.heat import Heat, HeatMaps
 from stealthlab.planner.search.trace import trace_search
 from stealthlab.sandbox.kernel_calls import load_all_kernels
-from tests import scenes
+from tests import missions, scenes, stealth_levels
 
-load_all_kernels()
+mechanics = sys.argv[1] == "True"
+load_all_kernels(mechanics)
 modules = [module for name, module in sys.modules.items() if name.startswith("stealthlab.")]
 kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 loaded = {kernel: len(kernel.signatures) for kernel in kernels}
@@ -29,7 +30,8 @@ assert set(loaded.values()) == {0, 1}, loaded
 
 sealed = scenes.room(walls=[scenes.rect(5, 0, 1, 6)])
 narrow = scenes.room((0.2, 9), (0.1, 1), (0.1, 8), {"radius": 0}, grid={"cell": 1, "tick": 1, "horizon": 9})
-for scene in (scenes.outpost(), scenes.room(), sealed, narrow, *map(scenes.random_level, range(4))):
+plain = scenes.outpost(), scenes.room(), sealed, narrow, *map(scenes.random_level, range(4))
+for scene in (missions.heist(), *map(stealth_levels.random_stealth_level, range(2))) if mechanics else plain:
     for style in scenes.STYLES:
         fresh = scenes.run(scene, style, 3, 300)
         with tempfile.TemporaryDirectory() as folder:
@@ -43,9 +45,12 @@ print([k.__name__ for k in kernels if len(k.signatures) != loaded[k] or k.stats.
 """
 
 
-def test_every_kernel_comes_from_the_cache_and_none_gains_a_second_signature():
+@pytest.mark.parametrize("mechanics", ["False", "True"])
+def test_every_kernel_comes_from_the_cache_and_none_gains_a_second_signature(mechanics):
     environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
-    done = subprocess.run([sys.executable, "-c", SURVEY], cwd=SOURCE_ROOT, env=environment, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-c", SURVEY, mechanics], cwd=SOURCE_ROOT, env=environment, capture_output=True
+    )
     assert done.stdout.strip() == b"[]", done.stderr.decode()
 
 
@@ -56,8 +61,8 @@ def cold(tmp_path, monkeypatch):
 
 
 def test_giving_up_leaves_the_cache_marked_cold(cold):
-    warmup.compile_kernels(give_up=lambda: True)
-    assert not warmup.is_compiled()
+    warmup.compile_kernels(warmup.Kernels.PLAIN, give_up=lambda: True)
+    assert not warmup.is_compiled(warmup.Kernels.PLAIN)
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"damaged"), os.remove], ids=["changed", "deleted"])
@@ -85,12 +90,12 @@ def test_a_failure_to_compile_is_reported_with_its_cause(cold, tmp_path, monkeyp
     (tmp_path / "stealthlab.py").write_text("raise SystemExit('no compiler')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(RuntimeError, match="did not compile:\nno compiler"):
-        warmup.compile_kernels()
+        warmup.compile_kernels(warmup.Kernels.PLAIN)
 
 
 def test_the_process_that_compiles_ahead_gets_to_its_end_without_a_search():
     script = "import stealthlab.sandbox.kernel_calls as k, stealthlab.planner.search.job as j"
-    script += "; k.load_all_but_search_kernels(); print(j._run.signatures)"
+    script += "; k.load_all_but_search_kernels(False); print(j._run.signatures)"
     environment = os.environ | {CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
     done = subprocess.run([sys.executable, "-c", script], cwd=SOURCE_ROOT, env=environment, capture_output=True)
     assert done.stdout.strip() == b"[]", done.stderr.decode()

@@ -37,7 +37,7 @@ def playtests(
     from stealthlab.sandbox.cli.feedback import NO_DISPLAY, compile_if_cold, opened_level, progress_bar, remark
     from stealthlab.sandbox.export.playtests import check_playtests_out, save_playtests
     from stealthlab.sandbox.kept_attempts import real_runs
-    from stealthlab.sandbox.warmup import Kernels
+    from stealthlab.sandbox.warmup import kernels_for
     from stealthlab.sandbox.window.app import has_display, run_window
 
     source = opened_level(level, "read its playtests")
@@ -46,7 +46,7 @@ def playtests(
         check_playtests_out(out, source)
     if watch and not has_display():
         raise InputError(f"{NO_DISPLAY}, so --watch cannot replay the runs; --out writes their maps")
-    compile_if_cold(Kernels.SEARCH)
+    compile_if_cold(kernels_for(source.level_file.level))
     with progress_bar() as bar, source.placing_refusals():
         task = bar.add_task("Trying each skill", total=None)
         found = fit_playtests(

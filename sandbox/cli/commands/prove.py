@@ -22,14 +22,14 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
     from stealthlab.planner.results.files import TREES, load_results
     from stealthlab.planner.results.saving import ResultKind
     from stealthlab.sandbox.cli.feedback import check_results_out, compile_if_cold, opened, remark
-    from stealthlab.sandbox.warmup import Kernels
+    from stealthlab.sandbox.warmup import kernels_for
 
     source = opened(level)
     if out:
         from stealthlab.sandbox.export.answers import PROOF_PICTURE, save_proof_with_picture
 
         check_results_out(out, source, (*FILES, PROOF_PICTURE), ResultKind.PROVE)
-    compile_if_cold(Kernels.SEARCH)
+    compile_if_cold(kernels_for(source.level_file.level))
     with source.placing_refusals(), console(stderr=True).status("Proving"):
         saved = source.results if source.results and (source.results / TREES).exists() else None
         proof = prove_analysed(load_results(saved)[1]) if saved else prove(source.level_file.level)

@@ -17,7 +17,6 @@ from stealthlab.planner.run import analyze, with_other_attempts
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.kernel_calls import load_all_kernels
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.threads import wake
 from stealthlab.sandbox.window.listing import Listing
@@ -58,7 +57,7 @@ class Results:
 
 
 class AnalysisJob(Job):
-    kernels, first_stage = Kernels.SEARCH, Stage.GRID
+    first_stage = Stage.GRID
 
     def __init__(
         self,
@@ -93,7 +92,7 @@ class AnalysisJob(Job):
         return done == (self.settings.searches, self.settings.attempts)
 
     def _work(self) -> None:
-        load_all_kernels()
+        load_all_kernels(self.source.level_file.level.has_mechanics)
         self.has_kernels = True
         if self.source.results and self.is_saved:
             analysis = load_results(self.source.results)[1]

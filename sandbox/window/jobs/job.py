@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.search.batch import Stop
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import Kernels, compile_kernels, is_compiled
+from stealthlab.sandbox.warmup import Kernels, compile_kernels, is_compiled, kernels_for
 from stealthlab.sandbox.window.jobs.threads import in_background, wait_for_frame
 
 JobKind = TypeVar("JobKind", bound="Job")
@@ -46,7 +46,6 @@ class Stage(StrEnum):
 
 
 class Job(ABC):
-    kernels: ClassVar[Kernels]
     first_stage: ClassVar[Stage]
 
     def __init__(self, source: Source) -> None:
@@ -56,6 +55,10 @@ class Job(ABC):
         self._future: Future[None] | None = None
         self._checked = False
 
+    @property
+    def kernels(self) -> Kernels:
+        return kernels_for(self.source.level_file.level)
+
     @abstractmethod
     def _work(self) -> None: ...
 
@@ -64,7 +67,7 @@ class Job(ABC):
 
     def _run(self) -> None:
         wait_for_frame()  # the one that shows the edit
-        compile_kernels(self.stop.is_set, self.kernels)
+        compile_kernels(self.kernels, self.stop.is_set)
         if not self.stop.is_set():
             self.stage = self.first_stage
             with self.source.placing_refusals():
@@ -83,6 +86,15 @@ class Job(ABC):
         if self._future and self._future.done() and not self._checked:
             self._checked = True
             self._future.result()
+
+
+class CompileAhead(Job):
+    """Once the first results are in, so that a first door or takedown does not have to wait."""
+
+    kernels, first_stage = Kernels.MECHANICS, Stage.COMPILING
+
+    def _work(self) -> None:
+        pass
 
 
 class JobPool:

@@ -11,13 +11,14 @@ from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Played, Results
-from stealthlab.sandbox.window.jobs.job import JobHost, JobPool
+from stealthlab.sandbox.window.jobs.job import CompileAhead, JobHost, JobPool
 
 
 class LiveAnalysis:
     def __init__(self, host: JobHost, settings: Settings, workers: int | None) -> None:
         self._host, self.settings, self.workers = host, settings, workers
         self.pool, self.has_kernels = JobPool(), False
+        self._ahead: CompileAhead | None = None
 
     def open(self, source: Source, painter: Painter) -> None:
         self.source, self.painter, self.document = source, painter, Document(source)
@@ -69,6 +70,9 @@ class LiveAnalysis:
             self.played = results.played or (self.played if settings.attempts else None)
             self.latest = results if results.summary["searches"] or not self.latest else self.latest
         self.has_kernels |= self.job.has_kernels
+        if self.job.is_complete and not self._ahead:
+            self._ahead = self.pool.add(CompileAhead(self.source))
+            self._ahead.start()
 
     def follow_draft(self) -> bool:
         """Draw the draft at once, and take it as the level if it has no mistakes. Returns whether it was taken."""

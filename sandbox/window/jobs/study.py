@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.studies.trials import RunOptions
-from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 
@@ -14,7 +13,7 @@ Value = TypeVar("Value")
 
 
 class Study(Job, Generic[Value]):
-    kernels, first_stage = Kernels.SEARCH, Stage.STUDYING
+    first_stage = Stage.STUDYING
 
     def __init__(self, live: LiveAnalysis, work: Callable[[RunOptions], Value]) -> None:
         super().__init__(live.source)

@@ -37,7 +37,8 @@ def main():
     if unknown := set(names) - set(GROUPS):
         parser.error(f"there is no group {', '.join(sorted(unknown))}; choose from {', '.join(GROUPS)}")
     compile_kernels()
-    load_all_kernels()
+    for mechanics in (False, True):
+        load_all_kernels(mechanics)
 
     began, missed = time.perf_counter(), 0
     machine = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"

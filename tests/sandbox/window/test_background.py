@@ -72,7 +72,7 @@ def test_the_file_browser_opens_the_file_that_is_clicked(open_window, tmp_path, 
 
 @pytest.mark.parametrize("way", CANCELS)
 def test_the_level_shows_while_compiling_and_that_can_be_cancelled(open_window, monkeypatch, words_in, way):
-    def compile_for_ever(give_up, kernels):
+    def compile_for_ever(kernels, give_up):
         while not give_up():
             time.sleep(0.005)
 
@@ -105,7 +105,9 @@ def test_heat_fills_in_while_searching_and_cancelling_keeps_it(open_window, word
 
 def test_cancelling_before_the_first_search_leaves_every_page_whole(open_window, monkeypatch, words_in):
     go, load = threading.Event(), analysis.load_all_kernels
-    monkeypatch.setattr(analysis, "load_all_kernels", lambda: (began.set(), go.wait(PATIENCE), load()))
+    monkeypatch.setattr(
+        analysis, "load_all_kernels", lambda mechanics: (began.set(), go.wait(PATIENCE), load(mechanics))
+    )
     began = threading.Event()
     driver = open_window(scenes.outpost())
     assert began.wait(PATIENCE)
