@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -45,6 +46,7 @@ def kernels_for(level: Level) -> Kernels:
 
 
 _settled: set[Path] = set()  # the indexes that this process has checked, or has tried to make
+_compiling = {kernels: threading.Lock() for kernels in Kernels}  # one thread's processes do it, and others wait
 
 
 def _index(kernels: str) -> Path:
@@ -69,8 +71,16 @@ def compile_kernels(kernels: Kernels, give_up: Callable[[], bool] = lambda: Fals
 
     If the cache cannot be written, each kernel is left to be compiled when it is first called.
     """
-    if is_compiled(kernels):
-        return
+    while not is_compiled(kernels) and not give_up():
+        if _compiling[kernels].acquire(timeout=POLL):
+            try:
+                if not is_compiled(kernels):
+                    _compile(kernels, give_up)
+            finally:
+                _compiling[kernels].release()
+
+
+def _compile(kernels: Kernels, give_up: Callable[[], bool]) -> None:
     environment = {**os.environ, CACHE_VARIABLE: str(CACHE_FOLDER.parent)}
     command = [sys.executable, "-P", "-m", "stealthlab.sandbox.warmup"]  # -P, as a game's folder may hold a stealthlab/
     with ExitStack() as children:

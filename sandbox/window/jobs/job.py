@@ -108,11 +108,14 @@ class JobPool:
         return job
 
     def stop(self) -> None:
+        """All that depends on the level."""
         for job in self.jobs:
-            job.stop.set()
+            if not isinstance(job, CompileAhead):
+                job.stop.set()
 
     def close(self) -> None:
         """Leave no thread searching, and no process compiling."""
-        self.stop()
+        for job in self.jobs:
+            job.stop.set()
         while any(job.busy and job.stage == Stage.COMPILING for job in self.jobs):
             time.sleep(POLL)
