@@ -18,7 +18,7 @@ import pygame
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.draw.scene import Painter
-from stealthlab.sandbox.warmup import compile_kernels
+from stealthlab.sandbox.warmup import Kernels, compile_kernels
 from stealthlab.sandbox.window.app import GIL_TURN
 from stealthlab.sandbox.window.jobs import heat
 from tests.sandbox.driver import Driver, button, motion
@@ -63,7 +63,7 @@ def timed_move(driver, step):
 def main():
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     sys.setswitchinterval(GIL_TURN)
-    compile_kernels()
+    compile_kernels(Kernels.PLAIN)
     driver, rounds = Driver(LEVEL, Settings()).settle(), []
     driver.press("E", "Space")
     for move in range(MOVES):
