@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stealthlab.assets import bundled_levels
-from stealthlab.engine.importers.options import MAP_SUFFIXES, is_map
+from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, is_map
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, kind_in, saved_level

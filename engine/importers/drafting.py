@@ -30,7 +30,7 @@ class Drafter:
         self.drawing, self.options = drawing, options
         self.scale = options.scale or _stated_scale(drawing)
         self.frame = Frame(drawing.bounds[:2], self.scale / drawing.tile)
-        self.report, self.notes, self.warnings = ImportReport(), list(drawing.notes), list(drawing.warnings)
+        self.report, self.notes, self.warnings = ImportReport(), list(drawing.notes), [w.text for w in drawing.warnings]
         title = lookup(drawing.properties, ("name", "title"))
         top = {"format": 1, "name": _name(str(title[1]) if title else drawing.title) or "Imported map"}
         self.draft = MapDraft([], Entry("the map", top | {"size": self.frame.point(drawing.bounds[2:])}))

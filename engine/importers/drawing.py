@@ -30,6 +30,13 @@ class Spot(NamedTuple):
     y: float
 
 
+class MapWarning(NamedTuple):
+    """Something that may change the answer."""
+
+    text: str
+    shapes: tuple[BaseGeometry, ...] = ()  # that the window marks
+
+
 @dataclass(frozen=True, eq=False)
 class MapObject:
     """An object of Tiled, or an entity of LDtk."""
@@ -46,6 +53,9 @@ class MapObject:
     rotation: float = 0.0  # degrees clockwise
     collision: BaseGeometry | None = None  # that its tile gives it
     is_text: bool = False
+    flips: tuple[bool, bool] = (False, False)  # of its picture, across and down, before it is rotated
+    role: str = ""  # as its option is named, such as "low_walls", if the reader knows it whatever the options say
+    keys: Properties = field(default_factory=dict)  # of its table in the level, that the reader worked out
 
     @property
     def centre(self) -> Place:
@@ -95,7 +105,7 @@ class Drawing:
     properties: Properties = field(default_factory=dict)
     part: str = ""  # which level of the file this is, if it can hold several
     notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[MapWarning, ...] = ()
 
 
 def cells_by_value(cells: Array, values: Array) -> dict[int, Array]:

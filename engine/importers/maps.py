@@ -17,10 +17,11 @@ from stealthlab.engine.importers.drafting import Drafter
 from stealthlab.engine.importers.drawing import Drawing
 from stealthlab.engine.importers.ldtk import is_project, read_ldtk
 from stealthlab.engine.importers.movingai import read_movingai
-from stealthlab.engine.importers.options import MAP_SUFFIXES, PARTS, ImportOptions, is_map
+from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.engine.importers.reading import Files, listed, within
 from stealthlab.engine.importers.report import Row
 from stealthlab.engine.importers.roles import Roles
+from stealthlab.engine.importers.suffixes import KINDS, MAP_SUFFIXES, NOT_READ, is_map
 from stealthlab.engine.importers.tiled.library import document
 from stealthlab.engine.importers.tiled.reader import read_tiled
 from stealthlab.engine.level import limits
@@ -54,8 +55,7 @@ def load_level_or_map(path: str | PathLike[str]) -> LevelFile:
 
 def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS) -> Drawing:
     if (suffix := path.suffix.lower()) not in MAP_SUFFIXES:
-        kinds = "Tiled (.tmx, .tmj, .json), LDtk (.ldtk) or Moving AI (.map, .scen)"
-        raise InputError(f"{path}: is {PARTS.get(suffix, f'not named as a map of {kinds}')}")
+        raise InputError(f"{path}: is {NOT_READ.get(suffix, f'not named as a map of {KINDS}')}")
     is_grid = suffix in (".map", ".scen")
     data = None if is_grid else files.json(path) if suffix == ".ldtk" else document(path, files)
     is_ldtk = suffix == ".ldtk" or is_project(data)

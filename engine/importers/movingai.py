@@ -17,7 +17,7 @@ import shapely
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, filled_cells
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, MapWarning, Patch, filled_cells
 from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS, Files
 
@@ -44,7 +44,7 @@ def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
     else:
         grid = _grid(path, files)
         wanted = options.scenario is not None or not (options.start and options.goal)
-        if not (found := options.scen or (_scen_for(path) if wanted else None)):
+        if not (found := Path(options.scen) if options.scen else _scen_for(path) if wanted else None):
             if wanted and not (options.start or options.goal):
                 advice = "`stealthlab import` takes one as --scen FILE, or else --start X,Y and --goal X,Y"
                 raise InputError(f"{path}: has no .scen file beside it to give a start and a goal; {advice}")
@@ -163,4 +163,4 @@ def _with_scenario(drawing: Drawing, path: Path, scen: Path, scenario: Scenario,
 
     ends = Layer("scenario", (1, 1), things=(end("start", scenario.start), end("goal", scenario.goal)))
     note = f"{scen.name}: {which}. Its shortest way on the grid is {scenario.length:.10g} cells."
-    return replace(drawing, layers=(*drawing.layers, ends), notes=(note,), warnings=tuple(warnings))
+    return replace(drawing, layers=(*drawing.layers, ends), notes=(note,), warnings=tuple(map(MapWarning, warnings)))

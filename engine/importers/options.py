@@ -1,42 +1,109 @@
-"""What is known of a map before it is read: its kind, and what a person says. The readers are slow to import."""
+"""What a person says about a game's maps, in a recipe or in the options of `import`."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from stealthlab.engine.errors import InputError
+from pydantic import BeforeValidator, Field
+from pydantic_core import PydanticCustomError
+
+from stealthlab.engine.level.fields import Amount, FileName, Flag, Name, Number, Positive, Table, about
 
 LEAST_SCALE, MOST_SCALE = 0.001, 1000  # m a tile
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
-PARTS = {  # of a map, which a person may well take for the map
-    ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
-    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; give the map that uses it"),
-    **dict.fromkeys((".tx", ".tj"), "a Tiled template; give the map that uses it"),
-}
+DIRECTIONS = {"right": 0, "east": 0, "down": 90, "south": 90, "left": 180, "west": 180, "up": 270, "north": 270}
 
 
-@dataclass(frozen=True)
-class ImportOptions:
+def _as_list(value: Any) -> Any:
+    """One needs no brackets, and a tile's number no quotes."""
+    return [str(each) if type(each) is int else each for each in (value if type(value) in (list, tuple) else [value])]
+
+
+def _as_text(value: Any) -> Any:
+    is_point = isinstance(value, list | tuple) and value and all(type(each) in (int, float) for each in value)
+    return (
+        ",".join(f"{each:f}".rstrip("0").rstrip(".") if type(each) is float else str(each) for each in value)
+        if is_point
+        else value
+    )
+
+
+def _as_degrees(value: Any) -> Any:
+    if isinstance(value, str) and value.lower() not in DIRECTIONS:
+        raise PydanticCustomError("layout", "must be up, down, left, right, a point of the compass, or degrees")
+    return DIRECTIONS[value.lower()] if isinstance(value, str) else value
+
+
+def _as_conversion(value: Any) -> Any:
+    return {"from": value} if isinstance(value, str | list) else value
+
+
+Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
+End = Annotated[Name | None, BeforeValidator(_as_text)]
+Direction = Annotated[Number, BeforeValidator(_as_degrees)]
+Keys = dict[str, Any]  # of a level file, which checks them
+
+
+class Conversion(Table):
+    """How a game writes one key of a level."""
+
+    names: Annotated[Names, about("The game's name for it, or several.", alias="from")] = ()
+    unit: Annotated[Name | None, about("The game's unit, such as `px`, `tiles/s`, `ms` or `rad`.")] = None
+    times: Annotated[Number, about("A factor, such as 2 for half of a cone's angle.")] = 1.0
+    zero: Annotated[Direction, about("Where a facing of 0 points.")] = 0.0
+    turns: Annotated[Literal["clockwise", "anticlockwise"], about("The way a facing grows, as seen in the editor.")] = (
+        "clockwise"
+    )
+    values: Annotated[Keys, about("What each of the game's words or numbers stands for, in the level's units.")] = {}
+    opposite: Annotated[Flag, about("The game's true is the level's false.")] = False
+
+
+class Patrolling(Table):
+    open_lines: Annotated[
+        Literal["back", "round", "once"] | None,
+        about("From the end of an open line or chain, a guard walks `back`, goes `round` to its start, or stays."),
+    ] = None
+    route: Annotated[Names, about("The guard's property that names its line or its points.")] = ()
+    owner: Annotated[Names, about("The property of a line or a point that names its guard.")] = ()
+    shared: Annotated[Names, about("A property that has the same value on a guard and on its line or points.")] = ()
+    next: Annotated[Names, about("A point's property that names the point after it.")] = ()
+    order: Annotated[Names, about("The property that numbers a guard's points.")] = ()
+    within: Annotated[Amount, about("A guard with no patrol takes a patrol line that passes this near.", "tiles")] = 1.0
+
+
+class ImportOptions(Table):
     """Each list of selectors, if it is not empty, stands in place of the usual names for its role."""
 
-    walls: tuple[str, ...] = ()
-    glass: tuple[str, ...] = ()
-    cover: tuple[str, ...] = ()
-    guards: tuple[str, ...] = ()
-    cameras: tuple[str, ...] = ()
-    patrols: tuple[str, ...] = ()
-    packs: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    start: str | None = None  # a selector, or "x,y" in metres
-    goal: str | None = None
-    scale: float | None = None  # m a tile
-    level: str | None = None  # of an LDtk project
-    scen: Path | None = None  # of a Moving AI map
-    scenario: int | None = None  # from 1
+    walls: Names = ()
+    glass: Names = ()
+    low_walls: Names = ()
+    floor: Names = ()
+    cover: Names = ()
+    guards: Names = ()
+    cameras: Names = ()
+    patrols: Names = ()
+    packs: Names = ()
+    doors: Names = ()
+    keys: Names = ()
+    switches: Names = ()
+    loot: Names = ()
+    passages: Names = ()
+    loot_spots: Names = ()
+    high_ground: Names = ()
+    safe_rooms: Names = ()
+    no_spawn: Names = ()
+    ignore: Names = ()
+    start: End = None  # a selector, or "x,y" in metres
+    goal: End = None
+    scale: Annotated[Number, Field(ge=LEAST_SCALE, le=MOST_SCALE)] | None = None  # m a tile
+    level: Name | None = None  # of an LDtk project
+    scen: FileName | None = None  # of a Moving AI map
+    scenario: Annotated[int, Field(strict=True)] | None = None  # from 1
 
-    def __post_init__(self) -> None:
-        if self.scale is not None and not LEAST_SCALE <= self.scale <= MOST_SCALE:
-            raise InputError(f"--scale must be from {LEAST_SCALE} to {MOST_SCALE} metres a tile, not {self.scale:g}")
-
-
-def is_map(path: Path) -> bool:
-    return path.suffix.lower() in (*MAP_SUFFIXES, *PARTS)
+    sprites_face: Direction | None = None  # when neither turned nor flipped
+    frame_rate: Positive = 60.0  # per s, for units that count frames
+    ignore_properties: Names = ()
+    properties: dict[str, Annotated[Conversion, BeforeValidator(_as_conversion)]] = Field(default={})
+    patrolling: Patrolling = Patrolling()
+    player: Keys = Field(default={})
+    types: dict[str, Keys] = Field(default={})
+    grid: Keys = Field(default={})
+    director: Keys = Field(default={})
+    expect: Keys = Field(default={})

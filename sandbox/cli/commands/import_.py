@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from stealthlab.assets import bundled_levels
-from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.sandbox.cli.options import PATH, OptionalPath, OptionalWhole
 from stealthlab.sandbox.cli.tables import console, print_rows
 from stealthlab.sandbox.files import check_level_output, path_of, write_file
@@ -64,10 +63,25 @@ def import_(
         scenario: Which of them, from 1. By default, the longest.
     """
     from stealthlab.engine.importers.maps import import_map
+    from stealthlab.engine.importers.options import ImportOptions
     from stealthlab.sandbox.inputs import protect_map
 
-    selectors = walls, glass, cover, guards, cameras, patrols, packs, ignore
-    options = ImportOptions(*selectors, start, goal, scale, level, scen, scenario)
+    options = ImportOptions(
+        walls=walls,
+        glass=glass,
+        cover=cover,
+        guards=guards,
+        cameras=cameras,
+        patrols=patrols,
+        packs=packs,
+        ignore=ignore,
+        start=start,
+        goal=goal,
+        scale=scale,
+        level=level,
+        scen=scen and str(scen),
+        scenario=scenario,
+    )
     if output:
         check_level_output(output, force)
     path = path_of(map)

@@ -8,7 +8,7 @@ import pygame_gui
 from pygame_gui.elements import UITextEntryLine
 from pygame_gui.windows import UIFileDialog
 
-from stealthlab.engine.importers.maps import MAP_SUFFIXES
+from stealthlab.engine.importers.suffixes import MAP_SUFFIXES
 from stealthlab.sandbox.draw.text import FONT_FOLDER, REGULAR
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.ui.widgets import BODY, PADDING

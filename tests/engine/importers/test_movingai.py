@@ -37,7 +37,7 @@ def test_with_no_scenarios(tmp_path):
 
 
 def test_a_scenario_for_another_size_is_scaled_and_one_with_no_way_is_flagged(path):
-    result = imported(path, scen=write(path.parent, "big.scen", "version 1.0\n0 a.map 50 30 3 3 45 29 0\n"))
+    result = imported(path, scen=str(write(path.parent, "big.scen", "version 1.0\n0 a.map 50 30 3 3 45 29 0\n")))
     assert (result.level.player.start, result.level.goal.at) == ((0.5, 0.5), (4.5, 2.5))
     assert "is for 50 × 30 cells" in result.warnings[0] and "no way" in result.warnings[1]
 
