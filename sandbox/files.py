@@ -9,6 +9,7 @@ import platformdirs
 
 from stealthlab.engine.atomic import replace_file
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.suffixes import RECIPE
 
 LONGEST_STEM = 80
 STATE_VARIABLE = "STEALTHLAB_STATE"
@@ -52,5 +53,7 @@ def free_path(name: str, suffix: str = "") -> Path:
 def check_level_output(output: Path, force: bool) -> None:
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a level file's name must end in .toml")
+    if output.name == RECIPE:
+        raise InputError(f"{output}: is the name of a recipe, which --save-recipe writes; give the level another")
     if os.path.lexists(output) and not force:
         raise InputError(f"{output}: already exists; --force replaces it")

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stealthlab.assets import bundled_levels
-from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, is_map
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, RECIPE, is_map, split_level
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, kind_in, saved_level
-from stealthlab.sandbox.files import NoSuchSourceError, path_of
+from stealthlab.sandbox.files import NoSuchSourceError, path_of, safe_stem
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _likely_files(missing: Path) -> list[str]:
 
 def open_source(target: str, results_wanted: bool = True) -> Source:
     """A file wins over a bundled level of the same name. A folder does so only if it holds wanted results."""
-    path, bundled = path_of(target), bundled_levels()
+    (path, part), bundled = split_level(path_of(target)), bundled_levels()
     if target in bundled and not (os.path.isfile(path) or (results_wanted and os.path.isfile(path / SUMMARY))):  # noqa: PTH113
         path = bundled[target]
     elif path.name == SUMMARY:
@@ -65,9 +66,13 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
         likely = _likely_files(path) or difflib.get_close_matches(path.stem, bundled, 1)
         hint = f"did you mean '{likely[0]}'?" if likely else "`stealthlab levels` lists those"
         raise NoSuchSourceError(target, hint)
+    if path.name == RECIPE:
+        raise InputError(f"{path}: is a recipe, which says how the maps beside it are read; give one of those")
     if is_map(path):
         from stealthlab.engine.importers.maps import import_map
 
-        imported = import_map(path)
-        return Source(imported, path.stem, files=imported.files, imported=True)
+        imported = import_map(f"{path}#{part}" if part else path)
+        return Source(
+            imported, safe_stem(f"{path.stem}-{part}") if part else path.stem, files=imported.files, imported=True
+        )
     return Source(load_level(path), path.stem, files=(path,))

@@ -112,7 +112,7 @@ def _text(recipe: Recipe, name: str, pieces: list[Piece], step: int) -> str:
         "",
         *key_lines({"format": FORMAT, "name": name, "size": recipe.size}),
     ]
-    for table in (*SINGLES, "items", "doors", *LISTS):
+    for table in (*SINGLES, *LISTS):
         entries = [piece for piece in pieces if piece.table == table]
         if table != "enemies":
             entries.sort(key=lambda piece: piece.remark)

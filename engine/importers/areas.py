@@ -88,6 +88,20 @@ def outlines_of(thing: MapObject, frame: Frame, solid: bool) -> list[shapely.Pol
     return _polygons([shape])
 
 
+def repaired(polygon: shapely.Polygon, solid: bool) -> list[shapely.Polygon]:
+    """The areas that a polygon which crosses itself encloses. A solid one with none is a thin wall."""
+    whole = shapely.make_valid(polygon)
+    if not whole.area and solid:
+        whole = whole.buffer(LINE_THICKNESS / 2, cap_style="square", join_style="mitre")
+    return _polygons([shapely.set_precision(whole, STEP).simplify(0)])
+
+
+def outside(floor: Sequence[shapely.Polygon], size: tuple[float, float]) -> list[shapely.Polygon]:
+    return _polygons(
+        [shapely.difference(shapely.box(0, 0, *size), shapely.union_all(floor), grid_size=STEP).simplify(0)]
+    )
+
+
 def shape_keys(polygon: shapely.Polygon) -> dict[str, Any]:
     """As a level file gives a shape."""
     left, top, right, bottom = polygon.bounds

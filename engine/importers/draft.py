@@ -1,6 +1,7 @@
 """A level on its way from a map: its tables, each with the place in the map that it came from, and its text."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,12 +9,12 @@ from typing import Any
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
-from stealthlab.engine.importers.drawing import Place
+from stealthlab.engine.importers.drawing import MapObject, Place
 
 WIDTH = 120
-LISTS = ("enemies", "health_packs", "zones", "walls")  # the walls are long, and the least often edited
+# The walls come last, since they are long and the least often edited.
+LISTS = ("items", "doors", "passages", "enemies", "health_packs", "loot_spots", "zones", "walls")
 DECIMALS = 4  # of metres, so a tenth of a millimetre
 
 
@@ -28,15 +29,23 @@ class Frame:
         x, y = (round((at[axis] - self.origin[axis]) * self.scale, DECIMALS) for axis in (0, 1))
         return x, y
 
-    def shape(self, shape: BaseGeometry) -> BaseGeometry:
+    def pixel(self, at: Place) -> Place:
+        return at[0] / self.scale + self.origin[0], at[1] / self.scale + self.origin[1]
+
+    def shape(self, shape: Any) -> Any:
+        """One shape, or an array of them."""
         return shapely.transform(shape, lambda points: np.round((points - self.origin) * self.scale, DECIMALS))
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     place: str
     values: dict[str, Any]
     sources: dict[str, str] = field(default_factory=dict)  # the custom property behind each key that has one
+    noun: str = ""  # such as "guard"
+    thing: MapObject | None = None  # that it was made of
+    area: shapely.Polygon = field(default_factory=shapely.Polygon)  # m, of a wall, a door or a zone
+    extras: dict[str, Any] = field(default_factory=dict)  # keys that only maps have, and those that name other things
 
 
 @dataclass
@@ -52,7 +61,7 @@ class MapDraft:
 
 def text_of(draft: MapDraft) -> str:
     lines = [
-        f"# {part}".rstrip() for line in draft.header for part in textwrap.wrap(_printable(line), WIDTH - 2) or [""]
+        f"# {part}".rstrip() for line in draft.header for part in textwrap.wrap(printable(line), WIDTH - 2) or [""]
     ]
     lines += ["", *key_lines(draft.top.values)]
     for key, entry in draft.tables.items():
@@ -66,12 +75,12 @@ def text_of(draft: MapDraft) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return text if text.isprintable() else "".join(sign if sign.isprintable() else " " for sign in text)
 
 
 def _comment(entry: Entry) -> str:
-    return f"# From {_printable(entry.place)}"
+    return f"# From {printable(entry.place)}"
 
 
 def key_lines(values: dict[str, Any]) -> Iterator[str]:
@@ -98,11 +107,15 @@ def _rows(items: list[Any], indent: str) -> Iterator[str]:
         yield indent + row.rstrip()
 
 
+def toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _inline(name)
+
+
 def _inline(value: Any) -> str:
     if isinstance(value, float):
         return repr(value + 0.0).removesuffix(".0")  # adding 0 turns −0 into 0
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_inline(item)}' for key, item in value.items())} }}"
-    return json.dumps(_printable(value) if isinstance(value, str) else value, ensure_ascii=False)
+        return f"{{ {', '.join(f'{toml_key(key)} = {_inline(item)}' for key, item in value.items())} }}"
+    return json.dumps(printable(value) if isinstance(value, str) else value, ensure_ascii=False)

@@ -1,232 +1,84 @@
 """From a Drawing to a MapDraft: each thing that has a role becomes a table of the level."""
 
 import math
-from collections import Counter
+from typing import Any
 
 import shapely
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.areas import merged_cells, outlines_of, shape_keys
-from stealthlab.engine.importers.draft import DECIMALS, Entry, Frame, MapDraft
-from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch
-from stealthlab.engine.importers.names import Role, flag, lookup, plain, usual_roles
-from stealthlab.engine.importers.options import LEAST_SCALE, MOST_SCALE, ImportOptions
-from stealthlab.engine.importers.patrols import Route, Routes, dangling, links_of, standing_place, steps_of
-from stealthlab.engine.importers.properties import ENEMY, GRID, PLAYER, with_properties
-from stealthlab.engine.importers.reading import counted, listed, within
-from stealthlab.engine.importers.report import ImportReport, Row
-from stealthlab.engine.importers.roles import AREAS, Roles, point_in
+from stealthlab.engine.importers import keys
+from stealthlab.engine.importers.areas import merged_cells, outlines_of, outside, repaired, shape_keys
+from stealthlab.engine.importers.draft import DECIMALS, Entry
+from stealthlab.engine.importers.drawing import Layer, MapObject, Patch
+from stealthlab.engine.importers.enemies import add_enemies
+from stealthlab.engine.importers.missions import Conditions, add_items, add_passages
+from stealthlab.engine.importers.names import AREAS, NOUNS, WALLS, ZONES, Item, Role, labels, usual_roles
+from stealthlab.engine.importers.omissions import UNFOLLOWED, UNKNOWN
+from stealthlab.engine.importers.options import point_in
+from stealthlab.engine.importers.placing import Placer
+from stealthlab.engine.importers.reading import counted, within
+from stealthlab.engine.importers.report import Row
+from stealthlab.engine.importers.roles import Roles
+from stealthlab.engine.importers.state import ImportState
 from stealthlab.engine.level import limits
-from stealthlab.engine.level.model import Goal, Grid
+from stealthlab.engine.level.fields import Table
+from stealthlab.engine.level.model import Goal, Grid, Level
 
-AREA_NAMES = {Role.WALL: "walls", Role.GLASS: "see-through walls", Role.COVER: "cover"}
-ENEMIES = (Role.GUARD, Role.CAMERA)
-SCALE_PROPERTIES = ("metres_per_tile", "meters_per_tile")
-LONGEST_NAME = 150  # characters, which leaves room for a number
+WALL_KEYS: dict[Role, dict[str, Any]] = {Role.GLASS: {"see_through": True}, Role.LOW: {"low": True}}
 
 
-class Drafter:
-    def __init__(self, drawing: Drawing, options: ImportOptions, roles: Roles) -> None:
-        self.drawing, self.options = drawing, options
-        self.scale = options.scale or _stated_scale(drawing)
-        self.frame = Frame(drawing.bounds[:2], self.scale / drawing.tile)
-        self.report, self.notes, self.warnings = ImportReport(), list(drawing.notes), [w.text for w in drawing.warnings]
-        title = lookup(drawing.properties, ("name", "title"))
-        top = {"format": 1, "name": _name(str(title[1]) if title else drawing.title) or "Imported map"}
-        self.draft = MapDraft([], Entry("the map", top | {"size": self.frame.point(drawing.bounds[2:])}))
-
-        self.things: dict[MapObject, tuple[Layer, Role | None]] = {}  # that have yet to be taken or left
-        patches: dict[tuple[Layer, Role], list[Patch]] = {}
-        for layer, item, role, ignored in roles.assignments:
-            if role == Role.WALL and (
-                flag(item.properties, ["see_through"]) or flag(layer.properties, ["see_through"])
-            ):
-                role = Role.GLASS
-            if ignored:
-                self.report.leave("--ignore", layer, item)
-            elif isinstance(item, MapObject):
-                self.things[item] = layer, role
-            elif role in AREAS:
-                patches.setdefault((layer, role), []).append(item)
-            elif role:
-                self.things |= dict.fromkeys(_as_things(item, layer), (layer, role))
-            else:
-                self.report.leave(_why_left(item, None), layer, item)
-        self.routes = Routes([thing for layer in drawing.layers for thing in layer.things], drawing.tile)
-
-        self._check_links()
-        self._add_grid()
-        self._add_ends()
-        self._add_guards()
-        for (layer, role), its_patches in patches.items():
-            self._add_cells(layer, role, its_patches)
-        self._add_the_rest()
-
-    def _with_role(self, *roles: Role) -> list[MapObject]:
-        return [thing for thing, (_, role) in self.things.items() if role in roles]
-
-    def _take(self, role: str, thing: MapObject) -> Layer:
-        layer, _ = self.things.pop(thing)
-        self.report.take(role, layer, thing)
-        return layer
-
-    def _check_links(self) -> None:
-        """A broken link stops the import only on something that the level needs."""
-        for thing, (_, role) in self.things.items():
-            for name, link in links_of(thing):
-                if not link.elsewhere and link.id not in self.routes.by_id:
-                    if role:
-                        raise InputError(f"{thing.place}: {dangling(name, link)}")
-                    self.warnings.append(f"{thing.place}: {dangling(name, link)}")
-
-    def _add_grid(self) -> None:
-        grid = with_properties(Entry("the map", {}), GRID, self.drawing.properties)
-        (width, height), cell = self.draft.top.values["size"], Grid().cell
-        while math.ceil(width / cell) * math.ceil(height / cell) > limits.MOST_CELLS:
-            cell *= 2
-        if cell != Grid().cell and "cell" not in grid.values:
-            grid.values["cell"] = cell
-            self.notes.append(f"The level is large, so its grid has cells of {cell:g} m.")
-        if grid.values:
-            self.draft.tables["grid"] = grid
-
-    def _add_ends(self) -> None:
-        ends = ((Role.START, "player", "start", PLAYER), (Role.GOAL, "goal", "at", ("radius",)))
-        for role, table, key, keys in ends:
-            given, found = getattr(self.options, role.value), self._with_role(role)
-            if point := point_in(given):
-                self.draft.tables[table] = Entry(f"--{role.value}", {key: point})
-                self.report.remark(True, Row(role.value, "", f"--{role.value} {given}"))
-                continue
-            if not found:
-                raise InputError(f"--{role.value} {given}: selects nothing that is free to be the {role.value}")
-            thing, *others = found
-            entry = Entry(thing.place, {key: self.frame.point(thing.centre)})
-            left, top, right, bottom = self.frame.shape(thing.shape).bounds
-            if (
-                role == Role.GOAL
-                and (radius := min(right - left, bottom - top) / 2) > Goal.model_fields["radius"].default
-            ):
-                entry.values["radius"] = round(radius, DECIMALS)
-            self._take(role.value, thing)
-            self.draft.tables[table] = self._noting_properties(with_properties(entry, keys, thing.properties), thing)
-            for other in others:
-                self.report.leave(f"a second {role.value}", self.things.pop(other)[0], other)
-            if others:
-                advice = f"`stealthlab import` takes another as --{role.value} '#{others[0].id}'"
-                self.warnings.append(
-                    f"{thing.place}: is the first of {len(found):,} {role.value}s, so it is taken; {advice}"
-                )
-
-    def _add_guards(self) -> None:
-        guards = self._with_role(*ENEMIES)
-        if len(guards) > limits.MOST_ENEMIES + limits.MOST_PATROL_STEPS:  # some may yet prove to be waypoints
-            raise InputError(f"has {len(guards):,} guards; the limit is {limits.MOST_ENEMIES:,}")
-        routes = {guard: self.routes.stated(guard) for guard in guards}
-        # In a layer of guards, a line or a waypoint that a guard follows is no guard itself.
-        followed = {part for route in routes.values() if route for part in route.parts}
-        routes = {
-            guard: route
-            for guard, route in routes.items()
-            if guard not in followed or usual_roles(guard) & set(ENEMIES)
-        }
-        lines = [line for line in self._with_role(Role.PATROL) if len(line.corners) > 1 and line not in followed]
-        for line in list(lines):
-            owners = [self.routes.by_id.get(link.id) for _, link in links_of(line)]
-            if owner := next((owner for owner in owners if owner in routes and not routes[owner]), None):
-                routes[owner] = self.routes.along(line)
-                lines.remove(line)
-
-        names = Counter(_name(guard.name or guard.kind) or "guard" for guard in routes)
-        taken = {name for name, count in names.items() if count == 1}
-        for guard, route in routes.items():
-            is_camera = self.things[guard][1] == Role.CAMERA
-            name = _name(guard.name or guard.kind) or "guard"
-            if names[name] > 1:
-                name = next(new for n in range(1, len(routes) + 2) if (new := f"{name} {n}") not in taken)
-                taken.add(name)
-            route = route or (None if is_camera else self.routes.nearest(guard, lines))
-            self._add_guard(guard, name, is_camera, route)
-            for part in route.parts if route else ():
-                # A pack on the way, or the pond that it walks round, keeps its own role.
-                if part in self.things and part not in routes and self.things[part][1] not in (*AREAS, Role.PACK):
-                    self._take("patrol", part)
-        self.warnings += self.routes.warnings
-
-    def _add_guard(self, guard: MapObject, name: str, is_camera: bool, route: Route | None) -> None:
-        layer = self._take("camera" if is_camera else "guard", guard)
-        at = self.frame.point(standing_place(guard))
-        entry = Entry(guard.place, {"name": name, "at": at} | ({"alarm": True} if is_camera else {}))
-        if guard.rotation and not guard.corners:
-            entry.values["facing"] = guard.rotation % 360
-        with_properties(entry, ENEMY, guard.properties, layer.properties)
-        if route and (steps := steps_of(route, guard, entry.values.get("loop") is not False, self.frame)):
-            x, y = next((step["to"] for step in steps if step.get("to", at) != at), at)
-            entry.values.setdefault("facing", round(math.degrees(math.atan2(y - at[1], x - at[0])) % 360, 2))
-            entry.values["patrol"] = steps
-            entry.sources |= {"patrol": route.source} if route.source else {}
-        self.draft.add("enemies", self._noting_properties(entry, guard))
-
-    def _noting_properties(self, entry: Entry, thing: MapObject) -> Entry:
-        label = entry.values.get("name") or thing.name or thing.kind
-        used = [key if plain(key) == plain(name) else f"{name} as {key}" for key, name in entry.sources.items()]
-        if used:
-            self.report.remark(True, Row("properties", "", f"{label}: {listed(used)}"))
-        spent = set(entry.sources.values())
-        if "patrol" in entry.values:
-            spent |= set(with_properties(Entry("", {}), ["wait"], thing.properties).sources.values())
-        if unused := [name for name in thing.properties if name not in spent and plain(name) not in ("name", "type")]:
-            self.report.remark(False, Row("unknown properties", "", f"{label}: {listed(unused)}"))
-        return entry
-
-    def _add_cells(self, layer: Layer, role: Role, patches: list[Patch]) -> None:
-        with within(layer.place):
-            polygons = merged_cells(layer, patches, self.frame, solid=role != Role.COVER)
-            if len(polygons) > (most := limits.MOST_ZONES if role == Role.COVER else limits.MOST_WALLS):
-                raise InputError(f"makes {len(polygons):,} separate shapes; the limit is {most:,}")
-        self._add_areas(layer.place, role, polygons)
-        for patch in patches:
-            self.report.take(f"{AREA_NAMES[role]}, in {counted(len(polygons), 'shape')}", layer, patch)
-
-    def _add_areas(self, place: str, role: Role, polygons: list[shapely.Polygon]) -> None:
-        for polygon in polygons:
-            if role == Role.COVER:
-                self.draft.add("zones", Entry(place, {"kind": "cover"} | shape_keys(polygon)))
-            else:
-                self.draft.add(
-                    "walls", Entry(place, shape_keys(polygon) | ({"see_through": True} if role == Role.GLASS else {}))
-                )
-
-    def _add_the_rest(self) -> None:
-        for thing, (layer, role) in list(self.things.items()):
-            if role == Role.PACK:
-                entry = Entry(thing.place, {"at": self.frame.point(thing.centre)})
-                with_properties(entry, ["heal"], thing.properties, self._take("health pack", thing).properties)
-                self.draft.add("health_packs", self._noting_properties(entry, thing))
-            elif role in AREAS and (polygons := outlines_of(thing, self.frame, solid=role != Role.COVER)):
-                self._add_areas(thing.place, role, polygons)
-                self._take(AREA_NAMES[role], thing)
-            else:
-                self.report.leave(_why_left(thing, role), layer, thing)
-        for layer in self.drawing.layers:
-            if layer.is_decoration and not layer.patches:
-                self.report.remark(False, Row("only a picture", layer.path, ""))
+def draft_level(state: ImportState, roles: Roles, given: set[str]) -> None:
+    """`given` are the keys that came as options, and not from the recipe."""
+    _sort(state, roles)
+    _add_settings(state)
+    _add_ends(state, given)
+    add_enemies(state)
+    _add_areas(state)
+    for role, table, its_keys in (
+        (Role.PACK, "health_packs", keys.PACK),
+        (Role.LOOT_SPOT, "loot_spots", keys.LOOT_SPOT),
+    ):
+        for thing in state.waiting(role):
+            at = {"at": state.frame.point(thing.centre)}
+            state.draft.add(table, state.entry(thing, role, at, its_keys, state.layers[thing]))
+    add_passages(state)
+    add_items(state)
+    Placer(state).settle()
+    Conditions(state).apply()
+    for thing in state.waiting(None, *Role):
+        state.leave(thing, _why_left(thing, state.layers[thing], state.roles[thing], roles))
+    for layer in state.drawing.layers:
+        if layer.is_decoration and not layer.patches:
+            state.report.remark(False, Row("only a picture", layer.path, ""))
 
 
-def _why_left(item: MapObject | Patch, role: Role | None) -> str:
+def _sort(state: ImportState, roles: Roles) -> None:
+    for layer, item, role, ignored in roles.assignments:
+        if ignored:
+            state.report.leave("ignored", layer, item)
+        elif isinstance(item, MapObject):
+            if item.fault and (role or not (labels(item) or layer.scrolls)):
+                raise InputError(f"{item.place}: {item.fault}")
+            state.layers[item], state.roles[item] = layer, role
+        elif role in AREAS and role:
+            state.patches.append((layer, item, role))
+        elif role:
+            for thing in _as_things(item, layer):
+                state.layers[thing], state.roles[thing] = layer, role
+        else:
+            state.report.leave(_why_left(item, layer, None, roles), layer, item)
+    if faulty := [thing for thing in state.roles if thing.fault]:
+        state.warn_of(faulty, faulty[0].fault)
+
+
+def _why_left(item: Item, layer: Layer, role: Role | None, roles: Roles) -> str:
     if role:
-        return "no area" if role in AREAS else "no guard follows it"
-    return "not selected" if usual_roles(item) else "no known name"
-
-
-def _stated_scale(drawing: Drawing) -> float:
-    entry = with_properties(Entry("", {}), SCALE_PROPERTIES, drawing.properties)
-    for key, scale in entry.values.items():
-        if not (isinstance(scale, float) and LEAST_SCALE <= scale <= MOST_SCALE):
-            demand = f"must be a number from {LEAST_SCALE} to {MOST_SCALE}, not {scale!r}"
-            raise InputError(f"the map: property '{entry.sources[key]}': {demand}")
-        return scale
-    return 1.0
+        return "no area" if role in AREAS else UNFOLLOWED
+    if layer.scrolls:
+        return "parallax"
+    if Role.CAMERA in (*usual_roles(item), roles.layer_role(layer)) and roles.is_view(item):
+        return "the view's own camera"
+    return "not selected" if usual_roles(item) else UNKNOWN
 
 
 def _as_things(patch: Patch, layer: Layer) -> list[MapObject]:
@@ -236,17 +88,135 @@ def _as_things(patch: Patch, layer: Layer) -> list[MapObject]:
         raise InputError(f"{layer.place}: {cause}; the limit is {limits.MOST_ENEMIES:,}")
     return [
         MapObject(
-            patch.id,
+            f"{patch.id} at {column},{row}",
             f"{layer.place}, cell ({column}, {row})",
             shapely.Point(
                 (column + 0.5) * layer.grid[0] + layer.offset[0], (row + 0.5) * layer.grid[1] + layer.offset[1]
             ),
             kind=patch.kind,
+            tags=patch.tags,
             properties=patch.properties,
+            rotation=patch.rotation,
+            flips=patch.flips,
         )
         for column, row in patch.cells.tolist()
     ]
 
 
-def _name(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:LONGEST_NAME]
+def _add_settings(state: ImportState) -> None:
+    """The map's own properties win over the recipe. Those of a table are called `director.difficulty` and so on."""
+    for name in ("grid", "director", "expect"):
+        _add_table(state, name, Level.model_fields[name].annotation, getattr(state.options, name))
+    grid = state.fill(state.draft.tables.get("grid", Entry("the map", {})), keys.GRID, state.drawing)
+    (width, height), cell = state.size, Grid().cell
+    while math.ceil(width / cell) * math.ceil(height / cell) > limits.MOST_CELLS:
+        cell *= 2
+    if cell != Grid().cell and "cell" not in grid.values:
+        grid.values["cell"] = cell
+        state.notes.append(f"The level is large, so its grid has cells of {cell:g} m.")
+    if grid.values:
+        state.draft.tables["grid"] = grid
+
+
+def _add_table(state: ImportState, name: str, table: Any, stated: dict[str, Any]) -> None:
+    inner = {key: each.annotation for key, each in table.model_fields.items() if isinstance(each.default, Table)}
+    own = {key: each for key, each in table.model_fields.items() if key not in inner}
+    values = {key: value for key, value in stated.items() if key in own}
+    entry = state.fill(Entry("the recipe" if values else "the map", values), own, state.drawing, prefix=name)
+    if entry.values:
+        state.draft.tables[name] = entry
+    for key, its_table in inner.items():
+        _add_table(state, f"{name}.{key}", its_table, stated.get(key, {}))
+
+
+def _add_ends(state: ImportState, given: set[str]) -> None:
+    for role, table, key, its_keys in (
+        (Role.START, "player", "start", keys.PLAYER),
+        (Role.GOAL, "goal", "at", keys.GOAL),
+    ):
+        chosen, found = getattr(state.options, role.value), state.waiting(role)
+        said = f"--{role.value}" if role.value in given else f"the recipe's {role.value}"
+        shared = Entry(said, dict(state.options.player) if role == Role.START else {})
+        state.fill(shared, its_keys, state.drawing, prefix=table)
+        if point := point_in(chosen):
+            shared.values, shared.noun = {key: point} | shared.values, role.value
+            state.draft.tables[table] = shared
+            state.report.remark(True, Row(role.value, "", f"{said} {chosen}"))
+            continue
+        if not found:
+            raise InputError(f"{said} {chosen}: selects nothing that is free to be the {role.value}")
+        thing, *others = found
+        values: dict[str, Any] = {key: state.frame.point(thing.centre)}
+        left, top, right, bottom = state.frame.shape(thing.shape).bounds
+        if role == Role.GOAL and (radius := min(right - left, bottom - top) / 2) > Goal.model_fields["radius"].default:
+            values["radius"] = round(radius, DECIMALS)
+        state.draft.tables[table] = entry = state.entry(thing, role, values | shared.values, its_keys)
+        entry.sources, entry.extras = shared.sources | entry.sources, shared.extras | entry.extras
+        for other in others:
+            state.leave(other, f"a second {role.value}")
+        if others:
+            another = f"'#{others[0].id}'" if others[0].id in state.by_id else "X,Y"
+            advice = f"`stealthlab import` takes another as --{role.value} {another}, and so does a recipe"
+            cause = f"is the first of {len(found):,} {role.value}s, so it is taken; {advice}"
+            state.warn(f"{thing.place}: {cause}", (each.shape for each in found))
+
+
+def _area_keys(role: Role) -> keys.Keys:
+    return keys.WALL if role in WALLS else keys.ZONE if role in ZONES else keys.DOOR if role == Role.DOOR else {}
+
+
+def _add_areas(state: ImportState) -> None:
+    found: list[tuple[Role, Entry, list[shapely.Polygon]]] = []
+    groups: dict[tuple[Layer, Role, str], tuple[Entry, list[Patch]]] = {}  # of tiles that are alike in every key
+    for layer, patch, role in state.patches:
+        entry = state.fill(
+            Entry(layer.place, dict(WALL_KEYS.get(role, {})), noun=NOUNS[role]), _area_keys(role), patch, layer
+        )
+        entry.values = {key: value for key, value in entry.values.items() if value is not False}
+        groups.setdefault((layer, role, repr((entry.values, entry.extras))), (entry, []))[1].append(patch)
+    for (layer, role, _), (entry, patches) in groups.items():
+        with within(layer.place):
+            polygons = merged_cells(layer, patches, state.frame, solid=role in WALLS)
+            if len(polygons) > (most := limits.MOST_ZONES if role in ZONES else limits.MOST_WALLS):
+                raise InputError(f"makes {len(polygons):,} separate shapes; the limit is {most:,}")
+        found.append((role, entry, polygons))
+        for patch in patches:
+            state.report.take(f"{_noun(role, entry)}, in {counted(len(polygons), 'shape')}", layer, patch)
+    crossed = []
+    for thing in state.waiting(*AREAS):
+        role = state.roles[thing] or Role.WALL
+        is_solid = role in (*WALLS, Role.DOOR)
+        polygons = outlines_of(thing, state.frame, is_solid)
+        if not polygons and role == Role.DOOR:  # a point, which stands for its tile
+            polygons = [state.frame.shape(thing.shape.buffer(state.drawing.tile / 2, cap_style="square"))]
+        if not all(shapely.is_valid(polygons)):
+            crossed.append(thing)
+            polygons = [part for polygon in polygons for part in repaired(polygon, is_solid)]
+        if polygons:
+            entry = state.entry(thing, role, dict(WALL_KEYS.get(role, {})), _area_keys(role), state.layers[thing])
+            state.take(thing, _noun(role, entry))
+            found.append((role, entry, polygons))
+    state.warn_of(crossed, "its outline crosses itself, so what it encloses is taken")
+    _add_shapes(state, found)
+
+
+def _noun(role: Role, entry: Entry) -> str:
+    its_role = next((each for each, flags in WALL_KEYS.items() if flags.items() <= entry.values.items()), Role.WALL)
+    return NOUNS[its_role if role in WALLS else role]
+
+
+def _add_shapes(state: ImportState, found: list[tuple[Role, Entry, list[shapely.Polygon]]]) -> None:
+    if floor := [polygon for role, _, polygons in found if role == Role.FLOOR for polygon in polygons]:
+        found.append((Role.WALL, Entry("what is not floor", {}), outside(floor, state.size)))
+    doors = []
+    for role, entry, polygons in found:
+        if entry.extras.get("open") is True and entry.thing:
+            state.leave(entry.thing, "it stands open")
+        for polygon in polygons if role != Role.FLOOR and entry.extras.get("open") is not True else ():
+            values = ({"kind": ZONES[role]} if role in ZONES else {}) | shape_keys(polygon) | entry.values
+            part = Entry(entry.place, values, dict(entry.sources), entry.noun, entry.thing, polygon, entry.extras)
+            state.draft.add("zones" if role in ZONES else "doors" if role == Role.DOOR else "walls", part)
+            doors += [part] * (role == Role.DOOR)
+    unnamed = MapObject("", "", shapely.Point())
+    for door, name in zip(doors, state.names_for([door.thing or unnamed for door in doors], "door"), strict=True):
+        door.values = {"name": name} | door.values

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array
 
 Place = tuple[float, float]
-Properties = Mapping[str, Any]  # of text, numbers, flags, `Link`, `Spot`, and lists of those
+Properties = Mapping[str, Any]  # of text, numbers, flags, the four types below, and lists of those
 
 
 class Link(NamedTuple):
@@ -28,6 +29,21 @@ class Spot(NamedTuple):
 
     x: float
     y: float
+
+
+class Asset(str):
+    """A property that holds a file's name or a colour, and so no figure."""
+
+
+@dataclass(frozen=True)
+class EnumNumber:
+    """A property that holds the place of a name in an enum, whose names are not to be had."""
+
+    enum: str
+    number: int
+
+    def __str__(self) -> str:
+        return str(self.number)
 
 
 class MapWarning(NamedTuple):
@@ -56,6 +72,7 @@ class MapObject:
     flips: tuple[bool, bool] = (False, False)  # of its picture, across and down, before it is rotated
     role: str = ""  # as its option is named, such as "low_walls", if the reader knows it whatever the options say
     keys: Properties = field(default_factory=dict)  # of its table in the level, that the reader worked out
+    fault: str = ""  # why part of it could not be read
 
     @property
     def centre(self) -> Place:
@@ -72,6 +89,9 @@ class Patch:
     kind: str = ""  # the tile's class, or the value's name
     properties: Properties = field(default_factory=dict)
     collision: BaseGeometry | None = None  # from a cell's top left corner
+    tags: tuple[str, ...] = ()
+    flips: tuple[bool, bool] = (False, False)  # these two as an object has them
+    rotation: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +106,13 @@ class Layer:
     things: tuple[MapObject, ...] = ()
     holds_values: bool = False  # each with a meaning of its own, rather than pictures
     is_decoration: bool = False  # so its name says nothing of what it does
+    scrolls: bool = False  # at a pace of its own, as a backdrop does, so that nothing in it has a place in the level
+    group_kinds: tuple[str, ...] = ()  # the classes of its groups, from the innermost
+    value_names: tuple[str, ...] = ()  # of all the values that it can hold, and of their groups
+
+    @property
+    def items(self) -> tuple[Patch | MapObject, ...]:
+        return (*self.patches, *self.things)
 
     @property
     def path(self) -> str:
@@ -106,6 +133,12 @@ class Drawing:
     part: str = ""  # which level of the file this is, if it can hold several
     notes: tuple[str, ...] = ()
     warnings: tuple[MapWarning, ...] = ()
+    level: str = ""  # the name by which an option chooses this part
+
+
+def cell_boxes(layer: Layer, cells: Array) -> Array:
+    corners = cells * layer.grid + layer.offset
+    return np.asarray(shapely.box(*corners.T, *(corners + layer.grid).T))
 
 
 def cells_by_value(cells: Array, values: Array) -> dict[int, Array]:

@@ -6,54 +6,66 @@ import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import shapely
+
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.draft import MapDraft, text_of
-from stealthlab.engine.importers.drafting import Drafter
-from stealthlab.engine.importers.drawing import Drawing
+from stealthlab.engine.importers.draft import LISTS, MapDraft, text_of
+from stealthlab.engine.importers.drafting import draft_level
+from stealthlab.engine.importers.drawing import Drawing, MapWarning
 from stealthlab.engine.importers.ldtk import is_project, read_ldtk
 from stealthlab.engine.importers.movingai import read_movingai
+from stealthlab.engine.importers.omissions import Omissions
 from stealthlab.engine.importers.options import ImportOptions
 from stealthlab.engine.importers.reading import Files, listed, within
+from stealthlab.engine.importers.recipe import MapRecipe, recipe_for, recipe_path
 from stealthlab.engine.importers.report import Row
 from stealthlab.engine.importers.roles import Roles
-from stealthlab.engine.importers.suffixes import KINDS, MAP_SUFFIXES, NOT_READ, is_map
+from stealthlab.engine.importers.state import ImportState
+from stealthlab.engine.importers.suffixes import KINDS, MAP_SUFFIXES, NOT_READ, is_map, split_level
+from stealthlab.engine.importers.survey import MapSurvey
 from stealthlab.engine.importers.tiled.library import document
 from stealthlab.engine.importers.tiled.reader import read_tiled
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.file import LevelFile, examined, load_level
 from stealthlab.engine.level.mistakes import Mistake
-from stealthlab.engine.level.model import Level
 
-SUBJECTS = {"player": "the start", "goal": "the goal", "enemies": "the guard", "health_packs": "the pack"}
 DEFAULTS = ImportOptions()
 TILED_KEYS, LDTK_KEYS = ("image",), ("relPath", "bgRelPath")
+SAY_IT_ONCE = (
+    "--save-recipe keeps those options in a recipe that every command reads; or give the roles by clicks in the window."
+)
 
 
 @dataclass(frozen=True)
 class ImportedLevel(LevelFile):
     """`text` is the level file that the map makes, and `source` is the map."""
 
+    target: str  # by which it is opened again
     files: tuple[Path, ...]  # all that were read
     taken: tuple[Row, ...]
     left: tuple[Row, ...]
     notes: tuple[str, ...]
+    marks: tuple[MapWarning, ...]  # the warnings without the map's name, and with their shapes in metres
+    unused: dict[str, Any]  # properties, each with one of its values
+    doubts: dict[str, str]  # keys that were set by a property whose units are in doubt
     where: str  # the map, and its level if it can hold several
     draft: MapDraft
 
     def refusal(self, mistake: Mistake) -> InputError:
-        return InputError(_described([mistake], self.draft, self.where)[0])
+        return InputError(f"{self.where}: {_in_map_terms(mistake, self.draft)}")
 
 
 def load_level_or_map(path: str | PathLike[str]) -> LevelFile:
-    return import_map(path) if is_map(Path(path)) else load_level(path)
+    return import_map(path) if is_map(split_level(path)[0]) else load_level(path)
 
 
-def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS) -> Drawing:
+def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS, given: ImportOptions = DEFAULTS) -> Drawing:
+    """`given` are those of the `options` that are not from a recipe, which may serve maps of several kinds."""
     if (suffix := path.suffix.lower()) not in MAP_SUFFIXES:
         raise InputError(f"{path}: is {NOT_READ.get(suffix, f'not named as a map of {KINDS}')}")
     is_grid = suffix in (".map", ".scen")
@@ -64,83 +76,100 @@ def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS) -> Dra
         ("scen", suffix == ".map", "a Moving AI .map"),
         ("scenario", is_grid, "a Moving AI map"),
     ):
-        if getattr(options, option) is not None and not fits:
+        if getattr(given, option) is not None and not fits:
             raise InputError(f"{path}: --{option} is only for {kind}")
     if is_grid:
         return read_movingai(path, files, options)
     return read_ldtk(path, data, files, options.level) if is_ldtk else read_tiled(path, data, files)
 
 
-def import_map(path: str | PathLike[str], options: ImportOptions = DEFAULTS) -> ImportedLevel:
+def survey_map(target: str | PathLike[str], given: ImportOptions = DEFAULTS, with_recipe: bool = True) -> MapSurvey:
+    """Read a map and its recipe, and give each thing its role."""
+    (path, level), files, recipe_files = split_level(target), Files(), Files()
+    given = given.model_copy(update={"level": given.level or level})
+    recipe = recipe_for(path, recipe_files) if with_recipe else MapRecipe(recipe_path(path))
+    drawing = read_map(path, files, recipe.options(path, given), given)
+    options = recipe.options(path, given, drawing.level)
+    roles = Roles(drawing, options, given.model_dump(exclude_defaults=True))
+    paths = tuple(dict.fromkeys(files.paths + recipe_files.paths))
+    return MapSurvey(path, fspath(target), paths, drawing, recipe, given, options, roles)
+
+
+def import_map(target: str | PathLike[str], options: ImportOptions = DEFAULTS) -> ImportedLevel:
+    return level_from(survey_map(target, options))
+
+
+def level_from(survey: MapSurvey) -> ImportedLevel:
     """Make a level of a map, and check it as a level file is checked."""
-    path, files = Path(path), Files()
-    drawing = read_map(path, files, options)
-    where = f"{path}: {drawing.part}" if drawing.part else str(path)
-    roles = Roles(drawing, options)
-    if faults := roles.faults():
-        raise InputError("\n".join([*(f"{where}: {fault}" for fault in faults), roles.contents(), *drawing.notes]))
+    drawing, where = survey.drawing, survey.where
+    if faults := survey.faults():
+        lines = [f"{where}: {fault}" for fault in (*faults, *survey.slips())]
+        raise InputError("\n".join([*lines, survey.contents(), *drawing.notes, SAY_IT_ONCE]))
     with within(where):
-        drafter = Drafter(drawing, options, roles)
-    draft, notes = drafter.draft, drafter.notes
-    notes.insert(0, f"A tile is {drafter.scale:g} m.")
+        state = ImportState(drawing, survey.options)
+        draft_level(state, survey.roles, survey.given_keys)
+    (omissions := Omissions(state, survey.roles)).warn()
+    draft, notes = state.draft, [f"A tile is {state.tile:g} m."]
     if any(origin := drawing.bounds[:2]):
-        notes.insert(1, "The level's (0, 0) is the map's ({:.10g}, {:.10g}) px.".format(*origin))
+        notes.append("The level's (0, 0) is the map's ({:.10g}, {:.10g}) px.".format(*origin))
+    notes += [f"The recipe is {survey.recipe.path.name}."] * (survey.recipe.path in survey.files) + state.notes
     draft.header = [
-        f"Imported from {', '.join(filter(None, (path.name, drawing.part)))}. " + " ".join(notes),
+        f"Imported from {', '.join(filter(None, (survey.path.name, drawing.part)))}. " + " ".join(notes),
         "",
         "Units are metres, seconds and degrees. The origin is the top left corner, and y points down.",
     ]
     text = text_of(draft)
     if len(text.encode()) > limits.MOST_FILE_BYTES:
         raise InputError(f"{where}: makes a level over the limit of {limits.MOST_FILE_BYTES // 10**6} MB")
-    level, warnings = _checked(text, draft, where)
+    level, errors, mistakes = examined(tomllib.loads(text))  # the very text that will be written
+    if level is None:
+        lines = list(dict.fromkeys(f"{where}: {_in_map_terms(error, draft)}" for error in errors))
+        raise InputError("\n".join([listed(lines, "\n"), *state.advice]))
+    marks = [
+        *map(MapWarning, survey.slips()),
+        *(MapWarning(words, tuple(map(state.frame.shape, shapes))) for words, shapes in state.warnings),
+        *(MapWarning(_in_map_terms(each, draft), (shapely.Point(each.at),) if each.at else ()) for each in mistakes),
+    ]
+    marks = list({mark.text: mark for mark in marks}.values())
     return ImportedLevel(
         level=level,
         text=text,
-        source=str(path),
-        warnings=(*(f"{where}: {warning}" for warning in drafter.warnings), *warnings),
-        files=tuple(dict.fromkeys(files.paths)),
-        taken=drafter.report.rows(taken=True),
-        left=drafter.report.rows(taken=False),
+        source=str(survey.path),
+        warnings=tuple(f"{where}: {mark.text}" for mark in marks),
+        target=survey.target,
+        files=survey.files,
+        taken=state.report.rows(taken=True),
+        left=state.report.rows(taken=False),
         notes=tuple(notes),
+        marks=tuple(marks),
+        unused=omissions.unused,
+        doubts={doubt.key: doubt.name for doubt in state.converter.doubts},
         where=where,
         draft=draft,
     )
-
-
-def _checked(text: str, draft: MapDraft, where: str) -> tuple[Level, list[str]]:
-    """The checks of `parse_level`, on the very text that will be written."""
-    level, errors, warnings = examined(tomllib.loads(text))
-    if level is None:
-        raise InputError(listed(_described(errors, draft, where), "\n"))
-    return level, _described(warnings, draft, where)
-
-
-def _described(mistakes: Sequence[Mistake], draft: MapDraft, where: str) -> list[str]:
-    return list(dict.fromkeys(f"{where}: {_in_map_terms(mistake, draft)}" for mistake in mistakes))
 
 
 def _in_map_terms(mistake: Mistake, draft: MapDraft) -> str:
     def origin(found: re.Match[str]) -> str:
         return ("the wall from " if found[1] == "walls" else "") + draft.lists[found[1]][int(found[2])].place
 
-    cause = re.sub(r"(?:a wall, )?(walls|enemies)\[(\d+)\]", origin, mistake.cause)
+    cause = re.sub(rf"(?:a wall, )?\b({'|'.join(LISTS)})\[(\d+)\]", origin, mistake.cause)
     table, *rest = mistake.path
     if table in draft.lists and rest:
         entry, rest = draft.lists[str(table)][int(rest[0])], rest[1:]
     elif table in draft.tables:
         entry = draft.tables[str(table)]
     else:
-        advice = "; `stealthlab import` takes another --scale" * (table == "size")
-        return f"the level's {str(table).replace('_', ' ')}: {cause}{advice}"
+        advice = "; `stealthlab import` takes another --scale, and so does a recipe" * (table == "size")
+        return f"the level's {mistake.key.replace('_', ' ')}: {cause}{advice}"
     keys = [part for part in rest if isinstance(part, str)]
     if keys[:1] == ["patrol"]:
         return f"{entry.place}: its patrol{''.join(f', {key}' for key in keys[1:])}: {cause}"
     if keys and keys[0] in entry.sources:
         return f"{entry.place}: property '{entry.sources[keys[0]]}': {cause}"
-    if keys and keys[0] in ("at", "start") and cause.startswith("("):
-        return f"{entry.place}: {SUBJECTS[str(table)]} at {cause.replace(')', ') m', 1)}"
-    return f"{entry.place}: its {'shape' if table in ('walls', 'zones') else ' '.join(keys)} {cause}"
+    if keys and keys[0] in ("at", "start", "ends") and cause.startswith("("):
+        return f"{entry.place}: the {entry.noun} at {cause.replace(')', ') m', 1)}"
+    return f"{entry.place}: its {'shape' if keys[:1] in (['rect'], ['polygon'], ['holes']) else ' '.join(keys)} {cause}"
 
 
 def pictures_named_in(files: Sequence[Path]) -> list[Path]:

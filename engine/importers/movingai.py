@@ -17,8 +17,8 @@ import shapely
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, MapWarning, Patch, filled_cells
-from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, MapWarning, Patch, Place, filled_cells
+from stealthlab.engine.importers.options import ImportOptions, point_in
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS, Files
 
 FREE = ".GS"
@@ -50,7 +50,7 @@ def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
                 raise InputError(f"{path}: has no .scen file beside it to give a start and a goal; {advice}")
             if options.scenario is not None:
                 raise InputError(f"{path}: has no .scen file beside it, so --scenario needs --scen FILE")
-            return _drawing(path, grid)
+            return _drawing(path, grid, _given_ends(options))
         scen, scenarios = found, read_scenarios(found, files)
     if len({scenario.map_name for scenario in scenarios}) > 1 and options.scenario is None:
         ours = [scenario for scenario in scenarios if _base_name(scenario) == path.name]
@@ -60,7 +60,20 @@ def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
     which = f"scenario {scenarios.index(scenario) + 1:,} of {len(scenarios):,}" + ", the longest" * (
         options.scenario is None
     )
-    return _with_scenario(_drawing(path, grid), path, scen, scenario, which)
+    ends = [_scaled(cell, scenario.size, grid) for cell in (scenario.start, scenario.goal)]
+    drawing = _drawing(path, grid, [given or end for given, end in zip(_given_ends(options), ends, strict=True)])
+    return _with_scenario(drawing, path, scen, scenario, ends, which)
+
+
+def _given_ends(options: ImportOptions) -> list[Place | None]:
+    """In cells."""
+    scale = options.scale or 1
+    return [point and (point[0] / scale, point[1] / scale) for point in map(point_in, (options.start, options.goal))]
+
+
+def _scaled(cell: tuple[int, int], size: tuple[int, int], grid: Array) -> Place:
+    x, y = ((2 * cell[axis] + 1) * grid.shape[1 - axis] // (2 * size[axis]) + 0.5 for axis in (0, 1))
+    return x, y
 
 
 def _lines(path: Path, files: Files) -> list[str]:
@@ -92,10 +105,21 @@ def _grid(path: Path, files: Files) -> Array:
     return np.frombuffer("".join(rows.values()).encode(), np.uint8).reshape(height, width)
 
 
-def _drawing(path: Path, grid: Array) -> Drawing:
-    patches = [Patch(sign, filled_cells(grid == ord(sign))[0], kind) for sign, kind in BLOCKED.items()]
+def _drawing(path: Path, grid: Array, ends: list[Place | None]) -> Drawing:
+    """Water can be entered only from water, so where the start and the goal lie decides what is floor."""
+    height, width = grid.shape
+    start_is_wet, goal_is_wet = (
+        bool(at and 0 <= at[0] < width and 0 <= at[1] < height and grid[int(at[1]), int(at[0])] == ord("W"))
+        for at in ends
+    )
+    blocked = {sign: kind for sign, kind in BLOCKED.items() if not (start_is_wet and sign == "W")}
+    patches = [Patch(sign, filled_cells(grid == ord(sign))[0], kind) for sign, kind in blocked.items()]
+    notes = ["The start is in water, so water is floor."] * start_is_wet
+    if start_is_wet and goal_is_wet:
+        patches.append(Patch(".", filled_cells(np.isin(grid, list(FREE.encode())))[0], "land", {"see_through": True}))
+        notes.append("Land is a see-through wall, since no way leads back from it.")
     layer = Layer("blocked", (1, 1), patches=tuple(p for p in patches if len(p.cells)), holds_values=True)
-    return Drawing(path.stem, 1, (0, 0, grid.shape[1], grid.shape[0]), (layer,))
+    return Drawing(path.stem, 1, (0, 0, width, height), (layer,), notes=tuple(notes))
 
 
 def read_scenarios(path: Path, files: Files) -> list[Scenario]:
@@ -147,7 +171,9 @@ def _chosen(scen: Path, scenarios: list[Scenario], number: int | None) -> Scenar
     return scenarios[number - 1]
 
 
-def _with_scenario(drawing: Drawing, path: Path, scen: Path, scenario: Scenario, which: str) -> Drawing:
+def _with_scenario(
+    drawing: Drawing, path: Path, scen: Path, scenario: Scenario, ends: list[Place], which: str
+) -> Drawing:
     size, place, warnings = (int(drawing.bounds[2]), int(drawing.bounds[3])), f"{scen.name}:{scenario.line}", []
     if _base_name(scenario) != path.name:
         warnings.append(f"{place}: is a scenario of {scenario.map_name}, not of {path.name}")
@@ -157,10 +183,12 @@ def _with_scenario(drawing: Drawing, path: Path, scen: Path, scenario: Scenario,
     if not scenario.length and scenario.start != scenario.goal:
         warnings.append(f"{place}: has a length of 0, which means that no way leads to its goal")
 
-    def end(kind: str, cell: tuple[int, int]) -> MapObject:
-        x, y = ((2 * cell[axis] + 1) * size[axis] // (2 * scenario.size[axis]) + 0.5 for axis in (0, 1))
-        return MapObject(kind, place, shapely.Point(x, y), kind=kind)
-
-    ends = Layer("scenario", (1, 1), things=(end("start", scenario.start), end("goal", scenario.goal)))
+    things = (MapObject(k, place, shapely.Point(at), kind=k) for k, at in zip(("start", "goal"), ends, strict=True))
+    layer = Layer("scenario", (1, 1), things=tuple(things))
     note = f"{scen.name}: {which}. Its shortest way on the grid is {scenario.length:.10g} cells."
-    return replace(drawing, layers=(*drawing.layers, ends), notes=(note,), warnings=tuple(map(MapWarning, warnings)))
+    return replace(
+        drawing,
+        layers=(*drawing.layers, layer),
+        notes=(note, *drawing.notes),
+        warnings=tuple(map(MapWarning, warnings)),
+    )

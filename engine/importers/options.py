@@ -1,5 +1,6 @@
 """What a person says about a game's maps, in a recipe or in the options of `import`."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -8,7 +9,28 @@ from pydantic_core import PydanticCustomError
 from stealthlab.engine.level.fields import Amount, FileName, Flag, Name, Number, Positive, Table, about
 
 LEAST_SCALE, MOST_SCALE = 0.001, 1000  # m a tile
-DIRECTIONS = {"right": 0, "east": 0, "down": 90, "south": 90, "left": 180, "west": 180, "up": 270, "north": 270}
+DIRECTIONS = {
+    name: 45 * eighths
+    for eighths, names in enumerate(
+        (
+            "right east e",
+            "downright southeast se",
+            "down south s",
+            "downleft southwest sw",
+            "left west w",
+            "upleft northwest nw",
+            "up north n",
+            "upright northeast ne",
+        )
+    )
+    for name in names.split()
+}
+
+
+def point_in(text: str | None) -> tuple[float, float] | None:
+    number = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*"
+    found = re.fullmatch(rf"[(\[]?{number},{number}[)\]]?", text or "")
+    return (float(found[1]), float(found[2])) if found else None
 
 
 def _as_list(value: Any) -> Any:
@@ -17,12 +39,9 @@ def _as_list(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> Any:
-    is_point = isinstance(value, list | tuple) and value and all(type(each) in (int, float) for each in value)
-    return (
-        ",".join(f"{each:f}".rstrip("0").rstrip(".") if type(each) is float else str(each) for each in value)
-        if is_point
-        else value
-    )
+    """`[x, y]` as an option gives it."""
+    is_point = isinstance(value, list | tuple) and len(value) > 1 and all(type(each) in (int, float) for each in value)
+    return ",".join(str(round(each, 4)) for each in value) if is_point else value
 
 
 def _as_degrees(value: Any) -> Any:
@@ -32,7 +51,7 @@ def _as_degrees(value: Any) -> Any:
 
 
 def _as_conversion(value: Any) -> Any:
-    return {"from": value} if isinstance(value, str | list) else value
+    return value if isinstance(value, dict | Conversion) else {"from": value}
 
 
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
@@ -51,7 +70,9 @@ class Conversion(Table):
     turns: Annotated[Literal["clockwise", "anticlockwise"], about("The way a facing grows, as seen in the editor.")] = (
         "clockwise"
     )
-    values: Annotated[Keys, about("What each of the game's words or numbers stands for, in the level's units.")] = {}
+    values: Annotated[Keys, about("What each of the game's words or numbers stands for, in the level's units.")] = (
+        Field(default={})
+    )
     opposite: Annotated[Flag, about("The game's true is the level's false.")] = False
 
 
@@ -65,6 +86,10 @@ class Patrolling(Table):
     shared: Annotated[Names, about("A property that has the same value on a guard and on its line or points.")] = ()
     next: Annotated[Names, about("A point's property that names the point after it.")] = ()
     order: Annotated[Names, about("The property that numbers a guard's points.")] = ()
+    numbered: Annotated[
+        Flag | None,
+        about("Whether points `k-1` and `k-2` are the stops of a guard `k`. Left out, if they differ from it."),
+    ] = None
     within: Annotated[Amount, about("A guard with no patrol takes a patrol line that passes this near.", "tiles")] = 1.0
 
 
@@ -99,6 +124,7 @@ class ImportOptions(Table):
 
     sprites_face: Direction | None = None  # when neither turned nor flipped
     frame_rate: Positive = 60.0  # per s, for units that count frames
+    carries: Names = ()  # keys that the player brings from another level
     ignore_properties: Names = ()
     properties: dict[str, Annotated[Conversion, BeforeValidator(_as_conversion)]] = Field(default={})
     patrolling: Patrolling = Patrolling()

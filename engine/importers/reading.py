@@ -38,7 +38,7 @@ class Files:
         self.paths: list[Path] = []
         self._bytes = 0
 
-    def read(self, path: Path) -> bytes:
+    def read(self, path: Path, may_be_empty: bool = False) -> bytes:
         try:
             if not stat.S_ISREG((status := path.stat()).st_mode):
                 raise InputError(f"{path}: is not a file")
@@ -47,7 +47,7 @@ class Files:
             content = path.read_bytes()
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-        if not content:
+        if not (content or may_be_empty):
             raise InputError(f"{path}: is empty")
         self._bytes += len(content)
         self.paths.append(path)
@@ -124,5 +124,5 @@ def listed(names: list[str], between: str = ", ") -> str:
     return between.join(names[:MOST_LISTED] + more)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

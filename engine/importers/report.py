@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from stealthlab.engine.importers.drawing import Layer, MapObject, Patch
+from stealthlab.engine.importers.drawing import Layer, MapObject
+from stealthlab.engine.importers.names import Item, true_flags
 from stealthlab.engine.importers.reading import counted, listed
 
 
@@ -17,28 +18,28 @@ class ImportReport:
     """Items of one layer that met the same end share a row."""
 
     def __init__(self) -> None:
-        self._items: dict[tuple[bool, str, Layer], list[MapObject | Patch]] = {}
+        self.ends: dict[Item, tuple[bool, str, Layer]] = {}  # whether each was taken, as what or why not, and where
         self._extra: dict[bool, list[Row]] = {True: [], False: []}
 
-    def take(self, role: str, layer: Layer, item: MapObject | Patch) -> None:
-        self._items.setdefault((True, role, layer), []).append(item)
+    def take(self, role: str, layer: Layer, item: Item) -> None:
+        self.ends[item] = True, role, layer
 
-    def leave(self, reason: str, layer: Layer, item: MapObject | Patch) -> None:
-        self._items.setdefault((False, reason, layer), []).append(item)
+    def leave(self, reason: str, layer: Layer, item: Item) -> None:
+        self.ends[item] = False, reason, layer
 
     def remark(self, taken: bool, row: Row) -> None:
         self._extra[taken].append(row)
 
     def rows(self, taken: bool) -> tuple[Row, ...]:
-        rows = [
-            Row(outcome, layer.path, _described(layer, items))
-            for (was_taken, outcome, layer), items in self._items.items()
-            if was_taken == taken
-        ]
+        groups: dict[tuple[str, Layer], list[Item]] = {}
+        for item, (was_taken, outcome, layer) in self.ends.items():
+            if was_taken == taken:
+                groups.setdefault((outcome, layer), []).append(item)
+        rows = [Row(outcome, layer.path, _described(layer, items)) for (outcome, layer), items in groups.items()]
         return (*rows, *self._extra[taken])
 
 
-def _described(layer: Layer, items: list[MapObject | Patch]) -> str:
+def _described(layer: Layer, items: list[Item]) -> str:
     names: Counter[str] = Counter()
     for item in items:
         if isinstance(item, MapObject):
@@ -46,7 +47,7 @@ def _described(layer: Layer, items: list[MapObject | Patch]) -> str:
         elif layer.holds_values:
             names[f"value {item.id}" + f" '{item.kind}'" * bool(item.kind)] += len(item.cells)
         else:
-            flags = [f"{key}=true" for key, value in item.properties.items() if str(value).lower() == "true"]
+            flags = [f"{key}=true" for key in true_flags(item)]
             names[item.kind or " ".join(flags)] += len(item.cells)
     total = names.total()
     noun = "object" if isinstance(items[0], MapObject) else "cell" if layer.holds_values else "tile"

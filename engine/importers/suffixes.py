@@ -1,8 +1,11 @@
 """The kinds of map, by the ends of their names. The readers themselves are slow to import."""
 
+import os
+import re
 from pathlib import Path
 
 MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
+RECIPE = "stealthlab-recipe.toml"
 KINDS = "Tiled (.tmx, .tmj, .json), LDtk (.ldtk) or Moving AI (.map, .scen)"
 NOT_READ = {  # what a person may well take for a map
     ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
@@ -12,6 +15,12 @@ NOT_READ = {  # what a person may well take for a map
     ".world": "a Tiled world, which is not read; give one of its maps",
     **dict.fromkeys((".ogmo", ".oel", ".oep"), "a file of Ogmo Editor, whose maps are not read"),
 }
+
+
+def split_level(target: str | os.PathLike[str]) -> tuple[Path, str | None]:
+    """`game.ldtk#Cellar` is one level of a project."""
+    found = re.fullmatch(r"(.*\.(?:ldtk|json))#(.+)", os.fspath(target), re.IGNORECASE)
+    return (Path(found[1]), found[2]) if found and not os.path.lexists(target) else (Path(target), None)
 
 
 def is_map(path: Path) -> bool:

@@ -52,12 +52,12 @@ def load_level(path: str | PathLike[str]) -> LevelFile:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(content) > limits.MOST_FILE_BYTES:
         raise InputError(f"{path}: is over the limit of {limits.MOST_FILE_BYTES // 10**6} MB for a level file")
-    if (text := _decoded(content)) is None:
+    if (text := decoded(content)) is None:
         raise InputError(f"{path}: is not a text file; a level is TOML")
     return replace(parse_level(text, str(path)), content=content)
 
 
-def _decoded(content: bytes) -> str | None:
+def decoded(content: bytes) -> str | None:
     # Guessing is a last resort: it takes some UTF-8 for cp1252. Any level in UTF-16 has zero bytes.
     wide = b"\0" in content
     if not wide:
@@ -72,7 +72,7 @@ def parse_level(text: str, source: str = "level") -> LevelFile:
     try:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(_syntax_message(str(error), text, source)) from None
+        raise InputError(syntax_message(str(error), text, source)) from None
     if type(version := data.get("format")) is int and FORMAT < version <= limits.MOST_VALUE:
         newer = Mistake(("format",), f"is {version}, newer than this stealthlab, which reads {FORMAT}; upgrade it")
         raise InputError(describe([newer], text, source)[0])
@@ -122,7 +122,7 @@ def _refuse_too_many(data: dict[str, Any], text: str, source: str) -> None:
         refuse("walls", f"with the zones, have {corners:,} corners; the limit is {limits.MOST_CORNERS_IN_ALL:,}")
 
 
-def _syntax_message(reason: str, text: str, source: str) -> str:
+def syntax_message(reason: str, text: str, source: str) -> str:
     lines = text.rstrip("\n").split("\n")
     place = re.search(r" \(at line (\d+), column (\d+)\)$", reason)
     number = min(int(place[1]), len(lines)) if place else len(lines)

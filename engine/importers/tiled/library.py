@@ -8,6 +8,7 @@ from typing import Any
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.reading import Files, shaped, within
 from stealthlab.engine.importers.tiled import tmx
+from stealthlab.engine.importers.tiled.project import CustomTypes
 from stealthlab.engine.importers.tiled.records import Object, Template, Tile, Tileset
 from stealthlab.engine.importers.tiled.shapes import NUMBER, TileInstance
 
@@ -43,37 +44,47 @@ class Tilesets:
         return self.stamps[gid]
 
 
+def _over(template: Object, instance: Object) -> Object:
+    own = {key: getattr(instance, key) for key in instance.model_fields_set}
+    if own.keys() & NO_SHAPE.keys():
+        own = NO_SHAPE | own
+    return template.model_copy(update={"x": 0, "y": 0} | own | {"type": instance.kind or template.kind})
+
+
 class Library:
-    def __init__(self, folder: Path, tilesets: list[Tileset], files: Files) -> None:
-        self.folder, self.files = folder, files
+    def __init__(self, folder: Path, tilesets: list[Tileset], files: Files, types: CustomTypes) -> None:
+        self.folder, self.files, self.types = folder, files, types
         self._tilesets: dict[str, Tileset] = {}
         self._templates: dict[str, tuple[Object, Tilesets]] = {}
         self.palette = self._palette(tilesets, folder)
 
     def completed(self, record: Object) -> tuple[Object, TileInstance | None, dict[str, Any]]:
         """An object with all that its template gives it, its tile, and its properties. The instance wins."""
-        palette, properties = self.palette, record.values
+        palette, described = self.palette, [record]
         if record.template:
             base, its_palette = self._template(self.folder / record.template)
-            own = {key: getattr(record, key) for key in record.model_fields_set}
-            if own.keys() & NO_SHAPE.keys():
-                own = NO_SHAPE | own
-            own["type"] = record.type or record.class_ or base.type
-            palette = palette if record.gid else its_palette
-            overridden = {entry.name for entry in record.properties}  # perhaps by a link to nothing
-            properties = {name: value for name, value in base.values.items() if name not in overridden} | properties
-            record = base.model_copy(update={"x": 0, "y": 0} | own)
+            palette, described = palette if record.gid else its_palette, [base, record]
+            record = _over(base, record)
         stamp = palette.stamp(record.gid) if record.gid else None
-        return record, stamp, (stamp.tile.values if stamp else {}) | properties
+        tile = stamp.tile if stamp else Tile()
+        return record, stamp, self.types.completed(record.kind or tile.kind, tile, *described)
 
     def _palette(self, entries: list[Tileset], folder: Path) -> Tilesets:
-        return Tilesets({e.firstgid: self._tileset(folder / e.source) if e.source else e for e in entries})
+        return Tilesets(
+            {e.firstgid: self._tileset(folder / e.source) if e.source else self._shaped(e, folder) for e in entries}
+        )
+
+    def _shaped(self, tileset: Tileset, folder: Path) -> Tileset:
+        """A tile's collision shapes may come from templates too."""
+        for shapes in (tile.objectgroup.objects for tile in tileset.tiles if tile.objectgroup):
+            shapes[:] = [_over(self._template(folder / s.template)[0], s) if s.template else s for s in shapes]
+        return tileset
 
     def _tileset(self, path: Path) -> Tileset:
         if (key := os.path.normpath(path)) not in self._tilesets:
             data = self._document(path, "tileset")
             with within(f"its tileset {path}"):
-                self._tilesets[key] = shaped(Tileset, data)
+                self._tilesets[key] = self._shaped(shaped(Tileset, data), path.parent)
         return self._tilesets[key]
 
     def _template(self, path: Path) -> tuple[Object, Tilesets]:
@@ -83,7 +94,11 @@ class Library:
                 template = shaped(Template, data)
                 if template.object.template:
                     raise InputError("names a template itself, which Tiled does not allow")
-                palette = self._palette([template.tileset] if template.tileset else [], path.parent)
+                self._templates[key] = template.object, Tilesets({})  # for a tileset that names it in turn
+                try:
+                    palette = self._palette([template.tileset] if template.tileset else [], path.parent)
+                finally:
+                    del self._templates[key]
             self._templates[key] = template.object, palette
         return self._templates[key]
 

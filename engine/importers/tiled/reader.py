@@ -13,9 +13,11 @@ from shapely.geometry.base import BaseGeometry
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, Place, cells_by_value, filled_cells
 from stealthlab.engine.importers.reading import MOST_MAP_CELLS, MOST_OBJECTS, Files, shaped, within
+from stealthlab.engine.importers.suffixes import NOT_READ
 from stealthlab.engine.importers.tiled import records
 from stealthlab.engine.importers.tiled.cells import gids_of
 from stealthlab.engine.importers.tiled.library import Library
+from stealthlab.engine.importers.tiled.project import custom_types_for
 from stealthlab.engine.importers.tiled.shapes import NUMBER, corners_of, outline, picture_box, placed
 
 MOST_DISTINCT_TILES = 100_000  # in one layer
@@ -26,6 +28,10 @@ def read_tiled(path: Path, data: Any, files: Files) -> Drawing:
         kind = data.get("type", "map") if isinstance(data, dict) else None
         if kind in ("tileset", "template"):
             raise InputError(f"is a Tiled {kind}; give the map that uses it")
+        if kind == "world" or (kind and data.keys() & {"maps", "patterns"} and "layers" not in data):
+            raise InputError(f"is {NOT_READ['.world']}")
+        if kind and "ogmoVersion" in data:
+            raise InputError(f"is {NOT_READ['.ogmo']}")
         if kind != "map" or not data.keys() & {"layers", "tilewidth"}:
             raise InputError("is not a map of Tiled's or a project of LDtk's")
         if (orientation := data.get("orientation", "orthogonal")) != "orthogonal":
@@ -33,10 +39,11 @@ def read_tiled(path: Path, data: Any, files: Files) -> Drawing:
             raise InputError(f"its orientation is {named}; only orthogonal maps can be imported")
         record = shaped(records.Map, data)
         _check_size(record)
-        layers = tuple(_Reader(record, Library(path.parent, record.tilesets, files)).layers(record.layers))
+        types = custom_types_for(path, files)
+        layers = tuple(_Reader(record, Library(path.parent, record.tilesets, files, types)).layers(record.layers))
         grid = record.tilewidth, record.tileheight
         bounds = _extent(layers, grid) if record.infinite else (0, 0, record.width * grid[0], record.height * grid[1])
-    return Drawing(path.stem, record.tilewidth, bounds, layers, record.values)
+    return Drawing(path.stem, record.tilewidth, bounds, layers, types.completed(record.class_, record))
 
 
 def _all_layers(layers: list[records.Layer]) -> Iterator[records.Layer]:
@@ -83,24 +90,29 @@ def _extent(layers: tuple[Layer, ...], grid: Place) -> tuple[float, float, float
 
 class _Reader:
     def __init__(self, record: records.Map, library: Library) -> None:
-        self.map, self.library = record, library
+        self.map, self.library, self.types = record, library, library.types
         self.grid = record.tilewidth, record.tileheight
 
-    def layers(self, entries: list[records.Layer], group: Layer | None = None) -> Iterator[Layer]:
+    def layers(self, entries: list[records.Layer], group: Layer | None = None, pace: Place = (1, 1)) -> Iterator[Layer]:
         """Hidden layers too: collision is usually hidden."""
         groups = (*group.groups, group.name) if group else ()
+        kinds = (group.kind, *group.group_kinds) if group else ()
         group = group or Layer("", self.grid)
         for entry in entries:
             offset = group.offset[0] + entry.offsetx, group.offset[1] + entry.offsety
-            properties = {**group.properties, **entry.values}
-            layer = Layer(entry.name, self.grid, offset, groups, entry.class_ or group.kind, properties)
+            properties = {**group.properties, **self.types.completed(entry.class_, entry)}
+            its_pace = pace[0] * entry.parallaxx, pace[1] * entry.parallaxy
+            layer = Layer(entry.name, self.grid, offset, groups, entry.class_, properties, group_kinds=kinds)
             if entry.type == "group":
-                yield from self.layers(entry.layers, layer)
+                yield from self.layers(entry.layers, layer, its_pace)
                 continue
             with within(layer.place):
                 patches = self._patches(entry)
             things = tuple(self._thing(record, layer) for record in entry.objects)
-            yield replace(layer, patches=patches, things=things, is_decoration=entry.type == "imagelayer")
+            scrolls = not np.allclose(its_pace, 1, atol=1e-3)
+            yield replace(
+                layer, patches=patches, things=things, is_decoration=entry.type == "imagelayer", scrolls=scrolls
+            )
 
     def _patches(self, entry: records.Layer) -> tuple[Patch, ...]:
         cells, gids = [], []
@@ -116,17 +128,23 @@ class _Reader:
         patches = []
         for gid, its_cells in cells_by_value(np.concatenate(cells), every).items():
             stamp = self.library.palette.stamp(gid)
-            kind, collision = stamp.tile.type or stamp.tile.class_, stamp.collision_in_cell(self.grid)
-            patches.append(Patch(str(gid & NUMBER), its_cells, kind, stamp.tile.values, collision))
+            kind, collision = stamp.tile.kind, stamp.collision_in_cell(self.grid)
+            properties = self.types.completed(kind, stamp.tile)
+            patches.append(Patch(str(gid & NUMBER), its_cells, kind, properties, collision, (), *stamp.turn))
         return tuple(patches)
 
     def _thing(self, instance: records.Object, layer: Layer) -> MapObject:
-        with within(f"{layer.place}, object {instance.id}"):
+        fault = ""
+        try:
             record, stamp, properties = self.library.completed(instance)
-        kind, collision, corners = record.type or record.class_, None, []
+        except InputError as error:  # whether that matters depends on its role
+            fault = str(error)
+            record, stamp, properties = self.library.completed(instance.model_copy(update={"template": ""}))
+        kind, collision, corners, flips = record.kind, None, [], (False, False)
         shape: BaseGeometry
         if stamp:
-            kind = kind or stamp.tile.type or stamp.tile.class_
+            kind, ((across, down), _) = kind or stamp.tile.kind, stamp.turn
+            flips = across != (record.width < 0), down != (record.height < 0)
             left, top, width, height = picture_box(record, stamp)
             shape = shapely.box(left, top, left + width, top + height) if width and height else shapely.Point(0, 0)
             collision = stamp.collision_in(left, top, width, height)
@@ -147,4 +165,6 @@ class _Reader:
             rotation=record.rotation,
             collision=None if collision is None else placed(collision, record, layer.offset),
             is_text=record.text is not None,
+            flips=flips,
+            fault=fault,
         )

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
-from stealthlab.engine.importers.drawing import Link
 from stealthlab.engine.importers.reading import MOST_PIXELS, Count, Length, Pixels, Record, Side
 
 Gid = Annotated[int, Field(ge=0, lt=2**32)]
@@ -18,6 +17,8 @@ class Property(Record):
     name: str = ""
     type: str = "string"
     value: Any = None
+    custom_type: str = Field("", validation_alias=AliasChoices("propertytype", "propertyType"))
+    members: list["Property"] = Field(default_factory=list)  # of a class, in XML
 
 
 def _as_list(properties: Any) -> Any:
@@ -34,23 +35,8 @@ class Described(Record):
     type: str = ""  # the class of an object or a tile, except in Tiled 1.9
 
     @property
-    def values(self) -> dict[str, Any]:
-        """The custom properties. The members of one that is a class count as properties too."""
-        values: dict[str, Any] = {}
-        for entry in self.properties:
-            if isinstance(entry.value, dict):
-                values = entry.value | values
-            elif (value := _value(entry.type, entry.value)) is not None:
-                values[entry.name] = value
-        return values
-
-
-def _value(kind: Any, value: Any) -> Any:
-    if kind == "object":
-        return Link(str(value)) if value not in (0, "0", "", None) else None
-    if isinstance(value, list):
-        return [_value(item.get("type"), item.get("value")) if isinstance(item, dict) else item for item in value]
-    return value
+    def kind(self) -> str:
+        return self.type or self.class_
 
 
 class Corner(Record):
@@ -62,8 +48,8 @@ class Object(Described):
     id: int = 0
     x: Pixels = 0
     y: Pixels = 0
-    width: Length = 0
-    height: Length = 0
+    width: Pixels = 0  # less than 0 if it is mirrored
+    height: Pixels = 0
     rotation: Pixels = 0
     gid: Gid = 0
     template: str = ""
@@ -86,6 +72,8 @@ class Chunk(Record):
 class Layer(Described):
     offsetx: Pixels = 0
     offsety: Pixels = 0
+    parallaxx: Pixels = 1
+    parallaxy: Pixels = 1
     width: Count = 0
     height: Count = 0
     encoding: str = "csv"

@@ -28,6 +28,12 @@ class TileInstance:
     def size(self) -> Place:
         return self.tile.width or self.tileset.tilewidth, self.tile.height or self.tileset.tileheight
 
+    @property
+    def turn(self) -> tuple[tuple[bool, bool], float]:
+        """Its three flips, as flips across and down and then a rotation."""
+        across, down = bool(self.gid & ACROSS), bool(self.gid & DOWN)
+        return ((down, not across), 90.0) if self.gid & DIAGONAL else ((across, down), 0.0)
+
     @cached_property
     def _collision(self) -> BaseGeometry | None:
         """Flipped, and in a unit square."""
@@ -102,8 +108,9 @@ def outline(record: Object) -> BaseGeometry:
         circle = shapely.Point(1, 1).buffer(1, quad_segs=QUARTER_SIDES)
         return affinity.scale(circle, width / 2, height / 2, origin=(0, 0))
     if record.capsule:
-        radius = min(width, height) / 2
-        spine = shapely.LineString([(radius, radius), (width - radius, height - radius)])
+        left, top, right, bottom = shapely.box(0, 0, width, height).bounds
+        radius = min(right - left, bottom - top) / 2
+        spine = shapely.LineString([(left + radius, top + radius), (right - radius, bottom - radius)])
         return spine.buffer(radius, quad_segs=QUARTER_SIDES)
     return shapely.box(0, 0, width, height)
 

@@ -23,10 +23,8 @@ def _described(element: Element) -> dict[str, Any]:
 def _property(element: Element) -> dict[str, Any]:
     value: Any = element.get("value", element.text or "")
     if element.get("type") == "class":
-        value = {
-            member.get("name", ""): _property(member)["value"] for member in element.findall("properties/property")
-        }
-    elif element.get("type") == "list":
+        return {**element.attrib, "members": _described(element)["properties"]}
+    if element.get("type") == "list":
         value = [_property(item) for item in element.findall("item")]
     return {**element.attrib, "value": value}
 

@@ -63,7 +63,7 @@ def test_figures_come_from_the_object_then_its_layer_and_the_map(tmp_path):
     level, (first, second) = result.level, result.level.enemies
     assert (level.name, level.size, level.grid.horizon) == ("Keep", (40, 40), 300)
     assert (first.fov, first.turn_speed, first.facing, second.fov, second.health) == (120, float("inf"), 270, 40, 7)
-    assert [row.what for row in result.left] == ["guard 1: mood"]
+    assert [row.what for row in result.left] == ["guard: mood"]
 
 
 def test_names_stay_distinct_and_cannot_break_the_file(tmp_path):
@@ -127,9 +127,9 @@ def test_a_chain_that_loops_in_the_middle_ends(tmp_path):
         (thing(7, "Guard", 9, 9, fov=400), "object 7 'Guard': property 'fov': must be at most 360, not 400"),
         (thing(7, "Guard", 9, 9, HP="lots"), "object 7 'Guard': property 'HP': must be a number, not \"lots\""),
         (thing(7, "Guard", 9, 9, LINE, wait=-1), "object 7 'Guard': its patrol, wait: must be at least 0, not -1"),
-        (thing(7, "Guard", 3.5, 3.5), "the guard at (3.5, 3.5) m is inside the wall from layer 'Walls'"),
-        (thing(7, "Medkit", 30, 3), "object 7 'Medkit': the pack at (30, 3) m is outside the level"),
-        (thing(7, "Wall", 9, 9, '<polygon points="0,0 32,32 32,0 0,32"/>'), "its shape crosses itself at (10, 10)"),
+        (thing(7, "Start", 3.5, 3.5), "the start at (3.5, 3.5) m is inside the wall from layer 'Walls'"),
+        (thing(7, "Lever", 9, 9, needs="kye"), "object 7 'Lever': property 'needs': 'kye' is not the name of an item"),
+        (thing(7, "Camera", 9, 9, sweep="wide"), "object 7 'Camera': property 'sweep': must be from 0 to 360"),
     ],
 )
 def test_mistakes_are_told_in_terms_of_the_map(tmp_path, entry, message):

@@ -133,7 +133,7 @@ def free_ends(path, name):
 )
 def test_ldtk_levels(samples, file, name, size, solid, entities):
     path = samples / f"ldtk/{file}.ldtk"
-    level = level_of(path, level=name, **free_ends(path, name))
+    level = level_of(path, level=name, carries="KeyB", **free_ends(path, name))
     assert (level.size, merged(level.walls).area) == (size, solid)
     assert Counter(t.kind for layer in layers_of(path, level=name).values() for t in layer.things) == entities
 
@@ -155,8 +155,8 @@ def test_entities_stand_clear_of_the_floor_and_patrol(samples):
     ]
 
 
-def test_the_exit_of_entities_is_walled_off(samples):
-    level = level_of(samples / "ldtk/Entities.ldtk")
+def test_the_exit_of_entities_is_walled_off_on_foot(samples):
+    level = level_of(samples / "ldtk/Entities.ldtk", ignore=("Teleporter", "Door", "Item", "Button"))
     assert analyze(level, Settings(searches=1, samples=10, attempts=0)).occupancy.walks.walled_off
 
 
