@@ -35,6 +35,14 @@ def write_file(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None
 
 
+def is_read_only(path: Path) -> bool:
+    """As version control marks what is not checked out. A rename over it would not notice."""
+    try:
+        return not path.stat().st_mode & 0o222
+    except OSError:
+        return False
+
+
 def state_folder() -> Path:
     """For what the window keeps without being asked."""
     return Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("stealthlab"))

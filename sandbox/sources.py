@@ -1,19 +1,27 @@
 """What a person can open: a level file, a map, a bundled level by name, or a folder of saved results."""
 
 import difflib
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, RECIPE, is_map, split_level
-from stealthlab.engine.level.file import LevelFile, load_level
+from stealthlab.engine.level.file import LevelFile, load_level, parse_level
 from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.saving import LEVEL, SUMMARY, ResultKind, kind_in, saved_level
 from stealthlab.sandbox.files import NoSuchSourceError, path_of, safe_stem
+
+if TYPE_CHECKING:
+    from stealthlab.engine.importers.drawing import MapWarning
+    from stealthlab.engine.importers.survey import MapSurvey
+
+BLANK = "name = {}\nsize = [4, 2]\nplayer.start = [1, 1]\ngoal.at = [3, 1]\n"
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,12 @@ class Source:
     results: Path | None = None
     files: tuple[Path, ...] = ()  # every file that was read to make the level
     imported: bool = False  # from another tool's map, so that `level_file.text` is in no file
+    survey: "MapSurvey | None" = None  # of that map
+    fault: str = ""  # why that map makes no level yet, so that a blank one stands in
+
+    @property
+    def marks(self) -> "tuple[MapWarning, ...]":
+        return getattr(self.level_file, "marks", ())
 
     @property
     def folder(self) -> Path:
@@ -52,8 +66,11 @@ def _likely_files(missing: Path) -> list[str]:
     return [str(stems[stem]) for stem in difflib.get_close_matches(missing.stem.lower(), stems, 1, 0.75)]
 
 
-def open_source(target: str, results_wanted: bool = True) -> Source:
-    """A file wins over a bundled level of the same name. A folder does so only if it holds wanted results."""
+def open_source(target: str, results_wanted: bool = True, any_map: bool = False) -> Source:
+    """A file wins over a bundled level of the same name. A folder does so only if it holds wanted results.
+
+    With `any_map`, a map that can be read opens though it makes no level.
+    """
     (path, part), bundled = split_level(path_of(target)), bundled_levels()
     if target in bundled and not (os.path.isfile(path) or (results_wanted and os.path.isfile(path / SUMMARY))):  # noqa: PTH113
         path = bundled[target]
@@ -69,10 +86,21 @@ def open_source(target: str, results_wanted: bool = True) -> Source:
     if path.name == RECIPE:
         raise InputError(f"{path}: is a recipe, which says how the maps beside it are read; give one of those")
     if is_map(path):
-        from stealthlab.engine.importers.maps import import_map
-
-        imported = import_map(f"{path}#{part}" if part else path)
-        return Source(
-            imported, safe_stem(f"{path.stem}-{part}") if part else path.stem, files=imported.files, imported=True
-        )
+        return _open_map(path, part, any_map)
     return Source(load_level(path), path.stem, files=(path,))
+
+
+def _open_map(path: Path, part: str | None, any_map: bool) -> Source:
+    from stealthlab.engine.importers.maps import NoLevelError, import_map
+    from stealthlab.engine.importers.state import tidy_name
+
+    name = safe_stem(f"{path.stem}-{part}") if part else path.stem
+    try:
+        imported = import_map(f"{path}#{part}" if part else path)
+    except NoLevelError as error:
+        if not any_map:
+            raise
+        title = json.dumps(tidy_name(error.survey.drawing.title) or "Map", ensure_ascii=False)
+        blank = parse_level(BLANK.format(title), str(path))
+        return Source(blank, name, files=error.survey.files, imported=True, survey=error.survey, fault=str(error))
+    return Source(imported, name, files=imported.files, imported=True, survey=imported.survey)

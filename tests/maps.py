@@ -8,6 +8,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.geometry.shapes import merged
 from stealthlab.engine.importers.maps import import_map
 from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.suffixes import RECIPE
 from stealthlab.engine.level.file import parse_level
 
 ENDS = """<objectgroup name="ends">
@@ -51,6 +52,23 @@ def properties(**values):
         for key, value in values.items()
     )
     return f"<properties>{''.join(entries)}</properties>"
+
+
+def thing(number, kind, x, y, inside="", more="", **values):
+    """At a place given in tiles."""
+    return (
+        f'<object id="{number}" type="{kind}" x="{16 * x}" y="{16 * y}" {more}>{properties(**values)}{inside}</object>'
+    )
+
+
+def tileset(*entries):
+    """Of tiles with these properties, whose gids count from 1."""
+    listed = "".join(f'<tile id="{number}">{properties(**values)}</tile>' for number, values in enumerate(entries))
+    return f'<tileset firstgid="1" name="t" tilewidth="16" tileheight="16">{listed}</tileset>'
+
+
+def recipe(folder, text):
+    return write(folder, RECIPE, text)
 
 
 def tiles(cells, name="Walls"):

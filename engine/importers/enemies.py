@@ -87,7 +87,7 @@ def _take_cone(state: ImportState, camera: MapObject, entry: Entry) -> bool:
 
     def unevenness(apex: Place) -> float:
         reaches = [math.dist(apex, corner) for corner in corners if corner != apex]
-        return round(1 - min(reaches) / max(reaches), 1) + 0.1 * (apex != corners[0])
+        return 1 - min(reaches) / max(reaches) + 0.08 * (apex != corners[0])  # a cone is usually drawn from its tip
 
     apex = min(corners[:100], key=unevenness)
     rim = [corner for corner in corners if corner != apex]

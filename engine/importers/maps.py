@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -41,11 +41,19 @@ SAY_IT_ONCE = (
 )
 
 
+class NoLevelError(InputError):
+    """A map was read, but makes no level with the roles that it has."""
+
+    def __init__(self, message: str, survey: MapSurvey) -> None:
+        super().__init__(message)
+        self.survey = survey
+
+
 @dataclass(frozen=True)
 class ImportedLevel(LevelFile):
     """`text` is the level file that the map makes, and `source` is the map."""
 
-    target: str  # by which it is opened again
+    survey: MapSurvey = field(compare=False, repr=False)
     files: tuple[Path, ...]  # all that were read
     taken: tuple[Row, ...]
     left: tuple[Row, ...]
@@ -96,7 +104,11 @@ def survey_map(target: str | PathLike[str], given: ImportOptions = DEFAULTS, wit
 
 
 def import_map(target: str | PathLike[str], options: ImportOptions = DEFAULTS) -> ImportedLevel:
-    return level_from(survey_map(target, options))
+    survey = survey_map(target, options)
+    try:
+        return level_from(survey)
+    except InputError as error:
+        raise NoLevelError(str(error), survey) from None
 
 
 def level_from(survey: MapSurvey) -> ImportedLevel:
@@ -136,7 +148,7 @@ def level_from(survey: MapSurvey) -> ImportedLevel:
         text=text,
         source=str(survey.path),
         warnings=tuple(f"{where}: {mark.text}" for mark in marks),
-        target=survey.target,
+        survey=survey.as_taken(state),
         files=survey.files,
         taken=state.report.rows(taken=True),
         left=state.report.rows(taken=False),

@@ -23,6 +23,7 @@ from stealthlab.engine.importers.reading import MOST_MAP_CELLS, Files
 
 FREE = ".GS"
 BLOCKED = {"@": "", "O": "", "T": "tree", "W": "water"}  # water stops feet, but not sight
+NO_SCENARIOS = "No .scen file lies beside it to give a start and a goal; `stealthlab import` takes one as --scen FILE."
 HEADER_LINES = 10  # within which `map` must come
 
 
@@ -45,12 +46,10 @@ def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
         grid = _grid(path, files)
         wanted = options.scenario is not None or not (options.start and options.goal)
         if not (found := Path(options.scen) if options.scen else _scen_for(path) if wanted else None):
-            if wanted and not (options.start or options.goal):
-                advice = "`stealthlab import` takes one as --scen FILE, or else --start X,Y and --goal X,Y"
-                raise InputError(f"{path}: has no .scen file beside it to give a start and a goal; {advice}")
             if options.scenario is not None:
                 raise InputError(f"{path}: has no .scen file beside it, so --scenario needs --scen FILE")
-            return _drawing(path, grid, _given_ends(options))
+            drawing = _drawing(path, grid, _given_ends(options))
+            return replace(drawing, notes=(*drawing.notes, NO_SCENARIOS)) if wanted else drawing
         scen, scenarios = found, read_scenarios(found, files)
     if len({scenario.map_name for scenario in scenarios}) > 1 and options.scenario is None:
         ours = [scenario for scenario in scenarios if _base_name(scenario) == path.name]

@@ -180,6 +180,7 @@ class Omissions:
 
     def _unused_properties(self) -> None:
         state, by_noun = self.state, dict[str, dict[Owner, dict[str, Any]]]()
+        broken: dict[MapObject, str] = {}
         for item, (taken, outcome, layer) in state.report.ends.items():
             if taken and isinstance(item, MapObject):
                 for owner in (item, layer) if state.roles.get(item) in ENEMIES else (item,):
@@ -187,7 +188,8 @@ class Omissions:
                         by_noun.setdefault(outcome.partition(",")[0], {})[owner] = unused
             for name, link in links_of(item) if isinstance(item, MapObject) and outcome != "ignored" else ():
                 if isinstance(item, MapObject) and not link.elsewhere and link.id not in state.by_id:
-                    state.warn_of([item], dangling(name, link))
+                    broken.setdefault(item, dangling(name, link))
+        state.warn_of(list(broken), next(iter(broken.values()), ""))
         for noun, owners in by_noun.items():
             values = {name: value for unused in reversed(owners.values()) for name, value in unused.items()}
             each = [(name, shown(name, value)) for unused in owners.values() for name, value in unused.items()]

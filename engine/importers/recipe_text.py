@@ -125,6 +125,12 @@ def with_point(survey: MapSurvey, role: Role, at: Place) -> str:
     return _text(document, survey)
 
 
+def with_no_walls(survey: MapSurvey) -> str:
+    document = _document(survey)
+    _own_table(document, survey)[Role.WALL.value] = [NOTHING]
+    return _text(document, survey)
+
+
 def _document(survey: MapSurvey) -> Any:
     return tomlrt.loads(survey.recipe.text.removeprefix("\ufeff"))
 
@@ -143,7 +149,9 @@ def _put(document: Any, survey: MapSurvey, key: str, value: Any) -> None:
     """Where the key is now in effect, or in the map's own table if it would mean nothing for another."""
     own = [document["maps"][name] for name in survey.recipe.own_tables(survey.path, survey.drawing.level)]
     holders = [table for table in (document, *own) if key in table]
-    if value is None:
+    if value is None and key in holders[-1].leading_comments:  # which would go with the key
+        holders[-1][key] = USUAL if key in (role.value for role in ENDS) else []
+    elif value is None:
         del holders[-1][key]
     elif _is_particular(tuple(value) if isinstance(value, list) else value):
         _own_table(document, survey)[key] = value

@@ -52,7 +52,7 @@ class Roles:
         self.types = {plain(name): keys for name, keys in options.types.items()}
         self.selectors: dict[Role, tuple[str, ...]] = {}
         for role in Role:
-            if not (chosen := getattr(options, role.value)):
+            if not (chosen := getattr(options, role.value)) or chosen == USUAL:
                 continue
             if role not in ENDS:
                 self.selectors[role] = chosen

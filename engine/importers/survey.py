@@ -2,18 +2,32 @@
 
 import difflib
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch
-from stealthlab.engine.importers.names import Item, Role, is_set, is_vague, layer_labels, plain, stated_kinds, words_of
+from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.draft import Frame
+from stealthlab.engine.importers.drawing import Drawing, Layer, MapObject, Patch, Place
+from stealthlab.engine.importers.names import (
+    USUAL,
+    Item,
+    Role,
+    is_set,
+    is_vague,
+    layer_labels,
+    plain,
+    stated_kinds,
+    words_of,
+)
 from stealthlab.engine.importers.omissions import few, looks_solid, shown
-from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.options import ImportOptions, point_in
 from stealthlab.engine.importers.patrols import numbered
 from stealthlab.engine.importers.reading import counted, listed
-from stealthlab.engine.importers.recipe import MapRecipe
+from stealthlab.engine.importers.recipe import MapRecipe, recipe_places
 from stealthlab.engine.importers.roles import Assignment, Roles
+from stealthlab.engine.importers.state import ImportState, frame_of
 
 END_WORDS = {
     Role.START: {"start", "player", "spawn", "hero", "entry", "entrance", "begin", "thief", "spy", "agent"},
@@ -63,6 +77,35 @@ class MapSurvey:
     @property
     def given_keys(self) -> set[str]:
         return set(self.given.model_dump(exclude_defaults=True))
+
+    @property
+    def watched(self) -> tuple[Path, ...]:
+        """The files that were read, and those at which a recipe may appear."""
+        places = recipe_places(self.path)
+        return (*(path for path in self.files if path not in places), *places)
+
+    @property
+    def frame(self) -> Frame:
+        """A map whose own scale is wrong can still be looked at."""
+        try:
+            return frame_of(self.drawing, self.options)
+        except InputError:
+            return frame_of(self.drawing, self.options.model_copy(update={"scale": 1.0}))
+
+    def placed(self, end: Role) -> Place | None:
+        """Where the start or the goal is, in metres, if it is given as a point."""
+        return point_in(getattr(self.options, end.value))
+
+    def as_taken(self, state: ImportState) -> "MapSurvey":
+        """With the roles that only making the level settles, such as those of a guard's stops and of a door's key."""
+        stops = {item: Role.PATROL for item, (_, outcome, _) in state.report.ends.items() if outcome == "patrol"}
+        taken, roles = dict[Item, Role | None](state.roles.items()) | stops, copy(self.roles)
+        roles.assignments = [each._replace(role=taken.get(each.item, each.role)) for each in roles.assignments]
+        return replace(self, roles=roles)
+
+    def with_recipe(self, recipe: MapRecipe) -> "MapSurvey":
+        """For changing it further. The roles stay as they were."""
+        return replace(self, recipe=recipe, options=recipe.options(self.path, self.given, self.drawing.level))
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -130,7 +173,7 @@ class MapSurvey:
         unmatched += [
             (role.value, chosen)
             for role in END_WORDS
-            if (chosen := getattr(self.options, role.value)) and role not in self.roles.selectors
+            if (chosen := getattr(self.options, role.value)) not in (None, USUAL) and role not in self.roles.selectors
         ]
         slips = [
             f"{self.recipe.path.name}: {key}: nothing in this map goes by '{selector}'{nearest}"

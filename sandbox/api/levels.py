@@ -1,5 +1,6 @@
 """What all calls share: the levels that they take, and the base of the results that they give."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
@@ -40,7 +41,10 @@ def load_arena(level: AnyLevel) -> Arena:
 
 def source_of(level: AnyLevel) -> Source:
     if not isinstance(level, LevelFile):
-        return open_source(fspath(level))
+        source = open_source(fspath(level))
+        for warning in source.level_file.warnings if source.imported else ():
+            warnings.warn(warning, stacklevel=3)
+        return source
     path, imported = Path(level.source), isinstance(level, ImportedLevel)
     return Source(level, path.stem, files=getattr(level, "files", (path,)), imported=imported)
 

@@ -15,8 +15,8 @@ from stealthlab.sandbox.warmup import COMPILING, NOT_CACHED, Kernels, compile_ke
 NO_DISPLAY = "There is no display to open a window on"
 
 
-def opened(target: str, results_wanted: bool = True) -> Source:
-    source = open_source(target, results_wanted)
+def opened(target: str, results_wanted: bool = True, any_map: bool = False) -> Source:
+    source = open_source(target, results_wanted, any_map)
     for warning in source.level_file.warnings:
         remark(f"warning: {warning}")
     return source

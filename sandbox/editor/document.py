@@ -8,7 +8,7 @@ from stealthlab import assets
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.draft import Draft, Put
 from stealthlab.sandbox.editor.autosave import Autosave, Leftover, digest
-from stealthlab.sandbox.files import write_file
+from stealthlab.sandbox.files import is_read_only, write_file
 from stealthlab.sandbox.sources import Source
 
 CODECS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
@@ -151,7 +151,7 @@ class Document:
         elif not overwrite and self.is_behind_file:
             raise ChangedOnDiskError
         try:
-            if _is_read_only(path):  # as version control marks what is not checked out; a rename would not notice
+            if is_read_only(path):
                 raise InputError(f"{path}: is read-only")
             write_file(path, content := self.content)
         except InputError as error:
@@ -162,10 +162,3 @@ class Document:
         self.saved, self.content_read, self._base, self._autosave = self.draft, content, digest(content), Autosave(path)
         self.commit()
         return path
-
-
-def _is_read_only(path: Path) -> bool:
-    try:
-        return not path.stat().st_mode & 0o222
-    except OSError:
-        return False

@@ -8,6 +8,7 @@ from typing import Any
 import pygame
 
 from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.engine.importers.names import Role
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.styles import STYLES
@@ -24,6 +25,7 @@ from stealthlab.sandbox.window.listing import Query
 from stealthlab.sandbox.window.modes.attempt import USE_KEY, AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
+from stealthlab.sandbox.window.modes.map_roles import MapMode
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
@@ -36,7 +38,8 @@ from stealthlab.sandbox.window.ui.keyboard import names_of_key
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
-PAGED = tuple(family for family in Family if family != Family.QUESTIONS)
+PAGED = tuple(family for family in Family if family not in (Family.QUESTIONS, Family.MAP))
+EVERY = tuple(Family)
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -50,7 +53,9 @@ def _in_list(state: State) -> bool:
 
 
 def _mode(key: str, label: str, about: str, mode: type[Mode]) -> Action:
-    return Action("Modes", (key,), label, about, lambda s: s.switch(mode), lambda s: type(s.mode) is mode)
+    return Action(
+        "Modes", (key,), label, about, lambda s: s.switch(mode), lambda s: type(s.mode) is mode, families=EVERY
+    )
 
 
 def _heat_about(kind: HeatKind) -> str:
@@ -105,7 +110,9 @@ def _flip(members: set[Any], member: object) -> None:
 def _escape(state: State) -> None:
     if state.dialog:
         state.dismiss()
-    elif state.mode.running.busy and not (isinstance(state.mode, EditMode) and state.mode.has_hold):
+    elif state.mode is state.map or (isinstance(state.mode, EditMode) and state.mode.has_hold):
+        state.mode.deselect()
+    elif state.mode.running.busy:
         state.mode.running.stop.set()
     else:
         state.mode.deselect()
@@ -131,7 +138,8 @@ def _go_to(state: State, share: float) -> None:
     state.mode.seek(share * state.mode.length)
 
 
-_play, _heat_action, _view, _app = (partial(Action, group) for group in ("Playback", "Heat maps", "View", "Level"))
+_play, _heat_action = (partial(Action, group) for group in ("Playback", "Heat maps"))
+_view, _app = (partial(Action, group, families=EVERY) for group in ("View", "Level"))
 _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
@@ -139,6 +147,7 @@ _searching, _director = partial(_app, families=PLANNING), partial(Action, "Direc
 _tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Enemies", "Editing"))
 _attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
+_map = partial(Action, "Map", families=(Family.MAP,))
 
 # fmt: off
 ACTIONS = {
@@ -147,10 +156,13 @@ ACTIONS = {
     "tree": _mode("T", "Tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
     "questions": Action("Modes", ("F2",), "Questions", "Ask about stealth, routes, guards and changes",
-                        lambda s: s.switch(s.asked), lambda s: s.mode.family == Family.QUESTIONS),
+                        lambda s: s.switch(s.asked), lambda s: s.mode.family == Family.QUESTIONS, families=EVERY),
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
     "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
     "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
+    "map": Action("Modes", ("F6",), "Map", "See an imported map's roles and warnings",
+                  lambda s: s.switch(PlaythroughMode if s.mode is s.map else MapMode), lambda s: s.mode is s.map,
+                  lambda s: bool(s.map.survey), families=EVERY),
     "shown": Action("Modes", ("F3",), "", "Show the searches or the attempts",
                     lambda s: s.show(next_member(s.controls.shown)), lambda s: s.controls.shows_attempts,
                     families=(Family.SEARCH, Family.EDIT)),
@@ -160,8 +172,10 @@ ACTIONS = {
     "forward": _held(("→",), "", "Forward one tick or sample", lambda s: s.mode.step(1)),
     "start": _play(("Home",), "", "Go to the start", lambda s: _go_to(s, 0)),
     "end": _play(("End",), "", "Go to the end", lambda s: _go_to(s, 1)),
-    "previous": _held(("↑",), "", "The previous playthrough, search, run or item", lambda s: s.mode.choose(-1)),
-    "next": _held(("↓",), "", "The next playthrough, search, run or item", lambda s: s.mode.choose(1)),
+    "previous": _held(("↑",), "", "The previous playthrough, search, run or item", lambda s: s.mode.choose(-1),
+                      families=EVERY),
+    "next": _held(("↓",), "", "The next playthrough, search, run or item", lambda s: s.mode.choose(1),
+                  families=EVERY),
     "slower": _play((",",), "", "Slower", lambda s: s.mode.change_speed(-1)),
     "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
 
@@ -264,7 +278,7 @@ ACTIONS = {
     "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
     "difference": _edit(("7",), "Map", "Map the change since the save",
                         lambda s: toggle(s.mode, "with_difference"), lambda s: s.mode.with_difference),
-    "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
+    "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save(), families=EVERY),
 
     "use": _attempt((USE_KEY,), "Use", "Use what is in reach", lambda s: s.mode.use()),
     "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
@@ -275,6 +289,13 @@ ACTIONS = {
     "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
     "playtests": _attempt(("L",), "Watch the playtests", "Replay real players' runs",
                           lambda s: s.switch(PlaytestsMode)),
+
+    "map-start": _map(("Q",), "Place start", "Place the start by a click", lambda s: s.map.start_placing(Role.START),
+                      lambda s: s.map.placing == Role.START),
+    "map-goal": _map(("X",), "Place goal", "Place the goal by a click", lambda s: s.map.start_placing(Role.GOAL),
+                     lambda s: s.map.placing == Role.GOAL),
+    "map-undo": _map(("Ctrl+Z",), "Undo", "Undo the last change to the recipe", lambda s: s.map.undo()),
+    "map-page": _map(("Tab",), "", "The layers or the warnings", lambda s: toggle(s.map, "shows_warnings")),
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Analyse", "Run the searches and the attempts again", lambda s: s.search()),

@@ -23,6 +23,10 @@ class Family(Enum):
     EDIT = auto()
     PLAY = auto()
     QUESTIONS = auto()
+    MAP = auto()
+
+
+WITH_LEVEL = tuple(family for family in Family if family != Family.MAP)
 
 
 class Page(StrEnum):
@@ -105,4 +109,4 @@ class Action:
     is_on: Callable[[Any], bool] = lambda state: False
     applies: Callable[[Any], bool] = lambda state: True
     repeats: bool = False  # while its key is held
-    families: tuple[Family, ...] = tuple(Family)  # of the modes that have it
+    families: tuple[Family, ...] = WITH_LEVEL  # of the modes that have it

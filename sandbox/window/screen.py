@@ -11,6 +11,7 @@ from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.modes.map_panel import draw_map_view, draw_warning_marks
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
@@ -21,13 +22,14 @@ from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.questions.sweep import SweepMode, draw_sweep_charts
-from stealthlab.sandbox.window.ui.widgets import take
+from stealthlab.sandbox.window.ui.widgets import SMALL, take
+from stealthlab.sandbox.wording import counted
 
 FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
 LEAST_POINT = 0.82  # of those units, at which the smallest window holds every control
 ROOMY = (1600, 960)  # points: past this, a larger window has larger type rather than more room
 TITLE_BAR, OVERLAY_BAR, SIDE_PANEL, TIMELINE = 44, 38, 332, 112  # points
-MARGIN, AXIS_LABELS = 16, 44
+MARGIN, AXIS_LABELS, MAP_BUTTON = 16, 44, 28
 
 
 class Layout(NamedTuple):
@@ -56,26 +58,14 @@ def layout_of(pixels: tuple[int, int], density: float) -> Layout:
 def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
-    lanes = lanes_height(state.mode)
-    layout = layout._replace(
-        view=layout.view.move_to(height=layout.view.height - lanes),
-        timeline=layout.timeline.move_to(top=layout.timeline.top - lanes, height=layout.timeline.height + lanes),
-    )
-    if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
-        part = state.mode.part
-        kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
-    else:
-        _draw_view(ui, layout.view, scene)
+    layout = _draw_map(ui, layout) if state.mode is state.map else _draw_level(ui, layout, scene, timeline, kept)
     title = state.live.document.draft.level.name, state.live.document.is_dirty
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
-    switches = state.mode.heat.alpha, state.mode.hides_results
-    kept.draw(ui, "overlays", layout.overlay_bar, switches, lambda: draw_overlay_bar(ui, layout.overlay_bar))
-    timeline.draw(ui, layout.timeline, scene)
     draw_side_panel(ui, layout.side_panel, kept)
     ui.pointer = pointer
     if state.notice:
         draw_notice(ui, state.notice, layout.view)
-    elif state.file_sync.broken:
+    elif state.file_sync.broken and state.mode is not state.map:
         draw_notice(
             ui,
             f"The file does not load as it now is, so the last good level stays.\n{state.file_sync.broken}",
@@ -85,17 +75,61 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
         draw_dialog(ui, state.dialog, layout.window)
 
 
+def _draw_map(ui: WindowUi, layout: Layout) -> Layout:
+    """It has no heat maps and no time, so the picture and the panel take their room."""
+    state, top = ui.state, layout.overlay_bar.top
+    view, panel = (
+        FRect(part.left, top, part.width, layout.window.bottom - top) for part in (layout.view, layout.side_panel)
+    )
+    if picture := state.map.drawn():
+        margins = [points * ui.point for points in (MARGIN, MARGIN + MAP_BUTTON, MARGIN, MARGIN)]
+        camera = state.controls.view.frame(ui.pixels(view).size, picture.size, tuple(margins), None, None)
+        draw_map_view(ui, view, camera, state.map)
+        _draw_map_button(ui, view)
+    return layout._replace(view=view, side_panel=panel)
+
+
+def _draw_map_button(ui: WindowUi, view: FRect) -> None:
+    """With the number of warnings beside it."""
+    button = ui.buttons(["map"], FRect(view.left, view.top + 8, view.width - MARGIN, MAP_BUTTON - 4), from_right=True)
+    if count := len(ui.state.map.marks.warnings):
+        ui.text(counted(count, "warning"), (button.left - 8, button.centery), SMALL, COLOURS.warning, "midright")
+
+
+def _draw_level(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> Layout:
+    state, lanes = ui.state, lanes_height(ui.state.mode)
+    layout = layout._replace(
+        view=layout.view.move_to(height=layout.view.height - lanes),
+        timeline=layout.timeline.move_to(top=layout.timeline.top - lanes, height=layout.timeline.height + lanes),
+    )
+    if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
+        part = state.mode.part
+        kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
+    else:
+        _draw_view(ui, layout.view, scene)
+    switches = state.mode.heat.alpha, state.mode.hides_results
+    kept.draw(ui, "overlays", layout.overlay_bar, switches, lambda: draw_overlay_bar(ui, layout.overlay_bar))
+    timeline.draw(ui, layout.timeline, scene)
+    return layout
+
+
 def _draw_view(ui: WindowUi, area: FRect, scene: Scene) -> None:
     state, rect, top = ui.state, ui.pixels(area), ui.state.mode.time_axis
     others = bool(scene.tree and scene.tree.colouring != "plain") + bool(scene.run and Tool.FLOW in scene.run.tools)
     others += state.controls.shows_attempts and isinstance(state.mode, PlaythroughMode)  # whose belief comes later
     side, legends = (MARGIN + AXIS_LABELS * bool(top)) * ui.point, max(len(state.mode.heat.shown) + others, 1)
     beside = (checklist.WIDTH + MARGIN / 2) * has_checklist(state.mode)
-    margins = side + beside * ui.point, MARGIN * ui.point, side, legends_height(legends, rect.width, ui.point)
+    is_map = bool(state.map.survey) and not state.mode.hides_results
+    above = (MARGIN + MAP_BUTTON * is_map) * ui.point
+    margins = side + beside * ui.point, above, side, legends_height(legends, rect.width, ui.point)
     focus = state.mode.focus if state.controls.view.following else None
     camera = state.controls.view.frame(rect.size, state.live.painter.level.size, margins, top, focus)
     ui.screen.blit(state.live.painter.paint(scene, camera, ui.point), rect)
     ui.zone(area, "view")
+    if is_map:
+        if not camera.tilt:
+            draw_warning_marks(ui, area, camera, state.map)
+        _draw_map_button(ui, area)
     if beside:
         height = area.height - MARGIN - margins[3] / ui.point
         draw_mission_cards(ui, FRect(area.left + MARGIN * 0.75, area.top + MARGIN, checklist.WIDTH, height), scene)

@@ -15,7 +15,7 @@ from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.sources import Source, open_source
 from stealthlab.sandbox.window.controls import Controls, Family, Page, Shown
 from stealthlab.sandbox.window.jobs.baseline import Baseline
-from stealthlab.sandbox.window.jobs.file_sync import FileSync
+from stealthlab.sandbox.window.jobs.file_sync import NO_LEVEL, FileSync
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
 from stealthlab.sandbox.window.jobs.job import Prompt
 from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
@@ -26,6 +26,7 @@ from stealthlab.sandbox.window.modes import MODES
 from stealthlab.sandbox.window.modes.attempt import AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
+from stealthlab.sandbox.window.modes.map_roles import MapMode
 from stealthlab.sandbox.window.modes.mode import Mode, ModeKind
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
@@ -57,6 +58,7 @@ class State:
             kind(self, self.controls, self.live, self.baseline, self.verdict) for kind in (*MODES, *QUESTIONS)
         ]
         self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
+        self.map = self._find(MapMode)
         self.asked: type[Mode] = QUESTIONS[0]  # the question that was last open
         self._search_heat, self._answer_heat = HeatSwitches(Heat), HeatSwitches(Heat, shown=False)
         self._opening: tuple[str, Future[tuple[Source, Painter]]] | None = None
@@ -92,7 +94,7 @@ class State:
         """The level that is open stays until the new one has been read, and if that fails."""
 
         def read() -> tuple[Source, Painter]:
-            source = open_source(target)
+            source = open_source(target, any_map=True)
             return source, Painter(source.level_file.level, source.folder)
 
         def begin() -> None:
@@ -112,24 +114,39 @@ class State:
         else:
             self._show(source, painter)
 
-    def _show(self, source: Source, painter: Painter) -> None:
+    def _show(self, source: Source, painter: Painter, keeps_map: bool = False) -> None:
+        """With `keeps_map`, it is the level that the open map has come to make."""
         self.live.open(source, painter)
-        self.controls.view, self.controls.time = View(), 0.0
+        self.controls.view, self.controls.time = self.controls.view if keeps_map else View(), 0.0
         self.controls.with_lanes = self.live.level.is_mission
         for part in (self.baseline, self.verdict, *self.modes):
-            part.open()
-        if source.holds_runs or (not source.results and is_directors_level(self.live.level)):
+            if not (keeps_map and part is self.map):
+                part.open()
+        if source.fault or keeps_map:
+            self.mode = self.map
+        elif source.holds_runs or (not source.results and is_directors_level(self.live.level)):
             self.mode, self.controls.page = self._find(DirectorMode), Page.MODE
-        elif source.results and self.mode.family != Family.SEARCH:
+        elif self.mode is self.map or (source.results and self.mode.family != Family.SEARCH):
             self.mode = self._find(PlaythroughMode)
         if source.results or not self.mode.has_attempts:
             self.controls.shown = Shown.SEARCHES
         self.controls.view.following = self.mode.family in (Family.DIRECTOR, Family.PLAY)
         self._start_over()
-        warnings = [*source.level_file.warnings, *filter(None, [painter.background_fault * (not source.results)])]
-        if warnings:
+        warnings = [mark.text for mark in source.marks] or list(source.level_file.warnings)
+        warnings += filter(None, [painter.background_fault * (not source.results)])
+        if warnings and not keeps_map:
             self.tell(f"Warning: {warnings[0]}" + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
         self.file_sync = FileSync(self, self.live.document, source)
+        self.map.follow_files()
+
+    def _follow_files(self) -> None:
+        self.file_sync.update()
+        if not self.file_sync.has_level and (source := self.file_sync.latest) and not source.fault:
+            self._show(source, Painter(source.level_file.level, source.folder), keeps_map=True)
+            self.file_sync.read_again()  # in case of a change since that reading
+        self.map.follow_files()
+        if self.mode is self.map and not self.map.survey:  # it has been saved as a level file
+            self.switch(PlaythroughMode)
 
     def _start_over(self) -> None:
         """With another level, or the same one changed."""
@@ -199,7 +216,7 @@ class State:
         except InputError as error:
             self.complain(error)
         self.live.take_results()
-        self.file_sync.update()
+        self._follow_files()
         self._find(EditMode).take_drag()
         self._follow_draft()
         self.baseline.update()
@@ -222,6 +239,9 @@ class State:
     def switch(self, kind: type[ModeKind]) -> ModeKind:
         """The editor cannot be left while its draft has a mistake, since the other modes would show another level."""
         mode = self._find(kind)
+        if mode is not self.map and not self.file_sync.has_level:
+            self.tell(NO_LEVEL)
+            return mode
         if mode is not self.mode and self.mode.family == Family.EDIT:
             self.stop_editing()
             if self.live.document.draft.faults[0]:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from stealthlab.assets import FOLDER
+from stealthlab.engine.importers.options import Conversion, Patrolling
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
 from stealthlab.planner.players.personalities import PARAMETERS
@@ -18,6 +19,7 @@ TABLES = {
     for name, table in vars(module).items()
     if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape, model.EnemyType)
 }
+RECIPE_TABLES = {"Conversion": Conversion, "Patrolling": Patrolling}
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -29,11 +31,12 @@ def fields(table):
     def default(field):
         if field.is_required():
             return "required"
-        return "" if field.default in (None, ()) else "`{}`".format(re.sub(r"\.0\b", "", json.dumps(field.default)))
+        return "" if field.default in (None, (), {}) else "`{}`".format(re.sub(r"\.0\b", "", json.dumps(field.default)))
 
     described = ((key, field) for key, field in table.model_fields.items() if field.description)
     rows = [
-        (f"`{key}`", default(field), field.json_schema_extra["unit"], field.description) for key, field in described
+        (f"`{field.alias or key}`", default(field), field.json_schema_extra["unit"], field.description)
+        for key, field in described
     ]
     return markdown(("Key", "Default", "Unit", "Meaning"), rows)
 
@@ -56,7 +59,7 @@ def players():
 def refreshed(text):
     def table(match):
         other = {"hotkeys": hotkeys, "players": players}.get(match[2])
-        return match[1] + (other() if other else fields(TABLES[match[2]])) + match[3]
+        return match[1] + (other() if other else fields((TABLES | RECIPE_TABLES)[match[2]])) + match[3]
 
     return BLOCK.sub(table, text)
 

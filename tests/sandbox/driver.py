@@ -72,7 +72,7 @@ def count_of(picture, colour):
 
 class Driver:
     def __init__(self, target, settings=FEW, size=(1280, 800), runs=None):
-        self.state = State(open_source(str(target)), settings, None, runs)
+        self.state = State(open_source(str(target), any_map=True), settings, None, runs)
         self.window = Window(self.state, size)
 
     def send(self, *events, seconds=0.0):

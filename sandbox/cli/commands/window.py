@@ -28,8 +28,9 @@ def window(
     from stealthlab.sandbox.cli.report import print_report, print_saved_runs
     from stealthlab.sandbox.window.app import has_display, run_window
 
-    source = opened(level)
-    if has_display():
+    can_show = has_display()
+    source = opened(level, any_map=can_show and not play)
+    if can_show:
         run_window(source, settings, options.workers, begin=lambda state: state.start_playing() if play else None)
     elif play:
         raise InputError(f"{NO_DISPLAY}, so the level cannot be played")

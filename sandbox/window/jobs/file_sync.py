@@ -14,6 +14,7 @@ from stealthlab.sandbox.window.jobs.job import JobHost, Prompt
 from stealthlab.sandbox.window.jobs.threads import in_background
 
 LOOK_EVERY = 0.2  # s between looks at the files
+NO_LEVEL = "This map makes no level yet. The side panel says what it needs."
 Stamps = tuple[tuple[int, int] | None, ...]
 
 
@@ -28,15 +29,22 @@ def _stamps(files: tuple[Path, ...]) -> Stamps:
     return tuple(map(stamp, files))
 
 
+def _watched(source: Source) -> tuple[Path, ...]:
+    return () if source.results else source.survey.watched if source.survey else source.files
+
+
 class FileSync:
     def __init__(self, host: JobHost, document: Document, source: Source) -> None:
         self.host, self.document = host, document
-        self.broken = ""  # why the file, as it now is, does not load
+        self.broken = source.fault  # why the file, as it now is, does not load
+        self.latest: Source | None = source  # that was read, though it may be a map that makes no level
+        self.has_level = not source.fault
         self._reading: Future[Source] | None = None
-        self._watch(() if source.results else source.files)
+        self._target = source.survey.target if source.survey else str(source.files[0]) if source.files else ""
+        self._watch(_watched(source))
         if self.document.is_behind_file:  # it changed between being read and being watched
-            self._seen: Stamps = ()
-        if leftover := self.document.unsaved_work():
+            self.read_again()
+        if self.has_level and (leftover := self.document.unsaved_work()):
             self._offer(leftover)
 
     def _offer(self, leftover: Leftover) -> None:
@@ -52,6 +60,9 @@ class FileSync:
     def _watch(self, files: tuple[Path, ...]) -> None:
         self._files, self._seen, self._next_look = files, _stamps(files), 0.0
 
+    def read_again(self) -> None:
+        self._seen, self._next_look = (), 0.0
+
     def files_changed(self) -> bool:
         """A file that is gone may be in the middle of being saved, so that is no change yet."""
         if self._reading or self.host.prompt or time.monotonic() < self._next_look:
@@ -64,7 +75,7 @@ class FileSync:
     def update(self) -> None:
         if self.files_changed():
             self._seen = _stamps(self._files)
-            self._reading = in_background(partial(open_source, str(self._files[0])))
+            self._reading = in_background(partial(open_source, self._target, any_map=True))
         if not (self._reading and self._reading.done()) or self.host.prompt:
             return
         reading, self._reading = self._reading, None
@@ -74,9 +85,11 @@ class FileSync:
             self.broken = str(error)
             self.host.tell("")  # a notice would cover it
             return
-        self.broken = ""
-        if source.files != self._files:
-            self._watch(source.files)
+        self.broken, self.latest = source.fault, source
+        if _watched(source) != self._files:
+            self._watch(_watched(source))
+        if source.fault or not self.has_level:  # the window opens a map's first level as it does any other
+            return
         text, document = source.level_file.text, self.document
         if text == document.saved.text.replace("\r\n", "\n"):
             if source.level_file.content != document.content_read:  # only its spelling differs
@@ -98,6 +111,9 @@ class FileSync:
         self.host.tell(f"Reloaded {self._files[0].name}")
 
     def save(self, then: Callable[[], object] = lambda: None, as_copy: bool = False, overwrite: bool = False) -> None:
+        if not self.has_level:
+            self.host.tell(NO_LEVEL)
+            return
         if self.document.is_trying_out:
             self.host.stop_editing()
         try:
@@ -119,7 +135,7 @@ class FileSync:
         except InputError as error:
             self.host.complain(error)
         else:
-            self.broken, self._reading = "", None
+            self.broken, self._reading, self.latest, self._target = "", None, None, str(path)
             self._watch((path,))
             self.host.tell(f"Saved {path}")
             then()

@@ -14,6 +14,7 @@ from stealthlab.sandbox.draw.symbols import Symbol
 from stealthlab.sandbox.draw.theme import Colour
 from stealthlab.sandbox.window.controls import Controls, Family
 from stealthlab.sandbox.window.jobs.baseline import Baseline
+from stealthlab.sandbox.window.jobs.file_sync import FileSync
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
 from stealthlab.sandbox.window.jobs.job import Job
 from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
@@ -42,6 +43,7 @@ class Track(NamedTuple):
 
 class ModeHost(Protocol):
     mode: "Mode"  # that is open
+    file_sync: FileSync
 
     def tell(self, notice: str) -> None: ...
     def complain(self, error: InputError) -> None: ...

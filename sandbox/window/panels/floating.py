@@ -18,11 +18,12 @@ from stealthlab.sandbox.window.ui.widgets import BODY, SMALL, cut, take
 TIP_WIDTH = 320  # points, at the most
 HELP_COLUMNS = (
     ("Modes", "Playback", "List", "Editing"),
-    ("Heat maps", "Search tree", "Director", "Tools", "Playing", "Questions"),
+    ("Heat maps", "Search tree", "Director", "Tools", "Playing", "Questions", "Map"),
     ("View", "Level", "Enemies"),
 )
 POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
 FAMILY_HELP = {
+    Family.MAP: "Click a row or a part of the picture, and then a role. Shift-click chooses several. Drag to pan.",
     Family.QUESTIONS: "↑ and ↓ go through what the page lists. So does a click on its mark in the level.",
     Family.EDIT: "Drag with the right button to pan. The wheel zooms. Shift-click adds to the selection. "
     "Drop a picture on the window to trace it.",

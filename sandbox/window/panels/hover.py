@@ -37,7 +37,7 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
 
     if state.mode.hides_results:
         return []
-    if state.mode.family == Family.EDIT:
+    if state.mode.family in (Family.EDIT, Family.MAP):
         return state.mode.describe(pixel, point)
     if scene.run:
         return describe_run(scene.run.moment, scene.heat, camera, pixel, point)

@@ -9,6 +9,7 @@ from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.director_panel import draw_director_head, draw_director_page
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.edit_panel import draw_inspector, draw_tools
+from stealthlab.sandbox.window.modes.map_panel import draw_map_page
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode, draw_playtests_page
 from stealthlab.sandbox.window.modes.playthrough import SearchMode
 from stealthlab.sandbox.window.modes.playthrough_panel import draw_list_page
@@ -33,6 +34,9 @@ def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
     state, column = ui.state, area.inflate(-24, -20)
     ui.fill(area, COLOURS.panel)
     ui.fill(area.move_to(width=1), COLOURS.rule)
+    if state.mode is state.map:
+        draw_map_page(ui, column, state.map)
+        return
     if isinstance(state.mode, PlaytestsMode):
         draw_playtests_page(ui, column, state.mode)
         return

@@ -9,7 +9,7 @@ KEY_NAMES = {
     pygame.K_RETURN: "Enter", pygame.K_KP_ENTER: "Enter", pygame.K_ESCAPE: "Esc", pygame.K_TAB: "Tab",
     pygame.K_BACKSPACE: "Backspace", pygame.K_HOME: "Home", pygame.K_DELETE: "Delete", pygame.K_END: "End",
     pygame.K_F1: "F1", pygame.K_F2: "F2", pygame.K_F3: "F3", pygame.K_F4: "F4", pygame.K_F5: "F5",
-    pygame.K_F12: "F12",
+    pygame.K_F6: "F6", pygame.K_F12: "F12",
 }  # fmt: skip
 US_LAYOUT = {
     **{getattr(pygame, f"KSCAN_{character.upper()}"): character for character in ascii_lowercase + digits},

@@ -32,7 +32,7 @@ def test_the_scenarios_lead_to_their_map(path):
 
 def test_with_no_scenarios(tmp_path):
     path = write(tmp_path, "b.map", MAP.replace("\n", "\r\n"))
-    assert "--scen FILE, or else --start X,Y" in refusal(path)
+    assert "--scen FILE" in refusal(path) and "--start X,Y" in refusal(path)
     assert level_of(path, start="0.5,0.5", goal="4.5,2.5").goal.at == (4.5, 2.5)
 
 

@@ -7,15 +7,7 @@ import pytest
 from stealthlab.engine.geometry.shapes import merged
 from stealthlab.engine.importers.names import USUAL_NAMES
 from tests.docs.tables import DOCS
-from tests.maps import imported, level_of, objects, properties, refusal, stops, tiles, tmx, walls_of
-
-
-def thing(number, kind, x, y, inside="", more="", **values):
-    """At a place given in tiles."""
-    return (
-        f'<object id="{number}" type="{kind}" x="{16 * x}" y="{16 * y}" {more}>{properties(**values)}{inside}</object>'
-    )
-
+from tests.maps import imported, level_of, objects, properties, refusal, stops, thing, tiles, tmx, walls_of
 
 LINE = '<polyline points="0,0 64,0 64,64"/>'
 
@@ -146,7 +138,7 @@ def test_so_are_warnings(tmp_path):
 
 
 def test_the_manual_lists_every_usual_name():
-    manual = (DOCS / "tiled.md").read_text("utf-8")
+    manual = (DOCS / "maps.md").read_text("utf-8")
     assert [name for names in USUAL_NAMES.values() for name in names.split() if f"`{name}`" not in manual] == []
 
 

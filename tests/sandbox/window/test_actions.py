@@ -1,6 +1,7 @@
 """Every action has a hotkey and a visible control, and the two do the same."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -12,6 +13,7 @@ from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
 from stealthlab.sandbox.window.state import Dialog
 from tests import missions, scenes
+from tests.maps import NO_WALLS, tmx
 from tests.sandbox.driver import key_events, remove_output
 
 KEYS_BEFORE = {
@@ -40,7 +42,8 @@ TABS = (
 
 def prepared(open_window, name):
     """A window in which the action has something to change."""
-    driver = open_window(missions.heist() if name == "leg" else scenes.outpost()).settle()
+    level = missions.heist() if name == "leg" else tmx(Path(), NO_WALLS) if name == "map" else scenes.outpost()
+    driver = open_window(level).settle()
     driver.press("Space", "↓")
     driver.seek(1.0)
     if name == "deed":

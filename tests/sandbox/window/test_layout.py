@@ -6,6 +6,7 @@ import pytest
 
 from stealthlab.sandbox.window.actions import ACTIONS
 from tests import missions, scenes
+from tests.maps import NO_WALLS, tmx
 
 AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose
 
@@ -18,16 +19,16 @@ def controls_of(driver):
 
 
 def names_once_checked(driver):
-    """A mission's choice of leg floats over the view."""
+    """A mission's choice of leg floats over the view, and so does a map's button."""
     controls = controls_of(driver)
     assert [zone.name for zone in controls if not driver.window.screen.get_rect().contains(zone.rect)] == []
     overlaps = [(a.name, b.name) for a, b in combinations(controls, 2) if a.rect.colliderect(b.rect)]
-    assert [pair for pair in overlaps if pair != ("view", "leg")] == []
+    assert [pair for pair in overlaps if pair not in (("view", "leg"), ("view", "map"))] == []
     return {zone.name for zone in controls}
 
 
 @pytest.mark.parametrize("size", [(1024, 640), (1280, 800), (1024, 2160), (3840, 640), (3840, 2160)])
-def test_no_control_is_outside_the_window_or_over_another(open_window, size):
+def test_no_control_is_outside_the_window_or_over_another(open_window, tmp_path, size):
     driver, seen = open_window(scenes.outpost(), size=size).settle(), set()
     driver.click_at(driver.pixel_of(1.1, 4.1))
     questions = "F2", "↓", "Tab", "Tab", "Enter", "Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Esc"
@@ -55,6 +56,9 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, size):
     for key in ("Space", "T", "P"):
         driver.press(key)
         seen |= names_once_checked(driver)
+    driver = open_window(tmx(tmp_path, NO_WALLS), size=size).settle()
+    driver.press("F6")
+    seen |= names_once_checked(driver)
     assert set(ACTIONS) - seen == {"cancel"}  # which stands in the place of "search" while there is one
 
 
