@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 
+import stealthlab
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.suffixes import RECIPE
 from stealthlab.engine.level.file import load_level
 from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.sandbox.sources import open_source
-from tests.maps import objects, tiles, tmx, write
+from tests.maps import objects, thing, tiles, tmx, write
 
 
 def test_it_writes_the_level_and_says_what_it_took_and_left(command):
@@ -98,3 +100,43 @@ def test_neither_help_nor_importing_loads_numba():
     script = f"import sys; from stealthlab.sandbox.cli.app import main; {calls}; print('numba' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "--walls" in printed and "Taken as" in printed and printed.endswith("False\n")
+
+
+FEW = "--searches", 2, "--attempts", 2
+OPENERS = {
+    "analyze": FEW,
+    "check": (),
+    "compare": ("map.tmx", *FEW),
+    "direct": ("--runs", 1),
+    "guards": FEW,
+    "import": (),
+    "playtests": (),
+    "prove": (),
+    "render": ("-o", "a.png", "--show", "level"),
+    "routes": FEW,
+    "sweep": ("--set", "player.speed=3,4", *FEW),
+}
+
+
+@pytest.mark.parametrize("name", OPENERS)
+def test_every_command_reads_the_recipe_and_warns_of_what_was_left(command, name):
+    write(Path(), RECIPE, 'guards = "Orc"\nscale = 0.75')
+    tmx(Path(), objects(thing(1, "Orc", 9, 1, mood="cross")), height=2)
+    assert "warning: map.tmx: unused properties of the guard: mood=cross" in command(name, "map.tmx", *OPENERS[name])[2]
+
+
+def test_python_warns_too():
+    with pytest.warns(UserWarning, match="mood=cross"):
+        stealthlab.load_level(tmx(Path(), objects(thing(1, "Guard", 9, 9, mood="cross"))))
+
+
+def test_a_first_recipe_holds_the_options_and_guesses_and_serves_the_next_command(command):
+    things = f'<objectgroup name="A">{thing(1, "Thief", 1, 1)}{thing(2, "Orc", 9, 9, angle=4, mood=1)}</objectgroup>'
+    path = tmx(Path(), tiles({(5, 5): 1}, "Rocks") + things, ends="")
+    assert command("import", path, "--save-recipe", "--guards", "Orc", "--goal", "15,15")[0] == 0
+    level, text = open_source("map.tmx").level_file.level, Path(RECIPE).read_text()
+    assert (level.player.start, level.goal.at, len(level.walls), len(level.enemies)) == ((1, 1), (15, 15), 1, 1)
+    assert '# facing = { from = "angle"' in text and "mood=1" in text
+    status, _, errors = command("import", path, "--save-recipe")
+    assert status == 2 and "--force" in errors and Path(RECIPE).read_text() == text
+    assert command("analyze", RECIPE)[0] == 2
