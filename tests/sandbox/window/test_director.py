@@ -17,6 +17,7 @@ from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
+from tests.maps import NO_WALLS, tmx
 from tests.sandbox.driver import count_of, motion, remove_output, wheel
 
 KEYS_BEFORE = {"difficulty": ["Tab", "Tab"], "restart": ["Tab", "Tab"], "previous": ["↓"], "no-heat": ["1"]}
@@ -42,7 +43,7 @@ def test_the_key_changes_the_picture_and_the_control_does_the_same(open_director
     pictures = []
     for by_key in (True, False):
         remove_output(tmp_path)
-        driver = open_director()
+        driver = open_director(tmx(tmp_path, NO_WALLS) if name == "map" else "clinic")
         driver.press(*KEYS_BEFORE.get(name, ()))
         before = driver.picture()
         random.seed(0)
