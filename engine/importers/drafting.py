@@ -53,9 +53,12 @@ def draft_level(state: ImportState, roles: Roles, given: set[str]) -> None:
 
 
 def _sort(state: ImportState, roles: Roles) -> None:
+    meshes = 0
     for layer, item, role, ignored in roles.assignments:
         if ignored:
             state.report.leave("ignored", layer, item)
+        elif isinstance(item, MapObject) and item.is_mesh:
+            meshes += 1
         elif isinstance(item, MapObject):
             if item.fault and (role or not (labels(item) or layer.scrolls)):
                 raise InputError(f"{item.place}: {item.fault}")
@@ -67,6 +70,8 @@ def _sort(state: ImportState, roles: Roles) -> None:
                 state.layers[thing], state.roles[thing] = layer, role
         else:
             state.report.leave(_why_left(item, layer, None, roles), layer, item)
+    if meshes:
+        state.report.remark(True, Row("floor and walls", "", counted(meshes, "mesh", "meshes")))
     if faulty := [thing for thing in state.roles if thing.fault]:
         state.warn_of(faulty, faulty[0].fault)
 
@@ -138,7 +143,7 @@ def _add_ends(state: ImportState, given: set[str]) -> None:
         said = f"--{role.value}" if role.value in given else f"the recipe's {role.value}"
         shared = Entry(said, dict(state.options.player) if role == Role.START else {})
         state.fill(shared, its_keys, state.drawing, prefix=table)
-        if point := point_in(chosen):
+        if (point := point_in(chosen)) and not state.drawing.scene:
             shared.values, shared.noun = {key: point} | shared.values, role.value
             state.draft.tables[table] = shared
             state.report.remark(True, Row(role.value, "", f"{said} {chosen}"))

@@ -12,6 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.importers.coordinates import SceneCoordinates
 
 Place = tuple[float, float]
 Properties = Mapping[str, Any]  # of text, numbers, flags, the four types below, and lists of those
@@ -55,7 +56,7 @@ class MapWarning(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MapObject:
-    """An object of Tiled, or an entity of LDtk."""
+    """An object of Tiled, an entity of LDtk, or a node of a scene."""
 
     id: str
     place: str  # as messages give it
@@ -69,6 +70,7 @@ class MapObject:
     rotation: float = 0.0  # degrees clockwise
     collision: BaseGeometry | None = None  # that its tile gives it
     is_text: bool = False
+    is_mesh: bool = False  # of a scene, whose reader has made floor and walls of it
     flips: tuple[bool, bool] = (False, False)  # of its picture, across and down, before it is rotated
     role: str = ""  # as its option is named, such as "low_walls", if the reader knows it whatever the options say
     keys: Properties = field(default_factory=dict)  # of its table in the level, that the reader worked out
@@ -108,6 +110,7 @@ class Layer:
     is_decoration: bool = False  # so its name says nothing of what it does
     scrolls: bool = False  # at a pace of its own, as a backdrop does, so that nothing in it has a place in the level
     group_kinds: tuple[str, ...] = ()  # the classes of its groups, from the innermost
+    is_derived: bool = False  # by the reader from a scene's meshes, so that no selector can change it
     value_names: tuple[str, ...] = ()  # of all the values that it can hold, and of their groups
 
     @property
@@ -134,6 +137,7 @@ class Drawing:
     notes: tuple[str, ...] = ()
     warnings: tuple[MapWarning, ...] = ()
     level: str = ""  # the name by which an option chooses this part
+    scene: SceneCoordinates | None = None  # if it is of one. Its pixels are then the scene's units, and a tile is 1 m.
 
 
 def cell_boxes(layer: Layer, cells: Array) -> Array:

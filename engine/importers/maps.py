@@ -14,19 +14,20 @@ from xml.etree import ElementTree
 import shapely
 
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.coordinates import Coordinates, MapCoordinates
 from stealthlab.engine.importers.draft import LISTS, MapDraft, text_of
 from stealthlab.engine.importers.drafting import draft_level
 from stealthlab.engine.importers.drawing import Drawing, MapWarning
 from stealthlab.engine.importers.ldtk import is_project, read_ldtk
 from stealthlab.engine.importers.movingai import read_movingai
 from stealthlab.engine.importers.omissions import Omissions
-from stealthlab.engine.importers.options import ImportOptions
+from stealthlab.engine.importers.options import ImportOptions, point_in
 from stealthlab.engine.importers.reading import Files, listed, within
 from stealthlab.engine.importers.recipe import MapRecipe, recipe_for, recipe_path
 from stealthlab.engine.importers.report import Row
 from stealthlab.engine.importers.roles import Roles
 from stealthlab.engine.importers.state import ImportState
-from stealthlab.engine.importers.suffixes import KINDS, MAP_SUFFIXES, NOT_READ, is_map, split_level
+from stealthlab.engine.importers.suffixes import KINDS, MAP_SUFFIXES, NOT_READ, SCENE_SUFFIXES, is_map, split_level
 from stealthlab.engine.importers.survey import MapSurvey
 from stealthlab.engine.importers.tiled.library import document
 from stealthlab.engine.importers.tiled.reader import read_tiled
@@ -35,7 +36,7 @@ from stealthlab.engine.level.file import LevelFile, examined, load_level
 from stealthlab.engine.level.mistakes import Mistake
 
 DEFAULTS = ImportOptions()
-TILED_KEYS, LDTK_KEYS = ("image",), ("relPath", "bgRelPath")
+TILED_KEYS, LDTK_KEYS = ("image", "uri"), ("relPath", "bgRelPath")  # `uri` is glTF's
 SAY_IT_ONCE = (
     "--save-recipe keeps those options in a recipe that every command reads; or give the roles by clicks in the window."
 )
@@ -63,6 +64,7 @@ class ImportedLevel(LevelFile):
     doubts: dict[str, str]  # keys that were set by a property whose units are in doubt
     where: str  # the map, and its level if it can hold several
     draft: MapDraft
+    coordinates: Coordinates
 
     def refusal(self, mistake: Mistake) -> InputError:
         return InputError(f"{self.where}: {_in_map_terms(mistake, self.draft)}")
@@ -76,8 +78,8 @@ def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS, given:
     """`given` are those of the `options` that are not from a recipe, which may serve maps of several kinds."""
     if (suffix := path.suffix.lower()) not in MAP_SUFFIXES:
         raise InputError(f"{path}: is {NOT_READ.get(suffix, f'not named as a map of {KINDS}')}")
-    is_grid = suffix in (".map", ".scen")
-    data = None if is_grid else files.json(path) if suffix == ".ldtk" else document(path, files)
+    is_grid, is_scene = suffix in (".map", ".scen"), suffix in SCENE_SUFFIXES
+    data = None if is_grid or is_scene else files.json(path) if suffix == ".ldtk" else document(path, files)
     is_ldtk = suffix == ".ldtk" or is_project(data)
     for option, fits, kind in (
         ("level", is_ldtk, "an LDtk project"),
@@ -86,6 +88,15 @@ def read_map(path: Path, files: Files, options: ImportOptions = DEFAULTS, given:
     ):
         if getattr(given, option) is not None and not fits:
             raise InputError(f"{path}: --{option} is only for {kind}")
+    if is_scene:
+        from stealthlab.engine.importers.scenes.reader import read_scene
+
+        return read_scene(path, files, options)
+    if stated := given.scene.model_dump(exclude_unset=True):
+        raise InputError(f"{path}: --{next(iter(stated))} is only for a 3D scene")
+    for key, end in (("start", options.start), ("goal", options.goal)):
+        if len(point_in(end) or ()) == 3:
+            raise InputError(f"{path}: the {key} {end} has three numbers, which only a 3D scene takes; give X,Y")
     if is_grid:
         return read_movingai(path, files, options)
     return read_ldtk(path, data, files, options.level) if is_ldtk else read_tiled(path, data, files)
@@ -121,7 +132,7 @@ def level_from(survey: MapSurvey) -> ImportedLevel:
         state = ImportState(drawing, survey.options)
         draft_level(state, survey.roles, survey.given_keys)
     (omissions := Omissions(state, survey.roles)).warn()
-    draft, notes = state.draft, [f"A tile is {state.tile:g} m."]
+    draft, notes = state.draft, [f"A tile is {state.tile:g} m."] * (not drawing.scene)
     if any(origin := drawing.bounds[:2]):
         notes.append("The level's (0, 0) is the map's ({:.10g}, {:.10g}) px.".format(*origin))
     notes += [f"The recipe is {survey.recipe.path.name}."] * (survey.recipe.path in survey.files) + state.notes
@@ -158,6 +169,7 @@ def level_from(survey: MapSurvey) -> ImportedLevel:
         doubts={doubt.key: doubt.name for doubt in state.converter.doubts},
         where=where,
         draft=draft,
+        coordinates=drawing.scene or MapCoordinates(state.frame.origin, state.frame.scale),
     )
 
 

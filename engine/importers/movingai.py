@@ -67,7 +67,7 @@ def read_movingai(path: Path, files: Files, options: ImportOptions) -> Drawing:
 def _given_ends(options: ImportOptions) -> list[Place | None]:
     """In cells."""
     scale = options.scale or 1
-    return [point and (point[0] / scale, point[1] / scale) for point in map(point_in, (options.start, options.goal))]
+    return [(at[0] / scale, at[1] / scale) if at else None for at in map(point_in, (options.start, options.goal))]
 
 
 def _scaled(cell: tuple[int, int], size: tuple[int, int], grid: Array) -> Place:

@@ -1,9 +1,9 @@
 """What a person says about a game's maps, in a recipe or in the options of `import`."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from stealthlab.engine.level.fields import Amount, FileName, Flag, Name, Number, Positive, Table, about
@@ -27,10 +27,11 @@ DIRECTIONS = {
 }
 
 
-def point_in(text: str | None) -> tuple[float, float] | None:
+def point_in(text: str | None) -> tuple[float, ...] | None:
+    """Two numbers, or three for a place in a scene."""
     number = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*"
-    found = re.fullmatch(rf"[(\[]?{number},{number}[)\]]?", text or "")
-    return (float(found[1]), float(found[2])) if found else None
+    found = re.fullmatch(rf"[(\[]?{number},{number}(?:,{number})?[)\]]?", text or "")
+    return tuple(float(each) for each in found.groups() if each) if found else None
 
 
 def _as_list(value: Any) -> Any:
@@ -93,6 +94,39 @@ class Patrolling(Table):
     within: Annotated[Amount, about("A guard with no patrol takes a patrol line that passes this near.", "tiles")] = 1.0
 
 
+class SceneOptions(Table):
+    """The person who walks a 3D scene, and how the scene lies."""
+
+    step: Annotated[Number, about("The highest step that can be walked up or down.", "m", ge=0, le=100)] = 0.4
+    slope: Annotated[Number, about("The steepest slope that can be walked.", "°", ge=0, le=70)] = 45.0
+    headroom: Annotated[Number, about("The least height that can be walked under.", "m", ge=0.1, le=100)] = 1.8
+    eye: Annotated[Number, about("What is solid at this height is a wall.", "m", ge=0.05, le=100)] = 1.6
+    waist: Annotated[Number, about("What reaches this height but not the eye is a low wall.", "m", ge=0.01, le=100)] = (
+        0.7
+    )
+    voxel: Annotated[
+        Number | None,
+        about("The width of the columns in which floor is found. Left out, it is chosen.", "m", ge=0.01, le=1),
+    ] = None
+    up: Annotated[Literal["y", "z"], about("The axis that points up: `y` or `z`.")] = "y"
+    forward: Annotated[
+        Literal["+x", "-x", "+y", "-y", "+z", "-z"] | None,
+        about("The axis of its own that a guard looks along, such as `-z`. Left out, it is chosen."),
+    ] = None
+
+    @property
+    def level_axes(self) -> str:
+        return "X,Z" if self.up == "y" else "X,Y"
+
+    @model_validator(mode="after")
+    def _fits_a_person(self) -> Self:
+        if 2 * self.step >= self.headroom:
+            raise PydanticCustomError("choice", "step must be less than half of headroom")
+        if self.waist > self.eye:
+            raise PydanticCustomError("choice", "waist must be no higher than eye")
+        return self
+
+
 class ImportOptions(Table):
     """Each list of selectors, if it is not empty, stands in place of the usual names for its role."""
 
@@ -115,9 +149,9 @@ class ImportOptions(Table):
     safe_rooms: Names = ()
     no_spawn: Names = ()
     ignore: Names = ()
-    start: End = None  # a selector, or "x,y" in metres
+    start: End = None  # a selector, "x,y" in metres, or a place in a scene
     goal: End = None
-    scale: Annotated[Number, Field(ge=LEAST_SCALE, le=MOST_SCALE)] | None = None  # m a tile
+    scale: Annotated[Number, Field(ge=LEAST_SCALE, le=MOST_SCALE)] | None = None  # m a tile, or a scene's unit
     level: Name | None = None  # of an LDtk project
     scen: FileName | None = None  # of a Moving AI map
     scenario: Annotated[int, Field(strict=True)] | None = None  # from 1
@@ -128,6 +162,7 @@ class ImportOptions(Table):
     ignore_properties: Names = ()
     properties: dict[str, Annotated[Conversion, BeforeValidator(_as_conversion)]] = Field(default={})
     patrolling: Patrolling = Patrolling()
+    scene: SceneOptions = SceneOptions()
     player: Keys = Field(default={})
     types: dict[str, Keys] = Field(default={})
     grid: Keys = Field(default={})

@@ -38,12 +38,12 @@ class Files:
         self.paths: list[Path] = []
         self._bytes = 0
 
-    def read(self, path: Path, may_be_empty: bool = False) -> bytes:
+    def read(self, path: Path, may_be_empty: bool = False, most: int = MOST_BYTES) -> bytes:
         try:
             if not stat.S_ISREG((status := path.stat()).st_mode):
                 raise InputError(f"{path}: is not a file")
-            if self._bytes + status.st_size > MOST_BYTES:
-                raise InputError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for a map and its files")
+            if self._bytes + status.st_size > most:
+                raise InputError(f"{path}: is over the limit of {most // 10**6} MB for a map and its files")
             content = path.read_bytes()
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None

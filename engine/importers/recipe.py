@@ -50,7 +50,7 @@ class MapRecipe:
             data = _merged(data, self.data["maps"][key])
         if "scen" in data:
             data["scen"] = str(self.path.parent / data["scen"])
-        return ImportOptions.model_validate(_merged(data, given.model_dump(exclude_defaults=True, by_alias=True)))
+        return ImportOptions.model_validate(_merged(data, _stated(given)))
 
     def lost_maps(self) -> list[str]:
         """Keys under `[maps]` that name no file."""
@@ -61,6 +61,13 @@ class MapRecipe:
 def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     both = (key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict))
     return base | over | {key: _merged(base[key], over[key]) for key in both}
+
+
+def _stated(given: ImportOptions) -> dict[str, Any]:
+    """`--step 0.4` wins over a recipe, though it is the default."""
+    return given.model_dump(exclude_defaults=True, by_alias=True) | {
+        "scene": given.scene.model_dump(exclude_unset=True)
+    }
 
 
 def recipe_places(map_path: Path) -> tuple[Path, Path]:
@@ -105,9 +112,11 @@ def parse_recipe(text: str, path: Path) -> MapRecipe:
 def options_from(**given: Any) -> ImportOptions:
     """The options of the command line, with mistakes in its terms."""
     try:
-        return ImportOptions.model_validate({key: value for key, value in given.items() if value not in (None, ())})
+        return ImportOptions.model_validate({key: value for key, value in given.items() if value not in (None, (), {})})
     except ValidationError as error:
         path, cause, _ = from_validation(error.errors())[0]
+    if path[0] == "scene":
+        raise InputError(f"--{path[1]} {cause}" if path[1:] else f"--{cause}")
     if path[0] == "scale":
         cause = f"must be from {LEAST_SCALE} to {MOST_SCALE} metres a tile, not {given['scale']:g}"
     raise InputError(f"--{str(path[0]).replace('_', '-')} {cause}")

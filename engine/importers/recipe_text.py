@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tomlrt
 
 from stealthlab.engine.importers.draft import WIDTH, key_lines, printable, toml_key
@@ -12,7 +13,7 @@ from stealthlab.engine.importers.drawing import Place
 from stealthlab.engine.importers.maps import ImportedLevel
 from stealthlab.engine.importers.names import ENDS, ENEMIES, NOTHING, USUAL, Role, plain
 from stealthlab.engine.importers.omissions import shown
-from stealthlab.engine.importers.options import point_in
+from stealthlab.engine.importers.options import SceneOptions, point_in
 from stealthlab.engine.importers.recipe import ANGLES, parse_recipe
 from stealthlab.engine.importers.survey import MapSurvey
 
@@ -36,6 +37,7 @@ def first_recipe(survey: MapSurvey, imported: ImportedLevel | None) -> str:
     given = survey.given.model_dump(exclude_defaults=True)
     if "scen" in given:
         given["scen"] = survey.recipe.entry_for(Path(given["scen"]))
+    given.pop("scene", None)
     own = {key: given.pop(key) for key in list(given) if key in ONE_MAP or _is_particular(given[key])}
     lines = [HEADING.rstrip(), "# A line that begins with # does nothing until the # is taken away.", ""]
     lines += key_lines({key: _written(value) for key, value in given.items()})
@@ -44,7 +46,7 @@ def first_recipe(survey: MapSurvey, imported: ImportedLevel | None) -> str:
             lines += ["# A guess, from the names.", *key_lines({role.value: _written(guess)})]
         else:
             lines += [f"# This map has no {role.value}. Name one of the things below.", f'# {role.value} = "NAME"']
-    lines += ["# scale = 1  # metres to a tile"] * ("scale" not in given)
+    lines += [f"# scale = 1  # metres to a {'unit' if survey.drawing.scene else 'tile'}"] * ("scale" not in given)
     lines += [*_unassigned(survey.with_guesses()), *_properties(imported), *_tables(survey)]
     file_keys = {key: own.pop(key) for key in ONE_MAP if key in own}
     for level, keys in (
@@ -92,6 +94,10 @@ def _properties(imported: ImportedLevel | None) -> Iterator[str]:
 
 
 def _tables(survey: MapSurvey) -> Iterator[str]:
+    if survey.drawing.scene:
+        stated = survey.given.scene.model_dump(exclude_unset=True)
+        usual = SceneOptions().model_dump(exclude_none=True, exclude=set(stated))
+        yield from ("", "[scene]", *key_lines(stated), *(f"# {line}" for line in key_lines(usual)))
     yield from ("", "[patrolling]", '# open_lines = "round"  # or "back" or "once"', "", "[player]", "# speed = 3.5")
     enemies = (each for each in survey.roles.assignments if each.role in ENEMIES)
     kinds = dict.fromkeys(each.item.kind or ("camera" if each.role == Role.CAMERA else "guard") for each in enemies)
@@ -120,8 +126,10 @@ def with_role(survey: MapSurvey, selector: str, key: str | None) -> str:
 
 
 def with_point(survey: MapSurvey, role: Role, at: Place) -> str:
-    document = _document(survey)
-    _own_table(document, survey)[role.value] = [round(float(value), 2) for value in at]
+    """`at` is in the level's metres."""
+    document, scene = _document(survey), survey.drawing.scene
+    place = scene.to_source(np.array([at]))[0] if scene else at
+    _own_table(document, survey)[role.value] = [round(float(value), 3 if scene else 2) for value in place]
     return _text(document, survey)
 
 

@@ -103,7 +103,8 @@ class Roles:
         all_ignored = any(selects_layer(selector, layer) for selector in self.ignore)
         return [
             Assignment(layer, item, None, ignored=True)
-            if all_ignored or any(selects_item(selector, item, layer) for selector in self.ignore)
+            if (all_ignored or any(selects_item(selector, item, layer) for selector in self.ignore))
+            and not (self.drawing.scene and isinstance(item, MapObject) and item.role != NOTHING)
             else Assignment(layer, item, self._role(item, layer, shared, bool(chosen)))
             for item in layer.items
         ]
@@ -131,7 +132,7 @@ class Roles:
 
     def _role(self, item: Item, layer: Layer, shared: Role | None, is_chosen: bool) -> Role | None:
         if isinstance(item, MapObject) and item.role:
-            return Role(item.role)
+            return None if item.role == NOTHING else Role(item.role)
         for role, selectors in self.selectors.items():
             if any(selects_item(selector, item, layer) for selector in selectors):
                 return role

@@ -26,7 +26,8 @@ class ImportState:
     def __init__(self, drawing: Drawing, options: ImportOptions) -> None:
         self.drawing, self.options, self.frame = drawing, options, frame_of(drawing, options)
         self.tile = self.frame.scale * drawing.tile  # m
-        self.converter = Converter(options, Units(self.frame.scale, self.tile, 1 / options.frame_rate))
+        unit = self.frame.scale if drawing.scene else self.tile  # m
+        self.converter = Converter(options, Units(self.frame.scale, unit, 1 / options.frame_rate))
         self.report, self.notes, self.warnings = ImportReport(), list(drawing.notes), list(drawing.warnings)
         self.advice: list[str] = []  # for if the level is refused
         title = self.converter.take(drawing, ("name", "title"))
@@ -107,6 +108,8 @@ class ImportState:
 
 
 def frame_of(drawing: Drawing, options: ImportOptions) -> Frame:
+    if drawing.scene:
+        return Frame((0, 0), 1 / drawing.tile)
     scale = options.scale or 1.0
     if not options.scale and (found := lookup(drawing.properties, SCALE_PROPERTIES)):
         try:

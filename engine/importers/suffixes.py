@@ -4,9 +4,10 @@ import os
 import re
 from pathlib import Path
 
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen")
+SCENE_SUFFIXES = (".glb", ".gltf", ".obj")
+MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".map", ".scen", *SCENE_SUFFIXES)
 RECIPE = "stealthlab-recipe.toml"
-KINDS = "Tiled (.tmx, .tmj, .json), LDtk (.ldtk) or Moving AI (.map, .scen)"
+KINDS = "Tiled (.tmx, .tmj, .json), LDtk (.ldtk) or Moving AI (.map, .scen), or as a scene (.glb, .gltf, .obj)"
 NOT_READ = {  # what a person may well take for a map
     ".ldtkl": "one level of an LDtk project; give the project's .ldtk file",
     **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; give the map that uses it"),
@@ -14,6 +15,10 @@ NOT_READ = {  # what a person may well take for a map
     ".tiled-project": "a Tiled project; give one of its maps",
     ".world": "a Tiled world, which is not read; give one of its maps",
     **dict.fromkeys((".ogmo", ".oel", ".oep"), "a file of Ogmo Editor, whose maps are not read"),
+    **dict.fromkeys(
+        (".blend", ".fbx", ".dae", ".usd", ".usda", ".usdc", ".usdz", ".unity", ".prefab", ".tscn", ".scn", ".umap"),
+        "a kind of scene that is not read; export it as glTF (.glb)",
+    ),
 }
 
 

@@ -54,6 +54,10 @@ class Group:
     def amount(self) -> str:
         return counted(self.count, "cell" if self.layer.patches else "object")
 
+    @property
+    def is_mesh(self) -> bool:
+        return all(isinstance(each.item, MapObject) and each.item.is_mesh for each in self.members)
+
     @cached_property
     def roles(self) -> set[Role | str | None]:
         return {"ignore" if each.ignored else each.role for each in self.members}
@@ -94,7 +98,10 @@ class MapSurvey:
 
     def placed(self, end: Role) -> Place | None:
         """Where the start or the goal is, in metres, if it is given as a point."""
-        return point_in(getattr(self.options, end.value))
+        if self.drawing.scene:  # its reader has laid the point on a storey
+            laid = (thing for thing in self.drawing.layers[0].things if thing.id == end.value)
+            return next((self.frame.point(thing.centre) for thing in laid), None)
+        return (point[0], point[1]) if (point := point_in(getattr(self.options, end.value))) else None
 
     def as_taken(self, state: ImportState) -> "MapSurvey":
         """With the roles that only making the level settles, such as those of a guard's stops and of a door's key."""
@@ -110,9 +117,11 @@ class MapSurvey:
     @cached_property
     def groups(self) -> list[Group]:
         """One for each layer."""
-        groups = {layer: Group(layer.path or "*", layer.path, layer) for layer in self.drawing.layers}
+        groups = {
+            layer: Group(layer.path or "*", layer.path, layer) for layer in self.drawing.layers if not layer.is_derived
+        }
         parts: dict[tuple[Layer, str], Group] = {}
-        for assignment in self.roles.assignments:
+        for assignment in (each for each in self.roles.assignments if not each.layer.is_derived):
             layer, (selector, label, is_named) = assignment.layer, _selector_for(assignment.item, assignment.layer)
             if (layer, selector) not in parts:
                 parts[layer, selector] = Group(selector, label, layer, is_named=is_named)
@@ -156,7 +165,8 @@ class MapSurvey:
         for role in self.roles.lacking():
             likely = [f"--{role.value} '{group.selector}'" for group in self.likely(role)]
             if role != Role.WALL:
-                options = f"{likely[0] if likely else f'--{role.value} NAME'}, or --{role.value} X,Y in metres"
+                place = f"{self.options.scene.level_axes} as in the scene" if self.drawing.scene else "X,Y in metres"
+                options = f"{likely[0] if likely else f'--{role.value} NAME'}, or --{role.value} {place}"
                 faults.append(
                     f"has no {role.value}: name an object {role.value.title()}; or `stealthlab import` takes {options}"
                 )
@@ -205,7 +215,8 @@ class MapSurvey:
                 values.update({shown(*each): count for each in item.properties.items() if is_set(each[1])})
             if others := [f"{each} ({count:,})" for each, count in values.most_common() if f"{each} (" not in within]:
                 lines.append(f"    with the properties {listed(others)}")
-        return "The layers are:\n" + "\n".join(lines) if lines else "It has no layers."
+        noun = "named nodes" if self.drawing.scene else "layers"
+        return f"The {noun} are:\n" + "\n".join(lines) if lines else f"It has no {noun}."
 
 
 def _selector_for(item: Item, layer: Layer) -> tuple[str, str, bool]:

@@ -22,7 +22,7 @@ AnyLevel = LevelFile | AnyPath
 
 
 def load_level(level: AnyPath) -> LevelFile:
-    """Read and check a level file, a map of Tiled, LDtk or Moving AI, or a bundled level by its name."""
+    """Read and check a level file, a map of Tiled, LDtk or Moving AI, a 3D scene, or a bundled level by its name."""
     return source_of(level).level_file
 
 

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from stealthlab.engine.importers.survey import MapSurvey
 
 Selectors = Annotated[tuple[str, ...], Parameter(show_default=False)]
+End = Annotated[str | None, Parameter(allow_leading_hyphen=True)]  # as in -4,0
 
 
 def import_(
@@ -46,21 +47,25 @@ def import_(
     safe_rooms: Selectors = (),
     no_spawn: Selectors = (),
     ignore: Selectors = (),
-    start: str | None = None,
-    goal: str | None = None,
+    start: End = None,
+    goal: End = None,
     scale: float | None = None,
+    step: float | None = None,
+    slope: float | None = None,
+    headroom: float | None = None,
+    up: Literal["y", "z"] | None = None,
     level: str | None = None,
     scen: OptionalPath = None,
     scenario: OptionalWhole = None,
 ) -> None:
-    """Make a level file from a map of Tiled, LDtk or Moving AI.
+    """Make a level file from a map of Tiled, LDtk or Moving AI, or from a 3D scene.
 
     Walls, guards and the rest are found by their usual names. To give others, use a selector: the NAME of a layer,
     class, object or value; LAYER:NAME; PROPERTY=VALUE; usual; or none. Options that take one may be repeated. A recipe
     beside the map holds them all for every command, and the options win over it.
 
     Args:
-        map: A .tmx, .tmj, .json, .ldtk, .map or .scen file.
+        map: A .tmx, .tmj, .json, .ldtk, .map, .scen, .glb, .gltf or .obj file.
         output: The level file to write. Without it, only the report is printed.
         save_recipe: Write a first recipe beside the map, from these options and what is found.
         force: Replace either file if it exists.
@@ -83,9 +88,13 @@ def import_(
         safe_rooms: The Director's safe rooms.
         no_spawn: Where the Director puts nothing.
         ignore: What to leave out, whatever it is called.
-        start: X,Y in metres, or a selector.
-        goal: X,Y in metres, or a selector.
-        scale: Metres to a tile. By default, 1.
+        start: X,Y in metres, or a selector. In a scene, its own X,Z or X,Y,Z.
+        goal: As for the start.
+        scale: Metres to a tile, or to a scene's unit. By default, 1.
+        step: In a scene, the highest step in metres. By default, 0.4.
+        slope: In a scene, the steepest slope in degrees. By default, 45.
+        headroom: In a scene, the least height to walk under in metres. By default, 1.8.
+        up: A scene's upward axis. By default, y.
         level: The level of an LDtk project, as LEVEL or WORLD/LEVEL. By default, the first.
         scen: The scenarios of a Moving AI map. By default, those beside it.
         scenario: Which of them, from 1. By default, the longest.
@@ -95,7 +104,8 @@ def import_(
     from stealthlab.engine.importers.recipe import options_from
     from stealthlab.sandbox.inputs import protect_map
 
-    options = options_from(**stated | {"scen": scen and str(scen)})
+    scene = {key: value for key in ("step", "slope", "headroom", "up") if (value := stated.pop(key)) is not None}
+    options = options_from(**stated | {"scen": scen and str(scen), "scene": scene})
     if output:
         check_level_output(output, force)
     path = path_of(map)
