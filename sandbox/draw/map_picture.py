@@ -69,7 +69,7 @@ class MapPicture:
         shown = [each for each in survey.roles.assignments if each.role or not each.layer.scrolls]
         cells = {group.layer: group.count for group in survey.groups}
         # The editors stack their layers in opposite orders, so the fullest go under, and what has a role on top.
-        shown.sort(key=lambda each: (bool(each.role), each.role not in AREAS, -cells[each.layer]))
+        shown.sort(key=lambda each: (bool(each.role), each.role not in AREAS, -cells.get(each.layer, 0)))
         self.tiles = [each for each in shown if isinstance(each.item, Patch)]
         self.things = [(each, each.item.shape) for each in shown if isinstance(each.item, MapObject)]
         self.tree = shapely.STRtree(frame.shape(np.array([shape for _, shape in self.things], object)))
@@ -79,6 +79,7 @@ class MapPicture:
         """The smallest object within `reach` metres, or else the top tile."""
         near = self.tree.query(shapely.Point(place), "dwithin", reach)
         found = [self.things[index][0] for index in near[np.argsort(shapely.area(self.tree.geometries[near]))]]
+        found = [each for each in found if not each.layer.is_derived]
         pixel = np.array(self.frame.pixel(place))
         under = (
             each
@@ -106,15 +107,21 @@ class MapPicture:
         layer = pygame.Surface(camera.size, pygame.SRCALPHA)
         for index in np.sort(self.tree.query(_view_of(camera)))[-MOST_SHAPES:]:
             each, shape = self.things[index][0], self.tree.geometries[index]
+            if isinstance(each.item, MapObject) and each.item.is_mesh and each.item not in chosen:
+                continue  # the walls show it
             ink = COLOURS.white if each.item in chosen else ink_of(each)
             fill = faded(COLOURS.accent, 0.6) if each.item in chosen else faded(ink, 0.7 if each.role else 0.1)
             is_route = each.role not in AREAS and isinstance(each.item, MapObject) and each.item.corners
+            if has_holes := bool(shapely.get_num_interior_rings(shape)):  # which pygame would fill
+                for pixels, is_area in _outlines(shapely.constrained_delaunay_triangles(shape), camera):
+                    if is_area:
+                        pygame.draw.polygon(layer, fill, pixels)
             for pixels, is_area in _outlines(shape, camera):
                 if len(pixels) == 1:
                     mark = dot(round(DOT * point), ink)
                     layer.blit(mark, mark.get_rect(center=pixels[0]))
                     continue
-                if is_area and not is_route:
+                if is_area and not (is_route or has_holes):
                     pygame.draw.polygon(layer, fill, pixels)
                 pygame.draw.lines(layer, ink, False, pixels, round((1 + (not is_area)) * point))
         surface.blit(layer)

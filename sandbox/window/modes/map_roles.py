@@ -28,6 +28,8 @@ def role_words(group: "Group") -> str:
     if len(group.roles) != 1:
         return "several" if group.roles else ""
     (role,) = group.roles
+    if role == Role.WALL and group.is_mesh:
+        return "mesh"
     return NOUNS[role] if isinstance(role, Role) else "ignored" if role else "no role"
 
 

@@ -1,6 +1,7 @@
 """Maps from other tools, in the window."""
 
 import shutil
+import tomllib
 
 import pygame
 import pytest
@@ -10,6 +11,7 @@ from stealthlab.engine.importers.suffixes import RECIPE
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.jobs import file_sync
 from tests.maps import NO_WALLS, ldtk, ldtk_level, level_of, objects, recipe, thing, tiles, tmx, write
+from tests.meshes import box, glb, node, solid
 from tests.sandbox.driver import count_of
 
 ORC = f'<objectgroup name="Things">{thing(1, "Orc", 12, 4)}</objectgroup>'
@@ -76,6 +78,19 @@ def test_clicks_make_a_level_of_a_map_that_has_no_roles(open_window, bare, words
     assert level == level_of(bare) and (len(level.walls), len(level.enemies)) == (1, 1)
     assert level.goal.at == pytest.approx((9, 9), abs=0.05)
     assert not driver.state.live.document.undo()
+
+
+def test_clicks_place_a_scenes_ends_in_its_own_coordinates(open_window, tmp_path, words_in):
+    path = glb(tmp_path, [solid(box(-20, 30, 10, 4, 5, 4)), node("Orc", (-15, 5, 33))])
+    driver = open_window(path).settle()
+    for end, x in (("start", 2), ("goal", 10)):
+        driver.click(f"map-{end}")
+        driver.click_at(driver.pixel_of(x, 2))
+    click_row(driver, "Orc")
+    driver.click("role-guards")
+    assert "It makes a level" in words_in(driver) and level_of(path).enemy_names == ("Orc",)
+    saved = tomllib.loads((tmp_path / RECIPE).read_text())["maps"]["scene.glb"]
+    assert saved["start"] + saved["goal"] == pytest.approx([-19, 5, 31, -11, 5, 31], abs=0.05)
 
 
 def test_several_tiles_take_a_role_at_once_and_undo_takes_the_recipe_away(open_window, bare):
