@@ -28,10 +28,11 @@ def keep(path: Path, line: bytes) -> None:
     write_file(path, line)
 
 
-def real_runs(source: Source, files: Sequence[str] = ()) -> RealRuns:
+def real_runs(source: Source, files: Sequence[str] = (), coordinates: str | None = None) -> RealRuns:
     """With no files, those that were kept here."""
     if not all(map(str.strip, files)):
         raise InputError("A file's name is empty")
     if not (files or os.path.isdir(kept_folder(source))):  # noqa: PTH112 - this takes any name without raising
         raise InputError(f"{kept_folder(source)}: play mode has kept no attempts here; play some, or name a file")
-    return read_runs([*map(path_of, files)] or [kept_folder(source)], source.level_file.level)
+    paths = [*map(path_of, files)] or [kept_folder(source)]
+    return read_runs(paths, source.level_file.level, source.coordinates, coordinates)

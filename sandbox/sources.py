@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.coordinates import Coordinates
 from stealthlab.engine.importers.suffixes import MAP_SUFFIXES, RECIPE, is_map, split_level
 from stealthlab.engine.level.file import LevelFile, load_level, parse_level
 from stealthlab.engine.level.mistakes import LevelError
@@ -41,6 +42,11 @@ class Source:
     @property
     def folder(self) -> Path:
         return Path(self.level_file.source).parent
+
+    @property
+    def coordinates(self) -> Coordinates | None:
+        """Those of the map or the scene that the level is from."""
+        return getattr(self.level_file, "coordinates", None)
 
     @property
     def holds_runs(self) -> bool:

@@ -13,9 +13,11 @@ from pydantic_core import to_json
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.coordinates import Coordinates
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
 from stealthlab.engine.rules.events import Event
+from stealthlab.planner.playtests.axes import LEVEL_AXES, TO_GLTF, Axes, axes_of
 from stealthlab.planner.playtests.telemetry import LONGEST_RUN, RealRun, read_telemetry
 from stealthlab.planner.results.files import DEATHS, PLAYTHROUGHS
 from stealthlab.planner.results.heat import AttemptMaps
@@ -64,8 +66,18 @@ def kept_line(level: Level, run: Playthrough, helped: bool) -> bytes:
     return to_json(record | {"level_fingerprint": level.fingerprint, "helped": helped}, inf_nan_mode="null") + b"\n"
 
 
-def read_runs(paths: Sequence[Path], level: Level) -> RealRuns:
-    """Each path is a file, a folder of them, or an attempt that was saved as results. No file counts twice."""
+def read_runs(
+    paths: Sequence[Path], level: Level, source: Coordinates | None = None, coordinates: str | None = None
+) -> RealRuns:
+    """Each path is a file, a folder of them, or an attempt that was saved as results. No file counts twice.
+
+    `source` is the map or scene that the level is from, and `coordinates` names the axes that telemetry is in.
+    """
+    others = axes_of(source)
+    if (axes := others.pop(coordinates or next(iter(others)), None)) is None:
+        needed = "a map or a scene" if coordinates == "source" else "a 3D scene"
+        advice = f"is for {needed}" if coordinates in TO_GLTF else f"is none of {', '.join([*TO_GLTF, 'level'])}"
+        raise InputError(f"--coordinates {coordinates} {advice}")
     files = {file.resolve(): file for path in paths for file in _files_in(path, level)}.values()
     runs: list[RealRun] = []
     left_out: Counter[str] = Counter()
@@ -77,7 +89,9 @@ def read_runs(paths: Sequence[Path], level: Level) -> RealRuns:
         if file.suffix.lower() == KEPT_SUFFIX:
             runs += _kept_runs(file, content, level, left_out, len(runs))
         else:
-            runs += _on_the_level(file, read_telemetry(file, content, level), level)
+            runs += _on_the_level(
+                file, read_telemetry(file, content, level, axes, {} if coordinates else others), level, axes
+            )
         if len(runs) > MOST_RUNS:
             raise InputError(f"{file}: brings the runs to {len(runs):,}, and the limit is {MOST_RUNS:,}")
     if not runs:
@@ -135,12 +149,12 @@ def is_inside(points: Array, level: Level) -> Array:
     return np.asarray((x >= 0) & (x <= level.size[0]) & (y >= 0) & (y <= level.size[1]))
 
 
-def _on_the_level(path: Path, runs: list[RealRun], level: Level) -> list[RealRun]:
+def _on_the_level(path: Path, runs: list[RealRun], level: Level, axes: Axes) -> list[RealRun]:
     points = np.concatenate([run.playthrough.points for run in runs])
     if is_inside(points, level).mean() < 0.5:
         x, y = (f"{points[axis].min():g} to {points[axis].max():g}" for axis in "xy")
         raise InputError(
             f"{path}: most rows lie outside the level, which is {level.size[0]:g} × {level.size[1]:g} m: x runs from "
-            f"{x}, and y from {y}; they must be metres from the top left corner, with y pointing down"
+            f"{x}, and y from {y}{' in its metres' * (axes != LEVEL_AXES)}; they must be {axes.meaning}"
         )
     return runs

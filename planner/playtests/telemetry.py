@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,9 +19,9 @@ from stealthlab.engine.level.facts import nearest_name
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import POINT, Outcome, Playthrough
 from stealthlab.engine.rules.events import EVENT, Event
+from stealthlab.planner.playtests.axes import Axes
 from stealthlab.planner.playtests.passages import passages_in
 
-COLUMNS = ("run", "t", "x", "y")
 SPOTTED, USED = "spotted", "used"
 ENDINGS = {"finished": Outcome.GOAL, "died": Outcome.DEATH, "detected": Outcome.DETECTED, "gave_up": Outcome.GAVE_UP}
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
@@ -30,6 +30,7 @@ HEADER_WITHIN = 20  # lines
 LATEST_START = 2.0  # s. A run whose first row is later was timed by some other clock than the level's.
 LONGEST_RUN = 4 * 3600  # s
 LARGEST_NUMBER = 1e15
+NEAR_START = 0.5  # m
 
 
 class RealRun(NamedTuple):
@@ -43,49 +44,72 @@ class RealRun(NamedTuple):
 
 class _Row(NamedTuple):
     t: float
-    x: float  # NaN for an event that gives no place
-    y: float
+    place: tuple[float, ...]  # empty for an event that gives none
     event: str
     line: int
     what: str  # the item or door that was used
 
 
-def read_telemetry(path: Path, content: bytes, level: Level) -> list[RealRun]:
-    """In order of their names, with numbers in order of size."""
+def read_telemetry(path: Path, content: bytes, level: Level, axes: Axes, others: Mapping[str, Axes]) -> list[RealRun]:
+    """In order of their names, with numbers in order of size. It is refused if it is plainly in one of `others`."""
     text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
     lines = io.StringIO(str(text or "").removeprefix("\ufeff"), newline=None).readlines()
-    first, delimiter, header = _header(path, lines)
+    first, delimiter, header = _header(path, lines, axes, others)
     rows: dict[str, list[_Row]] = defaultdict(list)
-    for name, row in _rows(path, lines, first, delimiter, header):
+    others = {name: other for name, other in others.items() if {*other.columns} <= {*header}}
+    columns = "".join(sorted({*axes.columns}.union(*(other.columns for other in others.values()))))
+    for name, row in _rows(path, lines, first, delimiter, header, columns):
         rows[name].append(row)
     if not rows:
         raise InputError(f"{path}:{first}: has no rows under its header")
     names = sorted(rows, key=lambda name: (len(name), name))
-    return [_run(path, name, rows[name], level, "event" in header) for name in names]
+
+    def on_level(places: Array, axes: Axes = axes) -> Array:
+        return axes.to_level(places[:, [columns.index(axis) for axis in axes.columns]])
+
+    runs = [_run(path, name, rows[name], level, "event" in header, on_level) for name in names]
+    firsts = np.array([min(row for row in its if row.place).place for its in rows.values()])
+    own, *gaps = (
+        np.median(np.hypot(*(on_level(firsts, one) - level.player.start).T)) for one in (axes, *others.values())
+    )
+    if min(gaps, default=own) < min(NEAR_START, (own - NEAR_START / 2) / 2):
+        name, other = [*others.items()][np.argmin(gaps)]
+        cause = (
+            f"in {axes.meaning}, its runs begin {own:,.1f} m from the start, and in {other.meaning} they begin on it"
+        )
+        raise InputError(f"{path}: {cause}; say which it is in, with --coordinates {name} or --coordinates source")
+    return runs
 
 
 def _names(cells: list[str]) -> list[str]:
     """Less any unit, as in `t (s)`."""
-    return [re.sub(r"\s*[(\[][sm][)\]]$", "", cell.strip().lower()) for cell in cells]
+    return [re.sub(r"\s*[(\[](?:s|m|cm|px)[)\]]$", "", cell.strip().lower()) for cell in cells]
 
 
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+def _header(path: Path, lines: list[str], axes: Axes, others: Mapping[str, Axes]) -> tuple[int, str, list[str]]:
     """Its line, its delimiter and its names."""
+    columns = ("run", "t", *axes.columns)
     tries = [
         (number, delimiter, _names(next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])))
         for number, line in enumerate(lines[:HEADER_WITHIN] or [""], 1)
         for delimiter in ",;\t|"
     ]
-    number, delimiter, names = max(tries, key=lambda one: len({*COLUMNS} & {*one[2]}))
-    if missing := [column for column in COLUMNS if column not in names]:
-        wanted = "telemetry is a CSV file with the columns run, t, x and y, and perhaps event"
+    number, delimiter, names = max(tries, key=lambda one: len({*columns} & {*one[2]}))
+    if missing := [column for column in columns if column not in names]:
+        wanted = (
+            f"telemetry is a CSV file with the columns {', '.join(columns[:-1])} and {columns[-1]}, and perhaps event"
+        )
+        if fitting := [name for name, other in others.items() if {"run", "t", *other.columns} <= {*names}]:
+            wanted += f"; if it is not in {axes.meaning}, give --coordinates {' or '.join(fitting)}"
         raise InputError(f"{path}:{number}: has no column named {' or '.join(missing)}; {wanted}")
-    if twice := [column for column in (*COLUMNS, "event", "what") if names.count(column) > 1]:
+    if twice := [column for column in (*columns, "event", "what") if names.count(column) > 1]:
         raise InputError(f"{path}:{number}: has two columns named {twice[0]}")
     return number, delimiter, names
 
 
-def _rows(path: Path, lines: list[str], first: int, delimiter: str, header: list[str]) -> Iterator[tuple[str, _Row]]:
+def _rows(
+    path: Path, lines: list[str], first: int, delimiter: str, header: list[str], columns: str
+) -> Iterator[tuple[str, _Row]]:
     reader = csv.reader(islice(lines, first, None), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
@@ -95,12 +119,14 @@ def _rows(path: Path, lines: list[str], first: int, delimiter: str, header: list
                 continue  # files that were joined repeat their header
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise ValueError(f"has {len(cells)} values, and the header has {len(header)}")
-            yield _row(dict(zip(header, map(str.strip, cells), strict=False)), delimiter, first + reader.line_num)
+            yield _row(
+                dict(zip(header, map(str.strip, cells), strict=False)), columns, delimiter, first + reader.line_num
+            )
     except (ValueError, csv.Error) as error:
         raise InputError(f"{path}:{first + reader.line_num}: {error}") from None
 
 
-def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
+def _row(cells: dict[str, str], columns: str, delimiter: str, line: int) -> tuple[str, _Row]:
     def number(column: str) -> float:
         word = cells.get(column, "")
         try:
@@ -118,9 +144,9 @@ def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
         raise ValueError(f"event must be {', '.join([SPOTTED, USED, *ENDINGS])} or empty, not {cells['event'][:40]!r}")
     if not cells.get("run"):
         raise ValueError("run is empty; each row must name its run")
-    has_no_place = event and all(cells.get(axis, "").lower() in BLANKS for axis in "xy")
-    x, y = (math.nan, math.nan) if has_no_place else (number("x"), number("y"))
-    return cells["run"], _Row(number("t"), x, y, event, line, cells.get("what", ""))
+    has_no_place = event and all(cells.get(axis, "").lower() in BLANKS for axis in columns)
+    place = () if has_no_place else tuple(map(number, columns))
+    return cells["run"], _Row(number("t"), place, event, line, cells.get("what", ""))
 
 
 def _use(path: Path, row: _Row, points: Array, shift: float, level: Level) -> tuple[float, ...]:
@@ -134,7 +160,9 @@ def _use(path: Path, row: _Row, points: Array, shift: float, level: Level) -> tu
     return max(end["time"] - level.usables[index].time, 0), end["time"], end["x"], end["y"], 0, index, Event.USE, True
 
 
-def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool) -> RealRun:
+def _run(
+    path: Path, name: str, rows: list[_Row], level: Level, has_events: bool, on_level: Callable[[Array], Array]
+) -> RealRun:
     """Rows after its ending are left out."""
     endings = sorted((row for row in rows if row.event in ENDINGS), key=lambda row: (row.t, row.line))
     if again := [row for row in endings if (row.t, row.event) != (endings[0].t, endings[0].event)]:
@@ -144,14 +172,14 @@ def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool
     if last.t - first.t > LONGEST_RUN:
         cause = f"run {name} lasts {last.t - first.t:,.0f} s, and the limit is {LONGEST_RUN:,}; t must be in seconds"
         raise InputError(f"{path}:{last.line}: {cause}")
-    if not (placed := sorted({row[:3] for row in rows if not math.isnan(row.x)})):
+    if not (placed := sorted({(row.t, *row.place) for row in rows if row.place})):
         raise InputError(f"{path}:{first.line}: run {name} has no row with an x and a y")
 
-    known, shift = np.array(placed).T, 0.0 if 0 <= first.t <= LATEST_START else first.t
+    known, shift = np.array(placed), 0.0 if 0 <= first.t <= LATEST_START else first.t
     times = np.unique([row.t for row in rows if row.t <= last.t])
     points = np.empty(len(times), POINT)
     points["time"], points["health"] = times - shift, level.player.health
-    points["x"], points["y"] = (np.interp(times, known[0], axis) for axis in known[1:])
+    points["x"], points["y"] = (np.interp(times, known[:, 0], axis) for axis in on_level(known[:, 1:]).T)
 
     outcome = ENDINGS[last.event] if endings else Outcome.GAVE_UP
     seen = [row.t for row in rows if row.event in (SPOTTED, "detected") and row.t <= last.t]

@@ -15,6 +15,7 @@ from pydantic_core import to_json
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.coordinates import Coordinates
 from stealthlab.engine.level.file import LevelFile, load_level
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import DECIMALS, Playthroughs
@@ -40,11 +41,18 @@ def json_lines(
         yield to_json(record | {"risk": risk} | note, inf_nan_mode="null") + b"\n"
 
 
-def heat_csv(counts: Mapping[str, Array], cell: float) -> bytes:
-    """A row for each cell that has any count: its centre in metres, then a column for each map."""
+def heat_csv(counts: Mapping[str, Array], cell: float, source: Coordinates | None = None) -> bytes:
+    """A row for each cell that has any count: its centre in metres, then a column for each map.
+
+    Last comes its centre in the map or the scene that the level is from.
+    """
     rows, columns = np.nonzero(np.any(list(counts.values()), axis=0))
     table = [(columns + 0.5) * cell, (rows + 0.5) * cell, *(values[rows, columns] for values in counts.values())]
-    content, header = io.BytesIO(), ",".join(["x", "y", *counts]).replace("-", "_")
+    names = ["x", "y", *counts]
+    if source:
+        table += [*source.to_source(np.column_stack(table[:2])).T]
+        names += [f"source_{axis}" for axis in source.axes]
+    content, header = io.BytesIO(), ",".join(names).replace("-", "_")
     np.savetxt(content, np.column_stack(table).round(DECIMALS), "%.15g", ",", header=header, comments="")
     return content.getvalue()
 

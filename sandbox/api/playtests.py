@@ -23,10 +23,15 @@ class Playtests(fitting.Playtests, Result):
 
 
 def playtests(
-    level: AnyLevel, *files: AnyPath, attempts: int = Settings.attempts, seed: int = 0, workers: int | None = None
+    level: AnyLevel,
+    *files: AnyPath,
+    coordinates: str | None = None,
+    attempts: int = Settings.attempts,
+    seed: int = 0,
+    workers: int | None = None,
 ) -> Playtests:
     """Set real runs beside simulated ones, at the skill that fits best. With no files, those that play mode kept."""
     source, settings = source_of(level), Settings(seed=seed, attempts=attempts)
-    real = real_runs(source, [fspath(file) for file in files])
+    real = real_runs(source, [fspath(file) for file in files], coordinates)
     with source.placing_refusals():
         return Playtests._of(fitting.fit_playtests(source.level_file.level, real, settings, workers), source)

@@ -20,7 +20,7 @@ class Runs(batch.Runs, Result):
         from stealthlab.sandbox.export.runs import RUN_PICTURES, run_pictures
 
         self._protect_inputs(folder, (*FILES, *RUN_PICTURES))
-        save_runs(folder, self.sources[0].level_file, self, run_pictures(self, self.summary(), self.sources[0].folder))
+        save_runs(folder, self.sources[0].level_file, self, run_pictures(self, self.summary(), self.sources[0]))
 
 
 def direct(

@@ -65,7 +65,7 @@ class Routes(routing.Routes, Result):
         self._protect_inputs(folder, (*files.FILES, *ANSWER_FILES))
         with (source := self.sources[0]).placing_refusals():
             summary = summarize(self.analysis)
-            pictures = answer_files(summary, proving.prove_analysed(self.analysis), self, source.folder)
+            pictures = answer_files(summary, proving.prove_analysed(self.analysis), self, source)
         files.save_results(folder, source.level_file, self.analysis, pictures, summary)
 
 

@@ -67,7 +67,7 @@ def save_all(
     from stealthlab.sandbox.export.answers import answer_files
 
     with source.placing_refusals(), console(stderr=True).status("Drawing the pictures"):
-        files = answer_files(summary, proof, routes or routes_of(analysis), source.folder)
+        files = answer_files(summary, proof, routes or routes_of(analysis), source)
         save_results(out, source.level_file, analysis, files, summary)
 
 

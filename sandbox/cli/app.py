@@ -19,6 +19,7 @@ from stealthlab.sandbox.cli.commands import (
     import_,
     levels,
     new,
+    overlay,
     playtests,
     prove,
     render,
@@ -46,7 +47,22 @@ app = App(
 app.default(window.window)
 app.command(analyze.analyze, alias="analyse")
 app.command(import_.import_, name="import")
-for module in (check, compare, direct, generate, guards, levels, new, playtests, prove, render, routes, schema, sweep):
+for module in (
+    check,
+    compare,
+    direct,
+    generate,
+    guards,
+    levels,
+    new,
+    overlay,
+    playtests,
+    prove,
+    render,
+    routes,
+    schema,
+    sweep,
+):
     app.command(getattr(module, module.__name__.rpartition(".")[2]))
 
 

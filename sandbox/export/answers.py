@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
 
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.planner.proof.answers import Proof
@@ -31,10 +30,10 @@ PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE = "proof.json", "proof.png", "route
 ANSWER_FILES = (*HEAT_PICTURES, HEAT_TABLE, PROOF, PROOF_PICTURE, ROUTES, ROUTES_PICTURE, REPORT)
 
 
-def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) -> dict[str, bytes]:
-    """By name. `folder` is the level's."""
+def answer_files(summary: Summary, proof: Proof, found: Routes, source: Source) -> dict[str, bytes]:
+    """By name."""
     analysis, proved, routes = found.analysis, summarize_proof(proof), summarize_routes(found)
-    painter, settings, cell = Painter(analysis.level, folder), settings_line(summary), analysis.level.grid.cell
+    painter, settings, cell = Painter(analysis.level, source.folder), settings_line(summary), analysis.level.grid.cell
     files, heat, renderer = {}, [], Renderer(painter, WIDTH, None, legends=1)
     for layer, origin, if_empty in _heat_layers(analysis, summary):
         overlays = frozenset([Overlay.ROUTES] if layer.kind == Heat.EXPOSURE else [Overlay.ROUTES, Overlay.CONES])
@@ -47,7 +46,7 @@ def answer_files(summary: Summary, proof: Proof, found: Routes, folder: Path) ->
     rings = " Red rings mark chokepoints." * bool(found.chokepoints)
     about_routes = f"{routes_line(routes)}{rings} {settings}." if found.routes else why_no_path(summary) or ""
     return files | {
-        HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, cell),
+        HEAT_TABLE: heat_csv({scene.heat[0].kind: scene.heat[0].counts for scene in heat}, cell, source.coordinates),
         PROOF: summary_json(proved).encode(),
         PROOF_PICTURE: proof_png(painter, proof),
         ROUTES: summary_json(routes).encode(),

@@ -56,5 +56,8 @@ def save_playtests(out: Path, source: Source, found: Playtests) -> None:
         Section("Maps", ["Each map has a scale of its own, since the groups differ in size.", Gallery(pictures)]),
     ]
     files[REPORT] = page(level.name, words.runs_line(summary), findings, sections)
-    files |= {SUMMARY: summary_json(summary).encode(), HEAT_TABLE: heat_csv(counts, level.grid.cell)}
+    files |= {
+        SUMMARY: summary_json(summary).encode(),
+        HEAT_TABLE: heat_csv(counts, level.grid.cell, source.coordinates),
+    }
     write_folder(out, {name: [content] for name, content in files.items()}, {})

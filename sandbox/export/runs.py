@@ -1,7 +1,6 @@
 """The pictures of a batch of runs under the Director, and the report on them."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from stealthlab.planner.director_runs.batch import Runs
 from stealthlab.planner.director_runs.heat import RunHeat
@@ -25,6 +24,7 @@ from stealthlab.sandbox.export.report.page import (
     page,
 )
 from stealthlab.sandbox.export.report.pictures import heat_gallery
+from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import counted, figure, interval_of, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.runs import (
@@ -44,10 +44,10 @@ RUN_PICTURES = (*HEAT_PICTURES, INTENSITY, HEAT_TABLE, REPORT)
 SCRIPTED = 0.75  # of the runs: an ambush that recurs so often will be learnt
 
 
-def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]:
-    """The files of RUN_PICTURES, by name. `folder` is the level's."""
+def run_pictures(runs: Runs, summary: Summary, source: Source) -> dict[str, bytes]:
+    """The files of RUN_PICTURES, by name."""
     level, pictures, heat = runs.arena.level, {}, []
-    renderer = Renderer(Painter(level, folder), WIDTH, None, legends=1)
+    renderer = Renderer(Painter(level, source.folder), WIDTH, None, legends=1)
     for name, kind in HEAT_PICTURES.items():
         caption = f"{HEAT_WORDS[kind].meaning}. {runs_line(summary)}; cells of {level.grid.cell:g} m."
         heat.append(Scene(arena=runs.arena, heat=(heat_layer(runs.maps, kind),)))
@@ -61,7 +61,9 @@ def run_pictures(runs: Runs, summary: Summary, folder: Path) -> dict[str, bytes]
     meaning = "Intensity along the route: the median, half and 80% of the teams that got there."
     pictures[INTENSITY] = png_of(headed(page, level.name, f"{meaning} {runs_line(summary)}.", 1))
     report = runs_report(summary, Picture(chart, meaning), heat_gallery(renderer.painter, heat))
-    table = heat_csv({kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell)
+    table = heat_csv(
+        {kind.name.lower(): runs.maps.counts(kind) for kind in RunHeat}, level.grid.cell, source.coordinates
+    )
     return pictures | {HEAT_TABLE: table, REPORT: report}
 
 

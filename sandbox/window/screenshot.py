@@ -15,14 +15,15 @@ def save_heat_table(state: State) -> None:
     if not (results := state.live.results) or state.live.job.busy:
         state.tell("The analysis is not done yet.")
         return
-    path = free_path(f"{state.live.source.name}-heat", ".csv")
+    source = state.live.source
+    path = free_path(f"{source.name}-heat", ".csv")
 
     def work() -> None:  # exposure takes seconds on a large level
         try:
             maps = {kind.value: results.maps.counts(kind) for kind in Heat}
             if played := results.played:
                 maps |= {kind.value: played.maps.counts(kind) for kind in AttemptHeat}
-            write_file(path, heat_csv(maps, results.maps.cell))
+            write_file(path, heat_csv(maps, results.maps.cell, source.coordinates))
             state.tell(f"Saved {path}")
         except InputError as error:
             state.tell(str(error))

@@ -96,7 +96,7 @@ def _report(
     summary = summarize_runs(runs)
     if out:
         with console(stderr=True).status("Drawing the pictures"):
-            save_runs(out, source.level_file, runs, run_pictures(runs, summary, source.folder), summary)
+            save_runs(out, source.level_file, runs, run_pictures(runs, summary, source), summary)
     if as_json:
         print_json(summary)
         if line := no_place_line(summary):

@@ -1,6 +1,6 @@
 """`stealthlab playtests`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import WHOLE, Json, OptionalPath, Seed, Workers, naming_options
@@ -14,6 +14,7 @@ def playtests(
     level: str,
     /,
     *files: str,
+    coordinates: Literal["source", "level", "unity", "unreal", "blender"] | None = None,
     attempts: Annotated[int, WHOLE] = Settings.attempts,
     seed: Seed = Settings.seed,
     workers: Workers = None,
@@ -26,6 +27,7 @@ def playtests(
     Args:
         level: A level file, a map, or a bundled level's name.
         files: Telemetry as CSV, attempts from play mode, or folders of them. By default, those kept here.
+        coordinates: What telemetry's places are in. By default a map's or a scene's own, or else the level's metres.
         attempts: How many simulated attempts to set beside them. Half as many are played at each skill that is tried.
         watch: Then replay the real runs in the window.
         out: A folder for the figures, the maps and the report.
@@ -41,7 +43,7 @@ def playtests(
     from stealthlab.sandbox.window.app import has_display, run_window
 
     source = opened_level(level, "read its playtests")
-    real = real_runs(source, files)
+    real = real_runs(source, files, coordinates)
     if out:
         check_playtests_out(out, source)
     if watch and not has_display():

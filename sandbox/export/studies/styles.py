@@ -36,7 +36,7 @@ def save_styles(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> 
         summary = summarize_styles(analyses, summarize_proof(proof))
         for style, analysis in analyses.items():
             own = {key: value for key, value in summary["styles"][style].items() if key != "figures"}
-            files = answer_files(own, proof, routes_of(analysis), source.folder)
+            files = answer_files(own, proof, routes_of(analysis), source)
             folders.append(analysis_contents(out / style, source.level_file, analysis, files, own))
     report = styles_report(analyses, summary, source.folder)
     write_folders([*folders, Contents(out, {REPORT: [report], SUMMARY: [summary_json(summary).encode()]}, {})])
