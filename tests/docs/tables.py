@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from stealthlab.assets import FOLDER
-from stealthlab.engine.importers.options import Conversion, Patrolling
+from stealthlab.engine.importers.options import Conversion, Patrolling, SceneOptions
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
 from stealthlab.planner.players.personalities import PARAMETERS
@@ -19,7 +19,7 @@ TABLES = {
     for name, table in vars(module).items()
     if isinstance(table, type) and issubclass(table, Table) and table not in (Table, model.Shape, model.EnemyType)
 }
-RECIPE_TABLES = {"Conversion": Conversion, "Patrolling": Patrolling}
+RECIPE_TABLES = {"Conversion": Conversion, "Patrolling": Patrolling, "SceneOptions": SceneOptions}
 BLOCK = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
