@@ -9,6 +9,7 @@ import platformdirs
 
 from stealthlab.engine.atomic import replace_file
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.importers.suffixes import RECIPE
 
 LONGEST_STEM = 80
 STATE_VARIABLE = "STEALTHLAB_STATE"
@@ -34,6 +35,14 @@ def write_file(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot be written: {os.strerror(error.errno or 0)}") from None
 
 
+def is_read_only(path: Path) -> bool:
+    """As version control marks what is not checked out. A rename over it would not notice."""
+    try:
+        return not path.stat().st_mode & 0o222
+    except OSError:
+        return False
+
+
 def state_folder() -> Path:
     """For what the window keeps without being asked."""
     return Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("stealthlab"))
@@ -52,5 +61,7 @@ def free_path(name: str, suffix: str = "") -> Path:
 def check_level_output(output: Path, force: bool) -> None:
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a level file's name must end in .toml")
+    if output.name == RECIPE:
+        raise InputError(f"{output}: is the name of a recipe, which --save-recipe writes; give the level another")
     if os.path.lexists(output) and not force:
         raise InputError(f"{output}: already exists; --force replaces it")

@@ -11,7 +11,7 @@ import time
 import numba
 
 from stealthlab.sandbox.kernel_calls import load_all_kernels
-from stealthlab.sandbox.warmup import compile_kernels
+from stealthlab.sandbox.warmup import Kernels, compile_kernels
 from tests.benchmarks.levels import REFERENCE, MissingError
 from tests.benchmarks.targets import against_peer, answers, growth, throughput
 
@@ -36,9 +36,9 @@ def main():
     names = parser.parse_args().groups or list(GROUPS)
     if unknown := set(names) - set(GROUPS):
         parser.error(f"there is no group {', '.join(sorted(unknown))}; choose from {', '.join(GROUPS)}")
-    compile_kernels()
-    for mechanics in (False, True):
-        load_all_kernels(mechanics)
+    for kernels in (Kernels.PLAIN, Kernels.MECHANICS):
+        compile_kernels(kernels)
+        load_all_kernels(kernels == Kernels.MECHANICS)
 
     began, missed = time.perf_counter(), 0
     machine = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"

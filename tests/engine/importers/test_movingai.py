@@ -32,12 +32,12 @@ def test_the_scenarios_lead_to_their_map(path):
 
 def test_with_no_scenarios(tmp_path):
     path = write(tmp_path, "b.map", MAP.replace("\n", "\r\n"))
-    assert "--scen FILE, or else --start X,Y" in refusal(path)
+    assert "--scen FILE" in refusal(path) and "--start X,Y" in refusal(path)
     assert level_of(path, start="0.5,0.5", goal="4.5,2.5").goal.at == (4.5, 2.5)
 
 
 def test_a_scenario_for_another_size_is_scaled_and_one_with_no_way_is_flagged(path):
-    result = imported(path, scen=write(path.parent, "big.scen", "version 1.0\n0 a.map 50 30 3 3 45 29 0\n"))
+    result = imported(path, scen=str(write(path.parent, "big.scen", "version 1.0\n0 a.map 50 30 3 3 45 29 0\n")))
     assert (result.level.player.start, result.level.goal.at) == ((0.5, 0.5), (4.5, 2.5))
     assert "is for 50 × 30 cells" in result.warnings[0] and "no way" in result.warnings[1]
 
