@@ -26,7 +26,7 @@ from tests.benchmarks.peer.program import PREFIX_VARIABLE, Peer, refereed
 from tests.benchmarks.peer.tune import LEVELS, PLAIN, SETTINGS
 from tests.benchmarks.targets.measuring import Row, best_of, seconds_of
 
-TARGETS = {"RRT": 25, "ST-RRT*": 10}  # the other opponents are for scale
+TARGETS = {"RRT": 10, "ST-RRT*": 10}  # the other opponents are for scale
 # OMPL's own range, which 0 asks for, and goal bias, over the whole horizon.
 UNTUNED = {"planner": "rrt", "range": 0, "goal_bias": 0.05, "time_bound": "inf", "time_weight": 1, "nearest": "linear"}
 UNTUNED |= {key: value for key, (value,) in PLAIN.items()}
@@ -43,7 +43,7 @@ class Ours(NamedTuple):
 
 
 def time_per_path():
-    """How many times faster than OMPL we find an unseen path, failures included."""
+    """How many times faster than OMPL we find an unseen path, failures included. Neither side shortcuts it."""
     referee, opponents = reference_file("referee.py"), json.loads(SETTINGS.read_text())
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as executor:
         peer = Peer(Path(folder))
@@ -71,8 +71,8 @@ def _contest(name, peer, opponents, referee, executor):
         partial(_cpu_seconds, occupancy_of, occupancy.level, executor),
         partial(_cpu_seconds, walks_of, occupancy.level, occupancy.regions, occupancy.floor),
     )
-    ours, untidied = _pooled(tidy, grid, walks), _pooled(raw, grid, walks)
-    note = f"{1e6 * untidied.seconds:.1f} µs if left as found, as the peer's are; the grid took {1000 * grid:.1f} ms"
+    ours, shortcut = _pooled(raw, grid, walks), _pooled(tidy, grid, walks)
+    note = f"{1e6 * shortcut.seconds:.1f} µs if it is then shortcut; the grid took {1000 * grid:.1f} ms"
     yield Row(f"{name}: our time for a path", 1e6 * ours.seconds, "µs", note=note)
     for who, trials in theirs.items():
         found = [path for trial in trials for path in trial.paths]

@@ -19,7 +19,7 @@ from tests.benchmarks.levels import REFERENCE, path_of
 from tests.benchmarks.targets.measuring import Row, best_of, run_analyze, run_python, seconds_of
 
 BOSS_LEVELS = "boss-no-pack", "boss-far-pack", "boss-near-pack", "boss-four-packs"
-BASELINES = {"paper": ("plain", 2), "explorer": ("reachable", 4)}  # the baseline's mode, and our target against it
+BASELINES = {"paper": ("plain", 2), "explorer": ("reachable", 10)}  # the baseline's mode, and our target against it
 SMALL_LEVEL = "simple-weak-enemy"
 ROUNDS, SHORT_ROUNDS, START_ROUNDS = 3, 4, 9
 HASHED = 16_000_000  # bytes, which take about as long as a level's `explorer` searches
