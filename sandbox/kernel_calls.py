@@ -93,10 +93,12 @@ def _load_other_kernels(analysis: Analysis) -> None:
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
     poses = np.empty(0, occupancy.world.poses.dtype)
-    trace_cones(occupancy.world, (0.0, 0.0), np.empty(0, bool), none, poses, none, np.empty(0), np.empty((0, 2)))
+    trace_cones(occupancy.world, (0.0, 0.0), np.empty(0, bool), False, none, poses, none, np.empty(0), np.empty((0, 2)))
     attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
     attempt.step(1, 0)
     attempt.in_reach()
+    attempt.victim()
+    attempt.landing((0.0, 0.0))
     wary = Level.model_validate(TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]})
     moment_of(layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)

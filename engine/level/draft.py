@@ -13,6 +13,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.checks import check_layout
 from stealthlab.engine.level.mistakes import KeyPath, Mistake, from_validation
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.presets import PRESETS
 
 DECIMALS = 6  # of numbers that are written; a picture's scale needs them all
 
@@ -72,16 +73,13 @@ class Draft:
 
     def get(self, path: KeyPath) -> Any:
         """As the file has it, or None."""
-        value: Any = self.data
-        for part in path:
-            if value is None:
-                break
-            value = value.get(part) if isinstance(part, str) else value[part] if part < len(value) else None
-        return value
+        return _at(self.data, path)
 
     def inherited(self, path: KeyPath) -> Any:
-        """What an enemy's type has at one of the enemy's paths, or None."""
+        """What an enemy's type or preset has at one of the enemy's paths, or None."""
         kind = len(path) > 2 and path[0] == "enemies" and self.get((*path[:2], "type"))
+        if kind in PRESETS and self.get(("types", kind)) is None:
+            return _at(PRESETS[kind].keys, path[2:])
         return self.get(("types", kind, *path[2:])) if kind else None
 
     def in_effect(self, path: KeyPath) -> Any:
@@ -106,6 +104,14 @@ class Draft:
             mistake = from_validation(error.errors())[0]
             raise InputError(f"{mistake.key}: {mistake.cause}") from None
         return draft
+
+
+def _at(value: Any, path: KeyPath) -> Any:
+    for part in path:
+        if value is None:
+            break
+        value = value.get(part) if isinstance(part, str) else value[part] if part < len(value) else None
+    return value
 
 
 def _apply(document: Any, change: Change) -> None:

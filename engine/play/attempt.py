@@ -21,15 +21,19 @@ from stealthlab.engine.rules.events import EVENT, Event
 from stealthlab.engine.rules.facts import NO_CONDITION, holds
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.engine.rules.game import Game, aim_at, can_do, start_of
+from stealthlab.engine.rules.poses import pose_of
 from stealthlab.engine.rules.state import History, Kind, Start, new_history
 from stealthlab.engine.rules.step import begin, play_step
-from stealthlab.engine.rules.targets import NO_ACTION, Place
+from stealthlab.engine.rules.suspicion import senses_now
+from stealthlab.engine.rules.targets import FIRST_TAKEDOWN, NO_ACTION, Place
+from stealthlab.engine.rules.verbs import aim_of, can_take_down, can_throw, stones_of, takedown_of, throw_at
 from stealthlab.engine.rules.world import FIRST_KEY, LAST_KEY, column_for
 from stealthlab.engine.tolerances import CONTACT, GRAZE, INSTANT
 
 LONGEST_STEP = 1 / 60  # s; a step is a whole fraction of a tick
 SKIN = 0.002  # m that pymunk's disc is larger by, so that it feels a wall that the true one just touches
 SLOP = 0.005  # m of overlap that pymunk allows; more than SKIN, so that it never pushes the disc away
+THROW_STEPS = 200  # of a throw's length, that are tried in turn as it falls ever shorter
 ENDINGS = {
     Kind.GOAL: Outcome.GOAL,
     Kind.DEAD: Outcome.DEATH,
@@ -53,6 +57,31 @@ def _nearest_action(game: Game, row: Array, x: float, y: float, tick: int) -> in
         if gap < least and can_do(game, row, action, x, y, tick):
             nearest, least = action, gap
     return nearest
+
+
+@kernel
+def _nearest_takedown(game: Game, events: Array, row: Array, x: float, y: float, now: float) -> int:
+    """That could begin at the next tick, of an enemy who did not sense the player at the last; or NO_ACTION."""
+    world, nearest, least = game.world, NO_ACTION, math.inf
+    tick = min(math.ceil(now), world.poses.shape[1] - 1)
+    for enemy in range(len(world.enemies)):
+        if can_take_down(game, events, row, enemy, tick, (x, y)) and not senses_now(world, row, enemy, int(now)):
+            pose = pose_of(world, events, row, enemy, tick)
+            if length(pose.x - x, pose.y - y) < least:
+                nearest, least = takedown_of(enemy), length(pose.x - x, pose.y - y)
+    return nearest
+
+
+@kernel
+def _longest_throw(game: Game, row: Array, x: float, y: float, to_x: float, to_y: float, tick: int) -> int:
+    """Towards a place, and no further than it; or NO_ACTION."""
+    most = min(game.world.verbs.throw_range / max(length(to_x - x, to_y - y), GRAZE), 1.0)
+    for step in range(THROW_STEPS, -1, -1):
+        share = most * step / THROW_STEPS
+        throw = throw_at(game.world, x + share * (to_x - x), y + share * (to_y - y))
+        if can_throw(game, row, tick, (x, y), aim_of(game.world, throw)):
+            return throw
+    return NO_ACTION
 
 
 class Attempt:
@@ -103,6 +132,10 @@ class Attempt:
         return float(self._state["health"])
 
     @property
+    def stones(self) -> int:
+        return int(stones_of(self._game.world, self._row))
+
+    @property
     def time(self) -> float:
         """After a sighting, this is already the end of the fight."""
         return float(self._state["tick"]) * self._tick
@@ -148,17 +181,43 @@ class Attempt:
 
     def use(self) -> None:
         """Stand to the next tick, and then act on what is in reach, if its needs are met."""
-        action = _nearest_action(self._game, self._row, *self.place, self._next_tick)
+        self._act(_nearest_action(self._game, self._row, *self.place, self._next_tick))
+
+    @property
+    def _takedown(self) -> int:
+        return _nearest_takedown(self._game, self._history.events, self._row, *self.place, float(self._state["tick"]))
+
+    def victim(self) -> int | None:
+        """The nearest enemy that can be taken down."""
+        return None if (takedown := self._takedown) == NO_ACTION else takedown - FIRST_TAKEDOWN
+
+    def take_down(self) -> None:
+        """Stand to the next tick, and then take the `victim` down, unless it has sensed the player by then."""
+        self._act(self._takedown)
+
+    def _throw(self, aim: Place) -> int:
+        return _longest_throw(self._game, self._row, *self.place, float(aim[0]), float(aim[1]), self._next_tick)
+
+    def landing(self, aim: Place) -> Place | None:
+        """Where a stone would fall: short of its aim, if that is out of range or behind a wall. None with no stone."""
+        return None if (throw := self._throw(aim)) == NO_ACTION else aim_of(self._game.world, throw)
+
+    def throw(self, aim: Place) -> None:
+        """Stand to the next tick, and then throw a stone to its `landing`."""
+        self._act(self._throw(aim))
+
+    def _act(self, action: int) -> None:
         if action != NO_ACTION and not self.is_over:
             self._play(self.place, float(self._next_tick), action)
             self._body.velocity = 0, 0
 
-    def step(self, dx: float, dy: float) -> None:
-        """Go on for one step at full speed in a direction, or stand for (0, 0)."""
+    def step(self, dx: float, dy: float, sneaks: bool = False) -> None:
+        """Go on for one step in a direction, at full speed or as fast as is still sneaking; or stand for (0, 0)."""
         if self.is_over:
             return
         tick = (math.floor((self.time + INSTANT) / self._step_time) + 1) / self._steps_a_tick
-        place = self._moved(dx, dy, tick * self._tick - self.time) if dx or dy else self.place
+        speed = self.level.player.top_sneak_speed if sneaks else self.level.player.speed
+        place = self._moved(dx, dy, speed, tick * self._tick - self.time) if dx or dy else self.place
         if self._play(place, tick, NO_ACTION) != Fate.ADDED or not (dx or dy):
             self._body.velocity = 0, 0
 
@@ -188,9 +247,9 @@ class Attempt:
             self._outline = outline_of(floor, self.level.size, self._game.floor.radius)
             self._put_up_walls(floor)
 
-    def _moved(self, dx: float, dy: float, seconds: float) -> Place:
+    def _moved(self, dx: float, dy: float, speed: float, seconds: float) -> Place:
         self._follow_fixtures()
-        body, speed = self._body, self.level.player.speed
+        body = self._body
         body.position = self.place
         # A force, since pymunk would follow a velocity that was set outright before the walls had their say.
         body.force = (pymunk.Vec2d(dx, dy).normalized() * speed - body.velocity) / self._step_time

@@ -19,7 +19,9 @@ LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
 LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat
 GLOW_STEP = 4  # pixels of radius, so that a scale that changes a little reuses the glows
 DASH = 5  # points
+DOT_SPACING = 2.2  # dots' widths
 CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49)).view(float).reshape(-1, 2)
+LARGE_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 145)).view(float).reshape(-1, 2)  # for one of several metres
 
 
 def new_surface(size: tuple[int, int]) -> pygame.Surface:
@@ -60,8 +62,16 @@ class Canvas:
         stroke(buffer.reshape(self.surface.height, -1), ends, colours, float(width * self.point))
 
     def path(self, places: Any, colour: Colour, width: float = 1) -> None:
-        pixels = self.pixels(places)
+        self.polyline(self.pixels(places), colour, width)
+
+    def polyline(self, pixels: Array, colour: Colour, width: float = 1) -> None:
         self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
+
+    def dotted(self, pixels: Array, colour: Colour, size: float = 3) -> None:
+        along = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+        stops = np.linspace(0, along[-1], min(int(along[-1] / (DOT_SPACING * size * self.point)) + 2, 2000))
+        dots = np.stack([np.interp(stops, along, pixels[:, axis]) for axis in (0, 1)], axis=1)
+        self.stamp_pixels(sprites.dot(round(size * self.point), colour), dots)
 
     def dashed(self, places: Any, colour: Colour, width: float = 1) -> None:
         pixels = self.pixels(places)
@@ -73,17 +83,27 @@ class Canvas:
         """A circle on the floor, in metres."""
         self.path(at + radius * CIRCLE, colour, width)
 
+    def arcs(self, at: Any, radius: float) -> list[Array]:
+        """The parts of a circle on the floor that lie within the level, each as places (n, 2)."""
+        ring = at + radius * LARGE_CIRCLE
+        kept = np.clip(ring, 0, self.camera.level)
+        is_inside = (kept == ring).all(axis=1)
+        runs = np.flatnonzero(np.diff(is_inside[:-1] | is_inside[1:], prepend=False, append=False)).reshape(-1, 2)
+        return [kept[first : last + 1] for first, last in runs]
+
+    def disc(self, at: Any, radius: float, colour: Colour) -> None:
+        """Translucent, on the floor, and within the level."""
+        self.wash([np.clip(at + radius * LARGE_CIRCLE, 0, self.camera.level)], colour)
+
     def halo(self, at: Any, radius: float, colour: Colour, width: float = 1.5) -> None:
         """A circle that faces the viewer, in pixels."""
-        pixels = self.pixels(at) + radius * CIRCLE
-        self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
+        self.polyline(self.pixels(at) + radius * CIRCLE, colour, width)
 
-    def dial(self, at: Any, radius: float, share: float, colour: Colour) -> None:
-        """A halo, of which a share is lit, clockwise from the top."""
-        angles = np.linspace(0, 2 * np.pi * min(max(share, 0), 1), len(CIRCLE))
-        pixels = self.pixels(at) + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
-        self.halo(at, radius, faded(colour, 0.2), 2.4)
-        self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, 2.4)
+    def dial(self, at: Any, radius: float, share: float, colour: Colour, shift: Any = 0) -> None:
+        """A halo, of which a share is lit, clockwise from the top. `shift` is in pixels."""
+        centre, angles = self.pixels(at) + shift, np.linspace(0, 2 * np.pi * min(max(share, 0), 1), len(CIRCLE))
+        self.polyline(centre + radius * CIRCLE, faded(colour, 0.2), 2.4)
+        self.polyline(centre + radius * np.column_stack([np.sin(angles), -np.cos(angles)]), colour, 2.4)
 
     def wash(self, rings: Sequence[Array], colour: Colour) -> None:
         """A translucent polygon on the floor: its outline, and then any holes."""
@@ -135,7 +155,10 @@ class Canvas:
 
     def stamp(self, sprite: pygame.Surface, places: Any) -> None:
         """Centre a sprite on one place or on many."""
-        pixels = self.pixels(places).reshape(-1, 2)
+        self.stamp_pixels(sprite, self.pixels(places))
+
+    def stamp_pixels(self, sprite: pygame.Surface, pixels: Array) -> None:
+        pixels = pixels.reshape(-1, 2)
         if len(pixels) == 1:  # as most are, and plain floats are several times quicker
             (x, y), (width, height) = pixels[0].tolist(), sprite.size
             if -width < x < self.surface.width + width and -height < y < self.surface.height + height:

@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 @lru_cache(2)
 def checklist_of(occupancy: Occupancy) -> dict[str, list[Entry]]:
-    """By heading. An item may help if a condition names it, or it gives rounds."""
+    """By heading. An item may help if a condition names it, or it gives rounds or stones, or makes a noise."""
     level, named = occupancy.level, named_facts(occupancy.level)
     things = {thing.name: Entry(thing.name, symbol_of(thing), index) for index, thing in enumerate(level.usables)}
     clauses: dict[str, str | tuple[str, ...]] = {}
@@ -46,7 +46,8 @@ def checklist_of(occupancy: Occupancy) -> dict[str, list[Entry]]:
     sections: dict[str, list[Entry]] = {NEEDED: [*needed, Entry("the goal", "goal")], HELPFUL: [], OPTIONAL: []}
     for item in level.items:
         if item.name not in clauses:
-            sections[HELPFUL if item.name in named or item.ammo else OPTIONAL].append(things[item.name])
+            helps = item.name in named or item.ammo or item.stones or item.noise
+            sections[HELPFUL if helps else OPTIONAL].append(things[item.name])
     return {heading: entries for heading, entries in sections.items() if entries}
 
 

@@ -6,7 +6,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.outline import cast_rays
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.rules.fixtures import OPAQUE, may_meet
+from stealthlab.engine.rules.fixtures import OPAQUE, SHELTER, may_meet
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import EYE_GAP, GRAZE
 
@@ -30,6 +30,7 @@ def trace_cones(
     world: World,
     size: tuple[float, float],
     standing: Array,
+    of_sneaking: bool,
     enemies: Array,
     poses: Array,
     starts: Array,
@@ -38,18 +39,22 @@ def trace_cones(
 ) -> None:
     """Fill each cone's rows of corners (n, 2), from its start to the next.
 
-    `standing` says which fixtures are there. `angles` (n,) is scratch.
+    `standing` says which fixtures are there. The cones `of_sneaking` are where a sneaking player is seen. `angles`
+    (n,) is scratch.
     """
     for cone in range(len(enemies)):
         params, pose, first, last = world.enemies[enemies[cone]], poses[cone], starts[cone], starts[cone + 1] - 1
         for row in range(first + 1, last):
             angles[row] = pose.facing + params.half_fov * (2 * (row - first - 1) / (last - first - 2) - 1)
-        rays = slice(first + 1, last)
-        cast_rays(world.opaque, pose.x, pose.y, angles[rays], EYE_GAP, params.range, corners[rays])
+        rays, reach = slice(first + 1, last), params.sneak_range if of_sneaking else params.range
+        cast_rays(world.opaque, pose.x, pose.y, angles[rays], EYE_GAP, reach, corners[rays])
+        for row in range(first + 1, last if of_sneaking and len(world.low.segments) else 0):
+            clear = length(corners[row, 0] - pose.x, corners[row, 1] - pose.y)
+            cast_rays(world.low, pose.x, pose.y, angles[row : row + 1], EYE_GAP, clear, corners[row : row + 1])
         for index in range(len(standing)):
             fixture = world.fixtures.table[index]
-            is_opaque = standing[index] and fixture.does & OPAQUE
-            if is_opaque and may_meet(fixture, pose.x, pose.y, pose.x, pose.y, params.range):
+            is_opaque = standing[index] and fixture.does & (SHELTER if of_sneaking else OPAQUE)
+            if is_opaque and may_meet(fixture, pose.x, pose.y, pose.x, pose.y, reach):
                 _cut(world.fixtures.sides[fixture.first : fixture.end], pose.x, pose.y, corners[rays])
         if 0 <= pose.x <= size[0] and 0 <= pose.y <= size[1]:  # nothing beyond the level's edge is worth seeing
             for row in range(first + 1, last):

@@ -9,21 +9,24 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
 import pygame
 
+from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.geometry.shapes import same_regions
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.nav.arena import Arena
 from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.engine.play.replay import Moment, moment_of
+from stealthlab.engine.rules.events import EVENT
 from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
 from stealthlab.sandbox.draw.legend import Legend, draw_legends
-from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones, horde, spacetime, tree
+from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones, horde, spacetime, tree, verbs
 from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
 from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
@@ -33,6 +36,8 @@ from stealthlab.sandbox.draw.overlays.mission import MissionMap, Prompt, draw_pr
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
 from stealthlab.sandbox.draw.overlays.terrain import Terrain
 from stealthlab.sandbox.draw.overlays.tree import tree_legend
+from stealthlab.sandbox.draw.overlays.verbs import Aim
+from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
@@ -77,6 +82,9 @@ class Scene:
     answer: Answer | None = None
     is_whole: bool = True  # or else the playthrough is only a beginning, whose outcome is a hope
     prompt: Prompt | None = None
+    aim: Aim | None = None
+    with_foresight: bool = True  # or else a detour shows only as far as it has been walked
+    alone: int | None = None  # the one enemy whose cone shows
 
     def with_tree(self, view: TreeView) -> "Scene":
         is_whole = view.lit is not None and view.nodes["kind"][view.lit] == Kind.GOAL
@@ -84,7 +92,19 @@ class Scene:
 
     @cached_property
     def moment(self) -> Moment | None:
-        return moment_of(self.occupancy, self.time, self.playthrough) if self.occupancy else None
+        if not self.occupancy:
+            return None
+        moment, world = moment_of(self.occupancy, self.time, self.playthrough), self.occupancy.world
+        if moment.meters is None or not self.playthrough or self.time <= self.playthrough.duration:
+            return moment
+        drained = world.enemies["drain"] * (self.time - self.playthrough.duration) / world.tick  # since a branch's end
+        return replace(moment, meters=np.maximum(moment.meters - drained, 0))
+
+    @property
+    def lit_events(self) -> Array:
+        """That the prisms follow: those of a tree's lit branch, on a level with verbs."""
+        is_lit = self.tree and self.tree.lit is not None and self.occupancy and self.occupancy.world.has_verbs
+        return self.tree.lit_playthrough.events if self.tree and is_lit else np.empty(0, EVENT)
 
     @property
     def heat_opacity(self) -> float:
@@ -109,7 +129,8 @@ class Scene:
 class Painter:
     def __init__(self, level: Level, folder: Path | None = None, earlier: "Painter | None" = None) -> None:
         """A background is looked for from `folder`. Walls that an edit has not touched are taken from `earlier`."""
-        self.level, self.background_fault, self._is_mission = level, "", level.is_mission
+        self.level, self.background_fault, self._has_names = level, "", level.is_mission or level.has_verbs
+        self._sneak_speed = level.player.top_sneak_speed * level.rewards_sneaking
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         if earlier and same_regions(earlier.level, level):
             self.terrain: Terrain = earlier.terrain
@@ -150,6 +171,8 @@ class Painter:
             scene.answer.draw_marks(canvas)
             if scene.playthrough and scene.moment:  # who would otherwise walk under them
                 actors.draw_player(canvas, self.level, scene.moment)
+        if scene.aim:
+            verbs.draw_aim(canvas, scene.aim)
         if scene.prompt:
             draw_prompt(canvas, scene.prompt)
         if scene.sketch:
@@ -175,20 +198,30 @@ class Painter:
 
     def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)
+        if scene.alone is not None:  # the others turn grey
+            there = moment.mission.enemies & (np.arange(len(moment.poses)) == scene.alone)
+            moment = replace(moment, mission=replace(moment.mission, enemies=there))
         self.mission.draw_floor(floor, moment)
         if Overlay.CONES in scene.overlays and scene.belief:
             cones.draw_cones(canvas, occupancy, replace(moment, patrolling=moment.patrolling & scene.belief.known))
             belief.draw_expected_cones(canvas, occupancy, moment, scene.belief)
         elif Overlay.CONES in scene.overlays:
             cones.draw_cones(canvas, occupancy, moment)
+        run = scene.playthrough if occupancy.world.has_verbs else None
         if canvas.camera.tilt:
             spacetime.draw_present(canvas)
+        elif run:
+            verbs.draw_noises(canvas, run, scene.time)
+            verbs.draw_detours(canvas, run, moment, scene.with_foresight)
         if scene.tree:
             tree.draw_growth(canvas, scene.tree)
         elif scene.playthrough:
-            actors.draw_trail(canvas, scene.playthrough, scene.time, with_future=not scene.belief)
+            actors.draw_trail(canvas, scene.playthrough, scene.time, not scene.belief, self._sneak_speed)
+        if canvas.camera.tilt:
+            spacetime.draw_departures(canvas, occupancy, scene.lit_events, scene.alone)
         if scene.advice:
             actors.draw_advice(canvas, scene.advice, scene.time)
+            verbs.draw_planned_throws(canvas, scene.advice, COLOURS.goal)
         if scene.ghost:
             actors.draw_ghost(canvas, self.level, scene.ghost, scene.time)
         if scene.crowd:
@@ -196,12 +229,18 @@ class Painter:
         actors.draw_rings(floor, self.level)
         actors.draw_places(floor, self.level, moment.packs_left)
         self.mission.draw_things(floor, moment)
-        taken: list[pygame.Rect] = []
+        marks = verbs.marks_of(run, moment) if run else []
+        handles = [at for at, *_ in scene.sketch.handles] if scene.sketch else []
+        taken = verbs.room_for(canvas, moment, marks, handles) if occupancy.world.has_verbs else []
         self.mission.draw_names(floor, moment, taken)
-        if (self._is_mission or scene.sketch) and has_room_for_names(canvas):
+        if (self._has_names or scene.sketch) and has_room_for_names(canvas):
             actors.draw_enemy_names(canvas, self.level, moment, taken)
+        if run and not (scene.tree or len(moment.fighting)):
+            actors.draw_stones(canvas, self.level, moment, taken)
+        if run:
+            verbs.draw_finds(canvas, run, moment)
         actors.draw_fight(canvas, moment)
-        with_health = len(moment.fighting) if scene.belief else scene.playthrough and not scene.tree
+        with_health = len(moment.fighting) if scene.belief or run else scene.playthrough and not scene.tree
         actors.draw_enemies(canvas, self.level, moment, bool(with_health))
         if scene.belief:
             belief.draw_knowledge(canvas, moment, scene.belief)
@@ -213,6 +252,9 @@ class Painter:
         else:
             actors.draw_player(canvas, self.level, moment)
             actors.draw_fighters(canvas, moment)
+        if run and not canvas.camera.tilt:
+            verbs.draw_throws(canvas, run, scene.time)
+        verbs.draw_marks(canvas, moment, marks)
 
     def _with_routes(self, scene: Scene, canvas: Canvas) -> pygame.Surface:
         backdrop, layout = self._backdrop(scene, canvas), scene.occupancy
@@ -245,17 +287,20 @@ class Painter:
         if not (tilt and occupancy):
             return self._ground(scene, camera)
         texture = self._ground(scene, spacetime.texture_camera(camera.level))
-        with_prisms = Overlay.CONES in scene.overlays
+        with_prisms, events, alone = Overlay.CONES in scene.overlays, scene.lit_events, scene.alone
+        shape = tilt.top, events.tobytes(), alone
 
         def make() -> pygame.Surface:
             tilted = replace(canvas, surface=new_surface(camera.size))
             spacetime.draw_floor(tilted, texture, scene.draft)
             name = "draft prisms" if scene.draft else "prisms"
-            lines, colours = self._keep(name, tilt.top, lambda: spacetime.prisms_of(occupancy, tilt.top, scene.draft))
+            lines, colours = self._keep(
+                name, shape, lambda: spacetime.prisms_of(occupancy, tilt.top, scene.draft, events, alone)
+            )
             spacetime.draw_prisms(tilted, (lines, colours) if with_prisms else (lines[:0], colours[:0]), tilt.top)
             return tilted.surface
 
-        return self._keep("tilted", (camera, canvas.point, texture, with_prisms, scene.draft), make)
+        return self._keep("tilted", (camera, canvas.point, texture, with_prisms, scene.draft, shape), make)
 
     def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
         """The floor, what lies on it cell by cell, and the walls."""

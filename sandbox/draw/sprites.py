@@ -1,5 +1,7 @@
 """Small pictures that are worked out once and blitted many times. Sizes are in pixels."""
 
+import cmath
+import math
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -11,6 +13,15 @@ from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
 LIGHT = np.array([-0.45, -0.55, 0.70])  # from the upper left
 SUPERSAMPLE = 4
+# A figure that lies face down with its head along +x, in a square from -1 to 1: each stroke's joints, and its radius.
+FIGURE = (
+    ((0.2, -0.2), 0.21),
+    ((0.62, 0.63), 0.19),
+    ((0.24 - 0.16j, 0.34 - 0.47j, 0.66 - 0.5j), 0.075),
+    ((0.24 + 0.16j, 0.08 + 0.44j, -0.22 + 0.5j), 0.075),
+    ((-0.25 - 0.1j, -0.5 - 0.3j, -0.82 - 0.24j), 0.09),
+    ((-0.25 + 0.1j, -0.84 + 0.17j), 0.09),
+)
 
 
 def surface_of(rgba: Array) -> pygame.Surface:
@@ -80,6 +91,20 @@ def diamond(size: int, colour: Colour) -> pygame.Surface:
 
 
 @lru_cache(32)
+def body(size: int, degrees: int) -> pygame.Surface:
+    def paint(surface: pygame.Surface, side: int) -> None:
+        turn = cmath.rect(side / 2 * 0.96, math.radians(degrees))
+        for colour, margin in ((COLOURS.backdrop, 0.05), (COLOURS.body, 0)):
+            for joints, radius in FIGURE:
+                for share in np.linspace(0, len(joints) - 1, 24):
+                    at = complex(np.interp(share, range(len(joints)), joints)) * turn
+                    centre = side / 2 + at.real, side / 2 + at.imag
+                    pygame.draw.circle(surface, colour, centre, (radius + margin) * side / 2)
+
+    return smooth(size, COLOURS.backdrop, paint)
+
+
+@lru_cache(64)
 def dot(size: int, colour: Colour) -> pygame.Surface:
     return smooth(size, colour, lambda surface, side: pygame.draw.circle(surface, colour, (side / 2,) * 2, side / 2))
 

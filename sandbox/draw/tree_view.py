@@ -12,14 +12,16 @@ from stealthlab.engine.level.facts import facts_of
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.encounter import Fate
-from stealthlab.engine.rules.facts import column_of, fact_holds
+from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.facts import FOR_GOOD, column_of, fact_holds
 from stealthlab.engine.rules.state import Kind
-from stealthlab.engine.rules.targets import Verb
-from stealthlab.engine.rules.world import ON_PATROL
+from stealthlab.engine.rules.targets import FIRST_TAKEDOWN, FIRST_THROW, Verb
+from stealthlab.engine.rules.world import FALLEN, ON_PATROL, column_for
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw.camera import Tilt
 from stealthlab.sandbox.wording import figure, some_of
 from stealthlab.sandbox.wording.things import deed_words, thing_of
+from stealthlab.sandbox.wording.verbs import state_lines, verb_words
 
 LEAST_TOP = 10.0  # s
 FIGHT_ENDINGS = {
@@ -44,6 +46,7 @@ NODE_NAMES = {
     Kind.GOAL: "Link to the goal",
     Kind.ACTION: "An action",
     Kind.SHUT_IN: "Dead state: shut in",
+    Kind.ACTING: "Part of the way through an action",
 }
 
 
@@ -71,12 +74,22 @@ def progress_in(trace: Trace) -> Array:
 @lru_cache(1)
 def passages_in(trace: Trace) -> Array:
     """For each node, whether a passage leads to it."""
-    found = trace.nodes["kind"] == Kind.ACTION
+    found = (trace.nodes["kind"] == Kind.ACTION) & (trace.nodes["action"] < FIRST_TAKEDOWN)
     found[found] = trace.problem.game.targets["verb"][trace.nodes["action"][found]] == Verb.PASS
     return np.asarray(found)
 
 
+def verbs_in(nodes: Array) -> Array:
+    """For each node, TAKEDOWN or THROW if it ends one, or else -1."""
+    actions = np.where(nodes["kind"] == Kind.ACTION, nodes["action"], 0)
+    return np.select([actions >= FIRST_THROW, actions >= FIRST_TAKEDOWN], [Event.THROW, Event.TAKEDOWN], -1)
+
+
 def _deed_of(trace: Trace, node: Row, level: Level) -> str:
+    if node["action"] >= FIRST_TAKEDOWN:
+        return verb_words(
+            Event.THROW if node["action"] >= FIRST_THROW else Event.TAKEDOWN, node["action"] - FIRST_TAKEDOWN, level
+        )
     target = trace.problem.game.targets[node["action"]]
     return deed_words(thing_of(level, target["verb"], target["subject"]))
 
@@ -119,16 +132,52 @@ class TreeView:
         return solution if self.selected is None else self.selected
 
     @cached_property
+    def lit_playthrough(self) -> Playthrough:
+        return self.trace.playthrough(self.lit or 0)
+
+    @cached_property
     def stage(self) -> tuple[float, Playthrough]:
-        """The time at which to show the enemies, and the playthrough that says which of them have fallen."""
+        """The time at which to show the enemies, and the playthrough that says what has become of them."""
         nodes, tick, sample = self.trace.nodes, self.trace.problem.world.tick, self.sample
-        combat = next((node for node in self.new_nodes if nodes["kind"][node] == Kind.COMBAT), None)
-        node = self.lit if self.is_shortcut or self.selected is not None else combat
+        new = np.array(self.new_nodes, int)
+        telling = [*new[nodes["kind"][new] == Kind.COMBAT][:1], *new[verbs_in(nodes[new]) >= 0]]
+        node = self.lit if self.is_shortcut or self.selected is not None else next(iter(telling), None)
         if node is not None:
             return float(nodes["tick"][node] * tick), self.trace.playthrough(node)
         if sample is None:
             return 0.0, self.trace.playthrough(0)
-        return float(sample["tick"] * tick), self.trace.playthrough(max(sample["nearest"], 0))
+        reached = new[(nodes["tick"][new] == sample["tick"]) & self.trace.problem.world.has_verbs]  # with any detours
+        return float(sample["tick"] * tick), self.trace.playthrough(max([*reached[:1], sample["nearest"], 0]))
+
+
+def _new_events(view: TreeView, kind: Event) -> Array:
+    """Of the latest sample's nodes."""
+    nodes, events = view.trace.nodes[view.new_nodes], view.trace.tree.history.events
+    events = events[
+        [row for first, count in nodes[["first_event", "events"]].tolist() for row in range(first, first + count)]
+    ]
+    return events[(events["kind"] == kind) & (not view.is_shortcut)]
+
+
+def _sighting_line(view: TreeView, sample: Row, level: Level) -> str:
+    trace, names, fate = view.trace, level.enemy_names, Fate(sample["fate"])
+    by = f" by {names[sample['seen_by']]}" if sample["seen_by"] >= 0 else ""
+    if fate == Fate.REFUSED and trace.problem.wants.clean and trace.problem.world.has_verbs:
+        return f"Sensed{by}, and this player stays clean."
+    if fate == Fate.REFUSED and by and level.enemies[sample["seen_by"]].finds_bodies:
+        return f"The player or a body is seen{by}, and this player will not have that."
+    combat = next((node for node in view.new_nodes if trace.nodes["kind"][node] == Kind.COMBAT), None)
+    if combat is None:
+        return f"Seen{by}{FIGHT_ENDINGS[fate]}"
+    before, after = trace.nodes[combat : combat + 2]
+    when = f" at {before['tick'] * level.grid.tick:.1f} s"
+    if fate != Fate.WON:
+        return f"Seen{by}{when}{FIGHT_ENDINGS[fate]}"
+    if kills := after["kills"] - before["kills"]:
+        return f"Seen{by}{when}: killed {kills}, with {figure(after['health'])} health left."
+    for finder, body in _new_events(view, Event.FIND)[["subject", "amount"]][:1].tolist():
+        return f"The body of {names[int(body)]} was found by {names[finder]}{when}."
+    return f"Seen{by}{when}: it raised an alert."
 
 
 def sample_line(view: TreeView, level: Level) -> str:
@@ -153,18 +202,11 @@ def sample_line(view: TreeView, level: Level) -> str:
     elif sample["fate"] == Fate.ADDED:
         line = f"Added, at {sample['tick'] * tick:.1f} s{', with a wait' if Kind.WAIT in added else ''}."
     else:
-        line = f"Seen by {level.enemy_names[sample['seen_by']]}" if sample["seen_by"] >= 0 else "Seen"
-        line += f" at {added[Kind.COMBAT]['tick'] * tick:.1f} s" if Kind.COMBAT in added else ""
-        if sample["fate"] == Fate.WON:
-            after = added[Kind.POST_COMBAT]
-            kills = after["kills"] - nodes["kills"][after["parent"]]
-            line += (
-                f": killed {kills}, with {figure(after['health'])} health left." if kills else ": it raised an alert."
-            )
-        else:
-            line += FIGHT_ENDINGS[Fate(sample["fate"])]
+        line = _sighting_line(view, sample, level)
     if deeds := [_deed_of(trace, nodes[node], level) for node in view.new_nodes if nodes["kind"][node] == Kind.ACTION]:
         line += f" Then: {some_of(list(dict.fromkeys(deeds)))}."
+    if away := [level.enemy_names[enemy] for enemy in _new_events(view, Event.DETOUR)["subject"]]:
+        line += f" Off patrol: {some_of(list(dict.fromkeys(away)))}."
     if Kind.PACK in added:
         line += " Linked to a pack."
     if view.step == len(trace.log):
@@ -182,14 +224,17 @@ def node_lines(trace: Trace, index: int, level: Level) -> list[str]:
         (row[: len(names)] == ON_PATROL) | trace.problem.world.enemies["alarm"],
         row[trace.problem.world.packs_from : trace.problem.world.ammo_at],
     )
-    killed = [names[enemy] for enemy in np.flatnonzero(~living)]
-    world, tick = trace.problem.world, int(node["tick"])
+    world, tick, killed = trace.problem.world, int(node["tick"]), [names[enemy] for enemy in np.flatnonzero(~living)]
+    if world.has_verbs:
+        killed = [name for enemy, name in enumerate(names) if row[column_for(world, enemy) + FALLEN] < FOR_GOOD]
     facts = [name for fact, name in enumerate(facts_of(level)) if fact_holds(world.facts, row, fact, tick)]
     return [
         NODE_NAMES[Kind(node["kind"])] + (f": {_deed_of(trace, node, level)}" if node["kind"] == Kind.ACTION else ""),
         f"Time {node['tick'] * level.grid.tick:.1f} s, health {figure(node['health'])}",
-        f"Enemies alive: {living.sum()} of {len(living)}" + f" (killed {some_of(killed)})" * bool(killed),
-        f"Packs left: {packs_left.sum()} of {len(packs_left)}",
+        f"Enemies alive: {len(names) - len(killed)} of {len(names)}"
+        + f" ({'fallen:' if node['takedowns'] else 'killed'} {some_of(killed)})" * bool(killed),
+        *[f"Packs left: {packs_left.sum()} of {len(packs_left)}"] * bool(len(packs_left) or not world.has_verbs),
         *[f"Facts: {some_of(facts) or 'none'}"] * level.is_mission,
         *[f"Rounds left: {row[world.ammo_at]}"] * (level.player.ammo < math.inf),
+        *(state_lines(world, row, tick, level) if world.has_verbs else ()),
     ]

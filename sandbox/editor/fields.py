@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from pydantic.fields import FieldInfo
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.draft import Change, Draft, Put
 from stealthlab.engine.level.facts import NOT
 from stealthlab.engine.level.fields import Table
 from stealthlab.engine.level.mistakes import KeyPath
 from stealthlab.engine.level.model import EnemyType
+from stealthlab.engine.level.presets import PRESETS
 from stealthlab.sandbox.editor.conditions import CONDITION_KEYS, NAMED, all_names, as_words, from_words, owned_names
+from stealthlab.sandbox.editor.handles import new_noise
 from stealthlab.sandbox.editor.items import Item, name_of, part_of
 
 LEVEL_KEYS = ("name", "size", "grid", "background", "expect", "director")  # the rest are items of their own
@@ -97,12 +99,13 @@ def _rows(
         about = (info.description or "").replace("`", "")
         if key in CONDITION_KEYS.values():
             value, about = value and as_words(value, all_names(draft.level)), f"{about} {CONDITION_HELP}"
+        about += f" The presets are {', '.join(PRESETS)}." * (key == "type")
         is_set = draft.get(paths[0]) is not None
         kind = "" if is_set or value is None else draft.get((*paths[0][:2], "type"))
         yield Field(prefix + key, paths, default if value is None else value, is_set, about, unit, is_text, None, kind)
 
 
-def typed_into(draft: Draft, field: Field, text: str) -> list[Put]:
+def typed_into(draft: Draft, field: Field, text: str) -> list[Change]:
     """The changes for what a person typed. Nothing at all brings back the default, or removes a step."""
     text = text.strip()
     if field.paths == [("background", "image")]:
@@ -110,6 +113,11 @@ def typed_into(draft: Draft, field: Field, text: str) -> list[Put]:
         return [Put(("background", "image"), text), *fresh] if text else [Put(("background",), None)]
     if field.step and not text:
         return [Put(field.step, None)]
+    if field.paths[0][-2:-1] == ("noise",):  # whose two keys come and go together
+        items, key = [path[:-2] for path in field.paths], str(field.paths[0][-1])
+        if not text:
+            return [Put((*item, "noise"), None) for item in items]
+        return [change for item in items for change in new_noise(draft.level, item, **{key: _parsed(field, text)})]
     if not text:
         return [Put(path, None) for path in field.paths]
     if field.paths[0][-1] in CONDITION_KEYS.values():

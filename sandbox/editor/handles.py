@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stealthlab.engine.level.draft import Change, Insert, Put
 from stealthlab.engine.level.model import Enemy, Level, Passage, Shape
 from stealthlab.sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
 from stealthlab.sandbox.editor.patrols import removed_with, visits
+from stealthlab.sandbox.wording.verbs import has_stones
 
 LEAST_SIDE = 0.05  # m of a rectangle
 ANGLE_STEP, RANGE_STEP = 5, 0.25  # degrees and metres, while snapping
 LEAST_ARM = 1.0  # m from an enemy to its handles, so that they stay apart from it
+NEW_NOISE = 6.0  # m of radius, until a person sets it
 
 
 class Handle(NamedTuple):
@@ -23,6 +25,8 @@ class Handle(NamedTuple):
     is_new: bool = False  # dragging it adds a corner
     item: Item | None = None  # that a click on it selects
     removal: Sequence[Change] = ()
+    label: str = ""  # beside it
+    circle: tuple[Place, float] | None = None  # whose radius it sets
 
 
 def handles_of(level: Level, item: Item, snapping: bool) -> list[Handle]:
@@ -30,7 +34,12 @@ def handles_of(level: Level, item: Item, snapping: bool) -> list[Handle]:
     if item[0] in SHAPES:
         return list(_rect(item, part) if part.rect else _polygon(item, part))
     if item[0] == "enemies":
-        return [*_patrol(item[:2], part), *_cone(item[:2], part, snapping)]
+        senses = _senses(item[:2], part, snapping) if level.has_verbs else ()
+        return [*_patrol(item[:2], part), *_cone(item[:2], part, snapping), *senses]
+    if item[0] == "items" and level.has_verbs:
+        return list(_noise(level, item, snapping))
+    if item == ("player",) and has_stones(level):
+        return [_circle(level, (*item, "throw_range"), "throw range", part.start, part.throw_range, snapping)]
     if item[0] == "passages":
         return list(_passage(item, part))
     if item == ("goal",):
@@ -128,3 +137,49 @@ def _cone(item: Item, enemy: Enemy, snapping: bool) -> Iterator[Handle]:
     yield Handle(towards(enemy.facing, max(arm / 2, LEAST_ARM * 0.7)), "Drag to turn", turn, snaps=False)
     yield Handle(towards(enemy.facing, arm), "Drag to set the range", reach, snaps=False)
     yield Handle(towards(enemy.facing + enemy.fov / 2, 0.8 * arm), "Drag to set the cone's angle", widen, snaps=False)
+
+
+def _reach(path: Item, name: str, centre: Place, metres: float, degrees: float, snapping: bool) -> Handle:
+    """For a distance from a centre. Dragged in to the centre, it sets 0."""
+
+    def drag(place: Place) -> list[Change]:
+        reach = math.dist(place, centre)
+        return [Put(path, _rounded(reach, RANGE_STEP * snapping) if reach > LEAST_ARM / 2 else 0)]
+
+    x, y = (max(metres, LEAST_ARM) * part(math.radians(degrees)) for part in (math.cos, math.sin))
+    label = f"{name} {metres:g} m" if metres else f"no {name}"
+    return Handle((centre[0] + x, centre[1] + y), f"Drag to set the {name}", drag, snaps=False, label=label)
+
+
+def _senses(item: Item, enemy: Enemy, snapping: bool) -> Iterator[Handle]:
+    """On the side of the cone that has no handle yet, and behind it."""
+    edge, behind = enemy.facing - min(max(enemy.fov / 2, 15), 60), enemy.facing - (180 if enemy.fov < 300 else 135)
+    yield _reach((*item, "sneak_range"), "sneak range", enemy.at, enemy.sneaking_range, edge, snapping)
+    yield _reach((*item, "hearing"), "hearing", enemy.at, enemy.hearing, behind, snapping)
+
+
+def _circle(level: Level, path: Item, name: str, centre: Place, metres: float, snapping: bool) -> Handle:
+    """On the side of the level's middle, where it is likeliest to be in view."""
+    towards = math.degrees(math.atan2(level.size[1] / 2 - centre[1], level.size[0] / 2 - centre[0]))
+    return _reach(path, name, centre, metres, towards, snapping)._replace(circle=(centre, metres))
+
+
+def new_noise(level: Level, item: Item, **keys: Any) -> list[Change]:
+    """Set keys of an item's noise. If it has none yet, the rest make one where it lies."""
+    part = part_of(level, item)
+    if part.noise:
+        return [Put((*item, "noise", key), value) for key, value in keys.items()]
+    return [Put((*item, "noise"), {"at": part.at, "radius": NEW_NOISE} | keys)]
+
+
+def _noise(level: Level, item: Item, snapping: bool) -> Iterator[Handle]:
+    def move(place: Place) -> list[Change]:
+        return new_noise(level, item, at=place)
+
+    (x, y), noise = part_of(level, item).at, part_of(level, item).noise
+    removal = [Put((*item, "noise"), None)] * bool(noise)
+    tip = "Drag to move the noise, or Shift-click to remove it" if noise else "Drag out a noise, made at each use"
+    is_apart = noise and noise.at != (x, y)  # or else a drag there moves the item
+    yield Handle(noise.at if is_apart else (x - LEAST_ARM, y), tip, move, is_new=not noise, removal=removal)
+    if noise:
+        yield _circle(level, (*item, "noise", "radius"), "noise", noise.at, noise.radius, snapping)

@@ -39,7 +39,8 @@ def name_of(level: Level, item: Item) -> str:
     if item[0] in NAMED:
         name = names_in(level, str(item[0]))[int(item[1])]
         return name if len(item) == 2 else f"{name}, step {int(item[3]) + 1}"
-    return f"{NAMES[str(item[0])]} {item[1]}"
+    is_low = item[0] == "walls" and part_of(level, item).low
+    return f"{'Low wall' if is_low else NAMES[str(item[0])]} {item[1]}"
 
 
 def every_item(level: Level) -> list[Item]:
@@ -111,6 +112,8 @@ def _shifted(table: dict[str, Any], dx: float, dy: float) -> Iterator[tuple[KeyP
         elif key == "holes":
             for hole, ring in enumerate(value):
                 yield from (((key, hole, index), [x + dx, y + dy]) for index, (x, y) in enumerate(ring))
+        elif key == "noise":
+            yield from (((key, *path), place) for path, place in _shifted(value, dx, dy))
         elif key == "patrol":
             for index, step in enumerate(value):
                 yield from (((key, index, *path), place) for path, place in _shifted(step, dx, dy))
@@ -124,7 +127,7 @@ def _table(draft: Draft, item: Item) -> dict[str, Any]:
 
 
 def moving(draft: Draft, items: Iterable[Item], dx: float, dy: float) -> list[Change]:
-    """An enemy takes its patrol along."""
+    """An enemy takes its patrol along, and an item its noise."""
     if not (dx or dy):
         return []
     return [Put((*item, *path), place) for item in items for path, place in _shifted(_table(draft, item), dx, dy)]

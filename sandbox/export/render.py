@@ -24,7 +24,7 @@ from stealthlab.sandbox.draw.overlays.belief import BeliefView
 from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, OnLeg, heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
-from stealthlab.sandbox.example import crowd_duration, example_of
+from stealthlab.sandbox.example import crowd_duration, example_of, highlights_of
 from stealthlab.sandbox.export.picture import Renderer, png_of
 from stealthlab.sandbox.export.request import RenderRequest
 from stealthlab.sandbox.files import write_file
@@ -57,6 +57,8 @@ class _Subject:
         self.beliefs: Trace | None = None
         overlays = frozenset(Overlay(name) for name in request.drawn_overlays if name != "none")
         self.scene, self.trace = Scene(analysis.occupancy, overlays=overlays), None
+        if request.enemy is not None and request.show == "space-time":
+            self.scene = replace(self.scene, alone=analysis.level.enemy_names.index(request.enemy))
         if request.around is None:
             self.scene = replace(self.scene, heat=tuple(heat_layer(each, kind) for kind, each in self.maps.items()))
         else:
@@ -79,6 +81,10 @@ class _Subject:
             self.best_moment = (
                 (run.fights["start"][-1] + run.fights["end"][-1]) / 2 if len(run.fights) else self.end / 2
             )
+        shown_run = self.scene.playthrough
+        self.highlights = highlights_of(analysis.occupancy, shown_run) if shown_run else []
+        if shown_run and self.highlights and shown_run.is_unseen and shown_run.outcome == Outcome.GOAL:
+            self.best_moment = self.highlights[0]
         if (asked := request.step if request.is_tree else request.time) is not None:
             most = self.end if self.trace or self.scene.playthrough else analysis.occupancy.world.horizon
             self.end = self.best_moment = min(asked, most)
@@ -150,9 +156,12 @@ class _Subject:
         return scene, caption
 
 
-def check_leg(request: RenderRequest, level: Level) -> None:
+def check_names(request: RenderRequest, level: Level) -> None:
     if request.leg is not None and request.leg not in (names := leg_names(level)):
         raise InputError(f"--leg must be one of {', '.join(names)}, not {request.leg!r}")
+    if request.enemy is not None and request.enemy not in level.enemy_names:
+        choices = f"one of {', '.join(level.enemy_names)}" if level.enemies else "an enemy, and this level has none"
+        raise InputError(f"--enemy must name {choices}, not {request.enemy!r}")
 
 
 def render(
@@ -183,19 +192,22 @@ def render(
     positions = np.linspace(0, subject.end, math.ceil(steps) + 1).tolist()
     delay = max(round(100 * seconds / max(len(positions) - 1, 1)) * 10, 1000 // FRAME_RATE)
     delays = [delay] * (len(positions) - 1) + [LAST_FRAME]
-    write_file(request.output, _encoded(request.output.suffix.lower(), frame, positions, delays, track))
+    samples = [*np.linspace(0, subject.end, PALETTE_FRAMES).tolist(), *subject.highlights]
+    write_file(request.output, _encoded(request.output.suffix.lower(), frame, positions, samples, delays, track))
 
 
 def _encoded(
     suffix: str,
     frame: Callable[[float], Image.Image],
     positions: list[float],
+    samples: list[float],
     delays: list[int],
     track: Callable[[Sequence[float]], Iterable[float]],
 ) -> bytes:
+    """A GIF takes its palette from the frames at the `samples`."""
     frames: Iterable[Image.Image] = map(frame, track(positions))
     if suffix == ".gif":  # one palette and no dither keep still parts the same from frame to frame, and the file small
-        sampled = np.vstack([np.asarray(frame(at)) for at in np.linspace(0, positions[-1], PALETTE_FRAMES)])
+        sampled = np.vstack([np.asarray(frame(at)) for at in samples])
         palette = Image.fromarray(sampled).quantize(255, Image.Quantize.FASTOCTREE)
         frames = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in frames)
     first, *rest = frames

@@ -40,6 +40,7 @@ class RenderRequest:
     of: Of | None = None  # by default, what the other options point to
     attempt: int | None = None
     leg: str | None = None
+    enemy: str | None = None
 
     def __post_init__(self) -> None:
         faults = []
@@ -84,6 +85,7 @@ class RenderRequest:
             ("colour", self.colour != "plain" and not self.is_tree, "without --show tree or --show space-time"),
             ("around", self.around is not None and not self.heat, "without --heat"),
             ("leg", self.leg is not None and not self.heat, "without --heat"),
+            ("enemy", self.enemy is not None and self.show != "space-time", "without --show space-time"),
             ("speed", self.speed is not None and not self.is_animation, "in a .png"),
         )
         return [f"--{name} does nothing {when}" for name, idle, when in options if idle]

@@ -21,7 +21,7 @@ from stealthlab.sandbox.editor.tools.tool import Tool as EditTool
 from stealthlab.sandbox.window.controls import Action, Family, Page, after, next_member, toggle
 from stealthlab.sandbox.window.jobs.heat import AMONG_ATTEMPTS
 from stealthlab.sandbox.window.listing import Query
-from stealthlab.sandbox.window.modes.attempt import USE_KEY, AttemptMode
+from stealthlab.sandbox.window.modes.attempt import SNEAK_KEY, TAKEDOWN_KEY, THROW_KEY, USE_KEY, AttemptMode
 from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
@@ -32,7 +32,7 @@ from stealthlab.sandbox.window.questions import QUESTIONS
 from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
 from stealthlab.sandbox.window.state import Dialog, State
-from stealthlab.sandbox.window.ui.keyboard import names_of_key
+from stealthlab.sandbox.window.ui.keyboard import US_LAYOUT, names_of_key
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
@@ -106,7 +106,7 @@ def _flip(members: set[Any], member: object) -> None:
 def _escape(state: State) -> None:
     if state.dialog:
         state.dismiss()
-    elif state.mode.running.busy and not (isinstance(state.mode, EditMode) and state.mode.has_hold):
+    elif state.mode.running.busy and not state.mode.has_hold:
         state.mode.running.stop.set()
     else:
         state.mode.deselect()
@@ -204,6 +204,8 @@ ACTIONS = {
     "solution": _tree(("L",), "Solution", "Jump to the solution", lambda s: s.mode.jump_to_solution()),
     "colour": _tree(("B",), "", "Colour edges by time, health or progress",
                     lambda s: setattr(s.mode, "colouring", after(s.mode.colouring, s.mode.colourings))),
+    "alone": _tree(("W",), "", "In space-time, the next enemy alone", lambda s: s.mode.show_next_alone(),
+                   applies=lambda s: isinstance(s.mode, SpaceTimeMode)),
     "replay": _tree(("Enter",), "Replay this branch", "Replay the lit branch", lambda s: s.mode.replay()),
 
     "question": _asking(("Tab",), "", "The next question", lambda s: s.switch(after(type(s.mode), QUESTIONS))),
@@ -241,7 +243,7 @@ ACTIONS = {
     "link": _edit_tool("L", "Link", "Make one thing wait on another", link.LinkTool),
     "place-pack": _edit_tool("H", "Pack", "Place a health pack", place.PackTool),
     "place-loot": _edit_tool("J", "Loot spot", "Place a loot spot for the Director", place.LootTool),
-    "option": _tools(("Shift+Tab",), "", "The kind of item or of doorway",
+    "option": _tools(("Shift+Tab",), "", "The kind of wall, item or doorway",
                      lambda s: s.mode.tool.choose_option(after(s.mode.tool.option, s.mode.tool.options)),
                      applies=lambda s: bool(s.mode.tool.options)),
     "snap": _tools(("/",), "", "What places snap to",
@@ -268,6 +270,13 @@ ACTIONS = {
     "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
 
     "use": _attempt((USE_KEY,), "Use", "Use what is in reach", lambda s: s.mode.use()),
+    "sneak": _attempt((SNEAK_KEY,), "Sneak", "Keep sneaking, as if Shift were held", lambda s: s.mode.toggle_sneaking(),
+                      lambda s: isinstance(s.mode, AttemptMode) and s.mode.sneaks),
+    "take-down": _attempt((TAKEDOWN_KEY,), "Take down", "Take down the guard in reach", lambda s: s.mode.take_down(),
+                          by_place=True),
+    "throw": _attempt((THROW_KEY,), "Throw", "Aim a stone with the mouse; again, or a click, throws",
+                      lambda s: s.mode.aim_or_throw(), lambda s: isinstance(s.mode, AttemptMode) and s.mode.is_aiming,
+                      by_place=True),
     "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
     "ghost": _attempt(("B",), "Ghost", "Run beside a found playthrough", lambda s: toggle(s.mode, "with_ghost"),
                       lambda s: isinstance(s.mode, AttemptMode) and s.mode.with_ghost),
@@ -304,6 +313,9 @@ def actions_of(family: Family) -> dict[str, Action]:
 
 def action_for(event: pygame.Event, family: Family) -> str | None:
     by_key = {key: name for name, action in actions_of(family).items() for key in action.keys}
+    placed = by_key.get(US_LAYOUT.get(event.scancode, "").upper())
+    if placed and ACTIONS[placed].by_place and not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return placed
     return next((by_key[key] for key in names_of_key(event) if key in by_key), None)
 
 

@@ -105,4 +105,5 @@ class Action:
     is_on: Callable[[Any], bool] = lambda state: False
     applies: Callable[[Any], bool] = lambda state: True
     repeats: bool = False  # while its key is held
+    by_place: bool = False  # its key is the one that lies where the named one does on a US keyboard
     families: tuple[Family, ...] = tuple(Family)  # of the modes that have it

@@ -115,7 +115,7 @@ class State:
     def _show(self, source: Source, painter: Painter) -> None:
         self.live.open(source, painter)
         self.controls.view, self.controls.time = View(), 0.0
-        self.controls.with_lanes = self.live.level.is_mission
+        self.controls.with_lanes = self.live.level.is_mission or self.live.level.has_verbs
         for part in (self.baseline, self.verdict, *self.modes):
             part.open()
         if source.holds_runs or (not source.results and is_directors_level(self.live.level)):

@@ -52,20 +52,30 @@ def thing_lines(thing: Thing) -> list[str]:
     lines += [f"Needs {condition_words(thing.needs)}"] * bool(thing.needs)
     if not isinstance(thing, Passage) and thing.lasts < math.inf:
         lines.append(f"Lasts {figure(thing.lasts, 's')}")
-    return lines + ([f"Gives {counted(thing.ammo, 'round')}"] if isinstance(thing, Item) and thing.ammo else [])
+    if isinstance(thing, Item):
+        lines += [
+            f"Gives {counted(count, noun)}" for count, noun in ((thing.ammo, "round"), (thing.stones, "stone")) if count
+        ]
+        lines += [f"Makes a noise that is heard within {figure(thing.noise.radius, 'm')}"] if thing.noise else []
+    return lines
 
 
 def action_lines(run: Playthrough, level: Level) -> list[str]:
     """Each, with the time at which it ends."""
-    return [
-        f"{end:.1f} s: {deed_words(level.passages[subject] if kind == Event.PASS else level.usables[subject])}"
-        for kind, subject, end in run.actions[["kind", "subject", "end"]].tolist()
-    ]
+
+    def words(kind: int, subject: int, x: float, y: float) -> str:
+        if kind == Event.THROW:
+            return f"throw a stone to ({x:.1f}, {y:.1f})"
+        if kind == Event.TAKEDOWN:
+            return f"take down {level.enemy_names[subject]}"
+        return deed_words(level.passages[subject] if kind == Event.PASS else level.usables[subject])
+
+    return [f"{end:.1f} s: {words(*rest)}" for end, *rest in run.actions[["end", "kind", "subject", "x", "y"]].tolist()]
 
 
 def actions_in_brief(run: Playthrough, level: Level) -> str:
     """Doors are left out, unless there is nothing else."""
-    names, actions = things_of(level), run.actions
+    names, actions = things_of(level) | {Event.THROW: ["stone"]}, run.actions
     is_door = (actions["kind"] == Event.USE) & (actions["subject"] >= len(level.items))
     kept = actions if is_door.all() else actions[~is_door]
     return ", ".join(names[kind][subject] for kind, subject in kept[["kind", "subject"]].tolist()) or "no actions"

@@ -25,6 +25,7 @@ def render(
     step: OptionalWhole = None,
     around: float | None = None,
     leg: str | None = None,
+    enemy: str | None = None,
     colour: Annotated[Literal["plain", "time", "health", "progress"], Parameter(alias="--color")] = "plain",
     size: str | None = None,
     speed: float | None = None,
@@ -46,22 +47,23 @@ def render(
         step: The same for a tree, in samples.
         around: Limit heat maps to so many seconds either side of the time shown.
         leg: Limit heat maps to the leg of a mission that ends with this item, door or passage, or with `goal`.
+        enemy: The name of the one enemy whose cone space-time shows.
         colour: What colours a tree's edges.
         size: WIDTH or WIDTHxHEIGHT, in pixels. By default 1280 for a picture and 880 for an animation.
         speed: Seconds of play, or samples of a tree, in each second of animation. By default it lasts about 12 s.
     """
     settings = options.settings()
     request = RenderRequest(
-        output, show, heat, overlay, search, death, time, step, around, colour, size, speed, of, attempt, leg
+        output, show, heat, overlay, search, death, time, step, around, colour, size, speed, of, attempt, leg, enemy
     )
     from stealthlab.sandbox.cli.analysis import analysed_in_part
     from stealthlab.sandbox.cli.feedback import opened_searches, progress_bar, remark, warn_of_background
-    from stealthlab.sandbox.export.render import check_leg, render
+    from stealthlab.sandbox.export.render import check_names, render
     from stealthlab.sandbox.inputs import protect_inputs
 
     source = opened_searches(level, "render")
     protect_inputs([output], source)
-    check_leg(request, source.level_file.level)
+    check_names(request, source.level_file.level)
     for warning in request.warnings:
         remark(f"warning: {warning}")
     warn_of_background(source)

@@ -11,9 +11,10 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
 from stealthlab.engine.play.replay import Moment, is_shut_in
 from stealthlab.engine.rules.events import Event
+from stealthlab.engine.tolerances import SNEAK_SLACK
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.canvas import CIRCLE, Canvas
 from stealthlab.sandbox.draw.overlays.labels import draw_name, draw_tag
 from stealthlab.sandbox.draw.symbols import symbol
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
@@ -21,9 +22,12 @@ from stealthlab.sandbox.wording import counted
 
 BODY = 0.36  # m of radius at which an enemy is drawn
 LEAST_WAIT = 0.5  # s, of those that a piece of advice names
+LARGEST_BODY = 80  # pixels of radius
+CROUCHED = 0.72  # of the player's radius
 MOST_NAMED = 40  # enemies
 PACK = 0.36  # m, half a side
 HEALTH_BAR = (18, 64)  # points wide, at the least and the most
+DEEDS = {Event.USE: "use", Event.PASS: "use", Event.TAKEDOWN: "take down", Event.THROW: "throw"}
 # Outlines in body radii, pointing along +x.
 NOSE = np.array([1.75, 0.6 + 0.62j, 0.6 - 0.62j])
 CAMERA_BODY = np.array([-0.95 - 0.6j, 0.55 - 0.6j, 0.55 + 0.6j, -0.95 + 0.6j])
@@ -75,6 +79,9 @@ def draw_enemies(canvas: Canvas, level: Level, moment: Moment, with_health: bool
         shown &= ~bare
     for index in np.flatnonzero(shown).tolist():
         enemy, (x, y, facing, *_), health = level.enemies[index], poses[index].tolist(), moment.health[index]
+        if health <= 0 and moment.meters is not None:  # on a level with verbs, where it can be found
+            canvas.stamp(sprites.body(4 * min(radius, LARGEST_BODY), round(math.degrees(facing)) % 360), (x, y))
+            continue
         if health <= 0:
             canvas.stamp(sprites.dot(2 * radius, faded(COLOURS.fallen, 0.35)), (x, y))
             canvas.stamp(sprites.cross(round(1.4 * radius), COLOURS.fallen), (x, y))
@@ -97,7 +104,8 @@ def draw_enemy_names(canvas: Canvas, level: Level, moment: Moment, taken: list[p
     for index in shown if len(shown) <= MOST_NAMED else ():
         is_live = moment.mission.enemies[index] and moment.health[index] > 0
         ink = COLOURS.faint if not is_live else COLOURS.alarm if level.enemies[index].alarm else COLOURS.enemy
-        draw_name(canvas, (poses["x"][index], poses["y"][index]), radius, names[index], ink, taken)
+        clear = radius * (1.4 if moment.meters is not None and moment.health[index] <= 0 else 1)  # of a body
+        draw_name(canvas, (poses["x"][index], poses["y"][index]), clear, names[index], ink, taken)
 
 
 def draw_health(canvas: Canvas, at: Pair | Array, radius: int, share: float, colour: Colour) -> None:
@@ -122,7 +130,8 @@ def draw_way(canvas: Canvas, run: Playthrough, colour: Colour) -> None:
             canvas.path(np.column_stack([points["x"], points["y"]]), ink, width)
 
 
-def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float, with_future: bool = True) -> None:
+def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float, with_future: bool, sneak_speed: float) -> None:
+    """It is dotted where the player moved no faster than `sneak_speed`."""
     for points in walks_in(playthrough):
         places, passed = np.stack([points["x"], points["y"], points["time"]], axis=1), points["time"] <= time
         now = [np.interp(time, points["time"], axis) for axis in places.T]
@@ -131,7 +140,17 @@ def draw_trail(canvas: Canvas, playthrough: Playthrough, time: float, with_futur
         if passed.any():
             walked = np.vstack([places[passed], now])
             canvas.path(walked, faded(COLOURS.backdrop, 0.6), 5)  # keeps it apart from a heat map of like colour
-            canvas.path(walked, COLOURS.trail, 2.4)
+            _draw_walked(canvas, walked, sneak_speed)
+
+
+def _draw_walked(canvas: Canvas, walked: Array, sneak_speed: float) -> None:
+    """`walked` (n, 3) has x, y and time."""
+    steps, pixels = np.diff(walked, axis=0), canvas.pixels(walked)
+    metres = np.hypot(steps[:, 0], steps[:, 1])
+    sneaks = (metres > 0) & (metres <= sneak_speed * steps[:, 2] + SNEAK_SLACK) & bool(sneak_speed)
+    canvas.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1)[~sneaks], COLOURS.trail, 2.4)
+    for first, last in np.flatnonzero(np.diff(sneaks, prepend=False, append=False)).reshape(-1, 2):
+        canvas.dotted(pixels[first : last + 1], COLOURS.trail, 3.4)
 
 
 def draw_fight(canvas: Canvas, moment: Moment) -> None:
@@ -155,9 +174,14 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     (x, y, health), radius = moment.player, canvas.radius(max(level.player.radius, BODY), 6)
     gave_up = moment.failure == Outcome.GAVE_UP
     glow = COLOURS.gave_up if gave_up else COLOURS.fight if moment.failure else COLOURS.player
-    canvas.stamp(sprites.glow(3 * radius, faded(glow, 0.6)), (x, y))
-    canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
-    canvas.stamp(sprites.sphere(radius, COLOURS.gave_up if gave_up else COLOURS.player), (x, y))
+    if moment.is_sneaking and not moment.failure and level.rewards_sneaking:
+        canvas.stamp(sprites.dot(2 * radius + 4, faded(COLOURS.backdrop, 0.8)), (x, y))
+        canvas.stamp(sprites.sphere(round(CROUCHED * radius), COLOURS.crouched), (x, y))
+        canvas.dotted(canvas.pixels((x, y)) + (radius + canvas.point) * CIRCLE, COLOURS.trail, 2)
+    else:
+        canvas.stamp(sprites.glow(3 * radius, faded(glow, 0.6)), (x, y))
+        canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
+        canvas.stamp(sprites.sphere(radius, COLOURS.gave_up if gave_up else COLOURS.player), (x, y))
     if gave_up:
         words = "shut in" if is_shut_in(level, (x, y), moment.mission.facts) else "gave up"
         canvas.label(words, (x, y), 11, COLOURS.gave_up, radius / canvas.point + 10)
@@ -167,8 +191,16 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
         ink = COLOURS.text if ammo else COLOURS.dead
         draw_tag(canvas, (x, y), radius + 9 * canvas.point, counted(int(ammo), "round"), ink, [])
     if moment.action is not None:
-        canvas.dial((x, y), radius + 3 * canvas.point, moment.progress, COLOURS.white)
+        ink = COLOURS.takedown if moment.action["kind"] == Event.TAKEDOWN else COLOURS.white
+        canvas.dial((x, y), radius + 3 * canvas.point, moment.progress, ink)
     draw_health(canvas, (x, y), radius, health / level.player.health if math.isfinite(health) else 1, COLOURS.health)
+
+
+def draw_stones(canvas: Canvas, level: Level, moment: Moment, taken: list[pygame.Rect]) -> None:
+    """How many the player holds."""
+    if moment.player and 0 < moment.mission.stones < math.inf and not (moment.failure or moment.is_in_passage):
+        radius = canvas.radius(max(level.player.radius, BODY), 6) + 5 * canvas.point
+        draw_name(canvas, moment.player[:2], radius, counted(int(moment.mission.stones), "stone"), COLOURS.stone, taken)
 
 
 def draw_waiting_player(canvas: Canvas, level: Level) -> None:
@@ -193,7 +225,8 @@ def draw_advice(canvas: Canvas, way: Playthrough, time: float) -> None:
         if seconds >= LEAST_WAIT:
             fights = (way.fights["start"] >= began - ROUNDING) & (way.fights["start"] < began + seconds)
             acts = (way.actions["start"] >= began - ROUNDING) & (way.actions["end"] <= began + seconds + ROUNDING)
-            doing = "fight" if fights.any() else "use" if acts.any() else "wait"
+            deeds = dict.fromkeys(DEEDS[kind] for kind in way.actions["kind"][acts].tolist())
+            doing = "fight" if fights.any() else ", ".join(deeds) or "wait"
             canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.goal), places[first])
             canvas.label(f"{doing} {seconds:.1f} s", places[first], 11, COLOURS.goal, 14)
     canvas.halo(way.at(time)[:2], canvas.radius(BODY, 6) + 3 * canvas.point, COLOURS.goal, 2)

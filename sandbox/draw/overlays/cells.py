@@ -11,6 +11,7 @@ from scipy import ndimage
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.rules.poses import is_on_detour, patrol_tick
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.grid.exposure import watched_cells
 from stealthlab.planner.grid.occupancy import Occupancy
@@ -145,7 +146,10 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
     """What the grid holds for the enemies still on patrol, as in the paper's Figure 2."""
     world = occupancy.world
     tick = min(math.floor(moment.time / world.tick + 0.5), world.poses.shape[1] - 1)
-    pixels = packed(WATCHED)[watched_cells(occupancy, np.where(moment.watching, tick, -1))]
+    ticks, row = np.where(moment.watching, tick, -1), moment.mission.row
+    for enemy in np.flatnonzero(moment.watching).tolist() if world.has_verbs else ():  # any may be late, or away
+        ticks[enemy] = -1 if is_on_detour(world, row, enemy, tick) else patrol_tick(world, row, enemy, tick)
+    pixels = packed(WATCHED)[watched_cells(occupancy, ticks)]
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
 
 

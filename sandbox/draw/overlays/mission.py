@@ -13,6 +13,7 @@ from stealthlab.engine.level.facts import is_met
 from stealthlab.engine.level.model import Door, Item, Level, Wall, Zone, polygon_of
 from stealthlab.engine.play.records import things_of
 from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.engine.rules.targets import middle_of
 from stealthlab.sandbox.draw import sprites
@@ -22,6 +23,7 @@ from stealthlab.sandbox.draw.overlays.labels import draw_name, draw_tag
 from stealthlab.sandbox.draw.overlays.terrain import HATCH, hatching
 from stealthlab.sandbox.draw.symbols import INKS, Symbol, symbol
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
+from stealthlab.sandbox.wording import counted
 
 SYMBOL, LEAST_SYMBOL, MOST_SYMBOL = 0.5, 6, 17  # of radius: in metres, then in points
 LEAST_NAMED = 7.0  # points a metre; any smaller, and names would hide the level
@@ -59,8 +61,11 @@ class _Fixture:
         polygon = polygon_of(thing)
         self.bounds = polygon.bounds
         self.rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
-        is_solid = not (isinstance(thing, Zone) or thing.see_through)
-        lines = hatching(polygon, HATCH * (not is_solid), 1 if isinstance(thing, Zone) else -1)
+        is_low = isinstance(thing, Wall) and thing.low and not thing.see_through
+        is_solid = not (isinstance(thing, Zone) or thing.see_through or is_low)
+        lines = hatching(
+            polygon, HATCH * (not is_solid), (1, -1) if is_low else (1,) if isinstance(thing, Zone) else (-1,)
+        )
         self.hatching = np.reshape([shapely.get_coordinates(line)[[0, -1]] for line in lines], (-1, 2, 2))
         if isinstance(thing, Zone):
             self.fill, self.edge, self.trace = COLOURS.cover, COLOURS.cover_hatch, COLOURS.cover_absent
@@ -93,7 +98,7 @@ class MissionMap:
 
     def _doing(self, moment: Moment | None) -> dict[str, float]:
         """The name of what the player is acting on, if anything, and how much of that is done."""
-        if not moment or moment.action is None:
+        if not moment or moment.action is None or moment.action["kind"] not in (Event.USE, Event.PASS):
             return {}
         return {self._names[moment.action["kind"]][moment.action["subject"]]: moment.progress}
 
@@ -105,6 +110,10 @@ class MissionMap:
             fixture, thing, when = self._fixtures[index]
             opened = doing.get(thing.name, 0) if isinstance(thing, Door) else 0
             fixture.draw(canvas, is_met(when, facts) * (1 - opened))
+        for item in self.level.items:
+            if item.noise and item.noise.at != item.at:
+                canvas.dotted(canvas.pixels([item.at, item.noise.at]), faded(COLOURS.noise, 0.3), 2)
+                canvas.stamp(symbol("noise", round(1.5 * _radius(canvas))), item.noise.at)
         for passage, link in zip(self.level.passages, self._links, strict=True):
             colour = faded(COLOURS.passage, 0.6 if is_met(passage.needs, facts) else 0.3)
             canvas.dashed(link, colour, 1.2)
@@ -149,7 +158,8 @@ class MissionMap:
                 names.insert(0, (at, f"{thing.name} {max(facts[thing.name] - moment.time, 0):.1f} s", COLOURS.white))
             elif is_roomy:
                 rounds = f" +{thing.ammo}" if isinstance(thing, Item) and thing.ammo else ""
-                names.append((at, thing.name + rounds, COLOURS.faint if thing.name in facts else ink))
+                stones = f" +{counted(thing.stones, 'stone')}" if isinstance(thing, Item) and thing.stones else ""
+                names.append((at, thing.name + rounds + stones, COLOURS.faint if thing.name in facts else ink))
         names += [(end, way.name, COLOURS.passage) for way in self.level.passages for end in way.ends if is_roomy]
         for x, y in canvas.pixels(np.reshape([at for at, *_ in names], (-1, 2))).tolist():
             taken.append(pygame.Rect(0, 0, 1.4 * radius, 1.4 * radius).move_to(center=(x, y)))

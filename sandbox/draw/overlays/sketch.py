@@ -34,12 +34,13 @@ class Arrow(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Sketch:
     selected: Sequence[Array]  # rings
-    handles: Sequence[tuple[Pair, bool]]  # and whether each adds a corner
+    handles: Sequence[tuple[Pair, bool, str]]  # whether each adds something, and any label
     spokes: Sequence[tuple[Pair, Pair]]  # from an enemy to its handles
     steps: Sequence[tuple[Pair, str]]  # of the selected patrol, in words at each stop
     guide: Sequence[Pair]
     notes: Sequence[Note]
     arrows: Sequence[Arrow]
+    circles: Sequence[tuple[Pair, float]]  # whose radii the handles set
 
 
 def _outline(canvas: Canvas, ring: Array, colour: Colour) -> None:
@@ -84,7 +85,13 @@ def draw_sketch(canvas: Canvas, sketch: Sketch) -> None:
         canvas.dashed(spoke, faded(COLOURS.accent, 0.7))
     for at, words in sketch.steps:
         _label(canvas, at, words, COLOURS.enemy, -32)
-    for at, is_new in sketch.handles:
+    for centre, radius in sketch.circles:
+        for arc in canvas.arcs(centre, radius):
+            canvas.dashed(arc, faded(COLOURS.noise, 0.8), 1.2)
+    for at, _, words in sketch.handles:
+        if words:
+            _label(canvas, at, words, COLOURS.text, 9)
+    for at, is_new, _ in sketch.handles:
         canvas.stamp(sprites.dot(round((8 if is_new else 12) * canvas.point), COLOURS.backdrop), at)
         canvas.stamp(
             sprites.dot(round((5 if is_new else 9) * canvas.point), COLOURS.accent if is_new else COLOURS.white), at

@@ -8,13 +8,18 @@ import pygame
 from PIL import Image
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.play.departures import detours_in, lateness, poses_over, stops_in
 from stealthlab.engine.play.replay import mission_at
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import Layout
+from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, packed
 from stealthlab.sandbox.draw.line_chart import round_marks
 from stealthlab.sandbox.draw.overlays.cones import cone_outlines
+from stealthlab.sandbox.draw.overlays.labels import draw_name
+from stealthlab.sandbox.draw.symbols import symbol
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 
@@ -23,6 +28,8 @@ MOST_SLICES, LEAST_SLICES = 220, 12  # of one prism
 SLICE_BUDGET, DRAFT_BUDGET = 1800, 400  # of all prisms together
 RAYS = 7  # of one slice
 MOST_TIME_MARKS = 6
+ALONE = 2.2  # times as opaque
+MARK = 17  # points across
 
 
 def texture_camera(level: tuple[float, float]) -> Camera:
@@ -45,29 +52,63 @@ def draw_floor(canvas: Canvas, texture: pygame.Surface, draft: bool) -> None:
     canvas.surface.get_buffer().write(flat.tobytes())
 
 
-def prisms_of(occupancy: Layout, top: float, draft: bool) -> tuple[Array, Array]:
-    """Lines (n, 2, 3) and their packed colours: each cone at many times, and the edges that join those."""
-    world = occupancy.world
-    slices = min(
-        max((DRAFT_BUDGET if draft else SLICE_BUDGET) // max(len(world.enemies), 1), LEAST_SLICES), MOST_SLICES
-    )
-    times, standing = np.linspace(0, top, slices), mission_at(occupancy, world.opening, 0).fixtures
+def prisms_of(occupancy: Layout, top: float, draft: bool, events: Array, alone: int | None) -> tuple[Array, Array]:
+    """Lines (n, 2, 3) and their packed colours: each cone at many times, and the edges that join those.
+
+    The enemies do as a playthrough's `events` have them do. One may be shown `alone`.
+    """
+    world, shown = occupancy.world, range(len(occupancy.world.enemies)) if alone is None else [alone]
+    slices = min(max((DRAFT_BUDGET if draft else SLICE_BUDGET) // max(len(shown), 1), LEAST_SLICES), MOST_SLICES)
+    clock, standing = np.linspace(0, top, slices), mission_at(occupancy, world.opening, 0).fixtures
+    every_time = np.minimum(clock, stops_in(occupancy, events)[:, None])
+    every_pose, every_away = poses_over(occupancy, events, every_time)
+    late, on_time = lateness(events, every_time), poses_at(occupancy.patrols, clock)
     lines, colours = [np.empty((0, 2, 3))], [np.empty(0, np.uint32)]
-    for enemy, poses in enumerate(poses_at(occupancy.patrols, times)):
+
+    def add(begins: Array, ends: Array, inks: Array, opacity: float) -> None:
+        """`inks` (n, 4) has one for each time."""
+        lines.append(np.stack([begins.reshape(-1, 3), ends.reshape(-1, 3)], axis=1))
+        each = packed(np.rint(inks[: len(begins)] * (1, 1, 1, min(opacity * (1 if alone is None else ALONE), 1))))
+        colours.append(np.repeat(each, math.prod(begins.shape[1:-1])))
+
+    for enemy in shown:
+        count = every_time[enemy].argmax() + 1  # until it stops
+        times, poses, away = (table[enemy, :count] for table in (every_time, every_pose, every_away))
         rays = RAYS + int(world.enemies["half_fov"][enemy] * 4)
-        enemies = np.full(len(poses), enemy)
-        corners, _ = cone_outlines(occupancy, standing, enemies, poses.copy(), np.full(len(poses), rays))
-        outlines = corners.reshape(len(poses), rays + 2, 2)
+        corners, _ = cone_outlines(occupancy, standing, np.full(count, enemy), poses.copy(), np.full(count, rays))
+        outlines = corners.reshape(count, rays + 2, 2)
         outlines = np.dstack([outlines, np.broadcast_to(times[:, None], outlines.shape[:2])])
-        colour = COLOURS.alarm if world.enemies["alarm"][enemy] else COLOURS.enemy
-        for begins, ends, opacity in (
-            (outlines[:, :-1], outlines[:, 1:], 0.085),
-            (outlines[:-1, [1, -2]], outlines[1:, [1, -2]], 0.16),
-            (outlines[:-1, 0], outlines[1:, 0], 0.6),
-        ):
-            lines.append(np.stack([begins.reshape(-1, 3), ends.reshape(-1, 3)], axis=1))
-            colours.append(np.full(len(lines[-1]), packed(faded(colour, opacity))))
+        is_alarm = occupancy.level.enemies[enemy].alarm if world.has_verbs else world.enemies["alarm"][enemy]
+        inks = np.where(away[:, None], COLOURS.suspicion, COLOURS.alarm if is_alarm else COLOURS.enemy)
+        add(outlines[:, :-1], outlines[:, 1:], inks, 0.085)
+        add(outlines[:-1, [1, -2]], outlines[1:, [1, -2]], inks, 0.16)
+        add(outlines[:-1, 0], outlines[1:, 0], inks, 0.6)
+        due = np.column_stack([on_time["x"][enemy], on_time["y"][enemy], clock])[:count][late[enemy, :count] > 0]
+        add(due[:-1:2], due[1::2], np.tile(COLOURS.muted, (count, 1)), 0.8)  # dashes, where it would have been
     return np.concatenate(lines), np.concatenate(colours)
+
+
+def draw_departures(canvas: Canvas, layout: Layout, events: Array, alone: int | None) -> None:
+    """Each detour's way with how late it leaves its enemy, and each noise, at their own times."""
+    taken: list[pygame.Rect] = []
+    stops, top = stops_in(layout, events), canvas.camera.tilt.top if canvas.camera.tilt else 0
+    for start, x, y, radius in events[events["kind"] == Event.NOISE][["start", "x", "y", "amount"]].tolist():
+        for arc in canvas.arcs((x, y), radius):
+            replace(canvas, time=start).path(arc, faded(COLOURS.noise, 0.55))
+        canvas.stamp(symbol("noise", round(MARK * canvas.point)), (x, y, start))
+    late = np.zeros(len(stops))
+    for detour, keys in detours_in(events):
+        if alone not in (None, enemy := detour["subject"]):
+            continue
+        late[enemy] += detour["end"] - detour["start"]
+        times = np.unique(np.minimum(keys["end"], min(stops[enemy], top)))
+        way = np.column_stack([*(np.interp(times, keys["end"], keys[axis]) for axis in "xy"), times])
+        canvas.path(way, faded(COLOURS.backdrop, 0.7), 5)
+        canvas.path(way, COLOURS.suspicion, 2.4)
+        if detour["end"] <= min(stops[enemy], top):
+            words = f"{layout.level.enemy_names[enemy]} is {late[enemy]:.1f} s late"
+            canvas.stamp(sprites.dot(round(7 * canvas.point), COLOURS.suspicion), way[-1])
+            draw_name(canvas, way[-1], 7 * canvas.point, words, COLOURS.suspicion, taken)
 
 
 def _corners(canvas: Canvas) -> Array:

@@ -1,4 +1,4 @@
-"""The floor, walls, glass and cover. They need no kernel, so a level shows while the kernels compile."""
+"""The floor, walls, low walls, glass and cover. They need no kernel, so a level shows while the kernels compile."""
 
 import math
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from stealthlab.sandbox.draw.theme import COLOURS, Colour
 SHADOW = 0.14  # m that a wall's shadow falls down and to the right
 HATCH = 0.4  # m between the lines that mark cover
 GLINT = 0.9  # m between those on glass
+LATTICE = 0.35  # m between those that cross on a low wall
 MOST_HATCH_LINES = 600
 LEAST_SQUARE = 14  # pixels between the floor's lines
 
@@ -40,28 +41,32 @@ class _Shapes:
 
 
 class _Region:
-    def __init__(self, region: BaseGeometry, size: tuple[float, float], hatch: float = 0, lean: int = 1) -> None:
+    def __init__(
+        self, region: BaseGeometry, size: tuple[float, float], hatch: float = 0, leans: tuple[int, ...] = (1,)
+    ) -> None:
         parts = shapely.get_parts(region.intersection(shapely.box(0, 0, *size)))
         parts = parts[shapely.area(parts) > 0]
         holed = shapely.get_num_interior_rings(parts) > 0  # pygame cannot fill around a hole
         triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts[holed]))
         self.fills = _Shapes(np.concatenate([parts[~holed], triangles]))
         self.edges = _Shapes(shapely.get_rings(parts))
-        self.hatching = _Shapes(hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
+        self.hatching = _Shapes(hatching(shapely.MultiPolygon(list(parts)), hatch, leans))
 
     def fill(self, layer: pygame.Surface, camera: Camera, colour: Colour, shift: float = 0) -> None:
         for corners in self.fills.in_view(camera, shift):
             pygame.draw.polygon(layer, colour, corners)
 
 
-def hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
+def hatching(region: BaseGeometry, spacing: float, leans: tuple[int, ...]) -> Array:
     if not spacing or region.is_empty:
         return np.empty(0, object)
     left, top, right, bottom = region.bounds
     height = bottom - top
     xs = np.arange(left - height, right, max(spacing, (right - left + height) / MOST_HATCH_LINES))
-    lines = [[(x + height * (lean > 0), top), (x + height * (lean < 0), bottom)] for x in xs]
-    parts = shapely.get_parts(region.intersection(shapely.MultiLineString(lines)))
+    lines = [[(x + height * (lean > 0), top), (x + height * (lean < 0), bottom)] for x in xs for lean in leans]
+    parts = shapely.get_parts(
+        [region & shapely.MultiLineString(lines[first :: len(leans)]) for first in range(len(leans))]
+    )
     return parts[shapely.length(parts) > 0]
 
 
@@ -76,7 +81,8 @@ class Terrain:
     def __init__(self, level: Level) -> None:
         self.size, self.regions = level.size, regions_of(level)
         self.walls = _Region(self.regions.opaque, level.size)
-        self.glass = _Region(self.regions.glass - self.regions.opaque, level.size, GLINT, -1)
+        self.glass = _Region(self.regions.glass - self.regions.opaque, level.size, GLINT, (-1,))
+        self.low = _Region(self.regions.low - self.regions.opaque, level.size, LATTICE, (1, -1))
         self.cover = _Region(self.regions.cover & self.regions.floor, level.size, HATCH)
         # The camera's scale and part pixel, the pixels from the level's corner that the layer covers, and the layer.
         self._walls: tuple[object, pygame.Rect, pygame.Surface] = None, pygame.Rect(), pygame.Surface((0, 0))
@@ -119,6 +125,9 @@ class Terrain:
         self.glass.fill(layer, camera, COLOURS.glass)
         _trace(layer, self.glass.hatching, camera, COLOURS.glass_glint)
         _trace(layer, self.glass.edges, camera, COLOURS.glass_edge)
+        self.low.fill(layer, camera, COLOURS.low_wall)
+        _trace(layer, self.low.hatching, camera, COLOURS.low_wall_hatch)
+        _trace(layer, self.low.edges, camera, COLOURS.low_wall_edge)
         self.walls.fill(layer, camera, COLOURS.wall)
         _trace(layer, self.walls.edges, camera, COLOURS.wall_edge)
         pygame.draw.rect(layer, COLOURS.wall_edge, self.frame(camera), 1)

@@ -9,13 +9,15 @@ import pygame
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.rules.encounter import Fate
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.search.trace import Trace
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas, packed
 from stealthlab.sandbox.draw.legend import Legend
+from stealthlab.sandbox.draw.symbols import symbol
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, passages_in, progress_in, top_time
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, passages_in, progress_in, top_time, verbs_in
 from stealthlab.sandbox.wording import figure
 
 MOST_DOTTED = 1500  # nodes; past this, plain ones get no dot of their own
@@ -36,6 +38,11 @@ def mark_of(kind: Kind, size: int) -> pygame.Surface:
     if kind == Kind.POST_COMBAT:  # from above it lies on its combat node, which must show around it
         return sprites.dot(size - 2 * (size // 5), COLOURS.post_combat)
     return sprites.dot(size + 2, COLOURS.combat)
+
+
+def verb_mark(verb: int, size: int) -> pygame.Surface:
+    """Of a node that ends a TAKEDOWN or a THROW."""
+    return symbol("takedown" if verb == Event.TAKEDOWN else "stone", size + 5, lit=verb == Event.TAKEDOWN)
 
 
 @lru_cache(1)
@@ -65,7 +72,7 @@ def _edge_colours(view: TreeView, part: slice) -> Array:
         by_kind = np.full(len(Kind), packed(faded(COLOURS.edge, opacity)))
         by_kind[Kind.PACK] = packed(faded(COLOURS.pack, 2 * opacity**2))  # they fan out from each pack by the hundred
         by_kind[Kind.POST_COMBAT] = packed(COLOURS.post_combat)
-        by_kind[Kind.ACTION] = packed(COLOURS.action)
+        by_kind[[Kind.ACTION, Kind.ACTING]] = packed(COLOURS.action)
         by_kind[[Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN]] = packed(faded(COLOURS.combat, opacity))
         return by_kind[nodes["kind"]]
     if view.colouring == Colouring.TIME:
@@ -87,10 +94,13 @@ def _draw_nodes(canvas: Canvas, view: TreeView, part: slice) -> None:
     canvas.strokes(edges[is_walk], _edge_colours(view, part)[is_walk], 1.3 if few else 0.8)
     if few:
         canvas.stamp(sprites.dot(round(4 * canvas.point), COLOURS.edge), places)
+    size, verbs = round((7 if few else 4) * canvas.point), verbs_in(nodes)
     for kind in (Kind.COMBAT, Kind.POST_COMBAT, Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN, Kind.PACK, Kind.ACTION):
-        if len(marked := places[kinds == kind]):
-            mark = mark_of(kind, round((7 if few else 4) * canvas.point))
-            canvas.stamp(mark, marked[:: len(marked) // MOST_MARKS + 1])
+        if len(marked := places[(kinds == kind) & (verbs < 0)]):
+            canvas.stamp(mark_of(kind, size), marked[:: len(marked) // MOST_MARKS + 1])
+    for verb in (Event.THROW, Event.TAKEDOWN):
+        if len(marked := places[verbs == verb]):
+            canvas.stamp(verb_mark(verb, size + 2), marked[:: len(marked) // MOST_MARKS + 1])
 
 
 def draw_settled(canvas: Canvas, view: TreeView, draft: bool) -> None:
@@ -125,7 +135,9 @@ def draw_latest(canvas: Canvas, view: TreeView) -> None:
         kind = Kind(view.nodes["kind"][node])
         if not passages_in(view.trace)[node]:
             canvas.path(places[[view.nodes["parent"][node], node]], COLOURS.white, 2.2)
-        if kind not in (Kind.MOVE, Kind.WAIT, Kind.GOAL):
+        if (verb := int(verbs_in(view.nodes[[node]])[0])) >= 0:
+            marks.append((verb_mark(verb, size), places[node]))
+        elif kind not in (Kind.MOVE, Kind.WAIT, Kind.GOAL, Kind.ACTING):
             marks.append((mark_of(kind, size), places[node]))
     canvas.stamp(sprites.dot(size + round(5 * canvas.point), COLOURS.backdrop), [place for _, place in marks])
     for mark, place in marks:

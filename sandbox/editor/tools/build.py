@@ -1,6 +1,7 @@
 """Drawing walls, cover, rooms, doorways and doors."""
 
 import math
+from abc import abstractmethod
 from typing import Any, ClassVar
 
 from stealthlab.engine.level.draft import Draft, Insert
@@ -12,6 +13,7 @@ from stealthlab.sandbox.editor.items import Place
 from stealthlab.sandbox.editor.tools.tool import Pointer, SpanTool, Tool
 
 OPEN, WITH_DOOR = "Open", "With a door"
+FULL_HEIGHT, LOW = "Full height", "Low"
 
 
 def _rect(begin: Place, end: Place) -> list[float]:
@@ -19,14 +21,18 @@ def _rect(begin: Place, end: Place) -> list[float]:
     return rect_between(begin, (x, y))
 
 
-class WallTool(SpanTool):
+class _ShapeTool(SpanTool):
     hint = "Drag a rectangle or a line. Or click each corner, and then the first again."
     key: ClassVar[str] = "walls"
-    rest: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._corners: list[Place] = []
+
+    @property
+    @abstractmethod
+    def rest(self) -> dict[str, Any]:
+        """The keys besides its shape."""
 
     def press(self, pointer: Pointer) -> None:
         """One corner may be a stray click, so a drag still replaces it."""
@@ -65,11 +71,19 @@ class WallTool(SpanTool):
         return [*self._corners, *super().guide(place)]
 
 
-class GlassTool(WallTool):
+class WallTool(_ShapeTool):
+    option_label, options = "The wall is", (FULL_HEIGHT, LOW)
+
+    @property
+    def rest(self) -> dict[str, Any]:
+        return {"low": True} if self.option == LOW else {}
+
+
+class GlassTool(_ShapeTool):
     rest: ClassVar[dict[str, Any]] = {"see_through": True}
 
 
-class CoverTool(WallTool):
+class CoverTool(_ShapeTool):
     key = "zones"
     rest: ClassVar[dict[str, Any]] = {"kind": "cover"}
 

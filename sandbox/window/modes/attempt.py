@@ -4,20 +4,27 @@ import math
 from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import compress
 
+import numpy as np
 import pygame
 from pygame import FRect
 
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.play.attempt import LONGEST_STEP, Attempt
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough
+from stealthlab.engine.play.replay import Moment
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.targets import NO_ACTION
+from stealthlab.engine.rules.world import Layout
+from stealthlab.engine.tolerances import TAKEDOWN_REACH
 from stealthlab.planner.playtests.reading import kept_line
 from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.mission import Prompt
+from stealthlab.sandbox.draw.overlays.verbs import Aim
 from stealthlab.sandbox.draw.scene import Overlay, Scene
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.example import example_of
@@ -31,6 +38,7 @@ from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMo
 from stealthlab.sandbox.window.ui.widgets import Ui, take
 from stealthlab.sandbox.wording import counted, figure
 from stealthlab.sandbox.wording.things import deed_words, lack_words, thing_of
+from stealthlab.sandbox.wording.verbs import has_stones, verb_words
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),
@@ -44,17 +52,21 @@ ENDINGS = {
     Outcome.DETECTED: "You raised an alarm",
     Outcome.GAVE_UP: "A wall closed on you",
 }
-USE_KEY = "X"
+USE_KEY, SNEAK_KEY, TAKEDOWN_KEY, THROW_KEY = "X", "J", "Z", "Q"
 AXIS_STEP = 30.0  # s that the timeline grows by
 KEEP_EVERY = 5.0  # s of play, so that a crash loses no more
 HIDDEN = "The verdict and the figures are hidden until your attempt is over."
 HELPED = "You have had the planner's help, so this attempt will not count as a playtest."
 RULES = "Being seen starts a fight, which holds you until it is over. While hurt, you take any pack that you touch."
+METER_RULE = "A cone fills while its guard senses you, and you are spotted once it is full."
+SNEAK_RULE = "While you sneak, nobody hears you, and the striped part of a cone does not see you."
 
 
 class AttemptMode(TimedMode):
     page_titles, family = ("Attempt", "Enemies", "Settings"), Family.PLAY
-    with_ghost = False
+    with_ghost = keeps_sneaking = is_aiming = False
+    _pointer: Pair | None = None  # on the floor
+    _layout: Layout  # of the attempt
     attempt: Attempt | None = None
     run: Playthrough | None = None
     is_helped = False  # by the planner's advice or the ghost
@@ -80,6 +92,7 @@ class AttemptMode(TimedMode):
 
     def leave(self) -> None:
         """The other modes give the level away, so an attempt cannot be taken up again."""
+        self.is_aiming = False
         if not self.is_decided:
             self._keep()
             self.attempt = self.run = self._advice = None
@@ -134,13 +147,95 @@ class AttemptMode(TimedMode):
         self.attempt.use()
         self.run = self.attempt.playthrough()
 
-    def _prompt(self, scene: Scene) -> Prompt | None:
-        level = self.live.level
-        if not (level.is_mission and self.attempt and self._is_free and scene.occupancy and scene.moment):
+    @property
+    def sneaks(self) -> bool:
+        return self._has_verbs and (self.keeps_sneaking or self.controls.shift)
+
+    @property
+    def _has_verbs(self) -> bool:
+        return bool(self.attempt and self._layout.world.has_verbs)
+
+    def toggle_sneaking(self) -> None:
+        if self._has_verbs:
+            self.keeps_sneaking = not self.keeps_sneaking
+        else:
+            self.host.tell("On this level, sneaking changes nothing.")
+
+    def take_down(self) -> None:
+        if not (self.attempt and self._is_free):
+            return
+        if self.live.level.player.takedown is None:
+            self.host.tell("This level has no takedowns.")
+        elif self.attempt.victim() is None:
+            self.host.tell("Nobody can be taken down from here.")
+        else:
+            self._go_on()
+            self.attempt.take_down()
+            self.run = self.attempt.playthrough()
+
+    def aim_or_throw(self) -> None:
+        if not (self.attempt and self._is_free):
+            return
+        if self.is_aiming and self._pointer:
+            self._go_on()
+            self.attempt.throw(self._pointer)
+            self.run = self.attempt.playthrough()
+        elif not self.attempt.stones:
+            self.host.tell("You have no stone.")
+            return
+        self.is_aiming = not self.is_aiming
+
+    def point_at(self, pixel: Pair | None) -> None:
+        self._pointer = self.controls.view.camera.floor_at(pixel) if pixel else None
+
+    def press(self, pixel: Pair, point: float) -> bool:
+        if throws := self.is_aiming:
+            self.point_at(pixel)
+            self.aim_or_throw()
+        return throws
+
+    @property
+    def has_hold(self) -> bool:
+        return self.is_aiming
+
+    def deselect(self) -> None:
+        self.is_aiming = False
+
+    def _aim(self) -> Aim | None:
+        if not (self.is_aiming and self.attempt and self._is_free and self._pointer):
             return None
-        place, facts = self.attempt.place, scene.moment.mission.facts
-        if (action := self.attempt.in_reach()) != NO_ACTION:
-            thing = thing_of(level, *scene.occupancy.targets[["verb", "subject"]][action].tolist())
+        landing = self.attempt.landing(self._pointer)
+        return landing and Aim(self.attempt.place, self._pointer, landing, self.live.level.player.stone_noise)
+
+    def _prompt(self, scene: Scene) -> Prompt | None:
+        """Of what can be done, or else of why something in reach cannot."""
+        if not (self.attempt and self._is_free and scene.moment):
+            return None
+        if self.is_aiming:
+            return Prompt(
+                self.attempt.place, f"Click or {THROW_KEY}: throw" if self._pointer else "Aim with the mouse", True
+            )
+        prompts = [*filter(None, (ask(self.attempt, scene.moment) for ask in (self._guard_prompt, self._thing_prompt)))]
+        if doable := [prompt.words for prompt in prompts if prompt.can_act]:
+            return Prompt(self.attempt.place, "   ".join(doable), True)
+        return next(iter(prompts), None)
+
+    def _guard_prompt(self, attempt: Attempt, moment: Moment) -> Prompt | None:
+        level, (x, y), traits = attempt.level, attempt.place, self._layout.world.enemies
+        if level.player.takedown is None:
+            return None
+        if (victim := attempt.victim()) is not None:
+            seconds = f" ({figure(level.player.takedown, 's')})" * bool(level.player.takedown)
+            return Prompt((x, y), f"{TAKEDOWN_KEY}: {verb_words(Event.TAKEDOWN, victim, level)}{seconds}", True)
+        is_near = np.hypot(moment.poses["x"] - x, moment.poses["y"] - y) <= traits["radius"] + TAKEDOWN_REACH
+        for enemy in np.flatnonzero(is_near & moment.watching & ~traits["takedown"]):
+            return Prompt((x, y), f"{level.enemy_names[enemy]} cannot be taken down", False)
+        return None
+
+    def _thing_prompt(self, attempt: Attempt, moment: Moment) -> Prompt | None:
+        level, place, facts = attempt.level, attempt.place, moment.mission.facts
+        if (action := attempt.in_reach()) != NO_ACTION:
+            thing = thing_of(level, *self._layout.targets[["verb", "subject"]][action].tolist())
             lack, seconds = lack_words(thing, facts), f" ({figure(thing.time, 's')})" * bool(thing.time)
             return Prompt(place, lack or f"{USE_KEY}: {deed_words(thing)}{seconds}", not lack)
         lack = lack_words(level.goal, facts)
@@ -162,7 +257,8 @@ class AttemptMode(TimedMode):
             self.attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
             self.run, self.controls.time, self.controls.playing = self.attempt.playthrough(), 0.0, False
             self._kept_path, self._kept_until = new_kept_path(self.live.source), 0.0
-            self.is_helped = self._has_seen_end = False
+            self.is_helped = self._has_seen_end = self.is_aiming = False
+            self._layout = occupancy
         if self.ghost is None and not self.live.job.busy:
             self.ghost = example_of(results.analysis.batch.playthroughs)
         wanted = self.controls.time + seconds * self.speed
@@ -172,7 +268,7 @@ class AttemptMode(TimedMode):
         )
         if self.attempt.time < wanted and not self.attempt.is_over:
             while self.attempt.time < wanted and not self.attempt.is_over:
-                self.attempt.step(dx, dy)
+                self.attempt.step(dx, dy, self.sneaks)
             self.run = self.attempt.playthrough()
             self.is_helped |= self.with_ghost and self.ghost is not None
         if self.attempt.is_over or self.attempt.time >= self._kept_until + KEEP_EVERY:
@@ -180,6 +276,7 @@ class AttemptMode(TimedMode):
         self.controls.time = min(wanted, self.attempt.time)
         self.controls.playing &= not (seconds and self.has_ended)
         self._has_seen_end |= self.has_ended
+        self.is_aiming &= not self.attempt.is_over
 
     @property
     def has_ended(self) -> bool:
@@ -233,8 +330,10 @@ class AttemptMode(TimedMode):
     def scene(self) -> Scene:
         scene = super().scene()
         if prompt := self._prompt(scene):
-            scene = replace(scene, prompt=prompt)
-        return replace(scene, heat=(), overlays=scene.overlays & {Overlay.CONES}) if self.hides_results else scene
+            scene = replace(scene, prompt=prompt, aim=self._aim())
+        if not self.hides_results:
+            return scene
+        return replace(scene, heat=(), overlays=scene.overlays & {Overlay.CONES}, with_foresight=False)
 
     def overlaid(self, bare: Scene) -> Scene:
         ghost = self.ghost if self.with_ghost else None
@@ -274,7 +373,7 @@ class AttemptMode(TimedMode):
         return self.run and (id(self.attempt), round(self.run.duration * 4), self.is_decided)
 
     def track(self) -> Track | None:
-        return health_track(self.run, self.live.level, self.is_decided and not self._timed_out) if self.run else None
+        return health_track(self.run, self._layout, self.is_decided and not self._timed_out) if self.run else None
 
     @property
     def _timed_out(self) -> bool:
@@ -285,6 +384,8 @@ class AttemptMode(TimedMode):
             return ""
         if not self.has_ended:
             using = f" {USE_KEY} uses what is in reach." * bool(self.live.level.usables or self.live.level.passages)
+            using += " Hold Shift to sneak." * self.live.level.rewards_sneaking
+            using += f" {THROW_KEY} aims a stone." * bool(self.attempt.stones)
             return "Move with WASD or the arrows." + " The clock starts when you do." * (self.position == 0) + using
         if self.attempt.outcome is None:
             return "The level's horizon has passed. Backspace tries again."
@@ -297,9 +398,13 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
         kills, packs = (run.fights["done"] & (run.fights["end"] <= now)).sum(), (run.pickups["start"] <= now).sum()
         row = take(column, 26, 8)
         ui.text(f"Health {figure(round(run.at(now)[2], 1))}", row.midleft, 17, bold=True)
-        ui.text(
-            f"{counted(kills, 'kill')}, {counted(packs, 'pack')}", row.midright, colour=COLOURS.muted, anchor="midright"
-        )
+        takedowns = ((run.actions["kind"] == Event.TAKEDOWN) & (run.actions["start"] <= now)).sum()
+        tally = [*[counted(takedowns, "takedown")] * bool(takedowns), counted(kills, "kill"), counted(packs, "pack")]
+        ui.text(", ".join(tally), row.midright, colour=COLOURS.muted, anchor="midright", most=row.width - 104)
+    level = mode.live.level
+    has = level.rewards_sneaking, level.player.takedown is not None, has_stones(level)
+    if verbs := list(compress(("sneak", "take-down", "throw"), has)):
+        ui.button_row(verbs, take(column, 28, 4))
     if mode.live.level.usables or mode.live.level.passages:
         ui.button_row(("use",), take(column, 28, 4))
     ui.button_row(("advise", "ghost"), take(column, 28, 4))
@@ -319,3 +424,5 @@ def draw_attempt_page(ui: Ui, column: FRect, mode: AttemptMode) -> None:
     if mode.hides_results:
         ui.say(column, HIDDEN)
         ui.say(column, RULES)
+        ui.say(column, METER_RULE * any(any(enemy.notice) for enemy in level.enemies))
+        ui.say(column, SNEAK_RULE * level.rewards_sneaking)

@@ -140,12 +140,13 @@ class EditMode(TimedMode):
             notes.setdefault(mistake.at or mistake.path[:2], self._note(mistake, mistake in errors))
         return Sketch(
             [ring for item in editor.selection for ring in self._rings(item)],
-            [(handle.at, handle.is_new) for handle in handles],
+            [(handle.at, handle.is_new, handle.label) for handle in handles],
             [(enemy.at, handle.at) for handle in handles if enemy and not handle.snaps],
             [(at, ", ".join(words)) for at, words in steps.items()],
             self.tool.guide(self._pointer),
             list(notes.values()),
             self._arrows(),
+            [handle.circle for handle in handles if handle.circle],
         )
 
     def _note(self, mistake: Mistake, is_error: bool) -> Note:
@@ -199,7 +200,6 @@ class EditMode(TimedMode):
 
     @property
     def has_hold(self) -> bool:
-        """Whether there is a tool or a selection to let go of."""
         return bool(self.editor.selection) or not isinstance(self.tool, SelectTool)
 
     def deselect(self) -> None:

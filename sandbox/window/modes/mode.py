@@ -38,6 +38,7 @@ class Track(NamedTuple):
     bands: Sequence[tuple[float, float, Colour]] = ()
     marks: Sequence[tuple[Callable[[int], pygame.Surface], Array]] = ()  # the mark at a size in pixels, and where
     milestones: Sequence[Milestone] = ()  # in order
+    meter: tuple[Array, Array] | None = None  # as a curve: the highest of the enemies'
 
 
 class ModeHost(Protocol):
@@ -132,6 +133,11 @@ class Mode(ABC):
     @property
     def hides_results(self) -> bool:
         """Whether nothing may show that gives the level away."""
+        return False
+
+    @property
+    def has_hold(self) -> bool:
+        """Whether Esc has something of the mode's own to let go of, before it cancels a search."""
         return False
 
     def open(self) -> None:  # noqa: B027 - as with those below, most modes have nothing to do

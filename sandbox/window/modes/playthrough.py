@@ -9,9 +9,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from stealthlab.engine.level.model import Level, Passage
+from stealthlab.engine.level.model import Passage
+from stealthlab.engine.play.meters import meters_of
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthrough, Playthroughs
-from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.events import ACTIONS, Event
 from stealthlab.engine.rules.state import Kind
 from stealthlab.engine.rules.world import Layout
 from stealthlab.planner.players.attempts import Players
@@ -40,22 +41,33 @@ SHARED_PAGES: tuple[str, ...] = ("Enemies", "Settings", "Searches")
 HOLD = 1.5  # s that the end stays in view before play starts over
 
 
-def health_track(run: Playthrough, level: Level, has_end: bool) -> Track:
-    full = level.player.health
+def health_track(run: Playthrough, layout: Layout, has_end: bool) -> Track:
+    level, full = layout.level, layout.level.player.health
     health = run.points["health"] / full if math.isfinite(full) else np.ones(len(run.points))
     marks = [(Kind.PACK, run.pickups["start"])]
     if has_end and run.outcome != Outcome.GAVE_UP:
         marks.append((Kind.GOAL if run.outcome == Outcome.GOAL else Kind.DEAD, np.array([run.duration])))
     fights = [(start, stop, FIGHT_BAND) for start, stop in run.fights[["start", "end"]].tolist()]
-    bands, deeds = list(fights), []
-    for kind, subject, start, end in run.events[["kind", "subject", "start", "end"]].tolist():
+    bands, deeds, names = list(fights), [], level.enemy_names
+    for kind, subject, start, end, body in run.events[["kind", "subject", "start", "end", "amount"]].tolist():
         if kind == Event.ALERT:
             deeds.append(Milestone(end, "alert", level.enemies[subject].raises or ""))
+        elif kind == Event.FIND:
+            deeds.append(Milestone(end, "found", f"{names[int(body)]} found"))
+        elif kind == Event.TAKEDOWN:
+            deeds.append(Milestone(min(end, run.duration), "takedown", names[subject]))
+        elif kind == Event.THROW:
+            deeds.append(Milestone(end, "stone", "stone"))
         elif kind in (Event.USE, Event.PASS):
             thing = level.passages[subject] if kind == Event.PASS else level.usables[subject]
             deeds.append(Milestone(end, "passage" if isinstance(thing, Passage) else symbol_of(thing), thing.name))
+        if kind in ACTIONS:
             bands.append((start, end, faded(INKS[deeds[-1].symbol], 0.2)))
-    return Track("health", COLOURS.health, (run.points["time"], health), bands, kind_marks(marks), sorted(deeds))
+    track = Track("health", COLOURS.health, (run.points["time"], health), bands, kind_marks(marks), sorted(deeds))
+    if not any(any(enemy.notice) for enemy in level.enemies):
+        return track
+    highest = meters_of(layout, run).values.max(axis=1)
+    return track._replace(meter=(np.arange(len(highest)) * layout.world.tick, highest))
 
 
 def risky_line(run: Playthrough, layout: Layout) -> str:
@@ -223,9 +235,10 @@ class PlaythroughMode(TimedMode):
         return self.run and (self.run.search, self.run.points.tobytes())
 
     def track(self) -> Track | None:
-        if not self.run:
+        if not (self.run and self.live.results):
             return None
-        return health_track(self.run, self.live.level, self.run.outcome != Outcome.GOAL or not self.is_branch)
+        has_end = self.run.outcome != Outcome.GOAL or not self.is_branch
+        return health_track(self.run, self.live.results.occupancy, has_end)
 
     def caption(self) -> str:
         if self.controls.shows_attempts:

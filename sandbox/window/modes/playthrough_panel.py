@@ -115,7 +115,8 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
     run = mode.run if isinstance(mode, PlaythroughMode) and not mode.is_branch else None
     selected = listing.place_of(run, mode.controls.query)
     level = mode.live.level
-    height = ROW + ACTIONS_LINE * bool(level.usables or level.passages)
+    has_actions = level.usables or level.passages or level.player.stones or level.player.takedown is not None
+    height = ROW + ACTIONS_LINE * bool(has_actions)
     if mode.controls.reveal_selected and selected is not None:
         top = min(max(mode.controls.list_top, selected - rows_in(area, height) + 1), selected)
         mode.controls.list_top = (

@@ -1,7 +1,7 @@
 """The modes that step through one search, from above or in space and time, and their page."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -9,21 +9,23 @@ from pygame import FRect
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind
 from stealthlab.planner.search.trace import Trace, trace_search
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.overlays.tree import kind_marks, mark_of, node_places
+from stealthlab.sandbox.draw.overlays.tree import kind_marks, mark_of, node_places, verb_mark
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.sprites import dot
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, node_lines, sample_line, top_time
-from stealthlab.sandbox.window.controls import Page
+from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, node_lines, sample_line, top_time, verbs_in
+from stealthlab.sandbox.window.controls import Page, after
 from stealthlab.sandbox.window.jobs.analysis import Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import SHARED_PAGES, PlaythroughMode, SearchMode
-from stealthlab.sandbox.window.ui.widgets import BODY, SMALL, Ui, cut, take
+from stealthlab.sandbox.window.ui.widgets import BODY, PADDING, SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording.verbs import has_stones
 
 PICK_RADIUS = 9  # points
 FIGHTS, DEATHS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN)
@@ -40,6 +42,11 @@ class _Cursor:
     selected: int | None = None
     view: TreeView | None = None
     traces: Latest[Trace] = field(default_factory=Latest)
+
+
+def _steps_of(trace: Trace, chosen: Array) -> Array:
+    """That add the nodes that are `chosen` (nodes,)."""
+    return np.searchsorted(trace.sizes, np.flatnonzero(chosen), "right")
 
 
 class TreeMode(SearchMode):
@@ -110,10 +117,9 @@ class TreeMode(SearchMode):
 
     def steps_with(self, kinds: tuple[Kind, ...]) -> Array:
         """The steps that add a node of one of these kinds."""
-        if not self.view:
-            return np.empty(0, int)
-        trace = self.view.trace
-        return np.searchsorted(trace.sizes, np.flatnonzero(np.isin(trace.nodes["kind"], kinds)), "right")
+        return (
+            _steps_of(self.view.trace, np.isin(self.view.trace.nodes["kind"], kinds)) if self.view else np.empty(0, int)
+        )
 
     def jump(self, kinds: tuple[Kind, ...], name: str) -> None:
         """To the next step that adds such a node, going round to the first."""
@@ -146,11 +152,18 @@ class TreeMode(SearchMode):
             return None
         trace = self.view.trace
         steps = np.linspace(0, self.length, 400)
-        marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS, DEEDS)]
+        marks = [(kinds[0], self.steps_with(kinds)) for kinds in (FIGHTS, DEATHS, PICKUPS)]
+        verbs = verbs_in(trace.nodes)
+        marks.append((Kind.ACTION, _steps_of(trace, (trace.nodes["kind"] == Kind.ACTION) & (verbs < 0))))
+        deeds = [(partial(verb_mark, verb), _steps_of(trace, verbs == verb)) for verb in (Event.THROW, Event.TAKEDOWN)]
         if trace.solution is not None:
             marks.append((Kind.GOAL, np.array([self.length])))
         return Track(
-            "nodes", COLOURS.edge, (steps, trace.sizes[steps.astype(int)] / len(trace.nodes)), (), kind_marks(marks)
+            "nodes",
+            COLOURS.edge,
+            (steps, trace.sizes[steps.astype(int)] / len(trace.nodes)),
+            (),
+            deeds + kind_marks(marks),
         )
 
     def caption(self) -> str:
@@ -180,10 +193,32 @@ class TreeMode(SearchMode):
 
 class SpaceTimeMode(TreeMode):
     _top: float | None = None
+    alone: int | None = None  # the one enemy that is shown
+
+    def open(self) -> None:
+        self.alone = None
 
     def reset(self) -> None:
         super().reset()
         self._top = None
+        self.alone = self.alone if self.alone in range(len(self.live.level.enemies)) else None
+
+    def show_next_alone(self) -> None:
+        """After the last enemy come all of them."""
+        self.alone = after(self.alone, [None, *range(len(self.live.level.enemies))])
+
+    def overlaid(self, bare: Scene) -> Scene:
+        return replace(super().overlaid(bare), alone=self.alone)
+
+    def click(self, pixel: Pair, point: float) -> None:
+        """On an enemy, where no node is: show it alone, or all of them again."""
+        scene = self.scene()
+        if scene.moment and self._node_at(pixel, point) is None:
+            places = np.column_stack([scene.moment.poses["x"], scene.moment.poses["y"]])
+            if (enemy := self.controls.view.nearest(places, pixel, PICK_RADIUS * point, scene.time)) is not None:
+                self.alone = None if enemy == self.alone else enemy
+                return
+        super().click(pixel, point)
 
     def update(self, results: Results, seconds: float) -> None:
         super().update(results, seconds)
@@ -215,7 +250,9 @@ def draw_tree_page(ui: Ui, column: FRect, mode: TreeMode) -> None:
     row = _beside(ui, take(column, 26, 10), "Edges")
     size = SMALL if mode.live.level.is_mission else BODY
     ui.tabs("colour", row, mode.colourings, mode.colouring, partial(setattr, mode, "colouring"), size=size)
-    _draw_key(ui, column, mode.live.level.is_mission)
+    if isinstance(mode, SpaceTimeMode) and mode.live.level.enemies:
+        _draw_alone(ui, _beside(ui, take(column, 26, 10), "Cones"), mode)
+    _draw_key(ui, column, mode.live.level)
     if mode.view:
         _draw_node(ui, column, mode.view, mode.live.level)
 
@@ -225,8 +262,21 @@ def _beside(ui: Ui, row: FRect, label: str) -> FRect:
     return row.move_to(width=row.width - LABEL, right=row.right)
 
 
-def _draw_key(ui: Ui, column: FRect, with_actions: bool) -> None:
+def _draw_alone(ui: Ui, row: FRect, mode: SpaceTimeMode) -> None:
+    words = "Every enemy" if mode.alone is None else f"Only {mode.live.level.enemy_names[mode.alone]}"
+    ui.face(row, mode.alone is not None)
+    ui.text(words, (row.left + PADDING, row.centery), most=row.width - 4 * PADDING)
+    ui.text(ui.actions["alone"].keys[0], (row.right - PADDING, row.centery), SMALL, COLOURS.muted, "midright")
+    ui.zone(row, "alone", ui.tip_of("alone"), click=partial(ui.perform, "alone"))
+
+
+def _draw_key(ui: Ui, column: FRect, level: Level) -> None:
     size = round(10 * ui.point)
+    deeds = (
+        *[(mark_of(Kind.ACTION, size), "Action")] * level.is_mission,
+        *[(verb_mark(Event.TAKEDOWN, size), "Takedown")] * (level.player.takedown is not None),
+        *[(verb_mark(Event.THROW, size), "Throw")] * has_stones(level),
+    )
     for marks in (
         (
             (dot(size, COLOURS.sample), "Sample"),
@@ -238,7 +288,7 @@ def _draw_key(ui: Ui, column: FRect, with_actions: bool) -> None:
             (dot(size, COLOURS.post_combat), "Post-combat"),
             (mark_of(Kind.PACK, size), "Pack link"),
         ),
-        *[((mark_of(Kind.ACTION, size), "Action"),)] * with_actions,
+        *[deeds] * bool(deeds),
     ):
         for (mark, label), rect in zip(marks, cut(take(column, 20, 2), 3), strict=False):
             ui.stamp(mark, (rect.left + 6, rect.centery))
@@ -252,7 +302,7 @@ def _draw_node(ui: Ui, column: FRect, view: TreeView, level: Level) -> None:
         return
     name, *details = node_lines(view.trace, view.lit, level)
     lines = ui.lines_of("\n".join(details), column.width - 20, 12.5)
-    card = take(column, 40 + 17.5 * len(lines))
+    card = take(column, 40 + 17.5 * min(len(lines), max((column.height - 74) // 17.5, 1)))  # the tooltip has them all
     ui.plate(card, COLOURS.card)
     inner = card.inflate(-20, -12)
     ui.text("The solution" if view.lit == view.trace.solution else name, take(inner, 22, 2).midleft, bold=True)

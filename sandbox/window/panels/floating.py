@@ -26,7 +26,7 @@ FAMILY_HELP = {
     Family.QUESTIONS: "↑ and ↓ go through what the page lists. So does a click on its mark in the level.",
     Family.EDIT: "Drag with the right button to pan. The wheel zooms. Shift-click adds to the selection. "
     "Drop a picture on the window to trace it.",
-    Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. "
+    Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. Shift sneaks. "
     "Once the attempt is over, ← and → step through it.",
 }
 MOST_ERROR_LINES = 22

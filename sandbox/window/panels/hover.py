@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import shapely
 
-from stealthlab.engine.level.model import Door, Zone, polygon_of
+from stealthlab.engine.level.model import Door, Wall, Zone, polygon_of
 from stealthlab.engine.rules.fixtures import changing_things
 from stealthlab.planner.players.belief import Knowledge
 from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat, maps_of
@@ -21,6 +21,7 @@ from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.wording import counted, figure, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.things import condition_words, thing_lines
+from stealthlab.sandbox.wording.verbs import lateness_words, means_lines, senses_lines
 
 LEAST_REACH = 9  # points
 KNOWLEDGE = {
@@ -46,7 +47,9 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
 
     if moment and moment.player and not scene.tree and nearest(moment.player[:2]) is not None:
         stats = f"Attack {figure(level.player.attack)} a second, speed {figure(level.player.speed, 'm/s')}"
-        return ["The player", f"Health {figure(moment.player[2])} of {figure(level.player.health)}", stats]
+        title = "The player" + ", sneaking" * (moment.is_sneaking and level.rewards_sneaking)
+        means = means_lines(level.player, moment.mission.stones) if level.has_verbs else []
+        return [title, f"Health {figure(moment.player[2])} of {figure(level.player.health)}", stats, *means]
     if own := state.mode.describe(pixel, point):
         return own
     places = np.stack([moment.poses["x"], moment.poses["y"]], 1) if moment else [enemy.at for enemy in level.enemies]
@@ -79,6 +82,12 @@ def _enemy(state: State, scene: Scene, index: int) -> list[str]:
     lines.append(
         f"Sees {figure(enemy.range, 'm')} over {figure(enemy.fov)}°, and {figure(enemy.radius, 'm')} all round"
     )
+    if state.live.level.has_verbs:
+        lines += senses_lines(enemy, state.live.level.player)
+    if (moment := scene.moment) and moment.meters is not None and scene.occupancy:
+        late = lateness_words(scene.occupancy.world, moment.mission.row, index, moment.mission.tick)
+        lines += [f"Its meter is at {percent(moment.meters[index])}"] * bool(moment.meters[index])
+        lines += [f"It is {late}"] * bool(late)
     lines += [f"Raises {enemy.raises} when it sees the player"] * bool(enemy.raises)
     lines += [f"There while: {condition_words(enemy.when)}"] * bool(enemy.when)
     if scene.belief and scene.moment and scene.moment.watching[index]:
@@ -106,11 +115,19 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
         return []
     if shapely.intersects_xy(regions.opaque, x, y):
         return ["A wall"]
+    if shapely.intersects_xy(regions.low, x, y):
+        return ["A low wall", "It stops feet, and hides only a sneaking player or a body"]
     if shapely.intersects_xy(regions.glass, x, y):
         return ["See-through", "Glass, a fence or a pit: it stops feet, not sight"]
     for thing, when in changing_things(state.live.level):
         if shapely.intersects_xy(polygon_of(thing), x, y):
-            noun = "Cover" if isinstance(thing, Zone) else "A wall"
+            noun = (
+                "Cover"
+                if isinstance(thing, Zone)
+                else "A low wall"
+                if isinstance(thing, Wall) and thing.low
+                else "A wall"
+            )
             return thing_lines(thing) if isinstance(thing, Door) else [noun, f"There while: {condition_words(when)}"]
     lines = [f"Cell at {x:.1f}, {y:.1f} m"]
     if shapely.intersects_xy(regions.cover, x, y):

@@ -24,7 +24,7 @@ from stealthlab.sandbox.wording.attempts import (
 )
 
 FIELDS = ("searches", "samples", "seed")
-STYLES_ABREAST = 3
+STYLES_ABREAST = 4
 NEW_SEED = 72  # points wide
 FINDINGS, CHART = 80, 120  # points high; the chart at the most
 CATCH_COLUMNS = dict(zip(CATCH_HEADINGS[1:], (226, 296), strict=True))  # points from the left to each one's right

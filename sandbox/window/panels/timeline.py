@@ -117,7 +117,12 @@ def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surfa
     surface.blit(shading)
     canvas = Canvas(surface, Camera(size, (0, 0), 1, (0, 0)), point)  # a metre to a pixel
     canvas.path(curve, track.colour, 1.6)
-    write(surface, track.curve_name, (left + 8 * point, top + 10 * point), 10.5 * point, track.colour)
+    title = write(surface, track.curve_name, (left + 8 * point, top + 10 * point), 10.5 * point, track.colour)
+    if track.meter:
+        meter = np.stack([left + track.meter[0] * scale, bottom - track.meter[1] * (bottom - top)], axis=1)
+        canvas.wash([np.vstack([(left, bottom), meter, (meter[-1, 0], bottom)])], faded(COLOURS.suspicion, 0.35))
+        canvas.path(meter, COLOURS.suspicion, 1.6)
+        write(surface, "highest meter", (title.right + 10 * point, title.centery), 10.5 * point, COLOURS.suspicion)
     for mark_at, positions in track.marks:
         xs = np.unique(np.rint(left + positions * scale))
         mark = mark_at(round((9 if len(xs) < size[0] / (30 * point) else 4) * point))
@@ -125,7 +130,7 @@ def _picture_of(mode: Mode, size: tuple[int, int], point: float) -> pygame.Surfa
     free, radius = 0.0, 7.5 * point
     for position, name, words in track.milestones:
         x = left + position * scale
-        canvas.stamp(symbol(name, round(2 * radius), lit=name == "alert"), (x, top / 2))
+        canvas.stamp(symbol(name, round(2 * radius), lit=name in ("alert", "found", "takedown")), (x, top / 2))
         if (room := x - radius - 2 * point - free) >= min(width_of(words, 10 * point), LEAST_NAME * point):
             write(surface, words, (free + room, top / 2), 10 * point, INKS[name], "midright", most=room)
         free = x + radius + 3 * point

@@ -15,7 +15,12 @@ from stealthlab.sandbox.window.ui.widgets import SMALL
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
 SPACE = 14  # points between groups
 ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 58, 50, 40
-SHORT_LABELS = {Heat.PLAYER_DEATHS: "Deaths", Heat.ENEMY_DEATHS: "Kills", Heat.TIME_SPENT: "Time"}
+SHORT_LABELS = {
+    Heat.MOVEMENT: "Moves",
+    Heat.PLAYER_DEATHS: "Deaths",
+    Heat.ENEMY_DEATHS: "Kills",
+    Heat.TIME_SPENT: "Time",
+}
 
 
 def draw_title_bar(ui: WindowUi, bar: FRect) -> None:

@@ -96,7 +96,8 @@ class RoutesMode(StudyMode[Routed]):
         return self.found, self.chosen
 
     def track(self) -> Track | None:
-        return health_track(run, self.live.level, True) if (run := self.run) else None
+        run, results = self.run, self.live.results
+        return health_track(run, results.occupancy, True) if run and results else None
 
     def caption(self) -> str:
         if (run := self.run) and self.live.results:

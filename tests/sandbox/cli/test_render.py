@@ -153,3 +153,10 @@ def test_a_mission_is_drawn_by_leg_and_by_progress(picture, command):
     assert len({picture(*option, level="bank").tobytes() for option in options}) == len(options)
     status, _, errors = command("render", "bank", "-o", "q.png", "--heat", "movement", "--leg", "silver")
     assert (status, "--leg must be one of keycard" in errors) == (2, True)
+
+
+def test_space_time_shows_one_enemy_alone(picture, command):
+    options = ("--show", "space-time", "--samples", 50)
+    assert not np.array_equal(picture(*options, level="camp"), picture(*options, "--enemy", "tower", level="camp"))
+    status, _, errors = command("render", "camp", "-o", "q.png", "--show", "space-time", "--enemy", "cook")
+    assert (status, "--enemy must name one of picket" in errors) == (2, True)

@@ -22,6 +22,7 @@ KEYS_BEFORE = {
     "seed": ["Tab", "Tab"],
     "style": ["Tab", "Tab"],
     "replay": ["T", "L"],
+    "alone": ["Y"],
     **{name: ["T", "→"] for name in ("fight", "death", "pickup", "solution", "colour")},
 }
 TABS = (
@@ -82,7 +83,9 @@ def prepared_to_edit(open_window, name):
 def prepared_to_play(open_window, name):
     """Part of the way to the goal, or there if the action needs that."""
     items = [{"name": "coin", "at": (2.1, 3)}] * (name == "use")
-    driver = open_window(scenes.room(goal=(4, 3), items=items)).settle()
+    guards = [{"at": (2.8, 3), "range": 1, "sneak_range": 0.5}] * (name in ("sneak", "take-down", "throw"))
+    player = {"takedown": 1, "stones": 1} if guards else {}
+    driver = open_window(scenes.room(goal=(4, 3), player=player, items=items, enemies=guards)).settle()
     driver.press("P")
     down, *_, up = key_events("D")
     driver.send(down)

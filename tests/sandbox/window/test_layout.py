@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from stealthlab.sandbox.window.actions import ACTIONS
-from tests import missions, scenes, stealth_levels
+from tests import missions, scenes
 
 AREAS = ("rows", "veil", "dialog")  # these lie under controls on purpose
 
@@ -51,8 +51,8 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, size):
     ):
         driver.press(key)
         seen |= names_once_checked(driver)
-    lure = stealth_levels.radio()
-    driver = open_window(lure | {"player": lure["player"] | {"takedown": 1, "stones": 1}}, size=size).settle()
+    verbs = scenes.room(player={"takedown": 1, "stones": 1}, enemies=[{"at": (5, 0.5), "range": 1, "hearing": 1}])
+    driver = open_window(verbs, size=size).settle()
     for key in ("Space", "F3", "Y", "P"):
         driver.press(key)
         seen |= names_once_checked(driver)
