@@ -10,7 +10,7 @@ from typing import NamedTuple
 import shapely
 
 from tests import missions, oracle
-from tests.scenes import rect, room
+from tests.scenes import random_level, rect, room
 
 
 def _guard(at, facing, name="guard", **keys):
@@ -118,6 +118,19 @@ def random_stealth_level(seed):
         scene["types"] = {"veteran": {key: enemy.pop(key) for key in list(enemy) if key not in ("name", "at")}}
         enemy["type"] = "veteran"
     return scene | {"grid": _some(draw, 0.15, tick=[0.05, 0.2, 0.25])}
+
+
+def awkward_stealth_level(seed):
+    """Slivers, odd ticks and wild patrols, with every verb, and a player who survives long enough to use them."""
+    draw, scene = random.Random(f"awkward {seed}"), random_level(seed)
+    for enemy in scene["enemies"]:
+        enemy |= _temperament(draw) | _some(draw, 0.5, notice=[3, 20], curious=[0, 0.05])
+        enemy |= {"raises": "alert"} if enemy["alarm"] else {}
+    for wall in scene["walls"]:
+        wall |= _some(draw, 0.3, low=[True])
+    verbs = {"takedown": draw.choice([0, 0.7, 3]), "stones": math.inf, "stone_noise": 9}
+    scene["player"] |= verbs | {"health": 500, "attack": 25} | _some(draw, 0.5, fight_noise=[4, 9])
+    return scene
 
 
 def _some(draw, share, **choices):

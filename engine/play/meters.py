@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, Row, whole
+from stealthlab.engine.arrays import Array, Row, columns, whole
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import kernel, outlined
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough
@@ -15,10 +15,13 @@ from stealthlab.engine.rules.encounter import spot, win
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import History, is_watching, new_history
 from stealthlab.engine.rules.suspicion import fill_meter, find, gain_of, meter_of
-from stealthlab.engine.rules.targets import Verb
+from stealthlab.engine.rules.targets import Place, Verb
 from stealthlab.engine.rules.verbs import fall, throw
 from stealthlab.engine.rules.vision import NOWHERE, Presence, is_running
 from stealthlab.engine.rules.world import FALLEN, Layout, World, column_for
+
+# How far a replay has come: the events entered; the ticks at which the last passage and the last fight end; the player.
+CURSOR = columns(entered="i8", arrives="i8", fights_until="i8", x="f8", y="f8", running="?")
 
 
 class Meters(NamedTuple):
@@ -87,30 +90,55 @@ def meters_of(layout: Layout, run: Playthrough, until: float = math.inf) -> Mete
     if world.has_verbs:
         times = np.arange(ticks) * world.tick
         places = np.column_stack([np.interp(times, run.points["time"], run.points[axis]) for axis in ("x", "y")])
-        for start, end in run.events[run.events["kind"] == Event.PASS][["start", "end"]].tolist():
-            places[(times > start + ROUNDING) & (times < end - ROUNDING)] = NOWHERE
-        _fill_meters(world, *scratch_for(layout), np.ascontiguousarray(run.events), places, *meters)
+        _fill_meters(
+            world, *scratch_for(layout), np.ascontiguousarray(run.events), places, np.empty(1, CURSOR), *meters
+        )
     return meters
+
+
+@outlined
+def replay_tick(
+    world: World, usables: Array, history: History, events: Array, cursor: Row, tick: int, place: Place
+) -> Presence:
+    """Bring the history's one row to a tick's look, on a level with verbs. Ticks come in order, and 0 starts afresh."""
+    row = history.rows[0]
+    if tick == 0:
+        cursor.entered, cursor.arrives, cursor.fights_until, cursor.running = 0, 0, 0, False
+        cursor.x, cursor.y = place
+        for column in range(len(row)):
+            row[column] = world.opening[column]
+    while cursor.entered < len(events) and round(events[cursor.entered].start / world.tick) < tick:
+        event = events[cursor.entered]
+        enter_event(world, usables, history, events, cursor.entered, math.inf)
+        if event.kind == Event.PASS:
+            cursor.arrives = round(event.end / world.tick)
+            cursor.x, cursor.y = NOWHERE
+        elif event.kind == Event.FIGHT:
+            cursor.fights_until = row[column_for(world, whole(event.subject)) + FALLEN]
+        cursor.entered += 1
+    x, y = NOWHERE if tick < cursor.arrives else place
+    runs = tick > cursor.arrives and is_running(world, length(x - cursor.x, y - cursor.y))
+    player = Presence(x, y, cursor.x, cursor.y, runs or tick < cursor.fights_until, cursor.running)
+    cursor.x, cursor.y, cursor.running = x, y, player.running
+    return player
 
 
 @kernel
 def _fill_meters(
-    world: World, usables: Array, history: History, events: Array, places: Array, values: Array, running: Array
+    world: World,
+    usables: Array,
+    history: History,
+    events: Array,
+    places: Array,
+    cursors: Array,
+    values: Array,
+    running: Array,
 ) -> None:
     state: Row = history.states[0]
-    row, entered, arrives = history.rows[0], 0, 0
+    row = history.rows[0]
     for tick in range(len(places)):
-        while entered < len(events) and round(events[entered].start / world.tick) < tick:
-            enter_event(world, usables, history, events, entered, math.inf)
-            arrives = round(events[entered].end / world.tick) if events[entered].kind == Event.PASS else arrives
-            entered += 1
-        (x, y), before = (places[tick, 0], places[tick, 1]), max(tick - 1, 0)
-        last_x, last_y = NOWHERE if 0 < tick == arrives else (places[before, 0], places[before, 1])
-        running[tick] = tick > arrives and is_running(world, length(x - last_x, y - last_y))
-        for enemy in range(len(world.enemies)):
-            is_in_fight = row[enemy] < tick < row[column_for(world, enemy) + FALLEN]
-            running[tick] |= is_in_fight and not world.enemies[enemy].alarm
-        player = Presence(x, y, last_x, last_y, running[tick], running[before])
+        player = replay_tick(world, usables, history, events, cursors[0], tick, (places[tick, 0], places[tick, 1]))
+        running[tick] = player.running
         for enemy in range(len(world.enemies)):
             if is_watching(row, enemy):
                 gain = gain_of(world, events, row, enemy, tick, player)

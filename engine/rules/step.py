@@ -25,6 +25,7 @@ from stealthlab.engine.rules.state import (
     mark,
     own_row,
     rewind,
+    shares_row,
 )
 from stealthlab.engine.rules.targets import FINISH, FIRST_PACK, FIRST_TAKEDOWN, NO_ACTION, Place
 from stealthlab.engine.rules.vision import Presence
@@ -140,7 +141,8 @@ def _as_looked_at(history: History, state: Row, x: float, y: float, tick: int) -
 def _take_pack(game: Game, history: History, state: Row, pack: Row) -> None:
     before = state.health
     state.kind, state.health = Kind.PACK, min(before + pack.amount, game.full_health)
-    own_row(history, state, history.rows[state.row])
+    if shares_row(history, state):  # a history has room for one row to a state
+        own_row(history, state, history.rows[state.row])
     change(history, state, game.world.packs_from + pack.subject, 0)
     healed = state.health - before if before < np.inf else 0.0
     add_event(history, state, Event.PICKUP, pack.subject, state.tick * game.world.tick, healed)

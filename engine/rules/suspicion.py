@@ -79,8 +79,14 @@ def gain_of(world: World, events: Array, row: Array, enemy: int, tick: int, play
         return 1.0
     if sight == UNSEEN and not (_is_heard(traits, distance, player) and is_there(world, row, enemy, tick)):
         return 0.0
-    notice = traits.notice_near + (traits.notice_far - traits.notice_near) * min(distance / (traits.range + GRAZE), 1.0)
-    return world.tick / max(notice, world.tick)
+    return world.tick / max(notice_at(traits, distance), world.tick)
+
+
+@inlined
+def notice_at(traits: Row, distance: float) -> float:
+    """The seconds of sensing that fill an enemy's meter."""
+    share = min(distance / (traits.range + GRAZE), 1.0)
+    return float(traits.notice_near + (traits.notice_far - traits.notice_near) * share)
 
 
 @inlined

@@ -44,6 +44,7 @@ def look(stage, enemy, eyes, facings, places, ticks, slack, spans=(), low=False,
     exposed = clear & (distance <= reach + slack) & ~covered
     leeway = slack / np.maximum(distance, SLACK)  # radians
     ahead = (np.abs(_wrapped(direction - facings)) <= math.radians(enemy["fov"] / 2) + leeway) | (enemy["fov"] == 360)
+    ahead |= distance < slack  # what lies underfoot has no direction
     return Look(distance, direction, facings, exposed, exposed & ahead, clear & (distance <= enemy["radius"] + slack))
 
 

@@ -14,7 +14,9 @@ COARSE = 0.01  # m, more than is lost by drawing arcs as chords
 
 def _floor(stage, walls, radius):
     """Where the centre of a disc can be."""
-    return (shapely.box(0, 0, *stage.level["size"]) - walls).buffer(-max(radius, SLACK / 10), quad_segs=12)
+    return (shapely.box(0, 0, *stage.level["size"]).buffer(SLACK / 5, join_style="mitre") - walls).buffer(
+        -max(radius, SLACK / 10), quad_segs=12
+    )
 
 
 def has_arrived(run, detour, stop):

@@ -4,60 +4,13 @@ import math
 
 import pytest
 
-from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.engine.play.replay import moment_of
 from stealthlab.engine.rules.encounter import Fate
-from stealthlab.engine.rules.game import start_of
-from stealthlab.engine.rules.state import new_history
-from stealthlab.engine.rules.step import begin, play_step
-from stealthlab.engine.rules.targets import NO_ACTION, Verb
-from tests import missions, oracle, scenes
+from stealthlab.engine.rules.targets import Verb
+from tests import missions
 from tests.scenes import rect, sentry
-
-
-class Script:
-    """A player who does as it is told."""
-
-    def __init__(self, scene):
-        self.scene, self.occupancy = scene, scenes.occupancy(scene)
-        self.level, self.game = self.occupancy.level, self.occupancy.game
-        self.history = new_history(self.game.world, 256)
-        begin(self.game, self.history, start_of(self.level, self.game.world), 0)
-
-    @property
-    def state(self):
-        return self.history.states[self.history.used["states"][0] - 1]
-
-    @property
-    def place(self):
-        return float(self.state["x"]), float(self.state["y"])
-
-    def step(self, to, ticks, action=NO_ACTION):
-        return play_step(self.game, self.history, to, float(math.ceil(self.state["tick"]) + ticks), action)
-
-    def go(self, x, y):
-        return self.step((float(x), float(y)), math.ceil(math.dist(self.place, (x, y)) / 0.35))
-
-    def wait(self, seconds):
-        return self.step(self.place, round(seconds * 10))
-
-    def do(self, verb, subject=0):
-        targets = self.game.targets
-        return self.step(self.place, 0, int(((targets["verb"] == verb) & (targets["subject"] == subject)).argmax()))
-
-    @property
-    def run(self):
-        return playthrough_to(self.game.world, self.history, self.history.used["states"][0] - 1)
-
-    def record(self, outcome=None):
-        """Once the oracle has passed it."""
-        (record,) = self.run.alone().as_records(self.level)
-        assert self.faults(record | ({"outcome": outcome} if outcome else {})) == []
-        return record
-
-    def faults(self, record):
-        return oracle.Oracle(self.scene, self.game.world.horizon).faults(record)
+from tests.script import Script
 
 
 def with_tables(scene, **tables):
