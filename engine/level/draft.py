@@ -14,6 +14,7 @@ from stealthlab.engine.level.checks import check_layout
 from stealthlab.engine.level.mistakes import KeyPath, Mistake, from_validation
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.level.presets import PRESETS
+from stealthlab.engine.level.unused_keys import unused_keys
 
 DECIMALS = 6  # of numbers that are written; a picture's scale needs them all
 
@@ -52,7 +53,8 @@ class Draft:
     @cached_property
     def faults(self) -> tuple[list[Mistake], list[Mistake]]:
         """Errors and warnings."""
-        return check_layout(self.data)
+        errors, warnings = check_layout(self.data)
+        return errors, [*warnings, *unused_keys(self.level, self.data)]
 
     @cached_property
     def drawable(self) -> Level:

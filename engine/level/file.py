@@ -16,6 +16,7 @@ from stealthlab.engine.level import limits
 from stealthlab.engine.level.checks import check_layout
 from stealthlab.engine.level.mistakes import Mistake, describe, from_validation
 from stealthlab.engine.level.model import FORMAT, Level
+from stealthlab.engine.level.unused_keys import unused_keys
 
 MOST_ENTRIES = {
     "walls": limits.MOST_WALLS,
@@ -92,7 +93,7 @@ def examined(data: dict[str, Any]) -> tuple[Level | None, list[Mistake], list[Mi
         level = Level.model_validate(data)
     except ValidationError as error:
         return None, from_validation(error.errors()) + errors, warnings
-    return None if errors else level, errors, warnings
+    return None if errors else level, errors, [*warnings, *unused_keys(level, data)]
 
 
 def _refuse_too_many(data: dict[str, Any], text: str, source: str) -> None:
