@@ -86,6 +86,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     from stealthlab.engine.play.replay import moment_of
     from stealthlab.planner.players.attempts import Players
     from stealthlab.planner.results.heat import Heat, HeatMaps
+    from stealthlab.planner.results.risk import risks_of
     from stealthlab.planner.routes.routes import routes_of
     from stealthlab.sandbox.draw.cone_kernel import trace_cones
 
@@ -100,7 +101,8 @@ def _load_other_kernels(analysis: Analysis) -> None:
     attempt.victim()
     attempt.landing((0.0, 0.0))
     wary = Level.model_validate(TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]})
-    moment_of(layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
+    moment_of(layout := layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
+    risks_of(layout, attempt.playthrough().alone())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
     Players(occupancy).play(1, 0.5)

@@ -12,7 +12,7 @@ import numpy as np
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
-from stealthlab.engine.rules.events import is_sighting
+from stealthlab.engine.rules.events import ACTIONS, Event, is_sighting
 from stealthlab.planner.results.legs import in_actions
 
 TRIED_SKILLS = np.linspace(0, 1, 11).round(1)
@@ -26,7 +26,7 @@ BLOCKS = 4  # along each side of the level, for places
 BINS = BLOCKS**2 + 1
 PRIOR = 0.5  # runs added to each bin, so that none is impossible
 FINEST_STEP = 0.25  # s
-STILL = 0.25  # of full speed
+STILL = 0.25  # of the slowest gait
 RESAMPLES, DRAWS = 200, 2000
 HALF_CHI_SQUARED_95 = 1.92
 SIGNIFICANCE = 0.01  # over all the features
@@ -46,14 +46,20 @@ def step_of(runs: Playthroughs) -> float:
     return max(round(float(np.median(gaps)), 3), FINEST_STEP) if gaps else FINEST_STEP
 
 
-def features_of(runs: Playthroughs, level: Level, step: float, knows_uses: bool = True) -> Array:
-    """(runs, FEATURES). Beside runs that do not record their uses, standing to use a thing must count as waiting."""
-    cuts, busy = runs.starts["points"][1:-1], in_actions(runs) if knows_uses else runs.in_passages
+def slowest_gait(level: Level) -> float:
+    """In m/s: sneaking, if the level gives any reason to."""
+    return (level.player.top_sneak_speed if level.rewards_sneaking else 0) or level.player.speed
+
+
+def features_of(runs: Playthroughs, level: Level, step: float, recorded: Sequence[Event] = ACTIONS) -> Array:
+    """(runs, FEATURES). Beside runs that do not record a kind of action, standing to do it must count as waiting."""
+    cuts, busy = runs.starts["points"][1:-1], in_actions(runs, recorded)
+    still = STILL * slowest_gait(level)
     parts = zip(runs, np.split(runs.in_passages, cuts), np.split(busy, cuts), strict=True)
-    return np.array([_features(*part, level, step) for part in parts])
+    return np.array([_features(*part, level, step, still) for part in parts])
 
 
-def _features(run: Playthrough, nowhere: Array, busy: Array, level: Level, step: float) -> Array:
+def _features(run: Playthrough, nowhere: Array, busy: Array, level: Level, step: float, still: float) -> Array:
     def gained(column: str, stretches: Array) -> Array:
         """Between each two samples, on these stretches alone."""
         total = np.append(0, (np.diff(run.points[column]) * stretches[:-1]).cumsum())
@@ -69,7 +75,7 @@ def _features(run: Playthrough, nowhere: Array, busy: Array, level: Level, step:
         np.hypot(np.diff(x) - gained("x", nowhere), np.diff(y) - gained("y", nowhere)),
         np.diff(times) - gained("time", busy),
     )
-    waits = np.bincount(blocks(x, y)[1:], seconds * (metres < STILL * level.player.speed * seconds), BINS)
+    waits = np.bincount(blocks(x, y)[1:], seconds * (metres < still * seconds), BINS)
     seen = run.events[is_sighting(run.events)][:1]
     # Games differ in what they call an alarm, a death or quitting, so all failures are one outcome.
     outcome = 2 * (run.outcome == Outcome.GOAL) + len(seen)

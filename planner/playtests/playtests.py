@@ -15,9 +15,11 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.players.attempts import Attempts, Players, outcomes_of
-from stealthlab.planner.playtests.fit import FEATURES, TRIED_SKILLS, Fitter, Match, features_of, step_of
+from stealthlab.planner.playtests.clean import clean_runs
+from stealthlab.planner.playtests.fit import FEATURES, TRIED_SKILLS, Fitter, Match, features_of, slowest_gait, step_of
 from stealthlab.planner.playtests.reading import LEFT_OUT, RealRuns, is_inside
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, proportion, rounded, spread_of
+from stealthlab.planner.results.verbs import COUNTED, finish_clean, possible_counts
 from stealthlab.planner.run import analyze
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.settings import Settings
@@ -58,13 +60,13 @@ def fit_playtests(
                 progress(done, len(TRIED_SKILLS) + 1)
                 count = math.ceil(TRIED_SHARE * settings.attempts)
                 attempts = players.play(count, skill, settings.seed, executor=executor, stop=stop)
-                tried.append(features_of(attempts.playthroughs, level, step, real.has_uses))
+                tried.append(features_of(attempts.playthroughs, level, step, real.recorded))
             fitter = Fitter(features_of(real.playthroughs, level, step), real.is_counted, tried, settings.seed)
             best, interval = fitter.best()
             simulated = players.play(settings.attempts, best, settings.seed, executor=executor, stop=stop)
         finally:
             stop.set()
-    matches = fitter.matches(features_of(simulated.playthroughs, level, step, real.has_uses))
+    matches = fitter.matches(features_of(simulated.playthroughs, level, step, real.recorded))
     return Playtests(occupancy, settings.seed, real, simulated, interval, matches, step)
 
 
@@ -79,7 +81,8 @@ def summarize_playtests(found: Playtests) -> Summary:
         "seed": found.seed,
         "files": [*map(str, found.real.files)],
         "real": summarize_real(found.real, level),
-        "simulated": _figures(simulated, every, every, features_of(simulated, level, found.step, found.real.has_uses)),
+        "simulated": _figures(simulated, every, every, features_of(simulated, level, found.step, found.real.recorded)),
+        "verbs": _verbs(found) if level.has_verbs else None,
         "fit": {
             "skill": found.simulated.skill,
             "interval": list(found.interval),
@@ -93,6 +96,20 @@ def summarize_playtests(found: Playtests) -> Summary:
         "left_out": {why: found.real.left_out[why] for why in LEFT_OUT},
         "doubts": _doubts(found.real, level),
     }
+
+
+def _verbs(found: Playtests) -> Summary:
+    """A count that the real runs do not record has no spread."""
+    real, simulated, clean = found.real, found.simulated.playthroughs, clean_runs(found.occupancy, found.real)
+    sides = {
+        "real": {"clean": proportion(int(clean[real.is_counted].sum()), int(real.is_counted.sum()))},
+        "simulated": {"clean": proportion(int(finish_clean(simulated).sum()), len(simulated))},
+    }
+    for key in possible_counts(found.occupancy.level):
+        is_known = COUNTED[key] in real.recorded or not real.is_telemetry.any()
+        sides["real"][key] = spread_of(real.playthroughs.totals(COUNTED[key])[real.is_counted & is_known])
+        sides["simulated"][key] = spread_of(simulated.totals(COUNTED[key]))
+    return sides
 
 
 def summarize_real(real: RealRuns, level: Level) -> Summary:
@@ -121,13 +138,15 @@ def _doubts(real: RealRuns, level: Level) -> dict[str, int]:
     first, last = runs.points[runs.starts["points"][:-1]], runs.last_points
     from_start = np.hypot(first["x"] - level.player.start[0], first["y"] - level.player.start[1])
     from_goal = np.hypot(last["x"] - level.goal.at[0], last["y"] - level.goal.at[1])
-    paces = np.array([_usual_speed(run) for run in runs]) / level.player.speed
+    speeds = np.array([_usual_speed(run) for run in runs])
     return {
         "one_row": int((runs.headers["points"] == 1).sum()),
         "shifted": sum(run.is_shifted for run in real.runs),
         "outside": len(np.unique(runs.owners("points")[~is_inside(runs.points, level)])),
         "start_elsewhere": int((from_start > NEAR).sum()),
-        "odd_speed": int(((paces > SPEED_FACTOR) | (paces < 1 / SPEED_FACTOR)).sum()),
+        "odd_speed": int(
+            ((speeds > SPEED_FACTOR * level.player.speed) | (speeds < slowest_gait(level) / SPEED_FACTOR)).sum()
+        ),
         "open_at_goal": int((is_open & (from_goal <= level.goal.radius + NEAR)).sum()),
     }
 

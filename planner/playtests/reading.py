@@ -15,9 +15,9 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
-from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.events import ACTIONS, Event
 from stealthlab.planner.playtests.telemetry import LONGEST_RUN, RealRun, read_telemetry
-from stealthlab.planner.results.files import DEATHS, PLAYTHROUGHS
+from stealthlab.planner.results.files import DEATHS, PLAYTHROUGHS, check_detours
 from stealthlab.planner.results.heat import AttemptMaps
 from stealthlab.planner.results.saving import MALFORMED, SUMMARY, reading, saved_level
 
@@ -45,10 +45,15 @@ class RealRuns:
         """Whether each counts in the shares. If no run has an ending, the game does not record them."""
         return np.array([run.has_events for run in self.runs]) & self.has_ending.any()
 
-    @property
-    def has_uses(self) -> bool:
-        """Whether the runs record the use of items and doors."""
-        return bool(len(self.playthroughs.of(Event.USE)[0]))
+    @cached_property
+    def is_telemetry(self) -> Array:
+        return np.array([run.is_telemetry for run in self.runs])
+
+    @cached_property
+    def recorded(self) -> list[Event]:
+        """The kinds of action that the runs record. A game may leave out one that its telemetry never has."""
+        logged = self.playthroughs.events["kind"][self.is_telemetry[self.playthroughs.owners("events")]]
+        return [kind for kind in ACTIONS if kind == Event.PASS or kind in logged or not self.is_telemetry.any()]
 
     def maps(self, level: Level) -> AttemptMaps:
         """A run that is not counted may have finished, so it is left off the map of where runs end."""
@@ -127,6 +132,7 @@ def _playthrough(record: dict[str, object], level: Level) -> Playthrough:
         raise ValueError("a time or a place is out of range")
     if not np.isin(packs, range(len(level.health_packs))).all():
         raise ValueError("it takes a pack that the level lacks")
+    check_detours(run.alone(), level)
     return run
 
 

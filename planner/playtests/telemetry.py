@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,10 +19,12 @@ from stealthlab.engine.level.facts import nearest_name
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import POINT, Outcome, Playthrough
 from stealthlab.engine.rules.events import EVENT, Event
+from stealthlab.engine.tolerances import THROW_TIME
 from stealthlab.planner.playtests.passages import passages_in
 
 COLUMNS = ("run", "t", "x", "y")
-SPOTTED, USED = "spotted", "used"
+SIGHTINGS = ("spotted", "body_found")
+ACTIONS = {"used": Event.USE, "took_down": Event.TAKEDOWN, "threw": Event.THROW}
 ENDINGS = {"finished": Outcome.GOAL, "died": Outcome.DEATH, "detected": Outcome.DETECTED, "gave_up": Outcome.GAVE_UP}
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
@@ -39,6 +41,7 @@ class RealRun(NamedTuple):
     has_events: bool = True  # or else nothing is known of sightings or of how it ended
     has_ending: bool = True  # or else its outcome reads GAVE_UP
     is_shifted: bool = False  # to begin at 0 s
+    is_telemetry: bool = False  # or else the rules played it, and it has every event
 
 
 class _Row(NamedTuple):
@@ -47,7 +50,7 @@ class _Row(NamedTuple):
     y: float
     event: str
     line: int
-    what: str  # the item or door that was used
+    what: str  # the item or door that was used, or the enemy who was taken down
 
 
 def read_telemetry(path: Path, content: bytes, level: Level) -> list[RealRun]:
@@ -114,8 +117,8 @@ def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
     event = cells.get("event", "").lower().replace(" ", "_")
     if event in BLANKS:
         event = ""
-    elif event not in (SPOTTED, USED) and event not in ENDINGS:
-        raise ValueError(f"event must be {', '.join([SPOTTED, USED, *ENDINGS])} or empty, not {cells['event'][:40]!r}")
+    elif event not in (known := (*SIGHTINGS, *ACTIONS, *ENDINGS)):
+        raise ValueError(f"event must be {', '.join(known)} or empty, not {cells['event'][:40]!r}")
     if not cells.get("run"):
         raise ValueError("run is empty; each row must name its run")
     has_no_place = event and all(cells.get(axis, "").lower() in BLANKS for axis in "xy")
@@ -123,15 +126,26 @@ def _row(cells: dict[str, str], delimiter: str, line: int) -> tuple[str, _Row]:
     return cells["run"], _Row(number("t"), x, y, event, line, cells.get("what", ""))
 
 
-def _use(path: Path, row: _Row, points: Array, shift: float, level: Level) -> tuple[float, ...]:
-    """As an EVENT. The row is at its end."""
-    names = [thing.name for thing in level.usables]
+def _action(path: Path, row: _Row, points: Array, shift: float, level: Level) -> tuple[float, ...]:
+    """As an EVENT. The row is at its end. A stone's aim is not known, so it has the player's place."""
+    kind, subject, seconds = ACTIONS[row.event], 0, THROW_TIME
+    if kind == Event.USE:
+        subject = _subject(path, row, [thing.name for thing in level.usables], "item or door that was used")
+        seconds = level.usables[subject].time
+    elif kind == Event.TAKEDOWN:
+        subject, seconds = (
+            _subject(path, row, level.enemy_names, "enemy who was taken down"),
+            level.player.takedown or 0,
+        )
+    end = points[points["time"].searchsorted(row.t - shift)]
+    return max(end["time"] - seconds, 0), end["time"], end["x"], end["y"], 0, subject, kind, True
+
+
+def _subject(path: Path, row: _Row, names: Sequence[str], noun: str) -> int:
     if row.what not in names:
         advice = f"; did you mean '{nearest}'?" if (nearest := nearest_name(row.what, names)) else ""
-        cause = f"the column what must name the item or door that was used, not {row.what[:40]!r}{advice}"
-        raise InputError(f"{path}:{row.line}: {cause}")
-    index, end = names.index(row.what), points[points["time"].searchsorted(row.t - shift)]
-    return max(end["time"] - level.usables[index].time, 0), end["time"], end["x"], end["y"], 0, index, Event.USE, True
+        raise InputError(f"{path}:{row.line}: the column what must name the {noun}, not {row.what[:40]!r}{advice}")
+    return names.index(row.what)
 
 
 def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool) -> RealRun:
@@ -154,10 +168,10 @@ def _run(path: Path, name: str, rows: list[_Row], level: Level, has_events: bool
     points["x"], points["y"] = (np.interp(times, known[0], axis) for axis in known[1:])
 
     outcome = ENDINGS[last.event] if endings else Outcome.GAVE_UP
-    seen = [row.t for row in rows if row.event in (SPOTTED, "detected") and row.t <= last.t]
+    seen = [row.t for row in rows if row.event in (*SIGHTINGS, "detected") and row.t <= last.t]
     # Nobody knows by whom, so each is an alarm with no subject: a sighting that stops no enemy in the replay.
     sightings = [(t, t, x, y, 0, -1, Event.ALARM, True) for t, x, y, _ in points[np.isin(times, seen)].tolist()]
-    uses = [_use(path, row, points, shift, level) for row in rows if row.event == USED and row.t <= last.t]
-    events = np.array(sorted([*sightings, *uses, *passages_in(points, level)]), EVENT)
+    actions = [_action(path, row, points, shift, level) for row in rows if row.event in ACTIONS and row.t <= last.t]
+    events = np.array(sorted([*sightings, *actions, *passages_in(points, level)]), EVENT)
     playthrough = Playthrough(0, outcome, points, events)
-    return RealRun(path.name, name, playthrough, has_events, bool(endings), bool(shift))
+    return RealRun(path.name, name, playthrough, has_events, bool(endings), bool(shift), is_telemetry=True)

@@ -14,7 +14,7 @@ from stealthlab.planner.grid.cells import cells_at, counts_at
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.players.attempts import Attempts
 from stealthlab.planner.results.legs import legs_in
-from stealthlab.planner.results.risk import risks_of
+from stealthlab.planner.results.risk import Dangers, dangers_of
 from stealthlab.planner.search.job import SEARCH, TALLY, Batch
 from stealthlab.planner.settings import Settings
 
@@ -46,9 +46,13 @@ class Analysis:
         return legs_in(self.level, self.batch.playthroughs, *([self.attempts.playthroughs] if self.attempts else ()))
 
     @cached_property
+    def dangers(self) -> Dangers:
+        return dangers_of(self.occupancy, self.batch.playthroughs)
+
+    @property
     def risks(self) -> Array:
         """Of each successful playthrough, in seconds."""
-        return risks_of(self.occupancy, self.batch.playthroughs)
+        return self.dangers.risks
 
 
 def played_by_hand(occupancy: Occupancy, run: Playthrough) -> Analysis:

@@ -16,6 +16,7 @@ from stealthlab.engine.level import limits
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthroughs
+from stealthlab.engine.rules.detours import MOST_TICKS
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.grid.cells import CELL_COUNTS
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, occupancy_of
@@ -143,6 +144,19 @@ def _saved_horizon(horizon: float, level: Level) -> float:
     return float(horizon)
 
 
+def check_detours(runs: Playthroughs, level: Level) -> None:
+    """Kernels index a patrol by how late its enemy is, unchecked."""
+    detours, owners = runs.of(Event.DETOUR)
+    whose, ticks = (
+        owners * len(level.enemies) + detours["subject"],
+        (detours["end"] - detours["start"]) / level.grid.tick,
+    )
+    order = np.argsort(whose, kind="stable")
+    overlaps = (np.diff(whose[order]) == 0) & (detours["start"][order][1:] < detours["end"][order][:-1] - ROUNDING)
+    if overlaps.any() or not ((ticks >= 0) & (ticks <= MOST_TICKS + 1)).all():
+        raise ValueError("a detour's times are out of order")
+
+
 def _read_playthroughs(path: Path, level: Level, horizon: float) -> Playthroughs:
     def parsed(lines: Iterable[bytes]) -> Playthroughs:
         runs = Playthroughs.from_records((json.loads(line) for line in lines if line.strip()), level)
@@ -157,6 +171,7 @@ def _read_playthroughs(path: Path, level: Level, horizon: float) -> Playthroughs
         ):
             if not ((values >= 0) & (values <= most + ROUNDING)).all():
                 raise ValueError(f"{what} is out of range")
+        check_detours(runs, level)
         return runs
 
     with reading(path), path.open("rb") as file:

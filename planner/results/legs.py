@@ -1,6 +1,7 @@
 """Legs. A leg is the part of a playthrough that ends with a named action, or with the goal, and it has that name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -10,23 +11,26 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Outcome, Playthroughs
 from stealthlab.engine.play.records import DECIMALS
-from stealthlab.engine.rules.events import Event
+from stealthlab.engine.rules.events import ACTIONS, Event
+from stealthlab.planner.results.verbs import takeable
 
 START = -1  # in place of the last action, for a playthrough that has done none
 MOST_EXAMPLES = 2000  # playthroughs from which the usual order, and the next leg of a failure, are judged
 
 
 def leg_names(level: Level) -> list[str]:
-    """By number: the items, the doors, the passages, and last the goal."""
+    """By number: the items, the doors, the passages, the takedowns that can be made, and last the goal."""
     names, goal = [*(thing.name for thing in level.usables), *(way.name for way in level.passages)], "goal"
+    enemies = level.enemy_names
+    names += [f"takedown of {enemies[index]}" for index in takeable(level)]
     while goal in names:
         goal = f"the {goal}"
     return [*names, goal]
 
 
-def in_actions(runs: Playthroughs) -> Array:
-    """For each row of `points`, whether the stretch that begins there is spent on a use or in a passage."""
-    return np.asarray(runs.in_passages | runs._during(Event.USE))
+def in_actions(runs: Playthroughs, kinds: Iterable[Event] = ACTIONS) -> Array:
+    """For each row of `points`, whether the stretch that begins there is spent on an action of one of these kinds."""
+    return np.asarray(np.any([runs._during(kind) for kind in kinds], axis=0))
 
 
 def legs_in(level: Level, *groups: Playthroughs) -> list[str]:
@@ -56,9 +60,13 @@ class Legs:
     def __init__(self, level: Level, runs: Playthroughs, examples: "Legs | None" = None) -> None:
         self.runs, self.names, self._examples = runs, leg_names(level), examples
         self.goal = len(self.names) - 1
-        is_action = np.isin(runs.events["kind"], (Event.USE, Event.PASS))
+        kinds, victims = runs.events["kind"], takeable(level)
+        is_action = np.isin(kinds, (Event.USE, Event.PASS))
+        is_action |= (kinds == Event.TAKEDOWN) & np.isin(runs.events["subject"], victims)
         actions, self.owners = runs.events[is_action], runs.owners("events")[is_action]
         self.numbers = actions["subject"] + len(level.usables) * (actions["kind"] == Event.PASS)
+        takedowns = actions["kind"] == Event.TAKEDOWN
+        self.numbers[takedowns] = self.goal - len(victims) + np.searchsorted(victims, actions["subject"][takedowns])
         self.ends = actions["end"].round(DECIMALS)
         self._starts = self.owners.searchsorted(np.arange(len(runs) + 1))
 

@@ -25,7 +25,7 @@ from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary
 
 LEVEL, SUMMARY, HEAT_TABLE = "level.toml", "summary.json", "heat.csv"
 LINES_AT_ONCE = 512  # as Python's own values, which take many times the memory of the tables
-MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError)  # what odd JSON raises in its readers
 
 
 def summary_json(summary: Summary) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthroughs
 from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event
@@ -15,6 +16,8 @@ from stealthlab.planner.players.player import Mistake
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.legs import START, Legs, leg_names
 from stealthlab.planner.results.mission import commonest_place, step_counts
+from stealthlab.planner.results.risk import dangers_of
+from stealthlab.planner.results.verbs import BY_ENEMY, COUNTED, finish_clean, possible_counts, runs_by_enemy, takeable
 
 RESULTS_FORMAT = 1
 Z_95 = 1.959964
@@ -59,6 +62,7 @@ def summarize(analysis: Analysis) -> Summary:
         # How hard the level is.
         "attempts": summarize_attempts(analysis),
         "mission": _mission(analysis),
+        "verbs": _verbs(analysis),
         # The ways that exist.
         "shortest_walk": None if walks.shortest is None else rounded(walks.shortest / level.player.speed),
         "never_seen": proportion(int(runs.unseen.sum()), len(runs)),
@@ -115,7 +119,8 @@ def _mission(analysis: Analysis) -> Summary | None:
         return None
     tries = analysis.attempts.playthroughs if analysis.attempts else Playthroughs.joined([])
     names, in_ways, in_tries = leg_names(level), step_counts(level, ways), step_counts(level, tries)
-    kinds = ["item"] * len(level.items) + ["door"] * len(level.doors) + ["passage"] * len(level.passages) + ["goal"]
+    kinds = ["item"] * len(level.items) + ["door"] * len(level.doors) + ["passage"] * len(level.passages)
+    kinds += ["takedown"] * len(takeable(level)) + ["goal"]
     failed, lasts = tries.headers["outcome"] != Outcome.GOAL, Legs(level, tries).last_actions
     in_finished = in_ways[1] + in_tries[1]
 
@@ -136,13 +141,44 @@ def _mission(analysis: Analysis) -> Summary | None:
     def alerts(runs: Playthroughs, enemy: int) -> Summary:
         return proportion(int((runs.of(Event.ALERT)[0]["subject"] == enemy).sum()), len(runs))
 
+    listed = [name for name, kind in zip(names, kinds, strict=True) if kind != "takedown"]
     return {
         "failed_first": failures(START),
-        "steps": [step(names.index(name)) for name in dict.fromkeys([*analysis.legs[:-1], *names])],
+        "steps": [step(names.index(name)) for name in dict.fromkeys([*analysis.legs[:-1], *listed])],
         "alerts": [
             {"name": name, "attempts": alerts(tries, index), "searches": alerts(ways, index)}
             for index, (name, enemy) in enumerate(zip(level.enemy_names, level.enemies, strict=True))
             if enemy.alarm and enemy.raises
+        ],
+    }
+
+
+def _verbs(analysis: Analysis) -> Summary | None:
+    if not (level := analysis.level).has_verbs:
+        return None
+    tries = analysis.attempts.playthroughs if analysis.attempts else None
+    return {
+        "attempts": _verbs_in(level, tries, dangers_of(analysis.occupancy, tries).highest_meters) if tries else None,
+        "searches": _verbs_in(level, analysis.batch.playthroughs, analysis.dangers.highest_meters),
+    }
+
+
+def _verbs_in(level: Level, runs: Playthroughs, highest_meters: Array) -> Summary:
+    """What the level does not allow is None."""
+    possible, unseen = possible_counts(level), runs.unseen & (runs.headers["outcome"] == Outcome.GOAL)
+    met = {key: runs_by_enemy(level, runs, kind).tolist() for key, kind in BY_ENEMY.items()}
+
+    def counted(values: Array) -> Summary:
+        mean = rounded(values.mean()) if len(values) else None
+        return proportion(int(np.count_nonzero(values)), len(values)) | {"mean": mean, "counts": _histogram(values)}
+
+    return {
+        "clean": proportion(int(finish_clean(runs).sum()), len(runs)),
+        **{key: counted(runs.totals(kind)) if key in possible else None for key, kind in COUNTED.items()},
+        "highest_meter": spread_of((highest_meters * ~runs.clean)[unseen]) if "glimpses" in possible else None,
+        "enemies": [
+            {"name": name, **{key: proportion(counts[index], len(runs)) for key, counts in met.items()}}
+            for index, name in enumerate(level.enemy_names)
         ],
     }
 

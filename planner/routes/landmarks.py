@@ -63,7 +63,7 @@ def landmarks_of(level: Level, floor: BaseGeometry) -> tuple[Landmark, ...]:
     marks += [Landmark(Kind.PASSAGE, passage.name, passage.ends) for passage in level.passages]
     needed = _facts_that_matter(level)
     for item in level.items:
-        if item.name in needed:
+        if item.name in needed or item.noise:
             marks.append(Landmark(Kind.SWITCH if item.kind == "switch" else Kind.ITEM, item.name, (item.at, item.at)))
     return tuple(marks)
 

@@ -26,7 +26,7 @@ MOST_ROUTES = 8  # as many as can be told apart in a picture
 MOST_BYPASSES = 2  # of those, that are listed however rare
 LEAST_SHARE = 0.01  # of the searches or of the attempts, below which a route needs a landmark of its own
 COMMON = 0.05  # likewise, above which a route is listed before any that has a landmark of its own
-QUIET_RISK = 0.25  # s: a playthrough that is never seen and risks no more keeps clear of the enemies
+QUIET_RISK = 0.25  # s: a playthrough that is clean and risks no more keeps clear of the enemies
 LEAST_QUIET = 3  # playthroughs, since fewer may be luck
 TIME_LEEWAY = 1.1  # times the quickest, which still counts as no cost
 TYPICAL_AMONG = 200  # playthroughs
@@ -128,7 +128,7 @@ def _chokepoints(marks: Sequence[Landmark], every: Sequence[Steps]) -> tuple[Lan
 def _free_bypasses(analysis: Analysis, ways: Ways, routes: Array) -> Array:
     """Which playthroughs are quiet, on a way where most are, and where the quickest of those loses no time."""
     runs, level, walk = analysis.batch.playthroughs, analysis.level, analysis.occupancy.walks.shortest
-    times, quiet = runs.durations, runs.unseen & (analysis.risks <= QUIET_RISK)
+    times, quiet = runs.durations, runs.clean & (analysis.risks <= QUIET_RISK)
     # If nobody fought, the quickest playthrough may itself be a detour.
     to_beat = times.min() if not runs.unseen.all() or walk is None else walk / level.player.speed
     in_time = quiet & (times <= to_beat * TIME_LEEWAY + level.grid.tick)
@@ -197,9 +197,21 @@ def _optional_items(found: Routes, route: Route) -> list[Summary]:
 def _summarize_route(found: Routes, route: Route, slack: float | None) -> Summary:
     analysis = found.analysis
     runs, names, size = analysis.batch.playthroughs, analysis.level.enemy_names, len(route.members)
-    fights, owners = runs.of(Event.FIGHT)
-    fought = np.bincount(fights["subject"][np.isin(owners, route.members)], minlength=len(names))
-    most_fought = np.argsort(-fought, kind="stable")[: np.count_nonzero(fought)]
+
+    def enemies(kind: Event) -> list[Summary]:
+        events, owners = runs.of(kind)
+        counts = np.bincount(events["subject"][np.isin(owners, route.members)], minlength=len(names))
+        commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        return [{"enemy": names[enemy], "share": rounded(counts[enemy] / size)} for enemy in commonest]
+
+    def share(values: Array) -> Summary:
+        return proportion(int(np.count_nonzero(values[route.members])), size)
+
+    verbs = {
+        "clean": share(runs.clean),
+        "stones": share(runs.totals(Event.THROW)),
+        "takedowns": enemies(Event.TAKEDOWN),
+    }
     return {
         "name": route.name,
         "description": route.description,
@@ -212,7 +224,8 @@ def _summarize_route(found: Routes, route: Route, slack: float | None) -> Summar
         "free_bypass": route.free_bypass,
         "time": spread_of(runs.durations[route.members]),
         "risk": spread_of(analysis.risks[route.members]),
-        "never_seen": proportion(int(runs.unseen[route.members].sum()), size),
-        "fights": [{"enemy": names[enemy], "share": rounded(fought[enemy] / size)} for enemy in most_fought],
+        "never_seen": share(runs.unseen),
+        "fights": enemies(Event.FIGHT),
+        "verbs": verbs if analysis.level.has_verbs else None,
         "typical": route.typical.search,
     }

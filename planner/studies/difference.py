@@ -7,7 +7,7 @@ from scipy import sparse
 
 from stealthlab.engine.arrays import Array
 from stealthlab.planner.results.summary import Summary, rounded
-from stealthlab.planner.studies.measures import AnyFigure, MapKind, Measures
+from stealthlab.planner.studies.measures import AnyFigure, MapKind, Measures, alike
 from stealthlab.planner.studies.noise import Change, Sample, change_of_mean, mean_of, noise_between
 
 RISK = 0.001  # that a whole study calls any noise a change: half for its figures, and half for its maps
@@ -62,7 +62,7 @@ def difference(before: Measures, after: Measures, among: int = 1, risk: float = 
 
     Both should be on one grid: see `shared_grid`. Their seeds and numbers of rows may differ.
     """
-    half = risk / among / 2
+    (before, after), half = alike(before, after), risk / among / 2
     shared = [name for name in before.steps if name in after.steps]
     each = half / (len(before.figures) + len(shared))
     steps = {name: change_of_mean(before.steps[name], after.steps[name], each) for name in shared}

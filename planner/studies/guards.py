@@ -19,7 +19,7 @@ from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import shared_grid
-from stealthlab.planner.studies.measures import Figure, Measures
+from stealthlab.planner.studies.measures import AttemptFigure, Figure, Measures
 from stealthlab.planner.studies.removal import without
 from stealthlab.planner.studies.slack import may_gain_slack, slack_gain
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
@@ -168,10 +168,11 @@ def _measures(found: TrialResult) -> Measures:
 
 
 def _order(removal: Removal, by_attempts: bool) -> tuple[float, ...]:
-    """The attempts' figures are all shares, so their changes can be set side by side as they are."""
-    largest = max((abs(change.amount or 0) for change in removal.difference.changes.values()), default=0.0)
-    size = largest if by_attempts else removal.impact
-    return list(Effect).index(removal.effect), -size, -removal.slack_gain, -removal.difference.paths_changed
+    """The attempts' outcomes are all shares, so their changes can be set side by side as they are."""
+    changes = removal.difference.changes
+    largest = max((abs(changes[name].amount or 0) for name in AttemptFigure if name in changes), default=0.0)
+    sizes = largest * by_attempts, removal.slack_gain * by_attempts, removal.impact, removal.slack_gain
+    return list(Effect).index(removal.effect), *(-size for size in (*sizes, removal.difference.paths_changed))
 
 
 def _with_names(level: Level) -> Level:

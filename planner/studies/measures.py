@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, Heat, sightings_of
 from stealthlab.planner.results.legs import Legs
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
+from stealthlab.planner.results.verbs import COUNTED, finish_clean
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed
@@ -114,10 +115,20 @@ class AttemptFigure(StrEnum):
     GAVE_UP = "gave_up"
 
 
-AnyFigure = Figure | AttemptFigure
+class VerbFigure(StrEnum):
+    """Of attempts or of playthroughs, on a level with verbs. The first is a share, and the rest are mean counts."""
+
+    CLEAN = "clean"
+    TAKEDOWNS = "takedowns"
+    STONES = "stones"
+    GLIMPSES = "glimpses"
+    BODIES_FOUND = "bodies_found"
+
+
+AnyFigure = Figure | AttemptFigure | VerbFigure
 SUCCESSES = (AttemptFigure.FINISHED, AttemptFigure.UNSEEN)  # the more of these, the easier the level
 KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
-SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure)
+SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure, VerbFigure.CLEAN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +147,12 @@ class Measures:
     def playthroughs(self) -> int:
         return int(self.played.sum())
 
+    def with_verbs(self) -> "Measures":
+        """With every VerbFigure. On a level with no verbs, to be unseen is to be clean, and each count is 0."""
+        unseen = self.figures[Figure.NEVER_SEEN if Figure.NEVER_SEEN in self.figures else AttemptFigure.UNSEEN]
+        verbs = {name: self.figures.get(name, unseen * (name == VerbFigure.CLEAN)) for name in VerbFigure}
+        return replace(self, figures=dict([*self.figures.items(), *verbs.items()]))
+
     def estimates(self) -> dict[str, Summary]:
         """Each figure's `value` and its 95% `interval`."""
         return {figure.value: self._estimate(figure) for figure in self.figures}
@@ -150,6 +167,19 @@ class Measures:
             "value": spread["mean"],
             "interval": spread["interval"] and [max(end, 0.0) for end in spread["interval"]],
         }
+
+
+def alike(*sides: Measures) -> list[Measures]:
+    """With the same figures, though only some of their levels have verbs."""
+    has_verbs = any(VerbFigure.CLEAN in side.figures for side in sides)
+    return [side.with_verbs() if has_verbs else side for side in sides]
+
+
+def _verb_figures(level: Level, runs: Playthroughs) -> dict[AnyFigure, Array]:
+    if not level.has_verbs:
+        return {}
+    counts: dict[AnyFigure, Array] = {VerbFigure(key): runs.totals(kind).astype(float) for key, kind in COUNTED.items()}
+    return {VerbFigure.CLEAN: finish_clean(runs).astype(float), **counts}
 
 
 def measure(analysis: Analysis) -> Measures:
@@ -172,6 +202,7 @@ def measure(analysis: Analysis) -> Measures:
         Figure.RISK: by_search(analysis.risks),
         Figure.PACKS_USED: by_search(runs.totals(Event.PICKUP)),
         Figure.DEAD_STATES: searches["dead"].astype(float),
+        **{figure: by_search(values) for figure, values in _verb_figures(level, runs).items()},
     }
     squares = CoarseGrid.of(level)
     rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
@@ -185,6 +216,7 @@ def measure(analysis: Analysis) -> Measures:
 def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
     squares, outcomes = CoarseGrid.of(level), outcomes_of(runs)
     figures: dict[AnyFigure, Array] = {figure: outcomes[figure].astype(float) for figure in AttemptFigure}
+    figures |= _verb_figures(level, runs)
     maps: dict[MapKind, sparse.csr_array] = {
         AttemptHeat.MOVEMENT: squares.crossed(runs),
         AttemptHeat.SPOTTED: squares.spotted_in(runs),

@@ -6,7 +6,8 @@ from typing import TypedDict, Unpack
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.play.meters import meters_of
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.planner import run
 from stealthlab.planner.proof import answers
 from stealthlab.planner.proof import prove as proving
@@ -46,6 +47,10 @@ class Analysis(analysis.Analysis, Result):
         if not self.attempts:
             raise InputError(f"the heat map {kind!r} counts attempts, and this analysis has none")
         return AttemptMaps(self.level, self.attempts.playthroughs).counts(AttemptHeat(kind), during, leg)
+
+    def meters(self, playthrough: Playthrough) -> Array:
+        """Each enemy's meter, from 0 to 1, as an array of ticks × enemies. It is 0 on a level with no verbs."""
+        return meters_of(self.occupancy, playthrough).values
 
     def summary(self) -> Summary:
         return summarize(self)

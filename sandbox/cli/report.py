@@ -56,6 +56,7 @@ from stealthlab.sandbox.wording.runs import (
     run_findings,
     runs_line,
 )
+from stealthlab.sandbox.wording.verb_figures import VERBS_NOTE, VERBS_TITLE, enemy_tables, verb_rows
 
 MOST_ENEMY_ROWS = 20
 BAR = 20  # characters that stand for all attempts
@@ -71,6 +72,8 @@ def print_report(summary: Summary, proof: Summary) -> None:
         print_attempts(out, summary["attempts"])
     if summary["mission"]:
         _print_mission(out, summary["mission"])
+    if summary["verbs"]:
+        _print_verbs(out, summary["verbs"])
     _print_searches(out, summary)
     took = "The grid took {grid:.2f} s, the searches {search:.2f} s".format(**summary["seconds"])
     out.print(f"\n{took} and the proof {proof['seconds']:.2f} s.", style="dim")
@@ -100,6 +103,15 @@ def _print_mission(out: Console, mission: Summary) -> None:
     if rows := alert_rows(mission):
         print_figures(out, [ALERT_HEADINGS, *rows])
     out.print(f"\n{STEP_NOTE}", style="dim")
+
+
+def _print_verbs(out: Console, verbs: Summary) -> None:
+    if rows := verb_rows(verbs):
+        out.print(f"\n{VERBS_TITLE}", style="bold")
+        print_figures(out, rows)
+        for headings, *enemies in enemy_tables(verbs):
+            _print_some(out, headings, enemies, "with smaller shares")
+        out.print(f"\n{VERBS_NOTE}", style="dim")
 
 
 def _bar(point: Summary) -> str:

@@ -9,6 +9,7 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthrough
 from stealthlab.engine.rules.events import Event
 from stealthlab.planner.results.summary import Summary, Verdict, mean_of
+from stealthlab.planner.styles import STYLES
 
 NOTHING = "–"
 WALLED_OFF = "The goal is walled off: no gap on the way to it is wide enough for the player."
@@ -21,6 +22,14 @@ ENDINGS = {
     Outcome.DEATH: "dies",
     Outcome.DETECTED: "raises an alarm",
     Outcome.GAVE_UP: "gives up",
+}
+
+EVENT_NOUNS = {
+    Event.ALERT: ("alert", "alerts"),
+    Event.FIND: ("body found", "bodies found"),
+    Event.GLIMPSE: ("glimpse", "glimpses"),
+    Event.TAKEDOWN: ("takedown", "takedowns"),
+    Event.THROW: ("stone", "stones"),
 }
 
 
@@ -118,6 +127,8 @@ def enemy_row(enemy: Summary) -> tuple[str, ...]:
 def why_no_path(summary: Summary) -> str | None:
     if summary["verdict"] == Verdict.WALLED_OFF:
         return WALLED_OFF
+    if summary["verdict"] == Verdict.ALWAYS_SEEN and summary["verbs"] and STYLES[summary["style"]].wants.clean:
+        return "Nobody can reach the goal clean, and this player will take no other way. That is proven."
     if summary["verdict"] == Verdict.ALWAYS_SEEN:
         return "Nobody can reach the goal unseen, and this player will not fight. That is proven."
     if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:
@@ -136,10 +147,12 @@ def settings_line(summary: Summary) -> str:
 
 
 def playthrough_line(run: Playthrough, noun: str = "Search") -> str:
-    deeds = f"{counted(int(run.fights['done'].sum()), 'kill')} and {counted(len(run.pickups), 'pack')}"
-    if alerts := int((run.events["kind"] == Event.ALERT).sum()):
-        deeds = f"{counted(alerts, 'alert')}, {deeds}"
-    manner = "never seen" if run.is_unseen else f"with {deeds}"
+    counts = {nouns: int((run.events["kind"] == kind).sum()) for kind, nouns in EVENT_NOUNS.items()}
+    deeds = [counted(count, *nouns) for nouns, count in counts.items() if count]
+    if not run.is_unseen:
+        deeds += [counted(int(run.fights["done"].sum()), "kill"), counted(len(run.pickups), "pack")]
+    listed = " and ".join(filter(None, [", ".join(deeds[:-1]), *deeds[-1:]]))
+    manner = ", ".join(["never seen"] * run.is_unseen + [f"with {listed}"] * bool(deeds))
     return f"{noun} {run.search} {ENDINGS[run.outcome]} at {run.duration:.1f} s, {manner}."
 
 

@@ -20,6 +20,12 @@ AMOUNTS = {
     "waiting": ("Time stood still", "s"),
     "distance": ("Distance walked", "m"),
 }
+COUNTS = {
+    "takedowns": "Takedowns, mean",
+    "stones": "Stones, mean",
+    "glimpses": "Glimpses, mean",
+    "bodies_found": "Bodies found, mean",
+}
 FEATURE_NAMES = {
     "outcome": "how runs end",
     "duration": "time played",
@@ -109,11 +115,18 @@ def figure_rows(summary: Summary) -> list[list[str]]:
 
     sides = summary["real"], summary["simulated"]
     shares = [[label, *(share(side[key]) for side in sides)] for key, label in SHARES.items()]
+    verbs, counts = [*(summary["verbs"] or {}).values()], []
+    if verbs:
+        shares.insert([*SHARES].index("unseen") + 1, ["Finished clean", *(share(side["clean"]) for side in verbs)])
+        counts = [
+            [label, *(figure(side[key]["mean"]) for side in verbs)] for key, label in COUNTS.items() if key in verbs[0]
+        ]
     return [
         ["", "Real", f"Simulated, skill {summary['fit']['skill']:.2f}"],
         *shares[:-1],
         *[[*shares[-1][:2], NOTHING]] * bool(summary["real"]["no_ending"]["count"]),
         *([label, *(amount(side[key], unit) for side in sides)] for key, (label, unit) in AMOUNTS.items()),
+        *counts,
     ]
 
 

@@ -13,6 +13,7 @@ RISK_NOTE = (
     "Time and risk are medians. Risk is seconds at the edge of being seen: a second in a fight or touching a cone "
     "counts in full, a second 1 m from a cone counts half, and one 2 m away or out of its sight counts nothing."
 )
+SLOW_RISK_NOTE = "The cone of an enemy who needs more than another second to be sure counts for less."
 SLACK_NOTE = (
     "A route's slack is how early or late the best unseen playthrough that was found on it can be run. There may be "
     "more, and a route that shows none may still be possible unseen."
@@ -20,6 +21,12 @@ SLACK_NOTE = (
 ATTEMPTS_NOTE = "An attempt that ends before the routes part is shared among them, as those that got further chose."
 LEAST_ATTEMPTS = 10  # on a route, for a share of them to be shown
 MOST_NAMED = 6  # chokepoints
+
+
+def figures_note(summary: Summary) -> str:
+    """For the table of routes."""
+    has_verbs = any(route["verbs"] for route in summary["routes"])
+    return " ".join([RISK_NOTE, *[SLOW_RISK_NOTE] * has_verbs, SLACK_NOTE, ATTEMPTS_NOTE])
 
 
 def routes_line(summary: Summary) -> str:
@@ -60,7 +67,13 @@ def bypass_lines(summary: Summary) -> list[str]:
 
 def route_description(route: Summary) -> str:
     loot = [f"{item['item']} ({percent(item['share'])})" for item in route["optional"]]
-    return f"{route['description']} Some also take {some_of(loot)}." if loot else str(route["description"])
+    lines = [route["description"], *[f"Some also take {some_of(loot)}."] * bool(loot)]
+    if verbs := route["verbs"]:
+        victims = [f"{one['enemy']} ({percent(one['share'])})" for one in verbs["takedowns"]]
+        lines += [f"They take down {some_of(victims)}."] * bool(victims)
+        lines += [f"{percent(verbs['stones']['share'])} throw a stone."] * bool(verbs["stones"]["count"])
+        lines.append(f"{percent(verbs['clean']['share'])} are clean." if verbs["clean"]["count"] else "None is clean.")
+    return " ".join(lines)
 
 
 def route_cells(route: Summary) -> dict[str, str]:

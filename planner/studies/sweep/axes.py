@@ -14,7 +14,8 @@ from stealthlab.engine.level.director_parts import stealth_parts
 from stealthlab.engine.level.fields import Table
 from stealthlab.engine.level.file import examined
 from stealthlab.engine.level.mistakes import KeyPath
-from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.model import EnemyType, Level
+from stealthlab.engine.level.presets import PRESETS
 from stealthlab.planner.studies.unplayed import ADVICE
 
 MOST_POINTS = 2_000
@@ -101,6 +102,9 @@ def _paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
             yield from keys_of(f"{name}.*", things[0], *((name, index) for index in range(len(things))))
         for index, thing in enumerate(things):
             yield from keys_of(f"{name}.{thing.name}", thing, (name, index))
+    for index, item in enumerate(level.items):
+        if item.noise:
+            yield from keys_of(f"items.{item.name}.noise", item.noise, ("items", index, "noise"))
     for name in LISTS:
         for index, entry in enumerate(getattr(level, name)):
             yield from keys_of(f"{name}.{index}", entry, (name, index))
@@ -152,8 +156,10 @@ def _as_written(level: Level, axes: Sequence[Axis]) -> dict[str, Any]:
     """Enemies give back the keys that they took from their types, but for those that are swept on the enemy itself."""
     data = level.model_dump(exclude_unset=True, exclude_none=True)
     swept = {key[:3] for axis in axes for key in axis.keys}
+    types = {name: EnemyType(**preset.keys).model_dump(exclude_unset=True) for name, preset in PRESETS.items()}
+    types |= data.get("types", {})
     for index, enemy in enumerate(data.get("enemies", ())):
-        for key, value in data.get("types", {}).get(enemy.get("type"), {}).items():
+        for key, value in types.get(enemy.get("type"), {}).items():
             if key != "type" and enemy.get(key) == value and ("enemies", index, key) not in swept:
                 del enemy[key]
     return data

@@ -17,7 +17,7 @@ from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import RISK
 from stealthlab.planner.studies.difficulty import Difficulty, difficulty_of
 from stealthlab.planner.studies.grid import VariantError, on_grid, shared_grid
-from stealthlab.planner.studies.measures import SUCCESSES, AnyFigure
+from stealthlab.planner.studies.measures import SUCCESSES, AnyFigure, VerbFigure
 from stealthlab.planner.studies.noise import Change, change_of_mean
 from stealthlab.planner.studies.sweep.axes import Axis, axes_of, point_name, points_of
 from stealthlab.planner.studies.sweep.journal import Journal, key_of
@@ -81,25 +81,29 @@ def sweep(
     except VariantError as error:
         raise InputError(f"{point_name(plan.points[error.variant][0])}: {error}") from None
     points: list[Summary] = []
+    hidden = () if any(level.has_verbs for _, level in plan.points) else tuple(VerbFigure)
     for (values, _), key in zip(plan.points, keys, strict=True):
         difficulty = _difficulty(finished[keys[0]], finished[key], len(keys) - 1) if points else None
         shown = {name: value for name, value in finished[key].items() if name != "outcomes"}
+        for part in filter(shown.get, ("attempts", "figures")):
+            shown[part] = {name: estimate for name, estimate in shown[part].items() if name not in hidden}
         points.append({"values": values, "difficulty": difficulty, **shown})
     return Sweep(plan.level, settings, grid, plan.axes, points, resumed)
 
 
 def _point(found: TrialResult) -> Summary:
+    """It has every figure, since a later sweep may set it beside a level with verbs."""
     assert found.searched
     medians = {key: found.searched.summary[key]["median"] for key in ("health_lost", "completion_time")}
     proof = found.proof and {key: found.proof[key] for key in PROOF_KEYS}
     point: Summary = {
         "proof": proof,
         "attempts": None,
-        "figures": found.searched.measures.estimates(),
+        "figures": found.searched.measures.with_verbs().estimates(),
         "medians": medians,
     }
     if found.played:
-        measures = found.played.measures
+        measures = found.played.measures.with_verbs()
         # A digit for each attempt, so that points from different runs can be paired.
         outcomes = {name: "".join(map(str, measures.figures[name].astype(int))) for name in SUCCESSES}
         point |= {"attempts": measures.estimates(), "outcomes": outcomes}

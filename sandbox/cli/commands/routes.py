@@ -61,13 +61,11 @@ def _print_routes(summary: "Summary", routes: "Summary", source: list[str]) -> N
     """`source` is the arguments that give these playthroughs again."""
     from stealthlab.sandbox.wording import settings_line, why_no_path
     from stealthlab.sandbox.wording.routes import (
-        ATTEMPTS_NOTE,
-        RISK_NOTE,
         ROUTE_HEADINGS,
         ROUTE_NUMBERS,
-        SLACK_NOTE,
         bypass_lines,
         chokepoints_line,
+        figures_note,
         others_line,
         route_cells,
         route_description,
@@ -88,6 +86,6 @@ def _print_routes(summary: "Summary", routes: "Summary", source: list[str]) -> N
     out.print("", table(ROUTE_HEADINGS, [[*route_cells(route).values()] for route in routes["routes"]], ROUTE_NUMBERS))
     if line := others_line(routes):
         out.print(line)
-    out.print(f"\n{RISK_NOTE} {SLACK_NOTE} {ATTEMPTS_NOTE}", style="dim")
+    out.print(f"\n{figures_note(routes)}", style="dim")
     replay = ["stealthlab", "render", *source, "--search", str(routes["routes"][0]["typical"]), "-o", "route.gif"]
     out.print(f"To replay route A: {shlex.join(replay)}", style="dim", soft_wrap=True)

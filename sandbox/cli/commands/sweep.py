@@ -80,7 +80,8 @@ def _print(swept: "Sweep") -> None:
     from stealthlab.sandbox.wording import counted
     from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, NOT_VALIDATED, SEARCHES_NOTE, SEARCHES_TITLE
     from stealthlab.sandbox.wording.studies.figures import study_line
-    from stealthlab.sandbox.wording.studies.rows import difficulty_rows, search_rows, sweep_line
+    from stealthlab.sandbox.wording.studies.rows import difficulty_rows, search_rows, sweep_line, verb_part, verb_rows
+    from stealthlab.sandbox.wording.verb_figures import CLEAN_NOTE, VERBS_TITLE
 
     out = console()
     print_title(out, swept.level.name, director_keys(swept.level))
@@ -90,6 +91,7 @@ def _print(swept: "Sweep") -> None:
         out.print(f"\n{headline}", style="bold")
     for title, note, rows in (
         (ATTEMPTS_TITLE, NOT_VALIDATED * bool(swept.settings.attempts), difficulty_rows(swept)),
+        (VERBS_TITLE, f"{verb_part(swept)[2]} {CLEAN_NOTE}", verb_rows(swept)),
         (SEARCHES_TITLE, SEARCHES_NOTE, search_rows(swept)),
     ):
         if rows:

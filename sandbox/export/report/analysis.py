@@ -45,18 +45,17 @@ from stealthlab.sandbox.wording.proof import (
     verdict_title,
 )
 from stealthlab.sandbox.wording.routes import (
-    ATTEMPTS_NOTE,
-    RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,
-    SLACK_NOTE,
     bypass_lines,
     chokepoints_line,
+    figures_note,
     others_line,
     route_cells,
     route_description,
     routes_line,
 )
+from stealthlab.sandbox.wording.verb_figures import VERBS_NOTE, VERBS_TITLE, enemy_tables, verb_lines, verb_rows
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {
@@ -81,6 +80,8 @@ def analysis_report(
     findings += [*(attempt_statements(attempts) if attempts else ()), *_of_the_ways(summary, routes[0])]
     if summary["mission"] and (line := failure_line(summary["mission"])):
         findings.append(Statement(line, ""))
+    if summary["verbs"] and attempts:
+        findings.append(Statement(*verb_lines(summary["verbs"]["attempts"])))
     found = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
     packs = [
@@ -99,6 +100,7 @@ def analysis_report(
         _proof_section(painter, *proof),
         *([attempts_section(painter, attempts, of_attempts)] if attempts else []),
         *([_mission_section(summary["mission"])] if summary["mission"] else []),
+        *([_verbs_section(summary["verbs"])] if summary["verbs"] else []),
         Section(SEARCHES_TITLE, [SEARCHES_NOTE], ways),
     ]
     subtitle = [attempts_line(attempts)] if attempts else []
@@ -133,6 +135,13 @@ def _mission_section(mission: Summary) -> Section:
     return Section(MISSION_TITLE, [STEP_NOTE, *tables])
 
 
+def _verbs_section(verbs: Summary) -> Section:
+    tables = [
+        Table(rows[0], rows[1:], range(1, len(rows[0]))) for rows in (verb_rows(verbs), *enemy_tables(verbs)) if rows
+    ]
+    return Section(VERBS_TITLE, [VERBS_NOTE * bool(tables), *tables])
+
+
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
     rows = tight_rows(proof)
     caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
@@ -152,4 +161,4 @@ def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
         rows.append((Swatch(name, route_colour(index)), *figures))
     lead, picture = f"{routes_line(routes)} {chokepoints_line(routes)}", scene_picture(painter, scene, ROUTES_CAPTION)
     tables = Table(("Route", "The way that it goes"), told), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS)
-    return Section("Routes", [lead, picture, *tables, others_line(routes), f"{RISK_NOTE} {SLACK_NOTE} {ATTEMPTS_NOTE}"])
+    return Section("Routes", [lead, picture, *tables, others_line(routes), figures_note(routes)])

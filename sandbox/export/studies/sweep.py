@@ -14,7 +14,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.results.saving import summary_json
 from stealthlab.planner.results.summary import Summary
-from stealthlab.planner.studies.measures import SHARES, AnyFigure, AttemptFigure, Figure
+from stealthlab.planner.studies.measures import SHARES, AnyFigure, AttemptFigure, Figure, VerbFigure
 from stealthlab.planner.studies.sweep.axes import Axis, point_name, written
 from stealthlab.planner.studies.sweep.run import Sweep, summarize_sweep
 from stealthlab.sandbox.draw.canvas import new_surface
@@ -34,6 +34,8 @@ from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, pn
 from stealthlab.sandbox.wording import figure, stealth_title
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, SEARCHES_NOTE, SEARCHES_TITLE
 from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, study_line, value_of
+from stealthlab.sandbox.wording.studies.rows import verb_part
+from stealthlab.sandbox.wording.verb_figures import VERBS_TITLE
 
 TABLE, CHART, SUMMARY = SWEEP_FILES = "sweep.csv", "sweep.png", "sweep.json"
 CARD_HEIGHT, GAP, SUBHEADING = 240, 12, 50  # pixels
@@ -64,7 +66,8 @@ def _cells(point: Summary) -> Iterator[tuple[str, Any]]:
         yield key, ", ".join(value) if key == "blockers" else written(value) if type(value) is bool else value
     if point["attempts"]:
         yield "difficulty", point["difficulty"]
-    for name, estimate in ((point["attempts"] or {}) | point["figures"]).items():
+    ways = {"ways_" * (name in list(VerbFigure)) + name: estimate for name, estimate in point["figures"].items()}
+    for name, estimate in ((point["attempts"] or {}) | ways).items():
         yield name, estimate["value"]
         yield from zip((f"{name}_low", f"{name}_high"), estimate["interval"] or (None, None), strict=True)
     yield from ((f"median_{name}", value) for name, value in point["medians"].items())
@@ -91,14 +94,14 @@ def sweep_chart(swept: Sweep) -> bytes:
     key = pygame.FRect(MARGIN, HEADING, WIDTH - 2 * MARGIN, 0)
     top = HEADING + max((y + KEY_ROW for _, y in key_places([name for name, _ in entries], key.w, 1)), default=4)
 
-    parts = charts_of(swept)
+    parts, notes = charts_of(swept), PART_NOTES | {VERBS_TITLE: verb_part(swept)[2]}
     heights = [math.ceil(len(charts) / ABREAST) * (CARD_HEIGHT + GAP) for charts in parts.values()]
     surface = new_surface((WIDTH, round(top + sum(heights) + SUBHEADING * len(parts) - GAP + MARGIN)))
     surface.fill(COLOURS.backdrop)
     draw_key(surface, key, entries, 1)
     for (title, charts), height in zip(parts.items(), heights, strict=True):
         write(surface, title, (MARGIN, top + 14), 15, bold=True)
-        write(surface, PART_NOTES[title], (MARGIN, top + 34), 13, COLOURS.muted)
+        write(surface, notes[title], (MARGIN, top + 34), 13, COLOURS.muted)
         area = key.move_to(top=top + SUBHEADING, height=height - GAP)
         draw_charts(surface, area, across, [chart._replace(values=chart.values[lines]) for chart in charts], GAP, 1)
         top += SUBHEADING + height
@@ -122,6 +125,7 @@ def charts_of(swept: Sweep) -> dict[str, list[Chart]]:
     last = Figure.PACKS_USED if swept.level.health_packs else Figure.DEAD_STATES
     parts = {
         ATTEMPTS_TITLE: [*_proof_charts(swept), *attempts],
+        VERBS_TITLE: _figure_charts(swept, *verb_part(swept)[:2]),
         SEARCHES_TITLE: _figure_charts(swept, "figures", (*MAIN_FIGURES, last)),
     }
     return {title: charts for title, charts in parts.items() if charts}

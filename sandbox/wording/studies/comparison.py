@@ -9,7 +9,7 @@ from stealthlab.engine.level.director_parts import differing_director_keys, dire
 from stealthlab.planner.studies.compare import Comparison, Side
 from stealthlab.planner.studies.difference import RISK, Difference
 from stealthlab.planner.studies.difficulty import Difficulty
-from stealthlab.planner.studies.measures import KILL_MIX, AttemptFigure, Figure, Measures
+from stealthlab.planner.studies.measures import KILL_MIX, AttemptFigure, Figure, Measures, VerbFigure, alike
 from stealthlab.planner.studies.route_changes import Fate, RouteChange
 from stealthlab.planner.studies.unplayed import part_names
 from stealthlab.sandbox.wording import NOTHING, counted, figure, percent, unplayed_line
@@ -28,9 +28,11 @@ from stealthlab.sandbox.wording.studies.figures import (
     study_line,
     with_interval,
 )
+from stealthlab.sandbox.wording.verb_figures import CLEAN_NOTE
 
 LETTERS = ascii_uppercase
-ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED)
+ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED, *(set(VerbFigure) - {VerbFigure.CLEAN}))
+VERBS_NOTE = f"Each figure is a share of all attempts, or a mean over them. {CLEAN_NOTE}"
 ROUTES_NOTE = (
     "These are A's commonest routes, and any new ones. A route is lost when no search or attempt takes it any more, "
     "which does not prove that it is shut. A star marks a change beyond noise."
@@ -64,7 +66,8 @@ def tables(comparison: Comparison, headings: Sequence[str]) -> list[Part]:
     if all(side.played for side in sides):
         measures = [side.played.measures for side in sides if side.played]
         rows = _figure_rows(measures, [side.attempts_difference for side in sides])
-        parts.append(Part(ATTEMPTS_TITLE, f"Each figure is a share of all attempts. {NOT_VALIDATED}", [top, *rows]))
+        note = VERBS_NOTE if any(side.level.has_verbs for side in sides) else "Each figure is a share of all attempts."
+        parts.append(Part(ATTEMPTS_TITLE, f"{note} {NOT_VALIDATED}", [top, *rows]))
         if rows := _step_rows(sides, measures):
             parts.append(Part(MISSION_TITLE, "The share of all attempts that take each step.", [top, *rows]))
     rows = _figure_rows([side.searched.measures for side in sides], [side.difference for side in sides])
@@ -121,12 +124,17 @@ def _step_rows(sides: Sequence[Side], measures: Sequence[Measures]) -> list[list
 
 
 def _figure_rows(measures: Sequence[Measures], differences: Sequence[Difference | None]) -> list[list[str]]:
+    measures = alike(*measures)
     estimates = [each.estimates() for each in measures]
     return [
         [
             FIGURE_WORDS[name].label,
             *(with_interval(name, each[name]) for each in estimates),
-            *(change_cell(name, each.figures[name]) for each in differences if each),
+            *(
+                change_cell(name, each.figures[name]) if name in each.figures else NOTHING
+                for each in differences
+                if each
+            ),
         ]
         for name in measures[0].figures
         if name not in ONLY_IF_ANY or any(each[name]["value"] for each in estimates)

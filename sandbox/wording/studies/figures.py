@@ -1,7 +1,7 @@
 """Figures, their intervals and their changes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -10,7 +10,16 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, MapChange
 from stealthlab.planner.studies.difficulty import Difficulty
-from stealthlab.planner.studies.measures import KILL_MIX, SHARES, SUCCESSES, AnyFigure, AttemptFigure, Figure, MapKind
+from stealthlab.planner.studies.measures import (
+    KILL_MIX,
+    SHARES,
+    SUCCESSES,
+    AnyFigure,
+    AttemptFigure,
+    Figure,
+    MapKind,
+    VerbFigure,
+)
 from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.wording import NOTHING, figure, percent, settings_line
 from stealthlab.sandbox.wording.attempts import FIGURE_LABELS, attempts_line
@@ -39,6 +48,11 @@ FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     Figure.RISK: FigureWords("Risk", "s"),
     Figure.PACKS_USED: FigureWords("Packs used"),
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
+    VerbFigure.CLEAN: FigureWords("Clean"),
+    VerbFigure.TAKEDOWNS: FigureWords("Takedowns"),
+    VerbFigure.STONES: FigureWords("Stones"),
+    VerbFigure.GLIMPSES: FigureWords("Glimpses"),
+    VerbFigure.BODIES_FOUND: FigureWords("Bodies found"),
 }
 GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
 MAP_WORDS: dict[MapKind, str] = {
@@ -56,6 +70,12 @@ DIFFICULTY_WORDS = {
 }
 # Those that a row has room for.
 MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_LOST, Figure.COMPLETION_TIME)
+
+
+def verbs_shown(estimates: Sequence[Summary]) -> list[VerbFigure]:
+    """For a table of variants: nothing if they have no verbs, or else the clean share and each count that occurs."""
+    known = [name for name in VerbFigure if name in estimates[0]]
+    return [name for name in known if name == VerbFigure.CLEAN or any(each[name]["value"] for each in estimates)]
 
 
 def value_of(name: AnyFigure, value: float | None) -> str:

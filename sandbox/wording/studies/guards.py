@@ -2,7 +2,7 @@
 
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal
-from stealthlab.planner.studies.measures import SUCCESSES
+from stealthlab.planner.studies.measures import SUCCESSES, VerbFigure
 from stealthlab.sandbox.wording import counted, percent
 from stealthlab.sandbox.wording.studies.figures import change_phrases, players_line, slack_cell, study_line
 
@@ -21,7 +21,9 @@ def standing_line(ranking: Ranking) -> str:
         lost = " No search reaches the goal as the level stands." * (not ranking.measures.playthroughs)
         return f"With no attempts, this ranks the ways that exist in one style, and not how hard the level is.{lost}"
     finished, unseen = (percent(ranking.measures.figures[name].mean()) for name in SUCCESSES)
-    return f"With nothing removed, {finished} of attempts finish, and {unseen} finish unseen."
+    line = f"With nothing removed, {finished} of attempts finish, and {unseen} finish unseen."
+    clean = ranking.measures.figures.get(VerbFigure.CLEAN)
+    return line if clean is None else f"{line} {percent(clean.mean())} finish clean."
 
 
 def removal_line(removal: Removal, most: int = MOST_PHRASES) -> str:

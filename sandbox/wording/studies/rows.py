@@ -1,8 +1,10 @@
 """Tables with a row for each variant: the points of a sweep, and the styles."""
 
+from collections.abc import Sequence
+
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.studies.difficulty import Difficulty
-from stealthlab.planner.studies.measures import AttemptFigure, Figure
+from stealthlab.planner.studies.measures import AnyFigure, AttemptFigure, Figure, VerbFigure
 from stealthlab.planner.studies.sweep.axes import written
 from stealthlab.planner.studies.sweep.run import Sweep
 from stealthlab.sandbox.wording import NOTHING, counted, figure
@@ -14,10 +16,11 @@ from stealthlab.sandbox.wording.studies.figures import (
     slack_cell,
     stealth_cell,
     value_of,
+    verbs_shown,
 )
 
 Rows = list[list[str]]  # the first holds the headings
-STYLES_NOTE = f"Kills and packs are means; health lost, time and risk are medians. {SEARCHES_NOTE}"
+STYLES_NOTE = f"Counts are means; health lost, time and risk are medians. {SEARCHES_NOTE}"
 AGAINST_FIRST = "Against the first"
 
 
@@ -37,9 +40,29 @@ def difficulty_rows(swept: Sweep) -> Rows:
 
 
 def search_rows(swept: Sweep) -> Rows:
-    rows = [[*(axis.path for axis in swept.axes), *(FIGURE_WORDS[name].label for name in MAIN_FIGURES)]]
+    return _figure_rows(swept, "figures", MAIN_FIGURES)
+
+
+def verb_part(swept: Sweep) -> tuple[str, list[VerbFigure], str]:
+    """The part of each point whose verbs are shown, those figures, and a note on them."""
+    part, whose = ("attempts", "all attempts") if swept.settings.attempts else ("figures", "the ways found")
+    return (
+        part,
+        verbs_shown([point[part] for point in swept.points]),
+        f"These are a share of {whose}, and means over them.",
+    )
+
+
+def verb_rows(swept: Sweep) -> Rows:
+    """Empty if no point has verbs."""
+    part, names, _ = verb_part(swept)
+    return _figure_rows(swept, part, names) if names else []
+
+
+def _figure_rows(swept: Sweep, part: str, names: Sequence[AnyFigure]) -> Rows:
+    rows = [[*(axis.path for axis in swept.axes), *(FIGURE_WORDS[name].label for name in names)]]
     for point in swept.points:
-        figures = (value_of(name, point["figures"][name]["value"]) for name in MAIN_FIGURES)
+        figures = (value_of(name, point[part][name]["value"]) for name in names)
         rows.append([*map(written, point["values"].values()), *figures])
     return rows
 
@@ -61,7 +84,8 @@ def styles_line(summary: Summary) -> str:
 
 
 def style_rows(summary: Summary) -> Rows:
-    means = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.PACKS_USED)
+    verbs = verbs_shown([one["figures"] for one in summary["styles"].values()])
+    means: tuple[AnyFigure, ...] = (Figure.SUCCESS, Figure.NEVER_SEEN, *verbs, Figure.KILLS, Figure.PACKS_USED)
     medians = (Figure.HEALTH_LOST, Figure.COMPLETION_TIME, Figure.RISK)
     rows = [["Style", *(FIGURE_WORDS[name].label for name in (*means, *medians))]]
     for style, one in summary["styles"].items():
