@@ -104,7 +104,7 @@ def test_a_run_on_another_clock_is_timed_from_its_first_row(read):
         (TEXT + "d,0,nan,1,\n", "log0.csv:10: x must be a number"),
         (TEXT + "d,0,1\n", "log0.csv:10: y must be a number"),
         (TEXT + "d,0,1,5,3,5,\n", "log0.csv:10: has 7 values"),
-        (TEXT + "d,0,1,1,seen\n", "log0.csv:10: event must be spotted, used, finished, died"),
+        (TEXT + "d,0,1,1,seen\n", "log0.csv:10: event must be spotted, body_found, used, took_down, threw, finished"),
         (TEXT + ",0,1,1,\n", "log0.csv:10: run is empty"),
         (TEXT + 'd,0,1,1,"died\n', "log0.csv:10: unexpected end of data"),
         (TEXT + "bob,9,9,3,finished\n", "log0.csv:10: run bob has ended already, on line 6"),

@@ -1,5 +1,7 @@
 """Removing and varying the things of a mission."""
 
+import json
+
 import pytest
 
 from stealthlab.engine.level.file import examined
@@ -44,7 +46,8 @@ def test_a_missing_guard_bars_nothing_and_raises_nothing():
 def test_any_removal_leaves_a_valid_level_or_a_goal_that_never_counts(seed):
     level = level_of(missions.random_mission(seed))
     for kind, index, *_ in removable(level):
-        _, errors, _ = examined(without(level, kind, index).model_dump(exclude_unset=True, exclude_none=True))
+        text = json.dumps(without(level, kind, index).model_dump(exclude_unset=True, exclude_none=True))
+        _, errors, _ = examined(json.loads(text))
         assert {error.path[:2] for error in errors} <= {("goal", "needs")}
 
 
