@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from stealthlab.engine.level.draft import Change, Insert, Put
 from stealthlab.engine.level.model import Enemy, Level, Passage, Shape
+from stealthlab.planner.results.verbs import has_stones
 from stealthlab.sandbox.editor.items import SHAPES, Item, Place, part_of, rings_of
 from stealthlab.sandbox.editor.patrols import removed_with, visits
-from stealthlab.sandbox.wording.verbs import has_stones
 
 LEAST_SIDE = 0.05  # m of a rectangle
 ANGLE_STEP, RANGE_STEP = 5, 0.25  # degrees and metres, while snapping

@@ -9,13 +9,10 @@ from stealthlab.engine.rules.state import is_watching
 from stealthlab.engine.rules.suspicion import meter_of
 from stealthlab.engine.rules.verbs import stones_of
 from stealthlab.engine.rules.world import BACK, LATE, World, column_for
+from stealthlab.planner.results.verbs import has_stones
 from stealthlab.sandbox.wording import MOST_NAMES, figure, percent
 
 REACTIONS = {"walk": "Goes to look into a disturbance", "turn": "Only turns to a disturbance", "never": "Never reacts"}
-
-
-def has_stones(level: Level) -> bool:
-    return bool(level.player.stones or any(item.stones for item in level.items))
 
 
 def verb_words(kind: int, enemy: int, level: Level) -> str:

@@ -45,6 +45,7 @@ PART_NOTES = {
     SEARCHES_TITLE: SEARCHES_NOTE,
 }
 VERDICTS = (Stealth.IMPOSSIBLE, Stealth.UNDECIDED, Stealth.POSSIBLE)  # from the bottom of their chart
+VERB_PREFIXES = {"attempts": "attempts_", "figures": "ways_"}  # since both have these figures, and so has the proof
 FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -66,10 +67,10 @@ def _cells(point: Summary) -> Iterator[tuple[str, Any]]:
         yield key, ", ".join(value) if key == "blockers" else written(value) if type(value) is bool else value
     if point["attempts"]:
         yield "difficulty", point["difficulty"]
-    ways = {"ways_" * (name in list(VerbFigure)) + name: estimate for name, estimate in point["figures"].items()}
-    for name, estimate in ((point["attempts"] or {}) | ways).items():
-        yield name, estimate["value"]
-        yield from zip((f"{name}_low", f"{name}_high"), estimate["interval"] or (None, None), strict=True)
+    for part, prefix in VERB_PREFIXES.items():
+        for key, estimate in (point[part] or {}).items():
+            yield (name := prefix * (key in list(VerbFigure)) + key), estimate["value"]
+            yield from zip((f"{name}_low", f"{name}_high"), estimate["interval"] or (None, None), strict=True)
     yield from ((f"median_{name}", value) for name, value in point["medians"].items())
 
 

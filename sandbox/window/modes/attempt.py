@@ -21,6 +21,7 @@ from stealthlab.engine.tolerances import TAKEDOWN_REACH
 from stealthlab.planner.playtests.reading import kept_line
 from stealthlab.planner.results.analysis import played_by_hand
 from stealthlab.planner.results.files import save_results
+from stealthlab.planner.results.verbs import has_stones
 from stealthlab.planner.search.finish import finish_from
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.mission import Prompt
@@ -38,7 +39,7 @@ from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, TimedMo
 from stealthlab.sandbox.window.ui.widgets import Ui, take
 from stealthlab.sandbox.wording import counted, figure
 from stealthlab.sandbox.wording.things import deed_words, lack_words, thing_of
-from stealthlab.sandbox.wording.verbs import has_stones, verb_words
+from stealthlab.sandbox.wording.verbs import verb_words
 
 HEADINGS = {  # by the keys' places, so that the four lie together on any layout
     **dict.fromkeys((pygame.KSCAN_A, pygame.KSCAN_LEFT), (-1, 0)),

@@ -11,6 +11,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Kind
+from stealthlab.planner.results.verbs import has_stones
 from stealthlab.planner.search.trace import Trace, trace_search
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.tree import kind_marks, mark_of, node_places, verb_mark
@@ -25,7 +26,6 @@ from stealthlab.sandbox.window.modes.mode import Mode, Track
 from stealthlab.sandbox.window.modes.playthrough import SHARED_PAGES, PlaythroughMode, SearchMode
 from stealthlab.sandbox.window.ui.widgets import BODY, PADDING, SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import counted
-from stealthlab.sandbox.wording.verbs import has_stones
 
 PICK_RADIUS = 9  # points
 FIGHTS, DEATHS = (Kind.COMBAT,), (Kind.DEAD, Kind.DETECTED, Kind.SHUT_IN)

@@ -48,14 +48,14 @@ def test_levels_with_and_without_verbs_are_compared_by_the_same_figures():
 def test_a_sweep_gives_the_verbs_of_every_point_once_any_has_them(tmp_path):
     few, plain = Settings(searches=4, samples=1500, attempts=4), level(stealth_levels.searchlight(0))
     first = sweep(plan_sweep(plain, {"enemies.guard.notice": [0]}), few, folder=tmp_path, with_proof=False)
-    assert verb_rows(first) == [] and b"clean" not in sweep_csv(first)
+    assert verb_rows(first) == [] and b"attempts_clean" not in sweep_csv(first)
     both = sweep(plan_sweep(plain, {"enemies.guard.notice": [0, 30]}), few, folder=tmp_path, with_proof=False)
     assert both.resumed == 1 and verb_rows(both)[:2] == [
         ["enemies.guard.notice", "Clean", "Glimpses"],
         ["0", "0%", "0"],
     ]
     slow = [*csv.DictReader(io.StringIO(sweep_csv(both).decode()))][1]
-    assert float(slow["ways_glimpses"]) >= 1 and float(slow["glimpses"]) >= 1 and slow["ways_clean"] == "0.0"
+    assert float(slow["ways_glimpses"]) >= 1 and float(slow["attempts_glimpses"]) >= 1 and slow["ways_clean"] == "0.0"
 
 
 def test_a_sweep_can_change_a_preset_and_a_noise():
