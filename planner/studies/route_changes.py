@@ -76,7 +76,8 @@ def _figures(marks: Sequence[Landmark], routes: list[Steps], side: Taken, found:
     shares, unseen = np.full((2, len(routes), numbers.max(initial=0) + 1), np.nan)
     shares[:, numbers], unseen[:, numbers] = takes, np.where(takes, side.searches.unseen, np.nan)
     weights = np.full((len(routes), 1), np.nan)
-    if side.attempts:
+    # Where nobody gets through, nothing says which route a failure was on.
+    if side.attempts and (found or outcomes_of(side.attempts)["finished"].any()):
         played = steps_of(marks, side.level, side.attempts)
         weights = attempt_weights(routes, played, outcomes_of(side.attempts)["finished"], found)
     return dict(zip(FIGURES, (shares, unseen, weights), strict=True))

@@ -49,7 +49,7 @@ def verb_part(swept: Sweep) -> tuple[str, list[VerbFigure], str]:
     return (
         part,
         verbs_shown([point[part] for point in swept.points]),
-        f"These are a share of {whose}, and means over them.",
+        f"The share and the mean counts are over {whose}.",
     )
 
 

@@ -64,3 +64,9 @@ def test_a_sweep_can_change_a_preset_and_a_noise():
     ((_, variant),) = plan.points
     (enemy,), (radio,) = variant.enemies, variant.items
     assert (enemy.range, enemy.notice, enemy.hearing, enemy.fov, radio.noise.radius) == (4, (0, 0), 2.5, 20, 2)
+
+
+def test_where_nobody_gets_through_no_route_has_a_share_of_the_attempts():
+    settings = Settings(searches=4, samples=500, style="ghost", attempts=4)
+    _, shut = compare([*map(level, stealth_levels.TWINS["searchlight"][:2])], settings, with_proof=False).sides
+    assert [(route.fate, route.figures["attempts"].after) for route in shut.routes] == [("lost", None)]
