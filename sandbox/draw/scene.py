@@ -203,7 +203,8 @@ class Painter:
             moment = replace(moment, mission=replace(moment.mission, enemies=there))
         self.mission.draw_floor(floor, moment)
         if Overlay.CONES in scene.overlays and scene.belief:
-            cones.draw_cones(canvas, occupancy, replace(moment, patrolling=moment.patrolling & scene.belief.known))
+            is_lit = scene.belief.known | (moment.meters is not None and moment.meters > 0)
+            cones.draw_cones(canvas, occupancy, replace(moment, patrolling=moment.patrolling & is_lit))
             belief.draw_expected_cones(canvas, occupancy, moment, scene.belief)
         elif Overlay.CONES in scene.overlays:
             cones.draw_cones(canvas, occupancy, moment)
@@ -235,7 +236,7 @@ class Painter:
         self.mission.draw_names(floor, moment, taken)
         if (self._has_names or scene.sketch) and has_room_for_names(canvas):
             actors.draw_enemy_names(canvas, self.level, moment, taken)
-        if run and not (scene.tree or len(moment.fighting)):
+        if run and not scene.tree:
             actors.draw_stones(canvas, self.level, moment, taken)
         if run:
             verbs.draw_finds(canvas, run, moment)

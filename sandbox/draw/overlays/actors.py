@@ -177,7 +177,8 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
     if moment.is_sneaking and not moment.failure and level.rewards_sneaking:
         canvas.stamp(sprites.dot(2 * radius + 4, faded(COLOURS.backdrop, 0.8)), (x, y))
         canvas.stamp(sprites.sphere(round(CROUCHED * radius), COLOURS.crouched), (x, y))
-        canvas.dotted(canvas.pixels((x, y)) + (radius + canvas.point) * CIRCLE, COLOURS.trail, 2)
+        if moment.action is None:  # or its dial is there
+            canvas.dotted(canvas.pixels((x, y)) + (radius + canvas.point) * CIRCLE, COLOURS.trail, 2)
     else:
         canvas.stamp(sprites.glow(3 * radius, faded(glow, 0.6)), (x, y))
         canvas.stamp(sprites.dot(2 * radius + 4, COLOURS.backdrop), (x, y))
@@ -197,8 +198,9 @@ def draw_player(canvas: Canvas, level: Level, moment: Moment) -> None:
 
 
 def draw_stones(canvas: Canvas, level: Level, moment: Moment, taken: list[pygame.Rect]) -> None:
-    """How many the player holds."""
-    if moment.player and 0 < moment.mission.stones < math.inf and not (moment.failure or moment.is_in_passage):
+    """How many the player holds, but not while that would hide what it does."""
+    is_busy = moment.failure or len(moment.fighting) or moment.action is not None
+    if moment.player and 0 < moment.mission.stones < math.inf and not is_busy:
         radius = canvas.radius(max(level.player.radius, BODY), 6) + 5 * canvas.point
         draw_name(canvas, moment.player[:2], radius, counted(int(moment.mission.stones), "stone"), COLOURS.stone, taken)
 

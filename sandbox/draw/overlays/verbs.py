@@ -172,11 +172,12 @@ def _shift_of(canvas: Canvas, moment: Moment, enemy: int) -> Array:
 
 
 def room_for(canvas: Canvas, moment: Moment, marks: list[Mark], handles: list[Pair]) -> list[pygame.Rect]:
-    """That names must keep clear of: the marks, the player, the enemies' noses and the editor's handles."""
+    """That names must keep clear of: the marks, the player, the enemies with their noses, and the editor's handles."""
     poses, body = moment.poses[moment.watching], canvas.radius(BODY, 4)
     ahead = 1.3 * body / canvas.camera.scale
     noses = np.column_stack([poses["x"] + ahead * poses["cos"], poses["y"] + ahead * poses["sin"]])
     discs = [(nose, 0.4 * body) for nose in canvas.pixels(noses)]
+    discs += [(pixel, 0.9 * body) for pixel in canvas.pixels(np.column_stack([moment.poses["x"], moment.poses["y"]]))]
     discs += [(canvas.pixels(at), body) for at in (*handles, *([moment.player[:2]] if moment.player else ()))]
     for enemy, *_ in marks:
         discs.append((canvas.pixels(_place_of(moment, enemy)) + _shift_of(canvas, moment, enemy), _radius(canvas)))

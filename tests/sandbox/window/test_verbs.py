@@ -1,5 +1,8 @@
 """The verbs of stealth in the window: playing them, editing them, and one enemy alone."""
 
+import os
+import random
+
 import pygame
 import pytest
 
@@ -10,6 +13,7 @@ from stealthlab.sandbox.window.actions import action_for
 from stealthlab.sandbox.window.controls import Family
 from stealthlab.sandbox.window.jobs.verdict import Verdict
 from tests import scenes, stealth_levels
+from tests.by_hand import level_for_hands
 from tests.sandbox.driver import key_events, motion
 from tests.sandbox.window.test_mission_modes import hold
 
@@ -71,6 +75,22 @@ def test_space_time_goes_through_the_enemies_and_back_to_all(open_window):
     assert ([alone for alone, _ in shown], len({picture for _, picture in shown})) == ([0, 1, None], 3)
     driver.click_at(driver.pixel_of(7, 0.5, driver.state.mode.scene().time))
     assert driver.state.mode.alone == 1
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STEALTHLAB_STORMS", 2))))
+def test_every_mode_draws_a_level_with_verbs_under_random_input(open_window, seed):
+    settings = Settings(searches=2, samples=500, attempts=1, style=("assassin", "explorer")[seed % 2])
+    driver, draw = open_window(level_for_hands(seed), settings=settings).settle(), random.Random(seed)
+    for keys in (["V", "G"], ["G", "8", "9", "C"], ["T"], ["Y", "W"], ["F3"], ["E", "↑"]):
+        driver.press(*keys)
+        for share in (0.3, 0.7, 1):
+            driver.send(motion(driver.pixel_of(*draw.choice(driver.state.live.level.enemies).at)))
+            driver.seek(share * driver.state.mode.length)
+    driver.press("P")
+    for _ in range(15):
+        hold(driver, draw.choice("WSDDD"), 0.5)
+        driver.send(*key_events(draw.choice("QQZXJ")), motion(driver.pixel_of(draw.uniform(0, 9), draw.uniform(0, 9))))
+    assert (driver.state.dialog, driver.state.mode.attempt.time > 0) == (None, True)
 
 
 @pytest.fixture
