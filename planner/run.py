@@ -14,7 +14,6 @@ from stealthlab.engine.level import limits
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.players.attempts import Attempts, Players
-from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.proof.horizon import horizon_needed, prover_of
 from stealthlab.planner.results.analysis import Analysis, CurvePoint
 from stealthlab.planner.search.accumulator import Accumulator
@@ -100,14 +99,10 @@ def _search(
         return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
 
     # For a player who will not fight, a proof is far quicker than letting every search run out.
-    if (
-        not (problem.wants.fights or len(problem.reachable.forward))
-        and occupancy.level.enemies
-        and not occupancy.world.has_verbs
-    ):
+    if not (problem.wants.fights or len(problem.reachable.forward)) and occupancy.level.enemies:
         if not is_settled and (longer := horizon_needed(prover)) > horizon:
             return so_far(), longer
-        is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)
+        is_settled, samples = True, samples * (not prover.rules_out(problem.wants))
     ready, needed = time.perf_counter(), None
     observer(0, so_far)
     for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):

@@ -16,6 +16,11 @@ class Expect(Table):
     stealth: Annotated[
         Literal["possible", "impossible", "any"], about("`possible` or `impossible`: what `prove` must find.")
     ] = "any"
+    clean: Annotated[
+        Literal["possible", "impossible", "any"], about("The same for a way with no glimpse, takedown or noise.")
+    ] = "any"
+    most_takedowns: Annotated[Count | None, about("Some unseen way must need no more takedowns than this.")] = None
+    most_stones: Annotated[Count | None, about("Some unseen way, the same one, must need no more stones.")] = None
     least_slack: Annotated[Amount | None, about("Some unseen route must have this much slack.", "s")] = None
     slack: Annotated[Range | None, about("A range for the slack.", "s")] = None
     fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough that is found.", "s")] = (

@@ -24,6 +24,7 @@ class Reason(StrEnum):
     WALLED_OFF = "walled_off"
     LOCKED = "locked"  # a mission that cannot be finished even with no enemy in the way
     NEEDS_SIGHTING = "needs_sighting"  # or only with an enemy's fall or alert
+    NEEDS_TRACE = "needs_trace"  # or, to be done clean, only with a takedown or a noise
     WATCHED = "watched"
     HORIZON = "horizon"  # too far to walk in the time, even with no enemies
 
@@ -35,6 +36,7 @@ class Cause(StrEnum):
     COARSE = "coarse"  # the level is too large for those
     LATE = "late"  # there is no way for as long as was flooded, but there may be one later
     STATES = "states"  # a mission has more than are tried
+    VERBS = "verbs"  # they may open a way that no search found
 
 
 class Doubt(NamedTuple):
@@ -88,12 +90,32 @@ class Deed(StrEnum):
     PASS = "pass"
     BE_SEEN = "be_seen"  # by an enemy, who falls if it fights
     OUTLAST = "outlast"  # wait until a fact lapses
+    TAKE_DOWN = "take_down"
+    THROW = "throw"
+    BE_GLIMPSED = "be_glimpsed"  # sensed, but not spotted
 
 
 class Step(NamedTuple):
     do: Deed
     what: str
     at: tuple[float, float]  # m: where that is
+
+
+class Move(NamedTuple):
+    """One step in the order of play."""
+
+    do: Deed
+    what: str  # empty for a throw
+    at: tuple[float, float]  # m: where the player is, or where a stone lands
+    time: float  # s
+    draws: tuple[str, ...]  # the enemies who begin a detour for it
+
+
+class Solution(NamedTuple):
+    takedowns: int
+    stones: int
+    run: Playthrough
+    moves: tuple[Move, ...]
 
 
 class DeadEnd(NamedTuple):
@@ -141,6 +163,15 @@ class Proof:
     seconds: float = 0.0
     out_of_reach: tuple[str, ...] = ()  # facts, if it is locked or needs a sighting
     dead_ends: DeadEnds = NO_DEAD_ENDS
+    # The proof for a player who must stay clean. It is None where this one holds for that player too: on a level with
+    # no verbs, and where stealth is impossible.
+    clean_rung: "Proof | None" = None
+    fewest: tuple[Solution, ...] = ()  # none is beaten in both takedowns and stones; the fewest together come first
+    needed: tuple[Deed, ...] = ()  # of takedowns and throws, those without which stealth is proven impossible
+
+    @property
+    def clean(self) -> Stealth:
+        return (self.clean_rung or self).stealth
 
     @property
     def starts_in_sight(self) -> bool:

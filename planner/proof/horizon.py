@@ -4,9 +4,11 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 
 from stealthlab.planner.grid.occupancy import HORIZON_STEP, Occupancy, occupancy_of
+from stealthlab.planner.proof.missions.disturbances import CLEAN
 from stealthlab.planner.proof.missions.prover import MissionProver
-from stealthlab.planner.proof.prover import Prover
+from stealthlab.planner.proof.prover import LONGEST_WAIT, Prover
 from stealthlab.planner.proof.unwatched import unwatched_course
+from stealthlab.planner.proof.verbs.prover import VerbProver
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.styles import STYLES
 
@@ -17,6 +19,8 @@ SEARCHER = STYLES["ghost"].tuned(unseen_within=0.0, halvings=0)
 
 
 def prover_of(occupancy: Occupancy, stop: Stop) -> Prover:
+    if occupancy.world.has_verbs:
+        return VerbProver(occupancy, stop)
     return (MissionProver if occupancy.level.is_mission else Prover)(occupancy, stop)
 
 
@@ -25,6 +29,8 @@ def horizon_needed(prover: Prover) -> float:
     occupancy, horizon = prover.occupancy, prover.occupancy.world.horizon
     if occupancy.level.grid.horizon or occupancy.walks.walled_off or not prover.outer_steps:
         return horizon
+    if isinstance(prover, VerbProver):
+        return _with_room(horizon, _arrival_with_verbs(prover))
     samples = SAMPLES + int(SAMPLES * (occupancy.walks.shortest or 0) / 100)  # and as many again for each 100 m
     if isinstance(prover, MissionProver):  # whose chosen horizon has room for every patrol already
         if prover.quickly_found(prover.everyone):
@@ -39,7 +45,25 @@ def horizon_needed(prover: Prover) -> float:
     elif (arrival := prover.inner_arrival()) is None:  # any way is too narrow for it, but finer floods may find one
         unwatched = unwatched_course(occupancy)
         arrival = unwatched.duration if unwatched else OUTER_SPEED * bound.closed_until
-    return max(horizon, float(math.ceil(ROOM * (arrival or 0) / HORIZON_STEP) * HORIZON_STEP))
+    return _with_room(horizon, arrival or 0)
+
+
+def _with_room(horizon: float, arrival: float) -> float:
+    return max(horizon, float(math.ceil(ROOM * arrival / HORIZON_STEP) * HORIZON_STEP))
+
+
+def _arrival_with_verbs(prover: VerbProver) -> float:
+    """Seconds that a way may take which the searches have not found. A clean one comes first, as it is never sooner."""
+    level, walk = prover.occupancy.level, prover.occupancy.walks.shortest or 0.0
+    sneaks = level.rewards_sneaking and level.player.top_sneak_speed > 0
+    sneaking = min(walk / level.player.top_sneak_speed, LONGEST_WAIT / ROOM) if sneaks else 0.0  # a flood's is quicker
+    for rung in (prover.by(CLEAN), prover):
+        if rung.quickly_found(rung.everyone):
+            break
+        bound = rung.outer_flood(rung.outer_steps[0], rung.everyone)
+        if not (bound.is_closed or bound.gave_up):
+            return max(OUTER_SPEED * bound.closed_until, sneaking)
+    return 0.0
 
 
 def with_horizon_needed(occupancy: Occupancy, stop: Stop) -> Prover:

@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from stealthlab.engine.level.model import Level
-from stealthlab.engine.play.playthrough import Playthrough
+from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
+from stealthlab.engine.rules.events import Event
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.proof.answers import Proof, Reason, Stealth
 from stealthlab.planner.proof.course import course_of, course_through
@@ -19,6 +22,9 @@ from stealthlab.planner.proof.missions.prover import MissionProver
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.slack import slack_of
 from stealthlab.planner.proof.unwatched import unwatched_course
+from stealthlab.planner.proof.verbs.fewest import solution_of
+from stealthlab.planner.proof.verbs.prove import ladder_proof
+from stealthlab.planner.proof.verbs.prover import VerbProver
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.search.batch import Stop
 
@@ -49,8 +55,16 @@ def prove(
 def proof_by(
     prover: Prover, with_slack: bool, known: Iterable[Playthrough] = (), on_verdict: OnVerdict = None
 ) -> Proof:
+    if isinstance(prover, VerbProver):
+        return ladder_proof(prover, with_slack, known, on_verdict)
     if isinstance(prover, MissionProver):
-        return mission_proof(prover, with_slack, known, on_verdict)
+        proof = mission_proof(prover, with_slack, known, on_verdict)
+    else:
+        proof = _plain_proof(prover, with_slack, known, on_verdict)
+    return replace(proof, fewest=(solution_of(prover.occupancy.level, proof.witness),) if proof.witness else ())
+
+
+def _plain_proof(prover: Prover, with_slack: bool, known: Iterable[Playthrough], on_verdict: OnVerdict) -> Proof:
     occupancy, level = prover.occupancy, prover.occupancy.level
     as_the_crow_flies = (math.dist(level.player.start, level.goal.at) - level.goal.radius) / level.player.speed
     if occupancy.walks.walled_off or as_the_crow_flies > (level.grid.horizon or math.inf):
@@ -82,7 +96,15 @@ def proof_by(
     return replace(proof, witness=fastest.playthrough(), slack=slack)
 
 
+def telling_ways(runs: Playthroughs) -> list[Playthrough]:
+    """The fastest that finishes clean; and the fastest that does so unseen, for each count of takedowns and stones."""
+    rows = np.flatnonzero(runs.unseen & (runs.headers["outcome"] == Outcome.GOAL))
+    rows = rows[np.argsort(runs.durations[rows], kind="stable")]
+    kinds = np.column_stack([runs.clean, runs.totals(Event.TAKEDOWN), runs.totals(Event.THROW)])[rows]
+    return [runs[row] for row in rows[np.unique(kinds, axis=0, return_index=True)[1]]]
+
+
 def prove_analysed(*analyses: Analysis, **options: Any) -> Proof:
     """`prove`, for analyses of one level on one grid. The witness is no slower than any unseen way of theirs."""
-    known = [run for analysis in analyses for run in analysis.batch.playthroughs.fastest_unseen()]
+    known = [run for analysis in analyses for run in telling_ways(analysis.batch.playthroughs)]
     return prove(analyses[0].level, occupancy=analyses[0].occupancy, known=known, **options)

@@ -47,6 +47,7 @@ class Bound(NamedTuple):
     closed_until: float  # s before which nobody reaches the goal unseen; infinite if nobody does at all
     front: Front
     gave_up: bool = False  # it neither got through nor was shown never to
+    disturbed: frozenset[int] = frozenset()  # enemies whom the player may have moved or taken down
 
     @property
     def is_closed(self) -> bool:
@@ -63,6 +64,7 @@ class Decision(NamedTuple):
     closed_until: float = 0.0  # s
     sure_front: Front | None = None  # the finest inner flood's, if it did not get through
     runs: tuple[Playthrough, ...] = ()  # of a mission
+    disturbed: frozenset[int] = frozenset()  # in the last outer flood
 
 
 class Prover:
@@ -150,6 +152,10 @@ class Prover:
     def hurried(self) -> tuple[Course, ...]:
         """The quickest ways of some searches, which lose none of the speed that a lattice does."""
         return self.searched(UNSEEN_RUSHER.tuned(patience=0), HURRIED_SEARCHES)
+
+    def rules_out(self, wants: Wants) -> bool:
+        """Whether it is proven that a player who will not fight cannot finish."""
+        return self.decide(self.everyone).stealth == Stealth.IMPOSSIBLE
 
     def decide(self, living: Array) -> Decision:
         """The coarse inner flood settles most levels. After it, each outer one comes before the dearer inner one."""

@@ -18,6 +18,7 @@ from stealthlab.planner.proof.inner import InnerFlood
 from stealthlab.planner.proof.missions.ways import leeway_of
 from stealthlab.planner.proof.prover import Prover
 from stealthlab.planner.proof.unwatched import unwatched_course
+from stealthlab.planner.proof.verbs.slack import slack_of_run
 from stealthlab.planner.proof.windows import tightest, windows_at
 from stealthlab.planner.reachability.lattice import frame_of
 
@@ -49,6 +50,8 @@ def slack_of(prover: Prover, known: Sequence[Course]) -> tuple[Slack, Course]:
 
 def slack_along(occupancy: Occupancy, run: Playthrough) -> float:
     """Seconds by which an unseen playthrough's own way can be run early or late, round the time at which it was."""
+    if occupancy.world.has_verbs:
+        return slack_of_run(occupancy, run)
     if occupancy.level.is_mission:
         return sum(leeway_of(occupancy, run)) // 2 * occupancy.world.tick
     return course_of(occupancy, run).lag / 2 * occupancy.world.tick

@@ -14,7 +14,7 @@ from stealthlab.planner.executors.jobs import as_finished
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.players.attempts import Attempts, Players
 from stealthlab.planner.proof.horizon import with_horizon_needed
-from stealthlab.planner.proof.prove import prove
+from stealthlab.planner.proof.prove import prove, telling_ways
 from stealthlab.planner.proof.summary import summarize_proof
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, HeatMaps
@@ -140,7 +140,7 @@ class _Runner:
                 self.earlier, attempts = analysis.occupancy, analysis.attempts
                 searched, runs = searched_in(analysis, trial.heat), analysis.batch.playthroughs
                 routes = routes_of(analysis).count if trial.with_route_count else None
-                known += analysis.batch.playthroughs.fastest_unseen()
+                known += telling_ways(analysis.batch.playthroughs)
             elif settings and settings.attempts:
                 attempts = self._attempts(trial, settings, tell)
             elif trial.with_proof:

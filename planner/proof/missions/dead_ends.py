@@ -31,7 +31,8 @@ def dead_ends_of(states: States, stop: Stop) -> DeadEnds:
     with contextlib.suppress(TooManyStatesError):
         for steps, state in search.traps(opens_doors=True):
             found[steps[-1]] = DeadEnd(steps, search.finishing.out_of_reach(state))
-        is_exact = not (needs_enemies or any(action.lasts for action in states.actions))
+        may_miss = states.from_enemies and states.mission.occupancy.world.has_verbs  # a way to a fall or an alert
+        is_exact = not (needs_enemies or may_miss or any(action.lasts for action in states.actions))
         is_sure = is_exact or search.has_no_other(set(found))
     budget.left, longer = MOST_FOR_SHORTER, {trap for trap, end in found.items() if search.plain_doors & {*end.steps}}
     with contextlib.suppress(TooManyStatesError):
@@ -98,7 +99,7 @@ class _Search:
                 groups.setdefault(self._groups[action], {})[step_of(action)] = action.fact
         for group in groups.values():
             yield tuple(group), state._replace(facts=state.facts | union_of(group.values()))
-        for steps in (states.by_acting, states.by_waiting, states.by_being_seen):
+        for steps in (states.by_acting, states.by_waiting, states.by_being_seen, states.by_takedown):
             for step, after in steps(state, generous):
                 if (state.timers or step not in self._grouped) and not states.is_covered(after):
                     yield (step,), after

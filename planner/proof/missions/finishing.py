@@ -77,6 +77,7 @@ class Finishing:
         self._budget.spend()
         following = [after for _, after in states.by_waiting(state, generous)]
         following += [after for _, after in states.by_acting(state, generous)]
+        following += [after for _, after in states.by_takedown(state, generous)]
         following += [] if self._unseen else states.by_any_enemy(state, generous)
         return map(self._at_its_best, following)
 

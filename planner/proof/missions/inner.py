@@ -16,8 +16,10 @@ import numpy as np
 import shapely
 
 from stealthlab.engine.arrays import Array
+from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.rules.fixtures import COVER, OPAQUE, SOLID
 from stealthlab.engine.rules.targets import NO_ACTION, Place
+from stealthlab.engine.rules.world import World
 from stealthlab.planner.grid.walks import CIRCUMSCRIBED
 from stealthlab.planner.proof.answers import Front
 from stealthlab.planner.proof.course import straighten_stops
@@ -25,6 +27,7 @@ from stealthlab.planner.proof.fronts import frames_apart, front_of
 from stealthlab.planner.proof.inner import advance, trace_back
 from stealthlab.planner.proof.missions.mission import Action, Mission, union_of
 from stealthlab.planner.proof.missions.scenery import Scenery, points_in
+from stealthlab.planner.proof.missions.senses import mark_heard
 from stealthlab.planner.proof.missions.ways import Stage, is_unseen_at
 from stealthlab.planner.reachability.lattice import WORD, Lattice
 from stealthlab.planner.reachability.visibility import AHEAD, mark_seen_at_ticks
@@ -77,6 +80,15 @@ def _over_windows(rows: Array, ticks: int) -> Array:
     return rows
 
 
+@kernel
+def _mark_heard(world: World, lattice: Lattice, living: Array, first: int, seen: Array) -> None:
+    """The flood's player always runs."""
+    for tick in range(len(seen)):
+        for enemy in range(len(living)):
+            if living[enemy]:
+                mark_heard(world, lattice, enemy, first + tick, lattice.margin, seen[tick])
+
+
 class MissionFlood:
     def __init__(self, mission: Mission, scenery: Scenery, lattice: Lattice, living: Array, stop: Stop) -> None:
         self._mission, self._scenery, self._living, self._stop = mission, scenery, living, stop
@@ -102,11 +114,13 @@ class MissionFlood:
             cover |= self._points(shape.buffer(-lattice.margin))
         world, visibility, lattice = (
             self._scenery.fullest.world,
-            self._scenery.visibility(opaque),
+            self._scenery.visibility(opaque, False),
             lattice._replace(cover=cover),
         )
         marked = seen[: max(self._ticks - first, 0)]
         mark_seen_at_ticks(world, visibility, lattice, np.array(living, bool), first, marked, np.empty(0, AHEAD))
+        if world.has_verbs:
+            _mark_heard(world, lattice, np.array(living, bool), first, marked)
         self.work += marked.size
         return seen
 

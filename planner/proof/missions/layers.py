@@ -1,6 +1,6 @@
 """The layers of a mission's outer flood: one for each set of the facts that it follows.
 
-An unseen player kills nobody and raises no alert, so only uses make facts. A fact that is *unknown* in a layer counts
+An unseen player raises no alert, and the fall of an enemy is never followed. A fact that is *unknown* in a layer counts
 in the player's favour wherever it is named: its door can be passed, and still blocks sight. A timed fact is unknown
 from its use until it must have lapsed. Its time is counted down in buckets, with a layer for each count.
 """

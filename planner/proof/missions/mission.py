@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.outline import boundary_segments
+from stealthlab.engine.geometry.shapes import barriers_of
 from stealthlab.engine.level.facts import clauses_of, facts_of, named_facts
 from stealthlab.engine.level.fields import Condition
 from stealthlab.engine.level.model import polygon_of
 from stealthlab.engine.rules.facts import FOR_GOOD
-from stealthlab.engine.rules.fixtures import SOLID, changing_things
+from stealthlab.engine.rules.fixtures import BARRIER, SOLID, changing_things
 from stealthlab.engine.rules.targets import Place, Verb
 from stealthlab.engine.tolerances import EYE_GAP
 from stealthlab.planner.grid.occupancy import Occupancy
@@ -87,6 +88,10 @@ class Mission:
         self.timed = union_of(action.fact for action in self.actions if action.lasts)
         self.fixtures_there, self.near, self._reach = cache(self._fixtures_there), cache(self._near), cache(self._round)
 
+    @cached_property
+    def barriers(self) -> BaseGeometry:
+        return barriers_of(self.occupancy.level)
+
     def _clauses(self, condition: Condition) -> Clauses:
         def bits(clause: Iterable[tuple[str, bool]], negated: bool) -> int:
             return union_of(self.bits[fact] for fact, is_negated in clause if is_negated == negated)
@@ -145,7 +150,11 @@ class Mission:
     def _round(self, action: Action, standing: int) -> BaseGeometry:
         thing, gap = action.door or shapely.Point(action.at), EYE_GAP if action.ticks else HAIR
         around = thing.buffer(action.reach * CIRCUMSCRIBED, quad_segs=16)
-        walls = shapely.union_all([around - self.occupancy.regions.floor, *self.shapes_of(standing)])
+        walls = around - self.occupancy.regions.floor
+        if action.ticks and self.occupancy.world.has_verbs:  # the player reaches over a low wall
+            walls = (around - shapely.box(0, 0, *self.occupancy.level.size)) | (around & self.barriers)
+            standing &= sum(1 << index for index, each in enumerate(self.fixtures) if each.does & BARRIER)
+        walls = shapely.union_all([walls, *self.shapes_of(standing)])
         clear = around - (walls - thing.buffer(gap))
         if action.door:  # the ring just outside it, since the door itself joins all that it touches
             parts = shapely.get_parts(clear - thing.buffer(gap * CIRCUMSCRIBED))

@@ -11,14 +11,24 @@ from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array, Row, columns, starts_of
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.rules.fixtures import COVER, OPAQUE, SOLID
+from stealthlab.engine.rules.fixtures import COVER, OPAQUE, SHELTER, SOLID
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.proof.answers import Front
 from stealthlab.planner.proof.fronts import frames_apart, front_of, ticks_at_once
 from stealthlab.planner.proof.missions.layers import Layers
+from stealthlab.planner.proof.missions.meters import (
+    ARRIVING,
+    WORDS_A_WORD,
+    contents,
+    first_word,
+    join,
+    join_sets,
+    new_meters,
+)
 from stealthlab.planner.proof.missions.mission import Action, Mission, union_of
 from stealthlab.planner.proof.missions.scenery import Scenery, squares_touching
+from stealthlab.planner.proof.missions.senses import EYES, MOVES_A_WORD, Eyes, Senses, heed
 from stealthlab.planner.proof.outer import step
 from stealthlab.planner.reachability.lattice import (
     NONE,
@@ -30,7 +40,7 @@ from stealthlab.planner.reachability.lattice import (
     outer_lattice,
     reached,
 )
-from stealthlab.planner.reachability.visibility import AHEAD, Visibility, most_ahead
+from stealthlab.planner.reachability.visibility import AHEAD, NO_BLUR, Visibility, most_ahead
 
 # A layer's rows of the tables that layers share: by the fixtures that stand, and by all its facts. Then its transfers.
 LAYER = columns(floor="i8", facts="i8", first="i8", end="i8", is_busy="?")
@@ -69,6 +79,7 @@ class _Tables(NamedTuple):
     seen: Array  # scratch
     frames: Array  # of all layers together
     every: int
+    senses: Senses
 
 
 class _Layer(NamedTuple):
@@ -86,16 +97,16 @@ class Squares:
         self.lattice = cache(lambda standing: outer_lattice(scenery.underfoot(standing), fineness))
         self.frame: Frame = frame_of(mission.occupancy.level, fineness)
         self.moves = math.pi * (fineness + 2) ** 2  # at the most
-        self._touching = cache(partial(squares_touching, self.frame))
+        self.touching = cache(partial(squares_touching, self.frame))
 
     def cover(self, fixtures: int) -> Array:
-        return np.asarray(np.bitwise_or.reduce([self._touching(shape) for shape in self._covers(fixtures)]))
+        return np.asarray(np.bitwise_or.reduce([self.touching(shape) for shape in self._covers(fixtures)]))
 
     def _covers(self, fixtures: int) -> list[BaseGeometry]:
         return [self.mission.occupancy.regions.cover, *self.mission.shapes_of(fixtures)]
 
     def in_reach(self, action: Action, standing: int) -> Array:
-        return self._touching(self.mission.in_reach(action, standing)) & self.lattice(standing).allowed[:, 0]
+        return self.touching(self.mission.in_reach(action, standing)) & self.lattice(standing).allowed[:, 0]
 
     def bit_at(self, x: float, y: float) -> int:
         frame = self.frame
@@ -103,10 +114,10 @@ class Squares:
 
 
 class LayeredFlood:
-    def __init__(self, squares: Squares, layers: Layers, living: Array, within: dict[int, Array]) -> None:
+    def __init__(self, squares: Squares, layers: Layers, living: Array, within: dict[int, Array], eyes: Eyes) -> None:
         """`within` bounds the squares that can be reached with each set of lasting facts."""
         mission, frame, count = squares.mission, squares.frame, len(layers.all)
-        self._squares, self.layers, world = squares, layers, mission.occupancy.world
+        self._squares, self.layers, self._eyes, world = squares, layers, eyes, mission.occupancy.world
         self.ticks = self.last_growth = self.work = self.clock = 0  # the work is in words; the clock ends buckets
         self.arrival: int | None = None  # tick
         self._views = list(dict.fromkeys(map(layers.facts, layers.all)))
@@ -136,6 +147,8 @@ class LayeredFlood:
         self._queued, self._lattice = queued, squares.lattice(floors[0])
         nothing, every = np.zeros(frame.size, np.uint64), frames_apart(frame, world.poses.shape[1])
         goals = [squares.in_reach(mission.goal, walls) for walls in standing]
+        words_in_all = first_word(count, 0, frame.size) + queued
+        meters = new_meters(min(len(eyes.metered), MOST_WORDS // (words_in_all * WORDS_A_WORD)), words_in_all)
         self._tables = _Tables(
             table,
             np.array(transfers, TRANSFER),
@@ -159,6 +172,7 @@ class LayeredFlood:
             nothing.copy(),
             np.zeros((math.ceil(world.poses.shape[1] / every), frame.size), np.uint64),
             every,
+            eyes.senses(self._lattice, meters),
         )
         self._tables.arriving[0, frame.start // WORD] = flag_of(frame.start)
         self._exact = self.sight(squares.scenery.visibility)
@@ -171,14 +185,16 @@ class LayeredFlood:
             for timer in range(len(layers.timers))
         ]
 
-    def sight(self, visibility: Callable[[int], Visibility]) -> Visibility:
-        """One for all views, whose `starts` has a row for each. It is given one for any set of opaque fixtures."""
-        opaque = [self._squares.mission.fixtures_there(OPAQUE, *facts) for facts in self._views]
-        parts = {fixtures: visibility(fixtures) for fixtures in opaque}
+    def sight(self, visibility: Callable[[int, bool], Visibility], blur: Array = NO_BLUR) -> Visibility:
+        """One for all views, whose `starts` has a row for each. It is given one as `Scenery.visibility` does."""
+        there = self._squares.mission.fixtures_there
+        opaque = [(there(OPAQUE, *facts), there(SHELTER, *facts)) for facts in self._views]
+        parts = {fixtures: self._eyes.sight(visibility, *fixtures) for fixtures in dict.fromkeys(opaque)}
         firsts = dict(zip(parts, starts_of([len(part.walls) for part in parts.values()]), strict=False))
         return max(parts.values(), key=lambda part: len(part.shapes))._replace(
             walls=np.concatenate([part.walls for part in parts.values()]),
             starts=np.stack([parts[fixtures].starts + firsts[fixtures] for fixtures in opaque]),
+            blur=np.tile(blur, (EYES, 1)),
         )
 
     @property
@@ -200,12 +216,13 @@ class LayeredFlood:
 
     def run_through(self, world: World, sight: Visibility, first: int, until: int, is_optional: bool = False) -> None:
         """A tick with each of these columns of the poses. If they are optional, it is as if they came or did not."""
-        tables, buckets = self._tables, self.layers.bucket_ticks
+        tables, buckets, world = self._tables, self.layers.bucket_ticks, self._eyes.world(world)
         while first < until and not self.has_died_out:
             count = min([until - first, *(ticks - self.clock % ticks for ticks in buckets)])
             arrival, grew, steps = _advance(world, sight, self._lattice, tables, self.ticks, first, count, is_optional)
             self.arrival = arrival if self.arrival is None and arrival >= 0 else self.arrival
             self.work += steps * (self._lattice.frame.size + LEAST_WORK + self._queued // len(tables.layers))
+            self.work, tables.senses.work[0] = self.work + int(tables.senses.work[0]), 0
             first, self.ticks, self.last_growth = first + count, self.ticks + count, max(grew, self.last_growth)
             self.clock += count * (not is_optional)
             for ticks, countdown in zip(buckets, self._countdowns, strict=True):
@@ -214,7 +231,10 @@ class LayeredFlood:
 
     @property
     def ticks_at_once(self) -> int:
-        return max(ticks_at_once(self._lattice.frame) // max(int(self._tables.layers["is_busy"].sum()), 1), 1)
+        for_meters = 1 + len(self._tables.senses.meters.wary) * len(self._lattice.moves) // MOVES_A_WORD**2
+        return max(
+            ticks_at_once(self._lattice.frame) // max(int(self._tables.layers["is_busy"].sum()), 1) // for_meters, 1
+        )
 
     def digest(self) -> bytes:
         """Of all that the next tick depends on, but for the clock."""
@@ -222,6 +242,11 @@ class LayeredFlood:
         busy = np.flatnonzero(tables.layers["is_busy"])
         parts = [busy, tables.queues, tables.fronts[busy, now], tables.starts[busy, now]]
         parts += [tables.barred[layer, now, : tables.starts[layer, now, -1]] for layer in busy]
+        if len((meters := tables.senses.meters).wary):
+            size = self._lattice.frame.size
+            parts += contents(meters, first_word(len(tables.layers), 0, size), tables.queues)
+            for layer in busy:
+                parts += contents(meters, first_word(layer, now, size), tables.fronts[layer, now])
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 
     def ground(self) -> dict[int, Array]:
@@ -229,10 +254,15 @@ class LayeredFlood:
         held = np.array([layer.held for layer in self.layers.all], object)
         return {facts: np.bitwise_or.reduce(self._tables.ever[held == facts]) for facts in set(held)}
 
+    @property
+    def ever(self) -> Array:
+        """All that it has reached, in any layer."""
+        return np.asarray(np.bitwise_or.reduce(self._tables.ever))
+
     def front(self) -> Front:
         tables, interval = self._tables, self._tables.every * self._squares.mission.occupancy.world.tick
         frames = tables.frames[: max(math.ceil(self.ticks / tables.every), 1)]
-        return front_of(self._lattice.frame, frames, interval, np.bitwise_or.reduce(tables.ever))
+        return front_of(self._lattice.frame, frames, interval, self.ever)
 
 
 def _count_down(tables: _Tables, countdown: list[tuple[int, int]], now: int) -> None:
@@ -257,6 +287,9 @@ def _count_down(tables: _Tables, countdown: list[tuple[int, int]], now: int) -> 
                 kept = ~fronts[source, entries["word"]]
                 kept[own] |= moving[side][theirs]
                 entries[side] = (entries[side] | ~fronts[target, entries["word"]]) & kept & entries["squares"]
+        if len(tables.senses.meters.wary):
+            to, since = (first_word(layer, now, fronts.shape[1]) for layer in (target, source))
+            join_sets(tables.senses.meters, to, fronts[target], since, fronts[source])
         fronts[target] |= fronts[source]
         fronts[source], is_busy[target] = 0, True
 
@@ -265,28 +298,39 @@ def _count_down(tables: _Tables, countdown: list[tuple[int, int]], now: int) -> 
 def _deliver(flood: _Tables, transfer: Row, is_optional: bool) -> None:
     """End the action for those at the head of its queue, and move the rest up."""
     queue = flood.queues[transfer.queue : transfer.queue + transfer.words * transfer.ticks]
+    meters, arriving, size = flood.senses.meters, flood.arriving[transfer.target], len(flood.seen)
+    first = first_word(len(flood.layers), 0, size) + transfer.queue
     for index in range(transfer.words):
         if queue[index]:
             transfer.was_made = flood.layers[transfer.target].is_busy = True
-            if transfer.exit < 0:
-                flood.arriving[transfer.target, flood.reach[transfer.first + index].word] |= queue[index]
-            else:
-                flood.arriving[transfer.target, transfer.exit // WORD] |= flag_of(transfer.exit)
+            word = flood.reach[transfer.first + index].word if transfer.exit < 0 else transfer.exit // WORD
+            squares = queue[index] if transfer.exit < 0 else flag_of(transfer.exit)
+            join(meters, first_word(transfer.target, ARRIVING, size) + word, arriving[word], first + index, squares)
+            arriving[word] |= squares
+    for index in range(len(queue) - transfer.words if len(meters.wary) and transfer.exit < 0 else 0):
+        ahead, behind = queue[index] if is_optional else NONE, index + transfer.words
+        join(meters, first + index, ahead, first + behind, queue[behind])
     for index in range(len(queue)):
         behind = queue[index + transfer.words] if index + transfer.words < len(queue) else NONE
         queue[index] = behind | queue[index] if is_optional else behind
 
 
 @inlined
-def _enqueue(flood: _Tables, transfer: Row, front: Array) -> np.uint64:
-    """Drop those who are seen at it, and let all who are in reach begin. Returns something unless nobody is at it."""
-    anyone = NONE
+def _enqueue(flood: _Tables, transfer: Row, front: Array, first: int) -> np.uint64:
+    """Drop those who are seen at it, and let all who are in reach begin. Returns something unless nobody is at it.
+
+    The front's meters begin at a `first` word. One who takes a passage comes out calm.
+    """
+    anyone, queues = NONE, first_word(len(flood.layers), 0, len(front))
     for index in range(transfer.words):
         reach, last = (
             flood.reach[transfer.first + index],
             transfer.queue + (transfer.ticks - 1) * transfer.words + index,
         )
-        flood.queues[last] |= front[reach.word] & reach.squares
+        coming = front[reach.word] & reach.squares
+        if transfer.exit < 0:
+            join(flood.senses.meters, queues + last, flood.queues[last], first + reach.word, coming)
+        flood.queues[last] |= coming
         for slot in range(transfer.queue + index, last + 1, transfer.words):
             flood.queues[slot] &= ~flood.seen[reach.word] if transfer.exit < 0 else ~NONE
             anyone |= flood.queues[slot]
@@ -322,6 +366,13 @@ def _advance(
             )
             own = _Layer(flood.fronts[number], flood.barred[number], flood.starts[number], flood.seen)
             step(world, visibility, lattice, flood.living[view], own, now, column + tick - done)
+            first = first_word(number, now, len(arriving))
+            if len(flood.senses.table):
+                heed(world, visibility, lattice, flood, number, now, column + tick - done, not is_optional)
+                for word in range(len(arriving) if len(flood.senses.meters.wary) else 0):
+                    if arriving[word]:
+                        source = first_word(number, ARRIVING, len(arriving)) + word
+                        join(flood.senses.meters, first + word, own.fronts[now, word], source, arriving[word])
             for entry in own.barred[now, : own.starts[now, -1]]:
                 entry.left &= ~arriving[entry.word]
                 entry.right &= ~arriving[entry.word]
@@ -338,7 +389,7 @@ def _advance(
                 if goal[word] and reached(lattice, front, word, goal[word]):  # it may slip in before the next look
                     arrival = tick
             for transfer in flood.transfers[layer.first : layer.end]:
-                anyone |= _enqueue(flood, transfer, front)
+                anyone |= _enqueue(flood, transfer, front, first)
             grew, steps, layer.is_busy = tick if new else grew, steps + 1, anyone != NONE
             for word in range(0 if anyone else len(front)):
                 own.fronts[1 - now, word] = NONE

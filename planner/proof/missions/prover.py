@@ -14,6 +14,7 @@ from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.proof.answers import Cause, Front, Stealth
 from stealthlab.planner.proof.fronts import front_of
 from stealthlab.planner.proof.missions.bounds import Bounding
+from stealthlab.planner.proof.missions.disturbances import ANY_MEANS, Disturbances
 from stealthlab.planner.proof.missions.inner import Chance, MissionFlood
 from stealthlab.planner.proof.missions.layers import MOST_LAYERS, Layers
 from stealthlab.planner.proof.missions.mission import Action, Mission, union_of
@@ -37,6 +38,7 @@ class MissionProver(Prover):
         super().__init__(occupancy, stop)
         self.mission = mission = Mission(occupancy)
         self.actions = mission.actions_for([*(fixture.when for fixture in mission.fixtures), *mission.enemies])
+        self.means, self.disturbances = ANY_MEANS, Disturbances(mission)
         self._squares = cache(lambda fineness: Squares(mission, self.scenery, fineness))
         self._followed = cache(self._facts_to_follow)
         self._floods: dict[tuple[float, bytes], MissionFlood] = {}
@@ -70,21 +72,24 @@ class MissionProver(Prover):
             self._bounds[key] = self._tightest(fineness, living)
         return self._bounds[key]
 
+    def starts_unseen(self, living: Array) -> bool:
+        return is_unseen_at(self.occupancy, self.mission.row_with(0, living), self.occupancy.level.player.start, 0, 0)
+
     def _tightest(self, fineness: float, living: Array) -> Bound:
         """One layer, with no fact followed, settles many missions."""
         squares, buckets, occupancy = self._squares(fineness), math.ceil(BUCKETS * fineness), self.occupancy
-        frame, start = squares.frame, occupancy.level.player.start
+        frame, rest = squares.frame, (buckets, living, self.stop, self.disturbances, self.means)
         nowhere = front_of(
             frame, np.zeros((1, frame.size), np.uint64), occupancy.world.tick, np.zeros(frame.size, np.uint64)
         )
-        if not is_unseen_at(occupancy, self.mission.row_with(0, living), start, 0, 0):
+        if not self.starts_unseen(living):
             return Bound(math.inf, nowhere)
         bound = Bound(0.0, nowhere, True)
         with contextlib.suppress(TooLargeError):
-            bound = Bounding(squares, self.actions, 0, buckets, living, self.stop).bound()
+            bound = Bounding(squares, self.actions, 0, *rest).bound()
             is_spent = bound.gave_up and bound.closed_until < occupancy.world.horizon  # more layers would do no better
             if not (bound.is_closed or is_spent) and (followed := self._followed(buckets)):
-                layered = Bounding(squares, self.actions, followed, buckets, living, self.stop).bound()
+                layered = Bounding(squares, self.actions, followed, *rest).bound()
                 bound = layered._replace(closed_until=max(layered.closed_until, bound.closed_until))
         return bound
 

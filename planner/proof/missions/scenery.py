@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.floor import CIRCUMRADIUS, floor_of
 from stealthlab.engine.geometry.outline import outline_of
-from stealthlab.engine.rules.fixtures import OPAQUE
+from stealthlab.engine.rules.fixtures import SHELTER
 from stealthlab.engine.tolerances import GRAZE
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import CIRCUMSCRIBED
@@ -42,9 +42,9 @@ class Scenery:
     def __init__(self, mission: Mission) -> None:
         self._mission, occupancy = mission, mission.occupancy
         self.underfoot = cache(self._underfoot)
-        self.visibility = cache(lambda opaque: visibility_of(self.screened_by(opaque)))
+        self.visibility = cache(lambda opaque, low: visibility_of(self.screened_by(opaque, low)))
         # An eye inside any fixture may be inside a wall, so one world serves whichever of them stand.
-        walls = self.screened_by(mission.fixtures_there(OPAQUE, 0, -1))
+        walls = self.screened_by(mission.fixtures_there(SHELTER, 0, -1), True)
         opaque = outline_of(shapely.union_all(shapely.get_parts(walls.regions.opaque)), occupancy.level.size, GRAZE)
         self.fullest = replace(walls, world=occupancy.world._replace(opaque=opaque))
 
@@ -57,8 +57,12 @@ class Scenery:
         regions = occupancy.regions._replace(floor=floor)
         return replace(occupancy, regions=regions, floor=floor_of(occupancy.level, regions))
 
-    def screened_by(self, opaque: int) -> Occupancy:
-        """Each keeps its own sides, since a guard who walks through a door does not see on through the wall."""
+    def screened_by(self, opaque: int, low: bool) -> Occupancy:
+        """Each keeps its own sides, since a guard who walks through a door does not see on through the wall.
+
+        With `low`, the low walls are opaque too.
+        """
         occupancy = self._mission.occupancy
-        parts = np.array([*shapely.get_parts(occupancy.regions.opaque), *self._mission.shapes_of(opaque)], object)
+        walls = shapely.get_parts([occupancy.regions.opaque, *[occupancy.regions.low] * low])
+        parts = np.array([*walls, *self._mission.shapes_of(opaque)], object)
         return replace(occupancy, regions=occupancy.regions._replace(opaque=shapely.MultiPolygon(list(parts))))

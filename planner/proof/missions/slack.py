@@ -32,13 +32,20 @@ MOST_WORK = 60_000_000  # words, for the whole, and as many again for all legs
 Found = TypeVar("Found")
 
 
+def roomiest_way(prover: MissionProver, known: Sequence[Playthrough]) -> Playthrough:
+    """For a player who never sneaks, and must never be in sight. It does the actions of one that is known."""
+    occupancy = prover.occupancy
+    best = max(known, key=lambda run: sum(leeway_of(occupancy, run)))
+    if prover.inner_steps and not _is_unwatched(occupancy, best):
+        return _roomiest(prover, prover.flood(prover.inner_steps[0], prover.everyone), known, best)
+    return best
+
+
 def mission_slack(prover: MissionProver, known: Sequence[Playthrough]) -> tuple[Slack, Playthrough]:
     """And its route at the first safe departure."""
     occupancy, tick = prover.occupancy, prover.occupancy.world.tick
     flood = prover.flood(prover.inner_steps[0], prover.everyone) if prover.inner_steps else None
-    best = max(known, key=lambda run: sum(leeway_of(occupancy, run)))
-    if flood and not _is_unwatched(occupancy, best):
-        best = _roomiest(prover, flood, known, best)
+    best = roomiest_way(prover, known)
     early, late = leeway_of(occupancy, best)
     soonest, unwatched = delayed(occupancy, best, -early), _is_unwatched(occupancy, best)
     route = soonest if unwatched else delayed(occupancy, best, (late - early) // 2)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stealthlab.engine.arrays import Array, columns
+from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Playthrough
@@ -17,6 +17,7 @@ from stealthlab.engine.rules.game import start_of
 from stealthlab.engine.rules.state import STATES_PER_STEP, Kind, is_watching, new_history
 from stealthlab.engine.rules.step import begin, play_step
 from stealthlab.engine.rules.targets import NO_ACTION, Place, Verb
+from stealthlab.engine.rules.verbs import takedown_of, throw_at
 from stealthlab.engine.rules.vision import NOWHERE, sees, ticks_out_of_reach
 from stealthlab.engine.rules.world import World, opening_with
 from stealthlab.engine.tolerances import CONTACT
@@ -75,15 +76,26 @@ def _ticks(occupancy: Occupancy, seconds: Array) -> Array:
 
 
 def actions_of(occupancy: Occupancy, run: Playthrough) -> list[tuple[int, int, int]]:
-    """For each: its row of the targets, and the ticks at which it begins and ends."""
-    targets, rows = occupancy.targets, []
-    for event in run.actions:
-        verb, (x, y, _) = Verb.USE if event["kind"] == Event.USE else Verb.PASS, run.at(event["end"])
-        ways = np.flatnonzero((targets["verb"] == verb) & (targets["subject"] == event["subject"]))
-        row = ways[np.hypot(targets["to_x"][ways] - x, targets["to_y"][ways] - y).argmin()]
-        begins, ends = (round(event[edge] / occupancy.world.tick) for edge in ("start", "end"))
-        rows.append((int(row), begins, ends))
-    return rows
+    """For each: its number, as the step takes it, and the ticks at which it begins and ends."""
+    tick = occupancy.world.tick
+    return [
+        (_action_of(occupancy, run, each), round(each["start"] / tick), round(each["end"] / tick))
+        for each in run.actions
+    ]
+
+
+def _action_of(occupancy: Occupancy, run: Playthrough, event: Row) -> int:
+    if event["kind"] == Event.TAKEDOWN:
+        return takedown_of(int(event["subject"]))
+    if event["kind"] == Event.THROW:
+        return throw_at(occupancy.world, event["x"], event["y"])
+    targets, verb, (x, y, _) = (
+        occupancy.targets,
+        Verb.USE if event["kind"] == Event.USE else Verb.PASS,
+        run.at(event["end"]),
+    )
+    ways = np.flatnonzero((targets["verb"] == verb) & (targets["subject"] == event["subject"]))
+    return int(ways[np.hypot(targets["to_x"][ways] - x, targets["to_y"][ways] - y).argmin()])
 
 
 def first_wait(occupancy: Occupancy, run: Playthrough) -> int:
