@@ -46,6 +46,7 @@ def load_all_kernels() -> None:
             analyze(level, Settings(searches=1, samples=1, style=style, attempts=0), workers=1)
         prove(level)
     prove(Level.model_validate(TINY_MISSION))
+    prove(Level.model_validate(TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]}))
     _load_other_kernels(analysis)
     _load_other_kernels(
         analyze(Level.model_validate(TINY_LEVEL | {"enemies": []}), Settings(searches=1, attempts=0), workers=1)
@@ -57,6 +58,7 @@ def load_all_but_search_kernels() -> None:
     from stealthlab.planner.proof.missions.prover import MissionProver
     from stealthlab.planner.proof.prove import proof_by
     from stealthlab.planner.proof.prover import Prover
+    from stealthlab.planner.proof.verbs.scripts import STAGE, Replayer
 
     class FloodingProver(Prover):
         def searched(self, *_: Any, **__: Any) -> tuple[()]:
@@ -67,6 +69,7 @@ def load_all_but_search_kernels() -> None:
             proof_by(FloodingProver(occupancy := occupancy_of(level, executor), Stop()), with_slack=True)
         mission = MissionProver(occupancy_of(Level.model_validate(TINY_MISSION), executor), Stop())
         mission.outer_flood(mission.outer_steps[0], mission.everyone)
+    Replayer(occupancy).ticks_of(np.ones(1, STAGE))
     _load_other_kernels(Analysis(occupancy, Settings(), Batch.joined([], len(level.enemies)), 0, 0))
 
 
@@ -85,6 +88,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     from stealthlab.engine.play.attempt import Attempt
     from stealthlab.engine.play.replay import moment_of
     from stealthlab.planner.players.attempts import Players
+    from stealthlab.planner.proof.missions.meters import join_sets, new_meters
     from stealthlab.planner.results.heat import Heat, HeatMaps
     from stealthlab.planner.results.risk import risks_of
     from stealthlab.planner.routes.routes import routes_of
@@ -104,6 +108,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     moment_of(layout := layout_of(wary, regions_of(wary)), 0.0, attempt.playthrough())
     risks_of(layout, attempt.playthrough().alone())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
+    join_sets(new_meters(0, 0), 0, np.empty(0, np.uint64), 0, np.empty(0, np.uint64))
     routes_of(analysis)
     Players(occupancy).play(1, 0.5)
     _load_drawing_kernels()

@@ -11,6 +11,8 @@ from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.occupancy import Occupancy
 
+RUNGS = ("stealth", "clean")  # of the ladder: unseen by any means, and with no glimpse, takedown or noise
+
 
 class Stealth(StrEnum):
     POSSIBLE = "possible"
@@ -138,6 +140,7 @@ class LegSlack(NamedTuple):
     ends: float
     seconds: float  # a lower bound
     unwatched: bool
+    after_lure: bool = False  # it begins as an enemy sets out on a detour, and so it limits the whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +161,8 @@ class Proof:
     blockers: tuple[int, ...] = ()  # enemies who close the way, with none to spare
     witness: Playthrough | None = None  # the fastest unseen playthrough found
     slack: Slack | None = None
-    front: Front | None = None  # None if no flood fits the level, or follows the way that was found
+    # None if no flood fits the level, or follows the way that was found. With a witness, it is a clean player's.
+    front: Front | None = None
     doubt: Doubt | None = None
     seconds: float = 0.0
     out_of_reach: tuple[str, ...] = ()  # facts, if it is locked or needs a sighting
@@ -172,6 +176,12 @@ class Proof:
     @property
     def clean(self) -> Stealth:
         return (self.clean_rung or self).stealth
+
+    @property
+    def closed_rung(self) -> "Proof | None":
+        """The one whose front is shown, if that is known to stop short of the goal."""
+        rung = self.clean_rung if self.witness and self.clean_rung else self
+        return rung if rung.reason else None
 
     @property
     def starts_in_sight(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from stealthlab.engine.level.director_parts import director_keys
+from stealthlab.engine.level.expect import Expect
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.proof.answers import Reason
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
@@ -28,12 +29,25 @@ def _has_no_dead_end(proof: Summary) -> bool:
     return bool(proof["dead_ends_exhaustive"] and not (proof["dead_ends"] or is_locked))
 
 
+def _fewest(proof: Summary, expect: Expect) -> dict[str, int]:
+    """Of the way that comes nearest to the table's limits, since one way must keep to both."""
+
+    def excess(way: Summary) -> int:
+        limits = ((way[count], getattr(expect, key)) for key, count in MOST_KEYS.items())
+        return sum(max(used - most, 0) for used, most in limits if most is not None)
+
+    way = min(proof["fewest"], key=excess, default=None)
+    return {key: way[count] for key, count in MOST_KEYS.items()} if way else {}
+
+
+MOST_KEYS = {"most_takedowns": "takedowns", "most_stones": "stones"}
 SLACK_KEYS = {"least_slack", "slack"}
 NO_IDLE_GUARDS, NO_DEAD_END = "no_idle_guards", "no_dead_end"
 # Where each key of the table finds its figure.
 FROM_ATTEMPTS = {figure.value for figure in SUCCESSES}
 FROM_PROOF: dict[str, Callable[[Summary], Any]] = {
     "stealth": lambda proof: proof["stealth"],
+    "clean": lambda proof: proof["clean"],
     "least_slack": _slack,
     "slack": _slack,
     "fastest_unseen": lambda proof: proof["fastest"],
@@ -53,7 +67,7 @@ LEAST_ROUTES = "least_routes"
 @dataclass(frozen=True)
 class Expectation:
     key: str
-    expected: str | bool | float | tuple[float, float]  # a verdict, true, a least value, or a range
+    expected: str | bool | float | tuple[float, float]  # a verdict, true, a least or a most value, or a range
     found: str | bool | float | None  # None if there is nothing to measure
     is_lower_bound: bool = False  # the figure may be any amount more than was found
 
@@ -61,6 +75,8 @@ class Expectation:
     def passed(self) -> bool:
         if self.found is None or isinstance(self.found, str) or isinstance(self.expected, str | bool):
             return self.found == self.expected
+        if self.key in MOST_KEYS and not isinstance(self.expected, tuple):
+            return self.found <= self.expected
         least, most = self.expected if isinstance(self.expected, tuple) else (self.expected, math.inf)
         return least <= self.found and (math.inf if self.is_lower_bound else self.found) <= most
 
@@ -89,7 +105,7 @@ def check(
         wanted = replace(
             _at_its_skill(level, settings), attempts=settings.attempts if keys & {*FROM_ATTEMPTS, LEAST_ROUTES} else 0
         )
-        with_proof, with_slack = bool(keys & FROM_PROOF), bool(keys & SLACK_KEYS)
+        with_proof, with_slack = bool(keys & {*FROM_PROOF, *MOST_KEYS}), bool(keys & SLACK_KEYS)
         counted = LEAST_ROUTES in keys
         searched = counted or bool(keys & FROM_SEARCHES)
         trials.append(
@@ -105,7 +121,7 @@ def _at_its_skill(level: Level, settings: Settings) -> Settings:
 
 def _checked(index: int, level: Level, found: TrialResult, settings: Settings, options: RunOptions) -> Checked:
     settings, proof, attempts, idle = _at_its_skill(level, settings), found.proof, None, None
-    figures = {key: read(proof) for key, read in FROM_PROOF.items()} if proof else {}
+    figures = {key: read(proof) for key, read in FROM_PROOF.items()} | _fewest(proof, level.expect) if proof else {}
     if found.searched:
         figures[LEAST_ROUTES] = found.route_count
         figures |= {key: read(found.searched.summary) for key, read in FROM_SEARCHES.items()}

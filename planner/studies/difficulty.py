@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from stealthlab.planner.proof.answers import Stealth
+from stealthlab.planner.proof.answers import RUNGS, Stealth
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.studies.measures import SUCCESSES, AnyFigure
 from stealthlab.planner.studies.noise import Change
@@ -21,8 +21,9 @@ def difficulty_of(
 ) -> Difficulty | None:
     """From the changes in the attempts, and the two proofs. None if there are no attempts and the proofs do not say."""
     rises = {(attempts[name].amount or 0) > 0 for name in SUCCESSES if attempts and attempts[name].beyond_noise}
-    if before and after and {before["stealth"], after["stealth"]} == {Stealth.POSSIBLE, Stealth.IMPOSSIBLE}:
-        rises.add(after["stealth"] == Stealth.POSSIBLE)
+    for rung in RUNGS:
+        if before and after and {before[rung], after[rung]} == {Stealth.POSSIBLE, Stealth.IMPOSSIBLE}:
+            rises.add(after[rung] == Stealth.POSSIBLE)
     if not rises:
         return Difficulty.SAME if attempts else None
     return Difficulty.MIXED if len(rises) > 1 else Difficulty.EASIER if True in rises else Difficulty.HARDER

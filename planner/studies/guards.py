@@ -14,7 +14,7 @@ from stealthlab.engine.level.facts import named_facts
 from stealthlab.engine.level.model import Grid, Level
 from stealthlab.engine.rules.targets import middle_of
 from stealthlab.planner.grid.occupancy import occupancy_of
-from stealthlab.planner.proof.answers import Reason, Stealth
+from stealthlab.planner.proof.answers import RUNGS, Reason, Stealth
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
@@ -29,7 +29,7 @@ from stealthlab.planner.studies.unplayed import require_stealth_level
 class Effect(StrEnum):
     """Of a removal, from the most to the least."""
 
-    VERDICT = "verdict"  # stealth was proven impossible and is now proven possible, or the other way about
+    VERDICT = "verdict"  # a rung was proven impossible and is now proven possible, or the other way about
     CHANGE = "change"  # the slack grows, or a figure or a map moves beyond noise
     NEEDED = "needed"  # no way to finish the mission is found, even with no enemy in the way
     NOISE = "noise"  # some playthroughs go another way, but nothing moves beyond noise
@@ -47,6 +47,8 @@ class Removal:
     difference: Difference  # in the attempts, or in the searches if there are none
     proof: Summary | None  # without it, if that could tell something new
     slack_gain: float  # s, at the least
+    clean: Stealth | None = None  # without it, as `stealth` is
+    rungs: tuple[str, ...] = ()  # whose verdicts it turns round
 
     @property
     def is_idle(self) -> bool:
@@ -71,6 +73,10 @@ class Ranking:
     @property
     def stealth(self) -> Stealth | None:
         return Stealth(self.proof["stealth"]) if self.proof else None
+
+    @property
+    def clean(self) -> Stealth | None:
+        return Stealth(self.proof["clean"]) if self.proof else None
 
     @property
     def judged_by(self) -> str:
@@ -152,13 +158,20 @@ class _Study:
 
     def _removal(self, number: int, found: TrialResult) -> Removal:
         change = difference(self.measures, _measures(found), among=len(self.places))
-        was, now = (Stealth(proof["stealth"]) if proof else None for proof in (self.proof, found.proof or self.proof))
+        was, now = (
+            {rung: Stealth(each[rung]) for rung in RUNGS} if each else {}
+            for each in (self.proof, found.proof or self.proof)
+        )
         if self.is_needed[number]:
             return Removal(*self.places[number], Effect.NEEDED, None, change, None, 0.0)
-        if was == Stealth.POSSIBLE and self.places[number][0] == "enemy":  # a way stays open, found again or not
-            now = was
+        if was.get("clean") == Stealth.POSSIBLE and self.places[number][0] == "enemy":
+            now = was  # a clean way stays open, found again or not
         gain = slack_gain(self.proof, found.proof)
-        return Removal(*self.places[number], _effect(change, was, now, gain), now, change, found.proof, gain)
+        rungs = tuple(rung for rung in was if {was[rung], now[rung]} == {Stealth.IMPOSSIBLE, Stealth.POSSIBLE})
+        effect = Effect.VERDICT if rungs else _effect(change, gain)
+        return Removal(
+            *self.places[number], effect, now.get("stealth"), change, found.proof, gain, now.get("clean"), rungs
+        )
 
 
 def _measures(found: TrialResult) -> Measures:
@@ -196,18 +209,16 @@ def _are_needed(level: Level, variants: Sequence[Level], options: RunOptions) ->
 
 
 def _may_change_verdict(level: Level, proof: Summary | None, kind: str, name: str) -> bool:
-    """Without an enemy, an open way stays open, and the other blockers block on their own."""
+    """Without an enemy, a clean way stays open, and the other blockers block on their own."""
     if proof is None or kind == "pack":
         return False
-    if kind != "enemy" or proof["stealth"] == Stealth.UNDECIDED:
+    if kind != "enemy" or proof["stealth"] == Stealth.UNDECIDED or proof["stealth"] != proof["clean"]:
         return True
     is_blocker = proof["reason"] == Reason.WATCHED and name in proof["blockers"]
     return is_blocker or (proof["stealth"] == Stealth.IMPOSSIBLE and name in named_facts(level))
 
 
-def _effect(change: Difference, before: Stealth | None, after: Stealth | None, gain: float) -> Effect:
-    if {before, after} == {Stealth.IMPOSSIBLE, Stealth.POSSIBLE}:
-        return Effect.VERDICT
+def _effect(change: Difference, gain: float) -> Effect:
     if gain or not change.within_noise:
         return Effect.CHANGE
     return Effect.NOISE if change.paths_changed else Effect.NOTHING
@@ -222,7 +233,7 @@ def summarize_ranking(ranking: Ranking) -> Summary:
 
     def entry(removal: Removal) -> Summary:
         change = summarize_difference(removal.difference, ranking.judged_by)
-        return {key: getattr(removal, key) for key in ("name", "kind", "index", "at", "effect", "stealth")} | {
+        return {key: getattr(removal, key) for key in ("name", "kind", "index", "at", "effect", *RUNGS)} | {
             "impact": round(removal.impact, 3),
             "slack_gain": jsonable(removal.slack_gain),
             "proof": removal.proof,
@@ -238,6 +249,7 @@ def summarize_ranking(ranking: Ranking) -> Summary:
         "searches": 0 if by_attempts else ranking.settings.searches,
         "grid": ranking.grid.model_dump(),
         "stealth": ranking.stealth,
+        "clean": ranking.clean,
         "proof": ranking.proof,
         "attempts_figures": figures if by_attempts else None,
         "figures": None if by_attempts else figures,

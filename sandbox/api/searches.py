@@ -107,7 +107,7 @@ def routes(analysis: Analysis) -> Routes:
 
 
 def prove(level: AnyLevel | Analysis, *, with_slack: bool = True) -> Proof:
-    """Decide whether a level can be done unseen. Given an analysis, it builds on that one's grid and playthroughs."""
+    """Decide whether a level can be done unseen, and clean. Given an analysis, it builds on its grid and ways."""
     with (source := level.sources[0] if isinstance(level, Analysis) else source_of(level)).placing_refusals():
         if isinstance(level, Analysis):
             return Proof._of(proving.prove_analysed(level, with_slack=with_slack), source)

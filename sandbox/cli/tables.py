@@ -35,6 +35,7 @@ def print_verdict(out: Console, proof: dict[str, Any]) -> None:
     from stealthlab.sandbox.wording.proof import (
         dead_end_lines,
         dead_ends_line,
+        ladder_lines,
         slack_line,
         verdict_detail,
         verdict_title,
@@ -45,6 +46,8 @@ def print_verdict(out: Console, proof: dict[str, Any]) -> None:
         out.print(line, soft_wrap=True)
     if proof["stealth"] == "possible" and proof["slack"] is None:
         out.print("`stealthlab prove` measures how tight its timing is.", style="dim")
+    if lines := ladder_lines(proof):
+        out.print("\n".join(["", *lines]), soft_wrap=True)
     if line := dead_ends_line(proof):
         out.print(f"\n{line}", style="bold yellow" if proof["dead_ends"] else "", soft_wrap=True)
     for line in dead_end_lines(proof):

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from stealthlab.engine.play.playthrough import Playthroughs
-from stealthlab.planner.proof.answers import Proof
+from stealthlab.planner.proof.answers import Proof, Stealth
 from stealthlab.planner.proof.summary import save_proof, summarize_proof
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.folder import manifest_of
@@ -24,7 +24,14 @@ from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording import settings_line, why_no_path
 from stealthlab.sandbox.wording.attempts import attempts_line
 from stealthlab.sandbox.wording.heat import heat_meaning
-from stealthlab.sandbox.wording.proof import slack_figure, verdict_line, verdict_title
+from stealthlab.sandbox.wording.proof import (
+    clean_title,
+    fewest_line,
+    order_caption,
+    slack_figure,
+    verdict_line,
+    verdict_title,
+)
 from stealthlab.sandbox.wording.routes import routes_line
 
 HEAT_PICTURES = tuple(f"{kind}.png" for kind in (*Heat, *AttemptHeat))
@@ -70,12 +77,16 @@ def _heat_layers(analysis: Analysis, summary: Summary, out: Path) -> Iterator[tu
 
 
 def proof_scene(proof: Proof) -> Scene:
-    return Scene(proof.occupancy, answer=ProofAnswer(proof))
+    """Where no clean way is known, the order of play matters more than the tightest places."""
+    with_moves = bool(proof.fewest) and proof.clean != Stealth.POSSIBLE
+    return Scene(proof.occupancy, answer=ProofAnswer(proof, with_places=not with_moves, with_moves=with_moves))
 
 
 def proof_caption(proof: Proof) -> str:
     """The route that is drawn is the safest, which may be much slower than the fastest."""
     summary = summarize_proof(proof)
+    if fewest_line(summary):
+        return f"{verdict_title(summary)}. {clean_title(summary)}. {order_caption(summary)}"
     if not proof.slack:
         return verdict_line(summary)
     route = f"Green is the safest route found, which takes {proof.slack.route.duration:.1f} s."

@@ -29,7 +29,7 @@ from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import DEATHS, DEEDS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
-from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
+from stealthlab.sandbox.window.questions.stealth import StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
 from stealthlab.sandbox.window.state import Dialog, State
 from stealthlab.sandbox.window.ui.keyboard import US_LAYOUT, names_of_key
@@ -212,7 +212,7 @@ ACTIONS = {
     "work-out": _asking(("Enter",), "Work it out", "Work out the styles, the guards or the sweep",
                         lambda s: s.mode.work_out()),
     "showing": _asking(("B",), "", "The proof's spread, fastest way or safest way",
-                       lambda s: s.mode.show(after(s.mode.showing, list(Showing))),
+                       lambda s: s.mode.show(after(s.mode.showing, s.mode.showings)),
                        applies=lambda s: isinstance(s.mode, StealthMode)),
 
     "mesh": _tool("M", "Mesh", "The navigation mesh and its graph", Tool.MESH),

@@ -130,6 +130,8 @@ def why_no_path(summary: Summary) -> str | None:
     if summary["verdict"] == Verdict.ALWAYS_SEEN and summary["verbs"] and STYLES[summary["style"]].wants.clean:
         return "Nobody can reach the goal clean, and this player will take no other way. That is proven."
     if summary["verdict"] == Verdict.ALWAYS_SEEN:
+        if STYLES[summary["style"]].wants.clean:
+            return "Nobody can reach the goal clean, and this player will do it in no other way. That is proven."
         return "Nobody can reach the goal unseen, and this player will not fight. That is proven."
     if summary["verdict"] == Verdict.SOLVED or not summary["searches"]:
         return None

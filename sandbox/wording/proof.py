@@ -13,7 +13,12 @@ DEEDS = {
     Deed.PASS: "go through {}",
     Deed.BE_SEEN: "be seen by {}",
     Deed.OUTLAST: "be in the wrong place as {} lapses",
+    Deed.TAKE_DOWN: "take down {}",
+    Deed.THROW: "throw a stone",
+    Deed.BE_GLIMPSED: "let {} glimpse you",
 }
+ORDER_HEADINGS = ("Step", "When", "What", "Where")
+NEEDED = {Deed.TAKE_DOWN: "a takedown", Deed.THROW: "a stone"}
 
 
 def verdict_title(summary: Summary) -> str:
@@ -35,13 +40,93 @@ def verdict_detail(summary: Summary) -> str:
         return f"{need} {_out_of_reach(summary)}"
     if summary["reason"] == Reason.HORIZON:
         return f"Even with no enemies, the goal is too far to reach within the horizon of {horizon}."
-    *others, last = summary["blockers"]
-    if summary["starts_in_sight"] and not others:
-        return f"The start is in sight as play begins, and {last} alone closes the way."
+    if summary["starts_in_sight"] and len(summary["blockers"]) == 1:
+        return f"The start is in sight as play begins, and {summary['blockers'][0]} alone closes the way."
+    lasts = f"for the whole horizon of {horizon}" if summary["time_limit"] else "for all time"
+    return f"{_close(summary['blockers'])} the way {lasts}{', whatever the player does' * summary['verbs']}."
+
+
+def _close(blockers: list[str]) -> str:
+    *others, last = blockers
     if len(others) >= MOST_BLOCKERS:
         others, last = others[: MOST_BLOCKERS - 1], f"{len(others) - MOST_BLOCKERS + 2} more"
-    who = f"{', '.join(others)} and {last} together close" if others else f"{last} closes"
-    return f"{who} the way " + (f"for the whole horizon of {horizon}." if summary["time_limit"] else "for all time.")
+    return f"{', '.join(others)} and {last} together close" if others else f"{last} closes"
+
+
+def has_ladder(summary: Summary) -> bool:
+    """Whether there is anything to say of a clean player that the verdict on stealth does not."""
+    return bool(summary["verbs"] and summary["stealth"] != Stealth.IMPOSSIBLE)
+
+
+def clean_title(summary: Summary) -> str:
+    return {
+        Stealth.POSSIBLE: "It can be done clean",
+        Stealth.IMPOSSIBLE: "It cannot be done clean",
+        Stealth.UNDECIDED: "Whether it can be done clean is undecided",
+    }[summary["clean"]]
+
+
+def clean_detail(summary: Summary) -> str:
+    rung, clean = summary["clean_rung"], "with no glimpse, takedown or noise"
+    within = f" within the horizon of {figure(summary['grid']['horizon'], 's')}" * bool(summary["time_limit"])
+    if summary["clean"] == Stealth.POSSIBLE:
+        return f"The fastest way found {clean} takes {rung['fastest']:.1f} s."
+    if summary["clean"] == Stealth.UNDECIDED:
+        return f"No way {clean} was found, and none could be ruled out."
+    if rung["blockers"]:
+        return f"There is no way {clean}{within}: {_close(rung['blockers'])} them all."
+    return f"Even with no enemy in the way, it takes a takedown or a noise to finish{within}."
+
+
+def means_figure(way: Summary) -> str:
+    """The takedowns and stones of a proof, or of one of its fewest. Empty if it has no way."""
+    if way["takedowns"] is None:
+        return ""
+    counts = [counted(way[f"{noun}s"], noun) for noun in ("takedown", "stone") if way[f"{noun}s"]]
+    return " and ".join(counts) or "no takedown or stone"
+
+
+def fewest_line(summary: Summary) -> str:
+    """Empty unless it can be done unseen, and no clean way was found."""
+    if not summary["fewest"] or summary["clean"] == Stealth.POSSIBLE:
+        return ""
+    if not (summary["takedowns"] or summary["stones"]):
+        return "It can be done unseen with no takedown and no stone."
+    needed = " or without ".join(NEEDED[deed] for deed in summary["needed"])
+    line = f"The fewest found to be enough: {'; or '.join(map(means_figure, summary['fewest']))}."
+    return line + f" It is impossible without {needed}." * bool(needed)
+
+
+def ladder_lines(summary: Summary) -> list[str]:
+    """The rungs below the verdict on stealth."""
+    lines = [f"{clean_title(summary)}. {clean_detail(summary)}", fewest_line(summary)] if has_ladder(summary) else []
+    return [line for line in lines if line]
+
+
+def order_caption(summary: Summary) -> str:
+    """For the picture of a proof that has a `fewest_line`."""
+    way = f"Green is a way with {means_figure(summary)}, with its steps numbered."
+    return f"{way} Blue is where a clean player {'can' if summary['clean'] == Stealth.IMPOSSIBLE else 'may'} get to."
+
+
+def _deed_words(do: Deed, what: str | None) -> str:
+    words = DEEDS[do].format(what)
+    return words[0].upper() + words[1:]
+
+
+def order_rows(summary: Summary) -> list[tuple[str, ...]]:
+    """Under ORDER_HEADINGS, on a level with verbs. The numbers are those on the pictures."""
+    return [
+        (
+            str(number),
+            f"{step['time']:.1f} s",
+            _deed_words(step["do"], step["what"]) + f", which draws {some_of(step['draws'])}" * bool(step["draws"]),
+            "{:.1f}, {:.1f}".format(*step["at"]),
+        )
+        for number, step in enumerate(
+            summary["fewest"][0]["steps"] if summary["verbs"] and summary["fewest"] else (), 1
+        )
+    ]
 
 
 def _out_of_reach(summary: Summary) -> str:
@@ -59,6 +144,8 @@ def _doubt(summary: Summary) -> str:
         return f"{first}, but one may open later{where}{who}. To ask about a time limit, set grid.horizon."
     if doubt["cause"] == Cause.STATES:
         why = "The mission has more states than a proof tries, so none could be ruled out."
+    elif doubt["cause"] == Cause.VERBS:
+        why = "None could be ruled out, since sneaking, a glimpse, a lure or a takedown may open one."
     elif doubt["cause"] == Cause.COARSE:
         why = f"The level is too large to cover finely, and cells of {cell} could not rule one out."
     else:
@@ -101,6 +188,8 @@ def slack_line(summary: Summary) -> str:
     """Empty if there is none."""
     if summary["slack"] is None:
         return ""
+    if summary["verbs"]:
+        return _slack_on_the_ladder(summary)
     if summary["unwatched"] and summary["mission"]:
         return "The slack is unlimited: one route is unseen whenever it begins. A timer on it may still be tight."
     if summary["unwatched"]:
@@ -110,6 +199,19 @@ def slack_line(summary: Summary) -> str:
     return (
         f"The slack is {slack_figure(summary)}: the safest route can be run that much early or late, and stay unseen."
     )
+
+
+def _slack_on_the_ladder(summary: Summary) -> str:
+    lead, clean = "The slack for staying unseen, with glimpses allowed, is", slack_figure(summary["clean_rung"])
+    if summary["unwatched"]:
+        line = f"{lead} unlimited: one route is unseen whenever it begins, if it is taken at the right pace."
+    elif round(summary["slack"], 1):
+        line = f"{lead} {slack_figure(summary)}: the safest route can be run that much early or late."
+        is_lured = any(leg["after_lure"] for leg in summary["legs"])
+        line += " So can what follows a lure." * is_lured
+    else:
+        line = "There is no slack for staying unseen on the ways found: they need all but perfect timing."
+    return line + f" For staying clean: {clean}." * bool(clean)
 
 
 def leg_rows(summary: Summary) -> list[tuple[str, ...]]:

@@ -16,9 +16,7 @@ from shapely.geometry.base import BaseGeometry
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.rules.world import Reaction
 from stealthlab.engine.tolerances import EYE_GAP, TAKEDOWN_REACH
-from stealthlab.planner.proof.missions.mission import HAIR, Mission, union_of
-
-GENEROUS = 1.02  # times a distance, since a buffer's arcs are chords, and it may smooth a line by a hundredth
+from stealthlab.planner.proof.missions.mission import GENEROUS, HAIR, Mission, union_of
 
 
 class Means(NamedTuple):

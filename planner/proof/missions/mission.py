@@ -24,6 +24,7 @@ from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import CIRCUMSCRIBED
 
 HAIR = 1e-5  # m by which shapes err in the player's favour, so that rounding closes no gap
+GENEROUS = 1.02  # times a distance, since a buffer's arcs are chords, and it may smooth a line by a hundredth
 
 
 def union_of(sets: Iterable[int]) -> int:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array, Row, columns, starts_of
 from stealthlab.engine.jit.kernels import inlined, kernel
-from stealthlab.engine.rules.fixtures import COVER, OPAQUE, SHELTER, SOLID
+from stealthlab.engine.rules.fixtures import COVER, SOLID
 from stealthlab.engine.rules.patrol import poses_at
 from stealthlab.engine.rules.world import World
 from stealthlab.planner.proof.answers import Front
@@ -121,6 +121,7 @@ class LayeredFlood:
         self.ticks = self.last_growth = self.work = self.clock = 0  # the work is in words; the clock ends buckets
         self.arrival: int | None = None  # tick
         self._views = list(dict.fromkeys(map(layers.facts, layers.all)))
+        self._screens = [*map(eyes.screens, self._views)]
         standing = [mission.fixtures_there(SOLID, *facts) for facts in self._views]
         floors, ahead = list(dict.fromkeys(standing)), most_ahead(world, frame)
         if len(floors) * frame.size * squares.moves + count * (5 * frame.size + 8 * ahead) > MOST_WORDS:
@@ -172,7 +173,7 @@ class LayeredFlood:
             nothing.copy(),
             np.zeros((math.ceil(world.poses.shape[1] / every), frame.size), np.uint64),
             every,
-            eyes.senses(self._lattice, meters),
+            eyes.senses(self._lattice, meters, self._screens),
         )
         self._tables.arriving[0, frame.start // WORD] = flag_of(frame.start)
         self._exact = self.sight(squares.scenery.visibility)
@@ -187,13 +188,11 @@ class LayeredFlood:
 
     def sight(self, visibility: Callable[[int, bool], Visibility], blur: Array = NO_BLUR) -> Visibility:
         """One for all views, whose `starts` has a row for each. It is given one as `Scenery.visibility` does."""
-        there = self._squares.mission.fixtures_there
-        opaque = [(there(OPAQUE, *facts), there(SHELTER, *facts)) for facts in self._views]
-        parts = {fixtures: self._eyes.sight(visibility, *fixtures) for fixtures in dict.fromkeys(opaque)}
+        parts = {screens: self._eyes.sight(visibility, screens) for screens in dict.fromkeys(self._screens)}
         firsts = dict(zip(parts, starts_of([len(part.walls) for part in parts.values()]), strict=False))
         return max(parts.values(), key=lambda part: len(part.shapes))._replace(
             walls=np.concatenate([part.walls for part in parts.values()]),
-            starts=np.stack([parts[fixtures].starts + firsts[fixtures] for fixtures in opaque]),
+            starts=np.stack([parts[screens].starts + firsts[screens] for screens in self._screens]),
             blur=np.tile(blur, (EYES, 1)),
         )
 

@@ -1,8 +1,11 @@
 """What the verbs add to a tick of the outer flood: sneaking, low walls, hearing and the meters.
 
-Each enemy has three *eyes*, which are rows of the world's enemies. The first sees what ends an unseen playthrough at
+Each enemy has four *eyes*, which are rows of the world's enemies. The first sees what ends an unseen playthrough at
 once, at any pace, and the plain step looks through it. The second sees what the enemy senses at any pace, and the third
 what it sees of a running player. A square that is sensed all over only for a runner must be come to at a sneak.
+
+A door whose fact is unknown can be passed, and still blocks sight. But it is open for a player who is in its *doorway*,
+so the fourth eye is the first without the nearest such door, and counts only there.
 """
 
 import math
@@ -10,19 +13,23 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 
 from stealthlab.engine.arrays import Array, Row, columns, starts_of
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
-from stealthlab.engine.rules.world import Layout, World
+from stealthlab.engine.rules.fixtures import OPAQUE, SHELTER, SOLID
+from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import GRAZE, METER_SLACK
 from stealthlab.planner.proof.missions.meters import ARRIVING, FULL, Meters, first_word, lowest_of
+from stealthlab.planner.proof.missions.mission import GENEROUS, Mission, members_of
+from stealthlab.planner.proof.missions.scenery import points_in
 from stealthlab.planner.reachability.lattice import NONE, WORD, Lattice, interior_words, moved, place_of, reached
 from stealthlab.planner.reachability.spans import bits_between, half_chord
 from stealthlab.planner.reachability.visibility import AHEAD, Visibility, mark_seen, most_ahead
 
-AT_ONCE, ANY_PACE, RUNNING = range(EYES := 3)
-NO_METER = -1
+AT_ONCE, ANY_PACE, RUNNING, IN_DOORWAY = range(EYES := 4)
+NO_METER = NO_DOORWAY = -1
 SENSE = columns(
     meter="i8",  # its row of the meters
     heeds_pace="?",  # it senses more of a running player than of a sneaking one
@@ -37,6 +44,8 @@ class Senses(NamedTuple):
     is_slow: Array  # (moves,) whether a sneaking player might make it
     slow_moves: Array  # those, but for staying
     meters: Meters
+    doorway_of: Array  # (views, enemies) a row of the next, or NO_DOORWAY
+    doorways: Array  # (n, words) squares in which nobody can be while a fixture stands
     work: Array  # (1,) words
     # Scratch: the squares that an enemy senses at any pace, and at a run; the front's calm ones; and two of a word's.
     sensed: Array
@@ -46,43 +55,62 @@ class Senses(NamedTuple):
     least: Array  # (2, WORD) the lowest meter that comes to each square at a sneak, and at any pace
 
 
+class Screens(NamedTuple):
+    """The fixtures that may hide the player."""
+
+    opaque: int
+    sheltering: int  # the low ones too
+    doorways: tuple[int, ...]  # for each enemy, the nearest that may also be open; or NO_DOORWAY
+
+
 class Eyes:
     """`turning` holds those who may face any way. With `is_clean`, nobody may sense the player at all."""
 
-    def __init__(self, layout: Layout, living: Array, turning: Array, is_clean: bool) -> None:
-        self._layout, enemies, level = layout, layout.world.enemies, layout.level
+    def __init__(self, mission: Mission, living: Array, turning: Array, is_clean: bool) -> None:
+        self._mission, self._layout = mission, (layout := mission.occupancy)
+        enemies, level = layout.world.enemies, layout.level
         self._has_verbs, self._table = layout.world.has_verbs, np.zeros(len(enemies), SENSE)
         is_instant = is_clean | (np.maximum(enemies["notice_near"], enemies["notice_far"]) <= level.grid.tick)
         running = enemies["range"] * (~turning | (enemies["half_fov"] >= math.pi))
         least = np.minimum(running, enemies["sneak_range"])
         self._rows, self.metered = np.tile(enemies, EYES), np.flatnonzero(living & ~is_instant)
-        self._rows["range"] = np.concatenate([least * is_instant, least, running])
+        self._rows["range"] = np.concatenate([least * is_instant, least, running, least * is_instant])
         self._table["heeds_pace"] = (enemies["hearing"] > 0) | (least < running) | any(each.low for each in level.walls)
         self._table["is_instant"], self._table["drain"] = is_instant, np.ceil(FULL * enemies["drain"])
 
     def world(self, world: World) -> World:
         return world._replace(enemies=self._rows, poses=np.tile(world.poses, (EYES, 1))) if self._has_verbs else world
 
-    def sight(self, visibility: Callable[[int, bool], Visibility], opaque: int, sheltering: int) -> Visibility:
-        """With some fixtures there. It is given one for any set of them, with the low walls or without."""
+    def screens(self, facts: tuple[int, int]) -> Screens:
+        """For the facts that hold, and those that are unknown."""
+        mission, there = self._mission, self._mission.fixtures_there
+        sheltering, doorways = there(SHELTER, *facts), []
+        in_doubt = members_of(sheltering & ~there(SOLID, *facts)) if self._has_verbs else []
+        for enemy in self._layout.level.enemies:
+            metres = {each: mission.fixtures[each].shape.distance(shapely.Point(enemy.at)) for each in in_doubt}
+            near = [each for each in in_doubt if metres[each] <= max(enemy.range, enemy.radius)]
+            doorways.append(min(near, key=metres.__getitem__, default=NO_DOORWAY))
+        return Screens(there(OPAQUE, *facts), sheltering, tuple(doorways))
+
+    def sight(self, visibility: Callable[[int, bool], Visibility], screens: Screens) -> Visibility:
+        """It is given one for any set of fixtures, with the low walls or without."""
         if not self._has_verbs:
-            return visibility(opaque, False)
-        low = visibility(sheltering, True)
-        parts = low, low, visibility(opaque, False)
-        return max(parts, key=lambda part: len(part.shapes))._replace(
-            walls=np.concatenate([part.walls for part in parts]),
-            starts=starts_of(np.concatenate([np.diff(part.starts) for part in parts])),
+            return visibility(screens.opaque, False)
+        low, count = visibility(screens.sheltering, True), len(screens.doorways)
+        parts = [low] * 2 * count + [visibility(screens.opaque, False)] * count
+        parts += [visibility(screens.sheltering ^ 1 << each, True) if each >= 0 else low for each in screens.doorways]
+        walls = [part.walls[part.starts[eye % count] : part.starts[eye % count + 1]] for eye, part in enumerate(parts)]
+        return low._replace(  # which has the most walls, and so room for the shadows of any
+            walls=np.concatenate([low.walls[:0], *walls]),
+            starts=starts_of([*map(len, walls)]),
             slips=np.tile(low.slips, EYES),
             ahead=np.tile(low.ahead, EYES),
         )
 
-    def senses(self, lattice: Lattice, meters: Meters) -> Senses:
+    def senses(self, lattice: Lattice, meters: Meters, screens: list[Screens]) -> Senses:
         """An enemy for whom there is no row of the meters only bumps into the player."""
-        world, frame, table = (
-            self._layout.world,
-            lattice.frame,
-            self._table[: len(self._table) * self._has_verbs].copy(),
-        )
+        world, frame = self._layout.world, lattice.frame
+        table = self._table[: len(self._table) * self._has_verbs].copy()
         table["meter"] = NO_METER
         table["meter"][self.metered[: len(meters.wary)]] = np.arange(len(meters.wary))
         gaps = np.hypot(*(np.maximum(np.abs(lattice.moves[axis]) - 1, 0) for axis in ("dx", "dy"))) * frame.spacing
@@ -91,7 +119,14 @@ class Eyes:
         sets = np.zeros((3, frame.size * self._has_verbs), np.uint64)
         ahead, least = np.zeros(most_ahead(world, frame) * self._has_verbs, AHEAD), np.zeros((2, WORD), np.int64)
         moves = is_slow, np.flatnonzero(is_slow)[1:].copy()
-        return Senses(table, *moves, meters, np.zeros(1, np.int64), sets[0], sets[1], sets[2], ahead, least)
+        doorway_of = np.array([each.doorways for each in screens], np.int64)
+        doorways = np.zeros((doorway_of.max(initial=NO_DOORWAY) + 1, frame.size), np.uint64)
+        for fixture in {*doorway_of.ravel().tolist()} - {NO_DOORWAY}:
+            shape = self._mission.fixtures[fixture].shape.buffer(self._layout.level.player.radius / GENEROUS)
+            doorways[fixture] = points_in(frame, shape.buffer(lattice.margin * GENEROUS))
+        return Senses(
+            table, *moves, meters, doorway_of, doorways, np.zeros(1, np.int64), sets[0], sets[1], sets[2], ahead, least
+        )
 
 
 class _Look(NamedTuple):
@@ -258,6 +293,12 @@ def heed(
     senses, fronts, living = flood.senses, flood.fronts[layer], flood.living[flood.layers[layer].facts]
     _clear(senses.sensed_running)
     for enemy in range(len(living)):
+        doorway = senses.doorway_of[flood.layers[layer].facts, enemy]
+        if living[enemy] and doorway != NO_DOORWAY:
+            _clear(senses.sensed)
+            mark_seen(world, visibility, lattice, IN_DOORWAY * len(living) + enemy, tick, senses.sensed, senses.ahead)
+            for word in range(len(senses.sensed)):
+                fronts[now, word] &= ~(senses.sensed[word] & senses.doorways[doorway, word])
         if living[enemy] and senses.table[enemy].is_instant and senses.table[enemy].heeds_pace:
             _mark_running(world, visibility, lattice, senses, enemy, tick)
     for word in interior_words(lattice.frame):

@@ -7,12 +7,12 @@ import numpy as np
 
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough
-from stealthlab.engine.rules.events import ACTIONS, Event
+from stealthlab.engine.rules.events import ACTIONS, Cause, Event
 from stealthlab.engine.rules.targets import FIRST_TAKEDOWN, FIRST_THROW, NO_ACTION
 from stealthlab.planner.proof.answers import Deed, Move, Solution
 from stealthlab.planner.proof.missions.disturbances import Means
 from stealthlab.planner.proof.prover import SEARCHES
-from stealthlab.planner.proof.verbs.prover import VerbProver
+from stealthlab.planner.proof.verbs.prover import FEW_LATTICES, VerbProver
 from stealthlab.planner.proof.verbs.scripts import Replayer, script_of
 from stealthlab.planner.styles import NO_LIMIT
 
@@ -33,9 +33,10 @@ def counts_of(run: Playthrough) -> Counts:
 
 
 def solution_of(level: Level, run: Playthrough) -> Solution:
-    """A glimpse that draws nobody is left out if the move before it is a glimpse by the same enemy."""
+    """A glimpse that draws nobody is told only where it is all that the way takes, and then once for each enemy."""
     events, moves = run.events, list[Move]()
-    detours = events[events["kind"] == Event.DETOUR]
+    detours, told = events[events["kind"] == Event.DETOUR], set[str]()
+    is_plain = not (len(detours) or any(counts_of(run)))
     names = {Event.USE: [each.name for each in level.usables], Event.PASS: [each.name for each in level.passages]}
     for event in events[np.isin(events["kind"], (*ACTIONS, Event.GLIMPSE))]:
         kind, subject = Event(event["kind"]), int(event["subject"])
@@ -44,12 +45,13 @@ def solution_of(level: Level, run: Playthrough) -> Solution:
             later = events["start"][(events["kind"] == kind) & (events["subject"] == subject)]
             until = later[later > event["start"]].min(initial=np.inf)
             since = (detours["start"] >= event["start"] - ROUNDING) & (detours["start"] < until - ROUNDING)
-            drawn = detours[since & (detours["subject"] == subject) & (detours["amount"] == 0)]
+            drawn = detours[since & (detours["subject"] == subject) & (detours["amount"] == Cause.PLAYER)]
         else:
-            drawn = detours[(np.abs(detours["start"] - event["end"]) <= ROUNDING) & (detours["amount"] > 0)]
+            drawn = detours[(np.abs(detours["start"] - event["end"]) <= ROUNDING) & (detours["amount"] == Cause.NOISE)]
         draws = tuple(dict.fromkeys(level.enemy_names[enemy] for enemy in drawn["subject"]))
         move = Move(DEEDS[kind], what, (float(event["x"]), float(event["y"])), float(event["start"]), draws)
-        moves += [move] * bool(draws or kind != Event.GLIMPSE or not moves or moves[-1][:2] != move[:2])
+        moves += [move] * bool(draws or kind != Event.GLIMPSE or (is_plain and what not in told))
+        told.add(what)
     return Solution(*counts_of(run), run, tuple(moves))
 
 
@@ -85,9 +87,9 @@ def fewest_of(prover: VerbProver, known: Iterable[Playthrough]) -> tuple[tuple[S
     """The solutions, with the fewest of both together first; and the deeds that are proven to be needed."""
     replayer, tried, needed = Replayer(prover.occupancy), set[Counts](), list[Deed]()
     best = _unbeaten(_without_the_needless(replayer, run) for run in known)
-    if counts_of(best[0])[0] and prover.by(Means(takedowns=False)).is_plainly_closed():
+    if counts_of(best[0])[0] and prover.by(Means(takedowns=False)).is_closed_by(FEW_LATTICES):
         needed.append(Deed.TAKE_DOWN)
-    if counts_of(best[-1])[1] and prover.by(Means(stones=False)).is_plainly_closed():
+    if counts_of(best[-1])[1] and prover.by(Means(stones=False)).is_closed_by(FEW_LATTICES):
         needed.append(Deed.THROW)
     while len(tried) < MOST_TRIED and not prover.stop.is_set():
         untried = [

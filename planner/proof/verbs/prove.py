@@ -42,7 +42,8 @@ def ladder_proof(
         fewest, needed = fewest_of(prover, runs + given)
     solved = [solution.run for solution in fewest]
     fastest = min(runs + solved + given, key=_duration_of)
-    proof = replace(locks, stealth=Stealth.POSSIBLE, witness=fastest, clean_rung=clean, fewest=fewest, needed=needed)
+    proof = replace(locks, stealth=Stealth.POSSIBLE, witness=fastest, front=clean.front, clean_rung=clean)
+    proof = replace(proof, fewest=fewest, needed=needed)
     if not with_slack:
         return proof
     if on_verdict:

@@ -22,7 +22,7 @@ from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.styles import NO_LIMIT, STYLES, Style, Wants
 
 LONG_SAMPLES = 25_000
-LATTICES_FOR_BLOCKERS = 2  # that are tried, to see whether the other blockers do without one
+FEW_LATTICES = 2  # the coarsest, which cost little
 
 
 class VerbProver(MissionProver):
@@ -71,23 +71,23 @@ class VerbProver(MissionProver):
             self._quick[key] = Decision(Stealth.POSSIBLE, None, runs=tuple(runs)) if runs else None
         return self._quick[key]
 
-    def is_plainly_closed(self) -> bool:
-        """By the coarsest flood, which costs little."""
-        return any(self.outer_flood(fineness, self.everyone).is_closed for fineness in self.outer_steps[:1])
+    def is_closed_by(self, lattices: int) -> bool:
+        """By the floods on so many of the coarsest."""
+        return any(self.outer_flood(fineness, self.everyone).is_closed for fineness in self.outer_steps[:lattices])
 
     def rules_out(self, wants: Wants) -> bool:
         prover = self.by(CLEAN if wants.clean else ANY_MEANS)
-        return not prover.quickly_found(self.everyone) and prover.is_plainly_closed()
+        return not prover.quickly_found(self.everyone) and prover.is_closed_by(1)
 
     def decide(self, living: Array) -> Decision:
         if decision := self.quickly_found(living):
             return decision
         front, closed_until, gave_up, disturbed = None, 0.0, False, frozenset[int]()
-        steps = list(zip_longest(self.outer_steps, self.inner_steps, (SAMPLES, LONG_SAMPLES)))
-        for attempt, (outer, inner, samples) in enumerate(steps if living.all() else steps[:LATTICES_FOR_BLOCKERS]):
+        steps = list(zip_longest(self.outer_steps, self.inner_steps[:FEW_LATTICES], (SAMPLES, LONG_SAMPLES)))
+        for attempt, (outer, inner, samples) in enumerate(steps if living.all() else steps[:FEW_LATTICES]):
             if self.stop.is_set():
                 break
-            if outer and not (attempt > 1 and (gave_up or disturbed)):
+            if outer and not ((gave_up and attempt >= FEW_LATTICES) or (disturbed and attempt > FEW_LATTICES)):
                 bound = self.outer_flood(outer, living)
                 if bound.is_closed:
                     return Decision(Stealth.IMPOSSIBLE, bound.front, fineness=outer)

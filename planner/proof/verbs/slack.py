@@ -24,7 +24,10 @@ from stealthlab.planner.search.batch import Stop
 AMPLE = 20.0  # s: no window need be longer than this and the slowest lap, to choose between routes
 MOST_IMPROVED = 3  # routes
 TRIALS = 250  # changes to each
-MOST_CHOOSING, MOST_MEASURING = 12_000_000, 15_000_000  # of a replayer's work: about half a second each
+MOST_CHOOSING, MOST_MEASURING = (
+    12_000_000,
+    60_000_000,
+)  # of a replayer's work, of which a second holds about 100 million
 NUDGES = (0.3, 1.0)  # m, by which a corner or an aim is moved
 LONGEST_PAUSE = 1.5  # s that a change adds to a wait, or takes off it
 
@@ -188,9 +191,9 @@ def _legs(occupancy: Occupancy, script: Array, windows: dict[int, Window], durat
     """Of a script that has just been played. A lone leg says no more than the whole."""
     tick, names = occupancy.world.tick, ["start", *(_name_of(occupancy, script, leg) for leg in windows if leg), "goal"]
     times = [script["wait"][0] * tick, *(script["arrives"][leg] * tick for leg in windows if leg), duration]
-    for index, window in enumerate(windows.values() if len(windows) > 1 else ()):
-        span = float(times[index]), float(times[index + 1])
-        yield LegSlack(names[index], names[index + 1], *span, window.ticks // 2 * tick, window.is_open)
+    for index, (leg, window) in enumerate(windows.items() if len(windows) > 1 else ()):
+        span, is_lured = (float(times[index]), float(times[index + 1])), bool(script["begins"][leg] == Begins.LURE)
+        yield LegSlack(names[index], names[index + 1], *span, window.ticks // 2 * tick, window.is_open, is_lured)
 
 
 def _name_of(occupancy: Occupancy, script: Array, leg: int) -> str:

@@ -24,7 +24,8 @@ from stealthlab.planner.studies.sweep.journal import Journal, key_of
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, run_trials
 from stealthlab.planner.studies.unplayed import require_stealth_level
 
-PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive")
+LADDER_KEYS = ("clean", "takedowns", "stones")
+PROOF_KEYS = ("stealth", "reason", "blockers", "fastest", "slack", "unwatched", "slack_exhaustive", *LADDER_KEYS)
 
 
 @dataclass(frozen=True)

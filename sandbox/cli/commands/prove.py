@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 
 
 def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> None:
-    """Prove whether a level can be done unseen, and find how tight it is.
+    """Prove whether a level can be done unseen, and clean, and find how tight it is.
 
     Args:
         level: A level file, a map, a bundled level's name, or a folder of saved results.
-        out: A folder for the verdict, its picture, and the fastest and the safest unseen playthroughs.
+        out: A folder for the verdict, its picture, and the unseen playthroughs that were found.
         json: Print the verdict as JSON, and nothing else.
     """
     from stealthlab.planner.proof.prove import prove, prove_analysed
@@ -45,15 +45,29 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
 
 
 def _print_proof(summary: "Summary") -> None:
-    from stealthlab.sandbox.wording.proof import LEG_HEADINGS, TIGHT_HEADINGS, leg_rows, tight_rows
+    from stealthlab.sandbox.wording.proof import (
+        LEG_HEADINGS,
+        ORDER_HEADINGS,
+        TIGHT_HEADINGS,
+        fewest_line,
+        leg_rows,
+        order_rows,
+        tight_rows,
+    )
 
     out = console()
     print_title(out, summary["level"], summary["unplayed"])
     print_verdict(out, summary)
+    if fewest_line(summary) and (rows := order_rows(summary)):
+        out.print("\nThe order of play", style="bold")
+        out.print(table(ORDER_HEADINGS, rows, (0, 1)))
     if summary["legs"]:
         out.print("\nThe slack of each leg, by itself", style="bold")
         out.print(table(LEG_HEADINGS, leg_rows(summary), (1, 2)))
     if summary["tight_places"]:
-        out.print(f"\nThe tightest places on {'the safest' if summary['legs'] else 'that'} route", style="bold")
+        out.print(
+            f"\nThe tightest places on {'the safest' if summary['legs'] or summary['verbs'] else 'that'} route",
+            style="bold",
+        )
         out.print(table(TIGHT_HEADINGS, tight_rows(summary), (0, 2)))
     out.print(f"\nThe proof took {summary['seconds']:.2f} s.", style="dim")

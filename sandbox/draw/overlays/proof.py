@@ -1,4 +1,4 @@
-"""A proof: the reachable set, where it stops and who stops it, or the safest route and its tightest places."""
+"""A proof: the reachable set and who stops it, the safest route and its tightest places, or the order of play."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ import pygame
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.outline import depths_in
 from stealthlab.engine.tolerances import INSTANT
-from stealthlab.planner.proof.answers import Cause, Front, Proof, Reason
+from stealthlab.planner.proof.answers import Cause, Deed, Front, Proof, Reason
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
@@ -20,6 +20,7 @@ from stealthlab.sandbox.draw.theme import COLOURS, faded
 REACHED, EDGE = faded(COLOURS.player, 0.3), faded(COLOURS.trail, 0.75)
 SHADES = np.array([(*EDGE[:3], 0), EDGE, REACHED, faded(COLOURS.fight, 0.95)], np.uint8)
 ON_EDGE, STOPPED = 1, 3  # rows of those
+MOVE_TAGS = {Deed.TAKE_DOWN: "takedown", Deed.THROW: "stone", Deed.BE_GLIMPSED: "glimpse"}
 MOST_SQUARES = 500  # along a side of the picture; finer fronts are thinned, as a frame has no time for more
 
 
@@ -29,7 +30,8 @@ class ProofAnswer:
     time: float | None = field(default=None, compare=False)  # of the front; None for all that it ever reaches
     with_front: bool = True
     with_places: bool = True
-    chosen: int | None = None  # of the tightest places
+    chosen: int | None = None  # of the tightest places, or of the moves
+    with_moves: bool = False  # the way with the fewest takedowns and stones, in place of the safest
     _frame: int | None = field(init=False, default=None)  # stands for the time, so that the floor is seldom redrawn
 
     def __post_init__(self) -> None:
@@ -38,7 +40,7 @@ class ProofAnswer:
             front
             and self.with_front
             and self.time is not None
-            and not (self.proof.reason and self.time >= front.duration)
+            and not (self.proof.closed_rung and self.time >= front.duration)
         ):
             object.__setattr__(self, "_frame", int((self.time + INSTANT) / front.interval))
 
@@ -46,14 +48,16 @@ class ProofAnswer:
         if not (self.with_front and (front := self.proof.front)):
             return
         squares = front.ever() if self._frame is None else front.at(self._frame * front.interval)
-        _draw_front(canvas, front, squares, self.proof if self.proof.reason and self._frame is None else None)
+        _draw_front(canvas, front, squares, self.proof.closed_rung if self._frame is None else None)
 
     def draw_marks(self, canvas: Canvas) -> None:
         proof, names = self.proof, self.proof.occupancy.level.enemy_names
-        if proof.slack and self.time is None:
-            draw_way(canvas, proof.slack.route, COLOURS.goal)
+        if self.time is None and (way := proof.fewest[0].run if self.with_moves else proof.slack and proof.slack.route):
+            draw_way(canvas, way, COLOURS.goal)
         radius = canvas.radius(BODY, 4) + 5 * canvas.point
         taken: list[pygame.Rect] = []
+        if self.with_moves:
+            self._draw_moves(canvas, taken)
         for index, place in enumerate(proof.slack.places if proof.slack and self.with_places else ()):
             is_lit = self.chosen in (None, index)
             draw_badge(canvas, place.at, str(index + 1), COLOURS.warning if is_lit else COLOURS.muted)
@@ -68,11 +72,20 @@ class ProofAnswer:
             draw_badge(canvas, proof.doubt.at, "?", COLOURS.warning)
             words = "may open later" if proof.doubt.cause == Cause.LATE else "the doubt is here"
             draw_tag(canvas, proof.doubt.at, BADGE * canvas.point, words, COLOURS.warning, taken)
-        if proof.reason == Reason.WATCHED:
-            for enemy in proof.blockers:
+        if (closed := proof.closed_rung) and closed.reason == Reason.WATCHED and self.with_front:
+            for enemy in closed.blockers:
                 at = self._place_of(enemy)
                 canvas.halo(at, radius, COLOURS.fight, 2.4)
                 draw_tag(canvas, at, radius, names[enemy], COLOURS.dead, taken)
+
+    def _draw_moves(self, canvas: Canvas, taken: list[pygame.Rect]) -> None:
+        moves, side = self.proof.fewest[0].moves, BADGE * canvas.point
+        taken += [pygame.Rect(0, 0, side, side).move_to(center=canvas.pixels(move.at).tolist()) for move in moves]
+        for index, move in enumerate(moves):
+            is_lit = self.chosen in (None, index)
+            draw_badge(canvas, move.at, str(index + 1), COLOURS.goal if is_lit else COLOURS.muted)
+            if is_lit and move.do in MOVE_TAGS:  # an item, a door and a passage have their own names
+                draw_tag(canvas, move.at, side / 2, MOVE_TAGS[move.do], COLOURS.goal, taken)
 
     def _place_of(self, enemy: int) -> Pair:
         world = self.proof.occupancy.world

@@ -35,10 +35,17 @@ from stealthlab.sandbox.wording.mission import (
 )
 from stealthlab.sandbox.wording.proof import (
     LEG_HEADINGS,
+    ORDER_HEADINGS,
     TIGHT_HEADINGS,
+    clean_detail,
+    clean_title,
     dead_end_lines,
     dead_ends_line,
+    fewest_line,
+    has_ladder,
     leg_rows,
+    order_caption,
+    order_rows,
     slack_line,
     tight_rows,
     verdict_detail,
@@ -113,6 +120,8 @@ def unplayed_statements(summary: Summary) -> list[Statement]:
 
 def _of_the_proof(proof: Summary) -> Iterator[Statement]:
     yield Statement(f"{verdict_title(proof)}.", verdict_detail(proof), VERDICT_TONES[proof["stealth"]])
+    if has_ladder(proof):
+        yield Statement(f"{clean_title(proof)}.", f"{clean_detail(proof)} {fewest_line(proof)}".strip())
     if line := slack_line(proof):
         tightest = "The tightest place, at ({1}), is safe for {2}, until {4} closes it."
         yield Statement(line, "".join(tightest.format(*row) for row in tight_rows(proof)[:1]))
@@ -145,7 +154,9 @@ def _verbs_section(verbs: Summary) -> Section:
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
     rows = tight_rows(proof)
     caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
-    tables = Table(TIGHT_HEADINGS, rows, (2, 3)), Table(LEG_HEADINGS, leg_rows(proof), (1, 2))
+    caption = order_caption(proof) if fewest_line(proof) else caption
+    order = Table(ORDER_HEADINGS, order_rows(proof) if fewest_line(proof) else [], (1,))
+    tables = order, Table(TIGHT_HEADINGS, rows, (2, 3)), Table(LEG_HEADINGS, leg_rows(proof), (1, 2))
     dead_ends = Table(("Dead end",), [(line,) for line in dead_end_lines(proof)], ())
     return Section("Stealth", [scene_picture(painter, scene, caption), *tables, dead_ends])
 

@@ -22,7 +22,7 @@ from stealthlab.sandbox.export.report.page import REPORT, Gallery, Section, Stat
 from stealthlab.sandbox.export.report.pictures import HALF_WIDTH, scene_picture
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.wording.attempts import NOT_VALIDATED, SEARCHES_TITLE, outcome_line
-from stealthlab.sandbox.wording.proof import slack_line, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.proof import ladder_lines, slack_line, verdict_detail, verdict_title
 from stealthlab.sandbox.wording.studies.rows import STYLES_NOTE, style_findings, style_rows, styles_line
 
 SUMMARY = "styles.json"
@@ -46,7 +46,7 @@ def save_styles(out: Path, source: Source, analyses: Mapping[str, Analysis]) -> 
 def styles_report(analyses: Mapping[str, Analysis], summary: Summary, folder: Path) -> bytes:
     """`summary` has a proof, and `folder` is the level's."""
     proof, (headings, *rows) = summary["proof"], style_rows(summary)
-    detail = f"{verdict_detail(proof)} {slack_line(proof)}"
+    detail = " ".join([verdict_detail(proof), slack_line(proof), *ladder_lines(proof)])
     findings = unplayed_statements(summary)
     findings += [Statement(f"{verdict_title(proof)}.", detail, VERDICT_TONES[proof["stealth"]])]
     if played := summary["attempts"]:

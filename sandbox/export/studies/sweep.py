@@ -33,7 +33,7 @@ from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
 from stealthlab.sandbox.wording import figure, stealth_title
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, SEARCHES_NOTE, SEARCHES_TITLE
-from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, study_line, value_of
+from stealthlab.sandbox.wording.studies.figures import FIGURE_WORDS, MAIN_FIGURES, have_ladders, study_line, value_of
 from stealthlab.sandbox.wording.studies.rows import verb_part
 from stealthlab.sandbox.wording.verb_figures import VERBS_TITLE
 
@@ -139,9 +139,16 @@ def _proof_charts(swept: Sweep) -> Iterator[Chart]:
     def exact(values: Iterable[float | None]) -> Array:
         return np.array([(value, None, None) for value in values], float)
 
+    def answer(row: float) -> str:
+        return ("no", "unsure", "yes")[round(row)]
+
     if any(proof.get("stealth") == Stealth.POSSIBLE for proof in proofs):
         seconds, verdicts = partial(figure, unit="s"), exact(VERDICTS.index(proof["stealth"]) for proof in proofs)
-        yield Chart("Stealth is possible", verdicts, lambda row: ("no", "unsure", "yes")[round(row)], step=1)
+        yield Chart("Stealth is possible", verdicts, answer, step=1)
+        if have_ladders(proofs):
+            yield Chart(
+                "A clean way is possible", exact(VERDICTS.index(proof["clean"]) for proof in proofs), answer, step=1
+            )
         slacks = exact(None if proof["unwatched"] else proof["slack"] for proof in proofs)
         is_bound = any(proof["slack_exhaustive"] is False for proof in proofs)
         yield Chart(

@@ -12,7 +12,7 @@ from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.questions.change import ChangeMode, outcome_line
-from stealthlab.sandbox.window.questions.stealth import StealthMode
+from stealthlab.sandbox.window.questions.stealth import INKS, StealthMode
 from stealthlab.sandbox.window.ui.widgets import SMALL, cut, take
 from stealthlab.sandbox.wording import (
     NOT_PLAYED,
@@ -23,7 +23,16 @@ from stealthlab.sandbox.wording import (
     level_findings,
     some_of,
 )
-from stealthlab.sandbox.wording.proof import dead_ends_line, slack_figure, slack_line, verdict_detail, verdict_title
+from stealthlab.sandbox.wording.proof import (
+    dead_ends_line,
+    has_ladder,
+    ladder_lines,
+    means_figure,
+    slack_figure,
+    slack_line,
+    verdict_detail,
+    verdict_title,
+)
 from stealthlab.sandbox.wording.studies.figures import change_cell, value_of
 
 TILE = 52  # points high
@@ -35,7 +44,6 @@ TILES = {
     "Completion time": Figure.COMPLETION_TIME,
     "Packs used": Figure.PACKS_USED,
 }
-INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
 
 
 def draw_verdict(ui: WindowUi, card: FRect) -> None:
@@ -57,7 +65,7 @@ def draw_verdict(ui: WindowUi, card: FRect) -> None:
         tip = [
             verdict_title(summary),
             verdict_detail(summary),
-            *filter(None, [slack_line(summary), dead_ends_line(summary)]),
+            *filter(None, [slack_line(summary), *ladder_lines(summary), dead_ends_line(summary)]),
         ]
         tip += [NOT_PLAYED] * bool(summary["unplayed"])
     else:
@@ -70,12 +78,18 @@ def draw_verdict(ui: WindowUi, card: FRect) -> None:
 
 
 def _in_brief(summary: Summary) -> str:
-    return summary["stealth"] + (f", slack {slack}" if (slack := slack_figure(summary)) else "")
+    rung = f", clean {summary['clean']}" * (summary["clean"] != summary["stealth"])
+    return summary["stealth"] + rung + (f", slack {slack}" if (slack := slack_figure(summary)) else "")
 
 
 def _reason(summary: Summary) -> str:
     if summary["stealth"] == Stealth.POSSIBLE:
         dead_ends = f"; {counted(len(summary['dead_ends']), 'dead end')}" * bool(summary["dead_ends"])
+        if has_ladder(summary) and summary["clean"] == Stealth.POSSIBLE:
+            return f"Clean too. The fastest way takes {summary['fastest']:.1f} s{dead_ends}"
+        if has_ladder(summary):
+            lead = "Not clean" if summary["clean"] == Stealth.IMPOSSIBLE else "Maybe clean"
+            return f"{lead}. Found with {means_figure(summary)}{dead_ends}"
         return f"The fastest way found takes {summary['fastest']:.1f} s{dead_ends}"
     if doubt := summary["doubt"]:
         return (

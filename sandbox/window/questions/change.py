@@ -28,6 +28,8 @@ from stealthlab.sandbox.wording.studies.figures import (
     MAP_WORDS,
     change_cell,
     change_phrases,
+    have_ladders,
+    ladder_cells,
     map_line,
     slack_cell,
     stealth_cell,
@@ -96,8 +98,10 @@ class ChangeMode(StudyMode[Changed]):
         draw_headings(ui, column, "", HEADINGS)
         proofs = [side.proof or {} for side in sides]
         verdicts, times = [*map(stealth_cell, proofs)], [figure(proof["fastest"], "s") for proof in proofs]
+        cleans = [ladder_cells(proof)[0] for proof in proofs]
         for label, cells, moved in (
             ("Stealth", verdicts, verdicts[0] != verdicts[1]),
+            *[("Clean", cleans, cleans[0] != cleans[1])] * have_ladders(proofs),
             ("Slack", [slack_cell(proof).replace("at least ", "≥ ") for proof in proofs], slacks_differ(*proofs)),
             ("Fastest found", times, times[0] != times[1]),
         ):
@@ -130,11 +134,10 @@ def outcome_line(changed: Changed, most: int = 1) -> str:
     unplayed = differing_director_keys(*(side.level for side in changed.comparison.sides))
     lead, phrases = "Director edits not played. " * bool(unplayed), "; ".join(change_phrases(changed.leading)[:most])
     if changed.difficulty and changed.difficulty != Difficulty.SAME:
-        why = (
-            phrases
-            if changed.attempts and changed.attempts.changes
-            else f"stealth is {stealth_cell(changed.comparison.sides[1].proof)}"
-        )
+        before, after = (side.proof for side in changed.comparison.sides)
+        is_same = stealth_cell(before) == stealth_cell(after)
+        verdict = f"a clean way is {ladder_cells(after)[0]}" if is_same else f"stealth is {stealth_cell(after)}"
+        why = phrases if changed.attempts and changed.attempts.changes else verdict
         return f"{lead}{DIFFICULTY_WORDS[changed.difficulty].capitalize()}: {why}."
     if changed.leading.identical:
         return f"{lead}Every {'attempt' if changed.attempts else 'search'} plays out the same."

@@ -43,7 +43,7 @@ def badge_of(removal: Removal, index: int) -> tuple[str, Colour]:
     """One that changes nothing has no rank, and nor has one that is needed."""
     if removal.effect == Effect.NEEDED:
         return "!", COLOURS.warning
-    if removal.effect == Effect.VERDICT and removal.stealth == Stealth.IMPOSSIBLE:
+    if any(getattr(removal, rung) == Stealth.IMPOSSIBLE for rung in removal.rungs):
         return str(index + 1), COLOURS.tank
     return (str(index + 1), COLOUR_OF[removal.effect]) if removal.effect in COLOUR_OF else ("–", COLOURS.faint)
 

@@ -9,7 +9,8 @@ from pygame import FRect
 
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.state import Kind
-from stealthlab.planner.proof.answers import Proof, Reason, TightPlace
+from stealthlab.planner.proof.answers import Move, Proof, Reason, Stealth, TightPlace
+from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.proof import ProofAnswer
 from stealthlab.sandbox.draw.overlays.tree import kind_marks
@@ -21,10 +22,18 @@ from stealthlab.sandbox.window.questions.page import choices, draw_row_badge
 from stealthlab.sandbox.window.questions.question import QuestionMode
 from stealthlab.sandbox.window.ui.table import ROW, draw_headings
 from stealthlab.sandbox.window.ui.widgets import PROSE, SMALL, Ui, take
+from stealthlab.sandbox.wording import NOTHING
 from stealthlab.sandbox.wording.proof import (
+    clean_detail,
+    clean_title,
     dead_end_lines,
     dead_ends_line,
+    fewest_line,
+    has_ladder,
     leg_rows,
+    means_figure,
+    order_rows,
+    slack_figure,
     slack_line,
     tight_rows,
     verdict_detail,
@@ -38,17 +47,52 @@ class Showing(StrEnum):
     SPREAD = "Spread"
     FASTEST = "Fastest"
     SAFEST = "Safest"
+    FEWEST = "Fewest"
 
 
 SHOWING_TIPS = {
     Showing.SPREAD: "Where an unseen player can be, as time runs",
     Showing.FASTEST: "Replay the fastest unseen way that was found",
     Showing.SAFEST: "Replay the unseen way with the most slack",
+    Showing.FEWEST: "Replay the unseen way with the fewest takedowns and stones",
 }
+INKS = {Stealth.POSSIBLE: COLOURS.goal, Stealth.IMPOSSIBLE: COLOURS.tank, Stealth.UNDECIDED: COLOURS.warning}
+ORDER_HEADINGS = {"When": 292}
+RUNG_ROW, RUNG_LEFT = 20, 66  # points high, and from the left to a rung's verdict
 HEADINGS = {"Safe for": 292}
 LEG_HEADINGS = {"Slack": 292}
 DEAD_ENDS_SHOWN = 2
 TIGHT_ROW = ROW + 17
+
+
+def _explained(summary: Summary) -> dict[Showing, str]:
+    """Each part of a ladder, on which stealth is possible."""
+    clean = f"{clean_title(summary)}. {clean_detail(summary)}"
+    lines = clean, verdict_detail(summary), slack_line(summary), fewest_line(summary) or clean
+    return dict(zip(Showing, lines, strict=True))
+
+
+def _draw_ladder(ui: Ui, column: FRect, summary: Summary) -> None:
+    """From the most that can be asked of a player to the least, each rung with its own slack."""
+    means = means_figure(summary) or NOTHING
+    draw_headings(ui, column, "The ladder", LEG_HEADINGS)
+    for name, words, slack, tip in (
+        ("Clean", summary["clean"], slack_figure(summary["clean_rung"]), "With no glimpse, takedown or noise"),
+        ("Fewest", means, "", "The fewest takedowns and stones found to be enough"),
+        ("Stealth", summary["stealth"], slack_figure(summary), "Unseen, by any means that the level gives"),
+    ):
+        row = take(column, RUNG_ROW, 0)
+        ui.text(name, (row.left + 6, row.centery), PROSE, COLOURS.muted)
+        ui.text(words, (row.left + RUNG_LEFT, row.centery), PROSE, INKS.get(words, COLOURS.text), bold=True)
+        ui.text(
+            slack.replace("at least ", "≥ "),
+            (row.left + LEG_HEADINGS["Slack"], row.centery),
+            PROSE,
+            anchor="midright",
+            bold=True,
+        )
+        ui.zone(row, f"rung {name}", [name, tip])
+    take(column, 0, 8)
 
 
 class StealthMode(QuestionMode):
@@ -71,9 +115,23 @@ class StealthMode(QuestionMode):
         return proof.slack.places if (proof := self.proof) and proof.slack else ()
 
     @property
+    def showings(self) -> list[Showing]:
+        """The fewest is a way of its own only on a level with verbs."""
+        return [each for each in Showing if each != Showing.FEWEST or self.live.level.has_verbs]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Those that are listed, in place of the tightest places."""
+        return (
+            proof.fewest[0].moves if (proof := self.proof) and proof.fewest and self.showing == Showing.FEWEST else ()
+        )
+
+    @property
     def run(self) -> Playthrough | None:
         if not (proof := self.proof) or self.showing == Showing.SPREAD:
             return None
+        if proof.fewest and self.showing == Showing.FEWEST:
+            return proof.fewest[0].run
         return proof.slack.route if proof.slack and self.showing == Showing.SAFEST else proof.witness
 
     def show(self, showing: Showing) -> None:
@@ -84,18 +142,19 @@ class StealthMode(QuestionMode):
 
     @property
     def choices(self) -> int:
-        return len(self.places)
+        return len(self.moves if self.showing == Showing.FEWEST else self.places)
 
     def pick(self, index: int | None) -> None:
-        """Go to a tight place, at the moment when the safest route passes it."""
+        """Go to a tight place, at the moment when the safest route passes it; or to a move."""
         super().pick(index)
         if index is None:
             return
-        self.showing, self.controls.playing, self.controls.view.following = Showing.SAFEST, False, True
-        self.seek(self.places[index].passed)
+        self.controls.playing, self.controls.view.following = False, True
+        self.showing = Showing.FEWEST if self.moves else Showing.SAFEST
+        self.seek(self.moves[index].time if self.moves else self.places[index].passed)
 
     def click(self, pixel: Pair, point: float) -> None:
-        marked = self.places if self.showing == Showing.SAFEST else ()
+        marked = self.places if self.showing == Showing.SAFEST else self.moves
         self.pick(self.nearest(np.array([place.at for place in marked]), pixel, point))
 
     @property
@@ -103,7 +162,9 @@ class StealthMode(QuestionMode):
         return run.at(self.position)[:2] if (run := self.run) else None
 
     def update(self, results: Results, seconds: float) -> None:
-        if self.proof and self.proof.reason:  # where the front stops is the answer, so it stays in view
+        if (
+            self.proof and self.proof.closed_rung and not self.run
+        ):  # where the front stops is the answer, so it stays in view
             self.seek(self.position + seconds * self.speed)
             self.controls.playing &= not seconds or self.position < self.length
         else:
@@ -125,7 +186,9 @@ class StealthMode(QuestionMode):
         if not (proof := self.proof):
             return bare
         is_safest = self.showing == Showing.SAFEST
-        answer = ProofAnswer(proof, self.position, with_front=not is_safest, with_places=is_safest, chosen=self.chosen)
+        # With verbs the front is a clean player's, which the other ways do not keep to.
+        with_front = not is_safest and not (self.run and proof.clean_rung)
+        answer = ProofAnswer(proof, self.position, with_front, is_safest, self.chosen, bool(self.moves))
         return replace(bare, time=self.position, playthrough=self.run, answer=answer)
 
     @property
@@ -140,7 +203,7 @@ class StealthMode(QuestionMode):
         marks = kind_marks([(Kind.GOAL, np.array([way.duration]))] if way and way.duration <= self.length else [])
         if run:
             walked = np.append(0, np.hypot(*np.diff(run.places, axis=0).T).cumsum())
-            chosen = [] if self.chosen is None else [self.places[self.chosen]]
+            chosen = [] if self.chosen is None or self.moves else [self.places[self.chosen]]
             bands = [(place.opens, min(place.closes, self.length), WINDOW_BAND) for place in chosen]
             return Track("way walked", COLOURS.trail, (run.points["time"], walked / (walked[-1] or 1)), bands, marks)
         if not proof.front:
@@ -151,14 +214,19 @@ class StealthMode(QuestionMode):
     def caption(self) -> str:
         if not (proof := self.proof):
             return ""
-        if self.chosen is not None:
+        if self.chosen is not None and not self.moves:
             place = self.places[self.chosen]
             enemy = self.live.level.enemy_names[place.enemy]
             return f"Safe from {place.opens:.1f} s until {enemy} closes it, at {place.closes:.1f} s."
+        if (run := self.run) and self.showing == Showing.FEWEST:
+            return f"The way with the fewest takedowns and stones reaches the goal at {run.duration:.1f} s."
         if run := self.run:
             return f"The {self.showing.lower()} unseen way reaches the goal at {run.duration:.1f} s."
         if not proof.front:
             return "No flood covers this level finely enough to show the spread."
+        if proof.witness and proof.clean_rung and proof.clean != Stealth.POSSIBLE:
+            stops = " It stops at the red line." * bool(proof.closed_rung and self.position >= proof.front.duration)
+            return f"Blue is everywhere that a clean player may be by now.{stops}"
         if proof.reason and self.position >= self.length:
             return "The front stops at the red line" + (
                 ", at the horizon." if proof.reason == Reason.HORIZON else ", and never gets further."
@@ -173,7 +241,10 @@ class StealthMode(QuestionMode):
             ui.say(column, self.verdict.slot.fault, COLOURS.warning)
             return
         summary = proven.summary
-        ui.say(column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)
+        if has_ladder(summary):
+            _draw_ladder(ui, column, summary)
+        if not (has_ladder(summary) and proven.proof.witness):
+            ui.say(column, f"{verdict_detail(summary)} {slack_line(summary)}".strip(), COLOURS.text)
         if line := dead_ends_line(summary):
             ends = dead_end_lines(summary)
             ui.say(column, " ".join([line, *ends[:DEAD_ENDS_SHOWN]]), COLOURS.warning if ends else COLOURS.muted)
@@ -193,11 +264,26 @@ class StealthMode(QuestionMode):
                     else "The blocker is ringed in red.",
                 )
             return
-        ui.tabs("showing", take(column, 26, 10), Showing, self.showing, self.show, SHOWING_TIPS)
-        if summary["legs"] and self.showing != Showing.SAFEST:
+        ui.tabs("showing", take(column, 26, 10), self.showings, self.showing, self.show, SHOWING_TIPS)
+        if has_ladder(summary):
+            ui.say(column, _explained(summary)[self.showing], COLOURS.text)
+        if self.showing == Showing.FEWEST:
+            self._draw_moves(ui, column, order_rows(summary))
+        elif summary["legs"] and self.showing != Showing.SAFEST:
             self._draw_legs(ui, column, proven.proof, leg_rows(summary))
         elif rows := tight_rows(summary):
             self._draw_places(ui, column, rows)
+
+    def _draw_moves(self, ui: Ui, column: FRect, rows: list[tuple[str, ...]]) -> None:
+        if not rows:
+            return
+        draw_headings(ui, column, "Order of play", ORDER_HEADINGS)
+        tips = [[what, f"At {where} m", "Click to go to that place and time"] for *_, what, where in rows]
+        for index, row in choices(ui, column, self, ROW, tips.__getitem__):
+            number, when, what, _ = rows[index]
+            left = draw_row_badge(ui, row.left, row.centery, number, COLOURS.goal)
+            time = ui.text(when, (row.left + ORDER_HEADINGS["When"], row.centery), PROSE, anchor="midright")
+            ui.text(what, (left, row.centery), PROSE, most=time.left - left - 8)
 
     def _draw_legs(self, ui: Ui, column: FRect, proof: Proof, rows: list[tuple[str, ...]]) -> None:
         """As many as fit, and the tightest first if that is not all."""

@@ -9,6 +9,7 @@ from stealthlab.planner.studies.check import (
     FROM_ATTEMPTS,
     FROM_PROOF,
     LEAST_ROUTES,
+    MOST_KEYS,
     NO_DEAD_END,
     NO_IDLE_GUARDS,
     SLACK_KEYS,
@@ -37,6 +38,8 @@ def expected_cell(expectation: Expectation) -> str:
         return "no dead end"
     if isinstance(expected, str):
         return expected
+    if key in MOST_KEYS:
+        return f"at most {expected}"
     least, most = expected if isinstance(expected, tuple) else (expected, math.inf)
     return f"at least {_amount(key, least)}" if most == math.inf else f"{_amount(key, least)} to {_amount(key, most)}"
 
@@ -54,11 +57,15 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
         estimate = played["figures"][key]
         return f"{_amount(key, estimate['value'])} {share_interval(*estimate['interval'])} at skill {played['skill']:g}"
     if found is None:
-        return f"none: stealth is {proof['stealth']}" if key in FROM_PROOF else "none: no search reached the goal"
+        is_proven = key in FROM_PROOF or key in MOST_KEYS
+        return f"none: stealth is {proof['stealth']}" if is_proven else "none: no search reached the goal"
     if found == Stealth.IMPOSSIBLE:
-        return f"{found}: {proof['reason'].replace('_', ' ')}{' by ' * bool(proof['blockers'])}" + ", ".join(
-            proof["blockers"]
+        rung = proof["clean_rung"] if key == "clean" else proof
+        return (
+            f"{found}: {rung['reason'].replace('_', ' ')}{' by ' * bool(rung['blockers'])}{', '.join(rung['blockers'])}"
         )
+    if key in MOST_KEYS:
+        return f"{found}, the fewest found"
     if isinstance(found, str):
         return f"{found}, which proves neither" if found == Stealth.UNDECIDED else found
     if found == math.inf:

@@ -19,9 +19,12 @@ from stealthlab.sandbox.wording.proof import slacks_differ
 from stealthlab.sandbox.wording.studies.figures import (
     DIFFICULTY_WORDS,
     FIGURE_WORDS,
+    LADDER_HEADINGS,
     attempts_change_line,
     change_cell,
     grid_line,
+    have_ladders,
+    ladder_cells,
     searches_line,
     slack_cell,
     stealth_cell,
@@ -98,6 +101,8 @@ def _routes_line(routes: Sequence[RouteChange]) -> str:
 def _proof_rows(sides: Sequence[Side]) -> list[list[str]]:
     proofs = [side.proof for side in sides]
     rows, fastest = [["Stealth", *map(stealth_cell, proofs)]], [proof["fastest"] if proof else None for proof in proofs]
+    if have_ladders(proofs):
+        rows += map(list, zip(LADDER_HEADINGS, *map(ladder_cells, proofs), strict=True))
     if any(time is not None for time in fastest):
         rows += [
             ["Slack", *map(slack_cell, proofs)],
@@ -146,6 +151,8 @@ def proof_change(first: Side, side: Side) -> str:
     before, after = first.proof, side.proof
     if before and after and before["stealth"] != after["stealth"]:
         return f"Stealth goes from {before['stealth']} to {after['stealth']}."
+    if before and after and before["clean"] != after["clean"]:
+        return f"A clean way goes from {before['clean']} to {after['clean']}."
     if before and after and slacks_differ(before, after):
         return f"The slack goes from {slack_cell(before)} to {slack_cell(after)}."
     return ""

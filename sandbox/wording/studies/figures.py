@@ -1,7 +1,7 @@
 """Figures, their intervals and their changes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from stealthlab.planner.studies.measures import (
 from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.wording import NOTHING, figure, percent, settings_line
 from stealthlab.sandbox.wording.attempts import FIGURE_LABELS, attempts_line
-from stealthlab.sandbox.wording.proof import slack_figure
+from stealthlab.sandbox.wording.proof import means_figure, slack_figure
 
 NARROWEST = 0.0002
 
@@ -33,6 +33,7 @@ class FigureWords(NamedTuple):
     unit: str = ""
 
 
+LADDER_HEADINGS = ("Clean", "Fewest found")
 FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     **{name: FigureWords(FIGURE_LABELS[name]) for name in AttemptFigure},
     Figure.SUCCESS: FigureWords("Paths found"),
@@ -164,6 +165,16 @@ def map_line(change: MapChange) -> str:
 
 def stealth_cell(proof: Summary | None) -> str:
     return str(proof["stealth"]) if proof else NOTHING
+
+
+def ladder_cells(proof: Summary | None) -> list[str]:
+    """Under LADDER_HEADINGS."""
+    return [str(proof["clean"]), means_figure(proof) or NOTHING] if proof else [NOTHING] * 2
+
+
+def have_ladders(proofs: Iterable[Summary | None]) -> bool:
+    """Whether the rungs of any differ."""
+    return any(proof and proof["clean"] != proof["stealth"] for proof in proofs)
 
 
 def slack_cell(proof: Summary | None) -> str:

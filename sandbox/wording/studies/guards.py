@@ -4,6 +4,7 @@ from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal
 from stealthlab.planner.studies.measures import SUCCESSES, VerbFigure
 from stealthlab.sandbox.wording import counted, percent
+from stealthlab.sandbox.wording.proof import clean_title, has_ladder
 from stealthlab.sandbox.wording.studies.figures import change_phrases, players_line, slack_cell, study_line
 
 MOST_PHRASES = 3
@@ -33,7 +34,8 @@ def removal_line(removal: Removal, most: int = MOST_PHRASES) -> str:
     phrases = change_phrases(removal.difference)
     if removal.slack_gain:
         phrases.insert(min(len(removal.difference.changes), 1), f"slack becomes {slack_cell(removal.proof)}")
-    phrases = [f"stealth becomes {removal.stealth}"] * (removal.effect == Effect.VERDICT) + phrases
+    verdicts = {"stealth": f"stealth becomes {removal.stealth}", "clean": f"a clean way becomes {removal.clean}"}
+    phrases = [verdicts[rung] for rung in removal.rungs[:1]] + phrases
     return "; ".join(phrases[:most]) or ("nothing" if removal.effect == Effect.NOTHING else "nothing beyond noise")
 
 
@@ -45,15 +47,23 @@ def verdict_lines(ranking: Ranking) -> list[str]:
         line = f"Stealth is possible as the level stands, and the slack is {slack_cell(ranking.proof)}."
         is_bound = not (ranking.proof and ranking.proof["slack_exhaustive"])
         bound = ["That is only a lower bound, so no removal can be shown to add to it."] * is_bound
-        return [line, *bound, *_other_verdicts(ranking, "Stealth")]
+        return [line, *bound, *_other_verdicts(ranking, "Stealth"), *_clean_lines(ranking)]
     others = _other_verdicts(ranking, "It") or ["No single removal changes that."]
     return [f"Stealth is {ranking.stealth} as the level stands.", *others]
 
 
-def _other_verdicts(ranking: Ranking, subject: str) -> list[str]:
+def _clean_lines(ranking: Ranking) -> list[str]:
+    if not (ranking.proof and has_ladder(ranking.proof)):
+        return []
+    return [f"{clean_title(ranking.proof)}.", *_other_verdicts(ranking, "A clean way", "clean")]
+
+
+def _other_verdicts(ranking: Ranking, subject: str, rung: str = "stealth") -> list[str]:
     lines = []
     for verdict in Stealth:
-        names = [removal.name for removal in ranking.removals if removal.stealth == verdict != ranking.stealth]
+        names = [
+            removal.name for removal in ranking.removals if getattr(removal, rung) == verdict != getattr(ranking, rung)
+        ]
         if names:
             lines.append(f"{subject} is {verdict} without {'any one of ' * (len(names) > 1)}{', '.join(names)}.")
     return lines

@@ -12,7 +12,10 @@ from stealthlab.sandbox.wording.attempts import SEARCHES_NOTE
 from stealthlab.sandbox.wording.studies.figures import (
     DIFFICULTY_WORDS,
     FIGURE_WORDS,
+    LADDER_HEADINGS,
     MAIN_FIGURES,
+    have_ladders,
+    ladder_cells,
     slack_cell,
     stealth_cell,
     value_of,
@@ -29,10 +32,15 @@ def difficulty_rows(swept: Sweep) -> Rows:
     proofs = [point["proof"] for point in swept.points if point["proof"]]
     proven = bool(proofs) + any(proof["slack"] is not None for proof in proofs)  # how many of its columns to show
     names = list(AttemptFigure) if swept.settings.attempts else []
-    labels = [*["Stealth", "Slack"][:proven], *(FIGURE_WORDS[name].label for name in names)]
+    labels = [
+        *["Stealth", "Slack"][:proven],
+        *LADDER_HEADINGS * have_ladders(proofs),
+        *(FIGURE_WORDS[name].label for name in names),
+    ]
     rows = [[*(axis.path for axis in swept.axes), *labels, *[AGAINST_FIRST] * bool(names)]]
     for point in swept.points:
         cells = [stealth_cell(point["proof"]), slack_cell(point["proof"])][:proven]
+        cells += ladder_cells(point["proof"]) * have_ladders(proofs)
         cells += (value_of(name, point["attempts"][name]["value"]) for name in names)
         against = "within noise" if point["difficulty"] == Difficulty.SAME else str(point["difficulty"] or NOTHING)
         rows.append([*map(written, point["values"].values()), *cells, *[against] * bool(names)])

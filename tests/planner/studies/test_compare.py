@@ -68,8 +68,9 @@ def test_another_seed_is_no_harder():
 def test_figures_that_disagree_are_mixed_and_without_attempts_only_the_proof_speaks():
     more, fewer = Change(0.2, 0.6, 0.4, 0.1), Change(0.9, 0.7, -0.2, 0.1)
     assert difficulty_of({"finished": fewer, "unseen": more}, None, None) == "mixed"
-    assert difficulty_of({}, {"stealth": "possible"}, {"stealth": "impossible"}) == "harder"
-    assert difficulty_of({}, {"stealth": "possible"}, {"stealth": "undecided"}) is None
+    clean, shut, unsure = ({"stealth": each, "clean": each} for each in ("possible", "impossible", "undecided"))
+    assert difficulty_of({}, clean, shut) == difficulty_of({}, clean, clean | {"clean": "impossible"}) == "harder"
+    assert difficulty_of({}, clean, unsure) is None
 
 
 def test_an_analysis_on_another_grid_is_searched_again():

@@ -27,7 +27,9 @@ def test_a_lower_bound_shows_a_change_only_if_it_settles_one(before, after, diff
 
 
 def test_a_missions_unlimited_slack_does_not_speak_for_its_timers():
-    plain, mission = (slack_line(slack(50, unwatched=True) | {"mission": flag}) for flag in (False, True))
+    plain, mission = (
+        slack_line(slack(50, unwatched=True) | {"mission": flag, "verbs": False}) for flag in (False, True)
+    )
     assert "timing does not matter" in plain
     assert "timing does not matter" not in mission and "timer" in mission
 
