@@ -1,6 +1,6 @@
 """Looking for anything that contradicts the proof of a level with verbs, and for any play that breaks the rules."""
 
-from stealthlab.engine.play.playthrough import Outcome
+from stealthlab.engine.play.playthrough import Outcome, Playthroughs
 from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.proof.answers import Deed, Reason, Stealth
 from stealthlab.planner.proof.horizon import prover_of
@@ -13,6 +13,7 @@ from stealthlab.planner.search.problem import problem_of
 from stealthlab.planner.search.sampling import seeds_of
 from stealthlab.planner.styles import STYLES
 from tests import oracle, scenes
+from tests.by_hand import record_by_hand
 
 SEED = 1  # of the searches, since the proof's own are of seed 0
 
@@ -29,6 +30,10 @@ def attempted(occupancy, count):
         yield from ((f"an attempt at skill {skill}", run) for run in Players(occupancy).play(count, skill).playthroughs)
 
 
+def by_hand(occupancy, seed):
+    yield "play by hand", Playthroughs.from_records([record_by_hand(occupancy, seed)], occupancy.level)[0]
+
+
 def witnesses(proof):
     for name, rung in (("unseen", proof), ("clean", proof.clean_rung)):
         if rung and rung.witness:
@@ -37,17 +42,17 @@ def witnesses(proof):
     yield from (("the way with the fewest", solution.run) for solution in proof.fewest)
 
 
-def ladder_contradictions(scene, count=2, samples=2000, judge=None):
+def ladder_contradictions(scene, seed=0, count=2, samples=2000, judge=None):
     """The proof, every playthrough that was tried against it with its source, and all that is wrong.
 
-    `judge` is given the horizon, and gives what finds a record's faults. By default, that is the oracle.
+    `seed` is for the play by hand. `judge` is given the horizon, and gives what finds a record's faults. By default, that is the oracle.
     """
     level = scenes.level_file(scene).level
     proof = prove(level)
     occupancy, truth = proof.occupancy, oracle.Oracle(scene, proof.occupancy.world.horizon)
     faults_of, found = judge(occupancy.world.horizon) if judge else truth.faults, []
     own = [*witnesses(proof)]
-    runs = [*own, *searched(occupancy, count, samples), *attempted(occupancy, count)]
+    runs = [*own, *searched(occupancy, count, samples), *attempted(occupancy, count), *by_hand(occupancy, seed)]
     for index, (name, run) in enumerate(runs):
         record = next(run.alone().as_records(level))
         found += [f"{name}: {fault}" for fault in faults_of(record)]

@@ -30,7 +30,7 @@ def _referee(scene, horizon):
 def audit(seed):
     """What to count of a level, how many playthroughs were judged, and all that is wrong."""
     scene = random_stealth_level(seed)
-    proof, runs, wrong = ladder_contradictions(scene, EACH, SAMPLES, REFERENCE and partial(_referee, scene))
+    proof, runs, wrong = ladder_contradictions(scene, seed, EACH, SAMPLES, REFERENCE and partial(_referee, scene))
     counted = [" ".join(filter(None, ("stealth", proof.stealth, proof.reason))), f"clean {proof.clean}"]
     counted += ["either undecided"] * ("undecided" in (proof.stealth, proof.clean)) + ["wrong"] * bool(wrong)
     return counted, len(runs), wrong

@@ -77,7 +77,7 @@ class Bounding:
         self._members = living
         while True:
             steady = living & ~self._among(self._unrest.loose)
-            eyes = Eyes(self._squares.mission, steady, self._among(self._unrest.turning), self._means.clean)
+            eyes = Eyes(self._squares.mission, steady, self._among(self._unrest.turning), self._means)
             flood = LayeredFlood(self._squares, self._layers(self._unrest.unknown), steady, within, eyes)
             outcome = run(flood)
             self._work += flood.work

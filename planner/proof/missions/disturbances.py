@@ -25,6 +25,7 @@ class Means(NamedTuple):
     clean: bool = False  # it is never sensed, and makes no noise
     takedowns: bool = True
     stones: bool = True
+    escapes_meters: bool = False  # only a bump fills one. No player can, but a flood that allows it costs far less.
 
 
 ANY_MEANS, CLEAN = Means(), Means(True, False, False)

@@ -21,6 +21,7 @@ from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.rules.fixtures import OPAQUE, SHELTER, SOLID
 from stealthlab.engine.rules.world import World
 from stealthlab.engine.tolerances import GRAZE, METER_SLACK
+from stealthlab.planner.proof.missions.disturbances import Means
 from stealthlab.planner.proof.missions.meters import ARRIVING, FULL, Meters, first_word, lowest_of
 from stealthlab.planner.proof.missions.mission import GENEROUS, Mission, members_of
 from stealthlab.planner.proof.missions.scenery import points_in
@@ -64,16 +65,19 @@ class Screens(NamedTuple):
 
 
 class Eyes:
-    """`turning` holds those who may face any way. With `is_clean`, nobody may sense the player at all."""
+    """`turning` holds those who may face any way."""
 
-    def __init__(self, mission: Mission, living: Array, turning: Array, is_clean: bool) -> None:
+    def __init__(self, mission: Mission, living: Array, turning: Array, means: Means) -> None:
         self._mission, self._layout = mission, (layout := mission.occupancy)
         enemies, level = layout.world.enemies, layout.level
         self._has_verbs, self._table = layout.world.has_verbs, np.zeros(len(enemies), SENSE)
-        is_instant = is_clean | (np.maximum(enemies["notice_near"], enemies["notice_far"]) <= level.grid.tick)
+        is_instant = means.clean | (np.maximum(enemies["notice_near"], enemies["notice_far"]) <= level.grid.tick)
         running = enemies["range"] * (~turning | (enemies["half_fov"] >= math.pi))
         least = np.minimum(running, enemies["sneak_range"])
-        self._rows, self.metered = np.tile(enemies, EYES), np.flatnonzero(living & ~is_instant)
+        self._rows, self.metered = (
+            np.tile(enemies, EYES),
+            np.flatnonzero(living & ~is_instant & (not means.escapes_meters)),
+        )
         self._rows["range"] = np.concatenate([least * is_instant, least, running, least * is_instant])
         self._table["heeds_pace"] = (enemies["hearing"] > 0) | (least < running) | any(each.low for each in level.walls)
         self._table["is_instant"], self._table["drain"] = is_instant, np.ceil(FULL * enemies["drain"])

@@ -63,7 +63,7 @@ def _hurried(prover: VerbProver) -> list[Playthrough]:
 
 
 def _clean_rung(prover: VerbProver, given: list[Playthrough]) -> tuple[Proof, list[Playthrough]]:
-    """And the clean ways that it found. One that is given is played again, since a file does not hold glimpses."""
+    """And the clean ways that it found. One that is given is played again, since a record may leave out glimpses."""
     occupancy, decision = prover.occupancy, prover.decide(prover.everyone)
     if decision.stealth == Stealth.IMPOSSIBLE and decision.front:
         blockers = blockers_of(prover, decision.fineness, decision.front)

@@ -2,7 +2,7 @@
 
 import copy
 from functools import cache
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.play.playthrough import Playthrough
@@ -17,7 +17,7 @@ from stealthlab.planner.proof.missions.disturbances import ANY_MEANS, CLEAN, Mea
 from stealthlab.planner.proof.missions.inner import Chance, MissionFlood
 from stealthlab.planner.proof.missions.mission import Clauses
 from stealthlab.planner.proof.missions.prover import QUICK_SAMPLES, QUICK_SEARCHES, MissionProver
-from stealthlab.planner.proof.prover import SAMPLES, SEARCHES, Decision
+from stealthlab.planner.proof.prover import FINE, SAMPLES, SEARCHES, Bound, Decision
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.styles import NO_LIMIT, STYLES, Style, Wants
 
@@ -58,6 +58,16 @@ class VerbProver(MissionProver):
         world, options = self.occupancy.world, AVOID_FIGHTS | STAY_CLEAN * self.means.clean
         start = start_of(self.occupancy.level, world)._replace(row=opening_with(world, living))
         return begin(self.occupancy.game, new_history(world, 2 * STATES_PER_STEP), start, options) != Fate.REFUSED
+
+    def _tightest(self, fineness: float, living: Array) -> Bound:
+        """A fine lattice is for a narrow gap, and is too dear to follow the meters on for long."""
+        has_meters = any(any(enemy.notice) for enemy in compress(self.occupancy.level.enemies, living))
+        if fineness < FINE or not has_meters or self.means.clean or self.means.escapes_meters:
+            return super()._tightest(fineness, living)
+        bound = self.by(self.means._replace(escapes_meters=True))._tightest(fineness, living)
+        if bound.is_closed or fineness > 2 * FINE:
+            return bound
+        return super()._tightest(fineness, living)._replace(gave_up=bound.gave_up)
 
     def playthrough_of(self, flood: MissionFlood, last: Chance, lag: int, living: Array) -> Playthrough | None:
         run = super().playthrough_of(flood, last, lag, living)

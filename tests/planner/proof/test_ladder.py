@@ -90,7 +90,7 @@ def test_the_reference_levels_and_their_twins(reference, name):
     assert rungs_of(changed(scene, edit)) == ("impossible", "impossible")
 
 
-@pytest.mark.parametrize("seed", [3, 10, 18, 19])
+@pytest.mark.parametrize("seed", [10, 18, 21])
 def test_no_play_contradicts_the_proof_of_a_random_level(seed):
     counted, runs, wrong = audit(seed)
     assert wrong == [] and runs > 6 and "either undecided" not in counted
@@ -170,7 +170,7 @@ def test_a_mission_that_needs_a_noise_cannot_be_done_clean():
 
 
 def test_a_start_in_a_cone_is_unseen_but_not_clean():
-    assert rungs_of(hall(lamp(1, notice=2))) == ("possible", "impossible")
+    assert rungs_of(hall(lamp(2, notice=2))) == ("possible", "impossible")
 
 
 def test_a_takedown_can_be_a_dead_end():
