@@ -211,7 +211,7 @@ ACTIONS = {
     "question": _asking(("Tab",), "", "The next question", lambda s: s.switch(after(type(s.mode), QUESTIONS))),
     "work-out": _asking(("Enter",), "Work it out", "Work out the styles, the guards or the sweep",
                         lambda s: s.mode.work_out()),
-    "showing": _asking(("B",), "", "The proof's spread, fastest way or safest way",
+    "showing": _asking(("B",), "", "The proof's spread, or each of its ways",
                        lambda s: s.mode.show(after(s.mode.showing, s.mode.showings)),
                        applies=lambda s: isinstance(s.mode, StealthMode)),
 
