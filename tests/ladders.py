@@ -45,7 +45,8 @@ def witnesses(proof):
 def ladder_contradictions(scene, seed=0, count=2, samples=2000, judge=None):
     """The proof, every playthrough that was tried against it with its source, and all that is wrong.
 
-    `seed` is for the play by hand. `judge` is given the horizon, and gives what finds a record's faults. By default, that is the oracle.
+    `seed` is for the play by hand. `judge` is given the horizon, and gives what finds a record's faults. By default,
+    that is the oracle.
     """
     level = scenes.level_file(scene).level
     proof = prove(level)

@@ -74,7 +74,7 @@ def clean_detail(summary: Summary) -> str:
     if summary["clean"] == Stealth.UNDECIDED:
         return f"No way {clean} was found, and none could be ruled out."
     if rung["blockers"]:
-        return f"There is no way {clean}{within}: {_close(rung['blockers'])} them all."
+        return f"For a player {clean}, {_close(rung['blockers'])} the way{within}."
     return f"Even with no enemy in the way, it takes a takedown or a noise to finish{within}."
 
 

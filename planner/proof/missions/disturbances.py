@@ -103,7 +103,7 @@ class Disturbances:
             if enemy == victim or not keys.finds_bodies or keys.when or not self._is_posted(enemy):
                 continue
             facings, line = self._keyframes(enemy)["facing"], shapely.LineString([keys.at, body.coords[0]])
-            bearing = math.degrees(math.atan2(body.y - keys.at[1], body.x - keys.at[0]))
+            bearing = math.degrees(math.atan2(body.centroid.y - keys.at[1], body.centroid.x - keys.at[0]))
             aside = abs((bearing - facings[0] + 180) % 360 - 180) + np.ptp(facings)
             is_in_cone = HAIR < line.length < keys.range - HAIR and (aside < keys.fov / 2 - HAIR or keys.fov == 360)
             finders += [enemy] * bool(is_in_cone and not shapely.dwithin(screens, line, HAIR).any())

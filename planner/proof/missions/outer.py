@@ -244,7 +244,7 @@ class LayeredFlood:
         if len((meters := tables.senses.meters).wary):
             size = self._lattice.frame.size
             parts += contents(meters, first_word(len(tables.layers), 0, size), tables.queues)
-            for layer in busy:
+            for layer in busy.tolist():
                 parts += contents(meters, first_word(layer, now, size), tables.fronts[layer, now])
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from stealthlab.engine.arrays import Array, Row, columns, starts_of
+from stealthlab.engine.arrays import Array, Row, columns, starts_of, whole
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.rules.fixtures import OPAQUE, SHELTER, SOLID
@@ -267,7 +267,7 @@ def _stand(
     changing, meters.wary[sense.meter, at] = held & (sensed | wary), NONE
     while changing:
         bit, flag = lowest_of(changing)
-        value = np.int64(meters.values[sense.meter, at, bit]) if wary & flag else 0
+        value = whole(meters.values[sense.meter, at, bit]) if wary & flag else 0
         value += _gain(world, lattice, look, word * WORD + bit) if sensed & flag else -sense.drain
         changing, held = changing ^ flag, held & ~_store(meters, sense.meter, at, bit, flag, value)
     return held

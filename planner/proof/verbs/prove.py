@@ -36,10 +36,9 @@ def ladder_proof(
         doubt = _doubt_of(prover, decision, clean.blockers)
         return replace(locks, front=decision.front, doubt=doubt, clean_rung=clean)
     runs = [*decision.runs, *_hurried(prover)]
-    if clean.witness:
-        fewest, needed = (solution_of(occupancy.level, clean.witness),), ()
-    else:
-        fewest, needed = fewest_of(prover, runs + given)
+    fewest, needed = (
+        ((solution_of(occupancy.level, clean.witness),), ()) if clean.witness else fewest_of(prover, runs + given)
+    )
     solved = [solution.run for solution in fewest]
     fastest = min(runs + solved + given, key=_duration_of)
     proof = replace(locks, stealth=Stealth.POSSIBLE, witness=fastest, front=clean.front, clean_rung=clean)

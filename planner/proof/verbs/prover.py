@@ -48,11 +48,8 @@ class VerbProver(MissionProver):
     def ghost(self, most_takedowns: int = NO_LIMIT, most_stones: int = NO_LIMIT) -> Style:
         """The style that searches by its means."""
         style = STYLES["phantom" if self.means.clean else "ghost"]
-        limits = {
-            "most_takedowns": most_takedowns * self.means.takedowns,
-            "most_stones": most_stones * self.means.stones,
-        }
-        return style._replace(wants=style.wants._replace(**limits))
+        takedowns, stones = most_takedowns * self.means.takedowns, most_stones * self.means.stones
+        return style._replace(wants=style.wants._replace(most_takedowns=takedowns, most_stones=stones))
 
     def starts_unseen(self, living: Array) -> bool:
         world, options = self.occupancy.world, AVOID_FIGHTS | STAY_CLEAN * self.means.clean

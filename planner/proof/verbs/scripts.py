@@ -11,7 +11,7 @@ from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.play.extract import playthrough_to
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.encounter import AVOID_FIGHTS, STAY_CLEAN, Fate
-from stealthlab.engine.rules.events import Cause, Event
+from stealthlab.engine.rules.events import Cause, Event, is_sighting
 from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.poses import pose_of
 from stealthlab.engine.rules.state import STATES_PER_STEP, History, Start, latest, new_history
@@ -63,7 +63,7 @@ def script_of(occupancy: Occupancy, run: Playthrough) -> Array:
     for time, x, y, _ in [*run.points.tolist(), run.points[-1].tolist()]:
         while actions and actions[0][1] <= now + WHOLE_WITHIN:
             stages[-1]["action"], _, now = actions.pop(0)
-            add(run.at(now * tick)[:2], stages[-1]["pace"], Begins.LURE if now in lured else Begins.LEG)
+            add(run.at(now * tick)[:2], float(stages[-1]["pace"]), Begins.LURE if now in lured else Begins.LEG)
         if (ticks := time / tick - now) <= SNAP:
             continue
         last, now = stages[-1], time / tick
@@ -74,7 +74,7 @@ def script_of(occupancy: Occupancy, run: Playthrough) -> Array:
         else:
             add((x, y), metres / ticks, Begins.NOTHING)
         while glimpses and glimpses[0][0] <= now + WHOLE_WITHIN:
-            add((x, y), stages[-1]["pace"], Begins.LURE, glimpses.pop(0)[1])
+            add((x, y), float(stages[-1]["pace"]), Begins.LURE, glimpses.pop(0)[1])
     stages[-1]["action"] = FINISH
     return np.array([stage.tolist() for stage in stages], STAGE)
 
@@ -93,63 +93,66 @@ class Replayer:
         self.occupancy, self.work, self._options = occupancy, 0, AVOID_FIGHTS | STAY_CLEAN * is_clean
         self._start, self._history = start_of(occupancy.level, occupancy.world), new_history(occupancy.world, 1)
 
-    def _run(self, script: Array, stage: int, first: int, step: int, most: int, options: int) -> tuple[int, int]:
+    def safe_waits(self, script: Array, stage: int, first: int, step: int, most: int, may_be_seen: bool = False) -> int:
+        """How many plays in a row finish, with `first` more ticks of waiting at a stage, and then `step` more each."""
         world = self.occupancy.world
         chases = int((script["action"] >= FIRST_TAKEDOWN).sum()) * int(CATCH_UP / world.tick)
         if len(self._history.states) < (states := 2 * STATES_PER_STEP * len(script) + chases + SPARE_STATES):
             self._history = new_history(world, 2 * states)
-        counts = int(stage), int(first), int(step), int(most), options
-        safe, seen_by, ticks = _safe_waits(self.occupancy.game, self._history, self._start, script, *counts)
+        counts = int(stage), int(first), int(step), int(most), 0 if may_be_seen else self._options
+        safe, ticks = _safe_waits(self.occupancy.game, self._history, self._start, script, *counts)
         self.work += ticks * (len(world.enemies) + 1)
-        return safe, seen_by
-
-    def safe_waits(self, script: Array, stage: int, first: int, step: int, most: int) -> int:
-        """How many plays in a row finish, with `first` more ticks of waiting at a stage, and then `step` more each."""
-        return self._run(script, stage, first, step, most, self._options)[0]
+        return safe
 
     def ticks_of(self, script: Array) -> float | None:
         """That it takes; None if it does not finish."""
-        return float(self._latest["tick"]) if self.safe_waits(script, 0, 0, 0, 1) else None
+        return (
+            float(self._history.states["tick"][latest(self._history)]) if self.safe_waits(script, 0, 0, 0, 1) else None
+        )
 
     def played(self, script: Array) -> Playthrough | None:
-        if self.ticks_of(script) is None:
+        return self._so_far() if self.safe_waits(script, 0, 0, 0, 1) else None
+
+    def _so_far(self) -> Playthrough:
+        return playthrough_to(self.occupancy.world, self._history, latest(self._history))
+
+    def mishap(self, script: Array, stage: int, wait: int) -> tuple[int, Place, float] | None:
+        """With so much more waiting: who sees the player or a body, or gets away; where the player is; and the tick."""
+        script = script.copy()
+        script["arrives"] = -1
+        if self.safe_waits(script, stage, wait, 0, 1, may_be_seen=True):
             return None
-        return playthrough_to(self.occupancy.world, self._history, self._history.used["states"][0] - 1)
-
-    def sighting(self, script: Array, stage: int, wait: int) -> tuple[int, Place, float] | None:
-        """Who first sees the player or a body, where the player is, and the tick, with so much more waiting."""
-        seen_by = self._run(script.copy(), stage, wait, 0, 1, 0)[1]
-        state = self._history.states[self._latest["parent"]]
-        return (seen_by, (float(state["x"]), float(state["y"])), float(state["tick"])) if seen_by >= 0 else None
-
-    @property
-    def _latest(self) -> Row:
-        return self._history.states[self._history.used["states"][0] - 1]
+        run, last = self._so_far(), script[script["arrives"] >= 0][-1]
+        for event in run.events[is_sighting(run.events)][:1]:
+            return int(event["subject"]), run.at(event["start"])[:2], event["start"] / self.occupancy.world.tick
+        if is_takedown(last["action"]):
+            return int(last["action"] - FIRST_TAKEDOWN), last[["x", "y"]].tolist(), last["arrives"] + last["wait"]
+        return None
 
 
 @outlined
-def _step(game: Game, history: History, to: Place, tick: float, action: int, options: int) -> tuple[Fate, int]:
-    return advance(game, history, latest(history), to, tick, action, options)
+def _step(game: Game, history: History, to: Place, tick: float, action: int, options: int) -> Fate:
+    return advance(game, history, latest(history), to, tick, action, options)[0]
 
 
 @outlined
-def _go(game: Game, history: History, to: Place, ticks: float, options: int) -> tuple[Fate, int]:
+def _go(game: Game, history: History, to: Place, ticks: float, options: int) -> Fate:
     """In up to three steps, since one that begins or ends between two ticks must not pass another."""
     state: Row = history.states[latest(history)]
-    x, y, since, until, fate, seen_by = state.x, state.y, state.tick, state.tick + ticks, Fate.ADDED, -1
+    x, y, since, until, fate = state.x, state.y, state.tick, state.tick + ticks, Fate.ADDED
     until = np.rint(until) if abs(until - np.rint(until)) < SNAP else until
     for stop in (np.ceil(since), np.floor(until), until):
         if fate == Fate.ADDED and history.states[latest(history)].tick < stop <= until:
             left = (until - stop) / (until - since)
             place = to[0] + left * (x - to[0]), to[1] + left * (y - to[1])
-            fate, seen_by = _step(game, history, place, stop, whole(NO_ACTION), options)
-    return fate, seen_by
+            fate = _step(game, history, place, stop, whole(NO_ACTION), options)
+    return fate
 
 
 @inlined
-def _close_in(game: Game, history: History, enemy: int, options: int) -> tuple[Fate, int]:
+def _close_in(game: Game, history: History, enemy: int, options: int) -> Fate:
     """Wait for a victim who is coming, or follow one who is not, as a player who is early or late would."""
-    world, traits, fate, seen_by = game.world, game.world.enemies[enemy], Fate.ADDED, -1
+    world, traits, fate = game.world, game.world.enemies[enemy], Fate.ADDED
     pace = world.verbs.sneak_stride - SNEAK_SLACK if traits.hearing > 0 else game.speed * world.tick
     for _ in range(int(CATCH_UP / world.tick)):
         state: Row = history.states[latest(history)]
@@ -164,45 +167,42 @@ def _close_in(game: Game, history: History, enemy: int, options: int) -> tuple[F
         )
         gap = length(ahead.x - x, ahead.y - y) + TINY
         share = min(max(gap - traits.radius - GRIP, 0.0), pace) / gap if gap >= length(pose.x - x, pose.y - y) else 0.0
-        fate, seen_by = _go(
-            game, history, (x + share * (ahead.x - x), y + share * (ahead.y - y)), np.float64(1), options
-        )
-    return fate, seen_by
+        fate = _go(game, history, (x + share * (ahead.x - x), y + share * (ahead.y - y)), np.float64(1), options)
+    return fate
 
 
 @inlined
-def _play(game: Game, history: History, stage: Row, options: int) -> tuple[Fate, int]:
+def _play(game: Game, history: History, stage: Row, options: int) -> Fate:
     state: Row = history.states[latest(history)]
     place = stage.x, stage.y
-    fate, seen_by = _go(game, history, place, length(stage.x - state.x, stage.y - state.y) / stage.pace, options)
+    fate = _go(game, history, place, length(stage.x - state.x, stage.y - state.y) / stage.pace, options)
     stage.arrives = history.states[latest(history)].tick
     until = np.ceil(stage.arrives + stage.wait - SNAP) if stage.action > FINISH else stage.arrives + stage.wait
     if fate == Fate.ADDED:
         state = history.states[latest(history)]
-        fate, seen_by = _go(game, history, (state.x, state.y), until - stage.arrives, options)
+        fate = _go(game, history, (state.x, state.y), until - stage.arrives, options)
     if fate == Fate.ADDED and is_takedown(stage.action):
-        fate, seen_by = _close_in(game, history, stage.action - FIRST_TAKEDOWN, options)
+        fate = _close_in(game, history, stage.action - FIRST_TAKEDOWN, options)
     if fate == Fate.ADDED and stage.action != NO_ACTION:
         state = history.states[latest(history)]
-        fate, seen_by = _step(game, history, (state.x, state.y), state.tick, stage.action, options)
-    return fate, seen_by
+        fate = _step(game, history, (state.x, state.y), state.tick, stage.action, options)
+    return fate
 
 
 @kernel
 def _safe_waits(
     game: Game, history: History, start: Start, script: Array, at: int, first: int, step: int, most: int, options: int
-) -> tuple[int, int, int]:
-    """Returns how many finish, who ended the next or else -1, and the ticks that were played."""
-    planned, safe, seen_by, ticks = script[at].wait, 0, -1, 0
+) -> tuple[int, int]:
+    """Returns how many finish, and the ticks that were played."""
+    planned, safe, ticks = script[at].wait, 0, 0
     while safe < most:
         script[at].wait, fate = planned + first + safe * step, begin(game, history, start, options)
         for stage in script:
             if fate == Fate.ADDED:
-                fate, seen_by = _play(game, history, stage, options)
+                fate = _play(game, history, stage, options)
         ticks += int(history.states[latest(history)].tick)
         if fate != Fate.ADDED:
-            seen_by = seen_by if fate == Fate.WON or fate == Fate.DIED or fate == Fate.DETECTED else -1
             break
         safe += 1
     script[at].wait = planned
-    return safe, seen_by, ticks
+    return safe, ticks

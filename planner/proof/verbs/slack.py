@@ -210,11 +210,11 @@ def _name_of(occupancy: Occupancy, script: Array, leg: int) -> str:
 
 
 def _tight_places(timer: _Timer, script: Array, windows: dict[int, Window], delay: int) -> tuple[TightPlace, ...]:
-    """Where a player who is just too late for each window is seen."""
+    """Where a player who is just too late for each window is seen, or misses a victim."""
     tick, found = timer.occupancy.world.tick, []
     for leg, window in windows.items():
-        if sighting := timer.replayer.sighting(script, leg, window.late + 1):
-            enemy, at, closes = sighting
+        if mishap := timer.replayer.mishap(script, leg, window.late + 1):
+            enemy, at, closes = mishap
             passed = max(closes - window.late - 1, script["arrives"][leg])
             shift = delay * (script["begins"][leg] == Begins.LURE)  # a lure's window moves with the player
             opens, closes = (float(each + shift) * tick for each in (max(passed - window.early, 0), closes))

@@ -76,15 +76,19 @@ class ProofAnswer:
             for enemy in closed.blockers:
                 at = self._place_of(enemy)
                 canvas.halo(at, radius, COLOURS.fight, 2.4)
-                draw_tag(canvas, at, radius, names[enemy], COLOURS.dead, taken)
+                draw_tag(
+                    canvas, at, radius, names[enemy] if closed is proof else "no clean way past", COLOURS.dead, taken
+                )
 
     def _draw_moves(self, canvas: Canvas, taken: list[pygame.Rect]) -> None:
         moves, side = self.proof.fewest[0].moves, BADGE * canvas.point
-        taken += [pygame.Rect(0, 0, side, side).move_to(center=canvas.pixels(move.at).tolist()) for move in moves]
+        marks = [*(move.at for move in moves), *map(self._place_of, range(len(self.proof.occupancy.level.enemies)))]
+        taken += [pygame.Rect(0, 0, side, side).move_to(center=canvas.pixels(at).tolist()) for at in marks]
         for index, move in enumerate(moves):
             is_lit = self.chosen in (None, index)
             draw_badge(canvas, move.at, str(index + 1), COLOURS.goal if is_lit else COLOURS.muted)
-            if is_lit and move.do in MOVE_TAGS:  # an item, a door and a passage have their own names
+            # A replay shows each move itself. An item, a door and a passage have their own names.
+            if (self.time is None or index == self.chosen) and move.do in MOVE_TAGS:
                 draw_tag(canvas, move.at, side / 2, MOVE_TAGS[move.do], COLOURS.goal, taken)
 
     def _place_of(self, enemy: int) -> Pair:

@@ -83,7 +83,13 @@ def _draw_ladder(ui: Ui, column: FRect, summary: Summary) -> None:
     ):
         row = take(column, RUNG_ROW, 0)
         ui.text(name, (row.left + 6, row.centery), PROSE, COLOURS.muted)
-        ui.text(words, (row.left + RUNG_LEFT, row.centery), PROSE, INKS.get(words, COLOURS.text), bold=True)
+        ui.text(
+            words,
+            (row.left + RUNG_LEFT, row.centery),
+            PROSE,
+            INKS[Stealth(words)] if words in INKS else COLOURS.text,
+            bold=True,
+        )
         ui.text(
             slack.replace("at least ", "≥ "),
             (row.left + LEG_HEADINGS["Slack"], row.centery),
