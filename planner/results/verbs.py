@@ -6,6 +6,7 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthroughs
 from stealthlab.engine.rules.events import Event
+from stealthlab.engine.tolerances import SNEAK_SLACK
 
 COUNTED = {"takedowns": Event.TAKEDOWN, "stones": Event.THROW, "glimpses": Event.GLIMPSE, "bodies_found": Event.FIND}
 BY_ENEMY = {"glimpses": Event.GLIMPSE, "detours": Event.DETOUR, "taken_down": Event.TAKEDOWN, "finds_body": Event.FIND}
@@ -40,3 +41,10 @@ def runs_by_enemy(level: Level, runs: Playthroughs, kind: Event) -> Array:
     """(enemies,) in how many playthroughs each is the subject of such an event."""
     (events, owners), count = runs.of(kind), len(level.enemies)
     return np.bincount(np.unique(owners * count + events["subject"]) % max(count, 1), minlength=count)
+
+
+def metres_sneaked(level: Level, runs: Playthroughs) -> Array:
+    points, owners, tick = runs.rounded_points, runs.owners("points"), level.grid.tick
+    metres = np.hypot(np.diff(points["x"]), np.diff(points["y"])) * ((np.diff(owners) == 0) & ~runs.in_passages[:-1])
+    is_slow = metres <= (level.player.top_sneak_speed + SNEAK_SLACK / tick) * np.diff(points["time"])
+    return np.bincount(owners[:-1], metres * is_slow, len(runs)).astype(float)

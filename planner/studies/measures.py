@@ -21,7 +21,7 @@ from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, Heat, sightings_of
 from stealthlab.planner.results.legs import Legs
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
-from stealthlab.planner.results.verbs import COUNTED, finish_clean
+from stealthlab.planner.results.verbs import COUNTED, finish_clean, metres_sneaked
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed
@@ -116,13 +116,14 @@ class AttemptFigure(StrEnum):
 
 
 class VerbFigure(StrEnum):
-    """Of attempts or of playthroughs, on a level with verbs. The first is a share, and the rest are mean counts."""
+    """Of attempts or of playthroughs, on a level with verbs. The first is a share, and the rest are means."""
 
     CLEAN = "clean"
     TAKEDOWNS = "takedowns"
     STONES = "stones"
     GLIMPSES = "glimpses"
     BODIES_FOUND = "bodies_found"
+    SNEAKED = "sneaked"  # m
 
 
 AnyFigure = Figure | AttemptFigure | VerbFigure
@@ -141,6 +142,7 @@ class Measures:
     size: tuple[float, float]  # m
     squares: CoarseGrid
     maps: dict[MapKind, sparse.csr_array]  # (rows, squares) bool
+    verbs: dict[AnyFigure, Array]  # every VerbFigure, which `figures` has too if the level has verbs
     steps: dict[str, Array] = field(default_factory=dict)  # (rows,) whether an attempt did each action, by its name
 
     @property
@@ -148,10 +150,7 @@ class Measures:
         return int(self.played.sum())
 
     def with_verbs(self) -> "Measures":
-        """With every VerbFigure. On a level with no verbs, to be unseen is to be clean, and each count is 0."""
-        unseen = self.figures[Figure.NEVER_SEEN if Figure.NEVER_SEEN in self.figures else AttemptFigure.UNSEEN]
-        verbs = {name: self.figures.get(name, unseen * (name == VerbFigure.CLEAN)) for name in VerbFigure}
-        return replace(self, figures=dict([*self.figures.items(), *verbs.items()]))
+        return replace(self, figures=self.figures | self.verbs)
 
     def estimates(self) -> dict[str, Summary]:
         """Each figure's `value` and its 95% `interval`."""
@@ -176,10 +175,12 @@ def alike(*sides: Measures) -> list[Measures]:
 
 
 def _verb_figures(level: Level, runs: Playthroughs) -> dict[AnyFigure, Array]:
-    if not level.has_verbs:
-        return {}
     counts: dict[AnyFigure, Array] = {VerbFigure(key): runs.totals(kind).astype(float) for key, kind in COUNTED.items()}
-    return {VerbFigure.CLEAN: finish_clean(runs).astype(float), **counts}
+    return {
+        VerbFigure.CLEAN: finish_clean(runs).astype(float),
+        **counts,
+        VerbFigure.SNEAKED: metres_sneaked(level, runs),
+    }
 
 
 def measure(analysis: Analysis) -> Measures:
@@ -202,21 +203,25 @@ def measure(analysis: Analysis) -> Measures:
         Figure.RISK: by_search(analysis.risks),
         Figure.PACKS_USED: by_search(runs.totals(Event.PICKUP)),
         Figure.DEAD_STATES: searches["dead"].astype(float),
-        **{figure: by_search(values) for figure, values in _verb_figures(level, runs).items()},
     }
+    verbs = {figure: by_search(values) for figure, values in _verb_figures(level, runs).items()}
+    figures |= verbs if level.has_verbs else {}
     squares = CoarseGrid.of(level)
     rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
     maps: dict[MapKind, sparse.csr_array] = {
         Heat.MOVEMENT: rows @ squares.crossed(runs),
         Heat.COMBAT: rows @ squares.fought_in(runs),
     }
-    return Measures(figures, searches["solved"].copy(), by_search(_checksums(runs), 0.0), level.size, squares, maps)
+    return Measures(
+        figures, searches["solved"].copy(), by_search(_checksums(runs), 0.0), level.size, squares, maps, verbs
+    )
 
 
 def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
     squares, outcomes = CoarseGrid.of(level), outcomes_of(runs)
     figures: dict[AnyFigure, Array] = {figure: outcomes[figure].astype(float) for figure in AttemptFigure}
-    figures |= _verb_figures(level, runs)
+    verbs = _verb_figures(level, runs)
+    figures |= verbs if level.has_verbs else {}
     maps: dict[MapKind, sparse.csr_array] = {
         AttemptHeat.MOVEMENT: squares.crossed(runs),
         AttemptHeat.SPOTTED: squares.spotted_in(runs),
@@ -224,7 +229,7 @@ def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
     }
     legs = Legs(level, runs)
     steps = dict(zip(legs.names[:-1], legs.done.T.astype(float), strict=False))
-    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps, steps)
+    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps, verbs, steps)
 
 
 def _checksums(runs: Playthroughs) -> Array:

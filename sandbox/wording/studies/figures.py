@@ -54,6 +54,7 @@ FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     VerbFigure.STONES: FigureWords("Stones"),
     VerbFigure.GLIMPSES: FigureWords("Glimpses"),
     VerbFigure.BODIES_FOUND: FigureWords("Bodies found"),
+    VerbFigure.SNEAKED: FigureWords("Distance sneaked", "m"),
 }
 GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
 MAP_WORDS: dict[MapKind, str] = {
@@ -74,7 +75,7 @@ MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_L
 
 
 def verbs_shown(estimates: Sequence[Summary]) -> list[VerbFigure]:
-    """For a table of variants: nothing if they have no verbs, or else the clean share and each count that occurs."""
+    """For a table of variants: nothing if they have no verbs, or else the clean share and the means that occur."""
     known = [name for name in VerbFigure if name in estimates[0]]
     return [name for name in known if name == VerbFigure.CLEAN or any(each[name]["value"] for each in estimates)]
 

@@ -2,7 +2,7 @@
 
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.guards import Effect, Ranking, Removal
-from stealthlab.planner.studies.measures import SUCCESSES, VerbFigure
+from stealthlab.planner.studies.measures import SUCCESSES, AttemptFigure, VerbFigure
 from stealthlab.sandbox.wording import counted, percent
 from stealthlab.sandbox.wording.proof import clean_title, has_ladder
 from stealthlab.sandbox.wording.studies.figures import change_phrases, players_line, slack_cell, study_line
@@ -82,4 +82,7 @@ def idle_lines(ranking: Ranking) -> list[str]:
     in_file_order = sorted(ranking.removals, key=lambda removal: (removal.kind, removal.index))
     names = {effect: [removal.name for removal in in_file_order if removal.effect == effect] for effect in leads}
     lines = [f"{lead}: {', '.join(names[effect])}." for effect, lead in leads.items() if names[effect]]
+    is_stuck = attempts and not ranking.measures.figures[AttemptFigure.FINISHED].any()
+    if is_stuck and any(removal.is_idle for removal in ranking.removals):
+        lines.append("No attempt finishes, so these may only lie beyond where the players fail.")
     return lines or ["Every one of them changes something."]

@@ -57,7 +57,7 @@ def verb_part(swept: Sweep) -> tuple[str, list[VerbFigure], str]:
     return (
         part,
         verbs_shown([point[part] for point in swept.points]),
-        f"The share and the mean counts are over {whose}.",
+        f"The share and the means are over {whose}.",
     )
 
 

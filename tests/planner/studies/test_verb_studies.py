@@ -9,7 +9,7 @@ from stealthlab.planner.studies.guards import Effect, rank_guards
 from stealthlab.planner.studies.sweep.run import plan_sweep, sweep
 from stealthlab.sandbox.export.studies.sweep import sweep_csv
 from stealthlab.sandbox.wording.studies.comparison import tables
-from stealthlab.sandbox.wording.studies.guards import removal_line
+from stealthlab.sandbox.wording.studies.guards import idle_lines, removal_line
 from stealthlab.sandbox.wording.studies.rows import verb_rows
 from tests import scenes, stealth_levels
 from tests.scenes import room
@@ -36,6 +36,19 @@ def test_nor_is_one_who_is_only_lured_though_the_level_has_no_verbs_without_it()
     assert guard.effect == Effect.CHANGE and {"clean", "glimpses"} <= {*guard.difference.changes}
 
 
+def test_nor_is_one_who_only_makes_players_sneak():
+    (guard,) = rank_guards(level(stealth_levels.sharp_ears()), GHOSTS, with_proof=False).removals
+    sneaked = guard.difference.changes["sneaked"]
+    assert sneaked.before > 4 and sneaked.after < 1
+
+
+def test_a_ranking_warns_where_no_attempt_gets_far_enough_to_tell():
+    scene = stealth_levels.searchlight(0)
+    scene["enemies"].append({"at": (11, 0.5), "facing": 270})
+    ranking = rank_guards(level(scene), Settings(attempts=4), with_proof=False)
+    assert idle_lines(ranking)[-1].startswith("No attempt finishes")
+
+
 def test_levels_with_and_without_verbs_are_compared_by_the_same_figures():
     plain, wary = (level(scene) for scene in (room((12, 4), (1, 3.3), (11, 3.3)), stealth_levels.searchlight()))
     found = compare([plain, plain, wary], GHOSTS, with_proof=False, with_routes=False)
@@ -50,7 +63,7 @@ def test_a_sweep_gives_the_verbs_of_every_point_once_any_has_them(tmp_path):
     first = sweep(plan_sweep(plain, {"enemies.guard.notice": [0]}), few, folder=tmp_path, with_proof=False)
     assert verb_rows(first) == [] and b"attempts_clean" not in sweep_csv(first)
     both = sweep(plan_sweep(plain, {"enemies.guard.notice": [0, 30]}), few, folder=tmp_path, with_proof=False)
-    assert both.resumed == 1 and verb_rows(both)[:2] == [
+    assert both.resumed == 1 and [row[:3] for row in verb_rows(both)[:2]] == [
         ["enemies.guard.notice", "Clean", "Glimpses"],
         ["0", "0%", "0"],
     ]

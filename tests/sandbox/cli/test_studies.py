@@ -169,7 +169,8 @@ def test_all_styles_have_a_row_each_and_the_results_that_they_give_alone(command
         == list(STYLES)
         == list(styles)
     )
-    assert "No search reached the goal as ghost" in printed and "as ghost" in Path("out/report.html").read_text("utf-8")
+    failed = "No search reached the goal as assassin or ghost or phantom."
+    assert failed in " ".join(printed.split()) and failed in Path("out/report.html").read_text("utf-8")
     alone = command("analyze", "a.toml", "--style", "hunter", "--searches", 10, "--samples", 300, "--json")[1]
     assert json.loads(alone) | {"seconds": 0} == json.loads(Path("out/hunter/summary.json").read_text()) | {
         "seconds": 0
