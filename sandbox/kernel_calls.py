@@ -33,22 +33,28 @@ def load_search_kernels(mechanics: bool) -> Analysis:
 def load_all_kernels(mechanics: bool) -> None:
     """Those that draw too, so that no frame waits for one."""
     from stealthlab.planner.players.attempts import Players
+    from stealthlab.planner.proof.missions.meters import join_sets, new_meters
     from stealthlab.planner.proof.prove import prove
 
     _load_other_kernels(analysis := load_search_kernels(mechanics))
     _load_other_kernels(_searched(analysis.level.model_copy(update={"enemies": ()})))
+    _load_other_kernels(_searched(_halls(mechanics)[0]))
     for level in _halls(mechanics):
         for style in ("ghost", "hunter"):
             _searched(level, style)
         prove(level)
     Players(analysis.occupancy).play(1, 0.5)
+    if mechanics:
+        join_sets(new_meters(0, 0), 0, np.empty(0, np.uint64), 0, np.empty(0, np.uint64))
 
 
 def load_all_but_search_kernels(mechanics: bool) -> None:
     """For a second process, while the first compiles the search."""
     from stealthlab.planner.players.attempts import Players
+    from stealthlab.planner.proof.missions.prover import MissionProver
     from stealthlab.planner.proof.prove import proof_by
     from stealthlab.planner.proof.prover import Prover
+    from stealthlab.planner.proof.verbs.scripts import STAGE, Replayer
 
     class FloodingProver(Prover):
         def searched(self, *_: Any, **__: Any) -> tuple[()]:
@@ -56,6 +62,10 @@ def load_all_but_search_kernels(mechanics: bool) -> None:
 
     grids = [*map(_grid_of, _halls(mechanics))]
     Players(grids[0]).play(1, 0.5)
+    if mechanics:
+        mission = MissionProver(grids[0], Stop())
+        mission.outer_flood(mission.outer_steps[0], mission.everyone)
+        Replayer(grids[-1]).ticks_of(np.ones(1, STAGE))
     for occupancy in () if mechanics else grids:
         proof_by(FloodingProver(occupancy, Stop()), with_slack=True)
 
@@ -75,6 +85,7 @@ def _load_other_kernels(analysis: Analysis) -> None:
     from stealthlab.engine.play.attempt import Attempt
     from stealthlab.engine.play.replay import moment_of
     from stealthlab.planner.results.heat import Heat, HeatMaps
+    from stealthlab.planner.results.risk import risks_of
     from stealthlab.planner.routes.routes import routes_of
     from stealthlab.planner.search.trace import trace_search
     from stealthlab.sandbox.draw.cone_kernel import trace_cones
@@ -83,11 +94,14 @@ def _load_other_kernels(analysis: Analysis) -> None:
     for kind in Heat:
         HeatMaps(analysis).counts(kind)
     poses = np.empty(0, occupancy.world.poses.dtype)
-    trace_cones(occupancy.world, (0.0, 0.0), np.empty(0, bool), none, poses, none, np.empty(0), np.empty((0, 2)))
+    trace_cones(occupancy.world, (0.0, 0.0), np.empty(0, bool), False, none, poses, none, np.empty(0), np.empty((0, 2)))
     attempt = Attempt(occupancy.level, occupancy.game, occupancy.regions.floor)
     attempt.step(1, 0)
     attempt.in_reach()
+    attempt.victim()
+    attempt.landing((0.0, 0.0))
     moment_of(occupancy, 0.0, attempt.playthrough())
+    risks_of(occupancy, attempt.playthrough().alone())
     is_screened(occupancy.floor.outline, 0.0, 0.0, 0.0, 0.0)
     routes_of(analysis)
     trace_search(occupancy, analysis.settings, 0).playthrough(0)
@@ -115,4 +129,6 @@ def _halls(mechanics: bool) -> list[Level]:
     hall = TINY_LEVEL | {"size": [8, 3], "goal": {"at": [7, 1]}}
     halls = {"enemies": [beat], "grid": {"horizon": 8}}, {"enemies": [{"at": [4, 1.5], "fov": 360, "range": 2}]}
     extras: tuple[dict[str, Any], ...] = (MISSION, VERBS) if mechanics else ({},)
-    return [Level.model_validate(hall | tables | extra) for extra in extras for tables in halls]
+    levels = [hall | tables | extra for extra in extras for tables in halls]
+    wary = [TINY_LEVEL | {"enemies": [{"at": [2, 1.5], "notice": 1}]}] if mechanics else []
+    return [*map(Level.model_validate, levels + wary)]

@@ -11,6 +11,8 @@ from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.tolerances import INSTANT
 from stealthlab.planner.grid.occupancy import Occupancy
 
+RUNGS = ("stealth", "clean")  # of the ladder: unseen by any means, and with no glimpse, takedown or noise
+
 
 class Stealth(StrEnum):
     POSSIBLE = "possible"
@@ -24,6 +26,7 @@ class Reason(StrEnum):
     WALLED_OFF = "walled_off"
     LOCKED = "locked"  # a mission that cannot be finished even with no enemy in the way
     NEEDS_SIGHTING = "needs_sighting"  # or only with an enemy's fall or alert
+    NEEDS_TRACE = "needs_trace"  # or, to be done clean, only with a takedown or a noise
     WATCHED = "watched"
     HORIZON = "horizon"  # too far to walk in the time, even with no enemies
 
@@ -35,6 +38,7 @@ class Cause(StrEnum):
     COARSE = "coarse"  # the level is too large for those
     LATE = "late"  # there is no way for as long as was flooded, but there may be one later
     STATES = "states"  # a mission has more than are tried
+    VERBS = "verbs"  # they may open a way that no search found
 
 
 class Doubt(NamedTuple):
@@ -88,12 +92,32 @@ class Deed(StrEnum):
     PASS = "pass"
     BE_SEEN = "be_seen"  # by an enemy, who falls if it fights
     OUTLAST = "outlast"  # wait until a fact lapses
+    TAKE_DOWN = "take_down"
+    THROW = "throw"
+    BE_GLIMPSED = "be_glimpsed"  # sensed, but not spotted
 
 
 class Step(NamedTuple):
     do: Deed
     what: str
     at: tuple[float, float]  # m: where that is
+
+
+class Move(NamedTuple):
+    """One step in the order of play."""
+
+    do: Deed
+    what: str  # empty for a throw
+    at: tuple[float, float]  # m: where the player is, or where a stone lands
+    time: float  # s
+    draws: tuple[str, ...]  # the enemies who begin a detour for it
+
+
+class Solution(NamedTuple):
+    takedowns: int
+    stones: int
+    run: Playthrough
+    moves: tuple[Move, ...]
 
 
 class DeadEnd(NamedTuple):
@@ -116,6 +140,7 @@ class LegSlack(NamedTuple):
     ends: float
     seconds: float  # a lower bound
     unwatched: bool
+    after_lure: bool = False  # it begins as an enemy sets out on a detour, and so it limits the whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +161,27 @@ class Proof:
     blockers: tuple[int, ...] = ()  # enemies who close the way, with none to spare
     witness: Playthrough | None = None  # the fastest unseen playthrough found
     slack: Slack | None = None
-    front: Front | None = None  # None if no flood fits the level, or follows the way that was found
+    # None if no flood fits the level, or follows the way that was found. With a witness, it is a clean player's.
+    front: Front | None = None
     doubt: Doubt | None = None
     seconds: float = 0.0
     out_of_reach: tuple[str, ...] = ()  # facts, if it is locked or needs a sighting
     dead_ends: DeadEnds = NO_DEAD_ENDS
+    # The proof for a player who must stay clean. It is None where this one holds for that player too: on a level with
+    # no verbs, and where stealth is impossible.
+    clean_rung: "Proof | None" = None
+    fewest: tuple[Solution, ...] = ()  # none is beaten in both takedowns and stones; the fewest together come first
+    needed: tuple[Deed, ...] = ()  # of takedowns and throws, those without which stealth is proven impossible
+
+    @property
+    def clean(self) -> Stealth:
+        return (self.clean_rung or self).stealth
+
+    @property
+    def closed_rung(self) -> "Proof | None":
+        """The one whose front is shown, if that is known to stop short of the goal."""
+        rung = self.clean_rung if self.witness and self.clean_rung else self
+        return rung if rung.reason else None
 
     @property
     def starts_in_sight(self) -> bool:

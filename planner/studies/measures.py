@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.results.heat import AttemptHeat, Heat, sightings_of
 from stealthlab.planner.results.legs import Legs
 from stealthlab.planner.results.summary import Summary, proportion, spread_of
+from stealthlab.planner.results.verbs import COUNTED, finish_clean, metres_sneaked
 
 MOST_SQUARES = 48  # along the level's longer side. Single cells are crossed too seldom to tell a change from noise.
 STEPS_IN_SQUARE = 3  # at which a walk is looked at; only the very corner of a square can be missed
@@ -114,10 +115,21 @@ class AttemptFigure(StrEnum):
     GAVE_UP = "gave_up"
 
 
-AnyFigure = Figure | AttemptFigure
+class VerbFigure(StrEnum):
+    """Of attempts or of playthroughs, on a level with verbs. The first is a share, and the rest are means."""
+
+    CLEAN = "clean"
+    TAKEDOWNS = "takedowns"
+    STONES = "stones"
+    GLIMPSES = "glimpses"
+    BODIES_FOUND = "bodies_found"
+    SNEAKED = "sneaked"  # m
+
+
+AnyFigure = Figure | AttemptFigure | VerbFigure
 SUCCESSES = (AttemptFigure.FINISHED, AttemptFigure.UNSEEN)  # the more of these, the easier the level
 KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
-SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure)
+SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure, VerbFigure.CLEAN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,11 +142,15 @@ class Measures:
     size: tuple[float, float]  # m
     squares: CoarseGrid
     maps: dict[MapKind, sparse.csr_array]  # (rows, squares) bool
+    verbs: dict[AnyFigure, Array]  # every VerbFigure, which `figures` has too if the level has verbs
     steps: dict[str, Array] = field(default_factory=dict)  # (rows,) whether an attempt did each action, by its name
 
     @property
     def playthroughs(self) -> int:
         return int(self.played.sum())
+
+    def with_verbs(self) -> "Measures":
+        return replace(self, figures=self.figures | self.verbs)
 
     def estimates(self) -> dict[str, Summary]:
         """Each figure's `value` and its 95% `interval`."""
@@ -150,6 +166,21 @@ class Measures:
             "value": spread["mean"],
             "interval": spread["interval"] and [max(end, 0.0) for end in spread["interval"]],
         }
+
+
+def alike(*sides: Measures) -> list[Measures]:
+    """With the same figures, though only some of their levels have verbs."""
+    has_verbs = any(VerbFigure.CLEAN in side.figures for side in sides)
+    return [side.with_verbs() if has_verbs else side for side in sides]
+
+
+def _verb_figures(level: Level, runs: Playthroughs) -> dict[AnyFigure, Array]:
+    counts: dict[AnyFigure, Array] = {VerbFigure(key): runs.totals(kind).astype(float) for key, kind in COUNTED.items()}
+    return {
+        VerbFigure.CLEAN: finish_clean(runs).astype(float),
+        **counts,
+        VerbFigure.SNEAKED: metres_sneaked(level, runs),
+    }
 
 
 def measure(analysis: Analysis) -> Measures:
@@ -173,18 +204,24 @@ def measure(analysis: Analysis) -> Measures:
         Figure.PACKS_USED: by_search(runs.totals(Event.PICKUP)),
         Figure.DEAD_STATES: searches["dead"].astype(float),
     }
+    verbs = {figure: by_search(values) for figure, values in _verb_figures(level, runs).items()}
+    figures |= verbs if level.has_verbs else {}
     squares = CoarseGrid.of(level)
     rows = sparse.eye_array(len(searches), dtype=bool, format="csc")[:, np.flatnonzero(searches["solved"])].tocsr()
     maps: dict[MapKind, sparse.csr_array] = {
         Heat.MOVEMENT: rows @ squares.crossed(runs),
         Heat.COMBAT: rows @ squares.fought_in(runs),
     }
-    return Measures(figures, searches["solved"].copy(), by_search(_checksums(runs), 0.0), level.size, squares, maps)
+    return Measures(
+        figures, searches["solved"].copy(), by_search(_checksums(runs), 0.0), level.size, squares, maps, verbs
+    )
 
 
 def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
     squares, outcomes = CoarseGrid.of(level), outcomes_of(runs)
     figures: dict[AnyFigure, Array] = {figure: outcomes[figure].astype(float) for figure in AttemptFigure}
+    verbs = _verb_figures(level, runs)
+    figures |= verbs if level.has_verbs else {}
     maps: dict[MapKind, sparse.csr_array] = {
         AttemptHeat.MOVEMENT: squares.crossed(runs),
         AttemptHeat.SPOTTED: squares.spotted_in(runs),
@@ -192,7 +229,7 @@ def measure_attempts(level: Level, runs: Playthroughs) -> Measures:
     }
     legs = Legs(level, runs)
     steps = dict(zip(legs.names[:-1], legs.done.T.astype(float), strict=False))
-    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps, steps)
+    return Measures(figures, np.ones(len(runs), bool), _checksums(runs), level.size, squares, maps, verbs, steps)
 
 
 def _checksums(runs: Playthroughs) -> Array:

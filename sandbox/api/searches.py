@@ -6,7 +6,8 @@ from typing import TypedDict, Unpack
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.play.playthrough import Playthroughs
+from stealthlab.engine.play.meters import meters_of
+from stealthlab.engine.play.playthrough import Playthrough, Playthroughs
 from stealthlab.planner import run
 from stealthlab.planner.proof import answers
 from stealthlab.planner.proof import prove as proving
@@ -46,6 +47,10 @@ class Analysis(analysis.Analysis, Result):
         if not self.attempts:
             raise InputError(f"the heat map {kind!r} counts attempts, and this analysis has none")
         return AttemptMaps(self.level, self.attempts.playthroughs).counts(AttemptHeat(kind), during, leg)
+
+    def meters(self, playthrough: Playthrough) -> Array:
+        """Each enemy's meter, from 0 to 1, as an array of ticks × enemies. It is 0 on a level with no verbs."""
+        return meters_of(self.occupancy, playthrough).values
 
     def summary(self) -> Summary:
         return summarize(self)
@@ -102,7 +107,7 @@ def routes(analysis: Analysis) -> Routes:
 
 
 def prove(level: AnyLevel | Analysis, *, with_slack: bool = True) -> Proof:
-    """Decide whether a level can be done unseen. Given an analysis, it builds on that one's grid and playthroughs."""
+    """Decide whether a level can be done unseen, and clean. Given an analysis, it builds on its grid and ways."""
     with (source := level.sources[0] if isinstance(level, Analysis) else source_of(level)).placing_refusals():
         if isinstance(level, Analysis):
             return Proof._of(proving.prove_analysed(level, with_slack=with_slack), source)

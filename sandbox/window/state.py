@@ -118,7 +118,7 @@ class State:
         """With `keeps_map`, it is the level that the open map has come to make."""
         self.live.open(source, painter)
         self.controls.view, self.controls.time = self.controls.view if keeps_map else View(), 0.0
-        self.controls.with_lanes = self.live.level.is_mission
+        self.controls.with_lanes = self.live.level.has_mechanics
         for part in (self.baseline, self.verdict, *self.modes):
             if not (keeps_map and part is self.map):
                 part.open()

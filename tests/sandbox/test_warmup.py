@@ -26,7 +26,7 @@ load_all_kernels(mechanics)
 modules = [module for name, module in sys.modules.items() if name.startswith("stealthlab.")]
 kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 loaded = {kernel: len(kernel.signatures) for kernel in kernels}
-assert set(loaded.values()) == {0, 1}, loaded
+assert max(loaded.values()) == 1 + mechanics, loaded  # what is watched in a mission is worked out on a plain level
 
 sealed = scenes.room(walls=[scenes.rect(5, 0, 1, 6)])
 narrow = scenes.room((0.2, 9), (0.1, 1), (0.1, 8), {"radius": 0}, grid={"cell": 1, "tick": 1, "horizon": 9})

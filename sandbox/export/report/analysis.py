@@ -35,28 +35,34 @@ from stealthlab.sandbox.wording.mission import (
 )
 from stealthlab.sandbox.wording.proof import (
     LEG_HEADINGS,
+    ORDER_HEADINGS,
     TIGHT_HEADINGS,
+    clean_detail,
+    clean_title,
     dead_end_lines,
     dead_ends_line,
+    fewest_line,
+    has_ladder,
     leg_rows,
+    order_caption,
+    order_rows,
     slack_line,
     tight_rows,
     verdict_detail,
     verdict_title,
 )
 from stealthlab.sandbox.wording.routes import (
-    ATTEMPTS_NOTE,
-    RISK_NOTE,
     ROUTE_HEADINGS,
     ROUTE_NUMBERS,
-    SLACK_NOTE,
     bypass_lines,
     chokepoints_line,
+    figures_note,
     others_line,
     route_cells,
     route_description,
     routes_line,
 )
+from stealthlab.sandbox.wording.verb_figures import VERBS_NOTE, VERBS_TITLE, enemy_tables, verb_lines, verb_rows
 
 VERDICT_TONES = {Stealth.POSSIBLE: Tone.GOOD, Stealth.IMPOSSIBLE: Tone.BAD, Stealth.UNDECIDED: Tone.WARNING}
 PROOF_CAPTIONS = {
@@ -81,6 +87,8 @@ def analysis_report(
     findings += [*(attempt_statements(attempts) if attempts else ()), *_of_the_ways(summary, routes[0])]
     if summary["mission"] and (line := failure_line(summary["mission"])):
         findings.append(Statement(line, ""))
+    if summary["verbs"] and attempts:
+        findings.append(Statement(*verb_lines(summary["verbs"]["attempts"])))
     found = [*level_findings(summary), risk_finding(summary)] if summary["successes"] else []
     guards = sorted((enemy for enemy in summary["enemies"] if not enemy["alarm"]), key=lambda e: -e["fights_tried"])
     packs = [
@@ -99,6 +107,7 @@ def analysis_report(
         _proof_section(painter, *proof),
         *([attempts_section(painter, attempts, of_attempts)] if attempts else []),
         *([_mission_section(summary["mission"])] if summary["mission"] else []),
+        *([_verbs_section(summary["verbs"])] if summary["verbs"] else []),
         Section(SEARCHES_TITLE, [SEARCHES_NOTE], ways),
     ]
     subtitle = [attempts_line(attempts)] if attempts else []
@@ -111,6 +120,8 @@ def unplayed_statements(summary: Summary) -> list[Statement]:
 
 def _of_the_proof(proof: Summary) -> Iterator[Statement]:
     yield Statement(f"{verdict_title(proof)}.", verdict_detail(proof), VERDICT_TONES[proof["stealth"]])
+    if has_ladder(proof):
+        yield Statement(f"{clean_title(proof)}.", f"{clean_detail(proof)} {fewest_line(proof)}".strip())
     if line := slack_line(proof):
         tightest = "The tightest place, at ({1}), is safe for {2}, until {4} closes it."
         yield Statement(line, "".join(tightest.format(*row) for row in tight_rows(proof)[:1]))
@@ -133,10 +144,19 @@ def _mission_section(mission: Summary) -> Section:
     return Section(MISSION_TITLE, [STEP_NOTE, *tables])
 
 
+def _verbs_section(verbs: Summary) -> Section:
+    tables = [
+        Table(rows[0], rows[1:], range(1, len(rows[0]))) for rows in (verb_rows(verbs), *enemy_tables(verbs)) if rows
+    ]
+    return Section(VERBS_TITLE, [VERBS_NOTE * bool(tables), *tables])
+
+
 def _proof_section(painter: Painter, proof: Summary, scene: Scene) -> Section:
     rows = tight_rows(proof)
     caption = PROOF_CAPTIONS[proof["stealth"]] + " The numbers mark its tightest places." * bool(rows)
-    tables = Table(TIGHT_HEADINGS, rows, (2, 3)), Table(LEG_HEADINGS, leg_rows(proof), (1, 2))
+    caption = order_caption(proof) if fewest_line(proof) else caption
+    order = Table(ORDER_HEADINGS, order_rows(proof) if fewest_line(proof) else [], (1,))
+    tables = order, Table(TIGHT_HEADINGS, rows, (2, 3)), Table(LEG_HEADINGS, leg_rows(proof), (1, 2))
     dead_ends = Table(("Dead end",), [(line,) for line in dead_end_lines(proof)], ())
     return Section("Stealth", [scene_picture(painter, scene, caption), *tables, dead_ends])
 
@@ -152,4 +172,4 @@ def _routes_section(painter: Painter, routes: Summary, scene: Scene) -> Section:
         rows.append((Swatch(name, route_colour(index)), *figures))
     lead, picture = f"{routes_line(routes)} {chokepoints_line(routes)}", scene_picture(painter, scene, ROUTES_CAPTION)
     tables = Table(("Route", "The way that it goes"), told), Table(ROUTE_HEADINGS, rows, ROUTE_NUMBERS)
-    return Section("Routes", [lead, picture, *tables, others_line(routes), f"{RISK_NOTE} {SLACK_NOTE} {ATTEMPTS_NOTE}"])
+    return Section("Routes", [lead, picture, *tables, others_line(routes), figures_note(routes)])

@@ -1,7 +1,7 @@
 """Figures, their intervals and their changes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -10,11 +10,20 @@ from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.difference import Difference, MapChange
 from stealthlab.planner.studies.difficulty import Difficulty
-from stealthlab.planner.studies.measures import KILL_MIX, SHARES, SUCCESSES, AnyFigure, AttemptFigure, Figure, MapKind
+from stealthlab.planner.studies.measures import (
+    KILL_MIX,
+    SHARES,
+    SUCCESSES,
+    AnyFigure,
+    AttemptFigure,
+    Figure,
+    MapKind,
+    VerbFigure,
+)
 from stealthlab.planner.studies.noise import Change
 from stealthlab.sandbox.wording import NOTHING, figure, percent, settings_line
 from stealthlab.sandbox.wording.attempts import FIGURE_LABELS, attempts_line
-from stealthlab.sandbox.wording.proof import slack_figure
+from stealthlab.sandbox.wording.proof import means_figure, slack_figure
 
 NARROWEST = 0.0002
 
@@ -24,6 +33,7 @@ class FigureWords(NamedTuple):
     unit: str = ""
 
 
+LADDER_HEADINGS = ("Clean", "Fewest found")
 FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     **{name: FigureWords(FIGURE_LABELS[name]) for name in AttemptFigure},
     Figure.SUCCESS: FigureWords("Paths found"),
@@ -39,6 +49,12 @@ FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     Figure.RISK: FigureWords("Risk", "s"),
     Figure.PACKS_USED: FigureWords("Packs used"),
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
+    VerbFigure.CLEAN: FigureWords("Clean"),
+    VerbFigure.TAKEDOWNS: FigureWords("Takedowns"),
+    VerbFigure.STONES: FigureWords("Stones"),
+    VerbFigure.GLIMPSES: FigureWords("Glimpses"),
+    VerbFigure.BODIES_FOUND: FigureWords("Bodies found"),
+    VerbFigure.SNEAKED: FigureWords("Distance sneaked", "m"),
 }
 GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
 MAP_WORDS: dict[MapKind, str] = {
@@ -56,6 +72,12 @@ DIFFICULTY_WORDS = {
 }
 # Those that a row has room for.
 MAIN_FIGURES = (Figure.SUCCESS, Figure.NEVER_SEEN, Figure.KILLS, Figure.HEALTH_LOST, Figure.COMPLETION_TIME)
+
+
+def verbs_shown(estimates: Sequence[Summary]) -> list[VerbFigure]:
+    """For a table of variants: nothing if they have no verbs, or else the clean share and the means that occur."""
+    known = [name for name in VerbFigure if name in estimates[0]]
+    return [name for name in known if name == VerbFigure.CLEAN or any(each[name]["value"] for each in estimates)]
 
 
 def value_of(name: AnyFigure, value: float | None) -> str:
@@ -144,6 +166,16 @@ def map_line(change: MapChange) -> str:
 
 def stealth_cell(proof: Summary | None) -> str:
     return str(proof["stealth"]) if proof else NOTHING
+
+
+def ladder_cells(proof: Summary | None) -> list[str]:
+    """Under LADDER_HEADINGS."""
+    return [str(proof["clean"]), means_figure(proof) or NOTHING] if proof else [NOTHING] * 2
+
+
+def have_ladders(proofs: Iterable[Summary | None]) -> bool:
+    """Whether the rungs of any differ."""
+    return any(proof and proof["clean"] != proof["stealth"] for proof in proofs)
 
 
 def slack_cell(proof: Summary | None) -> str:
