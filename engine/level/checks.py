@@ -6,15 +6,17 @@ The checks run on whatever parts of a file are sound, so that one run lists ever
 import contextlib
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
+import numpy as np
 import shapely
 from pydantic import TypeAdapter, ValidationError
 
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.facts import fact_faults, is_met, nearest_name
-from stealthlab.engine.level.fields import Condition, Size, Table
+from stealthlab.engine.level.fields import Condition, Rect, Ring, Size, Table
 from stealthlab.engine.level.mistakes import KeyPath, Mistake
 from stealthlab.engine.level.model import (
     Enemy,
@@ -22,6 +24,7 @@ from stealthlab.engine.level.model import (
     Grid,
     HealthPack,
     Item,
+    Level,
     LootSpot,
     Passage,
     Player,
@@ -36,28 +39,32 @@ from stealthlab.engine.tolerances import CONTACT, EYE_GAP
 
 Part = TypeVar("Part", bound=Table)
 Place = tuple[float, float]
+Crossings = dict[tuple[Place, Place], tuple[int, Place]]  # by the ends of a walk: the first wall in its way, and where
 
 
-def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]:
-    """The errors and the warnings of a parsed file, beyond those of its fields."""
+def check_layout(data: Mapping[str, Any], level: Level | None = None) -> tuple[list[Mistake], list[Mistake]]:
+    """The errors and the warnings of a parsed file, beyond those of its fields. Its `level` only saves time."""
+
+    def entries(table: type[Part], key: str) -> dict[int, Part]:
+        return dict(enumerate(getattr(level, key))) if level else _sound_entries(table, data.get(key))
+
     errors: list[Mistake] = []
     data, polygons, closed = with_types(data), {}, {}
     conditions = dict(_conditions(data))
     for key in ("walls", "zones", "doors"):
-        for index, entry in _tables(data.get(key)).items():
-            if not (shape := _sound_part(Shape, {name: entry[name] for name in Shape.model_fields if name in entry})):
-                continue
-            if fault := _shape_fault(shape):
-                errors.append(Mistake((key, index, fault[0]), fault[1]))
-            elif key == "walls" and "when" not in entry and _is_whole(shape, entry):
-                polygons[index] = polygon_of(shape)
+        for index, shape in (entries(Shape, key) if level else _sound_shapes(data.get(key))).items():
+            entry, found = data[key][index], _polygon_or_fault(shape.rect, shape.polygon, shape.holes)
+            if isinstance(found, tuple):
+                errors.append(Mistake((key, index, found[0]), found[1]))
+            elif key == "walls" and "when" not in entry and (level or _is_whole(shape, entry)):
+                polygons[index] = found
             elif key == "doors" or (
                 (when := conditions.get((key, index, "when"))) is not None and key == "walls" and is_met(when, ())
             ):
-                closed[f"{key}[{index}]"] = polygon_of(shape)
+                closed[f"{key}[{index}]"] = found
     size = None
     with contextlib.suppress(ValidationError):
-        size = TypeAdapter(Size).validate_python(data.get("size"))
+        size = level.size if level else TypeAdapter(Size).validate_python(data.get("size"))
     site = _Site(size, polygons)
 
     if size and (grid := _sound_part(Grid, data.get("grid", {}))):
@@ -71,40 +78,42 @@ def check_layout(data: Mapping[str, Any]) -> tuple[list[Mistake], list[Mistake]]
                 errors.append(Mistake(("player", "start"), f"{_written(player.start)} overlaps {name} as play begins"))
     if goal := _sound_part(Goal, data.get("goal")):
         errors += site.misplaced(("goal", "at"), goal.at)
-    for index, pack in _sound_entries(HealthPack, data.get("health_packs")).items():
+    for index, pack in entries(HealthPack, "health_packs").items():
         errors += site.misplaced(("health_packs", index, "at"), pack.at)
-    for index, spot in _sound_entries(LootSpot, data.get("loot_spots")).items():
+    for index, spot in entries(LootSpot, "loot_spots").items():
         errors += site.misplaced(("loot_spots", index, "at"), spot.at)
     high = _Site(size, {index: each for index, each in polygons.items() if not data["walls"][index].get("low")})
-    for index, item in _sound_entries(Item, data.get("items")).items():
+    for index, item in entries(Item, "items").items():
         errors += high.misplaced(("items", index, "at"), item.at, depth=EYE_GAP / 2)
         if item.noise:  # a loudspeaker may be in a wall
             errors += _Site(size, {}).misplaced(("items", index, "noise", "at"), item.noise.at)
-    for index, passage in _sound_entries(Passage, data.get("passages")).items():
+    for index, passage in entries(Passage, "passages").items():
         errors += site.misplaced(("passages", index, "ends"), passage.ends[0], 0 if passage.one_way else room)
         errors += site.misplaced(("passages", index, "ends"), passage.ends[1], room)
 
-    enemies = _sound_entries(Enemy, data.get("enemies"))
+    enemies = entries(Enemy, "enemies")
     errors += _name_faults(data, conditions)
     if (finders := sum(enemy.finds_bodies for enemy in enemies.values())) > limits.MOST_FINDERS:
         errors.append(
             Mistake(("enemies",), f"have {finders:,} with 'finds_bodies'; the limit is {limits.MOST_FINDERS}")
         )
     warnings: list[Mistake] = []
+    walks = {index: list(_legs(enemy)) for index, enemy in enemies.items()}
+    crossings = site.crossings({leg[1:] for legs in walks.values() for leg in legs})
     for index, enemy in enemies.items():
-        legs = list(_legs(enemy))
+        legs = walks[index]
         if not legs and _is_kept("patrol", enemy, data["enemies"][index]):
             errors += site.misplaced(("enemies", index, "at"), enemy.at, depth=EYE_GAP)
         if any(not (enemy.patrol[step].speed or enemy.speed) for step, _, _ in legs):
             errors.append(Mistake(("enemies", index, "speed"), "must be more than 0, since the patrol walks"))
-        warnings += _patrol_warnings(enemy, index, site)
+        warnings += _patrol_warnings(enemy, index, crossings)
     return errors, warnings
 
 
-def _patrol_warnings(enemy: Enemy, index: int, site: "_Site") -> Iterator[Mistake]:
+def _patrol_warnings(enemy: Enemy, index: int, crossings: Crossings) -> Iterator[Mistake]:
     path, name, walked = ("enemies", index, "patrol"), enemy_name(enemy, index), set()
     for step, begin, end in _legs(enemy):
-        if (leg := frozenset((begin, end))) not in walked and (found := site.wall_across(begin, end)):
+        if (leg := frozenset((begin, end))) not in walked and (found := crossings.get((begin, end))):
             yield Mistake((*path, step), f"'{name}' walks through walls[{found[0]}] at {_written(found[1])}", found[1])
         walked.add(leg)  # there and back is one collision
     if not enemy.loop:
@@ -146,6 +155,21 @@ def _tables(data: Any) -> dict[int, dict[str, Any]]:
 
 def _sound_entries(table: type[Part], data: Any) -> dict[int, Part]:
     return {index: part for index, entry in _tables(data).items() if (part := _sound_part(table, entry))}
+
+
+def _sound_shapes(data: Any) -> dict[int, Shape]:
+    """Whatever else is wrong with their tables."""
+    keys = Shape.model_fields
+    forms = {index: {key: entry[key] for key in keys if key in entry} for index, entry in _tables(data).items()}
+    return {index: shape for index, form in forms.items() if (shape := _sound_part(Shape, form))}
+
+
+@lru_cache(limits.MOST_WALLS + limits.MOST_ZONES)  # each step of a drag checks them all again
+def _polygon_or_fault(
+    rect: Rect | None, polygon: Ring | None, holes: tuple[Ring, ...]
+) -> shapely.Polygon | tuple[str, str]:
+    shape = Shape.model_construct(rect=rect, polygon=polygon, holes=holes)
+    return _shape_fault(shape) or polygon_of(shape)
 
 
 def _shape_fault(shape: Shape) -> tuple[str, str] | None:
@@ -235,9 +259,11 @@ class _Site:
     """The level's bounds and its sound walls, by their position in the file."""
 
     def __init__(self, size: Place | None, walls: Mapping[int, shapely.Polygon]) -> None:
-        self.size = size
-        self.numbers = list(walls)
-        self.tree = shapely.STRtree(list(walls.values()))
+        self.size, self.walls, self.numbers = size, walls, list(walls)
+
+    @cached_property
+    def tree(self) -> shapely.STRtree:
+        return shapely.STRtree(list(self.walls.values()))
 
     def misplaced(self, path: KeyPath, at: Place, room: float = 0, depth: float = CONTACT) -> Iterator[Mistake]:
         """Why `at` cannot hold something that needs `room` metres around it, or may lie `depth` metres into a wall."""
@@ -253,8 +279,11 @@ class _Site:
             name = f"walls[{self.numbers[near.min()]}]"
             yield Mistake(path, f"{_written(at)} is nearer a wall, {name}, than the player's radius, {room:g} m")
 
-    def wall_across(self, begin: Place, end: Place) -> tuple[int, Place] | None:
-        return self._buried(shapely.LineString([begin, end]), EYE_GAP / 10)
+    def crossings(self, legs: Iterable[tuple[Place, Place]]) -> Crossings:
+        ends, depth = list(legs), EYE_GAP / 10
+        lines = np.asarray(shapely.linestrings(np.reshape(ends, (-1, 2, 2))))
+        near = set(self.tree.query(lines, "dwithin", 2 * depth)[0].tolist())
+        return {ends[leg]: found for leg in near if (found := self._buried(lines[leg], depth))}
 
     def _buried(self, geometry: shapely.Geometry, depth: float) -> tuple[int, Place] | None:
         """The first wall that the geometry enters by more than `depth`, and where. Walls that abut count as one."""

@@ -2,9 +2,11 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeGuard
 
 import tomlrt
 from pydantic import ValidationError
@@ -13,8 +15,10 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.level.checks import check_layout
 from stealthlab.engine.level.mistakes import KeyPath, Mistake, from_validation
 from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.spans import Span, table_spans, trimmed
 
 DECIMALS = 6  # of numbers that are written; a picture's scale needs them all
+SINGLES = ("player", "goal")  # the tables outside any list that can be dragged
 
 
 class Put(NamedTuple):
@@ -34,6 +38,14 @@ class Insert(NamedTuple):
 Change = Put | Insert
 
 
+class _Tables(NamedTuple):
+    """Neighbours in a list."""
+
+    key: str
+    first: int
+    stop: int
+
+
 @dataclass(frozen=True)
 class Draft:
     """Its fields are always sound. Its layout need not be: the goal may be in a wall, for now."""
@@ -51,7 +63,7 @@ class Draft:
     @cached_property
     def faults(self) -> tuple[list[Mistake], list[Mistake]]:
         """Errors and warnings."""
-        return check_layout(self.data)
+        return check_layout(self.data, self.level)
 
     @cached_property
     def drawable(self) -> Level:
@@ -90,22 +102,85 @@ class Draft:
 
     def changed(self, changes: Iterable[Change]) -> "Draft":
         """An InputError says why, if a field would not be sound."""
-        document = tomlrt.loads(self.text)
-        for change in changes:
-            try:
-                # A change within a list of its type's gives an enemy a copy of its own.
-                if len(path := change.path) > 3 and (shared := self.inherited(path[:3])):
-                    document["enemies"][path[1]].setdefault(path[2], _plain(shared))
-                _apply(document, change)
-            except IndexError:
-                raise InputError("That is no longer in the level.") from None
-        draft = Draft(tomlrt.dumps(document))
+        changes = list(changes)
         try:
+            draft = self._with_tables_rewritten(changes) or Draft(self._rewritten(self.text, changes))
             _ = draft.level
         except ValidationError as error:
             mistake = from_validation(error.errors())[0]
             raise InputError(f"{mistake.key}: {mistake.cause}") from None
         return draft
+
+    def _rewritten(self, text: str, changes: list[Change], first: int = 0) -> str:
+        """`text` is the whole file, or some tables of one list, from the index `first` on."""
+        document = tomlrt.loads(text)
+        for change in changes:
+            path: Any = change.path
+            within = (path[0], path[1] - first, *path[2:]) if first else path
+            try:
+                # A change within a list of its type's gives an enemy a copy of its own.
+                if len(path) > 3 and (shared := self.inherited(path[:3])):
+                    document["enemies"][within[1]].setdefault(path[2], _plain(shared))
+                _apply(document, change._replace(path=within))
+            except IndexError:
+                raise InputError("That is no longer in the level.") from None
+        return tomlrt.dumps(document)
+
+    def _with_tables_rewritten(self, changes: list[Change]) -> "Draft | None":
+        """Reads only the tables that change, so that a drag is quick on any level. None if that cannot be done."""
+        grouped: dict[_Tables, list[Change]] = {}
+        for change in changes:
+            if not (tables := self._tables_of(change)):
+                return None
+            grouped.setdefault(tables, []).append(change)
+        spans = sorted((span, tables) for tables in grouped if (span := self._span_of(tables)))
+        if len(spans) < len(grouped) or any(a.end > b.begin for (a, _), (b, _) in pairwise(spans)):
+            return None
+        text, data = self.text, dict(self.data)
+        lists = {key: getattr(self.level, key) for key, value in data.items() if _is_tables(value)}
+        untouched = {key: lists[key] for key in lists.keys() - {tables.key for tables in grouped}}
+        parts = {key: value for key, value in (data | lists).items() if key not in untouched}  # models pass as they are
+        for (begin, end), tables in reversed(spans):
+            key, first, stop = tables
+            lines = self._rewritten(text[begin:end], grouped[tables], first)
+            text, new = text[:begin] + lines + text[end:], tomllib.loads(lines)[key]
+            for each in (data, parts):
+                each[key] = new if key in SINGLES else [*each[key][:first], *new, *each[key][stop:]]
+        draft = Draft(text)
+        vars(draft).update(data=data, level=Level.model_validate(parts).model_copy(update=untouched))
+        return draft
+
+    def _tables_of(self, change: Change) -> _Tables | None:
+        """The one that a change lies within. A table that is added at the end takes its spacing from the last two."""
+        key, path = str(change.path[0]), change.path[1:]
+        if key in SINGLES and path:
+            return _Tables(key, 0, 1)
+        if not (_is_tables(tables := self.data.get(key)) and path and isinstance(index := path[0], int)):
+            return None
+        if len(path) > 1:
+            return _Tables(key, index, index + 1) if 0 <= index < len(tables) else None
+        is_added = isinstance(change, Insert) and index >= len(tables)
+        return _Tables(key, max(len(tables) - 2, 0), len(tables)) if is_added else None
+
+    @cached_property
+    def _spans(self) -> dict[str, list[Span]]:
+        return table_spans(self.text)
+
+    def _span_of(self, tables: _Tables) -> Span | None:
+        """The lines that hold all of them and nothing else, if there are such."""
+        key, first, stop = tables
+        spans, value = self._spans.get(key, ()), self.data[key]
+        if len(spans) != (1 if key in SINGLES else len(value)):
+            return None
+        span = trimmed(self.text, Span(spans[first].begin, spans[stop - 1].end))
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(self.text[span.begin : span.end]) == {key: value if key in SINGLES else value[first:stop]}:
+                return span
+        return None
+
+
+def _is_tables(value: Any) -> TypeGuard[list[dict[str, Any]]]:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
 def _apply(document: Any, change: Change) -> None:
