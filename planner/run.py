@@ -41,11 +41,13 @@ def analyze(
     earlier: Occupancy | None = None,
     horizon: float | None = None,
     with_curve: bool = True,
+    preview: int = 0,
 ) -> Analysis:
     """Run the searches, then the attempts. The result is the same for any number of workers; by default, one a core.
 
     `earlier` is the grid of the level before an edit, which only saves time. `horizon` is one that was chosen already,
-    for a level that gives none.
+    for a level that gives none. The first `preview` searches are run once by themselves beforehand, so that the
+    observer gets them while every core is idle.
     """
     settings, stop = settings or Settings(), stop or Stop()
     workers = _workers_that_fit(level, settings, workers)
@@ -54,7 +56,7 @@ def analyze(
         began = time.perf_counter()
         _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, level.grid.horizon or horizon, earlier)
-        batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began)
+        batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began, preview)
         analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
         if needed > occupancy.world.horizon and not stop.is_set():
             analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
@@ -85,6 +87,7 @@ def _search(
     observer: Observer,
     stop: Stop,
     began: float,
+    preview: int,
     occupancy: Occupancy,
     is_settled: bool,
 ) -> tuple[Analysis, float]:
@@ -110,6 +113,11 @@ def _search(
         is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)
     ready, needed = time.perf_counter(), None
     observer(0, so_far)
+    if 0 < preview < settings.searches:
+        for batch in run_batch(problem, seeds_of(settings.seed, preview), samples, executor, workers, stop):
+            accumulator.add(batch)
+            observer(accumulator.done, so_far)
+        accumulator = Accumulator(settings.searches, len(occupancy.level.enemies))
     for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
         accumulator.add(batch)
         observer(accumulator.done, so_far)

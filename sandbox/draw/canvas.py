@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pygame
 
-from stealthlab.engine.arrays import Array
+from stealthlab.engine.arrays import Array, starts_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.stroke_kernel import stroke
@@ -18,6 +18,7 @@ from stealthlab.sandbox.draw.theme import Colour, faded
 LARGEST_MARK = 160  # pixels of radius, however far the view is zoomed in
 LARGEST_GLOW = 700  # pixels of radius, past which a shape is filled flat
 GLOW_STEP = 4  # pixels of radius, so that a scale that changes a little reuses the glows
+MOST_DASHES = 2000  # of one line
 DASH = 5  # points
 CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49)).view(float).reshape(-1, 2)
 
@@ -59,6 +60,15 @@ class Canvas:
         buffer = np.frombuffer(self.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
         stroke(buffer.reshape(self.surface.height, -1), ends, colours, float(width * self.point))
 
+    def dashed_lines(self, ends: Any, colour: Colour, width: float = 1) -> None:
+        """As `dashed` draws each of the straight lines (n, 2, 2), but in one call."""
+        begins, spans = (pixels := self.pixels(ends))[:, 0], pixels[:, 1] - pixels[:, 0]
+        counts = np.minimum((np.hypot(*spans.T) / (2 * DASH * self.point)).astype(int) + 1, MOST_DASHES)
+        lines = np.repeat(np.arange(len(counts)), counts)
+        dashes = np.arange(len(lines)) - starts_of(counts)[lines]
+        shares = (2 * dashes[:, None] + (0, 1)) / (2 * counts[lines, None] - 1)
+        self.strokes(begins[lines, None] + shares[..., None] * spans[lines, None], colour, width)
+
     def path(self, places: Any, colour: Colour, width: float = 1) -> None:
         pixels = self.pixels(places)
         self.strokes(np.stack([pixels[:-1], pixels[1:]], axis=1), colour, width)
@@ -66,7 +76,7 @@ class Canvas:
     def dashed(self, places: Any, colour: Colour, width: float = 1) -> None:
         pixels = self.pixels(places)
         along = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
-        cuts = np.linspace(0, along[-1], 2 * min(int(along[-1] / (2 * DASH * self.point)) + 1, 2000))
+        cuts = np.linspace(0, along[-1], 2 * min(int(along[-1] / (2 * DASH * self.point)) + 1, MOST_DASHES))
         self.strokes(np.stack([np.interp(cuts, along, pixels[:, axis]) for axis in (0, 1)], axis=1), colour, width)
 
     def ring(self, at: Pair, radius: float, colour: Colour, width: float = 1) -> None:

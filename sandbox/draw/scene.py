@@ -106,16 +106,41 @@ class Scene:
         ]
 
 
+def _split_shapes(level: Level, before: Level) -> tuple[Level, Level]:
+    """The level with only the walls and zones that it had before, and with only the others."""
+    still: dict[str, Any] = {}
+    moved: dict[str, Any] = {}
+    for key in ("walls", "zones"):
+        old, still[key], moved[key] = set(getattr(before, key)), [], []
+        for shape in getattr(level, key):
+            (still if shape in old else moved)[key].append(shape)
+    first, second = (level.model_copy(update={key: tuple(part[key]) for key in part}) for part in (still, moved))
+    return first, second
+
+
 class Painter:
-    def __init__(self, level: Level, folder: Path | None = None, earlier: "Painter | None" = None) -> None:
-        """A background is looked for from `folder`. Walls that an edit has not touched are taken from `earlier`."""
+    def __init__(
+        self, level: Level, folder: Path | None = None, earlier: "Painter | None" = None, before: Level | None = None
+    ) -> None:
+        """A background is looked for from `folder`. Walls that an edit has not touched are taken from `earlier`.
+
+        In a drag, `before` is the level as it began. The shapes that differ are then drawn over the rest, since
+        merging them all at each step is slow.
+        """
         self.level, self.background_fault, self._is_mission = level, "", level.is_mission
         self._kept: dict[str, tuple[Hashable, Any]] = {}
-        if earlier and same_regions(earlier.level, level):
+        self._still: Level = level
+        self.dragged: Terrain | None = None
+        if before and not same_regions(before, level):
+            self._still, dragged = _split_shapes(level, before)
+            self.dragged = Terrain(dragged)
+        if earlier and same_regions(earlier._still, self._still):
             self.terrain: Terrain = earlier.terrain
-            self._kept = {name: kept for name, kept in earlier._kept.items() if name in ("frame", "legends")}
+            same_floor = before and (earlier.level.background, earlier.level.grid) == (level.background, level.grid)
+            names = ("frame", "legends", *(("ground", "routes") if same_floor else ()))
+            self._kept = {name: kept for name, kept in earlier._kept.items() if name in names}
         else:
-            self.terrain = Terrain(level)
+            self.terrain = Terrain(self._still)
         self.mission, self._picture = MissionMap(level), None
         try:
             if level.background and folder:
@@ -133,6 +158,8 @@ class Painter:
         surface = self._keep("frame", camera.size, lambda: new_surface(camera.size))
         canvas = Canvas(surface, camera, point)
         surface.blit(self._with_routes(scene, canvas), (0, 0))
+        if self.dragged:
+            self.dragged.draw_walls(surface, camera)
         if scene.arena:
             self._draw_run(scene.arena, scene.run, canvas)
         elif scene.occupancy and scene.moment:

@@ -51,6 +51,11 @@ class Document:
         return self.draft != self.saved
 
     @property
+    def settled(self) -> Draft:
+        """The draft, or in the middle of a drag the one from before it."""
+        return self._settled
+
+    @property
     def is_trying_out(self) -> bool:
         return self.draft != self._settled
 

@@ -117,9 +117,13 @@ class Window:
     def run(self) -> None:
         clock = pygame.Clock()
         while self.running:
-            seconds = clock.tick(FRAME_RATE) / 1000  # before taking events, or they would wait out the pause
+            in_drag = bool(self._press and self._press.taker)  # when a move does not wait for a frame to be due
+            # The pause comes before taking events, or they would wait it out.
+            seconds = clock.tick(0 if in_drag else FRAME_RATE) / 1000
             events = pygame.event.get()
-            if not events and not self._animated:
+            if not events and self._animated and in_drag:
+                events = [pygame.event.wait(1000 // FRAME_RATE), *pygame.event.get()]
+            elif not events and not self._animated:
                 event = pygame.event.wait(IDLE_WAIT)
                 if event.type == pygame.NOEVENT and not self.state.file_sync.files_changed():
                     continue

@@ -194,6 +194,7 @@ class State:
     def _follow_draft(self) -> None:
         if self.live.follow_draft():
             self._start_over()
+            self.live.wait_for_preview()
 
     def start_editing(self) -> None:
         self.switch(EditMode)

@@ -49,10 +49,12 @@ def draw_cones(canvas: Canvas, layout: Layout, moment: Moment) -> None:
 
 
 def draw_routes(canvas: Canvas, layout: Layout) -> None:
+    lines, dots = [], []
     for enemy in layout.level.enemies:
-        stops = [step.to for step in enemy.patrol if step.to]
-        if stops:
-            legs = list(zip([enemy.at, *stops], stops + stops[:1] * enemy.loop, strict=False))
-            for leg in {tuple(sorted(leg)) for leg in legs}:  # there and back is one line
-                canvas.dashed(leg, faded(COLOURS.enemy, 0.7), 1.3)
-            canvas.stamp(sprites.dot(round(5 * canvas.point), COLOURS.enemy), stops)
+        if stops := [step.to for step in enemy.patrol if step.to]:
+            legs = zip([enemy.at, *stops], stops + stops[:1] * enemy.loop, strict=False)
+            lines += list({tuple(sorted(leg)) for leg in legs})  # there and back is one line
+            dots += stops
+    if dots:
+        canvas.dashed_lines(lines, faded(COLOURS.enemy, 0.7), 1.3)
+        canvas.stamp(sprites.dot(round(5 * canvas.point), COLOURS.enemy), dots)

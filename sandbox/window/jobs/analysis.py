@@ -1,5 +1,6 @@
 """One analysis on its way: compiling, the grid, the searches, then the attempts, with results as they come in."""
 
+import threading
 import time
 from collections.abc import Callable
 
@@ -18,11 +19,12 @@ from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.kernel_calls import load_all_kernels
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.window.jobs.job import Job, Stage
-from stealthlab.sandbox.window.jobs.threads import wake
+from stealthlab.sandbox.window.jobs.threads import wait_for_frame, wake
 from stealthlab.sandbox.window.listing import Listing
 
 FIRST_REFRESH, REFRESH = 0.03, 0.1  # s from the grid to the first searches, and between later results, at the least
 FIRST_SEARCHES = 50  # are enough for a coarse heat map, however soon they are done
+LEAST_SEARCHES = 15  # for a heat map, however long they take
 SEARCHING_SHARE = 5  # searching gets this many times as long as working out each result took
 
 
@@ -66,13 +68,18 @@ class AnalysisJob(Job):
         workers: int | None,
         earlier: Occupancy | None = None,
         searched: Analysis | None = None,
+        with_preview: bool = False,
     ) -> None:
-        """`searched` has all the searches already, so that only the attempts are left to play."""
+        """`searched` has all the searches already, so that only the attempts are left to play.
+
+        `with_preview`, the work pauses after the first searches until the frame that shows them is drawn.
+        """
         super().__init__(source)
         self.settings, self.workers = settings, workers
         self.results: Results | None = None
         self.is_saved = bool(source.results) and not source.holds_runs
-        self._searched = searched
+        self._searched, self.with_preview, self.previewed = searched, with_preview, threading.Event()
+        self.is_outdated = False  # by an edit, so that no more results are worth working out
         self.has_kernels, self._earlier, self._next_refresh = False, earlier, 0.0
 
     @property
@@ -108,13 +115,17 @@ class AnalysisJob(Job):
                 observer=self._observe,
                 stop=self.stop,
                 earlier=self._earlier,
+                preview=FIRST_SEARCHES * self.with_preview,
             )
-        self.results, self._earlier, self._searched = Results(analysis, self.results), None, None
+        self._earlier = self._searched = None
+        if not self.is_outdated:
+            self.results = Results(analysis, self.results)
 
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
         searches, attempts = self.settings.searches, self.settings.attempts
         is_due = done in (searches, searches + attempts) or (done >= FIRST_SEARCHES and not self.has_searched)
-        if (now := time.monotonic()) >= self._next_refresh or is_due:
+        is_enough = not 0 < done < (FIRST_SEARCHES if self.has_searched else LEAST_SEARCHES) or not self.with_preview
+        if (((now := time.monotonic()) >= self._next_refresh and is_enough) or is_due) and not self.is_outdated:
             self.results = Results(so_far(), self.results)
             self._next_refresh = now + max(
                 REFRESH if done else FIRST_REFRESH, SEARCHING_SHARE * (time.monotonic() - now)
@@ -126,3 +137,6 @@ class AnalysisJob(Job):
             self.stage, self.count = Stage.PLAYING, (done - searches, attempts)
         else:
             self.stage, self.count = Stage.CURVE, None
+        if self.with_preview and self.has_searched and not self.previewed.is_set():
+            self.previewed.set()
+            wait_for_frame()

@@ -11,6 +11,7 @@ from stealthlab.sandbox.window.jobs.analysis import Played, Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 
 ALPHAS = (0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 30.0)  # s
+LAYER_WAIT = 0.003  # s that a frame waits for a map of new results, which is enough on a small level
 COUNTED = tuple(kind for kind in Heat if kind != Heat.EXPOSURE)
 # What each switch shows among the attempts.
 AMONG_ATTEMPTS: dict[HeatKind, HeatKind] = {
@@ -72,13 +73,18 @@ class HeatSwitches:
             source = maps.analysis.occupancy if kind == Heat.EXPOSURE and isinstance(maps, HeatMaps) else maps
             latest, part = self._layers[kind], maps if leg is None else OnLeg(maps, leg)
             key = source, during, leg and part
-            layers.append(latest.newest(key, partial(_layer, part, kind, during, alpha)))
-            self.is_behind |= not (isinstance(latest.key, tuple) and latest.key[0] is source)
+            patience = 0.0 if _is_of(latest, source) else LAYER_WAIT
+            layers.append(latest.newest(key, partial(_layer, part, kind, during, alpha), patience))
+            self.is_behind |= not _is_of(latest, source)
         return tuple(layer for layer in layers if layer)
 
     def totals(self, maps: Maps, kinds: Iterable[HeatKind]) -> dict[HeatKind, Array]:
         """Every count over all time, for the tooltip of a cell."""
         return self._totals.exact(maps, lambda: {kind: maps.counts(kind) for kind in kinds}) or {}
+
+
+def _is_of(layer: Latest[HeatLayer], source: object) -> bool:
+    return isinstance(layer.key, tuple) and layer.key[0] is source
 
 
 def _layer(maps: Maps, kind: HeatKind, during: tuple[float, float], alpha: float | None) -> HeatLayer:

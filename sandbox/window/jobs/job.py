@@ -47,6 +47,7 @@ class Stage(StrEnum):
 
 class Job(ABC):
     first_stage: ClassVar[Stage]
+    with_preview = False  # the frame that starts it may wait for its first results
 
     def __init__(self, source: Source) -> None:
         self.source, self.stop = source, Stop()
@@ -66,7 +67,8 @@ class Job(ABC):
         self._future = self._future or in_background(self._run)
 
     def _run(self) -> None:
-        wait_for_frame()  # the one that shows the edit
+        if not self.with_preview:
+            wait_for_frame()  # the one that shows the edit
         compile_kernels(self.kernels, self.stop.is_set)
         if not self.stop.is_set():
             self.stage = self.first_stage

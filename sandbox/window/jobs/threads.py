@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
@@ -58,14 +58,19 @@ class Latest(Generic[Value]):
         self.key: Hashable = None  # that the value was made for
         self._making: tuple[Hashable, Future[Value]] | None = None
 
-    def newest(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
-        """The value for `key`, or an earlier one while that is being made."""
+    def newest(self, key: Hashable, make: Callable[[], Value], patience: float = 0.0) -> Value | None:
+        """The value for `key`, or an earlier one if making that takes more than `patience` seconds."""
+        self._take()
+        if key != self.key and not self._making:
+            self._making = key, in_background(make)
+            if patience and wait([self._making[1]], patience).done:
+                self._take()
+        return self.value
+
+    def _take(self) -> None:
         if self._making and self._making[1].done():
             (self.key, future), self._making = self._making, None
             self.value = future.result()
-        if key != self.key and not self._making:
-            self._making = key, in_background(make)
-        return self.value
 
     def exact(self, key: Hashable, make: Callable[[], Value]) -> Value | None:
         value = self.newest(key, make)

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from stealthlab.engine.errors import InputError
-from stealthlab.engine.level.draft import Draft, Put
+from stealthlab.engine.level.draft import Put
 from stealthlab.engine.level.mistakes import Mistake
 from stealthlab.engine.rules.world import Layout
-from stealthlab.planner.grid.occupancy import layout_of
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.overlays.background import read_picture
 from stealthlab.sandbox.draw.overlays.sketch import Arrow, Note, Sketch
-from stealthlab.sandbox.draw.scene import Overlay, Scene
+from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.editor import items, links
 from stealthlab.sandbox.editor.editor import Editor
+from stealthlab.sandbox.editor.layout import edited_layout, with_dragged
 from stealthlab.sandbox.editor.tools.link import LinkTool, link_at
 from stealthlab.sandbox.editor.tools.select import SelectTool, handle_at
 from stealthlab.sandbox.editor.tools.tool import Pointer, Tool
@@ -42,7 +42,7 @@ class EditMode(TimedMode):
         self._pointer: Pair | None = None
         self._dragged: Pointer | None = None
         self._is_pressed = False  # with the tool now in hand
-        self._layout: tuple[Draft, Layout] | None = None
+        self._layout: tuple[Painter, Layout, Layout] | None = None  # without the dragged walls, and with them
 
     def reset(self) -> None:
         """An edit starts an analysis, and must outlast it."""
@@ -73,11 +73,13 @@ class EditMode(TimedMode):
     @property
     def layout(self) -> Layout:
         """Of the draft itself, so that it shows at once, mistakes and all."""
-        draft, painter = self.editor.draft, self.live.painter
-        if not self._layout or self._layout[0] != draft:
-            before = self._layout[1] if self._layout else None
-            self._layout = draft, layout_of(draft.drawable, painter.terrain.regions, before)
-        return self._layout[1]
+        if self.live.results and self.live.is_current:
+            return self.live.results.occupancy
+        painter = self.live.painter
+        if not self._layout or self._layout[0] is not painter:
+            still = edited_layout(painter.level, painter.terrain.regions, self._layout[1] if self._layout else None)
+            self._layout = painter, still, with_dragged(still, painter.dragged.regions) if painter.dragged else still
+        return self._layout[2]
 
     @property
     def is_ready(self) -> bool:
@@ -96,14 +98,17 @@ class EditMode(TimedMode):
     def scene(self) -> Scene:
         if not self.is_ready:
             return Scene()
-        layout = self.live.results.occupancy if self.live.results and self.live.is_current else self.layout
         heat = (
             self.heat_layers(self.live.latest, self.controls.time)
             if self.live.latest and not self.editor.draft.faults[0]
             else ()
         )
         scene = Scene(
-            layout, self.controls.time, heat=heat, overlays=frozenset(self.controls.overlays), sketch=self._sketch()
+            self.layout,
+            self.controls.time,
+            heat=heat,
+            overlays=frozenset(self.controls.overlays),
+            sketch=self._sketch(),
         )
         if self.with_difference and (changed := self.baseline.slot.value) and changed.maps:
             scene = replace(scene, heat=(), answer=next(iter(changed.maps.values())))

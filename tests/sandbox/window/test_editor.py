@@ -1,6 +1,7 @@
 """Editing and playing a level with the mouse and the keys."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -8,14 +9,18 @@ import pytest
 from PIL import Image
 
 from stealthlab import assets
+from stealthlab.engine.level.draft import Draft
 from stealthlab.engine.level.file import load_level
 from stealthlab.engine.play.playthrough import Outcome
 from stealthlab.planner.results.heat import Heat, HeatMaps
+from stealthlab.planner.results.summary import summarize_attempts
 from stealthlab.planner.run import analyze
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.jobs import analysis as analysis_job
+from stealthlab.sandbox.window.jobs import heat, live_analysis
 from stealthlab.sandbox.window.modes.edit import EditMode
 from tests import scenes
-from tests.sandbox.driver import FEW, button, count_of, key_events, motion, wheel
+from tests.sandbox.driver import FEW, PATIENCE, button, count_of, key_events, motion, wheel
 from tests.scenes import EMPTY_LEVEL
 
 
@@ -87,6 +92,30 @@ def test_a_level_is_built_from_nothing_saved_reopened_and_solved(open_window, tm
     analysis = open_window(path).settle().state.live.results.analysis
     assert len(analysis.batch.playthroughs) == FEW.searches
     assert scenes.faults(driver.state.live.document.saved.data, analysis) == []
+
+
+@pytest.mark.parametrize("held", [(9.5, 5), (4, 4), (8, 7)])
+def test_each_frame_of_a_drag_has_its_own_heat_map_and_the_last_is_whole(open_window, monkeypatch, held):
+    for module, name in ((live_analysis, "QUICK_GRID"), (live_analysis, "PREVIEW_WAIT"), (heat, "LAYER_WAIT")):
+        monkeypatch.setattr(module, name, PATIENCE)
+    monkeypatch.setattr(analysis_job, "FIRST_REFRESH", PATIENCE)
+    monkeypatch.setattr(analysis_job, "REFRESH", PATIENCE)
+    driver = open_window(scenes.outpost(), settings=(settings := replace(FEW, searches=80))).settle()
+    driver.press("E")
+    live, original = driver.state.live, driver.state.live.document.draft.text
+    driver.send(motion(pixel := driver.pixel_of(*held)), button(pygame.MOUSEBUTTONDOWN, pixel))
+    for step in (1, 2, 3):
+        before = live.level
+        driver.send(motion(pixel := driver.pixel_of(held[0], held[1] - 0.25 * step)))
+        first = analyze(live.document.draft.level, replace(settings, searches=analysis_job.FIRST_SEARCHES, attempts=0))
+        assert first.level != before
+        assert np.array_equal(driver.state.mode.scene().heat[0].counts, HeatMaps(first).counts(Heat.MOVEMENT))
+    driver.send(button(pygame.MOUSEBUTTONUP, pixel))
+    shown, fresh = driver.settle().state.live.results.analysis, analyze(Draft(live.document.draft.text).level, settings)
+    assert scenes.records(shown) == scenes.records(fresh)
+    assert (summarize_attempts(shown), live.painter.dragged) == (summarize_attempts(fresh), None)
+    driver.press("Ctrl+Z")
+    assert live.document.draft.text == original
 
 
 def test_results_after_each_edit_equal_a_fresh_analysis(editing):
