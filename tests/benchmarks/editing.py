@@ -1,41 +1,51 @@
-"""Times how soon the heat maps follow an edit, in the real event loop: python -m tests.benchmarks.editing
+"""Times how the editor follows a drag, in the real event loop: python -m tests.benchmarks.editing
 
-Each round drags a guard of the bundled boss-near-pack with the mouse, and then, with the loop at rest, has `analyze`
-do the level as it now is. The timeline plays throughout, so that the window draws all its 60 frames a second.
+It drags a guard of the bundled boss-near-pack, and times the heat maps. With STEALTHLAB_REFERENCE set, it then drags a
+guard and a wall of large-rooms while that is being analysed, and times each step. If STEALTHLAB_BEFORE names a checkout
+of release 0.2.0, this file is run there too, so it uses only what both releases have.
 It runs on SDL's dummy driver, unless SDL_VIDEODRIVER names another.
 """
 
+import json
 import os
 import platform
 import statistics
+import subprocess
 import sys
 import tempfile
+import threading
 import time
+from dataclasses import replace
+from pathlib import Path
 from unittest.mock import patch
 
 import pygame
 
-from stealthlab.planner.run import analyze
-from stealthlab.planner.settings import Settings
-from stealthlab.sandbox.draw.scene import Painter
-from stealthlab.sandbox.warmup import Kernels, compile_kernels
-from stealthlab.sandbox.window.app import GIL_TURN
-from stealthlab.sandbox.window.jobs import heat
-from tests.sandbox.driver import Driver, button, motion
+from tests.sandbox.driver import FEW, Driver, Window, button, key_events, motion
 
-LEVEL, GUARD, MOVES = "boss-near-pack", 1, 40
-STEPS = ((0.5, 0), (0, 0.5), (-0.5, 0), (0, -0.25), (0, -0.25))  # m, round and round
-FIRST_TARGET, RATIO_TARGET = 0.1, 1.2  # s, and times what `analyze` takes
+SETTINGS = type(FEW)()
+GUARD, WALL, MOVES, STEPS = 1, 602, 24, 20
+SHIFTS = ((0.5, 0), (0, 0.5), (-0.5, 0), (0, -0.25), (0, -0.25))  # m, round and round
+FRAME = 1 / 60  # s
+TARGETS = {"first new heat map": 3, "a step of a guard": 8, "a step of a wall": 8}  # times faster
 
 
-def timed_move(driver, step):
-    """Seconds from the pointer's move to the first frame with new heat and to the last, and the frames a second."""
-    state, window, old = driver.state, driver.window, driver.state.live.level
+def live_of(driver):
+    return getattr(driver.state, "live", driver.state)
+
+
+def timed_move(driver, shift, phase):
+    """Seconds from the pointer's move to the first frame with new heat, and to the last.
+
+    The timeline plays, so the move has to wait for a frame. It comes `phase` seconds after the one before.
+    """
+    window, live = driver.window, live_of(driver)
+    heat, old = sys.modules[type(driver.state.mode.heat).__module__], live.level
     x, y = old.enemies[GUARD].at
-    begin, end = driver.pixel_of(x, y), driver.pixel_of(x + step[0], y + step[1])
+    begin, end = driver.pixel_of(x, y), driver.pixel_of(x + shift[0], y + shift[1])
     driver.send(motion(begin), button(pygame.MOUSEBUTTONDOWN, begin))
-    made, shown, frames = [], [], []
-    make, paint, take_step = heat._layer, Painter.paint, window.step
+    made, shown, frames, began = [], [], [], []
+    make, paint, take_step = heat._layer, type(live.painter).paint, window.step
 
     def making(maps, *rest):
         made.append((layer := make(maps, *rest), maps.analysis))
@@ -48,45 +58,88 @@ def timed_move(driver, step):
     def stepping(events, seconds):
         take_step(events, seconds)
         frames.append((time.perf_counter(), len(shown[0].batch.searches) if shown else 0))
-        window.running = frames[-1][1] < state.live.settings.searches
+        window.running = frames[-1][1] < live.settings.searches
 
-    with patch.object(heat, "_layer", making), patch.object(Painter, "paint", painting):
-        window.running, window.step, began = True, stepping, time.perf_counter()
+    def move():
+        began.append(time.perf_counter())
         pygame.event.post(motion(end))
         pygame.event.post(button(pygame.MOUSEBUTTONUP, end))
+
+    with patch.object(heat, "_layer", making), patch.object(type(live.painter), "paint", painting):
+        window.running, window.step = True, stepping
+        threading.Timer(phase, move).start()
         window.run()
     window.step = take_step
-    first, last = next(when for when, searches in frames if searches) - began, frames[-1][0] - began
-    return first, last, len(frames) / last
+    return next(when for when, searches in frames if searches) - began[0], frames[-1][0] - began[0]
+
+
+def heat_times(moves):
+    # Attempts begin after the last heat map, so a few serve as well, and the window comes to rest sooner.
+    settings = replace(SETTINGS, attempts=10) if hasattr(SETTINGS, "attempts") else SETTINGS
+    driver, rounds = Driver("boss-near-pack", settings).settle(), []
+    driver.press("E", "Space")
+    for move in range(moves):
+        rounds.append(timed_move(driver, SHIFTS[move % len(SHIFTS)], FRAME * move / moves))
+        driver.settle()
+    driver.close()
+    first, last = map(statistics.median, zip(*rounds, strict=True))
+    return {"first new heat map": first, "last heat map": last}
+
+
+def timed_drag(driver, name, x, y):
+    """Each step moves the thing, and draws a frame."""
+    driver.send(motion(begin := driver.pixel_of(x, y)), button(pygame.MOUSEBUTTONDOWN, begin))
+    clock, steps = pygame.Clock(), []
+    for step in range(STEPS):
+        clock.tick(1 / FRAME)
+        before, began, used = live_of(driver).document.draft, time.perf_counter(), time.thread_time()
+        driver.send(motion(pixel := (begin[0] + 6 + step, begin[1] + step % 2)))
+        steps.append((time.perf_counter() - began, time.thread_time() - used))
+        assert live_of(driver).document.draft != before
+    driver.send(button(pygame.MOUSEBUTTONUP, pixel))
+    seconds, used = map(statistics.median, zip(*steps, strict=True))
+    return {f"a step of {name}": seconds, f"{name}: its thread's CPU": used, f"{name}: the first step": steps[0][0]}
+
+
+def step_times(path):
+    driver = Driver(path, SETTINGS)
+    driver.send(*key_events("E"))
+    while not driver.state.mode.scene().heat:
+        time.sleep(0.1)
+        driver.send()
+    level = live_of(driver).level
+    x, y, width, height = level.walls[WALL].rect
+    times = timed_drag(driver, "a guard", *level.enemies[GUARD].at)
+    times |= timed_drag(driver, "a wall", x + width / 2, y + height / 2)
+    driver.close()
+    return times
+
+
+@patch("tests.sandbox.driver.PATIENCE", None)  # the kernels may have to be compiled
+def measure():
+    sys.setswitchinterval(sys.modules[Window.__module__].GIL_TURN)
+    times = heat_times(MOVES)
+    if reference := os.environ.get("STEALTHLAB_REFERENCE"):
+        times |= step_times(Path(reference) / "levels" / "large-rooms.toml")
+    return times
+
+
+def measured_in(checkout):
+    environment = os.environ | {"PYTHONPATH": checkout}
+    command = [sys.executable, "-P", __file__, "--json"]
+    return json.loads(subprocess.check_output(command, cwd=checkout, env=environment).splitlines()[-1])
 
 
 def main():
-    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    sys.setswitchinterval(GIL_TURN)
-    compile_kernels(Kernels.PLAIN)
-    driver, rounds = Driver(LEVEL, Settings()).settle(), []
-    driver.press("E", "Space")
-    for move in range(MOVES):
-        first, last, rate = timed_move(driver, STEPS[move % len(STEPS)])
-        edit = driver.settle().state.live.results.analysis
-        began = time.process_time()
-        alone = analyze(edit.level, edit.settings)
-        cores = (time.process_time() - began) / (alone.grid_seconds + alone.search_seconds)  # few, on a busy machine
-        ours, theirs = (analysis.grid_seconds + analysis.search_seconds for analysis in (edit, alone))
-        rounds.append((first, last, rate, ours, theirs, ours / theirs, cores))
-    driver.close()
-
-    first, last, rate, ours, theirs, ratio, cores = map(statistics.median, zip(*rounds, strict=True))
+    before = measured_in(checkout) if (checkout := os.environ.get("STEALTHLAB_BEFORE")) else {}
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    print(f"{LEVEL}, {edit.settings.searches:,} searches, medians of {MOVES} moves, {rate:.0f} frames a second\n")
-    print(f"first new heat map drawn    {1000 * first:5.0f} ms   target {1000 * FIRST_TARGET:.0f} ms")
-    print(f"final heat map drawn        {1000 * last:5.0f} ms")
-    print(f"the edit's grid and search  {1000 * ours:5.0f} ms")
-    print(f"analyze's grid and search   {1000 * theirs:5.0f} ms   on {cores:.1f} cores")
-    print(f"ratio                       {ratio:5.2f}      target {RATIO_TARGET}")
+    for name, seconds in measure().items():
+        ratio = f"   before {1000 * before[name]:4.0f} ms, {before[name] / seconds:4.1f} times faster" if before else ""
+        print(f"{name:28}{1000 * seconds:5.0f} ms{ratio}" + (f"   target {TARGETS[name]}" if name in TARGETS else ""))
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["STEALTHLAB_STATE"] = folder  # for the spare copies of the edits
-        main()
+        os.environ["STEALTHLAB_STATE"] = folder  # for the autosaves
+        print(json.dumps(measure())) if "--json" in sys.argv else main()
