@@ -80,7 +80,8 @@ class AnalysisJob(Job):
         self.is_saved = bool(source.results) and not source.holds_runs
         self._searched, self.with_preview, self.previewed = searched, with_preview, threading.Event()
         self.is_outdated = False  # by an edit, so that no more results are worth working out
-        self.has_kernels, self._earlier, self._next_refresh = False, earlier, 0.0
+        self.has_kernels, self._earlier = False, earlier
+        self._next_refresh = time.monotonic() + FIRST_REFRESH * with_preview
 
     @property
     def has_searched(self) -> bool:
@@ -124,7 +125,7 @@ class AnalysisJob(Job):
     def _observe(self, done: int, so_far: Callable[[], Analysis]) -> None:
         searches, attempts = self.settings.searches, self.settings.attempts
         is_due = done in (searches, searches + attempts) or (done >= FIRST_SEARCHES and not self.has_searched)
-        is_enough = not 0 < done < (FIRST_SEARCHES if self.has_searched else LEAST_SEARCHES) or not self.with_preview
+        is_enough = not self.with_preview or done >= (FIRST_SEARCHES if self.has_searched else LEAST_SEARCHES)
         if (((now := time.monotonic()) >= self._next_refresh and is_enough) or is_due) and not self.is_outdated:
             self.results = Results(so_far(), self.results)
             self._next_refresh = now + max(
