@@ -14,7 +14,7 @@ from tests import oracle, scenes
 from tests.brute_force import BruteForce
 
 FINEST_TRIED = 3  # inner lattices, the last of which has nine points to a stride
-LONG, HORIZON = 900, 300  # s, for a plain level and for a mission
+LONG, HORIZON = 900, 300.0  # s, for a plain level and for a mission. A whole horizon would compile every kernel again.
 
 
 def record_of(run):
