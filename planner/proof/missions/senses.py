@@ -104,7 +104,7 @@ class Eyes:
         parts = [low] * 2 * count + [visibility(screens.opaque, False)] * count
         parts += [visibility(screens.sheltering ^ 1 << each, True) if each >= 0 else low for each in screens.doorways]
         walls = [part.walls[part.starts[eye % count] : part.starts[eye % count + 1]] for eye, part in enumerate(parts)]
-        return low._replace(  # which has the most walls, and so room for the shadows of any
+        return max([low, *parts], key=lambda part: len(part.shapes))._replace(
             walls=np.concatenate([low.walls[:0], *walls]),
             starts=starts_of([*map(len, walls)]),
             slips=np.tile(low.slips, EYES),
