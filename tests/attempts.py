@@ -48,6 +48,23 @@ def ladders(scene):
     }
 
 
+def verb_ladders(scene):
+    """As `ladders`, by the verbs of stealth."""
+    return {
+        "notice": [with_enemies(scene, notice=lambda _, k=k: k) for k in (3, 1, 0.4, 0.1)],
+        "hearing": [with_enemies(scene, hearing=lambda _, k=k: k) for k in (0.6, 1.5, 3, 6)],
+        "stones": [scene | {"player": scene["player"] | {"stones": k}} for k in (4, 2, 1, 0)],
+    }
+
+
+def checkpoints():
+    """Two gaps, one after the other. A guard watches each from the side, and now and then looks away for a moment."""
+    rounds = [{"wait": 9}, {"face": 90}, {"wait": 0.4}, {"face": 270}]
+    guards = [{"at": (x, 4), "facing": 270, "range": 4.5, "turn_speed": math.inf, "patrol": rounds} for x in (9, 21)]
+    fences = [rect(x, 2, 0.2, 10, see_through=True) for x in (8, 20)]
+    return room((28, 12), (1, 1), (27, 1), walls=fences, enemies=guards)
+
+
 def gated_corridor(gap):
     """A camera looks away for the time that it takes to cross its cone, and `gap` seconds more."""
     crossing = 2 * 2.5 * math.tan(math.radians(35)) / 3.5

@@ -20,8 +20,8 @@ from stealthlab.planner.grid.floor_plan import FloorPlan
 from stealthlab.planner.grid.itineraries import new_itinerary
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.routing import new_route
-from stealthlab.planner.players.belief import Habits, habits_of, new_belief
-from stealthlab.planner.players.mind import MIND, Player
+from stealthlab.planner.players.belief import Habits, habits_of, new_belief, with_own_forecast
+from stealthlab.planner.players.mind import LABEL, MIND, MOST_SPOTS, MOST_SUSPECTS, Player
 from stealthlab.planner.players.personalities import PERSONALITY, personalities
 from stealthlab.planner.players.planning import STOP, new_planner
 from stealthlab.planner.players.player import GLIMPSE, IMAGINED, NOTE, Trace, play_attempt
@@ -132,10 +132,16 @@ class Players:
             player, history, buffer = self._idle.get_nowait()
         except Empty:
             memory = (
-                new_belief(len(world.enemies), plan),
+                belief := new_belief(world, plan),
                 new_route(plan),
                 new_planner(len(plan.places)),
                 new_itinerary(world, plan),
+                with_own_forecast(belief),
+                new_planner(len(plan.places) * world.has_verbs),
+                np.zeros(MOST_SPOTS, np.int64),
+                np.zeros(MOST_SUSPECTS, np.int64),
+                np.zeros(len(plan.places), np.int64),
+                np.zeros(len(plan.places) * world.has_verbs, LABEL),
             )
             player = Player(np.empty(1, PERSONALITY), np.zeros(1, MIND), *memory)
             buffer = new_path_buffer(history := new_history(world, FIRST_CAPACITY))

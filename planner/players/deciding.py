@@ -5,8 +5,6 @@ As its patience runs out it first tries another way, then keeps ever smaller mar
 
 import math
 
-import numpy as np
-
 from stealthlab.engine.arrays import Array, Row, whole
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.jit.kernels import inlined, outlined
@@ -34,10 +32,11 @@ from stealthlab.planner.players.belief import (
     Habits,
     Knowledge,
 )
-from stealthlab.planner.players.mind import Player
+from stealthlab.planner.players.mind import Player, Tactic
 
 WATCHED_AT_ALL, WATCHED_SHARE = 0.5, 4.0  # times a player's caution: how much longer watched ground seems
 ALWAYS, SHUT_COST = 0.97, 60.0  # the share of the time from which ground counts as shut, and how much longer that seems
+YIELDING = 0.25  # of that cost, where a tactic might get the player through
 GREED = 0.5  # times a search's chance of taking an optional item
 MOST_DRAWS = 8  # of an itinerary, before it takes the mission for lost
 MOST_SETBACKS = 6  # of a mission, after which it gives up
@@ -48,6 +47,8 @@ PROGRESS = 3.0  # m nearer to the target, which restores patience
 REROUTE_AT, SHRINK_FROM, NO_MARGIN_AT, FIGHT_AT, GIVE_UP_AT = 0.35, 0.3, 0.8, 1.0, 1.25  # shares of its patience
 BOLDEST = -0.6  # times its margins
 HOPELESS = 4.0  # times as fast that patience runs out before ground that is always watched
+HOPELESS_WITH_VERBS = 2.0
+TACTICAL_EFFORT = 3  # times its usual, while a tactic lasts
 LEAST_STUCK = 3.0  # s before it tries another way; otherwise a lap with no opening is enough
 FRESH_HOPE = 0.8  # of its frustration that it takes along
 HELD_UP_COST = 12.0  # how much longer ground seems, once it has held the player up
@@ -61,12 +62,16 @@ def reroute(plan: FloorPlan, player: Player) -> None:
     mind, route, caution = player.mind[0], player.route, player.self[0].caution
     for place in range(len(plan.places)):
         share = player.belief.watched[place]
-        risk = caution * (WATCHED_AT_ALL * (share > 0) + WATCHED_SHARE * share) + SHUT_COST * (share > ALWAYS)
+        shut = YIELDING * (share > ALWAYS) + (1 - YIELDING) * (share - player.belief.yielding[place] > ALWAYS)
+        risk = caution * (WATCHED_AT_ALL * (share > 0) + WATCHED_SHARE * share) + SHUT_COST * shut
         route.weight[place] = route.taste[place] * (1 + risk + route.dislike[place])
-    if mind.errand == WAIT:
+    if mind.tactic != Tactic.NONE:
+        mind.target = find_route(plan, route, player.spots[: mind.spots], whole(NO_GATE), whole(NO_ACTION), mind.home)
+        mind.tactic = mind.tactic if mind.target != SHUT else Tactic.NONE.value
+    if mind.tactic == Tactic.NONE and mind.errand == WAIT:
         player.itinerary.here[0] = mind.home
         mind.target = find_route(plan, route, player.itinerary.here, whole(NO_GATE), whole(NO_ACTION), mind.home)
-    else:
+    elif mind.tactic == Tactic.NONE:
         mind.target = (
             SHUT if mind.errand == NO_ERRAND else route_to(plan, route, player.itinerary, mind.errand, mind.home)
         )
@@ -77,6 +82,8 @@ def reroute(plan: FloorPlan, player: Player) -> None:
     outlook.dwell = min(math.ceil(target.ticks * plan.tick / plan.step_time), outlook.steps // 2) * (
         target.verb == Verb.USE
     )
+    if mind.tactic != Tactic.NONE and mind.target == NO_ACTION:
+        outlook.dwell = outlook.steps // 3
     for fixture in range(len(route.stands)):  # it allows for the door that it is about to open
         player.belief.blinds[fixture] = route.stands[fixture] and fixture != target.fixture
 
@@ -93,13 +100,14 @@ def _next_errand(game: Game, row: Array, plan: FloorPlan, player: Player, state:
         strike_out(itinerary, 0)
     if not still_finishes(world, plan, itinerary, row, tick, home):
         mind.setbacks += 1
-        for _ in range(MOST_DRAWS):
+        for draw in range(MOST_DRAWS):
+            itinerary.progress[0].meets_enemies = draw > 0 or not world.has_verbs  # it would rather take them down
             if draw_itinerary(world, plan, itinerary, row, tick, home, GREED * is_first, whole(NO_ERRAND)):
                 break
         else:
             return NO_ERRAND
     errand = itinerary.order[0]
-    if errand != WAIT and plan.errands[errand].enemy >= 0:
+    if errand != WAIT and plan.errands[errand].enemy >= 0 and not plan.errands[errand].by_takedown:
         player.belief.known[plan.errands[errand].enemy].defied = True
     return errand if mind.setbacks <= MOST_SETBACKS else NO_ERRAND
 
@@ -137,24 +145,17 @@ def _fetches_aid(world: World, row: Array, plan: FloorPlan, player: Player, tick
 def _obstacle(plan: FloorPlan, player: Player) -> tuple[int, bool]:
     """Which of the expected enemies most watches the route just ahead, or -1; and whether that is always watched."""
     belief, outlook, worst, most, is_shut = player.belief, player.planner.outlook[0], -1, 0, False
+    margin, sneaks = player.self[0].margin, outlook.sneak_length > 0
     for index in range(belief.in_forecast[0]):
         at, steps = player.mind[0].home, 0
         for _ in range(LOOK_ALONG):
-            danger = planning.danger_from(plan, belief, index, outlook.steps, at, player.self[0].margin, outlook.doubts)
-            steps, is_shut = steps + _count_bits(danger), is_shut or belief.watched[at] > ALWAYS
+            danger = planning.danger_from(plan, belief, index, outlook.steps, at, margin, outlook.doubts, sneaks)
+            steps, is_shut = steps + planning.count_bits(danger), is_shut or belief.watched[at] > ALWAYS
             at = whole(max(player.route.toward[at], -1))
             if at < 0:
                 break
         worst, most = (index, steps) if steps > most else (worst, most)
     return worst, is_shut
-
-
-@inlined
-def _count_bits(bits: np.uint64) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & bits - planning.ONE, count + 1
-    return count
 
 
 @outlined
@@ -171,8 +172,8 @@ def lose_patience(
     if knowledge == Knowledge.STUDYING:
         mind.studied = enemy
     else:
-        mind.stuck += seconds * (HOPELESS if is_shut else 1.0)
-        mind.frustration += seconds * (HOPELESS if is_shut else 1.0)
+        felt = seconds * (1.0 if not is_shut else HOPELESS_WITH_VERBS if world.has_verbs else HOPELESS)
+        mind.stuck, mind.frustration = mind.stuck + felt, mind.frustration + felt
     patience, total = person.patience + lap, min(person.total_patience, MOST_TOTAL_PATIENCE)
     total = max(total, (1.5 * mind.longest_lap + 2 * plan.walk) * total / MOST_TOTAL_PATIENCE)
     mind.total_strain = mind.delay / total
@@ -190,7 +191,7 @@ def lose_patience(
     if is_held_up:
         mind.frustration *= FRESH_HOPE
         for at in planner.visited[: planner.outlook[0].visited]:
-            share = 1 - _count_bits(planner.visits[at].safe) / planner.outlook[0].steps
+            share = 1 - planning.count_bits(planner.visits[at].safe) / planner.outlook[0].steps
             player.route.dislike[at] += HELD_UP_COST * share
         reroute(plan, player)
     elif mind.has_news and knowledge == Knowledge.LAP:
@@ -216,7 +217,7 @@ def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> N
     outlook = planner.outlook[0]
     nerve = max(min((NO_MARGIN_AT - mind.strain) / (NO_MARGIN_AT - SHRINK_FROM), 1.0), BOLDEST)
     outlook.needs_shelter, mind.is_cornered = mind.strain < SHRINK_FROM, True
-    outlook.effort = int(person.effort * (1 + 3 * mind.strain))
+    outlook.effort = int(person.effort * (1 + 3 * mind.strain)) * (TACTICAL_EFFORT if now < mind.hopes_until else 1)
     steps, has_doubts = outlook.steps, _has_doubts(player.belief)
     for attempt in range(5 if has_doubts and mind.strain < NO_MARGIN_AT else 3):
         share = min(nerve, 0.2) if attempt == 2 else nerve
@@ -230,18 +231,19 @@ def decide(plan: FloorPlan, player: Player, x: float, y: float, now: float) -> N
             break
         mind.trusts_until = now + TRUST if outlook.doubts else mind.trusts_until
     if mind.is_cornered:  # run for it
-        at, outlook.stops, outlook.is_a_wait = mind.home, 1, False
+        at, outlook.stops, outlook.is_a_wait, outlook.pounce = mind.home, 1, False, -1
         while outlook.stops < LOOK_ALONG and route.toward[at] >= 0:
             at, outlook.stops = whole(route.toward[at]), outlook.stops + 1
         at = mind.home
         for index in range(outlook.stops - 1, -1, -1):
             stop = planner.stops[index]
             stop.x, stop.y, stop.place, stop.free = plan.places[at].x, plan.places[at].y, at, True
-            stop.arrive = stop.leave = now
+            stop.arrive, stop.leave, stop.sneaks = now, now, False
             at = whole(route.toward[at])
     mind.stops, mind.planned, lookahead = outlook.stops, now, outlook.steps * plan.step_time
     outlook.steps = steps
     mind.due = now + (0.5 if mind.is_cornered else 0.3 * lookahead if outlook.is_a_wait else 0.5 * lookahead)
+    mind.pounces = planner.stops[0].leave if outlook.pounce >= 0 else math.inf
 
 
 @inlined

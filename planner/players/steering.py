@@ -11,12 +11,14 @@ from stealthlab.planner.players.mind import Player, normal
 
 AIM_AHEAD, FREE_AIM_AHEAD = 1.3, 3.0  # m along the plan: near a cone, and away from any
 DRIFT_TIME = 1.2  # s over which the error in steering changes
+GAIT_SLACK = 0.15  # m
 
 
 @inlined
 def steer(plan: FloorPlan, player: Player, x: float, y: float, now: float, seconds: float) -> tuple[Place, float]:
     """Where to go along the plan in so long, and the share of that time which it needs."""
-    mind, route, stops, is_free = player.mind[0], player.route, player.planner.stops, True
+    mind, route, stops = player.mind[0], player.route, player.planner.stops
+    is_free = now >= mind.hopes_until  # while a tactic lasts, it cuts no corners
     while mind.stops > 1:
         stop, following = stops[mind.stops - 1], stops[mind.stops - 2]
         is_free, distance = is_free and stop.free and following.free, length(following.x - x, following.y - y)
@@ -24,15 +26,18 @@ def steer(plan: FloorPlan, player: Player, x: float, y: float, now: float, secon
         if stop.leave > stop.arrive and stop.leave > now + seconds / 2:
             break
         is_near = distance <= max(FREE_AIM_AHEAD if is_free else AIM_AHEAD, 1.5 * plan.speed * seconds)
+        if stop.sneaks != following.sneaks:  # it changes its gait where it meant to
+            is_near = distance <= length(following.x - stop.x, following.y - stop.y) + GAIT_SLACK
         if not (is_there or (is_near and is_walkable(plan, route, x, y, following.x, following.y))):
             break
         mind.stops -= 1
     stop = stops[mind.stops - 1]
-    dx, dy, stride = stop.x - x, stop.y - y, plan.speed * seconds
+    speed = player.planner.outlook[0].sneak_length / plan.step_time if stop.sneaks else plan.speed
+    dx, dy, stride = stop.x - x, stop.y - y, speed * seconds
     distance, mind.home = length(dx, dy), stop.place
     if not stop.free and stop.arrive > now + seconds:  # keep to the plan's time
         stride = min(stride, distance * seconds / (stop.arrive - now))
-        stride *= stride > 0.4 * plan.speed * seconds
+        stride *= stride > 0.4 * speed * seconds
     if distance <= stride or not stride:
         return (stop.x, stop.y) if stride else (x, y), distance / stride if stride and distance else 1.0
     drift, spread = math.exp(-seconds / DRIFT_TIME), player.self[0].steering_error

@@ -42,6 +42,11 @@ MISTAKES = {
     Mistake.GAMBLED: "lost patience and took a chance",
     Mistake.CHOSE_TO_FIGHT: "chose to fight",
     Mistake.APPEARED: "was in view as {enemy} came into play",
+    Mistake.BODY_FOUND: "left a body where {enemy} found it",
+    Mistake.HEARD: "was heard running",
+    Mistake.OVERSTAYED: "risked a glimpse, and stayed in sight too long",
+    Mistake.CAUGHT_IN_THE_ACT: "was caught at a takedown",
+    Mistake.DISTURBED: "misjudged {enemy}, who had left its patrol to look",
 }
 CURVE_HEADINGS = ("Skill", *FIGURE_LABELS.values())
 CATCH_HEADINGS = ("Enemy", "Spots first", "Ends")
@@ -120,7 +125,8 @@ def caught_line(run: Playthrough, note: Row, names: Sequence[str]) -> str:
     lines = []
     if why := why_caught(note, names):
         time = run.events["start"][is_sighting(run.events)].min()
-        lines.append(f"Spotted by {names[note['spotted_by']]} at {time:.1f} s: it {why}.")
+        found_out = "Found out" if note["mistake"] == Mistake.BODY_FOUND else "Spotted"
+        lines.append(f"{found_out} by {names[note['spotted_by']]} at {time:.1f} s: it {why}.")
     if run.outcome == Outcome.GAVE_UP:
         lines.append("The horizon came first." if note["out_of_time"] else "It found no way on that it would take.")
     return " ".join(lines)

@@ -16,6 +16,7 @@ from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from tests import attempts, scenes
 from tests.attempts import change, outcomes, played
+from tests.stealth_levels import TWINS
 
 COUNT = 1000
 LEVELS = ("museum", "harbour", "garden")
@@ -25,15 +26,37 @@ def bundled(name):
     return attempts.scene_of(load_level_or_map(bundled_levels()[name]).level)
 
 
+def climb(name, ladder, rungs, figures):
+    found = [outcomes(played(rung, COUNT)) for rung in rungs]
+    for figure in figures:
+        rises = any(change(a[figure], b[figure]) > 0 for a, b in pairwise(found))
+        shares = " ".join(f"{rung[figure].mean():4.0%}" for rung in found)
+        same = not change(found[0][figure], found[-1][figure])
+        print(f"{name:8} {ladder:7} {figure:9} {shares}{' RISES' * rises}{' ends alike' * same}", flush=True)
+
+
 def ladders():
     for name in ("museum", "harbour", "cloister"):  # the garden's player can win no fight
         for ladder, rungs in attempts.ladders(bundled(name)).items():
-            found = [outcomes(played(rung, COUNT)) for rung in rungs]
-            for figure in ("finished", "unseen")[: 1 if ladder in ("attack", "health") else 2]:
-                rises = any(change(a[figure], b[figure]) > 0 for a, b in pairwise(found))
-                shares = " ".join(f"{rung[figure].mean():4.0%}" for rung in found)
-                same = not change(found[0][figure], found[-1][figure])
-                print(f"{name:8} {ladder:7} {figure:9} {shares}{' RISES' * rises}{' ends alike' * same}", flush=True)
+            climb(name, ladder, rungs, ("finished", "unseen")[: 1 if ladder in ("attack", "health") else 2])
+
+
+def verb_ladders():
+    for name in ("museum", "harbour", "cloister"):
+        for ladder, rungs in attempts.verb_ladders(bundled(name)).items():
+            climb(name, ladder, rungs, ("unseen",))
+    for name, scene in {"gaps": attempts.checkpoints(), "camp": bundled("camp")}.items():
+        climb(name, "stones", attempts.verb_ladders(scene)["stones"], ("unseen",))
+
+
+def verbs():
+    """Unseen, at skills 0, 0.5 and 1, on levels that need a verb."""
+    levels = {name: twins.possible for name, twins in TWINS.items()} | {
+        name: bundled(name) for name in ("camp", "bank")
+    }
+    for name, scene in levels.items():
+        shares = (played(scene, COUNT, skill).outcomes["unseen"].mean() for skill in (0, 0.5, 1))
+        print(f"{name:12}", *(f"{share:4.0%}" for share in shares), flush=True)
 
 
 def timing():
@@ -82,7 +105,7 @@ def cost():
 
 
 if __name__ == "__main__":
-    for part in (ladders, timing, invariance, waiting, cost):
+    for part in (ladders, verb_ladders, verbs, timing, invariance, waiting, cost):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(part.__name__)
             part()
