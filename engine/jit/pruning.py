@@ -7,15 +7,16 @@ one, at any depth, is compiled as if each member of those names were the constan
 from functools import cache
 from typing import Any
 
-from numba.core import ir, types
+from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
+from numba.core.types.containers import BaseNamedTuple
 
 
 @cache
 def _always_false(kind: Any) -> frozenset[str]:
     kind = getattr(kind, "target", kind)  # of a reference
-    if not isinstance(kind, types.BaseNamedTuple):
+    if not isinstance(kind, BaseNamedTuple):
         return frozenset()
     return frozenset(getattr(kind.instance_class, "always_false", ())).union(*map(_always_false, kind))
 

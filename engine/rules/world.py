@@ -180,8 +180,8 @@ def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float, l
     facts = Facts(numbering.terms, len(opening))
     row = np.append(opening, np.zeros(2 * len(numbering.names), np.int32)), len(enemies), sum(counts[:2])
     changes = facts, fixtures_of(level, numbering, facts), level.has_mechanics, len(numbering.terms) > 0
-    kind = World if level.has_mechanics else PlainWorld
-    return kind(enemies, poses, opaque, cover, tick, horizon, *row, *changes, has_verbs, verbs, low, NO_WAYPOINTS)
+    world = World(enemies, poses, opaque, cover, tick, horizon, *row, *changes, has_verbs, verbs, low, NO_WAYPOINTS)
+    return world if level.has_mechanics else PlainWorld(*world)
 
 
 def _verbs_of(level: Level, first_column: int) -> Verbs:

@@ -15,7 +15,7 @@ from stealthlab.engine.geometry.floor import Floor
 from stealthlab.engine.geometry.outline import Outline, depths_in
 from stealthlab.engine.jit.references import by_reference
 from stealthlab.engine.level.facts import conditions_of, named_facts, terms_of
-from stealthlab.engine.level.model import Level, polygon_of
+from stealthlab.engine.level.model import polygon_of
 from stealthlab.engine.rules.combat import duels
 from stealthlab.engine.rules.fixtures import Fixtures
 from stealthlab.engine.rules.targets import NO_ACTION, Verb
@@ -70,11 +70,6 @@ class FloorPlan(NamedTuple):
     span: float  # m: that walk, or for a mission the level's diagonal if that is less
 
 
-def has_errands(level: Level) -> bool:
-    """Whether a player must think about what to do, and not only where to walk."""
-    return level.is_mission or level.has_verbs
-
-
 def floor_plan_of(layout: Layout, floor: Floor, walks: Walks) -> FloorPlan:
     world, level, player = layout.world, layout.level, layout.level.player
     points, step = np.column_stack([walks.waypoints["x"], walks.waypoints["y"]]), STEP_LENGTH * walks.spacing
@@ -85,7 +80,7 @@ def floor_plan_of(layout: Layout, floor: Floor, walks: Walks) -> FloorPlan:
     edges["to"], edges["length"] = walks.links.table["to"], walks.links.table["length"]
     edges["steps"] = np.maximum(np.ceil(edges["length"] / step - 0.02), 1)
     gates, rooms, openers = Gates(level, floor.radius), NO_ROOMS, _openers(layout)
-    if has_errands(level):
+    if level.has_mechanics:
         edges["gate"], rooms = gates.of_links(walks, points)
     errands = _errands(layout, openers)
     reachable = np.flatnonzero(np.isfinite(walks.waypoints["from_start"]))
@@ -155,7 +150,7 @@ def _errands(layout: Layout, openers: Array) -> Array:
                 NO_GATE,
                 matters,
                 is_planned,
-                is_planned or (verb == Verb.FINISH and has_errands(level)),
+                is_planned or (verb == Verb.FINISH and level.has_mechanics),
             )
         )
     winnable = duels(level).winnable

@@ -17,7 +17,7 @@ from stealthlab.engine.rules.game import Game, game_of
 from stealthlab.engine.rules.patrol import POSE, Patrols, patrols_of
 from stealthlab.engine.rules.sightings import Sight
 from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
-from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, has_errands, with_walk
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, with_walk
 from stealthlab.planner.grid.itineraries import shortest_mission
 from stealthlab.planner.grid.sight import sight_of, tiles_by_enemy
 from stealthlab.planner.grid.walks import Walks, walks_of, waypoints_for_enemies
@@ -81,7 +81,7 @@ def occupancy_of(
     else:
         walks = walks_of(level, regions, floor := floor_of(level, regions))
     patrols, plan = patrols_of(level.enemies), None
-    if has_errands(level):
+    if level.has_mechanics:
         lap = min(float(patrols.schedules["lap"].max(initial=0)), LEAST_HORIZON)
         first_lap = Layout(
             level, regions, patrols, world_of(level, regions, patrols, lap, _world_like(earlier, level, regions))

@@ -7,7 +7,6 @@ import numpy as np
 
 from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.play.playthrough import Outcome, Playthrough, Playthroughs
-from stealthlab.planner.grid.floor_plan import has_errands
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.proof.course import course_of
 from stealthlab.planner.proof.prover import Prover
@@ -28,7 +27,7 @@ MOST_TRIED = 12  # the least risky of a route's searches, of its attempts, and o
 
 def _slack(occupancy: Occupancy, run: Playthrough) -> float:
     """With no mission and no verbs, a playthrough can be moved to whatever time suits it best."""
-    if has_errands(occupancy.level):
+    if occupancy.level.has_mechanics:
         return slack_along(occupancy, run)
     return course_of(occupancy, run).at_its_roomiest().lag / 2 * occupancy.world.tick
 

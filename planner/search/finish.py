@@ -7,7 +7,6 @@ import numpy as np
 from stealthlab.engine.play.playthrough import Playthrough
 from stealthlab.engine.rules.events import Event
 from stealthlab.engine.rules.state import Start
-from stealthlab.planner.grid.floor_plan import has_errands
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import walks_of
 from stealthlab.planner.search.batch import Stop
@@ -25,7 +24,7 @@ def finish_from(occupancy: Occupancy, state: Start, settings: Settings) -> Playt
     level = occupancy.level
     state = state._replace(x=float(state.x), y=float(state.y), health=float(state.health))  # or it compiles anew
     from_here = occupancy  # with errands, the guide finds its own way from any state
-    if not has_errands(level):
+    if not level.has_mechanics:
         moved = level.model_copy(update={"player": level.player.model_copy(update={"start": (state.x, state.y)})})
         from_here = replace(occupancy, walks=walks_of(moved, occupancy.regions, occupancy.floor))
     problem = problem_of(from_here, STYLES[DEFAULT_STYLE])._replace(start=state)

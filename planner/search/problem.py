@@ -12,7 +12,7 @@ from stealthlab.engine.rules.game import Game, start_of
 from stealthlab.engine.rules.state import Start
 from stealthlab.engine.rules.targets import FINISH
 from stealthlab.engine.rules.world import World
-from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, has_errands
+from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.grid.walks import GOAL_RIM, NO_WALKS, SpotKind
 from stealthlab.planner.reachability.lattice import Lattices
@@ -53,7 +53,7 @@ class Problem(NamedTuple):
 
 def problem_of(occupancy: Occupancy, style: Style, lattices: Lattices | None = None) -> Problem:
     """`lattices` gives the inner ones that a prover keeps, which only saves time."""
-    if has_errands(level := occupancy.level):  # uniform samples know nothing of what to do, or in what order
+    if (level := occupancy.level).has_mechanics:  # uniform samples know nothing of what to do, or in what order
         style = style.tuned(guide_after=0, guide_run=max(style.tuning.guide_run, MISSION_RUN), guide_leads=True)
     game, (spots, shortest) = occupancy.game, _sample_spots(occupancy, style)
     # A pack too near a wall to stand on is taken at arm's length.
