@@ -5,8 +5,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from stealthlab.engine.arrays import Row
-from stealthlab.engine.director.messages import COMMONS, Infected, InfectedReport, Order, Remove, Snapshot, Spawn
+from stealthlab.engine.arrays import Array, Row
+from stealthlab.engine.director.messages import COMMONS, InfectedReport, Order, Remove, Snapshot, Spawn
+from stealthlab.engine.director.roster import roster_of
 from stealthlab.engine.director.surroundings import Surroundings
 from stealthlab.engine.level.director import Difficulty
 from stealthlab.engine.nav.arena import Arena
@@ -23,15 +24,15 @@ class Blackboard:
         self.around = Surroundings(arena, random)
         self.spawn_gap = self.params.spawn_gap * arena.scale
         self.snapshot = Snapshot(0.0, ())
-        self.alive: Counter[Infected] = Counter()
+        self.roster = roster_of(self.params)
+        self.began: float | None = None  # s on the game's clock
+        self.now = self.elapsed = 0.0  # s since the first snapshot, and since the last
+        self.team_size = 0  # the most survivors that there have been
+        self.alive: Counter[str] = Counter()
         self.orders: list[Order] = []
         self.log: list[LogEntry] = []
         self._spawned = 0
         self._placeless: set[str] = set()
-
-    @property
-    def now(self) -> float:
-        return self.snapshot.time
 
     @property
     def progress(self) -> float:
@@ -42,10 +43,13 @@ class Blackboard:
     def room_for_commons(self) -> int:
         return self.params.most_commons - sum(self.alive[kind] for kind in COMMONS)
 
-    def take(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.orders = snapshot, []
+    def take(self, snapshot: Snapshot, team: Array) -> None:
+        """`team` holds the survivors' places on the mesh."""
+        self.began = snapshot.time if self.began is None else self.began
+        self.now, self.elapsed = snapshot.time - self.began, snapshot.time - self.began - self.now
+        self.snapshot, self.orders, self.team_size = snapshot, [], max(self.team_size, len(team))
         self.alive = Counter(infected.kind for infected in snapshot.infected)
-        self.around.update(snapshot.time, [survivor.at for survivor in snapshot.survivors])
+        self.around.update(self.now, team)
 
     def draw(self, span: tuple[float, float]) -> float:
         """A timer, scaled to the level."""
@@ -58,24 +62,24 @@ class Blackboard:
     def note(self, event: str, **details: Any) -> None:
         self.log.append({"t": round(self.now, DECIMALS), "event": event, **details})
 
-    def spawn(self, kind: Infected, place: Row, **details: Any) -> None:
+    def spawn(self, kind: str, place: Row, **details: Any) -> None:
         self._spawned += 1
         self.alive[kind] += 1
         self._placeless.discard(kind)
         at = float(place["x"]), float(place["y"])
         self.orders.append(Spawn(self._spawned, kind, at))
         survivors = [rounded(survivor.at) for survivor in self.snapshot.survivors]
-        self.note("spawn", kind=kind.value, **location_of(place), survivors=survivors, **details)
+        self.note("spawn", kind=str(kind), **location_of(place), survivors=survivors, **details)
 
     def remove(self, infected: InfectedReport) -> None:
         self.alive[infected.kind] -= 1
         self.orders.append(Remove(infected.id))
 
-    def no_place_for(self, kind: Infected) -> None:
+    def no_place_for(self, kind: str) -> None:
         """Logged once for each wait."""
         if kind not in self._placeless:
             self._placeless.add(kind)
-            self.note("no_place", kind=kind.value, why=f"no place for the {kind}: nowhere valid is out of sight")
+            self.note("no_place", kind=str(kind), why=f"no place for the {kind}: nowhere valid is out of sight")
 
 
 def rounded(at: tuple[float, float]) -> list[float]:

@@ -8,6 +8,8 @@ Place = tuple[float, float]
 
 
 class Infected(StrEnum):
+    """The kinds that every level has. One that a level adds goes by its name."""
+
     WANDERER = "wanderer"
     MOB = "mob"
     BOOMER = "boomer"
@@ -18,7 +20,6 @@ class Infected(StrEnum):
 
 
 COMMONS = (Infected.WANDERER, Infected.MOB)
-SPECIALS = (Infected.BOOMER, Infected.SMOKER, Infected.HUNTER)
 BOSSES = (Infected.TANK, Infected.WITCH)
 
 
@@ -32,9 +33,10 @@ class SurvivorReport(NamedTuple):
 
 class InfectedReport(NamedTuple):
     id: int  # from its Spawn
-    kind: Infected
+    kind: str
     at: Place
     alerted: bool = False
+    leaving: bool = False  # as a Witch does once her victim is dead; it is removed when nobody can see it
 
 
 class Hit(NamedTuple):
@@ -47,7 +49,7 @@ class Down(NamedTuple):
 
 
 class Kill(NamedTuple):
-    kind: Infected
+    kind: str
     at: Place
 
 
@@ -68,7 +70,7 @@ class Snapshot(NamedTuple):
 
 class Spawn(NamedTuple):
     id: int
-    kind: Infected
+    kind: str
     at: Place
 
 

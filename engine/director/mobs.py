@@ -1,5 +1,6 @@
 """Mobs: when they come, how large, and from where. Rules 2, 4 and 5."""
 
+import math
 from enum import StrEnum
 
 import numpy as np
@@ -27,6 +28,7 @@ class Mobs:
         self.blackboard, params = blackboard, blackboard.params
         self._interval = params.easy_mob_interval if blackboard.difficulty == 0 else params.mob_interval
         self.due = blackboard.draw_for_route((params.first_mob * self._interval[0], self._interval[0]))
+        self.due = self.due if params.script is None else math.inf
         self.queued = 0
         self._last = self._called = 0.0
         self._cause, self._victim = "timer", -1
@@ -38,15 +40,17 @@ class Mobs:
         grown = min(most, least + blackboard.params.mob_growth * (seconds / blackboard.arena.scale) ** 2)
         return round(grown * blackboard.params.population[blackboard.difficulty])
 
-    def call(self, pacing: Pacing) -> None:
+    def call(self, pacing: Pacing, is_alarmed: bool) -> None:
         """Start a mob if one is due, the phase allows it, and there is a place."""
         blackboard = self.blackboard
         if blackboard.snapshot.holding_out and not self._holding_out:
             self._holding_out, self._cause, self.due = True, "holdout", blackboard.now
         for news in blackboard.snapshot.news:
-            if isinstance(news, Vomit):
+            if isinstance(news, Vomit) and self._cause != "alarm":
                 self._cause, self._victim, self.due = "vomit", news.survivor, min(self.due, blackboard.now)
                 self._called = blackboard.now
+        if is_alarmed:
+            self._cause, self._called, self.due = "alarm", blackboard.now, min(self.due, blackboard.now)
         if pacing.phase == Phase.RELAX:
             self.queued = 0
         if blackboard.now < self.due or not pacing.spawning:
@@ -56,15 +60,22 @@ class Mobs:
             return
         self._side, had_choice, origin = self._choose(places)
         size = self.size_after(blackboard.now - self._last)
-        details = {"cause": self._cause, "size": size, "from": self._side.value, "had_choice": had_choice}
-        why = f"mob of {size} from {SIDE_WORDS.get(self._side, self._side)}: {self._reason()}"
-        blackboard.note("mob", **details, **location_of(origin), why=why)
-        self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), blackboard.now
+        if self._cause == "alarm":
+            size = round(blackboard.params.alarm_mob * blackboard.params.population[blackboard.difficulty])
+        self._start(size, origin, had_choice, self._reason())
         self._cause, self._victim = "holdout" if self._holding_out else "timer", -1
-        waves = blackboard.random.uniform(
-            *blackboard.params.wave_interval
-        )  # like the holdout itself, these do not shrink
+        waves = blackboard.random.uniform(*blackboard.params.wave_interval)  # like the holdout, these do not shrink
         self.due = blackboard.now + (waves if self._holding_out else blackboard.draw(self._interval))
+
+    def start_scripted(self, size: int, origin: Row) -> None:
+        self._cause, self._side = "script", Side.BEHIND if origin["flow"] < self.blackboard.progress else Side.AHEAD
+        self._start(size, origin, False, "the script has one here")
+
+    def _start(self, size: int, origin: Row, had_choice: bool, reason: str) -> None:
+        details = {"cause": self._cause, "size": size, "from": self._side.value, "had_choice": had_choice}
+        why = f"mob of {size} from {SIDE_WORDS.get(self._side, self._side)}: {reason}"
+        self.blackboard.note("mob", **details, **location_of(origin), why=why)
+        self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), self.blackboard.now
 
     def release(self, pacing: Pacing) -> None:
         """Spawn as many of the queue as there is room for."""
@@ -81,11 +92,12 @@ class Mobs:
 
     def _reason(self) -> str:
         blackboard = self.blackboard
-        fell_due = self._called if self._cause == "vomit" else self.due
+        fell_due = self._called if self._cause in ("vomit", "alarm") else self.due
         reasons = {
             "timer": "timer ran out",
             "vomit": f"survivor {self._victim + 1} was vomited on",
             "holdout": "holdout wave",
+            "alarm": "an alarm went off",
         }
         return f"{reasons[self._cause]} at {fell_due:.0f} s" + ", and it had to wait" * (blackboard.now - fell_due > 1)
 

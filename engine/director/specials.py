@@ -1,4 +1,4 @@
-"""The Boomer, the Smoker and the Hunter, each on a timer of its own. Rules 7 and 8."""
+"""The specials, each on a timer of its own. Rules 7 and 8."""
 
 import math
 
@@ -7,43 +7,46 @@ import shapely
 
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.director.blackboard import Blackboard
-from stealthlab.engine.director.messages import SPECIALS, Infected
 from stealthlab.engine.director.pacing import Pacing
+from stealthlab.engine.director.roster import title_of
 
-CLOSEST = 5  # a Boomer takes one of this many nearest places ahead
+CLOSEST = 5  # one that appears ahead takes one of this many nearest places
 
 
 class Specials:
     def __init__(self, blackboard: Blackboard) -> None:
-        self.blackboard = blackboard
-        self.due = {
-            kind: blackboard.draw_for_route(blackboard.params.first_special) for kind in SPECIALS
-        }  # infinite while it lives
+        self.blackboard, roster = blackboard, blackboard.roster
+        self._kinds = {name: k.figures for name, k in roster.items() if not k.is_boss and k.figures["appears"]}
+        self.due = {  # infinite while it lives
+            name: blackboard.draw_for_route(figures["first"] or blackboard.params.first_special)
+            for name, figures in self._kinds.items()
+        }
+        self._last = -math.inf
 
     def update(self, pacing: Pacing) -> None:
-        blackboard = self.blackboard
-        for kind, due in self.due.items():
+        """Timers stand still during a rest, or they would all run out in it, and the specials would come as one."""
+        blackboard, params = self.blackboard, self.blackboard.params
+        for kind, due in sorted(self.due.items(), key=lambda entry: entry[1]):
             if math.isinf(due) and not blackboard.alive[kind]:
-                self.due[kind] = blackboard.now + blackboard.draw(blackboard.params.next_special)
-            elif blackboard.now >= due and pacing.spawning:
-                places, where = self._places_for(kind)
+                self.due[kind] = blackboard.now + blackboard.draw(self._kinds[kind]["again"] or params.next_special)
+            elif not pacing.spawning:
+                self.due[kind] += blackboard.elapsed
+            elif blackboard.now >= max(due, self._last + params.special_gap):
+                places, where = self._places_for(self._kinds[kind]["place"])
                 if not len(places):
                     blackboard.no_place_for(kind)
                     continue
                 place = places[blackboard.random.integers(len(places))]
-                why = f"{kind.title()} {place['walk']:.0f} m {where}: its timer ran out at {due:.0f} s"
+                why = f"{title_of(kind)} {place['walk']:.0f} m {where}: its timer ran out at {due:.0f} s"
                 blackboard.spawn(kind, place, why=why)
-                self.due[kind] = math.inf
+                self.due[kind], self._last = math.inf, blackboard.now
 
-    def _places_for(self, kind: Infected) -> tuple[Array, str]:
+    def _places_for(self, wanted: str) -> tuple[Array, str]:
         blackboard, around = self.blackboard, self.blackboard.around
         places = around.hiding_places(around.unseen(around.enter), blackboard.spawn_gap, around.enter)
-        if kind == Infected.BOOMER:
+        if wanted == "ahead":
             ahead = places[places["flow"] > blackboard.progress]
             return ahead[np.argsort(ahead["walk"], kind="stable")[:CLOSEST]], "ahead"
-        if (
-            kind == Infected.SMOKER
-            and (high := shapely.intersects_xy(blackboard.arena.high, places["x"], places["y"])).any()
-        ):
+        if wanted == "high" and (high := shapely.intersects_xy(blackboard.arena.high, places["x"], places["y"])).any():
             return places[high], "away, on high ground"
         return places, "away"

@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 
 from stealthlab.engine.arrays import Array, columns
-from stealthlab.engine.geometry.outline import Outline, touches
-from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.geometry.outline import Outline, segments_near, touches
+from stealthlab.engine.geometry.segments import comes_within, length
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.nav.arena import Arena
 from stealthlab.engine.nav.fields import SOURCE, Fields, new_fields, spread, walks_from, way_from
@@ -40,18 +40,17 @@ class Surroundings:
         self.active, self.team, self.flows = np.empty(0, np.int32), np.empty(0, SOURCE), np.empty(0)
         self._fields, self._list = new_fields(arena.mesh, 1), np.empty(count, np.int32)
         self._sights = np.zeros(len(arena.mesh.nodes), np.int8)
+        self._blockers = np.full(len(arena.mesh.nodes) + count, -1, np.int32)
 
-    def update(self, time: float, survivors: list[tuple[float, float]]) -> None:
-        arena = self.arena
-        self.team = arena.located(survivors)
+    def update(self, time: float, team: Array) -> None:
+        """`team` holds SOURCE rows, each with an area."""
+        arena, self.team, inside = self.arena, team, team["area"]
         self.flows = walks_from(arena.mesh, arena.from_start, self.team)
-        self.flows = self.flows[np.isfinite(self.flows)]
-        inside = self.team["area"][self.team["area"] >= 0]
         self.first_visit[inside] = np.minimum(self.first_visit[inside], time)
         spread(arena.mesh, self._fields, 0, self.team, self.leave)
         count = _activate(arena.mesh, self._fields, self.enter, self.leave, self.status, self._list, len(self.active))
         self.active = self._list[:count].copy()
-        _mark_visible(arena.mesh, arena.opaque, self.team, self.active, self.status, self._sights)
+        _mark_visible(arena.mesh, arena.opaque, self.team, self.active, self.status, self._sights, self._blockers)
 
     @property
     def visible(self) -> Array:
@@ -81,8 +80,12 @@ class Surroundings:
         places["area"] = areas
         _scatter(arena.mesh, self.random.random((len(areas), 3)), places)
         _judge(arena.mesh, arena.opaque, arena.from_start, self._fields, self.team, places)
-        places = places[places["hidden"] & (places["gap"] >= least) & (places["walk"] <= most)]
-        return places[~shapely.intersects_xy(arena.forbidden, places["x"], places["y"])]
+        return places[self.are_valid(places, least) & (places["walk"] <= most)]
+
+    def are_valid(self, places: Array, least: float) -> Array:
+        valid = places["hidden"] & (places["gap"] >= least)
+        valid[valid] = ~shapely.intersects_xy(self.arena.forbidden, places["x"][valid], places["y"][valid])
+        return np.asarray(valid)
 
     def watchers(self, points: Array, reach: float) -> Array:
         """For each survivor, whether any of points (n, 2) is in sight within `reach` metres."""
@@ -116,25 +119,46 @@ def _activate(mesh: Mesh, fields: Fields, enter: float, leave: float, status: Ar
 
 
 @inlined
-def _in_sight(opaque: Outline, team: Array, x: float, y: float) -> bool:
-    for i in range(len(team)):  # noqa: SIM110 - kernels have no generators
-        if not touches(opaque, team[i].x, team[i].y, x, y, GRAZE):
-            return True
+def _wall_across(opaque: Outline, ax: float, ay: float, bx: float, by: float) -> int:
+    """A segment that ab touches, from near a; or -1."""
+    pieces = int(length(bx - ax, by - ay) / (2 * (opaque.pad - GRAZE))) + 1
+    for piece in range(pieces):
+        share = (piece + 0.5) / pieces
+        for i in segments_near(opaque, ax + share * (bx - ax), ay + share * (by - ay)):
+            if comes_within(opaque.segments[i], ax, ay, bx, by, GRAZE):
+                return np.int64(i)  # type: ignore[return-value]
+    return -1
+
+
+@inlined
+def _in_sight(opaque: Outline, team: Array, x: float, y: float, blockers: Array, own: int) -> bool:
+    """The wall that last hid a point nearly always still does, so it is tried first."""
+    for i in range(len(team)):
+        if blockers[own] < 0 or not comes_within(opaque.segments[blockers[own]], x, y, team[i].x, team[i].y, GRAZE):
+            blockers[own] = _wall_across(opaque, x, y, team[i].x, team[i].y)
+            if blockers[own] < 0:
+                return True
     return False
 
 
 @kernel
-def _mark_visible(mesh: Mesh, opaque: Outline, team: Array, active: Array, status: Array, sights: Array) -> None:
-    """An area is visible if its centre or any of its nodes is. `sights` remembers each node, and is left untested."""
+def _mark_visible(
+    mesh: Mesh, opaque: Outline, team: Array, active: Array, status: Array, sights: Array, blockers: Array
+) -> None:
+    """An area is visible if its centre or any of its nodes is. `sights` remembers each node, and is left untested.
+
+    `blockers` holds the wall that last hid each node, and then each centre.
+    """
     for i in range(len(active)):
         area = mesh.areas[active[i]]
-        visible = _in_sight(opaque, team, area.x, area.y)
+        visible = _in_sight(opaque, team, area.x, area.y, blockers, len(sights) + active[i])
         for j in range(area.first, area.first + area.nodes):
             if visible:
                 break
             node = mesh.members[j]
             if sights[node] == UNTESTED:
-                sights[node] = IN_SIGHT if _in_sight(opaque, team, mesh.nodes[node].x, mesh.nodes[node].y) else HIDDEN
+                seen = _in_sight(opaque, team, mesh.nodes[node].x, mesh.nodes[node].y, blockers, np.int64(node))
+                sights[node] = IN_SIGHT if seen else HIDDEN
             visible = sights[node] == IN_SIGHT
         status[active[i]].visible = visible
     for i in range(len(active)):

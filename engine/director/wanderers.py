@@ -18,7 +18,7 @@ class Wanderers:
             weights[np.hypot(areas["x"] - x, areas["y"] - y) < params.boss_clearing * arena.route_scale] = 0
         total = round(params.wanderers * arena.length * params.population[blackboard.difficulty])
         self.counts: Array = np.zeros(len(areas), int)
-        if weights.any():
+        if weights.any() and params.script is None:
             self.counts = blackboard.random.multinomial(total, weights / weights.sum())
         self.dealt, self._slots = int(self.counts.sum()), np.reshape(boss_slots, (-1, 1, 2))
 

@@ -2,7 +2,7 @@
 
 import math
 
-from stealthlab.engine.horde.entities import TEAM, Entities, EventKind, Pose, Role, Setup, report
+from stealthlab.engine.horde.entities import Entities, EventKind, Pose, Role, Setup, report, team_size
 from stealthlab.engine.jit.kernels import inlined, outlined
 
 HIT_SLOWS = 0.4  # s
@@ -15,6 +15,8 @@ def wound_survivor(setup: Setup, entities: Entities, who: int, victim: int, dama
     if body.role != Role.SURVIVOR or damage <= 0:
         return
     report(entities, EventKind.HIT, who, victim, min(damage, body.health + body.temporary))
+    if body.pose != Pose.DOWN:
+        entities.damage[entities.bodies[who].kind] += min(damage, body.health + body.temporary)
     entities.gear[victim].slowed = entities.clock[0].now + HIT_SLOWS
     absorbed = min(damage, body.temporary)
     body.temporary -= absorbed
@@ -46,7 +48,7 @@ def let_go(setup: Setup, entities: Entities, holder: int) -> None:
     entities.bodies[body.target].held_by = -1
     body.pose = Pose.ACTIVE
     body.recharged = entities.clock[0].now + (
-        setup.params[0].smoker_hit_wait if body.role == Role.SMOKER else POUNCE_WAIT
+        setup.kinds[body.kind].hit_wait if body.role == Role.SMOKER else POUNCE_WAIT
     )
 
 
@@ -60,11 +62,11 @@ def free(setup: Setup, entities: Entities, who: int, holder: int) -> None:
 def vomit_on(setup: Setup, entities: Entities, boomer: int, reach: float) -> None:
     """Every survivor in sight and in reach. One who is still marked calls no second mob."""
     now = entities.clock[0].now
-    for victim in range(TEAM):
+    for victim in range(team_size(entities)):
         if entities.bodies[victim].role == Role.SURVIVOR and entities.gaps[victim, boomer] <= reach:
             if entities.bodies[victim].marked <= now:
                 report(entities, EventKind.VOMIT, boomer, victim, 0.0)
-            entities.bodies[victim].marked = now + setup.params[0].boomer_marked_time
+            entities.bodies[victim].marked = now + setup.kinds[entities.bodies[boomer].kind].marked_time
 
 
 @inlined
@@ -75,11 +77,11 @@ def wound_infected(setup: Setup, entities: Entities, who: int, victim: int, dama
         body.pose, body.target = Pose.ACTIVE, who
     if body.health > 0:
         return
-    report(entities, EventKind.KILL, who, victim, float(body.role))
+    report(entities, EventKind.KILL, who, victim, 0.0)
     if body.pose == Pose.HOLDING:
         free(setup, entities, who, victim)
     if body.role == Role.BOOMER:
-        vomit_on(setup, entities, victim, setup.params[0].boomer_burst)
+        vomit_on(setup, entities, victim, setup.kinds[body.kind].burst)
     body.role = Role.NOBODY
-    for survivor in range(TEAM):
+    for survivor in range(team_size(entities)):
         entities.gaps[survivor, victim] = math.inf

@@ -5,7 +5,6 @@ import math
 from stealthlab.engine.arrays import Row
 from stealthlab.engine.horde.entities import (
     STEP,
-    TEAM,
     TEAM_FIELD,
     Entities,
     EventKind,
@@ -17,10 +16,12 @@ from stealthlab.engine.horde.entities import (
     head_for,
     is_standing,
     report,
+    skilled,
+    team_size,
     uniform,
 )
 from stealthlab.engine.horde.harm import kill_survivor, vomit_on, wound_survivor
-from stealthlab.engine.horde.steering import is_clear_walk, walk_to
+from stealthlab.engine.horde.steering import is_clear_walk, retreat, walk_to
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.random_numbers import random_pair
 
@@ -32,7 +33,8 @@ AMBLE = 0.4  # m/s
 NOTICE_RATE = 1.2  # a second, for a wanderer with a survivor in sight
 WIND_UP = 0.45  # s before a pounce, a lash, a vomit or a throw
 LEAP_SPEED, LEAP_TIME, LEAP_WAIT = 17.0, 0.9, 1.5  # m/s, s and s
-TONGUE_AIM, ROCK_AIM = 0.75, 0.5  # chances of a hit
+TONGUE_AIM = 0.75  # the chance of a hit
+ROCK_AIM = (0.5, 0.05)  # the same, against bots of skill 0 and 1, who dodge
 HOLD_INTERVAL = 1.0  # s between a holder's blows
 KNOCK_SPEED, KNOCK_TIME = 7.0, 0.6  # m/s and s, after a Tank's punch
 MAULING = 30.0  # damage of a Witch's blow to one who is down
@@ -52,6 +54,8 @@ def act_as_infected(setup: Setup, entities: Entities, who: int) -> None:
         _hold(setup, entities, who)
     elif me.pose == Pose.LEAPING:
         _leap(setup, entities, who)
+    elif me.pose == Pose.LEAVING:
+        _leave(setup, entities, who)
     elif me.pose == Pose.WINDING_UP:
         if now >= me.until:
             me.pose = Pose.ACTIVE
@@ -61,7 +65,7 @@ def act_as_infected(setup: Setup, entities: Entities, who: int) -> None:
         if me.role != Role.WITCH:
             me.target = _prey(entities, who)
         if me.target < 0 or entities.bodies[me.target].role != Role.SURVIVOR:
-            me.pose = Pose.IDLE if me.role == Role.WITCH else Pose.ACTIVE
+            me.pose = Pose.LEAVING if me.role == Role.WITCH else Pose.ACTIVE
         elif _can_unleash(setup, entities, who):
             me.pose, me.until = Pose.WINDING_UP, now + WIND_UP
             face(me, entities.bodies[me.target])
@@ -71,20 +75,23 @@ def act_as_infected(setup: Setup, entities: Entities, who: int) -> None:
 
 @inlined
 def _idle(setup: Setup, entities: Entities, who: int) -> None:
-    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
+    me, kind, now = entities.bodies[who], setup.kinds[entities.bodies[who].kind], entities.clock[0].now
     if me.role == Role.WITCH:
         me.wish_x = me.wish_y = 0.0
     elif now >= me.until:
         turn, rest = random_pair(entities.clock)
         me.facing, me.until = math.tau * turn, now + 2 + 4 * uniform(entities)
         me.wish_x, me.wish_y = AMBLE * round(rest) * math.cos(me.facing), AMBLE * round(rest) * math.sin(me.facing)
-    for survivor in range(TEAM):
+    for survivor in range(team_size(entities)):
         gap = entities.gaps[survivor, who]
         if me.role == Role.WITCH:
-            roused = gap <= params.witch_crowding
+            roused = gap <= kind.crowding
         else:
             roused = gap < math.inf and entities.bodies[survivor].marked > now
-            roused = roused or (gap <= params.common_idle_sight and uniform(entities) < NOTICE_RATE * STEP / TEAM)
+            roused = roused or (
+                gap <= setup.params[0].common_idle_sight
+                and uniform(entities) < NOTICE_RATE * STEP / team_size(entities)
+            )
         if roused:
             me.pose, me.target = Pose.ACTIVE, survivor
 
@@ -92,7 +99,7 @@ def _idle(setup: Setup, entities: Entities, who: int) -> None:
 @inlined
 def _prey(entities: Entities, who: int) -> int:
     me, best, chosen = entities.bodies[who], math.inf, -1
-    for survivor in range(TEAM):
+    for survivor in range(team_size(entities)):
         body = entities.bodies[survivor]
         cost = apart(me, body) + UNSEEN * (entities.gaps[survivor, who] == math.inf)
         if me.role <= Role.MOB:
@@ -106,37 +113,37 @@ def _prey(entities: Entities, who: int) -> int:
 
 @inlined
 def _can_unleash(setup: Setup, entities: Entities, who: int) -> bool:
-    me, params = entities.bodies[who], setup.params[0]
+    me, kind = entities.bodies[who], setup.kinds[entities.bodies[who].kind]
     prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
     if me.recharged > entities.clock[0].now or gap == math.inf:
         return False
     if me.role == Role.HUNTER:
-        return gap <= params.hunter_reach and is_standing(prey) and is_clear_walk(setup, me, prey.x, prey.y)
+        return gap <= kind.reach and is_standing(prey) and is_clear_walk(setup, me, prey.x, prey.y)
     if me.role == Role.SMOKER:
-        return gap <= params.smoker_reach and is_standing(prey)
+        return gap <= kind.reach and is_standing(prey)
     if me.role == Role.BOOMER:
-        return gap <= params.boomer_reach
-    return me.role == Role.TANK and gap > params.tank_rock_gap
+        return gap <= kind.reach
+    return me.role == Role.TANK and gap > kind.rock_gap
 
 
 @inlined
 def _unleash(setup: Setup, entities: Entities, who: int) -> None:
-    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
+    me, kind, now = entities.bodies[who], setup.kinds[entities.bodies[who].kind], entities.clock[0].now
     prey, gap = entities.bodies[me.target], entities.gaps[me.target, who]
     if me.role == Role.HUNTER:
         me.pose, me.until, me.recharged = Pose.LEAPING, now + LEAP_TIME, now + LEAP_TIME + LEAP_WAIT
     elif me.role == Role.SMOKER:
-        me.recharged = now + params.smoker_miss_wait
-        if gap <= params.smoker_reach and is_standing(prey) and uniform(entities) < TONGUE_AIM:
+        me.recharged = now + kind.miss_wait
+        if gap <= kind.reach and is_standing(prey) and uniform(entities) < TONGUE_AIM:
             _seize(entities, who)
     elif me.role == Role.BOOMER:
-        me.recharged = now + params.boomer_interval
-        vomit_on(setup, entities, who, params.boomer_reach)
+        me.recharged = now + kind.interval
+        vomit_on(setup, entities, who, kind.reach)
     else:
-        me.recharged = now + params.tank_rock_interval
+        me.recharged = now + kind.rock_interval
         report(entities, EventKind.ROCK, who, me.target, 0.0)
-        if gap < math.inf and uniform(entities) < ROCK_AIM:
-            wound_survivor(setup, entities, who, me.target, params.tank_damage)
+        if gap < math.inf and uniform(entities) < skilled(setup, ROCK_AIM):
+            wound_survivor(setup, entities, who, me.target, kind.damage)
 
 
 @inlined
@@ -144,7 +151,7 @@ def _seize(entities: Entities, who: int) -> None:
     me, prey = entities.bodies[who], entities.bodies[entities.bodies[who].target]
     me.pose, me.ready = Pose.HOLDING, entities.clock[0].now + HOLD_INTERVAL / 2
     prey.held_by, prey.pose, prey.wish_x, prey.wish_y = who, Pose.ACTIVE, 0.0, 0.0
-    report(entities, EventKind.SEIZED, who, me.target, float(me.role))
+    report(entities, EventKind.SEIZED, who, me.target, 0.0)
 
 
 @inlined
@@ -160,23 +167,25 @@ def _leap(setup: Setup, entities: Entities, who: int) -> None:
 @inlined
 def _hold(setup: Setup, entities: Entities, who: int) -> None:
     """Until a teammate frees the victim, or the victim dies."""
-    me, prey, params = entities.bodies[who], entities.bodies[entities.bodies[who].target], setup.params[0]
+    me = entities.bodies[who]
+    prey, kind = entities.bodies[me.target], setup.kinds[me.kind]
     me.wish_x = me.wish_y = prey.wish_x = prey.wish_y = 0.0
     if apart(me, prey) > 2 * setup.radius + ARM:
         if me.role == Role.SMOKER:
-            head_for(prey, me.x, me.y, params.smoker_drag)
+            head_for(prey, me.x, me.y, kind.drag)
         else:
-            head_for(me, prey.x, prey.y, params.hunter_speed)
+            head_for(me, prey.x, prey.y, kind.speed)
     if entities.clock[0].now >= me.ready:
         me.ready += HOLD_INTERVAL
-        damage = params.smoker_damage if me.role == Role.SMOKER else params.hunter_damage
-        wound_survivor(setup, entities, who, me.target, damage * HOLD_INTERVAL)
+        wound_survivor(setup, entities, who, me.target, kind.damage * HOLD_INTERVAL)
 
 
 @inlined
-def _speed_of(params: Row, role: int) -> float:
-    speeds = params.boomer_speed, params.smoker_speed, params.hunter_speed, params.tank_speed, params.witch_speed
-    return speeds[role - Role.BOOMER.value] if role > Role.MOB else params.common_speed
+def _leave(setup: Setup, entities: Entities, who: int) -> None:
+    """She harms nobody else, and the Director removes her once she is out of sight."""
+    me, nearest = entities.bodies[who], _prey(entities, who)
+    if nearest >= 0:
+        retreat(setup, me, entities.bodies[nearest], setup.kinds[me.kind].speed)
 
 
 @inlined
@@ -189,24 +198,24 @@ def _sway(me: Row, now: float) -> None:
 
 @inlined
 def _close_in(setup: Setup, entities: Entities, who: int) -> None:
-    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
+    me, kind, now = entities.bodies[who], setup.kinds[entities.bodies[who].kind], entities.clock[0].now
     prey, in_sight = entities.bodies[me.target], entities.gaps[me.target, who] < math.inf
     if me.role == Role.SMOKER and me.recharged > now:
         return  # it hangs back until its tongue is ready
     if not in_sight or apart(me, prey) > 2 * setup.radius + (TANK_ARM if me.role == Role.TANK else ARM):
-        walk_to(setup, me, prey.x, prey.y, entities.fields.marks[TEAM_FIELD], _speed_of(params, me.role))
+        walk_to(setup, me, prey.x, prey.y, entities.fields.marks[TEAM_FIELD], kind.speed)
         if me.role <= Role.MOB and apart(me, prey) > SWAY_RANGE:
             _sway(me, now)
         me.ready = max(me.ready, now + (0.0 if me.role >= Role.TANK else SWING))
         return
     face(me, prey)
-    head_for(me, prey.x, prey.y, _speed_of(params, me.role) * (apart(me, prey) > 2 * setup.radius + ARM / 2))
+    head_for(me, prey.x, prey.y, kind.speed * (apart(me, prey) > 2 * setup.radius + ARM / 2))
     if now < me.ready:
         return
     if me.role == Role.TANK:
-        me.ready, prey.reeling = now + params.tank_interval, now + KNOCK_TIME
+        me.ready, prey.reeling = now + kind.interval, now + KNOCK_TIME
         head_for(prey, me.x, me.y, -KNOCK_SPEED * is_standing(prey))
-        wound_survivor(setup, entities, who, me.target, params.tank_damage)
+        wound_survivor(setup, entities, who, me.target, kind.damage)
     elif me.role == Role.WITCH:
         me.ready = now + MAUL_INTERVAL
         wound_survivor(
@@ -215,5 +224,5 @@ def _close_in(setup: Setup, entities: Entities, who: int) -> None:
         if setup.witch_kills and prey.role == Role.SURVIVOR:
             kill_survivor(setup, entities, who, me.target)
     else:
-        me.ready = now + params.common_interval
-        wound_survivor(setup, entities, who, me.target, params.common_damage)
+        me.ready = now + kind.interval
+        wound_survivor(setup, entities, who, me.target, kind.damage)

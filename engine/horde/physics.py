@@ -7,7 +7,7 @@ import pymunk
 from pymunk import batch
 
 from stealthlab.engine.geometry.outline import boundary_segments
-from stealthlab.engine.horde.entities import STEP, TEAM
+from stealthlab.engine.horde.entities import STEP
 from stealthlab.engine.nav.arena import Arena
 
 X, Y, VX, VY, FX, FY = range(6)  # the columns of `motion`
@@ -27,7 +27,7 @@ class Physics:
             body = pymunk.Body(1, math.inf)
             body.position = WINGS * (1 + index / count), WINGS
             disc = pymunk.Circle(body, arena.radius)
-            if index < TEAM:  # survivors pass through each other, as in the game
+            if index < arena.level.director.team:  # survivors pass through each other, as in the game
                 disc.filter = pymunk.ShapeFilter(group=1)
             space.add(body, disc)
         self.motion = np.zeros((count + 1, 6))  # pymunk lists the static body too, last

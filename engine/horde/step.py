@@ -7,11 +7,13 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.outline import depth_in, touches
 from stealthlab.engine.geometry.sliding import pushed_out
-from stealthlab.engine.horde.entities import STEP, TEAM, TEAM_FIELD, Entities, Role, Setup, apart
+from stealthlab.engine.horde.care import wear
+from stealthlab.engine.horde.entities import STEP, TEAM_FIELD, Entities, Role, Setup, apart, team_size
 from stealthlab.engine.horde.gunplay import pick_target
 from stealthlab.engine.horde.infected import act_as_infected
+from stealthlab.engine.horde.person import act_as_person
 from stealthlab.engine.horde.physics import FX, FY, VX, VY, WINGS, X, Y
-from stealthlab.engine.horde.survivors import act_as_survivor
+from stealthlab.engine.horde.survivors import act_as_bot, size_up
 from stealthlab.engine.jit.kernels import inlined, kernel, outlined
 from stealthlab.engine.nav.fields import spread, way_from
 from stealthlab.engine.nav.mesh import area_at
@@ -27,19 +29,22 @@ def step(setup: Setup, entities: Entities, motion: Array) -> None:
         if bodies[who].role != Role.NOBODY:
             _settle(setup, bodies[who], motion[who, X], motion[who, Y])
     if clock.step % SPREAD_EVERY == 0:
-        for who in range(TEAM):
+        for who in range(team_size(entities)):
             source = entities.sources[who]
             source.x, source.y = bodies[who].x, bodies[who].y
             source.area = bodies[who].area if bodies[who].role == Role.SURVIVOR else -1
         spread(setup.mesh, entities.fields, np.int64(TEAM_FIELD), entities.sources, setup.chase_range)
-    for who in range(TEAM):
+    for who in range(team_size(entities)):
         entities.gear[who].to_exit = _walk_to_exit(setup, bodies[who])
         if clock.step % LOOK_EVERY == 0:
             _look(setup, entities, who)
+    for who in range(team_size(entities) if clock.step % LOOK_EVERY == 0 else 0):
+        size_up(entities, who)
+        if who != setup.person:
             pick_target(setup, entities, who)
     for who in range(len(bodies)):
         if bodies[who].role == Role.SURVIVOR:
-            act_as_survivor(setup, entities, who)
+            _act_as_survivor(setup, entities, who)
         elif bodies[who].role != Role.NOBODY:
             act_as_infected(setup, entities, who)
     for who in range(len(bodies)):
@@ -53,6 +58,17 @@ def step(setup: Setup, entities: Entities, motion: Array) -> None:
             row[FY] = (body.wish_y - row[VY]) / STEP
     clock.step += 1
     clock.now = clock.step * STEP
+
+
+@inlined
+def _act_as_survivor(setup: Setup, entities: Entities, who: int) -> None:
+    wear(setup, entities, who)
+    if entities.bodies[who].role != Role.SURVIVOR or entities.bodies[who].held_by >= 0:  # its holder moves it
+        return
+    if who == setup.person:
+        act_as_person(setup, entities, who)
+    else:
+        act_as_bot(setup, entities, who)
 
 
 @inlined

@@ -1,190 +1,233 @@
-"""The survivor bots. Each step, one does the first of these that applies: flee a Tank, free a teammate, revive one,
-heal, stand and fight, scavenge, or travel with the team. It shoots whenever its hands are free.
+"""The survivor bots. Each step, one does the first of these that applies: get away from a Tank, free a teammate,
+revive one, heal, keep a Tank in its sights, close ranks and fight, scavenge, or travel with the team. It shoots
+whenever its hands are free.
+
+Skill runs from 0 to 1, and each pair of values in brackets is for those two ends.
 """
 
 import math
 
 from stealthlab.engine.arrays import Row
-from stealthlab.engine.geometry.outline import touches
 from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.horde.care import (
+    ARM,
+    begin_kit,
+    begin_revive,
+    is_tending,
+    limps,
+    serves_all,
+    speed_of,
+    take_loot,
+    take_pills,
+    tend,
+    wants,
+)
 from stealthlab.engine.horde.entities import (
-    PISTOL,
-    RIFLE,
-    SMG,
     STEP,
-    TEAM,
     TEAM_FIELD,
     Entities,
     EventKind,
-    Item,
     Pose,
     Role,
     Setup,
     apart,
+    is_alerted,
     is_standing,
     report,
+    skilled,
+    team_size,
     uniform,
 )
-from stealthlab.engine.horde.gunplay import shoot, shove
-from stealthlab.engine.horde.harm import kill_survivor
-from stealthlab.engine.horde.steering import flee, navigate_to, walk_to
+from stealthlab.engine.horde.gunplay import consider_shoving, shoot
+from stealthlab.engine.horde.steering import navigate_to, retreat, walk_to
 from stealthlab.engine.jit.kernels import inlined, outlined
 from stealthlab.engine.nav.fields import way_from
-from stealthlab.engine.tolerances import GRAZE
 
 TANK_ROOM = 7.0  # m that a bot tries to keep from a Tank
+TANK_RANGE = 12.0  # m within which it follows one that is after a teammate
+RETREAT_PACE = (0.8, 1.0)  # of its speed, while it backs away firing
 WITCH_ROOM = 1.8  # times the distance that wakes her
 STAND_RANGE = 9.0  # m: a bot holds its ground against anything alerted this near
-BUSY_RANGE = 3.5  # m: with anything alerted this near, it starts no revive
-ARM = 1.3  # m within which a bot reaches a teammate or an item
+BUSY_RANGE = 3.5  # m: with anything alerted this near, it starts no revive and no kit
+PRESSED_RANGE = 1.5  # m: with anything alerted this near, it breaks off a kit
+SPARE_HITS, MOST_TO_HEAL = 3, 0.6  # it heals when so many hits would down it, if it has no more than this share
 ELBOW_ROOM, ELBOW_SPEED = 0.9, 1.5  # m, and m/s at which bots that overlap part
-AIMING_PACE, DAWDLING_PACE, HIT_PACE = 0.45, 0.6, 0.4  # shares of its speed
-LOW_AMMO = 0.6  # of a full load
+AIMING_PACE, DAWDLING_PACE = 0.45, 0.6  # shares of its speed
 HEADWAY = 0.5  # m
 STUCK_AFTER, SIDESTEP = 2.0, 0.6  # s with no headway, and of walking any other way after that
 
 
 @outlined
-def act_as_survivor(setup: Setup, entities: Entities, who: int) -> None:
-    me, params, now = entities.bodies[who], setup.params[0], entities.clock[0].now
-    me.temporary = max(me.temporary - params.survivor_drain * STEP, 0.0)
-    if me.pose == Pose.DOWN:
-        me.health -= params.survivor_bleed * STEP
-        if me.health <= 0:
-            kill_survivor(setup, entities, who, who)
+def size_up(entities: Entities, who: int) -> None:
+    """Note the nearest threat, and the nearest Tank. The team calls out any that one of them sees."""
+    me, gear, nearest = entities.bodies[who], entities.gear[who], math.inf
+    gear.threat, gear.tank = math.inf, -1
+    for other in range(team_size(entities), len(entities.bodies)):
+        body = entities.bodies[other]
+        if body.role != Role.NOBODY and is_alerted(body):
+            gear.threat = min(gear.threat, entities.gaps[who, other])
+        gap = apart(me, body) if body.role == Role.TANK else math.inf
+        if gap < nearest and (gap < TANK_ROOM or _is_seen(entities, other)):
+            gear.tank, nearest = other, gap
+
+
+@inlined
+def _is_seen(entities: Entities, other: int) -> bool:
+    for who in range(team_size(entities)):  # noqa: SIM110 - kernels have no generators
+        if entities.gaps[who, other] < math.inf:
+            return True
+    return False
+
+
+@outlined
+def act_as_bot(setup: Setup, entities: Entities, who: int) -> None:
+    me, gear = entities.bodies[who], entities.gear[who]
+    if is_tending(me):
+        pressed = me.pose == Pose.HEALING and gear.threat < PRESSED_RANGE
+        if not (pressed or _gap_to_tank(setup, entities, who, me) < TANK_ROOM):
+            tend(setup, entities, who)
             return
-    if me.held_by >= 0:  # its holder moves it
-        return
-    if me.pose == Pose.REVIVING or me.pose == Pose.HEALING:
-        me.wish_x = me.wish_y = 0.0
-        _tend(setup, entities, who)
-        return
-    if me.reeling <= now and entities.gear[who].stuck < STUCK_AFTER:
+        me.pose = Pose.ACTIVE
+    if me.reeling <= entities.clock[0].now and gear.stuck < STUCK_AFTER:
         me.wish_x = me.wish_y = 0.0
         if me.pose != Pose.DOWN:
             _decide(setup, entities, who)
             _keep_clear(setup, entities, who)
     _watch_headway(setup, entities, who)
     if me.pose == Pose.ACTIVE:
-        shove(setup, entities, who)
+        consider_shoving(setup, entities, who)
     shoot(setup, entities, who)
 
 
-@inlined
-def _nearest_threats(entities: Entities, who: int) -> tuple[float, int]:
-    """How far the nearest alerted infected in sight is, and the nearest Tank, or -1."""
-    nearest, tank = math.inf, -1
-    for other in range(TEAM, len(entities.bodies)):
-        gap = entities.gaps[who, other]
-        if gap < math.inf and entities.bodies[other].pose != Pose.IDLE:
-            nearest = min(nearest, gap)
-            if entities.bodies[other].role == Role.TANK and (tank < 0 or gap < entities.gaps[who, tank]):
-                tank = other
-    return nearest, tank
+@outlined
+def _gap_to_tank(setup: Setup, entities: Entities, who: int, place: Row) -> float:
+    """No more than the walk between a body and the Tank that a bot knows of. Infinite if there is none."""
+    tank = entities.bodies[entities.gear[who].tank]
+    if entities.gear[who].tank < 0 or tank.role != Role.TANK:
+        return math.inf
+    mine = way_from(setup.mesh, setup.to_exit, place.area, place.x, place.y)[0]
+    return max(apart(place, tank), abs(mine - way_from(setup.mesh, setup.to_exit, tank.area, tank.x, tank.y)[0]))
 
 
 @inlined
-def _is_nearest_helper(entities: Entities, who: int, place: Row) -> bool:
-    for other in range(TEAM):
-        if is_standing(entities.bodies[other]) and other != who:
-            theirs, mine = apart(entities.bodies[other], place), apart(entities.bodies[who], place)
-            if entities.bodies[other].pose != Pose.HEALING and (theirs < mine or (theirs == mine and other < who)):
-                return False
-    return True
+def _needs_healing(setup: Setup, entities: Entities, who: int) -> bool:
+    """The harder the infected hit, the sooner."""
+    body, params = entities.bodies[who], setup.params[0]
+    low = min(SPARE_HITS * params.common_damage, MOST_TO_HEAL * params.survivor_health)
+    is_last_life = entities.gear[who].downs + 1 >= params.survivor_fatal_down > 1
+    return limps(setup, body) or body.health + body.temporary <= low or is_last_life
 
 
 @inlined
 def _decide(setup: Setup, entities: Entities, who: int) -> None:
-    me, gear, params, now = entities.bodies[who], entities.gear[who], setup.params[0], entities.clock[0].now
-    hurt = me.health + me.temporary < params.survivor_limp_health
-    speed = (params.survivor_limp_speed if hurt else params.survivor_speed) * (HIT_PACE if gear.slowed > now else 1.0)
-    threat, tank = _nearest_threats(entities, who)
-    if hurt and gear.pills and (threat < math.inf or not gear.kit):
-        gear.pills = False
-        me.temporary = min(me.temporary + params.survivor_pills_health, params.survivor_health - me.health)
-        report(entities, EventKind.HEALED, who, who, float(Item.PILLS.value))
-    if tank >= 0 and entities.gaps[who, tank] < TANK_ROOM:
-        flee(setup, me, entities.bodies[tank], speed)
-        return
-    needy = -1  # the held come before the fallen
-    for other in range(TEAM):
-        if entities.bodies[other].role == Role.SURVIVOR and not is_standing(entities.bodies[other]):
-            needy = other if needy < 0 or entities.bodies[other].held_by >= 0 else needy
-    if needy >= 0:
-        _help(setup, entities, who, needy, speed, threat)
-    elif gear.kit and threat == math.inf and (hurt or gear.downs + 1 >= params.survivor_fatal_down > 1):
-        me.pose, me.until = Pose.HEALING, now + params.survivor_kit_time
-    elif threat > STAND_RANGE and tank < 0:
+    me, gear, speed = entities.bodies[who], entities.gear[who], speed_of(setup, entities, who)
+    tank, to_tank = entities.bodies[gear.tank], _gap_to_tank(setup, entities, who, me)
+    hurt, needy = _needs_healing(setup, entities, who), _neediest(setup, entities, who)
+    if hurt and gear.pills and (gear.threat < math.inf or not gear.kit):
+        take_pills(setup, entities, who)
+    if gear.kit and not hurt:
+        _hand_over_kit(setup, entities, who)
+    if to_tank < TANK_ROOM:
+        retreat(setup, me, tank, speed * skilled(setup, RETREAT_PACE))
+    elif needy >= 0:
+        _help(setup, entities, who, needy, speed)
+    elif hurt and gear.kit and to_tank > 2 * TANK_RANGE and _has_time_to_heal(entities, who):
+        begin_kit(setup, entities, who)
+    elif to_tank < math.inf and _is_seen(entities, gear.tank):
+        if tank.target != who and entities.gaps[who, gear.tank] > TANK_RANGE:
+            navigate_to(setup, entities, who, tank.x, tank.y, tank.area, speed)
+    elif gear.threat <= STAND_RANGE:
+        _close_ranks(setup, entities, who, speed)
+    else:
         speed *= AIMING_PACE if me.target >= 0 else 1.0
         if not _scavenge(setup, entities, who, speed):
             _travel(setup, entities, who, speed)
 
 
 @inlined
-def _help(setup: Setup, entities: Entities, who: int, needy: int, speed: float, threat: float) -> None:
-    me, mate, params = entities.bodies[who], entities.bodies[needy], setup.params[0]
-    mine = _is_nearest_helper(entities, who, mate)
-    if entities.gaps[who, needy] > (ARM if mine else params.survivor_spacing):
+def _has_time_to_heal(entities: Entities, who: int) -> bool:
+    """With enemies about, only while a teammate stands guard."""
+    guarded = False
+    for other in range(team_size(entities)):
+        mate = entities.bodies[other]
+        guarded |= (
+            other != who and is_standing(mate) and not is_tending(mate) and entities.gaps[who, other] < STAND_RANGE
+        )
+    return entities.gear[who].threat > (BUSY_RANGE if guarded else 2 * STAND_RANGE)
+
+
+@inlined
+def _hand_over_kit(setup: Setup, entities: Entities, who: int) -> None:
+    for other in range(team_size(entities)):
+        near = is_standing(entities.bodies[other]) and entities.gaps[who, other] <= 2 * ARM
+        if near and entities.gear[who].kit and not entities.gear[other].kit and _needs_healing(setup, entities, other):
+            entities.gear[who].kit, entities.gear[other].kit = False, True
+            report(entities, EventKind.HANDOVER, who, other, 0.0)
+
+
+@inlined
+def _neediest(setup: Setup, entities: Entities, who: int) -> int:
+    """The nearest who is held, or else the nearest who is down and not at a Tank's feet; or -1."""
+    needy, best = -1, math.inf
+    for other in range(team_size(entities)):
+        mate = entities.bodies[other]
+        if mate.role == Role.SURVIVOR and not is_standing(mate):
+            cost = (
+                -1 / (1 + apart(entities.bodies[who], mate)) if mate.held_by >= 0 else apart(entities.bodies[who], mate)
+            )
+            if cost < best and (mate.held_by >= 0 or _gap_to_tank(setup, entities, who, mate) > TANK_RANGE):
+                needy, best = other, cost
+    return needy
+
+
+@inlined
+def _is_nearest_helper(setup: Setup, entities: Entities, who: int, needy: int) -> bool:
+    """Bots do not count on a person, unless the person is at it already."""
+    place = entities.bodies[needy]
+    for other in range(team_size(entities)):
+        mate = entities.bodies[other]
+        if is_standing(mate) and other != who:
+            if mate.pose == Pose.REVIVING and entities.gear[other].patient == needy:
+                return False
+            theirs, mine = apart(mate, place), apart(entities.bodies[who], place)
+            if other != setup.person and not is_tending(mate) and (theirs < mine or (theirs == mine and other < who)):
+                return False
+    return True
+
+
+@inlined
+def _help(setup: Setup, entities: Entities, who: int, needy: int, speed: float) -> None:
+    mate, mine = entities.bodies[needy], _is_nearest_helper(setup, entities, who, needy)
+    if entities.gaps[who, needy] > (ARM if mine else setup.params[0].survivor_spacing / 2):
         navigate_to(setup, entities, who, mate.x, mate.y, mate.area, speed)
-    elif mine and mate.held_by < 0 and threat > BUSY_RANGE:
-        me.pose = Pose.REVIVING
-        me.until = entities.clock[0].now + params.survivor_revive_time
-        entities.gear[who].patient = needy
+    elif mine and mate.held_by < 0 and entities.gear[who].threat > BUSY_RANGE:
+        begin_revive(setup, entities, who, needy)
 
 
 @inlined
-def _tend(setup: Setup, entities: Entities, who: int) -> None:
-    """Go on with a revive or a kit, unless a Tank comes."""
-    me, gear, params = entities.bodies[who], entities.gear[who], setup.params[0]
-    patient, tank = entities.bodies[gear.patient], _nearest_threats(entities, who)[1]
-    lost = me.pose == Pose.REVIVING and (
-        patient.role != Role.SURVIVOR or patient.pose != Pose.DOWN or patient.held_by >= 0
-    )
-    if lost or (tank >= 0 and entities.gaps[who, tank] < TANK_ROOM):
-        me.pose = Pose.ACTIVE
-    elif entities.clock[0].now >= me.until:
-        if me.pose == Pose.REVIVING:
-            patient.pose, patient.health, patient.temporary = Pose.ACTIVE, 1.0, params.survivor_revive_health
-            report(entities, EventKind.REVIVED, who, gear.patient, 0.0)
-        else:
-            me.health += params.survivor_kit_share * (params.survivor_health - me.health)
-            me.temporary, gear.kit, gear.downs = 0.0, False, 0
-            report(entities, EventKind.HEALED, who, who, float(Item.KIT.value))
-        me.pose = Pose.ACTIVE
-
-
-@inlined
-def _wants(setup: Setup, gear: Row, item: int) -> bool:
-    if item == Item.KIT or item == Item.PILLS:
-        return not (gear.kit if item == Item.KIT else gear.pills)
-    if item == Item.WEAPON:
-        return gear.gun != RIFLE
-    return item == Item.AMMO and (gear.gun == PISTOL or gear.spare < LOW_AMMO * setup.guns[gear.gun].ammo)
+def _close_ranks(setup: Setup, entities: Entities, who: int, speed: float) -> None:
+    """On the first who is standing, so that nobody fights alone."""
+    for other in range(who):
+        mate = entities.bodies[other]
+        if is_standing(mate):
+            if entities.gaps[who, other] > max(setup.params[0].survivor_spacing / 2, ARM):
+                navigate_to(setup, entities, who, mate.x, mate.y, mate.area, speed)
+            return
 
 
 @outlined
 def _scavenge(setup: Setup, entities: Entities, who: int, speed: float) -> bool:
-    """Go for the first item near the team that this bot is the first to want. Weapons and ammo serve everyone."""
-    me, gear = entities.bodies[who], entities.gear[who]
+    """Go for the first item near the team that this bot is the first bot to want."""
     for i in range(entities.clock[0].placed):
         loot = entities.loot[entities.placed[i]]
-        shared = loot.item == Item.WEAPON or loot.item == Item.AMMO
-        wanted = _wants(setup, gear, loot.item)
-        for other in range(0 if shared else who):
-            wanted &= not (is_standing(entities.bodies[other]) and _wants(setup, entities.gear[other], loot.item))
+        wanted = wants(setup, entities.gear[who], loot.item)
+        for other in range(setup.person + 1, 0 if serves_all(loot.item) else who):
+            wanted &= not (is_standing(entities.bodies[other]) and wants(setup, entities.gear[other], loot.item))
         marks = entities.fields.marks[TEAM_FIELD]
         if not wanted or way_from(setup.mesh, marks, loot.area, loot.x, loot.y)[0] > setup.params[0].survivor_scavenge:
             continue
-        away = length(loot.x - me.x, loot.y - me.y)
-        if away > ARM or touches(setup.floor, me.x, me.y, loot.x, loot.y, GRAZE):
+        if not take_loot(setup, entities, who, entities.placed[i]):
             return navigate_to(setup, entities, who, loot.x, loot.y, loot.area, speed)
-        report(entities, EventKind.PICKUP, who, who, float(entities.placed[i]))
-        if shared:
-            gear.gun = RIFLE if loot.item == Item.WEAPON else max(gear.gun, SMG)
-            gear.loaded, gear.spare = setup.guns[gear.gun].magazine, setup.guns[gear.gun].ammo
-        else:
-            gear.kit, gear.pills = gear.kit or loot.item == Item.KIT, gear.pills or loot.item == Item.PILLS
-            loot.item = Item.NONE
     return False
 
 
@@ -196,25 +239,26 @@ def _separation(entities: Entities, a: int, b: int) -> float:
 
 @inlined
 def _travel(setup: Setup, entities: Entities, who: int, speed: float) -> None:
-    """The first alive follows the route and waits for stragglers; the rest follow it in a loose file.
+    """The first alive follows the route, and waits for any who straggle, fight or heal. The rest follow it in a file.
 
     The roles are fixed, since bots that each made for whoever was last would chase each other round a loop.
     """
     me, params, goal = entities.bodies[who], setup.params[0], setup.exit[0]
-    leader, rank, widest = who, 0, 0.0
-    for other in range(TEAM - 1, -1, -1):
+    leader, rank, widest, busy = who, 0, 0.0, False
+    for other in range(team_size(entities) - 1, -1, -1):
         if entities.bodies[other].role == Role.SURVIVOR:
             leader, rank = min(leader, other), rank + (other < who)
             widest = max(widest, _separation(entities, who, other))
+            busy |= entities.gear[other].threat <= STAND_RANGE or is_tending(entities.bodies[other])
     spacing = min(params.survivor_spacing, params.survivor_regroup / 3)
     if entities.gear[leader].to_exit <= spacing + ARM:
         if entities.gear[who].to_exit > ARM:
             walk_to(setup, me, goal.x, goal.y, setup.to_exit, speed)
     elif who != leader:
-        guide, room = entities.bodies[leader], max(spacing * (rank + 1) / (TEAM - 1), ARM)
+        guide, room = entities.bodies[leader], max(spacing * (rank + 1) / (team_size(entities) - 1), ARM)
         if max(entities.gaps[who, leader], _separation(entities, who, leader)) > room:
             navigate_to(setup, entities, who, guide.x, guide.y, guide.area, speed)
-    elif widest < max(params.survivor_regroup - ARM, 2 * ARM):
+    elif not busy and widest < max(params.survivor_regroup - ARM, 2 * ARM):
         pace = DAWDLING_PACE if widest > 2 * max(spacing, ARM) else 1.0
         walk_to(setup, me, goal.x, goal.y, setup.to_exit, speed * pace)
 
@@ -226,10 +270,20 @@ def _keep_clear(setup: Setup, entities: Entities, who: int) -> None:
     for other in range(len(entities.bodies)):
         body, gap = entities.bodies[other], entities.gaps[who, other]
         sitting = body.role == Role.WITCH and body.pose == Pose.IDLE
-        room = WITCH_ROOM * setup.params[0].witch_crowding if sitting else ELBOW_ROOM if other < TEAM else 0.0
+        room = (
+            WITCH_ROOM * setup.kinds[body.kind].crowding
+            if sitting
+            else ELBOW_ROOM
+            if other < team_size(entities)
+            else 0.0
+        )
         if other != who and gap < room and me.pose == Pose.ACTIVE:
             # The team starts on one point, and from there each has a way of its own.
-            away = math.atan2(me.y - body.y, me.x - body.x) if apart(me, body) > 0 else math.tau * who / TEAM
+            away = (
+                math.atan2(me.y - body.y, me.x - body.x)
+                if apart(me, body) > 0
+                else math.tau * who / team_size(entities)
+            )
             push = (1 - gap / room) * (2 * pace if sitting else ELBOW_SPEED)
             me.wish_x, me.wish_y = me.wish_x + push * math.cos(away), me.wish_y + push * math.sin(away)
     faster = length(me.wish_x, me.wish_y) / max(pace, 1.0)

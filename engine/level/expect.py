@@ -21,7 +21,7 @@ class Expect(Table):
     fastest_unseen: Annotated[Range | None, about("A range for the fastest unseen playthrough that is found.", "s")] = (
         None
     )
-    skill: Annotated[Share, about("Of the simulated players that the next three keys are about.")] = 0.5
+    skill: Annotated[Share, about("Of the simulated players that the next three keys are about, and of bots.")] = 0.5
     finished: Annotated[ShareRange | None, about("A range for the share of attempts that finish.")] = None
     unseen: Annotated[ShareRange | None, about("A range for the share of attempts that finish unseen.")] = None
     no_idle_guards: Annotated[Flag, about("Every enemy must make a difference, as `guards` judges it.")] = False
@@ -33,6 +33,12 @@ class Expect(Table):
     mean_packs_used: Annotated[Range | None, about("A range for the mean number of packs used.")] = None
     median_health_lost: Annotated[Range | None, about("A range for the median health lost.")] = None
     median_completion_time: Annotated[Range | None, about("A range for the median time to the goal.", "s")] = None
+    wipes: Annotated[ShareRange | None, about("A range for the share of the Director's runs that end in a wipe.")] = (
+        None
+    )
+    run_time: Annotated[Range | None, about("A range for the mean length of the runs that are survived.", "s")] = None
+    variety: Annotated[Range | None, about("A range for the variety of the Director's runs.")] = None
+    rest: Annotated[ShareRange | None, about("A range for the share of a run that the team spends at rest.")] = None
 
     @property
     def stated(self) -> dict[str, Any]:

@@ -110,7 +110,9 @@ def _keys_beside(path: KeyPath) -> list[str]:
     for part in path[:-1] if path[0] != "types" else ("enemies", *path[2:-1]):
         if isinstance(part, str):
             declared: Any = table.model_fields[part].annotation
-            table = (typing.get_args(declared) or (declared,))[0]
+            while inner := typing.get_args(declared):  # a list of tables, or one that may be left out
+                declared = inner[0]
+            table = declared
     return list(table.model_fields)
 
 

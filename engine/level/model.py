@@ -152,8 +152,8 @@ class Passage(Table):
 
 class Zone(Shape):
     kind: Annotated[
-        Literal["cover", "high", "safe_room", "no_spawn"],
-        about("`cover` hides the player from cones. `high`, `safe_room` and `no_spawn` are for the Director."),
+        Literal["cover", "high", "safe_room", "no_spawn", "alarm"],
+        about("`cover` hides the player from cones. `high`, `safe_room`, `no_spawn` and `alarm` are for the Director."),
     ]
     when: When = ()
 

@@ -8,8 +8,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from stealthlab.engine.arrays import Array
-from stealthlab.engine.geometry.outline import Outline, outline_of
+from stealthlab.engine.geometry.outline import Outline, outline_of, touches
 from stealthlab.engine.geometry.shapes import Regions, merged, regions_of
+from stealthlab.engine.jit.kernels import kernel
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Level
@@ -47,6 +48,7 @@ class Arena:
     safe: BaseGeometry
     forbidden: BaseGeometry  # to spawns
     loot: Array  # (spots,) SOURCE: where one stands to take each item; no area if there is no getting to it
+    loot_seen: Array  # (spots,) m of flow at which the route first has each in sight; infinite if it never does
 
     @property
     def length(self) -> float:
@@ -74,8 +76,18 @@ class Arena:
 
 def _located(mesh: Mesh, points: object) -> Array:
     """SOURCE rows from (n, 2)."""
-    places = np.asarray(points, float).reshape(-1, 2).tolist()
-    return np.array([(x, y, area_at(mesh, x, y, -1)) for x, y in places], SOURCE)
+    points = np.ascontiguousarray(points, float).reshape(-1, 2)
+    places = np.empty(len(points), SOURCE)
+    _locate(mesh, points, places)
+    return places
+
+
+@kernel
+def _locate(mesh: Mesh, points: Array, places: Array) -> None:
+    for i in range(len(places)):
+        place = places[i]
+        place.x, place.y = points[i, 0], points[i, 1]
+        place.area = area_at(mesh, place.x, place.y, np.int64(-1))
 
 
 def arena_of(level: Level) -> Arena:
@@ -98,25 +110,42 @@ def arena_of(level: Level) -> Arena:
     )
     forbidden = safe | banned
     shapely.prepare([high, safe, forbidden])
+    cues = _located(mesh, [cue.at for cue in level.director.script or ()])
+    for index in np.flatnonzero(cues["area"] < 0)[:1].tolist():
+        raise LevelError(Mistake(("director", "script", index, "at"), "is not on floor that the team can walk to"))
+    opaque, route = outline_of(regions.opaque, level.size, GRAZE), _route(mesh, from_start, start, goal)
+    loot, loot_seen = _loot_places(level, regions.floor, walkable, mesh, radius), np.empty(len(level.loot_spots))
+    _find_first_sights(opaque, route, loot, loot_seen)
     return Arena(
         level,
         regions,
         mesh,
         neighbours,
         outline_of(regions.floor, level.size, radius),
-        outline_of(regions.opaque, level.size, GRAZE),
+        opaque,
         BODY_RADIUS * radius,
         from_start,
         to_exit,
         start,
         goal,
         walks_from(mesh, from_start, centres),
-        _route(mesh, from_start, start, goal),
+        route,
         high,
         safe,
         forbidden,
-        _loot_places(level, regions.floor, walkable, mesh, radius),
+        loot,
+        loot_seen,
     )
+
+
+@kernel
+def _find_first_sights(opaque: Outline, route: Array, places: Array, flows: Array) -> None:
+    for i in range(len(places)):
+        flows[i] = math.inf
+        for j in range(len(route)):
+            if not touches(opaque, route[j, 0], route[j, 1], places[i].x, places[i].y, GRAZE):
+                flows[i] = route[j, 2]
+                break
 
 
 def _nearest(region: BaseGeometry, at: tuple[float, float]) -> Array:

@@ -9,7 +9,7 @@ from stealthlab.engine.arrays import Array, columns, stacked
 from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.director.pacing import Phase
 from stealthlab.engine.geometry.floor import grid_shape
-from stealthlab.engine.horde.entities import EVENT, STEP, TEAM, EventKind
+from stealthlab.engine.horde.entities import EVENT, STEP, EventKind
 from stealthlab.engine.horde.physics import X, Y
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.planner.director_runs.heat import TICK, RunHeat
@@ -18,6 +18,7 @@ from stealthlab.planner.grid.cells import cells_at, counts_at
 PHASES = tuple(Phase)
 SAMPLE = columns(time="f8", intensity="f8", progress="f8", phase="i8", fighting="?")  # at one update of the Director
 INTENSITY_STRETCHES = 50
+LEAST_REST = 5.0  # s: a shorter lull is no rest
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class RunRecord:
     duration: float  # s
     phase_seconds: Counter[str]
     longest_lull: float  # s with no alerted enemy in sight, and no blow struck by anyone
+    rest: float  # s in lulls of LEAST_REST or more
+    strain: float  # s at the intensity of a peak
+    furthest: float  # m of flow
     intensity: Array  # (INTENSITY_STRETCHES,) the mean along the route; NaN where the team never was
     heat: dict[RunHeat, Array]  # CELL_COUNTS
 
@@ -42,17 +46,17 @@ class Tally:
     def step(self) -> None:
         simulation = self.simulation
         simulation.step()
-        self._trail.append(simulation.physics.motion[:TEAM, X : Y + 1].copy())
+        self._trail.append(simulation.physics.motion[: len(simulation.team), X : Y + 1].copy())
         if simulation.just_directed:
             self._sample()
 
     def _sample(self) -> None:
         simulation, director, events = self.simulation, self.simulation.director, self.simulation.events
-        wounds = events[events["what"] <= EventKind.DOWN]
-        fighting = director.intensity.threatened or len(wounds) > 0 or EventKind.KILL in events["what"]
+        wounds = events[events["what"] <= EventKind.DOWN.value]
+        fighting = director.intensities.threatened or len(wounds) > 0 or EventKind.KILL.value in events["what"]
         self._wounds.append(wounds)
         phase = PHASES.index(director.pacing.phase)
-        self._samples.append((simulation.time, director.intensity.team, director.blackboard.progress, phase, fighting))
+        self._samples.append((simulation.time, director.intensity, director.blackboard.progress, phase, fighting))
 
     @property
     def samples(self) -> Array:
@@ -68,7 +72,7 @@ class Tally:
         hits, downs = (wounds[wounds["what"] == what] for what in (EventKind.HIT, EventKind.DOWN))
         spawns = np.array([(e["t"], *e["at"]) for e in self.simulation.log if e["event"] == "spawn"]).reshape(-1, 3)
         return {
-            RunHeat.MOVEMENT: counts_at(alive[first] // TEAM * STEP, crossed, TICK),
+            RunHeat.MOVEMENT: counts_at(alive[first] // level.director.team * STEP, crossed, TICK),
             RunHeat.DAMAGE: counts_at(
                 hits["time"], cells_at(hits["x"], hits["y"], shape, cell), TICK, hits["amount"].round()
             ),
@@ -80,7 +84,8 @@ class Tally:
         simulation, samples = self.simulation, self.samples
         spans = np.diff(samples["time"])
         seconds = np.bincount(samples["phase"][:-1], spans, len(PHASES)).tolist()
-        fights = np.concatenate([[0], samples["time"][samples["fighting"]], [simulation.time]])
+        lulls = np.diff(np.concatenate([[0], samples["time"][samples["fighting"]], [simulation.time]]))
+        strained = samples["intensity"][:-1] >= simulation.arena.level.director.peak_intensity
         stretches = stretch_of(samples["progress"], simulation.arena.length, INTENSITY_STRETCHES)
         sums, counts = (
             np.bincount(stretches, weights, INTENSITY_STRETCHES) for weights in (samples["intensity"], None)
@@ -92,7 +97,10 @@ class Tally:
             str(simulation.ending),
             simulation.time,
             Counter(dict(zip(map(str, PHASES), seconds, strict=True))),
-            float(np.diff(fights).max()),
+            float(lulls.max()),
+            float(lulls[lulls >= LEAST_REST].sum()),
+            float(spans[strained].sum()),
+            float(samples["progress"].max()),
             intensity,
             self.heat(),
         )
