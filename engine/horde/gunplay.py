@@ -28,6 +28,7 @@ from stealthlab.engine.jit.kernels import inlined, outlined
 
 REACTION = (1.5, 0.18)  # s from picking a target to the first shot; it falls by equal factors with skill
 AIM = (0.2, 0.86)  # the chance of a hit at point blank
+TANK_AIM = (0.45, 0.75)  # the same at a Tank, which is hard to miss
 SHOVE_RATE = (0.2, 3.5)  # a second, while there is something to shove
 HALF_AIM_RANGE = 9.0  # m at which that chance has halved
 TANK_AIM_RANGE = 20.0  # m: the same, for so large a target
@@ -101,7 +102,8 @@ def shoot(setup: Setup, entities: Entities, who: int) -> None:
         return
     target, gap = entities.bodies[me.target], entities.gaps[who, me.target]
     face(me, target)
-    aim = skilled(setup, AIM) / (1 + (gap / (TANK_AIM_RANGE if target.role == Role.TANK else HALF_AIM_RANGE)) ** 2)
+    ends, half = (TANK_AIM, TANK_AIM_RANGE) if target.role == Role.TANK else (AIM, HALF_AIM_RANGE)
+    aim = skilled(setup, ends) / (1 + (gap / half) ** 2)
     aim *= HAMPERED_AIM if me.pose == Pose.DOWN or me.marked > now or target.pose == Pose.LEAPING else 1.0
     if is_ready_to_fire(entities, who):
         report(entities, EventKind.SHOT, who, me.target, 0.0)

@@ -14,7 +14,7 @@ X, Y, VX, VY, FX, FY = range(6)  # the columns of `motion`
 FIELDS = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY | batch.BodyFields.FORCE
 SLOP = 0.005  # m of overlap that pymunk allows
 ITERATIONS = 4  # of its solver: crowds may give a little, and walls are made exact afterwards
-WINGS = -1e6  # m: where bodies wait while nobody has them, apart from each other
+WINGS = -1e6  # m: where bodies wait while they take no room, apart from each other
 
 
 class Physics:

@@ -8,7 +8,7 @@ from stealthlab.engine.arrays import Array, Row
 from stealthlab.engine.geometry.outline import depth_in, touches
 from stealthlab.engine.geometry.sliding import pushed_out
 from stealthlab.engine.horde.care import wear
-from stealthlab.engine.horde.entities import STEP, TEAM_FIELD, Entities, Role, Setup, apart, team_size
+from stealthlab.engine.horde.entities import STEP, TEAM_FIELD, Entities, Pose, Role, Setup, apart, team_size
 from stealthlab.engine.horde.gunplay import pick_target
 from stealthlab.engine.horde.infected import act_as_infected
 from stealthlab.engine.horde.person import act_as_person
@@ -26,7 +26,7 @@ LOOK_EVERY, SPREAD_EVERY = 3, 15  # steps
 def step(setup: Setup, entities: Entities, motion: Array) -> None:
     clock, bodies = entities.clock[0], entities.bodies
     for who in range(len(bodies)):
-        if bodies[who].role != Role.NOBODY:
+        if bodies[who].role != Role.NOBODY and motion[who, Y] > WINGS / 2:
             _settle(setup, bodies[who], motion[who, X], motion[who, Y])
     if clock.step % SPREAD_EVERY == 0:
         for who in range(team_size(entities)):
@@ -49,7 +49,7 @@ def step(setup: Setup, entities: Entities, motion: Array) -> None:
             act_as_infected(setup, entities, who)
     for who in range(len(bodies)):
         body, row = bodies[who], motion[who]
-        if body.role == Role.NOBODY:
+        if body.role == Role.NOBODY or (body.pose == Pose.DOWN and body.held_by < 0):  # the fallen block no doorway
             row[X], row[Y], row[VX], row[VY], row[FX], row[FY] = WINGS * (1 + who / len(bodies)), WINGS, 0, 0, 0, 0
         else:
             row[X] = body.x
