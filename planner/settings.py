@@ -15,6 +15,7 @@ BOUNDS = {
     "seed": (0, 2**63 - 1),
     "workers": (1, 256),
 }
+STUDY_RUNS = 200  # of the Director, for each variant
 
 
 def require_in_bounds(name: str, value: int) -> None:

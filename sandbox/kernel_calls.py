@@ -70,12 +70,14 @@ def load_all_but_search_kernels() -> None:
 
 
 def load_director_kernels() -> None:
+    from stealthlab.engine.geometry.outline import cast_rays
     from stealthlab.engine.horde.simulation import Simulation
     from stealthlab.engine.nav.arena import arena_of
 
     simulation = Simulation(arena_of(Level.model_validate(TINY_LEVEL)), 0, 0, None, 0.0)
     simulation.step()
     simulation.director.blackboard.around.hiding_places(np.zeros(1, int), 0)
+    cast_rays(simulation.arena.opaque, 1.0, 1.0, np.empty(0), 0.0, 1.0, np.empty((0, 2)))
     _load_drawing_kernels()
 
 

@@ -9,7 +9,7 @@ import shapely
 from scipy.stats import binomtest
 
 from stealthlab.engine.director.messages import Remove
-from stealthlab.engine.horde.entities import TEAM, Pose, Role
+from stealthlab.engine.horde.entities import Pose, Role
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.planner.settings import RunSettings
 from tests import oracle
@@ -54,7 +54,7 @@ class Walls:
 
     def __init__(self, level):
         scene = level.model_dump(exclude_none=True)
-        self.opaque = oracle.region([wall for wall in scene["walls"] if not wall["see_through"]])
+        self.opaque = oracle.region([wall for wall in scene["walls"] if not (wall["see_through"] or wall["low"])])
         self.floor = shapely.box(0, 0, *level.size) - oracle.region(scene["walls"])
         self.forbidden = oracle.region([zone for zone in scene["zones"] if zone["kind"] in ("safe_room", "no_spawn")])
         self.edge = self.floor.boundary
@@ -83,13 +83,13 @@ def watch(arena, seed, run, difficulty=None, skill=DEFAULT_SKILL, seconds=np.inf
         frames.append(simulation.entities.bodies.tobytes())
     bodies = np.frombuffer(b"".join(frames), simulation.entities.bodies.dtype).reshape(len(frames), -1)
     watched.most_commons = int(np.isin(bodies["role"], (Role.WANDERER, Role.MOB)).sum(axis=1).max())
-    watched.faults.update(_faults_of_bodies(bodies, walls, arena.radius))
+    watched.faults.update(_faults_of_bodies(bodies, walls, arena.radius, len(simulation.team)))
     watched.faults.update(_faults_of_log(watched.log, walls))
     watched.faults = +watched.faults
     return watched
 
 
-def _faults_of_bodies(bodies, walls, radius):
+def _faults_of_bodies(bodies, walls, radius, team):
     """`bodies` is (steps, bodies)."""
     places, present = np.stack([bodies["x"], bodies["y"]], axis=-1), bodies["role"] != Role.NOBODY
     points = shapely.points(places[present])
@@ -99,7 +99,7 @@ def _faults_of_bodies(bodies, walls, radius):
     ]
     # A shorter stride between two places that are clear of the walls cannot cross one.
     strides = strides[np.hypot(*(strides[:, 1] - strides[:, 0]).T) > radius]
-    steps, held = np.nonzero(present[:, :TEAM] & (bodies["held_by"][:, :TEAM] >= 0))
+    steps, held = np.nonzero(present[:, :team] & (bodies["held_by"][:, :team] >= 0))
     holders = bodies[steps, bodies["held_by"][steps, held]]
     holding = np.isin(holders["role"], (Role.HUNTER, Role.SMOKER)) & (holders["pose"] == Pose.HOLDING)
     return {

@@ -6,12 +6,13 @@ import numpy as np
 
 from stealthlab.engine.arrays import stacked
 from stealthlab.engine.director.director import Director
-from stealthlab.engine.director.messages import Down, Infected, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
-from stealthlab.engine.horde.entities import EVENT, STEP, TEAM
+from stealthlab.engine.director.messages import Down, InfectedReport, Remove, Snapshot, Spawn, SurvivorReport
+from stealthlab.engine.horde.entities import EVENT, STEP
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.nav.mesh import area_at
 from tests import audit, scenes
 
+TEAM = 4
 NEVER = (10_000, 10_000)
 NO_MOBS = {"mob_interval": NEVER, "easy_mob_interval": NEVER, "first_mob": 1}
 QUIET = {"wanderers": 0, "most_bosses": 0, "first_special": NEVER, "full_route": 0, **NO_MOBS}
@@ -64,7 +65,7 @@ class Game:
 
     @property
     def phase(self):
-        return self.director.pacing.phase
+        return self.director.phase
 
     def events(self, name, **keys):
         return audit.events(self.director.log, name, **keys)
@@ -76,22 +77,25 @@ class Game:
 class Fight:
     """A simulation, and all that has happened in it."""
 
-    def __init__(self, scene, difficulty="normal", skill=0.5, run=0):
-        self.simulation = Simulation(scenes.arena(scene), 0, run, difficulty, skill)
+    def __init__(self, scene, difficulty="normal", skill=0.5, run=0, controls=None):
+        """Its bots have just that skill."""
+        figures = scene.get("director", {})
+        scene = scene | {"director": figures | {"survivor": figures.get("survivor", {}) | {"skill_spread": 0}}}
+        self.simulation = Simulation(scenes.arena(scene), 0, run, difficulty, skill, controls)
         self.bodies, self.gear = self.simulation.entities.bodies, self.simulation.entities.gear
         self._events, self._ids = [], itertools.count(10_000)
 
     @classmethod
-    def in_the_open(cls, difficulty="normal", skill=0.5, run=0, alone=False, **figures):
+    def in_the_open(cls, difficulty="normal", skill=0.5, run=0, alone=False, controls=None, **figures):
         """The team holds out at (40, 40), in a bare field."""
         scene = scenes.room((80, 80), (40, 40), (40, 40), director=QUIET | {"holdout": 1000} | figures)
-        fight = cls(scene, difficulty, skill, run)
+        fight = cls(scene, difficulty, skill, run, controls)
         if alone:
             fight.bodies["role"][1:TEAM] = 0
         return fight
 
     def spawn(self, kind, x, y=40):
-        return self.simulation.spawn(Spawn(next(self._ids), Infected(kind), (x, y)))
+        return self.simulation.spawn(Spawn(next(self._ids), kind, (x, y)))
 
     def put(self, who, x, y):
         self.bodies["x"][who], self.bodies["y"][who] = self.simulation.physics.motion[who, :2] = x, y

@@ -65,6 +65,7 @@ class Director:
         self.blackboard.take(snapshot, self._checked_team(snapshot))
         self.intensities.update()
         if self.script:
+            self.mobs.call(self.pacing, self.alarms.update())
             self.script.update(self.mobs)
             self._clear_away()
             self.mobs.release(self.pacing)

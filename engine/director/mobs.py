@@ -28,7 +28,8 @@ class Mobs:
         self.blackboard, params = blackboard, blackboard.params
         self._interval = params.easy_mob_interval if blackboard.difficulty == 0 else params.mob_interval
         self.due = blackboard.draw_for_route((params.first_mob * self._interval[0], self._interval[0]))
-        self.due = self.due if params.script is None else math.inf
+        self._is_scripted = params.script is not None  # and then only an alarm calls one
+        self.due = math.inf if self._is_scripted else self.due
         self.queued = 0
         self._last = self._called = 0.0
         self._cause, self._victim = "timer", -1
@@ -43,9 +44,9 @@ class Mobs:
     def call(self, pacing: Pacing, is_alarmed: bool) -> None:
         """Start a mob if one is due, the phase allows it, and there is a place."""
         blackboard = self.blackboard
-        if blackboard.snapshot.holding_out and not self._holding_out:
+        if blackboard.snapshot.holding_out and not (self._holding_out or self._is_scripted):
             self._holding_out, self._cause, self.due = True, "holdout", blackboard.now
-        for news in blackboard.snapshot.news:
+        for news in () if self._is_scripted else blackboard.snapshot.news:
             if isinstance(news, Vomit) and self._cause != "alarm":
                 self._cause, self._victim, self.due = "vomit", news.survivor, min(self.due, blackboard.now)
                 self._called = blackboard.now
@@ -62,17 +63,18 @@ class Mobs:
         size = self.size_after(blackboard.now - self._last)
         if self._cause == "alarm":
             size = round(blackboard.params.alarm_mob * blackboard.params.population[blackboard.difficulty])
-        self._start(size, origin, had_choice, self._reason())
+        self._start(self._cause, size, origin, had_choice, self._reason())
         self._cause, self._victim = "holdout" if self._holding_out else "timer", -1
         waves = blackboard.random.uniform(*blackboard.params.wave_interval)  # like the holdout, these do not shrink
         self.due = blackboard.now + (waves if self._holding_out else blackboard.draw(self._interval))
+        self.due = math.inf if self._is_scripted else self.due
 
     def start_scripted(self, size: int, origin: Row) -> None:
-        self._cause, self._side = "script", Side.BEHIND if origin["flow"] < self.blackboard.progress else Side.AHEAD
-        self._start(size, origin, False, "the script has one here")
+        self._side = Side.BEHIND if origin["flow"] < self.blackboard.progress else Side.AHEAD
+        self._start("script", size, origin, False, "the script has one here")
 
-    def _start(self, size: int, origin: Row, had_choice: bool, reason: str) -> None:
-        details = {"cause": self._cause, "size": size, "from": self._side.value, "had_choice": had_choice}
+    def _start(self, cause: str, size: int, origin: Row, had_choice: bool, reason: str) -> None:
+        details = {"cause": cause, "size": size, "from": self._side.value, "had_choice": had_choice}
         why = f"mob of {size} from {SIDE_WORDS.get(self._side, self._side)}: {reason}"
         self.blackboard.note("mob", **details, **location_of(origin), why=why)
         self.queued, self._origin, self._last = self.queued + size, (origin["x"], origin["y"]), self.blackboard.now

@@ -34,13 +34,15 @@ class Script:
             self._set_off += [entry for entry, place, ok in tries if not self._play(entry[1], place, ok, mobs)]
 
     def _play(self, cue: Cue, place: Row, is_valid: bool, mobs: Mobs) -> bool:
-        """Whether the cue is done with. One that is far from the team waits, or it would be cleared away at once."""
+        """Whether the cue is done with. One that is far ahead waits, or it would be cleared away at once."""
         blackboard, around = self.blackboard, self.blackboard.around
         if cue.kind == Infected.MOB:
             mobs.start_scripted(cue.size, place)
             return True
         if not around.status["active"][place["area"]] and place["walk"] > around.leave:
-            return False
+            if place["flow"] > blackboard.progress:
+                return False
+            is_valid = False
         if cue.kind == Infected.WANDERER:
             if is_valid and blackboard.room_for_commons > mobs.queued:
                 blackboard.spawn(Infected.WANDERER, place)

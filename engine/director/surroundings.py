@@ -157,7 +157,8 @@ def _mark_visible(
                 break
             node = mesh.members[j]
             if sights[node] == UNTESTED:
-                seen = _in_sight(opaque, team, mesh.nodes[node].x, mesh.nodes[node].y, blockers, np.int64(node))
+                x, y = mesh.nodes[node].x, mesh.nodes[node].y
+                seen = _in_sight(opaque, team, x, y, blockers, np.int64(node))  # type: ignore[arg-type]
                 sights[node] = IN_SIGHT if seen else HIDDEN
             visible = sights[node] == IN_SIGHT
         status[active[i]].visible = visible

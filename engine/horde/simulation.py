@@ -126,6 +126,7 @@ class Simulation:
             outcome=ending.value,
             survivors=int((self.team["role"] == SURVIVOR).sum()),
             **({"by": self._chronicle.cause_of_wipe} if ending == Ending.WIPE else {}),
+            **({"stopped": True} if ending == Ending.TIMEOUT and self.controls is not None else {}),
             damage={kind: round(amount, 1) for kind, amount in damage if amount},
             skill=round(self.skill, 3),
         )

@@ -87,7 +87,7 @@ def _locate(mesh: Mesh, points: Array, places: Array) -> None:
     for i in range(len(places)):
         place = places[i]
         place.x, place.y = points[i, 0], points[i, 1]
-        place.area = area_at(mesh, place.x, place.y, np.int64(-1))
+        place.area = area_at(mesh, place.x, place.y, np.int64(-1))  # type: ignore[arg-type]
 
 
 def arena_of(level: Level) -> Arena:

@@ -3,12 +3,15 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+
+import numpy as np
 
 from stealthlab.engine.arrays import Array, stacked
 from stealthlab.engine.geometry.floor import grid_shape
+from stealthlab.engine.horde.entities import CONTROL
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.model import Level
@@ -30,6 +33,7 @@ class Runs:
     records: list[RunRecord]  # without their heat
     maps: RunHeatMaps
     seconds: float
+    controls: Array | None = field(default=None, kw_only=True)  # CONTROL, for each step of one run played by hand
 
 
 _arena_of = lru_cache(1)(arena_of)  # each process builds it once
@@ -52,16 +56,10 @@ def direct(
     observer: Callable[[int], object] = lambda done: None,
 ) -> Runs:
     """Play the runs: on `executor` if one is given, and otherwise in a process for each core."""
-    if workers is not None:
-        require_in_bounds("workers", workers)
     settings = replace(settings, difficulty=settings.difficulty or level.director.difficulty)
-    workers = min(workers or CORES, settings.runs)
     records: list[RunRecord] = []
     heat: dict[RunHeat, list[Array]] = {kind: [] for kind in RunHeat}
-    _get_ready(level)
-    with (
-        nullcontext(executor) if executor or workers == 1 else workers_for(workers, partial(_get_ready, level)) as pool
-    ):
+    with pool_for(level, settings.runs, workers, executor) as pool:
         began = time.perf_counter()
         for record in in_order(pool, partial(play, level, settings), range(settings.runs)):
             records.append(replace(record, heat={}))
@@ -74,6 +72,26 @@ def direct(
     maps = RunHeatMaps({kind: parts[0] for kind, parts in heat.items()}, grid_shape(level))
     # Levels can be equal and yet differ in their fingerprints, when one spells out a default.
     return Runs(replace(_arena_of(level), level=level), settings, records, maps, seconds)
+
+
+def played_by_hand(tally: Tally, settings: RunSettings) -> Runs:
+    """A batch of the one run that a person has played, as run 0 of the settings."""
+    simulation, record = tally.simulation, tally.record()
+    maps = RunHeatMaps(record.heat, grid_shape(simulation.arena.level))
+    settings = replace(settings, runs=1, difficulty=simulation.difficulty)
+    controls = np.array(simulation.controls, CONTROL)
+    return Runs(simulation.arena, settings, [replace(record, heat={})], maps, simulation.time, controls=controls)
+
+
+def pool_for(
+    level: Level, runs: int, workers: int | None, executor: Executor | None
+) -> AbstractContextManager[Executor | None]:
+    """The executor if there is one; or else processes, unless one worker will do."""
+    if workers is not None:
+        require_in_bounds("workers", workers)
+    workers = min(workers or CORES, runs)
+    _get_ready(level)
+    return nullcontext(executor) if executor or workers == 1 else workers_for(workers, partial(_get_ready, level))
 
 
 def _get_ready(level: Level) -> None:

@@ -6,13 +6,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import to_json
 
+from stealthlab.engine.arrays import Array
 from stealthlab.engine.geometry.floor import grid_shape
+from stealthlab.engine.horde.entities import CONTROL
 from stealthlab.engine.level.file import LevelFile
 from stealthlab.planner.director_runs.batch import Runs
+from stealthlab.planner.director_runs.figures import RunFigure, RunRow
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.summary import summarize_runs
 from stealthlab.planner.grid.cells import CELL_COUNTS
@@ -21,7 +26,7 @@ from stealthlab.planner.results.saving import LEVEL, SUMMARY, npz_of, reading, r
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import RunSettings
 
-LOG, HEAT = FILES = "events.jsonl", "heat.npz"
+LOG, ROWS, HEAT, CONTROLS = FILES = "events.jsonl", "runs.jsonl", "heat.npz", "controls.npz"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,8 @@ class SavedRuns:
     settings: RunSettings
     summary: Summary
     maps: RunHeatMaps
+    rows: list[RunRow]  # none in the folders of release 0.2.0
+    controls: Array | None  # CONTROL, if a person played
 
 
 class _Shown(BaseModel):
@@ -80,6 +87,34 @@ class _Shown(BaseModel):
     seconds: float
 
 
+class _ShownWithCauses(_Shown):
+    """A summary of release 0.2.0 has none of these."""
+
+    class Estimate(BaseModel):
+        value: float | None
+        interval: tuple[float, float] | None
+
+    class Cause(BaseModel):
+        damage: float
+        downs: float
+        deaths: float
+        wipes: int
+
+    class Unfilled(BaseModel):
+        spot: int
+        cause: Literal["in_sight", "out_of_reach"]
+        runs: int
+
+    team: int
+    pacing: Literal["adaptive", "timed", "off", "scripted"]
+    by_hand: bool
+    figures: dict[RunFigure, Estimate] = Field(min_length=len(RunFigure))
+    causes: dict[str, Cause]
+    heals: dict[str, float]
+    pickups: dict[str, float]
+    no_loot: list[Unfilled]
+
+
 def save_runs(
     folder: str | PathLike[str],
     level_file: LevelFile,
@@ -93,8 +128,11 @@ def save_runs(
     )
     files: dict[str, Iterable[bytes]] = {
         LOG: lines,
+        ROWS: (record.row.model_dump_json().encode() + b"\n" for record in runs.records),
         HEAT: [npz_of({str(kind): runs.maps.events[kind] for kind in RunHeat})],
     }
+    if runs.controls is not None:
+        files[CONTROLS] = [npz_of({"controls": runs.controls})]
     write_folder(*results_contents(Path(folder), level_file, summary or summarize_runs(runs), files, extra or {}))
 
 
@@ -104,12 +142,36 @@ def load_runs(folder: str | PathLike[str]) -> SavedRuns:
     with reading(folder / SUMMARY) as path:
         summary = json.loads(path.read_bytes())
         settings = RunSettings(*(summary[key] for key in ("runs", "seed", "difficulty", "skill")))
+        has_causes = bool(summary.keys() & _ShownWithCauses.model_fields.keys() - _Shown.model_fields.keys())
         try:
-            _Shown.model_validate_json(path.read_bytes(), strict=True)
+            (_ShownWithCauses if has_causes else _Shown).model_validate_json(path.read_bytes(), strict=True)
         except ValidationError as error:
             raise ValueError(f"its {error.errors()[0]['loc'][0]} is damaged") from None
     with reading(folder / HEAT) as path:
         events = dict(zip(RunHeat, tables_in(path, dict.fromkeys(RunHeat, CELL_COUNTS)), strict=True))
         if not all(((table["cell"] >= 0) & (table["cell"] < math.prod(shape))).all() for table in events.values()):
             raise ValueError(f"it belongs to another level than {LEVEL}")
-    return SavedRuns(settings, summary, RunHeatMaps(events, shape))
+    rows = _rows_in(folder / ROWS, settings.runs) if has_causes else []
+    controls = _controls_in(folder / CONTROLS) if summary.get("by_hand") else None
+    return SavedRuns(settings, summary, RunHeatMaps(events, shape), rows, controls)
+
+
+def _rows_in(path: Path, count: int) -> list[RunRow]:
+    rows: list[RunRow] = []
+    with reading(path):
+        try:
+            for line in path.read_bytes().splitlines():
+                rows.append(RunRow.model_validate_json(line))
+        except ValidationError:
+            raise ValueError(f"its line {len(rows) + 1} is damaged") from None
+        if len(rows) != count:
+            raise ValueError(f"it has {len(rows):,} runs, and {SUMMARY} has {count:,}")
+    return rows
+
+
+def _controls_in(path: Path) -> Array:
+    with reading(path):
+        (controls,) = tables_in(path, {"controls": CONTROL})
+        if controls.ndim != 1 or not all(np.isfinite(controls[key]).all() for key in ("move_x", "move_y", "aim")):
+            raise ValueError("it is damaged")
+    return controls

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from stealthlab.engine.arrays import Array, columns, stacked
-from stealthlab.engine.director.blackboard import LogEntry
+from stealthlab.engine.director.blackboard import DECIMALS, LogEntry
 from stealthlab.engine.director.pacing import Phase
 from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.horde.entities import EVENT, STEP, EventKind
 from stealthlab.engine.horde.physics import X, Y
 from stealthlab.engine.horde.simulation import Simulation
+from stealthlab.planner.director_runs.figures import RunRow
 from stealthlab.planner.director_runs.heat import TICK, RunHeat
+from stealthlab.planner.director_runs.variety import ambushes_in, stretch_of
 from stealthlab.planner.grid.cells import cells_at, counts_at
 
 PHASES = tuple(Phase)
@@ -28,9 +30,8 @@ class RunRecord:
     duration: float  # s
     phase_seconds: Counter[str]
     longest_lull: float  # s with no alerted enemy in sight, and no blow struck by anyone
-    rest: float  # s in lulls of LEAST_REST or more
-    strain: float  # s at the intensity of a peak
-    furthest: float  # m of flow
+    row: RunRow
+    samples: Array  # SAMPLE
     intensity: Array  # (INTENSITY_STRETCHES,) the mean along the route; NaN where the team never was
     heat: dict[RunHeat, Array]  # CELL_COUNTS
 
@@ -92,20 +93,28 @@ class Tally:
         )
         visited = np.flatnonzero(counts)  # on a short route the team may cross a stretch between two samples
         intensity = np.interp(np.arange(INTENSITY_STRETCHES), visited, sums[visited] / counts[visited], right=np.nan)
+        log, counted = simulation.log, Counter(event["event"] for event in simulation.log)
+        row = RunRow(
+            outcome=log[-1]["outcome"],
+            by=log[-1].get("by"),
+            seconds=log[-1]["t"],
+            furthest=round(float(samples["progress"].max()), 1),
+            damage=round(float(simulation.entities.damage.sum()), 1),
+            downs=counted["down"],
+            infected=counted["spawn"],
+            peaks=sum(event.get("phase") == Phase.PEAK for event in log),
+            rest=round(float(lulls[lulls >= LEAST_REST].sum()), DECIMALS),
+            strain=round(float(spans[strained].sum()), DECIMALS),
+            ambushes=tuple(ambushes_in(log, simulation.arena.length)),
+        )
         return RunRecord(
-            simulation.log,
+            log,
             str(simulation.ending),
             simulation.time,
             Counter(dict(zip(map(str, PHASES), seconds, strict=True))),
             float(lulls.max()),
-            float(lulls[lulls >= LEAST_REST].sum()),
-            float(spans[strained].sum()),
-            float(samples["progress"].max()),
+            row,
+            samples,
             intensity,
             self.heat(),
         )
-
-
-def stretch_of(flows: Array, length: float, stretches: int) -> Array:
-    """A dead end may have more flow than the exit, and counts as the last stretch."""
-    return np.clip(flows * stretches / max(length, 1), 0, stretches - 1).astype(int)

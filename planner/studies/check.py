@@ -3,19 +3,22 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.proof.answers import Reason
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable, mean_of
-from stealthlab.planner.settings import Settings
-from stealthlab.planner.studies.grid import in_variant
+from stealthlab.planner.settings import STUDY_RUNS, RunSettings, Settings
+from stealthlab.planner.studies.director.sides import Variant, played, sides_of, summarize_side
+from stealthlab.planner.studies.grid import VariantError, in_variant
 from stealthlab.planner.studies.guards import idle_guards
 from stealthlab.planner.studies.measures import SUCCESSES
 from stealthlab.planner.studies.slack import slack_bounds
 from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
+
+Skilled = TypeVar("Skilled", Settings, RunSettings)
 
 
 def _slack(proof: Summary) -> float | None:
@@ -48,6 +51,7 @@ FROM_SEARCHES: dict[str, Callable[[Summary], Any]] = {
     "median_completion_time": lambda summary: summary["completion_time"]["median"],
 }
 LEAST_ROUTES = "least_routes"
+FROM_RUNS = {"wipes", "run_time", "variety", "rest"}  # of the Director
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class Checked:
     proof: Summary | None
     attempts: Summary | None  # their `count`, `skill` and `figures`
     idle_guards: list[str] | None  # None unless the table asks
+    runs: Summary | None = None  # of the Director: their `settings` and `figures`
 
     @property
     def passed(self) -> bool:
@@ -79,12 +84,36 @@ class Checked:
 
 
 def check(
-    levels: Sequence[Level], settings: Settings | None = None, options: RunOptions | None = None
+    levels: Sequence[Level], settings: Settings | None = None, options: RunOptions | None = None, runs: int = STUDY_RUNS
 ) -> list[Checked]:
-    """Each level on its own grid, as `analyze` and `prove` take it. Only what its table needs is worked out."""
-    settings, options, trials = settings or Settings(), options or RunOptions(), []
+    """Each level as `analyze`, `prove` and `direct` take it. Only what its table needs is worked out."""
+    settings, options = settings or Settings(), options or RunOptions()
+    run_settings = RunSettings(runs, settings.seed, None, settings.skill)
+    return with_runs_checked(check_stealth(levels, settings, options), run_settings, options)
+
+
+def with_runs_checked(checks: Sequence[Checked], settings: RunSettings, options: RunOptions) -> list[Checked]:
+    """Adds the keys that are about the Director's runs, which are played at each level's own difficulty."""
+    found = list(checks)
+    asking = [index for index, one in enumerate(checks) if one.level.expect.stated.keys() & FROM_RUNS]
+    levels, settings = [checks[index].level for index in asking], replace(settings, difficulty=None)
+    try:
+        variants = played([Variant(level.name, level, _at_its_skill(level, settings)) for level in levels], options)
+    except VariantError as error:
+        raise VariantError(error.mistake, asking[error.variant]) from None
+    for index, variant in zip(asking, variants, strict=True):
+        runs, stated = summarize_side(sides_of([variant])[0]), variant.level.expect.stated
+        more = [Expectation(key, stated[key], runs["figures"][key]["value"]) for key in stated if key in FROM_RUNS]
+        runs = {key: runs[key] for key in ("settings", "figures", "wipes_by")}
+        found[index] = replace(found[index], expectations=[*found[index].expectations, *more], runs=runs)
+    return found
+
+
+def check_stealth(levels: Sequence[Level], settings: Settings, options: RunOptions) -> list[Checked]:
+    """Every key but those about the Director's runs, with each level on its own grid."""
+    trials = []
     for index, level in enumerate(levels):
-        if keys := level.expect.stated.keys():
+        if (keys := level.expect.stated.keys()) - FROM_RUNS:
             require_stealth_level(level, index)
         wanted = replace(
             _at_its_skill(level, settings), attempts=settings.attempts if keys & {*FROM_ATTEMPTS, LEAST_ROUTES} else 0
@@ -99,7 +128,7 @@ def check(
     return [_checked(index, levels[index], found, settings, options) for index, found in enumerate(results)]
 
 
-def _at_its_skill(level: Level, settings: Settings) -> Settings:
+def _at_its_skill(level: Level, settings: Skilled) -> Skilled:
     return replace(settings, skill=level.expect.skill) if "skill" in level.expect.model_fields_set else settings
 
 
@@ -119,7 +148,9 @@ def _checked(index: int, level: Level, found: TrialResult, settings: Settings, o
         figures[NO_IDLE_GUARDS] = not idle
     bounds = SLACK_KEYS if proof and proof["slack_exhaustive"] is False else ()
     expectations = [
-        Expectation(key, value, figures.get(key), key in bounds) for key, value in level.expect.stated.items()
+        Expectation(key, value, figures.get(key), key in bounds)
+        for key, value in level.expect.stated.items()
+        if key not in FROM_RUNS
     ]
     return Checked(level, expectations, proof, attempts, idle)
 
@@ -129,7 +160,7 @@ def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Seque
         {
             "name": name,
             "level": one.level.name,
-            "unplayed": director_keys(one.level),
+            "unplayed": [] if one.runs else director_keys(one.level),
             "passed": one.passed,
             "expectations": [
                 {
@@ -144,6 +175,7 @@ def summarize_checks(checks: Sequence[Checked], settings: Settings, names: Seque
             "proof": one.proof,
             "attempts": one.attempts,
             "idle_guards": one.idle_guards,
+            "runs": one.runs,
         }
         for name, one in zip(names, checks, strict=True)
     ]

@@ -14,6 +14,7 @@ from stealthlab.engine.geometry.floor import grid_shape
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import DECIMALS, Outcome, Playthroughs
 from stealthlab.engine.rules.events import Event, is_sighting
+from stealthlab.planner.director_runs.figures import SHARES_OF_RUNS, SHARES_OF_TIME, RunFigure
 from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.players.attempts import outcomes_of
 from stealthlab.planner.results.analysis import Analysis
@@ -113,10 +114,10 @@ class AttemptFigure(StrEnum):
     GAVE_UP = "gave_up"
 
 
-AnyFigure = Figure | AttemptFigure
+AnyFigure = Figure | AttemptFigure | RunFigure
 SUCCESSES = (AttemptFigure.FINISHED, AttemptFigure.UNSEEN)  # the more of these, the easier the level
 KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
-SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure)
+SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure, *SHARES_OF_RUNS, *SHARES_OF_TIME)
 
 
 @dataclass(frozen=True, eq=False)

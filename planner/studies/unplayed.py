@@ -1,4 +1,4 @@
-"""Studies play the stealth game alone, so they refuse any question that only the Director's game could answer."""
+"""Which questions only the Director's game can answer. The studies of stealth refuse those."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,12 @@ from stealthlab.engine.level.director_parts import (
     is_directors_level,
     stealth_parts,
 )
-from stealthlab.engine.level.mistakes import Mistake
+from stealthlab.engine.level.mistakes import LevelError, Mistake
 from stealthlab.engine.level.model import Level
 from stealthlab.planner.studies.grid import VariantError
 
 PART_NAMES = {"director": "[director] table", "loot_spots": "loot spots", "zones": "zones for the Director"}
-ADVICE = "studies do not play the Director; `stealthlab direct LEVEL --runs 200` does"
+ADVICE = "this plays stealth alone; `stealthlab direct` plays the Director, as do `compare` and `sweep` with --runs"
 
 
 def part_names(keys: Sequence[str]) -> str:
@@ -36,3 +36,12 @@ def require_stealth_comparison(levels: Sequence[Level]) -> None:
         if (keys := differing_director_keys(first, level)) and stealth_parts(first) == stealth_parts(level):
             cause = f"the levels differ only in their {part_names(keys)}, and {ADVICE}"
             raise VariantError(Mistake((keys[0],), cause), variant if keys[0] in director_keys(level) else 0)
+
+
+def is_for_the_director(levels: Sequence[Level]) -> bool:
+    """Whether a comparison of these is no question of stealth."""
+    try:
+        require_stealth_comparison(levels)
+    except LevelError:
+        return True
+    return False

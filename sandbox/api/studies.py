@@ -10,7 +10,7 @@ from stealthlab.planner.results.folder import write_folder
 from stealthlab.planner.results.saving import check_kind, summary_json
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.search.batch import Stop
-from stealthlab.planner.settings import Settings
+from stealthlab.planner.settings import STUDY_RUNS, Settings
 from stealthlab.planner.studies import check as checking
 from stealthlab.planner.studies import compare as comparing
 from stealthlab.planner.studies import guards as ranking
@@ -103,7 +103,7 @@ def compare(*levels: AnyLevel | Analysis, with_proof: bool = True, **options: Un
         one if isinstance(one, Analysis) else source.level_file.level
         for one, source in zip(levels, sources, strict=True)
     ]
-    asked, run_options = _split(options)
+    asked, run_options = split_options(options)
     settings = [replace(own, **asked) for own in comparing.own_settings(variants)]
     with sources[0].placing_refusals(*sources[1:]):
         return Comparison._of(comparing.compare(variants, settings, run_options, with_proof=with_proof), *sources)
@@ -131,11 +131,11 @@ def sweep(
         return Sweep._of(sweeping.sweep(plan, *_settings(options), folder=folder, with_proof=with_proof), source)
 
 
-def check(level: AnyLevel, *others: AnyLevel, **options: Unpack[StudyOptions]) -> Checks:
+def check(level: AnyLevel, *others: AnyLevel, runs: int = STUDY_RUNS, **options: Unpack[StudyOptions]) -> Checks:
     """Hold each level to its own `[expect]` table."""
     sources, (settings, run_options) = tuple(map(source_of, (level, *others))), _settings(options)
     with sources[0].placing_refusals(*sources[1:]):
-        checked = checking.check([source.level_file.level for source in sources], settings, run_options)
+        checked = checking.check([source.level_file.level for source in sources], settings, run_options, runs)
     return Checks(checked, settings, sources=sources)
 
 
@@ -146,12 +146,12 @@ def analyze_styles(level: AnyLevel, **options: Unpack[StudyOptions]) -> Styles:
     return Styles({style: Analysis._of(one, source) for style, one in found.items()}, sources=(source,))
 
 
-def _split(options: Mapping[str, Any]) -> tuple[dict[str, Any], RunOptions]:
-    """The options of the searches and attempts, and those that say who runs them."""
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], RunOptions]:
+    """The options that say what is played, and those that say who runs them."""
     running = {each.name: options[each.name] for each in fields(RunOptions) if each.name in options}
     return {name: value for name, value in options.items() if name not in running}, RunOptions(**running)
 
 
 def _settings(options: Mapping[str, Any]) -> tuple[Settings, RunOptions]:
-    asked, run_options = _split(options)
+    asked, run_options = split_options(options)
     return Settings(**asked), run_options

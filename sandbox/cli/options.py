@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter, Token
 
 from stealthlab.engine.errors import InputError
-from stealthlab.planner.settings import Settings, require_in_bounds
+from stealthlab.planner.settings import STUDY_RUNS, Settings, require_in_bounds
 from stealthlab.planner.styles import STYLES
 
 
@@ -44,6 +44,15 @@ Cluster = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, whose workers do the work in place of this machine.")
 ]
 SkipProof = Annotated[bool, Parameter(help="Leave out whether stealth is possible, which takes time on large levels.")]
+Runs = Annotated[
+    int | None,
+    WHOLE,
+    Parameter(help=f"Play the Director this many times for each. By default {STUDY_RUNS}, where it is played."),
+]
+RunDifficulty = Annotated[
+    Literal["easy", "normal", "advanced", "expert"] | None,
+    Parameter(help="Under the Director. By default, the level's own."),
+]
 Json = Annotated[bool, Parameter(help="Print the results as JSON, and nothing else.")]
 
 

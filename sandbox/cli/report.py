@@ -49,12 +49,16 @@ from stealthlab.sandbox.wording.mission import (
 )
 from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
+    CAUSE_HEADINGS,
     MISSION_IGNORED,
     ambush_row,
+    cause_rows,
+    no_loot_line,
     no_place_line,
     route_line,
     run_findings,
     runs_line,
+    supplies_line,
 )
 
 MOST_ENEMY_ROWS = 20
@@ -155,9 +159,13 @@ def print_runs_report(summary: Summary) -> None:
     out.print(runs_line(summary))
     out.print(route_line(summary["route"], summary["scale"], summary["reach_scale"]), end="\n\n")
     print_findings(out, run_findings(summary))
+    if rows := cause_rows(summary):
+        print_figures(out, [CAUSE_HEADINGS, *rows])
+    if supplies := supplies_line(summary):
+        out.print(f"\n{supplies}")
     if summary["ambushes"]:
         out.print("\nThe most predictable ambushes", style="bold")
         out.print(table(AMBUSH_HEADINGS, map(ambush_row, summary["ambushes"]), [3]))
-    if line := no_place_line(summary):
+    for line in filter(None, (no_place_line(summary), no_loot_line(summary))):
         out.print(f"\n{line}", style="yellow", soft_wrap=True)
     out.print(f"\n{summary['simulated_seconds']:,.0f} s of play took {summary['seconds']:.1f} s.", style="dim")

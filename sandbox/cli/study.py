@@ -19,12 +19,12 @@ from stealthlab.sandbox.warmup import Kernels
 
 @contextmanager
 def options_for(
-    sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str
+    sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str, kernels: Kernels = Kernels.SEARCH
 ) -> Iterator[RunOptions]:
     """With a progress bar. A refusal of one of the levels gets its file and line."""
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor:
-        compile_if_cold(Kernels.SEARCH)
+        compile_if_cold(kernels)
         with progress_bar() as bar, sources[0].placing_refusals(*sources[1:]):
             task = bar.add_task(doing, total=None)
             yield RunOptions(workers, executor, lambda done, total: bar.update(task, completed=done, total=total))

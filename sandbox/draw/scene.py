@@ -23,7 +23,7 @@ from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.sandbox.draw.camera import Camera
 from stealthlab.sandbox.draw.canvas import Canvas, new_surface
 from stealthlab.sandbox.draw.legend import Legend, draw_legends
-from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones, horde, spacetime, tree
+from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones, fog, horde, spacetime, tree
 from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
 from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
@@ -162,7 +162,9 @@ class Painter:
         return self._keep("areas", arena, lambda: areas.AreaShapes(arena))
 
     def _draw_run(self, arena: Arena, view: RunView | None, canvas: Canvas) -> None:
-        areas.draw_zones(canvas, arena)
+        areas.draw_zones(canvas, arena, bool(view and view.is_played))
+        if view and view.is_played:
+            fog.draw_fog(canvas, view.moment)
         if view:
             areas.draw_tools(canvas, self._shapes(arena), view)
         actors.draw_rings(canvas, self.level)
@@ -171,7 +173,7 @@ class Painter:
             horde.draw_loot(canvas, view)
             horde.draw_events(canvas, view)
             horde.draw_infected(canvas, view.moment)
-            horde.draw_survivors(canvas, view.moment)
+            horde.draw_survivors(canvas, view)
 
     def _draw_play(self, scene: Scene, occupancy: Layout, moment: Moment, floor: Canvas) -> None:
         canvas = replace(floor, time=scene.time)

@@ -18,6 +18,7 @@ from stealthlab.sandbox.editor.conditions import CONDITION_KEYS, NAMED, all_name
 from stealthlab.sandbox.editor.items import Item, name_of, part_of
 
 LEVEL_KEYS = ("name", "size", "grid", "background", "expect", "director")  # the rest are items of their own
+LISTED_IN_FILE = ("infected", "script")  # lists of tables, which no row can show
 OWN_KEYS = ("name", "at", "rect", "polygon", "holes", "ends")  # which several things would not share
 FIRST_KEYS = ("name", "type", "kind", "needs", "when", "raises")  # in view without scrolling
 CONDITION_HELP = "Type names with commas, such as: gold, not alert, key or pick."
@@ -86,6 +87,8 @@ def _rows(
     draft: Draft, parents: list[Item], table: type[Table], keys: typing.Iterable[str], prefix: str
 ) -> Iterator[Field]:
     for key in keys:
+        if key in LISTED_IN_FILE:
+            continue
         info, paths = table.model_fields[key], [(*parent, key) for parent in parents]
         if inner := _table_of(info):
             yield from _rows(draft, paths, inner, inner.model_fields, f"{prefix}{key}.")

@@ -29,13 +29,19 @@ from stealthlab.sandbox.wording import counted, figure, interval_of, percent
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 from stealthlab.sandbox.wording.runs import (
     AMBUSH_HEADINGS,
+    CAUSE_HEADINGS,
     ENDINGS,
     MISSION_IGNORED,
     ambush_row,
+    cause_rows,
+    deadliest_line,
+    kind_title,
+    no_loot_line,
     no_place_line,
     route_line,
     run_findings,
     runs_line,
+    supplies_line,
 )
 
 HEAT_PICTURES = {f"{kind.name.lower()}.png": kind for kind in RunHeat}
@@ -70,12 +76,13 @@ def runs_report(summary: Summary, intensity: Picture, heat: Gallery) -> bytes:
         (f"The team {ENDINGS[ending]}", f"{count:,}", percent(count / summary["runs"]))
         for ending, count in summary["outcomes"].items()
     ]
-    spawns = [(kind.title(), figure(mean)) for kind, mean in summary["spawns"].items()]
+    spawns = [(kind_title(kind), figure(mean)) for kind, mean in summary["spawns"].items()]
     route = route_line(summary["route"], summary["scale"], summary["reach_scale"])
     sections = [
         Section("Pacing", [route, intensity]),
         Section("Heat maps", [heat]),
         Section("Runs", [Figures(run_findings(summary)), Table(("Ending", "Runs", "Share"), endings, (1, 2))]),
+        Section("Causes", [Table(CAUSE_HEADINGS, cause_rows(summary), (1, 2, 3, 4)), supplies_line(summary)]),
         Section(
             "The most predictable ambushes", [Table(AMBUSH_HEADINGS, [*map(ambush_row, summary["ambushes"])], [3])]
         ),
@@ -86,15 +93,16 @@ def runs_report(summary: Summary, intensity: Picture, heat: Gallery) -> bytes:
 
 def _findings(summary: Summary) -> Iterator[Statement]:
     runs, wipes, timeouts = counted(summary["runs"], "run"), summary["wipe_rate"], summary["outcomes"]["timeout"]
+    players = "A person played, beside any bots." if summary["by_hand"] else "The players were bots, not people."
     yield Statement(
         f"The team was wiped out in {wipes['count']:,} of {runs}.",
-        f"That is {percent(wipes['share'])} ({interval_of(wipes)}). The players were bots, not people.",
+        f"That is {percent(wipes['share'])} ({interval_of(wipes)}). {players} {deadliest_line(summary)}".rstrip(),
     )
     if summary.get("mission_ignored"):
         yield Statement(MISSION_IGNORED, tone=Tone.WARNING)
-    if timeouts:
+    if timeouts and not summary["by_hand"]:
         yield Statement(f"In {counted(timeouts, 'run')}, the bots never finished.", tone=Tone.WARNING)
-    if line := no_place_line(summary):
+    for line in filter(None, (no_place_line(summary), no_loot_line(summary))):
         yield Statement(line, tone=Tone.WARNING)
     duration, lull = figure(summary["duration"]["median"], "s"), summary["longest_lull"]
     yield Statement(

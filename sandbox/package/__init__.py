@@ -15,7 +15,7 @@ _NAMES = {
     "planner.search.batch": "Stop",
     "sandbox.api.levels": "generate load_arena load_level",
     "sandbox.api.playtests": "Playtests playtests",
-    "sandbox.api.runs": "Runs direct",
+    "sandbox.api.runs": "Baselines RunComparison Runs RunSweep baselines compare_runs direct sweep_runs",
     "sandbox.api.searches": "Analysis Proof Routes analyze load_results prove routes",
     "sandbox.api.studies": "Checks Comparison Ranking Styles Sweep analyze_styles check compare guards sweep",
 }

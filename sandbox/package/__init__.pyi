@@ -19,8 +19,14 @@ from stealthlab.sandbox.api.levels import load_arena as load_arena
 from stealthlab.sandbox.api.levels import load_level as load_level
 from stealthlab.sandbox.api.playtests import Playtests as Playtests
 from stealthlab.sandbox.api.playtests import playtests as playtests
+from stealthlab.sandbox.api.runs import Baselines as Baselines
+from stealthlab.sandbox.api.runs import RunComparison as RunComparison
 from stealthlab.sandbox.api.runs import Runs as Runs
+from stealthlab.sandbox.api.runs import RunSweep as RunSweep
+from stealthlab.sandbox.api.runs import baselines as baselines
+from stealthlab.sandbox.api.runs import compare_runs as compare_runs
 from stealthlab.sandbox.api.runs import direct as direct
+from stealthlab.sandbox.api.runs import sweep_runs as sweep_runs
 from stealthlab.sandbox.api.searches import Analysis as Analysis
 from stealthlab.sandbox.api.searches import Proof as Proof
 from stealthlab.sandbox.api.searches import Routes as Routes

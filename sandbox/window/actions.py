@@ -8,6 +8,7 @@ from typing import Any
 import pygame
 
 from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.engine.horde.entities import Command
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.styles import STYLES
@@ -27,8 +28,10 @@ from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.survivor import SurvivorMode
 from stealthlab.sandbox.window.modes.tree import DEATHS, DEEDS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
+from stealthlab.sandbox.window.questions.director import RUN_QUESTIONS
 from stealthlab.sandbox.window.questions.stealth import Showing, StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
 from stealthlab.sandbox.window.state import Dialog, State
@@ -36,7 +39,7 @@ from stealthlab.sandbox.window.ui.keyboard import names_of_key
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
-PAGED = tuple(family for family in Family if family != Family.QUESTIONS)
+PAGED = (Family.SEARCH, Family.DIRECTOR, Family.EDIT, Family.PLAY)
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -131,7 +134,8 @@ def _go_to(state: State, share: float) -> None:
     state.mode.seek(share * state.mode.length)
 
 
-_play, _heat_action, _view, _app = (partial(Action, group) for group in ("Playback", "Heat maps", "View", "Level"))
+_play, _view, _app = (partial(Action, group) for group in ("Playback", "View", "Level"))
+_heat_action = partial(Action, "Heat maps", families=(*PLANNING, Family.DIRECTOR))
 _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
@@ -139,6 +143,8 @@ _searching, _director = partial(_app, families=PLANNING), partial(Action, "Direc
 _tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Enemies", "Editing"))
 _attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
+_surviving = partial(Action, "Playing", families=(Family.SURVIVOR,))
+_asking_runs = partial(Action, "Questions", families=(Family.RUN_QUESTIONS,))
 
 # fmt: off
 ACTIONS = {
@@ -147,10 +153,11 @@ ACTIONS = {
     "tree": _mode("T", "Tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
     "questions": Action("Modes", ("F2",), "Questions", "Ask about stealth, routes, guards and changes",
-                        lambda s: s.switch(s.asked), lambda s: s.mode.family == Family.QUESTIONS),
+                        State.start_asking, lambda s: s.mode.family in (Family.QUESTIONS, Family.RUN_QUESTIONS)),
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
     "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
-    "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
+    "attempt": Action("Modes", ("P",), "Play", "Play the level yourself", State.start_playing,
+                      lambda s: isinstance(s.mode, AttemptMode | SurvivorMode)),
     "shown": Action("Modes", ("F3",), "", "Show the searches or the attempts",
                     lambda s: s.show(next_member(s.controls.shown)), lambda s: s.controls.shows_attempts,
                     families=(Family.SEARCH, Family.EDIT)),
@@ -211,6 +218,9 @@ ACTIONS = {
     "showing": _asking(("B",), "", "The proof's spread, fastest way or safest way",
                        lambda s: s.mode.show(after(s.mode.showing, list(Showing))),
                        applies=lambda s: isinstance(s.mode, StealthMode)),
+    "run-question": _asking_runs(("Tab",), "", "The next question under the Director",
+                                 lambda s: s.switch(after(type(s.mode), RUN_QUESTIONS))),
+    "play-runs": _asking_runs(("Enter",), "Work it out", "Play the runs that answer it", lambda s: s.mode.work_out()),
 
     "mesh": _tool("M", "Mesh", "The navigation mesh and its graph", Tool.MESH),
     "flow": _tool("W", "Flow", "Flow distance, and the escape route", Tool.FLOW),
@@ -223,8 +233,11 @@ ACTIONS = {
                         lambda s: s.controls.view.toggle_following(), lambda s: s.controls.view.following),
     "difficulty": _director(("D",), "", "The next difficulty",
                             lambda s: s.mode.restart(difficulty=after(s.mode.difficulty, DIFFICULTIES))),
-    "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
-    "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
+    "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed()),
+                        families=(Family.DIRECTOR, Family.SURVIVOR)),
+    "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.replay()),
+    "freeze": _director(("G",), "Freeze", "Save this run's population as a scripted level", lambda s: s.mode.freeze()),
+    "keep-run": _director(("K",), "Save", "Save a run by hand as results", lambda s: s.mode.save()),
 
     "select": _edit_tool("S", "Select", "Select, move and reshape", select.SelectTool),
     "wall": _edit_tool("B", "Wall", "Draw a wall", build.WallTool),
@@ -275,6 +288,13 @@ ACTIONS = {
     "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
     "playtests": _attempt(("L",), "Watch the playtests", "Replay real players' runs",
                           lambda s: s.switch(PlaytestsMode)),
+    "shove": _surviving(("Z",), "Shove", "Shove, as the right button does", lambda s: s.mode.order(Command.SHOVE)),
+    "heal": _surviving(("Q",), "Heal", "Use a kit, or pills in a fight", lambda s: s.mode.order(Command.HEAL)),
+    "revive": _surviving((USE_KEY,), "Revive", "Help up a fallen teammate", lambda s: s.mode.order(Command.REVIVE)),
+    "reload": _surviving(("R",), "Reload", "Reload", lambda s: s.mode.order(Command.RELOAD)),
+    "review": _surviving(("Enter",), "Review", "End the run, and see it with the Director's reasons",
+                         lambda s: s.mode.review()),
+    "again": _surviving(("Backspace",), "Retry", "Start the run over", lambda s: s.mode.restart()),
 
     "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
     "search": _searching(("F5",), "Analyse", "Run the searches and the attempts again", lambda s: s.search()),

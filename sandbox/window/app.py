@@ -158,6 +158,8 @@ class Window:
             self._drop(event.file)
         elif event.type == pygame.MOUSEMOTION:
             self._move(self._pixel_of(event))
+        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and self.state.mode.takes_button(event):
+            return
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self._push(self._pixel_of(event), event.button)
         elif event.type == pygame.MOUSEBUTTONUP and self._press and self._press.button == event.button:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import pygame
 
-from stealthlab.planner.settings import RunSettings
+from stealthlab.planner.settings import STUDY_RUNS, RunSettings
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.window.listing import SEARCH_ENDINGS, Ending, Query
 from stealthlab.sandbox.window.view import View
@@ -23,6 +23,11 @@ class Family(Enum):
     EDIT = auto()
     PLAY = auto()
     QUESTIONS = auto()
+    SURVIVOR = auto()
+    RUN_QUESTIONS = auto()
+
+
+DIRECTED = (Family.DIRECTOR, Family.SURVIVOR, Family.RUN_QUESTIONS)
 
 
 class Page(StrEnum):
@@ -56,6 +61,7 @@ def toggle(owner: object, name: str) -> None:
 @dataclass
 class Controls:
     run_settings: RunSettings
+    study_runs: int = STUDY_RUNS
     view: View = field(default_factory=View)
     overlays: set[Overlay] = field(default_factory=lambda: {Overlay.CONES})
     page: Page = Page.MODE

@@ -20,6 +20,7 @@ from stealthlab.sandbox.window.panels.side import draw_side_panel
 from stealthlab.sandbox.window.panels.timeline import Timeline
 from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
+from stealthlab.sandbox.window.questions.director import RunQuestionMode, draw_plot
 from stealthlab.sandbox.window.questions.sweep import SweepMode, draw_sweep_charts
 from stealthlab.sandbox.window.ui.widgets import take
 
@@ -64,6 +65,8 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
     if isinstance(state.mode, SweepMode) and (swept := state.mode.found):
         part = state.mode.part
         kept.draw(ui, "charts", layout.view, (swept, part), lambda: draw_sweep_charts(ui, layout.view, swept, part))
+    elif isinstance(state.mode, RunQuestionMode) and (plot := state.mode.plot()):
+        kept.draw(ui, "charts", layout.view, plot.lines, lambda: draw_plot(ui, layout.view, plot))
     else:
         _draw_view(ui, layout.view, scene)
     title = state.live.document.draft.level.name, state.live.document.is_dirty

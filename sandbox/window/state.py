@@ -13,7 +13,7 @@ from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.sources import Source, open_source
-from stealthlab.sandbox.window.controls import Controls, Family, Page, Shown
+from stealthlab.sandbox.window.controls import DIRECTED, Controls, Family, Page, Shown
 from stealthlab.sandbox.window.jobs.baseline import Baseline
 from stealthlab.sandbox.window.jobs.file_sync import FileSync
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
@@ -29,7 +29,9 @@ from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode, ModeKind
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode, SearchMode
+from stealthlab.sandbox.window.modes.survivor import SurvivorMode
 from stealthlab.sandbox.window.questions import QUESTIONS
+from stealthlab.sandbox.window.questions.director import RUN_QUESTIONS, RunQuestionMode
 from stealthlab.sandbox.window.view import View
 
 NOTICE_SECONDS = 6.0
@@ -54,10 +56,12 @@ class State:
         self.prompt: Prompt | None = None
         self.error, self._notice, self._notice_ends, self.wants_screenshot = "", "", 0.0, False
         self.modes = [
-            kind(self, self.controls, self.live, self.baseline, self.verdict) for kind in (*MODES, *QUESTIONS)
+            kind(self, self.controls, self.live, self.baseline, self.verdict)
+            for kind in (*MODES, *QUESTIONS, *RUN_QUESTIONS)
         ]
         self.mode: Mode = self._find(DirectorMode) if runs else self._find(PlaythroughMode)
         self.asked: type[Mode] = QUESTIONS[0]  # the question that was last open
+        self.asked_of_runs: type[Mode] = RUN_QUESTIONS[0]  # likewise, under the Director
         self._search_heat, self._answer_heat = HeatSwitches(Heat), HeatSwitches(Heat, shown=False)
         self._opening: tuple[str, Future[tuple[Source, Painter]]] | None = None
         self._show(source, Painter(source.level_file.level, source.folder))
@@ -124,7 +128,7 @@ class State:
             self.mode = self._find(PlaythroughMode)
         if source.results or not self.mode.has_attempts:
             self.controls.shown = Shown.SEARCHES
-        self.controls.view.following = self.mode.family in (Family.DIRECTOR, Family.PLAY)
+        self.controls.view.following = self.mode.family in (Family.DIRECTOR, Family.PLAY, Family.SURVIVOR)
         self._start_over()
         warnings = [*source.level_file.warnings, *filter(None, [painter.background_fault * (not source.results)])]
         if warnings:
@@ -138,7 +142,9 @@ class State:
             self._answer_heat.forget()
         self._search_heat.leg = None
         self.live.pool.stop()
-        self._find(DirectorMode).reset()
+        for mode in self.modes:
+            if isinstance(mode, DirectorMode | RunQuestionMode):
+                mode.reset()
         self.verdict.slot.drop()
         self._reset_searches()
         self.mode.job.start()
@@ -179,8 +185,16 @@ class State:
     def start_editing(self) -> None:
         self.switch(EditMode)
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether playing and the questions are about the Director's game just now."""
+        return self.mode.family in DIRECTED or (self.mode.family == Family.EDIT and is_directors_level(self.live.level))
+
     def start_playing(self) -> None:
-        self.switch(AttemptMode)
+        self.switch(SurvivorMode if self.is_directed else AttemptMode)
+
+    def start_asking(self) -> None:
+        self.switch(self.asked_of_runs if self.is_directed else self.asked)
 
     def replay_playtests(self, real: RealRuns) -> None:
         self.switch(PlaytestsMode).given = real
@@ -236,6 +250,7 @@ class State:
             mode.job.start()
             mode.enter(before)
             self.asked = kind if mode.family == Family.QUESTIONS else self.asked
+            self.asked_of_runs = kind if mode.family == Family.RUN_QUESTIONS else self.asked_of_runs
         return mode
 
     def toggle_dialog(self, dialog: Dialog) -> None:

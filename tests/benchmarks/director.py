@@ -24,7 +24,8 @@ from stealthlab.engine.level.file import load_level
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.nav.arena import arena_of
 from stealthlab.planner.director_runs.batch import direct
-from stealthlab.planner.director_runs.summary import summarize_runs, variety
+from stealthlab.planner.director_runs.summary import summarize_runs
+from stealthlab.planner.director_runs.variety import variety
 from stealthlab.planner.executors.processes import workers_for
 from stealthlab.planner.settings import RunSettings
 from tests import audit

@@ -25,6 +25,11 @@ NOT_SWEPT = {
     **dict.fromkeys(("director", "loot_spots"), f"only the Director reads it, and {ADVICE}"),
     **dict.fromkeys(("background", "expect", "name", "format"), "no search depends on it"),
 }
+DIRECTED = re.compile(r"size|player\.(start|radius)|goal\.(at|radius)|(walls|zones)\..*")  # keys that both games read
+NOT_DIRECTED = dict.fromkeys(
+    (*NAMED, "enemies", "types", "health_packs", "grid", "expect", "player.speed", "player.health", "player.attack"),
+    "the Director does not read it",
+)
 
 
 class Axis(NamedTuple):
@@ -46,6 +51,15 @@ def parse_set(text: str) -> tuple[str, list[Any]]:
         raise InputError(f"{text}: its values must have commas between them, such as 3,4.5 or [1,2],[3,4]") from None
 
 
+def parse_sets(texts: Sequence[str]) -> dict[str, list[Any]]:
+    values = {}
+    for path, listed in map(parse_set, texts):
+        if path in values:
+            raise InputError(f"{path}: is given twice; put all its values in one --set, with commas")
+        values[path] = listed
+    return values
+
+
 def written(value: Any) -> str:
     """As a level file has it, less any quotes."""
     if isinstance(value, list | tuple):
@@ -53,17 +67,17 @@ def written(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def axes_of(level: Level, values: Mapping[str, Sequence[Any]]) -> list[Axis]:
+def axes_of(level: Level, values: Mapping[str, Sequence[Any]], for_director: bool = False) -> list[Axis]:
     if not values:
         raise InputError("a sweep needs a key to vary, such as player.speed=3,4")
     if (count := math.prod(map(len, values.values()))) > MOST_POINTS:
         raise InputError(f"the values make {count:,} combinations; the limit is {MOST_POINTS:,}")
-    known, axes = dict(_paths(level)), []
+    known, axes = dict(_director_paths(level) if for_director else _paths(level)), []
     owners: dict[KeyPath, str] = {}
     for path, listed in values.items():
         keys = known.get(path) or _by_number(path, known)
         if not keys:
-            raise InputError(f"{path}: {_why_not(path, known)}")
+            raise InputError(f"{path}: {_why_not(path, known, NOT_DIRECTED if for_director else NOT_SWEPT)}")
         if not listed:
             raise InputError(f"{path}: has no values")
         if twice := [value for index, value in enumerate(listed) if repr(value) in map(repr, listed[:index])]:
@@ -106,6 +120,22 @@ def _paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
             yield from keys_of(f"{name}.{index}", entry, (name, index))
 
 
+def _director_paths(level: Level) -> Iterator[tuple[str, tuple[KeyPath, ...]]]:
+    """The same, of the keys that the Director reads."""
+    yield from (entry for entry in _paths(level) if DIRECTED.fullmatch(entry[0]))
+    params = level.director
+    tables: list[tuple[str, KeyPath, Table]] = [("director", ("director",), params)]
+    tables += [(f"director.{key}", ("director", key), table) for key, table in params if isinstance(table, Table)]
+    tables += [
+        (f"director.infected.{own.name}", ("director", "infected", i), own) for i, own in enumerate(params.infected)
+    ]
+    tables += [(f"loot_spots.{index}", ("loot_spots", index), spot) for index, spot in enumerate(level.loot_spots)]
+    for prefix, parent, table in tables:
+        for key, value in table:
+            if key not in ("name", "infected", "script") and not isinstance(value, Table):
+                yield f"{prefix}.{key}", ((*parent, key),)
+
+
 def _by_number(path: str, known: Mapping[str, tuple[KeyPath, ...]]) -> tuple[KeyPath, ...] | None:
     """As messages write paths: walls[2].rect, enemies[0].health."""
     dotted = re.sub(r"\[(\d+)\]", r".\1", path)
@@ -113,16 +143,16 @@ def _by_number(path: str, known: Mapping[str, tuple[KeyPath, ...]]) -> tuple[Key
     return known.get(dotted) or next(numbered, None)
 
 
-def _why_not(path: str, known: Mapping[str, object]) -> str:
-    if cause := NOT_SWEPT.get(re.split(r"[.\[]", path)[0]):
-        return f"cannot be swept: {cause}"
+def _why_not(path: str, known: Mapping[str, object], causes: Mapping[str, str]) -> str:
+    if cause := causes.get(path) or causes.get(re.split(r"[.\[]", path)[0]):
+        return f"cannot be {'swept' if causes is NOT_SWEPT else 'set'}: {cause}"
     # Among those under the same first key if there are any, which is quicker and nearer.
     near = [name for name in known if name.startswith(path.partition(".")[0] + ".")] or list(known)
     named = [name for name in near if ("*" in name) == ("*" in path)] or near
     return f"the level has no such key; did you mean '{difflib.get_close_matches(path, named, 1, 0)[0]}'?"
 
 
-def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Level]]:
+def points_of(level: Level, axes: Sequence[Axis], for_director: bool = False) -> list[tuple[dict[str, Any], Level]]:
     """The values and the level of each combination, the last axis changing fastest. Each is checked as a file is."""
     text, points = json.dumps(_as_written(level, axes)), []
     touched = {str(key[0]) for axis in axes for key in axis.keys}
@@ -133,7 +163,7 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
             for *parents, last in axis.keys:
                 table = data
                 for part in parents:
-                    table = table[part]
+                    table = table.setdefault(part, {}) if isinstance(table, dict) else table[part]
                 table[last] = chosen[axis.path]
         variant, errors, _ = examined(data)
         if variant is None:
@@ -143,7 +173,7 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
             raise InputError(f"{point_name(chosen)}: {errors[0].key}: {errors[0].cause}")
         # The points share all that they leave alone.
         points.append((chosen, level.model_copy(update={key: getattr(variant, key) for key in touched})))
-    if "zones" in touched:
+    if "zones" in touched and not for_director:
         _require_stealth_differences(points)
     return points
 

@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
+from stealthlab.engine.level.model import Level
 from stealthlab.planner.executors.fingerprint import code_fingerprint
 from stealthlab.planner.results.saving import MALFORMED
 from stealthlab.planner.results.staging import writing
 from stealthlab.planner.results.summary import Summary
+from stealthlab.planner.settings import RunSettings
 from stealthlab.planner.studies.trials import Trial
 
 JOURNAL = ".sweep-points.jsonl"
@@ -22,6 +24,11 @@ def key_of(trial: Trial) -> str:
     return _digest(
         [level, trial.horizon, trial.settings and asdict(trial.settings), trial.with_proof, code_fingerprint()]
     )
+
+
+def key_of_runs(level: Level, settings: RunSettings) -> str:
+    """The same, under the Director."""
+    return _digest([level.model_dump(exclude={"name", "expect", "background"}), asdict(settings), code_fingerprint()])
 
 
 def _digest(content: object) -> str:

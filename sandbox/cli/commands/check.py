@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from stealthlab.engine.errors import InputError
-from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, SearchOptions
+from stealthlab.planner.settings import STUDY_RUNS, RunSettings
+from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, Runs, SearchOptions, naming_options
 from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ def check(
     /,
     *others: str,
     options: SearchOptions = USUAL,
+    runs: Runs = None,
     cluster: Cluster = None,
     json: Json = False,
 ) -> int:
@@ -32,14 +34,21 @@ def check(
         others: More of them.
     """
     settings, targets = options.settings(), (level, *others)
-    from stealthlab.planner.studies.check import check, summarize_checks
-    from stealthlab.sandbox.cli.feedback import remark
+    with naming_options(None):
+        runs = RunSettings(STUDY_RUNS if runs is None else runs).runs
+    from stealthlab.planner.studies.check import FROM_RUNS, check, summarize_checks
+    from stealthlab.sandbox.cli.feedback import compile_if_cold, remark
     from stealthlab.sandbox.cli.study import options_for
+    from stealthlab.sandbox.warmup import Kernels
     from stealthlab.sandbox.wording.studies.checks import tally_line
 
     sources = _all_opened(targets)
-    with options_for(sources, options.workers, cluster, "Checking") as running:
-        checks = check([source.level_file.level for source in sources], settings, running)
+    keys = {key for source in sources for key in source.level_file.level.expect.stated}
+    if keys & FROM_RUNS:
+        compile_if_cold(Kernels.DIRECTOR)
+    kernels = Kernels.DIRECTOR if keys and keys <= FROM_RUNS else Kernels.SEARCH
+    with options_for(sources, options.workers, cluster, "Checking", kernels) as running:
+        checks = check([source.level_file.level for source in sources], settings, running, runs)
     if json:
         print_json(summarize_checks(checks, settings, targets))
         remark(tally_line(checks))
@@ -69,7 +78,7 @@ def _print(targets: Sequence[str], checks: "Sequence[Checked]") -> None:
 
     out = console()
     for target, checked in zip(targets, checks, strict=True):
-        print_title(out, target, director_keys(checked.level))
+        print_title(out, target, [] if checked.runs else director_keys(checked.level))
         if checked.expectations:
             rows = [
                 (MARKS[each.passed], each.key, expected_cell(each), found_cell(checked, each))

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from stealthlab.engine.errors import InputError
-from stealthlab.planner.settings import Settings
+from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.cli.options import (
     ATTEMPTS_HELP,
     SKILL_HELP,
@@ -16,6 +16,8 @@ from stealthlab.sandbox.cli.options import (
     Json,
     OptionalPath,
     OptionalWhole,
+    RunDifficulty,
+    Runs,
     SkipProof,
     StyleName,
     Workers,
@@ -42,6 +44,8 @@ def compare(
     seed: OptionalWhole = None,
     workers: Workers = None,
     style: StyleName | None = None,
+    runs: Runs = None,
+    difficulty: RunDifficulty = None,
     cluster: Cluster = None,
     skip_proof: SkipProof = False,
     out: OptionalPath = None,
@@ -49,7 +53,8 @@ def compare(
 ) -> None:
     """Compare levels or saved results, and say which is harder, and which differences are only noise.
 
-    Settings that are not given are those of saved results, if there are any, or else the usual ones.
+    Settings that are not given are those of saved results, if there are any, or else the usual ones. Levels for the
+    Director, and its saved runs, are compared by its runs.
 
     Args:
         level: A level file, a map, a bundled level's name, or a folder of saved results.
@@ -61,7 +66,8 @@ def compare(
         out: A folder for the heat maps, the maps of the difference, and report.html.
     """
     from stealthlab.planner.studies.compare import compare, require_comparable, summarize_comparison
-    from stealthlab.sandbox.cli.feedback import opened_searches, remark, warn_of_background
+    from stealthlab.planner.studies.unplayed import is_for_the_director
+    from stealthlab.sandbox.cli.feedback import opened, remark, warn_of_background
     from stealthlab.sandbox.cli.study import check_out, options_for, write_out
     from stealthlab.sandbox.wording.studies import comparison as words
 
@@ -76,14 +82,26 @@ def compare(
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     with naming_options(workers):
         Settings(**options)
+        RunSettings(1 if runs is None else runs)
     with naming_options(None, "--other-"):
         Settings(seed=other_seed or 0)
     if not others and other_seed is None:
         raise InputError("Give a second level or results; or --other-seed 1, to compare this one with itself")
     targets = [level, *(others or [level])]
     require_comparable(len(targets))
-    by_target = {target: opened_searches(target, "compare") for target in dict.fromkeys(targets)}
+    by_target = {target: opened(target) for target in dict.fromkeys(targets)}
     sources = [by_target[target] for target in targets]
+    levels = [source.level_file.level for source in sources]
+    is_stealth = any(source.results for source in sources) or not is_for_the_director(levels)
+    if runs or difficulty or any(source.holds_runs for source in sources) or not is_stealth:
+        from stealthlab.sandbox.cli.run_studies import refuse_stealth_options, report_comparison
+
+        unused = {name: name in options for name in ("attempts", "searches", "samples", "style")}
+        refuse_stealth_options(**unused, skip_proof=skip_proof)
+        asked = options | {name: value for name, value in (("runs", runs), ("difficulty", difficulty)) if value}
+        names = _names(targets, sources, [Settings()] * len(targets))
+        report_comparison(sources, names, asked, other_seed, workers, cluster, out, json)
+        return
     if out:
         from stealthlab.sandbox.export.studies.comparison import comparison_files, comparison_names
 

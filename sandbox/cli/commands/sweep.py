@@ -1,11 +1,21 @@
 """`stealthlab sweep`."""
 
-from collections.abc import Sequence
+import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from stealthlab.engine.errors import InputError
-from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof, naming_options
+from stealthlab.planner.settings import STUDY_RUNS, RunSettings
+from stealthlab.sandbox.cli.options import (
+    USUAL,
+    Cluster,
+    Json,
+    OptionalPath,
+    RunDifficulty,
+    Runs,
+    SearchOptions,
+    SkipProof,
+    naming_options,
+)
 from stealthlab.sandbox.cli.tables import console, print_json, print_title
 
 if TYPE_CHECKING:
@@ -20,6 +30,8 @@ def sweep(
     *,
     set: tuple[str, ...],
     options: SearchOptions = USUAL,
+    runs: Runs = None,
+    difficulty: RunDifficulty = None,
     cluster: Cluster = None,
     skip_proof: SkipProof = False,
     out: OptionalPath = None,
@@ -29,10 +41,14 @@ def sweep(
 
     Args:
         level: A level file, a map, or a bundled level's name.
-        set: A key and its values, such as player.speed=3,4 or enemies.boss.health=50,99. May be repeated.
+        set: A key and its values, such as player.speed=3,4 or director.team=2,4. May be repeated.
         out: The folder to write to; by default, LEVEL-sweep. Points that are finished there are not run again.
     """
     settings = options.settings()
+    with naming_options(None):
+        run_settings = RunSettings(STUDY_RUNS if runs is None else runs, options.seed, difficulty, options.skill)
+    from stealthlab.engine.level.director_parts import is_directors_level
+    from stealthlab.planner.studies.sweep.axes import parse_sets
     from stealthlab.planner.studies.sweep.journal import JOURNAL
     from stealthlab.planner.studies.sweep.run import plan_sweep, summarize_sweep, sweep
     from stealthlab.sandbox.cli.feedback import opened_level, remark
@@ -43,35 +59,34 @@ def sweep(
 
     source = opened_level(level, "sweep it")
     with naming_options(None, "--set "):
-        plan = plan_sweep(source.level_file.level, _values(set))
+        values = parse_sets(set)
     out = out or Path(f"{source.name}-sweep")
     check_out(out, SWEEP_FILES, source)
     protect_inputs([out / JOURNAL], source)
+    sets_director = any(path.startswith(("director", "loot_spots")) for path in values)
     try:
-        with options_for([source], options.workers, cluster, "Sweeping") as running:
-            swept = sweep(plan, settings, running, folder=out, with_proof=not skip_proof)
+        if runs or difficulty or sets_director or is_directors_level(source.level_file.level):
+            from stealthlab.sandbox.cli.run_studies import refuse_stealth_options, report_sweep
+
+            unused = ("attempts", "searches", "samples", "style")
+            refuse_stealth_options(
+                **{n: getattr(options, n) != getattr(USUAL, n) for n in unused}, skip_proof=skip_proof
+            )
+            resumed = report_sweep(source, values, run_settings, options.workers, cluster, out, json)
+        else:
+            with naming_options(None, "--set "):
+                plan = plan_sweep(source.level_file.level, values)
+            with options_for([source], options.workers, cluster, "Sweeping") as running:
+                swept = sweep(plan, settings, running, folder=out, with_proof=not skip_proof)
+            write_out(out, sweep_files(swept))
+            print_json(summarize_sweep(swept)) if json else _print(swept)
+            resumed = swept.resumed
     except KeyboardInterrupt:
         remark(f"Finished points are kept in {out}, and the same command goes on from them.")
         raise
-    write_out(out, sweep_files(swept))
-    if json:
-        print_json(summarize_sweep(swept))
-    else:
-        _print(swept)
-    if swept.resumed:
-        remark(f"{swept.resumed:,} of {counted(len(swept.points), 'point')} came from an earlier run.")
+    if resumed:
+        remark(f"{resumed:,} of {counted(math.prod(map(len, values.values())), 'point')} came from an earlier run.")
     remark(f"The table is {out / TABLE}, and the chart is {out / CHART}.")
-
-
-def _values(sets: Sequence[str]) -> dict[str, list[Any]]:
-    from stealthlab.planner.studies.sweep.axes import parse_set
-
-    values = {}
-    for path, listed in map(parse_set, sets):
-        if path in values:
-            raise InputError(f"{path}: is given twice; put all its values in one --set, with commas")
-        values[path] = listed
-    return values
 
 
 def _print(swept: "Sweep") -> None:

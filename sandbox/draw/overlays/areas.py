@@ -11,7 +11,7 @@ from stealthlab.engine.nav.mesh import corners_of
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.legend import Legend
-from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
+from stealthlab.sandbox.draw.overlays.horde import RunView, Tool, look_of
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
 from stealthlab.sandbox.wording import figure
@@ -23,6 +23,7 @@ ZONES = {
     "high": ("high ground", COLOURS.high),
     "safe_room": ("safe room", COLOURS.goal),
     "no_spawn": ("no spawn", COLOURS.faint),
+    "alarm": ("alarm", COLOURS.alarm),
 }
 
 
@@ -74,9 +75,10 @@ def draw_tints(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
         first = last
 
 
-def draw_zones(canvas: Canvas, arena: Arena) -> None:
+def draw_zones(canvas: Canvas, arena: Arena, is_played: bool) -> None:
+    """A person who plays sees only those that a game would show."""
     for zone in arena.level.zones:
-        if zone.kind in ZONES:
+        if zone.kind in (("safe_room", "alarm") if is_played else ZONES):
             (label, colour), outline = ZONES[zone.kind], np.array(polygon_of(zone).exterior.coords)
             if canvas.shows(outline[:1, 0], outline[:1, 1], np.ptp(outline, axis=0).max())[0]:
                 canvas.dashed(outline, faded(colour, 0.7), 1.2)
@@ -108,7 +110,7 @@ def draw_tools(canvas: Canvas, shapes: AreaShapes, view: RunView) -> None:
             canvas.label(str(counts[area]), shapes.centres[area], 10, COLOURS.enemy)
     if Tool.BOSSES in tools:
         for slot in view.moment.slots:
-            colour = COLOURS.muted if slot.card == NOTHING else getattr(COLOURS, slot.card)
+            colour = COLOURS.muted if slot.card == NOTHING else look_of(arena.level, slot.card).colour
             clearing = arena.level.director.boss_clearing * arena.route_scale
             canvas.ring(slot.at, clearing, faded(colour, 0.6), 1.2)
             canvas.stamp(sprites.cross(round(9 * point), colour), slot.at)

@@ -10,23 +10,26 @@ import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
-from stealthlab.engine.horde.entities import TEAM, EventKind, Item, Pose, Role
+from stealthlab.engine.horde.entities import PERSON, EventKind, Item, Pose, Role
+from stealthlab.engine.level.actors import ABILITIES
+from stealthlab.engine.level.model import Level
 from stealthlab.planner.director_runs.recording import RunMoment
 from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.overlays.actors import BODY, draw_health
+from stealthlab.sandbox.draw.overlays.fog import loot_in_sight
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
-# For each kind: its letter, and its radius in metres and at the least in points.
-LOOKS = {
-    "mob": ("M", 0.32, 3),
-    "boomer": ("B", 0.62, 8),
-    "smoker": ("S", 0.45, 7),
-    "hunter": ("H", 0.45, 7),
-    "tank": ("T", 0.9, 10),
-    "witch": ("W", 0.45, 8),
+# For each kind: its radius in metres, and at the least in points.
+SIZES = {
+    "mob": (0.32, 3),
+    "boomer": (0.62, 8),
+    "smoker": (0.45, 7),
+    "hunter": (0.45, 7),
+    "tank": (0.9, 10),
+    "witch": (0.45, 8),
 }
 # How long each kind of line shows for, in seconds, and its colour and width.
 FLASHES = {
@@ -66,6 +69,19 @@ class RunView:
     moment: RunMoment
     tools: frozenset[Tool]
     arrivals: tuple[Arrival, ...] = ()
+    is_played: bool = False  # by a person, who sees only what the team does
+
+
+class Look(NamedTuple):
+    letter: str
+    colour: Colour
+    size: tuple[float, float]  # its radius in metres, and at the least in points
+
+
+def look_of(level: Level, kind: str) -> Look:
+    """A level's own kind has its own initial, and otherwise looks like the built-in one with its ability."""
+    like = next((ABILITIES[own.ability][0] for own in level.director.infected if own.name == kind), kind)
+    return Look(kind[0].upper(), getattr(COLOURS, like), SIZES[like])
 
 
 @lru_cache(64)
@@ -76,8 +92,8 @@ def badge(letter: str, radius: int, colour: Colour) -> pygame.Surface:
     return surface
 
 
-def badge_of(kind: str, size: int) -> pygame.Surface:
-    return badge(LOOKS[kind][0], size // 2 + 2, getattr(COLOURS, kind))
+def badge_of(look: Look, size: int) -> pygame.Surface:
+    return badge(look.letter, size // 2 + 2, look.colour)
 
 
 def places_of(bodies: Array) -> Array:
@@ -87,7 +103,8 @@ def places_of(bodies: Array) -> Array:
 def draw_loot(canvas: Canvas, view: RunView) -> None:
     """Items always show. The overlay adds the spots that have none."""
     radius, spots = canvas.radius(BODY, 6), view.moment.arena.level.loot_spots
-    for spot, item in zip(spots, view.moment.director_state.loot.tolist(), strict=True):
+    items = view.moment.director_state.loot * (loot_in_sight(view.moment) if view.is_played else 1)
+    for spot, item in zip(spots, items.tolist(), strict=True):
         if Tool.LOOT in view.tools and canvas.shows(np.array(spot.at[:1]), np.array(spot.at[1:]), 1)[0]:
             canvas.halo(spot.at, radius + 4 * canvas.point, COLOURS.health, 1.3)
         if item == Item.KIT:
@@ -98,7 +115,9 @@ def draw_loot(canvas: Canvas, view: RunView) -> None:
 
 def draw_events(canvas: Canvas, view: RunView) -> None:
     moment = view.moment
-    events, places = moment.events, places_of(moment.bodies)
+    events = moment.events
+    if view.is_played:
+        events = events[(events["what"] != EventKind.ROCK) | moment.seen[events["who"]]]
     ages = moment.time - events["time"]
     canvas.stamp(
         sprites.cross(2 * canvas.radius(0.3, 3), COLOURS.fallen),
@@ -107,14 +126,15 @@ def draw_events(canvas: Canvas, view: RunView) -> None:
     for what, (seconds, colour, width) in FLASHES.items():
         fresh = events[(events["what"] == what) & (ages < seconds)]
         if len(fresh):
-            canvas.strokes(canvas.pixels(np.stack([places[fresh["who"]], places_of(fresh)], axis=1)), colour, width)
+            starts = np.column_stack([fresh["from_x"], fresh["from_y"]])
+            canvas.strokes(canvas.pixels(np.stack([starts, places_of(fresh)], axis=1)), colour, width)
     for kind, at, age in view.arrivals:
-        canvas.ring(at, 1 + ARRIVAL_RING * (1 - age), faded(getattr(COLOURS, kind), 1 - age), 2)
+        canvas.ring(at, 1 + ARRIVAL_RING * (1 - age), faded(look_of(moment.arena.level, kind).colour, 1 - age), 2)
 
 
 def draw_infected(canvas: Canvas, moment: RunMoment) -> None:
     bodies, places = moment.bodies, places_of(moment.bodies)
-    radius, idle = canvas.radius(*LOOKS["mob"][1:]), bodies["pose"] == Pose.IDLE
+    radius, idle = canvas.radius(*SIZES["mob"]), bodies["pose"] == Pose.IDLE
     wanderers = bodies["role"] == Role.WANDERER
     for chosen, colour in (
         (wanderers & idle, COLOURS.wanderer),
@@ -123,14 +143,15 @@ def draw_infected(canvas: Canvas, moment: RunMoment) -> None:
     ):
         canvas.stamp(sprites.sphere(radius, colour), places[chosen])
     for who in np.flatnonzero(bodies["role"] > Role.MOB):
-        body, kind = bodies[who], Role(bodies["role"][who]).name.lower()
-        colour, radius = getattr(COLOURS, kind), canvas.radius(*LOOKS[kind][1:])
+        body = bodies[who]
+        letter, colour, size = look_of(moment.arena.level, moment.names[body["kind"]])
+        radius = canvas.radius(*size)
         if body["pose"] == Pose.HOLDING:
             canvas.path(places[[who, body["target"]]], colour, 3)
         elif body["pose"] in (Pose.WINDING_UP, Pose.LEAPING):
             canvas.halo(places[who], radius + 4 * canvas.point, colour, 2)
-        canvas.stamp(badge(LOOKS[kind][0], radius, colour), places[who])
-        draw_health(canvas, places[who], radius, body["health"] / moment.params[f"{kind}_health"][0], colour)
+        canvas.stamp(badge(letter, radius, colour), places[who])
+        draw_health(canvas, places[who], radius, body["health"] / moment.kinds["health"][body["kind"]], colour)
 
 
 def health_share(moment: RunMoment, who: int) -> tuple[float, Colour]:
@@ -142,9 +163,10 @@ def health_share(moment: RunMoment, who: int) -> tuple[float, Colour]:
     return min(health / params.health, 1), COLOURS.health if health >= params.limp_health else COLOURS.warning
 
 
-def draw_survivors(canvas: Canvas, moment: RunMoment) -> None:
+def draw_survivors(canvas: Canvas, view: RunView) -> None:
+    moment = view.moment
     radius, places = canvas.radius(0.45, 7), places_of(moment.bodies)
-    for who in range(TEAM):
+    for who in reversed(range(len(moment.team))):
         body, at = moment.bodies[who], places[who]
         if body["role"] != Role.SURVIVOR:
             canvas.stamp(sprites.cross(2 * radius, COLOURS.player), at)
@@ -159,5 +181,7 @@ def draw_survivors(canvas: Canvas, moment: RunMoment) -> None:
             canvas.path(
                 [at, at + MUZZLE * np.array([math.cos(body["facing"]), math.sin(body["facing"])])], COLOURS.trail, 2.5
             )
-        canvas.stamp(badge(str(who + 1), radius, COLOURS.survivor), at)
+        canvas.stamp(
+            badge(str(who + 1), radius, COLOURS.white if view.is_played and who == PERSON else COLOURS.survivor), at
+        )
         draw_health(canvas, at, radius, *health_share(moment, who))

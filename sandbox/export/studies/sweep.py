@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -29,7 +29,7 @@ from stealthlab.sandbox.draw.line_chart import (
     line_colours,
 )
 from stealthlab.sandbox.draw.text import write
-from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.draw.theme import COLOURS, Colour
 from stealthlab.sandbox.export.picture import HEADING, MARGIN, WIDTH, headed, png_of
 from stealthlab.sandbox.wording import figure, stealth_title
 from stealthlab.sandbox.wording.attempts import ATTEMPTS_TITLE, SEARCHES_NOTE, SEARCHES_TITLE
@@ -53,7 +53,7 @@ def sweep_files(swept: Sweep) -> dict[str, bytes]:
 def sweep_csv(swept: Sweep) -> bytes:
     rows = [{"level": swept.level.name, **dict(_cells(point))} for point in swept.points]
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in (rows[0], *map(dict.values, rows)))
+    csv.writer(text, lineterminator="\n").writerows(map(as_text, row) for row in (rows[0], *map(dict.values, rows)))
     return text.getvalue().encode()
 
 
@@ -70,24 +70,29 @@ def _cells(point: Summary) -> Iterator[tuple[str, Any]]:
     yield from ((f"median_{name}", value) for name, value in point["medians"].items())
 
 
-def _as_text(cell: Any) -> Any:
+def as_text(cell: Any) -> Any:
     """A spreadsheet takes a name such as =1+1 for a formula, unless an apostrophe leads it."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_MARKS) else cell
 
 
-def sweep_chart(swept: Sweep) -> bytes:
-    """The axis with the most values runs across, and there is a line for each combination of the others."""
-    shape = [len(axis.values) for axis in swept.axes]
-    along = int(np.argmax(shape))
-    across, order = across_of(swept.axes[along])
-    lines = np.moveaxis(np.arange(len(swept.points)).reshape(shape), along, -1).reshape(-1, shape[along])[:, order]
+def lines_of(
+    axes: Sequence[Axis], points: Sequence[Mapping[str, Any]]
+) -> tuple[Across, Array, list[tuple[str, Colour]]]:
+    """The axis with the most values runs across, and there is a line of points for each combination of the others.
 
-    others = [
-        {path: value for path, value in swept.points[line[0]]["values"].items() if path != across.title}
-        for line in lines
-    ]
+    The last is the key to the lines.
+    """
+    shape = [len(axis.values) for axis in axes]
+    along = int(np.argmax(shape))
+    across, order = across_of(axes[along])
+    lines = np.moveaxis(np.arange(len(points)).reshape(shape), along, -1).reshape(-1, shape[along])[:, order]
+    others = [{path: value for path, value in points[line[0]].items() if path != across.title} for line in lines]
     entries = list(zip(map(point_name, others), line_colours(len(lines)), strict=True)) if others[0] else []
-    entries = entries[:: math.ceil(len(lines) / MOST_IN_KEY)]
+    return across, lines, entries[:: math.ceil(len(lines) / MOST_IN_KEY)]
+
+
+def sweep_chart(swept: Sweep) -> bytes:
+    across, lines, entries = lines_of(swept.axes, [point["values"] for point in swept.points])
     key = pygame.FRect(MARGIN, HEADING, WIDTH - 2 * MARGIN, 0)
     top = HEADING + max((y + KEY_ROW for _, y in key_places([name for name, _ in entries], key.w, 1)), default=4)
 

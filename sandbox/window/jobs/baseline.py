@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from stealthlab.engine.level.draft import Draft
-from stealthlab.engine.level.mistakes import LevelError
 from stealthlab.planner.results.analysis import Analysis
 from stealthlab.planner.studies.compare import compare
 from stealthlab.planner.studies.difference import Difference
 from stealthlab.planner.studies.measures import MapKind
 from stealthlab.planner.studies.trials import RunOptions
-from stealthlab.planner.studies.unplayed import require_stealth_comparison
+from stealthlab.planner.studies.unplayed import is_for_the_director
 from stealthlab.sandbox.draw.overlays.difference import DifferenceAnswer
 from stealthlab.sandbox.window.jobs.analysis import AnalysisJob, Results
 from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
@@ -66,11 +65,8 @@ class Baseline:
     @property
     def refusal(self) -> str:
         """Why the edits are no question of stealth. Empty if they are."""
-        try:
-            require_stealth_comparison([self.document.saved.level, self.document.draft.level])
-        except LevelError:
-            return "The Director's play is not compared."
-        return ""
+        levels = self.document.saved.level, self.document.draft.level
+        return "The Director's play is not compared here." * is_for_the_director(levels)
 
     @property
     def obstacle(self) -> str:

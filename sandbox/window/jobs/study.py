@@ -38,11 +38,17 @@ class Study(Job, Generic[Value]):
             self.value = None if self.stop.is_set() else value  # a proof that was stopped is not to be relied on
 
 
+class RunStudy(Study[Value]):
+    """Under the Director."""
+
+    kernels = Kernels.DIRECTOR
+
+
 class StudySlot(Generic[Value]):
     """One question, with the study that answers it for the present inputs, if one has been started."""
 
-    def __init__(self, live: LiveAnalysis) -> None:
-        self.live = live
+    def __init__(self, live: LiveAnalysis, kind: type[Study[Value]] = Study) -> None:
+        self.live, self._kind = live, kind
         self.study: Study[Value] | None = None
         self._inputs: object = None
 
@@ -59,7 +65,7 @@ class StudySlot(Generic[Value]):
 
     def start(self, work: Callable[[RunOptions], Value]) -> None:
         self.drop()
-        self.study = self.live.pool.add(Study(self.live, work))
+        self.study = self.live.pool.add(self._kind(self.live, work))
         self.study.start()
 
     @property

@@ -3,6 +3,7 @@
 import math
 import time
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -15,18 +16,26 @@ from stealthlab.engine.arrays import Array
 from stealthlab.engine.director.blackboard import LogEntry
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.geometry.floor import grid_shape
-from stealthlab.engine.horde.entities import STEP, TEAM, Role
+from stealthlab.engine.horde.entities import STEP, Role
 from stealthlab.engine.horde.simulation import Simulation
 from stealthlab.engine.nav.arena import Arena, arena_of
-from stealthlab.planner.director_runs.files import SavedRuns, load_runs
+from stealthlab.planner.director_runs.batch import played_by_hand
+from stealthlab.planner.director_runs.figures import RunRow
+from stealthlab.planner.director_runs.files import SavedRuns, load_runs, save_runs
 from stealthlab.planner.director_runs.heat import RunHeat, RunHeatMaps
 from stealthlab.planner.director_runs.recording import Recording, RunMoment
+from stealthlab.planner.director_runs.summary import summarize_runs
+from stealthlab.planner.director_runs.tally import Tally
+from stealthlab.planner.director_runs.variety import ambush_kind
 from stealthlab.planner.results.heat import ALL_TIME
+from stealthlab.planner.settings import RunSettings
 from stealthlab.sandbox.draw.camera import Pair
-from stealthlab.sandbox.draw.overlays.horde import LOOKS, Arrival, RunView, Tool, badge_of, places_of
+from stealthlab.sandbox.draw.overlays.horde import Arrival, RunView, Tool, badge_of, look_of, places_of
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.files import free_path
 from stealthlab.sandbox.kernel_calls import load_director_kernels
+from stealthlab.sandbox.run_variants import write_frozen
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.controls import Family
@@ -34,7 +43,7 @@ from stealthlab.sandbox.window.jobs.heat import HeatSwitches
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.threads import wake
 from stealthlab.sandbox.window.modes.mode import SPEEDS, Mode, Track
-from stealthlab.sandbox.wording.runs import feed_line
+from stealthlab.sandbox.wording.runs import feed_line, frozen_line
 
 FRAME_BUDGET = 0.006  # s of each frame that may go to simulating
 AXIS_STEP, AXIS_MARGIN = 60.0, 10.0  # s: until a run ends, its timeline grows by the first when within the second
@@ -87,9 +96,11 @@ class DirectorMode(Mode):
         self.recording: Recording | None = None
         self.run, self.feed_top, self._time, self._wanted = 0, 0, 0.0, 0.0
         self.feed: list[tuple[LogEntry, str]] = []
+        self._saved_row: RunRow | None = None  # of the run on show, until the replay has been held to it
 
     def enter(self, before: Mode) -> None:
         self.controls.view.following = True
+        self.controls.playing |= before.family == Family.SURVIVOR
 
     def restart(self, run: int = 0, **changes: Any) -> None:
         """Play a run from its start, with any settings changed."""
@@ -105,10 +116,54 @@ class DirectorMode(Mode):
             self.job.start()
 
     def _begin(self, arena: Arena, run: int) -> None:
-        settings = self.controls.run_settings
-        self.recording = Recording(Simulation(arena, settings.seed, run, settings.difficulty, settings.skill))
-        self.run, self.feed_top, self._time, self._wanted = run, 0, 0.0, 0.0
-        self.feed, self._logged, self._live_maps = [], 0, _LiveMaps(self.recording)
+        settings, saved = self.controls.run_settings, self.job.saved
+        is_saved = saved and saved.settings == settings and run < len(saved.rows)
+        controls = saved.controls.tolist() if saved and is_saved and saved.controls is not None else None
+        self._show(Recording(Simulation(arena, settings.seed, run, settings.difficulty, settings.skill, controls)), run)
+        self._saved_row = saved.rows[run] if saved and is_saved else None
+
+    def _show(self, recording: Recording, run: int) -> None:
+        self.recording, self.run, self.feed_top, self._time, self._wanted = recording, run, 0, 0.0, 0.0
+        self.feed, self._logged, self._live_maps, self._saved_row = [], 0, _LiveMaps(recording), None
+
+    def review_run(self, recording: Recording, settings: RunSettings) -> None:
+        """One that a person has just played."""
+        self.controls.run_settings = settings
+        self._show(recording, 0)
+
+    @property
+    def is_by_hand(self) -> bool:
+        return bool(self.recording and self.recording.simulation.controls is not None)
+
+    def replay(self) -> None:
+        """A run by hand is only wound back, since a restart would lose it."""
+        self.seek(0) if self.is_by_hand else self.restart(self.run)
+
+    def save(self) -> None:
+        if not (self.recording and self.is_by_hand):
+            self.host.tell("Only a run by hand is saved here. Press P to play one.")
+            return
+        from stealthlab.sandbox.export.runs import run_pictures
+
+        source, folder = self.live.source, free_path(f"{self.live.source.name}-run")
+        runs = played_by_hand(_played_out(self.recording), self.controls.run_settings)
+        try:
+            save_runs(folder, source.level_file, runs, run_pictures(runs, summarize_runs(runs), source.folder))
+        except InputError as error:
+            self.host.complain(error)
+        else:
+            self.host.tell(f"Saved {folder}")
+
+    def freeze(self) -> None:
+        if not self.recording:
+            return
+        path, record = free_path(f"{self.live.source.name}-frozen", ".toml"), _played_out(self.recording).record()
+        try:
+            write_frozen(path, self.live.source, record, self.difficulty)
+        except InputError as error:
+            self.host.complain(error)
+        else:
+            self.host.tell(frozen_line(path, self.run, record.row))
 
     @property
     def difficulty(self) -> str:
@@ -130,6 +185,13 @@ class DirectorMode(Mode):
                 break
         self._time = min(self._wanted, recording.length)
         self.controls.playing &= not (seconds and self._has_ended and self._time >= recording.length)
+        self._read_log(recording)
+        if self._saved_row and self._has_ended:
+            if self._saved_row != recording.tally.record().row:
+                self.host.tell("This run no longer plays out as it was saved. Another release or machine played it.")
+            self._saved_row = None
+
+    def _read_log(self, recording: Recording) -> None:
         self.feed += [(event, line) for event in recording.log[self._logged :] if (line := feed_line(event))]
         self._logged = len(recording.log)
 
@@ -162,7 +224,7 @@ class DirectorMode(Mode):
     def focus(self) -> Pair | None:
         if not self.recording:
             return None
-        teams = (self.recording.at(max(self._time - lag, 0)).bodies[:TEAM] for lag in CAMERA_LAGS)
+        teams = (self.recording.at(max(self._time - lag, 0)).team for lag in CAMERA_LAGS)
         living = (team[team["role"] == Role.SURVIVOR] if team["role"].any() else team for team in teams)
         x, y = np.mean([places_of(team).mean(axis=0) for team in living], axis=0).tolist()
         return x, y
@@ -212,8 +274,11 @@ class DirectorMode(Mode):
             (start, end, getattr(COLOURS, phase))
             for (start, phase), (end, _) in pairwise([*phases, (self.recording.length, "")])
         ]
-        times = {kind: [event["t"] for event, _ in self.feed if ambush_kind(event) == kind] for kind in LOOKS}
-        marks = [(partial(badge_of, kind), np.array(times[kind])) for kind in LOOKS]
+        times: dict[str, list[float]] = defaultdict(list)
+        for event, _ in self.feed:
+            if kind := ambush_kind(event):
+                times[kind].append(event["t"])
+        marks = [(partial(badge_of, look_of(self.live.level, kind)), np.array(at)) for kind, at in times.items()]
         return Track("intensity", COLOURS.text, (samples["time"], samples["intensity"]), bands, marks)
 
     def caption(self) -> str:
@@ -223,6 +288,7 @@ class DirectorMode(Mode):
         self.tools ^= {tool}
 
 
-def ambush_kind(event: LogEntry) -> str | None:
-    """For the events that bring a mob, a special or a boss."""
-    return "mob" if event["event"] == "mob" else event["kind"] if event["event"] == "spawn" else None
+def _played_out(recording: Recording) -> Tally:
+    while not recording.simulation.ending:
+        recording.step()
+    return recording.tally

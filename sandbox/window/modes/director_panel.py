@@ -1,5 +1,6 @@
 """The side panel under the Director: the team, the pacing, the overlays, and a page. Also its tooltips."""
 
+import math
 import re
 from functools import partial
 
@@ -9,29 +10,38 @@ from pygame import FRect
 
 from stealthlab.engine.director.blackboard import DIFFICULTIES
 from stealthlab.engine.director.pacing import Phase
-from stealthlab.engine.horde.entities import TEAM, Item, Pose, Role
+from stealthlab.engine.director.roster import title_of
+from stealthlab.engine.horde.entities import Item, Pose, Role
 from stealthlab.engine.nav.mesh import area_at
 from stealthlab.planner.director_runs.recording import RunMoment
+from stealthlab.planner.director_runs.variety import ambush_kind
 from stealthlab.planner.results.summary import Summary
 from stealthlab.sandbox.draw.band import intensity_chart
 from stealthlab.sandbox.draw.camera import Camera, Pair
 from stealthlab.sandbox.draw.overlays.cells import HeatLayer
-from stealthlab.sandbox.draw.overlays.horde import Tool, badge, badge_of, health_share, places_of
+from stealthlab.sandbox.draw.overlays.horde import Tool, badge, badge_of, health_share, look_of, places_of
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 from stealthlab.sandbox.window.controls import Page
-from stealthlab.sandbox.window.modes.director import DirectorMode, ambush_kind
+from stealthlab.sandbox.window.modes.director import DirectorMode
 from stealthlab.sandbox.window.ui.progress import draw_status
 from stealthlab.sandbox.window.ui.table import scrolled
 from stealthlab.sandbox.window.ui.widgets import SMALL, Ui, cut, take
 from stealthlab.sandbox.wording import figure
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
-from stealthlab.sandbox.wording.runs import MISSION_IGNORED, ambush_row, route_line, run_findings, runs_line
+from stealthlab.sandbox.wording.runs import (
+    MISSION_IGNORED,
+    ambush_row,
+    deadliest_line,
+    route_line,
+    run_findings,
+    runs_line,
+)
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
 FEED_ROW, FEED_INDENT = 18, 62  # points
 UNIT = re.compile(r"(?<=\d) (?=[sm]\b)")  # the space before one, at which no line should break
 SKILL_STEPS = 20
-CHART = 84  # points high
+CHART, TEAM_ROWS = 84, 120  # points high; the second at the most
 PHASE_TIPS = {
     Phase.BUILD_UP: "Wanderers, mobs and specials come, until the intensity peaks",
     Phase.PEAK: "They keep coming for a few seconds more",
@@ -39,7 +49,7 @@ PHASE_TIPS = {
     Phase.RELAX: "Nothing comes but bosses, until the team has rested or moved on",
 }
 NO_RUNS = (
-    "The heat maps show this run so far. For wipes, variety and heat maps over many runs, save a batch and open it:"
+    "The heat maps show this run so far. F2 asks questions of many runs. For their heat maps, save a batch and open it:"
 )
 REACH, LEAST_REACH = 0.5, 9  # m, and points
 GUNS = ("pistol", "SMG", "rifle")
@@ -49,32 +59,44 @@ DOINGS = {
     Pose.WINDING_UP: "is about to strike",
     Pose.LEAPING: "is pouncing",
     Pose.HOLDING: "is holding a survivor",
+    Pose.LEAVING: "is leaving",
 }
 CONDITIONS = {Pose.DOWN: "down", Pose.REVIVING: "helping a teammate up", Pose.HEALING: "using a kit"}
 
 
 def draw_director_head(ui: Ui, column: FRect, mode: DirectorMode) -> None:
     settings, row = mode.controls.run_settings, take(column, 34, 8)
-    title = f"Run {mode.run} on {mode.difficulty}" if mode.recording else "Nothing is being played"
+    name = "Your run" if mode.is_by_hand else f"Run {mode.run}"
+    title = f"{name} on {mode.difficulty}" if mode.recording else "Nothing is being played"
     detail = f"seed {settings.seed}, bots of skill {settings.skill:g}"
-    draw_status(ui, row, mode.job, "reroll" if mode.recording else "restart", title, detail)
+    draw_status(
+        ui, row, mode.job, "keep-run" if mode.is_by_hand else "reroll" if mode.recording else "restart", title, detail
+    )
     if mode.live.level.is_mission:
         ui.say(column, MISSION_IGNORED, COLOURS.warning, size=SMALL, gap=4)
-    team, pacing = take(column, 20 * TEAM, 6), take(column, 42, 8)
+    draw_team(ui, column, mode)
+    pacing = take(column, 42, 8)
     if moment := mode.moment:
-        for who in range(TEAM):
-            _draw_survivor(ui, take(team, 20, 0), moment, who)
         _draw_pacing(ui, pacing, moment)
     for names in TOOL_ROWS:
         ui.button_row(names, take(column, 26, 4))
     take(column, 0, 8)
 
 
+def draw_team(ui: Ui, column: FRect, mode: DirectorMode) -> None:
+    size = mode.live.level.director.team
+    height = min(20, TEAM_ROWS / size)
+    area = take(column, height * size, 6)
+    if moment := mode.moment:
+        for who in range(size):
+            _draw_survivor(ui, take(area, height, 0), moment, who)
+
+
 def _draw_survivor(ui: Ui, row: FRect, moment: RunMoment, who: int) -> None:
     body, bar = moment.bodies[who], FRect(row.left + 24, row.centery - 4, 110, 8)
     alive = body["role"] == Role.SURVIVOR
     ui.stamp(
-        badge(str(who + 1), round(8 * ui.point), COLOURS.survivor if alive else COLOURS.faint),
+        badge(str(who + 1), round(min(8, row.height / 2) * ui.point), COLOURS.survivor if alive else COLOURS.faint),
         (row.left + 8, row.centery),
     )
     ui.fill(bar, COLOURS.hover)
@@ -101,6 +123,8 @@ def _draw_pacing(ui: Ui, area: FRect, moment: RunMoment) -> None:
     mob = (
         f"{director_state.queued} queued"
         if director_state.queued
+        else "playing a script"
+        if math.isinf(wait)
         else f"next mob in {wait:.0f} s"
         if wait > 0
         else "a mob is waiting"
@@ -112,7 +136,7 @@ def draw_director_page(ui: Ui, column: FRect, mode: DirectorMode) -> None:
     if mode.controls.page == Page.SETTINGS:
         _draw_setup(ui, column, mode)
     elif mode.controls.page == Page.MODE:
-        _draw_feed(ui, column, mode)
+        draw_feed(ui, column, mode)
     elif mode.job.saved:
         _draw_runs(ui, column, mode.job.saved.summary)
     else:
@@ -120,7 +144,7 @@ def draw_director_page(ui: Ui, column: FRect, mode: DirectorMode) -> None:
         ui.paragraph("stealthlab direct LEVEL --runs 200 --out DIR\nstealthlab DIR", column, 12.5, COLOURS.text)
 
 
-def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
+def draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
     """The newest first. A click goes to that moment."""
     width = area.width - FEED_INDENT - 12
     lines = [
@@ -134,7 +158,7 @@ def _draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
         if is_first:
             ui.text(f"{event['t']:.0f} s", (rect.left + 34, rect.centery), SMALL, COLOURS.faint, "midright")
             if kind := ambush_kind(event):
-                ui.stamp(badge_of(kind, round(10 * ui.point)), (rect.left + 48, rect.centery))
+                ui.stamp(badge_of(look_of(mode.live.level, kind), round(10 * ui.point)), (rect.left + 48, rect.centery))
             elif event["event"] == "phase":
                 ui.plate(
                     FRect(rect.left + 43, rect.centery - 5, 10, 10), (*getattr(COLOURS, event["phase"])[:3], 255), 2
@@ -164,6 +188,7 @@ def _draw_setup(ui: Ui, column: FRect, mode: DirectorMode) -> None:
     )
     if arena := mode.job.arena:
         ui.button("restart", button)
+        ui.button_row(("freeze", "keep-run"), take(column, 28, 10))
         ui.paragraph(route_line(arena.length, arena.route_scale, arena.scale), column, 12.5)
 
 
@@ -175,6 +200,9 @@ def _draw_runs(ui: Ui, column: FRect, summary: Summary) -> None:
             ui.text(label, row.midleft, 12.5)
             ui.text(value, row.midright, 12.5, anchor="midright", bold=True)
             ui.zone(row, label, [f"{label}: {value}", detail])
+    if line := deadliest_line(summary):
+        ui.text(line, (row := take(column, 19, 0)).midleft, 12, most=row.width)
+        ui.zone(row, "causes", ["Causes", line])
     ui.text("Intensity along the route", take(column, 24, 0).midleft, SMALL, COLOURS.muted)
     chart = ui.pixels(take(column, CHART, 2))
     ui.screen.blit(
@@ -193,7 +221,7 @@ def condition_of(moment: RunMoment, who: int) -> str:
     if body["role"] != Role.SURVIVOR:
         return "dead"
     if body["held_by"] >= 0:
-        return f"held by the {Role(moment.bodies['role'][body['held_by']]).name.title()}"
+        return f"held by the {title_of(moment.names[moment.bodies['kind'][body['held_by']]])}"
     return CONDITIONS.get(body["pose"]) or ", ".join(
         [GUNS[kit["gun"]], *(item for item in ("kit", "pills") if kit[item])]
     )
@@ -227,8 +255,8 @@ def describe_run(
 
 def _body(moment: RunMoment, who: int) -> list[str]:
     body = moment.bodies[who]
-    if who >= TEAM:
-        name = "One of a mob" if body["role"] == Role.MOB else Role(body["role"]).name.title()
+    if who >= len(moment.team):
+        name = "One of a mob" if body["role"] == Role.MOB else title_of(moment.names[body["kind"]])
         return [name, f"Health {body['health']:.0f}; it {DOINGS[body['pose']]}"]
     temporary = f", and {body['temporary']:.0f} that will drain" * bool(body["temporary"] >= 1)
     return [
@@ -240,7 +268,7 @@ def _body(moment: RunMoment, who: int) -> list[str]:
 
 def _area(moment: RunMoment, area: int) -> list[str]:
     """The paper's Table 1, then what else the Director keeps on it."""
-    arena, director_state, team = moment.arena, moment.director_state, moment.bodies[:TEAM]
+    arena, director_state, team = moment.arena, moment.director_state, moment.team
     pairs = arena.neighbours[(arena.neighbours == area).any(axis=1)]
     inside = np.flatnonzero((arena.located(places_of(team))["area"] == area) & (team["role"] == Role.SURVIVOR)) + 1
 

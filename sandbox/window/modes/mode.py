@@ -20,7 +20,7 @@ from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 from stealthlab.sandbox.window.jobs.verdict import Verdict
 
 ModeKind = TypeVar("ModeKind", bound="Mode")
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
+SPEEDS: tuple[float, ...] = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # times real time
 
 
 class Milestone(NamedTuple):
@@ -142,6 +142,10 @@ class Mode(ABC):
 
     def takes_key(self, event: pygame.Event) -> bool:
         """Whether a key is the mode's own, and so no hotkey."""
+        return False
+
+    def takes_button(self, event: pygame.Event) -> bool:
+        """Whether a press or release of a mouse button is the mode's own, and so no click or drag."""
         return False
 
     def press(self, pixel: Pair, point: float) -> bool:

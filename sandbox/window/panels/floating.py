@@ -28,6 +28,8 @@ FAMILY_HELP = {
     "Drop a picture on the window to trace it.",
     Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. "
     "Once the attempt is over, ← and → step through it.",
+    Family.SURVIVOR: "W, A, S, D and the arrows move you, in place of what they do above. Aim with the mouse. "
+    "The left button fires, and the right shoves.",
 }
 MOST_ERROR_LINES = 22
 

@@ -35,7 +35,7 @@ def describe(state: State, scene: Scene, pixel: Pair, point: float) -> list[str]
     """A heading, then details."""
     camera, level, moment = state.controls.view.camera, state.live.level, scene.moment
 
-    if state.mode.hides_results:
+    if state.mode.hides_results or state.mode.family == Family.RUN_QUESTIONS:
         return []
     if state.mode.family == Family.EDIT:
         return state.mode.describe(pixel, point)

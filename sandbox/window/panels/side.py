@@ -12,12 +12,14 @@ from stealthlab.sandbox.window.modes.edit_panel import draw_inspector, draw_tool
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode, draw_playtests_page
 from stealthlab.sandbox.window.modes.playthrough import SearchMode
 from stealthlab.sandbox.window.modes.playthrough_panel import draw_list_page
+from stealthlab.sandbox.window.modes.survivor import SurvivorMode, draw_survivor_panel
 from stealthlab.sandbox.window.modes.tree import TreeMode, draw_tree_page
 from stealthlab.sandbox.window.panels import attempts_card
 from stealthlab.sandbox.window.panels.findings import draw_change_row, draw_verdict
 from stealthlab.sandbox.window.panels.search_pages import draw_enemies_page, draw_searches_page, draw_settings_page
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.questions import draw_questions
+from stealthlab.sandbox.window.questions.director import RunQuestionMode, draw_run_questions
 from stealthlab.sandbox.window.questions.question import QuestionMode
 from stealthlab.sandbox.window.ui.progress import draw_status
 from stealthlab.sandbox.window.ui.widgets import take
@@ -35,6 +37,12 @@ def draw_side_panel(ui: WindowUi, area: FRect, kept: KeptParts) -> None:
     ui.fill(area.move_to(width=1), COLOURS.rule)
     if isinstance(state.mode, PlaytestsMode):
         draw_playtests_page(ui, column, state.mode)
+        return
+    if isinstance(state.mode, SurvivorMode):
+        draw_survivor_panel(ui, column, state.mode)
+        return
+    if isinstance(state.mode, RunQuestionMode):
+        draw_run_questions(ui, column, state.mode)
         return
     if isinstance(state.mode, AttemptMode) and state.mode.hides_results:
         draw_attempt_page(ui, column, state.mode)

@@ -10,6 +10,10 @@ from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.ui.widgets import SMALL
 
 MODE_BUTTONS = ("playthrough", "crowd", "tree", "space-time", "questions", "director", "edit", "attempt")
+IN_PLACE_OF_HEAT = {
+    Family.SURVIVOR: "You see only what the team can. The Director's reasons are hidden until the run is over.",
+    Family.RUN_QUESTIONS: "These questions play the Director, with the settings on its Setup page.",
+}
 SPACE = 14  # points between groups
 ALPHA_SLIDER, SAVE_WIDTH, CSV_WIDTH = 58, 50, 40
 
@@ -34,6 +38,9 @@ def draw_overlay_bar(ui: WindowUi, bar: FRect) -> None:
     ui.fill(bar, COLOURS.panel)
     ui.fill(bar.move_to(height=1, top=bar.bottom - 1), COLOURS.rule)
     row, heat = FRect(bar.left + 10, bar.top + 1, bar.width - 20, 28), ui.state.mode.heat
+    if words := IN_PLACE_OF_HEAT.get(ui.state.mode.family):
+        ui.text(words, row.midleft, colour=COLOURS.muted)
+        return
     if ui.state.mode.hides_results:
         ui.text("Heat maps and patrols are hidden until your attempt is over.", row.midleft, colour=COLOURS.muted)
         ui.buttons(["cones"], row, from_right=True)

@@ -65,7 +65,7 @@ class ChangeMode(StudyMode[Changed]):
     def refusal(self) -> str:
         if not self.live.document.is_dirty:
             return super().refusal
-        return self.baseline.refusal and f"{self.baseline.refusal} Press A to play it."
+        return self.baseline.refusal and f"{self.baseline.refusal} Press A, and then F2."
 
     def work(self, results: Results) -> Callable[[RunOptions], Changed] | None:
         return partial(Changed, pair, with_proof=True) if (pair := self.baseline.pair) else None

@@ -21,7 +21,7 @@ from stealthlab.sandbox.window.ui.widgets import Ui
 PICK_RADIUS = 14  # points
 DIRECTORS_LEVEL = (
     "This is a Director's level: it has no enemies of its own, and this question does not play the Director's "
-    "infected. Press A to play them."
+    "infected. Press A to play them, and then F2 for its own questions."
 )
 
 

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 
 from stealthlab.engine.level.expect import Expect
+from stealthlab.planner.director_runs.variety import MOST_RUNS
 from stealthlab.planner.proof.answers import Stealth
 from stealthlab.planner.studies.check import (
     FROM_ATTEMPTS,
     FROM_PROOF,
+    FROM_RUNS,
     LEAST_ROUTES,
     NO_DEAD_END,
     NO_IDLE_GUARDS,
@@ -15,11 +17,11 @@ from stealthlab.planner.studies.check import (
     Checked,
     Expectation,
 )
-from stealthlab.sandbox.wording import counted
+from stealthlab.sandbox.wording import counted, figure
 from stealthlab.sandbox.wording.proof import dead_end_lines, dead_ends_line
 from stealthlab.sandbox.wording.studies.figures import share_interval
 
-SHARE_KEYS = (*FROM_ATTEMPTS, "success_ratio", "never_seen")
+SHARE_KEYS = (*FROM_ATTEMPTS, "success_ratio", "never_seen", "wipes", "rest")
 
 
 def _amount(key: str, value: float) -> str:
@@ -48,6 +50,14 @@ def found_cell(checked: Checked, expectation: Expectation) -> str:
     if key == NO_DEAD_END:
         lines = filter(None, [dead_ends_line(proof), *dead_end_lines(proof)[:1]])
         return "there is none" if found else " ".join(lines) or "the mission cannot be finished at all"
+    if key in FROM_RUNS and (runs := checked.runs):
+        if isinstance(found, float | int):
+            ends = runs["figures"][key]["interval"]
+            interval = ends and (share_interval(*ends) if key in SHARE_KEYS else "({}–{})".format(*map(figure, ends)))
+            count = min(runs["settings"]["runs"], MOST_RUNS) if key == "variety" else runs["settings"]["runs"]
+            batch = "in {} on {difficulty} at skill {skill:g}".format(counted(count, "run"), **runs["settings"])
+            return " ".join(filter(None, [_amount(key, found), interval, batch]))
+        return "none: no team reached the safe room"
     if key in FROM_ATTEMPTS:
         if not (played := checked.attempts):
             return "none: no attempts were played"

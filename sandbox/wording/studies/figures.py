@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import NamedTuple
 
+from stealthlab.planner.director_runs.figures import RunFigure
 from stealthlab.planner.results.heat import AttemptHeat, Heat
 from stealthlab.planner.results.summary import Summary
 from stealthlab.planner.settings import Settings
@@ -39,6 +40,16 @@ FIGURE_WORDS: dict[AnyFigure, FigureWords] = {
     Figure.RISK: FigureWords("Risk", "s"),
     Figure.PACKS_USED: FigureWords("Packs used"),
     Figure.DEAD_STATES: FigureWords("Dead states a search"),
+    RunFigure.WIPES: FigureWords("Wipes"),
+    RunFigure.TIMEOUTS: FigureWords("Timed out"),
+    RunFigure.RUN_TIME: FigureWords("Time to finish", "s"),
+    RunFigure.DAMAGE: FigureWords("Damage a minute"),
+    RunFigure.DOWNS: FigureWords("Downs a run"),
+    RunFigure.INFECTED: FigureWords("Infected a minute"),
+    RunFigure.PEAKS: FigureWords("Peaks a minute"),
+    RunFigure.REST: FigureWords("At rest"),
+    RunFigure.STRAIN: FigureWords("At peak intensity"),
+    RunFigure.VARIETY: FigureWords("Variety"),
 }
 GRID_WORDS = {"cell": "cells of {:g} m", "tick": "ticks of {:g} s", "horizon": "horizon {:g} s"}
 MAP_WORDS: dict[MapKind, str] = {

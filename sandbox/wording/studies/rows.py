@@ -45,8 +45,11 @@ def search_rows(swept: Sweep) -> Rows:
 
 
 def sweep_line(swept: Sweep) -> str:
+    return verdicts_line([point["difficulty"] for point in swept.points[1:]])
+
+
+def verdicts_line(found: list[Difficulty | None]) -> str:
     """How many points are harder or easier than the first. Empty if nothing says."""
-    found = [point["difficulty"] for point in swept.points[1:]]
     counts = [
         f"{counted(count, 'point is', 'points are')} {DIFFICULTY_WORDS[kind]}"
         for kind in Difficulty

@@ -12,7 +12,7 @@ HALL = hall()
 
 
 def intensity(game):
-    return game.director.intensity.team
+    return game.director.intensity
 
 
 def times(game):
@@ -23,7 +23,7 @@ def times(game):
 def test_a_hit_adds_by_its_size(damage, rise):
     game = Game(HALL)
     game.tick(Hit(2, damage))
-    assert [game.director.intensity.of[survivor] for survivor in range(4)] == [0, 0, rise, 0]
+    assert [game.director.intensity_of(survivor) for survivor in range(4)] == [0, 0, rise, 0]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_a_hit_adds_by_its_size(damage, rise):
 def test_a_death_adds_by_its_distance(kind, rises):
     game = Game(HALL).go(103.7, 103.9, 112.6, 112.8)
     game.tick(Kill(kind, (100, 2)))
-    assert [game.director.intensity.of[survivor] for survivor in range(4)] == [*rises, rises[1], 0]
+    assert [game.director.intensity_of(survivor) for survivor in range(4)] == [*rises, rises[1], 0]
 
 
 def test_the_team_has_the_highest_of_the_living_and_never_over_1():

@@ -18,7 +18,7 @@ def test_areas_enter_at_38_m_and_leave_at_63_and_a_half():
     around = surroundings(room((300, 2.5), (1, 1), (299, 1)))
     xs = around.arena.mesh.areas["x"]
     for x in range(1, 151):
-        around.update(x, [(x, 1.25)])
+        around.update(x, around.arena.located([(x, 1.25)]))
     assert 38 - 3.5 < xs[around.active].max() - 150 <= 38
     assert 63.5 - 3.5 < 150 - xs[around.active].min() <= 63.5
     between = (xs >= xs[around.active].min()) & (xs <= xs[around.active].max())
@@ -29,7 +29,7 @@ def test_areas_enter_at_38_m_and_leave_at_63_and_a_half():
 
 def test_the_set_goes_by_the_walk_and_surrounds_every_survivor():
     around = surroundings(room((200, 7), (1, 1), (1, 6), walls=[rect(0, 3, 197, 1, see_through=True)]))
-    around.update(0, [(1, 1), (120, 1)])
+    around.update(0, around.arena.located([(1, 1), (120, 1)]))
     areas = around.arena.mesh.areas[around.active]
     assert areas["y"].max() < 3
     assert set(np.digitize(areas["x"], [40, 81, 159])) == {0, 2}
@@ -40,7 +40,7 @@ def test_what_is_visible_agrees_with_shapely(seed):
     around = surroundings(scenes.building(seed) | {"director": {"full_route": 0}})
     arena, walls = around.arena, audit.Walls(around.arena.level)
     team = [arena.on_route(share * arena.length) for share in (0.3, 0.45)]
-    around.update(0, team)
+    around.update(0, around.arena.located(team))
     assert 0 < len(around.visible) < len(around.active)
     for area in around.active:
         outline = shapely.Polygon(corners_of(arena.mesh, area))
@@ -60,5 +60,5 @@ def test_what_is_visible_agrees_with_shapely(seed):
 @pytest.mark.parametrize("glass", [True, False])
 def test_glass_hides_nothing(glass):
     around = surroundings(room((20, 20), (2, 2), (18, 2), walls=[rect(10, 0, 0.01, 17, see_through=glass)]))
-    around.update(0, [(2, 2)])
+    around.update(0, around.arena.located([(2, 2)]))
     assert around.judge([(15, 2)])["hidden"] == [not glass]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from stealthlab.planner.director_runs.summary import predictable_ambushes, variety, vendi_score
+from stealthlab.planner.director_runs.variety import predictable_ambushes, variety, vendi_score
 
 
 def spawn(kind, flow):
