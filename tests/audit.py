@@ -130,3 +130,17 @@ def behind_rate(logs):
     """The binomial test of three in four, over the mobs that had the choice."""
     sides = [mob["from"] for log in logs for mob in events(log, "mob", had_choice=True)]
     return binomtest(sides.count("behind"), len(sides), 0.75)
+
+
+def build_ups(log, least=15):
+    """For each: whether it lasted just its minimum, and whether two specials came within a second of each other."""
+    marks = [event for event in log if event["event"] in ("phase", "end")]
+    specials = [e["t"] for e in events(log, "spawn") if e["kind"] in ("boomer", "smoker", "hunter")]
+    return [
+        (
+            end.get("phase") == "peak" and end["t"] - begin["t"] <= least + 0.5,
+            bool((np.diff([t for t in specials if begin["t"] <= t <= end["t"]]) <= 1).any()),
+        )
+        for begin, end in pairwise(marks)
+        if begin["phase"] == "build_up"
+    ]

@@ -31,6 +31,7 @@ class Game:
     def __init__(self, arena, seed=0, difficulty=None, x=154):
         self.director, self.time = Director(arena, seed, difficulty), 0.0
         self.infected, self.health, self.holding_out = {}, 100.0, False
+        self.director.blackboard.began = 0.0  # as if there had been a snapshot then
         self.go(x)
 
     def go(self, *xs):

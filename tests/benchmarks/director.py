@@ -11,8 +11,8 @@ import platform
 import sys
 import time
 from collections import Counter
-from itertools import pairwise
 
+import numpy as np
 import shapely
 from shapely.affinity import affine_transform
 
@@ -33,7 +33,8 @@ from tests import audit
 LONG = load_level(bundled_levels()["downtown"]).level
 ROUNDS, TIMED_RUNS = 3, 24
 STEPS = 40_000  # timed on each map in each round
-AUDITED_RUNS, OTHER_RUNS = 200, 100
+AUDITED_RUNS = 200
+WIPES = {"easy": (0, 0.03), "normal": (0.05, 0.2), "advanced": (0.3, 0.6), "expert": (0.7, 0.95)}
 
 
 def repeated(level, times):
@@ -88,7 +89,7 @@ def speed():
         costs.append([step_cost(arena) for arena in arenas])
     (one, two), (short, long) = map(max, zip(*paces, strict=True)), map(min, zip(*costs, strict=True))
     print(f"{TIMED_RUNS} runs of {LONG.name}, best of {ROUNDS}\n")
-    yield "times real time, one worker", f"{one:.0f}", "at least 150", one >= 150
+    yield "times real time, one worker", f"{one:.0f}", "at least 250", one >= 250
     yield "two workers against one", f"{two / one:.2f}", "at least 1.7", two / one >= 1.7
     for arena, cost in zip(arenas, (short, long), strict=True):
         yield f"a step on {arena.length:,.0f} m of route", f"{1e6 * cost:.0f} µs", "", True
@@ -109,10 +110,10 @@ def checks():
         runs = list(pool.map(watch, range(AUDITED_RUNS)))
         outcomes = {"normal": Counter(run.outcome for run in runs)}
         for difficulty in ("easy", "advanced", "expert"):
-            records = direct(LONG, RunSettings(OTHER_RUNS, 0, difficulty), executor=pool).records
+            records = direct(LONG, RunSettings(AUDITED_RUNS, 0, difficulty), executor=pool).records
             outcomes[difficulty] = Counter(record.ending for record in records)
     logs, faults = [run.log for run in runs], sum((run.faults for run in runs), Counter())
-    print(f"{AUDITED_RUNS} runs of {LONG.name} on normal, {OTHER_RUNS} on each other; skill {audit.DEFAULT_SKILL}\n")
+    print(f"{AUDITED_RUNS} runs of {LONG.name} on each difficulty; skill {audit.DEFAULT_SKILL}\n")
     yield "spawns", f"{sum(len(audit.events(log, 'spawn')) for log in logs):,}", "", True
     for fault in audit.FAULTS:
         yield fault, faults[fault], "none", not faults[fault]
@@ -123,6 +124,9 @@ def checks():
     score, peaked = variety(logs, long_arena().length), sum(run.peaks >= 2 for run in runs) / len(runs)
     yield "variety", f"{score:.1f}", "at least 20", score >= 20
     yield "runs with two or more peaks", f"{peaked:.1%}", "over half", peaked > 0.5
+    shortest, together = np.mean([one for log in logs for one in audit.build_ups(log)], axis=0)
+    yield "build-ups of just their minimum", f"{shortest:.1%}", "under a third", shortest < 1 / 3
+    yield "build-ups with two specials at once", f"{together:.1%}", "under 10%", together < 0.1
     shares = {
         difficulty: {ending: outcomes[difficulty][ending] / outcomes[difficulty].total() for ending in Ending}
         for difficulty in DIFFICULTIES
@@ -130,12 +134,13 @@ def checks():
     for difficulty, share in shares.items():
         yield f"timeouts on {difficulty}", f"{share['timeout']:.1%}", "at most 1%", share["timeout"] <= 0.01
     for difficulty, share in shares.items():
-        yield f"wipes on {difficulty}", f"{share['wipe']:.1%}", "", True
-    rising = all(a["wipe"] < b["wipe"] for a, b in pairwise(shares.values()))
-    yield "wipes rise with difficulty", "yes" if rising else "no", "yes", rising
-    normal, expert = shares["normal"]["safe_room"], shares["expert"]["safe_room"]
-    yield "get through on normal", f"{normal:.1%}", "at least 80%", normal >= 0.8
-    yield "get through on expert", f"{expert:.1%}", "at most 50%", expert <= 0.5
+        least, most = WIPES[difficulty]
+        yield (
+            f"wipes on {difficulty}",
+            f"{share['wipe']:.1%}",
+            f"{least:.0%} to {most:.0%}",
+            least <= share["wipe"] <= most,
+        )
 
 
 def main():

@@ -42,9 +42,37 @@ def test_the_team_has_the_highest_of_the_living_and_never_over_1():
     assert intensity(game) == 0.5
     game.tick(Down(3), Hit(3, 50))
     assert intensity(game) == 1
+
+
+def test_a_death_raises_the_intensity_of_those_who_are_left():
+    game = Game(HALL)
+    game.tick(Hit(0, 50))
     game.team.pop()
     game.tick()
-    assert intensity(game) == 0.5
+    assert [game.director.intensity_of(survivor) for survivor in range(4)] == [1, 1, 1, 0]
+
+
+def test_killing_wanderers_brings_no_peak_and_killing_a_mob_does():
+    wanderers, mob = (Game(HALL).wait(60, Kill(kind, (154, 3))) for kind in ("wanderer", "mob"))
+    assert (intensity(wanderers), list(times(wanderers))) == (0.3, ["build_up"])
+    assert times(mob)["peak"] == 15
+
+
+def test_a_tank_cuts_a_rest_short_and_a_fight_is_not_called_rest():
+    game = Game(HALL).reach("relax").wait(5)
+    game.infected[99] = InfectedReport(99, Infected.TANK, (160, 2), True)
+    assert game.wait(60).events("phase")[-1]["why"] == "fade: the Tank cut the rest short"
+    game.infected.clear()
+    game.reach("relax").infected[99] = InfectedReport(99, Infected.MOB, (160, 2), True)
+    game.wait(10).infected.clear()
+    assert game.reach("build_up").events("phase")[-1]["why"].endswith(", and fought for 10 s")
+
+
+@pytest.mark.parametrize("news", [(), (Down(0),)], ids=["calm", "hard pressed"])
+def test_timed_pacing_follows_its_clock_and_no_pacing_never_rests(news):
+    timed = Game(hall(pacing="timed", phase_times=(10, 2, 3, 5))).wait(31, *news)
+    assert [event["t"] for event in timed.events("phase")] == [0, 10, 12, 15, 20, 30]
+    assert list(times(Game(hall(pacing="off")).wait(60, *news))) == ["build_up"]
 
 
 @pytest.mark.parametrize(("after", "left"), [(5, 1), (8, 0.9), (20, 0.5), (35, 0), (50, 0)])
@@ -115,10 +143,11 @@ def test_timers_shrink_with_a_short_route():
     assert times(Game(arena, x=50).reach("peak"))["peak"] == pytest.approx(15 * arena.length / 250, abs=0.5)
 
 
-def test_a_team_that_is_gone_or_off_the_mesh_gets_no_orders():
+def test_a_team_that_is_gone_gets_no_orders_and_one_off_the_mesh_is_refused():
     busy = hall("wanderers", "most_bosses", first_special=(0, 0), first_mob=0, mob_interval=(0, 0))
     assert Director(busy).update(Snapshot(1, [])) == []
-    assert Game(busy, x=-50).tick() == []
+    with pytest.raises(InputError, match=r"survivor 0 at \(-50, 2\), over 1 m off the navigation mesh"):
+        Game(busy, x=-50).tick()
     assert Game(busy).tick() != []
 
 

@@ -151,3 +151,28 @@ def test_a_third_down_is_death():
     story = [event["event"] for event in fight.simulation.log if "survivor" in event]
     assert story == ["down", "revived", "down", "revived", "down", "death"]
     assert len(audit.events(fight.simulation.log, "down", survivor=0)) == 3
+
+
+def test_a_witch_leaves_once_her_victim_is_dead():
+    fight = Fight.in_the_open("expert", **UNARMED)
+    witch = fight.spawn("witch", 42.3)
+    fight.play_until(EventKind.DEATH)
+    assert gap(fight.play(4), witch, 1) > 15 and fight.bodies["pose"][witch] == Pose.LEAVING
+    assert [event["by"] for event in audit.events(fight.play(6).simulation.log, "death")] == ["witch"]
+
+
+def test_a_kind_of_the_levels_own_has_its_figures_and_is_named_as_the_cause():
+    own = {"name": "Brute", "ability": "punch", "role": "boss", "health": 70, "damage": 60, "speed": 9}
+    fight = Fight.in_the_open(team=1, infected=[own], **UNARMED)
+    assert fight.bodies["health"][fight.spawn("Brute", 44)] == 70
+    log = fight.play(20).simulation.log
+    assert fight.seen(EventKind.HIT)["amount"][0] == 60 and audit.events(log, "down")[0]["by"] == "Brute"
+    assert (log[-1]["by"], log[-1]["damage"]) == ("Brute", {"Brute": 100})
+
+
+def test_a_line_starts_where_its_boomer_was_though_another_has_taken_its_body():
+    fight = Fight.in_the_open(alone=True, boomer={"speed": 0, "reach": 0})
+    boomer = fight.spawn("boomer", 44)
+    fight.play_until(EventKind.KILL)
+    assert fight.spawn("mob", 10, 10) == boomer
+    assert fight.seen(EventKind.VOMIT)[["from_x", "from_y"]].tolist() == [(44, 40)]

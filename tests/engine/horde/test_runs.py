@@ -25,6 +25,8 @@ ODD_FIGURES = {
     "many bosses": {"most_bosses": 200, "boss_spacing": (1, 1), "last_boss": 10_000},
     "all fast": {name: {"speed": 20} for name in ("survivor", "common", "hunter", "smoker", "boomer", "tank", "witch")},
     "all still": {name: {"speed": 0} for name in ("common", "hunter", "smoker", "boomer", "tank", "witch")},
+    "a team of one": {"team": 1},
+    "a team of eight": {"team": 8},
     "clingy bots": {"survivor": {"spacing": 0, "regroup": 2, "scavenge": 0, "fatal_down": 1}},
     "loose bots": {"survivor": {"spacing": 10_000, "regroup": 10_000, "scavenge": 10_000}, "loot_share": 1},
     "slow bots": {"survivor": {"speed": 0.5, "limp_speed": 20}, "full_route": 0},
@@ -47,6 +49,7 @@ def test_the_long_map():
     runs = [audit.watch(arena, 0, run) for run in range(3)]
     for watched in runs:
         assert_sound(watched)
+    assert not any(together for watched in runs for _, together in audit.build_ups(watched.log))
     assert arena.length == pytest.approx(500, rel=0.1)
     assert max(watched.most_commons for watched in runs) == 30
     assert sum(watched.peaks >= 2 for watched in runs) >= 2
@@ -59,6 +62,7 @@ def test_the_short_map_ends_in_a_holdout():
     [holdout], waves = audit.events(watched.log, "holdout"), audit.events(watched.log, "mob", cause="holdout")
     assert arena.length == pytest.approx(150, rel=0.1)
     assert (watched.outcome, watched.log[-1]["t"]) == ("safe_room", holdout["t"] + 45)
+    assert audit.events(watched.log, "no_loot") == []
     assert waves and waves[0]["t"] >= holdout["t"]
 
 
@@ -115,7 +119,8 @@ def test_it_is_a_wipe_when_nobody_is_left_to_help():
     fight.bodies["pose"][:3] = Pose.DOWN
     assert not fight.play(0.5).simulation.ending
     fight.spawn("hunter", 42)
-    assert fight.play(4).simulation.log[-1] | {"t": 0} == {"t": 0, "event": "end", "outcome": "wipe", "survivors": 4}
+    end = {"event": "end", "outcome": "wipe", "survivors": 4, "by": "hunter", "damage": {}, "skill": 0.5}
+    assert fight.play(4).simulation.log[-1] | {"t": 0} == {"t": 0, **end}
 
 
 def test_a_stalemate_times_out():

@@ -182,3 +182,26 @@ def test_a_team_that_is_split_by_a_loop_joins_up_and_goes_on():
     for who in range(4):
         fight.put(who, 25 + who, 2 if who % 2 else 38)
     assert fight.play(45).simulation.ending == "safe_room"
+
+
+def test_they_shove_a_common_at_their_back():
+    fight = Fight.in_the_open(skill=1, alone=True, tank={"speed": 0, "damage": 0}, smg={"damage": 0})
+    fight.spawn("tank", 50)
+    common = fight.spawn("mob", 37)
+    assert fight.play_until(EventKind.SHOVE, 5)["whom"] == common == fight.bodies["target"][0]
+
+
+def test_a_kit_goes_to_whoever_needs_it():
+    fight = Fight.in_the_open()
+    fight.bodies["health"][1], fight.gear["kit"][1] = 20, False
+    assert [(e["event"], e["survivor"]) for e in fight.play(6).simulation.log if "survivor" in e] == [
+        ("handover", 1),
+        ("heal", 1),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["low", "see_through"])
+def test_a_low_wall_stops_feet_and_not_sight_as_glass_does(kind):
+    fight = in_a_field([rect(6, 0, 1, 25, **{kind: True})], common={"speed": 0})
+    fight.spawn("mob", 10, 15)
+    assert fight.play_until(EventKind.KILL)["from_x"] < 6 and fight.simulation.arena.length > 98

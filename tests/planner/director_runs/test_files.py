@@ -65,7 +65,7 @@ def test_a_level_that_only_spells_out_a_default_keeps_its_own_fingerprint(tmp_pa
         assert load_runs(tmp_path).summary["level_fingerprint"] == level_file.level.fingerprint
 
 
-@pytest.mark.parametrize("name", ["summary.json", "heat.npz", "level.toml"])
+@pytest.mark.parametrize("name", ["summary.json", "heat.npz", "runs.jsonl", "level.toml"])
 @pytest.mark.parametrize("damage", [None, b"", b"[1]", "half"])
 def test_a_damaged_file_is_named(folder, name, damage):
     whole = (folder / name).read_bytes()

@@ -11,7 +11,16 @@ import pytest
 from tests import scenes
 
 PICTURES = {"movement.png", "damage.png", "downs.png", "spawns.png", "intensity.png"}
-FILES = {"events.jsonl", "summary.json", "heat.npz", "heat.csv", "report.html", "level.toml", ".stealthlab.json"}
+FILES = {
+    "events.jsonl",
+    "runs.jsonl",
+    "summary.json",
+    "heat.npz",
+    "heat.csv",
+    "report.html",
+    "level.toml",
+    ".stealthlab.json",
+}
 ALONE = ("--workers", 1)
 
 

@@ -1,4 +1,4 @@
-"""No study reports on the Director's game, which it does not play."""
+"""No study of stealth reports on the Director's game, which it does not play."""
 
 import json
 from pathlib import Path
@@ -30,9 +30,7 @@ def saved(name, **tables):
     [
         ["guards"],
         ["check"],
-        ["sweep", "--set", "player.speed=3,4"],
         ["analyze", "--style", "all"],
-        ["compare", "b.toml"],
     ],
     ids=lambda study: study[0],
 )
@@ -51,11 +49,11 @@ def test_a_directors_level_that_expects_nothing_is_still_a_sound_level(command):
 
 
 @pytest.mark.parametrize("key", PARTS)
-def test_levels_that_differ_only_for_the_director_are_not_compared(command, key):
+def test_levels_that_differ_only_for_the_director_are_not_compared_by_searches(command, key):
     pair = saved("a.toml", enemies=[GUARD]), saved("b.toml", enemies=[GUARD], **{key: PARTS[key]})
     for targets in (pair, pair[::-1]):
         status, _, errors = command("compare", *targets, *FEW)
-        assert status == 2 and f"b.toml:6: {key}: the levels differ only in" in errors
+        assert status == 2 and "--searches is for stealth, and this plays the Director" in errors
 
 
 def test_analyses_are_refused_from_python_too():
@@ -85,9 +83,9 @@ def test_taking_away_the_last_enemy_is_a_question_of_stealth(command):
         ("zones.0.kind=high,cover", 0),
     ],
 )
-def test_a_sweep_varies_nothing_that_only_the_director_reads(command, values, status):
+def test_a_sweep_of_stealth_varies_nothing_that_only_the_director_reads(command, values, status):
     found, _, errors = command("sweep", saved("a.toml", enemies=[GUARD], **PARTS), "--set", values, *FEW)
-    assert found == status and ("studies do not play the Director" in errors) == bool(status)
+    assert found == status and ("the Director" in errors) == bool(status)
 
 
 @pytest.mark.parametrize(

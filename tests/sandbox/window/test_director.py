@@ -19,7 +19,14 @@ from stealthlab.sandbox.window.state import Dialog
 from tests import scenes
 from tests.sandbox.driver import count_of, motion, remove_output, wheel
 
-KEYS_BEFORE = {"difficulty": ["Tab", "Tab"], "restart": ["Tab", "Tab"], "previous": ["↓"], "no-heat": ["1"]}
+KEYS_BEFORE = {
+    "difficulty": ["Tab", "Tab"],
+    "restart": ["Tab", "Tab"],
+    "freeze": ["Tab", "Tab"],
+    "keep-run": ["Tab", "Tab"],
+    "previous": ["↓"],
+    "no-heat": ["1"],
+}
 CONTROL = {"difficulty": 2, "page": 1}  # which of its tabs the key goes to
 ELSEWHERE = ("cancel", "director")  # they change nothing once the Director is playing
 
