@@ -14,7 +14,7 @@ from stealthlab.sandbox.draw.canvas import Canvas
 from stealthlab.sandbox.draw.theme import COLOURS, faded
 
 ANGLES = np.linspace(0, math.tau, 720, endpoint=False)
-LIGHT, SHADE = (255, 250, 235), 0.6  # of what is in sight, and the opacity over the rest
+LIGHT, SHADE = 0.13, 0.55  # opacities over what is in sight, and over the rest
 
 
 def _eyes(moment: RunMoment) -> list[tuple[float, float]]:
@@ -37,7 +37,7 @@ def draw_fog(canvas: Canvas, moment: RunMoment) -> None:
     layer.fill(faded(COLOURS.backdrop, SHADE))
     for x, y in _eyes(moment):
         cast_rays(arena.opaque, x, y, ANGLES, 0.0, float(arena.level.director.common.alert_sight), ends)
-        pygame.draw.polygon(layer, (*LIGHT, 16), canvas.pixels(ends).tolist())
+        pygame.draw.polygon(layer, faded(COLOURS.visible, LIGHT), canvas.pixels(ends).tolist())
     canvas.surface.blit(layer)
     route = arena.route[:, :2]
     near = np.flatnonzero(canvas.shows(route[:, 0], route[:, 1], 2 * arena.mesh.tile))

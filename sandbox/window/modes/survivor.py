@@ -28,8 +28,8 @@ from stealthlab.sandbox.wording.runs import MISSION_IGNORED
 # Buttons are kept among the held keys, below every scancode, so that they too are let go when the window loses focus.
 FIRE, SHOVE = -pygame.BUTTON_LEFT, -pygame.BUTTON_RIGHT
 HOW = (
-    "You are survivor 1, and the bots follow you. Move with WASD, aim with the mouse, fire with the left button and "
-    "shove with the right. Stand still to heal or revive. The green line leads to the safe room."
+    "You are survivor 1, in white. Move with WASD, aim with the mouse, fire with the left button and shove with the "
+    "right. Stand still to heal or revive. The green line leads to the safe room."
 )
 
 

@@ -149,10 +149,10 @@ def baseline_findings(found: Baselines) -> list[tuple[str, str]]:
 
     others = {pacing: found.sides[pacing, "middling"].changes[RunFigure.VARIETY] for pacing in PACINGS[1:]}
     kinds = {
-        words: " and ".join(p for p, one in others.items() if one.beyond_noise and sign * (one.amount or 0) > 0)
+        words: [p for p, one in others.items() if one.beyond_noise and sign * (one.amount or 0) > 0]
         for words, sign in (("more varied than", -1), ("less varied than", 1))
-    } | {"within noise of": " and ".join(p for p, one in others.items() if not one.beyond_noise)}
-    varied = "Its runs are " + ", and ".join(f"{words} {names}" for words, names in kinds.items() if names) + "."
+    } | {"within noise of": [p for p, one in others.items() if not one.beyond_noise]}
+    varied = "Its runs are " + "; ".join(f"{words} {', '.join(names)}" for words, names in kinds.items() if names) + "."
     scores = ", ".join(f"{p} {figure(found.sides[p, 'middling'].estimates['variety']['value'])}" for p in PACINGS)
     return [(adapts, rates), (evens, gaps), (varied, f"For the middling team, variety is: {scores}.")]
 

@@ -39,9 +39,9 @@ def test_a_person_moves_aims_and_fires_and_sees_only_what_the_team_does(driver, 
     walk(driver, 1)
     x, y = mode.moment.team[["x", "y"]][0].tolist()
     assert x == pytest.approx(7.3, abs=0.5)
-    driver.send(motion(target := driver.pixel_of(x + 1, y + 1)))
+    driver.send(motion(target := driver.pixel_of(x + 8, y + 2)))
     driver.send(button(pygame.MOUSEBUTTONDOWN, target), button(pygame.MOUSEBUTTONUP, target), seconds=0.1)
-    assert mode.moment.kits["loaded"][0] == 49 and mode.moment.team["facing"][0] == pytest.approx(math.pi / 4, abs=0.2)
+    assert mode.moment.kits["loaded"][0] == 49 and mode.moment.team["facing"][0] == pytest.approx(math.atan(1 / 4), abs=0.05)
     driver.send(button(pygame.MOUSEBUTTONDOWN, target, pygame.BUTTON_RIGHT), seconds=0.1)
     assert mode.recording.simulation.team["ready"][0] > mode.position
     assert Role.WITCH in mode.moment.bodies["role"] and Role.WITCH not in mode.scene().run.moment.bodies["role"]
