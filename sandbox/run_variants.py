@@ -41,7 +41,9 @@ def with_settings(
 
     Rows that were played with other settings are dropped.
     """
-    usual, found = next((one.settings for one in variants if one.rows), variants[0].settings), []
+    model, found = next((one for one in variants if one.rows), variants[0]), []
+    is_own = model.difficulty == model.level.director.difficulty  # and then each level keeps its own too
+    usual = replace(model.settings, difficulty=None) if is_own else model.settings
     for index, one in enumerate(variants):
         settings = replace(one.settings if one.rows else usual, **asked)
         settings = replace(settings, seed=other_seed) if index and other_seed is not None else settings

@@ -73,6 +73,7 @@ def count_of(picture, colour):
 class Driver:
     def __init__(self, target, settings=FEW, size=(1280, 800), runs=None):
         self.state = State(open_source(str(target)), settings, None, runs)
+        self.state.controls.study_runs = 1
         self.window = Window(self.state, size)
 
     def send(self, *events, seconds=0.0):

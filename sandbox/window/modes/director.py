@@ -88,6 +88,7 @@ class DirectorMode(Mode):
     page_titles, unit, family = ("Feed", "Runs", "Setup"), "s", Family.DIRECTOR
     speeds, speed = SPEEDS, 1
     job: DirectorJob
+    settings: RunSettings
     tools = frozenset([Tool.BOSSES, Tool.LOOT])
 
     def reset(self) -> None:
@@ -101,6 +102,10 @@ class DirectorMode(Mode):
     def enter(self, before: Mode) -> None:
         self.controls.view.following = True
         self.controls.playing |= before.family == Family.SURVIVOR
+        if self.is_by_hand:
+            self.controls.run_settings = self.settings
+        elif self.recording and self.settings != self.controls.run_settings:  # by a new seed in play
+            self.restart()
 
     def restart(self, run: int = 0, **changes: Any) -> None:
         """Play a run from its start, with any settings changed."""
@@ -125,6 +130,7 @@ class DirectorMode(Mode):
     def _show(self, recording: Recording, run: int) -> None:
         self.recording, self.run, self.feed_top, self._time, self._wanted = recording, run, 0, 0.0, 0.0
         self.feed, self._logged, self._live_maps, self._saved_row = [], 0, _LiveMaps(recording), None
+        self.settings = self.controls.run_settings  # that it is played with
 
     def review_run(self, recording: Recording, settings: RunSettings) -> None:
         """One that a person has just played."""

@@ -51,7 +51,7 @@ class SurvivorMode(DirectorMode):
             self.recording = None
 
     def _begin(self, arena: Arena, run: int) -> None:
-        self.settings = settings = self.controls.run_settings
+        settings = self.controls.run_settings
         self._steps: list[Control] = []
         self._show(Recording(Simulation(arena, settings.seed, 0, settings.difficulty, settings.skill, self._steps)), 0)
         self.controls.playing, self._command, self._clicked = False, Command.NONE, False

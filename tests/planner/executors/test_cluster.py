@@ -102,7 +102,7 @@ def test_results_are_those_of_a_local_run_even_when_a_worker_is_killed(tmp_path,
         studies = [
             f"{study} --searches 50" for study in ("guards a.toml", "compare a.toml b.toml", "check a.toml b.toml")
         ]
-        for command in (*studies, "direct run.toml --runs 3"):
+        for command in (*studies, "direct run.toml --runs 3", "compare run.toml --other-seed 1 --runs 2"):
             arguments, before = [*command.split(), "--json"], jobs_done(farm)
             assert outcome(*arguments, "--cluster", farm.address) == outcome(*arguments, "--workers", "1")
             assert jobs_done(farm) > before

@@ -12,7 +12,7 @@ from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.run import analyze
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies import trials
-from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, FROM_SEARCHES, NO_IDLE_GUARDS, check
+from stealthlab.planner.studies.check import FROM_ATTEMPTS, FROM_PROOF, FROM_RUNS, FROM_SEARCHES, NO_IDLE_GUARDS, check
 from stealthlab.sandbox.editor.document import Document
 from stealthlab.sandbox.sources import open_source
 from tests import scenes
@@ -27,7 +27,7 @@ def failures(scene, **expect):
 
 def test_every_key_of_the_table_is_checked():
     assert (
-        FROM_PROOF.keys() | FROM_SEARCHES.keys() | FROM_ATTEMPTS | {NO_IDLE_GUARDS, "least_routes", "skill"}
+        FROM_PROOF.keys() | FROM_SEARCHES.keys() | FROM_ATTEMPTS | FROM_RUNS | {NO_IDLE_GUARDS, "least_routes", "skill"}
         == Expect.model_fields.keys()
     )
 

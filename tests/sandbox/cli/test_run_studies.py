@@ -56,6 +56,10 @@ def test_saved_runs_are_compared_as_they_stand_and_lend_their_settings(command, 
     found = json.loads(command("compare", "runs", "a.toml", "--workers", 1, "--json")[1])
     assert plays == [0, 1, 2] and found["within_noise"]
     assert [level["figures"] for level in found["levels"]] == [summary["figures"]] * 2
+    assert (
+        "difficulty easy (A has normal)"
+        in command("compare", "runs", saved("b.toml", {"difficulty": "easy"}), *few(1))[1]
+    )
     assert "is played again" in command("compare", "runs", "a.toml", *few(1), "--skill", 1)[2]
 
 

@@ -41,7 +41,9 @@ def test_a_person_moves_aims_and_fires_and_sees_only_what_the_team_does(driver, 
     assert x == pytest.approx(7.3, abs=0.5)
     driver.send(motion(target := driver.pixel_of(x + 8, y + 2)))
     driver.send(button(pygame.MOUSEBUTTONDOWN, target), button(pygame.MOUSEBUTTONUP, target), seconds=0.1)
-    assert mode.moment.kits["loaded"][0] == 49 and mode.moment.team["facing"][0] == pytest.approx(math.atan(1 / 4), abs=0.05)
+    assert mode.moment.kits["loaded"][0] == 49 and mode.moment.team["facing"][0] == pytest.approx(
+        math.atan(1 / 4), abs=0.05
+    )
     driver.send(button(pygame.MOUSEBUTTONDOWN, target, pygame.BUTTON_RIGHT), seconds=0.1)
     assert mode.recording.simulation.team["ready"][0] > mode.position
     assert Role.WITCH in mode.moment.bodies["role"] and Role.WITCH not in mode.scene().run.moment.bodies["role"]
@@ -55,7 +57,9 @@ def test_the_run_is_scrubbed_with_the_reasons_saved_and_opened_again(driver, wor
     mode, log = driver.state.mode, driver.state.mode.recording.log
     end = mode.moment.team.copy()
     assert type(mode) is DirectorMode and "Witch: the script has one here" in words_in(driver)
-    driver.press("F5", "K")
+    driver.press("F5", "P", "N")  # whose new seed must not be saved with the earlier run
+    driver.click("director")
+    driver.press("K")
     driver.drop(tmp_path / "level-run-1")
     driver.press("End")
     assert mode.recording.log is not log and mode.recording.log == log and np.array_equal(mode.moment.team, end)
@@ -64,7 +68,7 @@ def test_the_run_is_scrubbed_with_the_reasons_saved_and_opened_again(driver, wor
 
 def test_the_questions_play_the_director(driver, words_in):
     state = driver.state
-    state.live.workers, state.controls.study_runs = 1, 1
+    state.live.workers = 1
     driver.press("F2", "Enter")
     assert "Nothing has changed" in state.notice
     state.live.document.commit(state.live.document.draft.changed([Put(("director", "team"), 1)]))
