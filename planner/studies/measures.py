@@ -15,6 +15,7 @@ from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import Outcome, Playthroughs
 from stealthlab.engine.play.records import DECIMALS
 from stealthlab.engine.rules.events import Event, is_sighting
+from stealthlab.planner.director_runs.figures import SHARES_OF_RUNS, SHARES_OF_TIME, RunFigure
 from stealthlab.planner.grid.cells import cells_at
 from stealthlab.planner.players.attempts import outcomes_of
 from stealthlab.planner.results.analysis import Analysis
@@ -126,10 +127,18 @@ class VerbFigure(StrEnum):
     SNEAKED = "sneaked"  # m
 
 
-AnyFigure = Figure | AttemptFigure | VerbFigure
+AnyFigure = Figure | AttemptFigure | VerbFigure | RunFigure
 SUCCESSES = (AttemptFigure.FINISHED, AttemptFigure.UNSEEN)  # the more of these, the easier the level
 KILL_MIX = (Figure.ONE_KILL, Figure.TWO_KILLS, Figure.THREE_KILLS, Figure.MORE_KILLS)
-SHARES = (Figure.SUCCESS, Figure.NEVER_SEEN, *KILL_MIX, *AttemptFigure, VerbFigure.CLEAN)
+SHARES = (
+    Figure.SUCCESS,
+    Figure.NEVER_SEEN,
+    *KILL_MIX,
+    *AttemptFigure,
+    VerbFigure.CLEAN,
+    *SHARES_OF_RUNS,
+    *SHARES_OF_TIME,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,16 +14,18 @@ from stealthlab.sandbox.cli.feedback import compile_if_cold, progress_bar, remar
 from stealthlab.sandbox.cli.tables import table
 from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source
-from stealthlab.sandbox.warmup import kernels_for
+from stealthlab.sandbox.warmup import Kernels, kernels_for
 
 
 @contextmanager
 def options_for(
-    sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str
+    sources: Sequence[Source], workers: int | None, cluster: str | None, doing: str, is_directed: bool = False
 ) -> Iterator[RunOptions]:
     """With a progress bar. A refusal of one of the levels gets its file and line."""
     warn_of_idle_workers(workers, cluster)
     with executor_at(cluster) as executor, progress_bar() as bar, sources[0].placing_refusals(*sources[1:]):
+        if is_directed:
+            compile_if_cold(Kernels.DIRECTOR, bar)
         task = bar.add_task(doing, total=None)
         yield RunOptions(
             workers,

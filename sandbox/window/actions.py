@@ -8,6 +8,7 @@ from typing import Any
 import pygame
 
 from stealthlab.engine.director.blackboard import DIFFICULTIES
+from stealthlab.engine.horde.entities import Command
 from stealthlab.engine.importers.names import Role
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
@@ -29,8 +30,10 @@ from stealthlab.sandbox.window.modes.map_roles import MapMode
 from stealthlab.sandbox.window.modes.mode import Mode
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.survivor import SurvivorMode
 from stealthlab.sandbox.window.modes.tree import DEATHS, DEEDS, FIGHTS, PICKUPS, SpaceTimeMode, TreeMode
 from stealthlab.sandbox.window.questions import QUESTIONS
+from stealthlab.sandbox.window.questions.director import RUN_QUESTIONS
 from stealthlab.sandbox.window.questions.stealth import StealthMode
 from stealthlab.sandbox.window.screenshot import save_heat_table
 from stealthlab.sandbox.window.state import Dialog, State
@@ -38,9 +41,9 @@ from stealthlab.sandbox.window.ui.keyboard import US_LAYOUT, names_of_key
 from stealthlab.sandbox.wording.heat import HEAT_WORDS
 
 PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
-PAGED = tuple(family for family in Family if family not in (Family.QUESTIONS, Family.MAP))
 EVERY = tuple(Family)
 HEAT_KEYS = "12345689"  # 7 is the editor's map of the change
+PAGED = (Family.SEARCH, Family.DIRECTOR, Family.EDIT, Family.PLAY)
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -139,8 +142,9 @@ def _go_to(state: State, share: float) -> None:
     state.mode.seek(share * state.mode.length)
 
 
-_play, _heat_action = (partial(Action, group) for group in ("Playback", "Heat maps"))
+_play = partial(Action, "Playback")
 _view, _app = (partial(Action, group, families=EVERY) for group in ("View", "Level"))
+_heat_action = partial(Action, "Heat maps", families=(*PLANNING, Family.DIRECTOR))
 _held = partial(_play, repeats=True)
 _list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
 _tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
@@ -149,6 +153,8 @@ _tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for g
 _attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
 _map = partial(Action, "Map", families=(Family.MAP,))
+_surviving = partial(Action, "Playing", families=(Family.SURVIVOR,))
+_asking_runs = partial(Action, "Questions", families=(Family.RUN_QUESTIONS,))
 
 # fmt: off
 ACTIONS = {
@@ -157,10 +163,12 @@ ACTIONS = {
     "tree": _mode("T", "Tree", "Step through one search", TreeMode),
     "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
     "questions": Action("Modes", ("F2",), "Questions", "Ask about stealth, routes, guards and changes",
-                        lambda s: s.switch(s.asked), lambda s: s.mode.family == Family.QUESTIONS, families=EVERY),
+                        State.start_asking, lambda s: s.mode.family in (Family.QUESTIONS, Family.RUN_QUESTIONS),
+                        families=EVERY),
     "director": _mode("A", "Director", "Play the level under the AI Director", DirectorMode),
     "edit": _mode("E", "Edit", "Edit the level, with live heat maps", EditMode),
-    "attempt": _mode("P", "Play", "Play the level yourself", AttemptMode),
+    "attempt": Action("Modes", ("P",), "Play", "Play the level yourself", State.start_playing,
+                      lambda s: isinstance(s.mode, AttemptMode | SurvivorMode), families=EVERY),
     "map": Action("Modes", ("F6",), "Map", "See an imported map's roles and warnings",
                   lambda s: s.switch(PlaythroughMode if s.mode is s.map else MapMode), lambda s: s.mode is s.map,
                   lambda s: bool(s.map.survey), families=EVERY),
@@ -228,6 +236,9 @@ ACTIONS = {
     "showing": _asking(("B",), "", "The proof's spread, or each of its ways",
                        lambda s: s.mode.show(after(s.mode.showing, s.mode.showings)),
                        applies=lambda s: isinstance(s.mode, StealthMode)),
+    "run-question": _asking_runs(("Tab",), "", "The next question under the Director",
+                                 lambda s: s.switch(after(type(s.mode), RUN_QUESTIONS))),
+    "play-runs": _asking_runs(("Enter",), "Work it out", "Play the runs that answer it", lambda s: s.mode.work_out()),
 
     "mesh": _tool("M", "Mesh", "The navigation mesh and its graph", Tool.MESH),
     "flow": _tool("W", "Flow", "Flow distance, and the escape route", Tool.FLOW),
@@ -240,8 +251,11 @@ ACTIONS = {
                         lambda s: s.controls.view.toggle_following(), lambda s: s.controls.view.following),
     "difficulty": _director(("D",), "", "The next difficulty",
                             lambda s: s.mode.restart(difficulty=after(s.mode.difficulty, DIFFICULTIES))),
-    "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed())),
-    "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.restart(s.mode.run)),
+    "reroll": _director(("N",), "New seed", "Play with a new seed", lambda s: s.mode.restart(seed=_new_seed()),
+                        families=(Family.DIRECTOR, Family.SURVIVOR)),
+    "restart": _director(("F5",), "Restart", "Play this run from its start", lambda s: s.mode.replay()),
+    "freeze": _director(("G",), "Freeze", "Save this run's population as a scripted level", lambda s: s.mode.freeze()),
+    "keep-run": _director(("K",), "Save", "Save a run by hand as results", lambda s: s.mode.save()),
 
     "select": _edit_tool("S", "Select", "Select, move and reshape", select.SelectTool),
     "wall": _edit_tool("B", "Wall", "Draw a wall", build.WallTool),
@@ -299,6 +313,13 @@ ACTIONS = {
     "keep": _attempt(("U",), "Save", "Save the attempt as results", lambda s: s.mode.save()),
     "playtests": _attempt(("L",), "Watch the playtests", "Replay real players' runs",
                           lambda s: s.switch(PlaytestsMode)),
+    "shove": _surviving(("Z",), "Shove", "Shove, as the right button does", lambda s: s.mode.order(Command.SHOVE)),
+    "heal": _surviving(("Q",), "Heal", "Use a kit, or pills in a fight", lambda s: s.mode.order(Command.HEAL)),
+    "revive": _surviving((USE_KEY,), "Revive", "Help up a fallen teammate", lambda s: s.mode.order(Command.REVIVE)),
+    "reload": _surviving(("R",), "Reload", "Reload", lambda s: s.mode.order(Command.RELOAD)),
+    "review": _surviving(("Enter",), "Review", "End the run, and see it with the Director's reasons",
+                         lambda s: s.mode.review()),
+    "again": _surviving(("Backspace",), "Retry", "Start the run over", lambda s: s.mode.restart()),
 
     "map-start": _map(("Q",), "Place start", "Place the start by a click", lambda s: s.map.start_placing(Role.START),
                       lambda s: s.map.placing == Role.START),

@@ -6,6 +6,7 @@ from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.map_roles import MapMode
 from stealthlab.sandbox.window.modes.playtests import PlaytestsMode
 from stealthlab.sandbox.window.modes.playthrough import CrowdMode, PlaythroughMode
+from stealthlab.sandbox.window.modes.survivor import SurvivorMode
 from stealthlab.sandbox.window.modes.tree import SpaceTimeMode, TreeMode
 
 MODES = (
@@ -18,4 +19,5 @@ MODES = (
     AttemptMode,
     PlaytestsMode,
     MapMode,
+    SurvivorMode,
 )
