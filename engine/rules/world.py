@@ -178,10 +178,25 @@ def world_of(level: Level, regions: Regions, patrols: Patrols, horizon: float, l
     _add_senses(level, enemies, verbs.player_from + PLAYER_COLUMNS + ENEMY_COLUMNS * len(enemies))
     opening = np.append(opening, _columns_of_verbs(level)) if has_verbs else opening
     facts = Facts(numbering.terms, len(opening))
-    row = np.append(opening, np.zeros(2 * len(numbering.names), np.int32)), len(enemies), sum(counts[:2])
-    changes = facts, fixtures_of(level, numbering, facts), level.has_mechanics, len(numbering.terms) > 0
-    world = World(enemies, poses, opaque, cover, tick, horizon, *row, *changes, has_verbs, verbs, low, NO_WAYPOINTS)
-    return world if level.has_mechanics else PlainWorld(*world)
+    return (World if level.has_mechanics else PlainWorld)(
+        enemies,
+        poses,
+        opaque,
+        cover,
+        tick,
+        horizon,
+        opening=np.append(opening, np.zeros(2 * len(numbering.names), np.int32)),
+        packs_from=len(enemies),
+        ammo_at=sum(counts[:2]),
+        facts=facts,
+        fixtures=fixtures_of(level, numbering, facts),
+        has_mechanics=level.has_mechanics,
+        varies=len(numbering.terms) > 0,
+        has_verbs=has_verbs,
+        verbs=verbs,
+        low=low,
+        waypoints=NO_WAYPOINTS,
+    )
 
 
 def _verbs_of(level: Level, first_column: int) -> Verbs:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.studies.trials import RunOptions
+from stealthlab.sandbox.warmup import Kernels
 from stealthlab.sandbox.window.jobs.job import Job, Stage
 from stealthlab.sandbox.window.jobs.live_analysis import LiveAnalysis
 

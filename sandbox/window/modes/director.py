@@ -154,7 +154,7 @@ class DirectorMode(Mode):
         source, folder = self.live.source, free_path(f"{self.live.source.name}-run")
         runs = played_by_hand(_played_out(self.recording), self.controls.run_settings)
         try:
-            save_runs(folder, source.level_file, runs, run_pictures(runs, summarize_runs(runs), source.folder))
+            save_runs(folder, source.level_file, runs, run_pictures(runs, summarize_runs(runs), source))
         except InputError as error:
             self.host.complain(error)
         else:

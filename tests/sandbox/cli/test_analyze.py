@@ -158,5 +158,5 @@ def test_a_results_folder_does_not_hide_the_bundled_level_it_is_named_after(comm
 
 def test_levels_lists_every_bundled_one(command):
     status, printed, _ = command("levels")
-    assert status == 0 and len(bundled_levels()) == 15
+    assert status == 0 and len(bundled_levels()) == 16
     assert all(f" {name} " in printed for name in bundled_levels())
