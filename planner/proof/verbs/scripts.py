@@ -120,8 +120,7 @@ class Replayer:
         """With so much more waiting: who sees the player or a body, or gets away; where the player is; and the tick."""
         script = script.copy()
         script["arrives"] = -1
-        if self.safe_waits(script, stage, wait, 0, 1, may_be_seen=True):
-            return None
+        self.safe_waits(script, stage, wait, 0, 1, may_be_seen=True)  # it may finish, though a body was found
         run, last = self._so_far(), script[script["arrives"] >= 0][-1]
         for event in run.events[is_sighting(run.events)][:1]:
             return int(event["subject"]), run.at(event["start"])[:2], event["start"] / self.occupancy.world.tick

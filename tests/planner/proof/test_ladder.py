@@ -186,7 +186,7 @@ def test_each_way_that_saves_a_takedown_or_a_stone_is_given():
 
 
 def test_the_camp_needs_a_lure_and_then_two_takedowns():
-    summary = stealthlab.prove("camp", with_slack=False).summary()
+    summary = stealthlab.prove("camp").summary()
     assert (summary["stealth"], summary["clean"], summary["takedowns"], summary["stones"]) == (
         "possible",
         "impossible",
@@ -196,6 +196,7 @@ def test_the_camp_needs_a_lure_and_then_two_takedowns():
     deeds = [what for _, _, what, _ in order_rows(summary) if what.startswith(("Throw", "Take"))]
     assert deeds == ["Throw a stone, which draws sergeant", "Take down sergeant", "Take down jailer"]
     assert "2 takedowns and 1 stone" in ladder_lines(summary)[1]
+    assert summary["tight_places"][0]["window"] == pytest.approx(2 * summary["slack"], abs=0.3)
 
 
 def blinking(notice):
