@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -91,7 +92,7 @@ def _causes(runs: Runs, events: Mapping[str, Sequence[LogEntry]]) -> dict[str, S
     damage: Counter[str] = sum((Counter(end["damage"]) for end in events["end"]), Counter())
     downs, deaths, wipes = (Counter(event.get("by") for event in events[name]) for name in ("down", "death", "end"))
     kinds = [kind for kind in kind_names(runs.arena.level.director) if damage[kind] or deaths[kind] or wipes[kind]]
-    means = {"damage": damage, "downs": downs, "deaths": deaths}
+    means: dict[str, Counter[Any]] = {"damage": damage, "downs": downs, "deaths": deaths}
     return {
         kind: {key: rounded(totals[kind] / len(runs.records)) for key, totals in means.items()} | {"wipes": wipes[kind]}
         for kind in sorted(kinds, key=lambda kind: -damage[kind])
