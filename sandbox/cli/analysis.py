@@ -22,8 +22,9 @@ from stealthlab.sandbox.cli.feedback import (
     progress_bar,
     remark,
 )
+from stealthlab.sandbox.cli.progress import MEASURING_SLACK, working
 from stealthlab.sandbox.cli.report import print_report
-from stealthlab.sandbox.cli.tables import console, print_json
+from stealthlab.sandbox.cli.tables import print_json
 from stealthlab.sandbox.kernel_calls import load_search_kernels
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.warmup import kernels_for
@@ -35,7 +36,8 @@ def analyze_and_report(
     if out:
         check_analysis_out(out, source)
     analysis = analysed(source, settings, workers)
-    summary = summarize(analysis)
+    with working("Working out the figures"):
+        summary = summarize(analysis)
     if out or not as_json:
         proof = proved(source, analysis, with_slack=bool(out))
     if out:
@@ -56,8 +58,8 @@ def check_analysis_out(out: Path, source: Source) -> None:
 
 def proved(source: Source, *analyses: Analysis, with_slack: bool) -> Proof:
     """The slack takes about ten times as long as the verdict."""
-    with source.placing_refusals(), console(stderr=True).status("Proving whether it can be done unseen"):
-        return prove_analysed(*analyses, with_slack=with_slack)
+    with source.placing_refusals(), working("Proving whether it can be done unseen") as stage:
+        return prove_analysed(*analyses, with_slack=with_slack, on_verdict=lambda _: stage(MEASURING_SLACK))
 
 
 def save_all(
@@ -66,17 +68,18 @@ def save_all(
     """Write the results with their pictures and their report. `routes` are the analysis's, if found already."""
     from stealthlab.sandbox.export.answers import answer_files
 
-    with source.placing_refusals(), console(stderr=True).status("Drawing the pictures"):
+    with source.placing_refusals(), working("Drawing the pictures"):
         files = answer_files(summary, proof, routes or routes_of(analysis), source, out)
         save_results(out, source.level_file, analysis, files, summary)
 
 
 def analysed(source: Source, settings: Settings, workers: int | None, with_curve: bool = True) -> Analysis:
     compile_if_cold(kernels_for(source.level_file.level))
-    load_search_kernels(source.level_file.level.has_mechanics)
-    with source.placing_refusals(), progress_bar() as bar:
+    with source.placing_refusals(), working("Loading"):
+        load_search_kernels(source.level_file.level.has_mechanics)
         if source.results:
             return load_results(source.results)[1]
+    with source.placing_refusals(), progress_bar() as bar:
         task = bar.add_task("Building the grid", total=settings.searches)
         on_curve = with_curve * len(run.CURVE_SKILLS) * math.ceil(settings.attempts / len(run.CURVE_SKILLS))
 

@@ -8,6 +8,7 @@ from rich import progress
 
 from stealthlab.engine.errors import InputError
 from stealthlab.planner.results.saving import LEVEL, ResultKind, check_results_folder
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console
 from stealthlab.sandbox.inputs import protect_inputs
 from stealthlab.sandbox.sources import Source, open_source
@@ -17,7 +18,8 @@ NO_DISPLAY = "There is no display to open a window on"
 
 
 def opened(target: str, results_wanted: bool = True, any_map: bool = False) -> Source:
-    source = open_source(target, results_wanted, any_map)
+    with working("Reading the level"):
+        source = open_source(target, results_wanted, any_map)
     for warning in source.level_file.warnings:
         remark(f"warning: {warning}")
     return source
@@ -61,7 +63,7 @@ def warn_of_background(source: Source) -> None:
 def compile_if_cold(kernels: Kernels, bar: progress.Progress | None = None) -> None:
     if not is_compiled(kernels):
         remark(COMPILING, bar)
-        with nullcontext() if bar else console(stderr=True).status("Compiling"):
+        with nullcontext() if bar else working("Compiling"):
             compile_kernels(kernels)
         if not is_cached(kernels):
             remark(f"warning: {NOT_CACHED}", bar)
@@ -69,7 +71,8 @@ def compile_if_cold(kernels: Kernels, bar: progress.Progress | None = None) -> N
 
 def progress_bar() -> progress.Progress:
     out = console(stderr=True)
-    columns = "{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    counts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    columns = progress.SpinnerColumn(), "{task.description}", *counts  # the spinner turns while the count stands still
     return progress.Progress(*columns, console=out, transient=True, disable=not out.is_terminal)
 
 

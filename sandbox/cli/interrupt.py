@@ -9,6 +9,7 @@ import time
 INTERRUPTED = 130
 STOPPED = threading.Event()  # once the program has said so itself
 GRACE = 0.7  # s for the orderly way out
+CLEAR_PROGRESS = b"\r\x1b[K\x1b[?25h"  # erases a progress bar, and shows the cursor that it hid
 
 
 def end_promptly_on_interrupt() -> None:
@@ -22,9 +23,7 @@ def end_promptly_on_interrupt() -> None:
             while ours.recv(1)[0] != signal.SIGINT:
                 pass
             time.sleep(GRACE)
-            os.write(
-                2, b"\x1b[?25h" * os.isatty(2) + b"Stopped.\n" * (not STOPPED.is_set())
-            )  # a progress bar hides the cursor
+            os.write(2, CLEAR_PROGRESS * os.isatty(2) + b"Stopped.\n" * (not STOPPED.is_set()))
             os._exit(INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -1,6 +1,7 @@
 """The command as a process of its own."""
 
 import gc
+import signal
 import sys
 import threading
 
@@ -16,6 +17,9 @@ def run() -> int:
         from stealthlab.sandbox.cli.app import main
 
         return main()
+    except KeyboardInterrupt:  # during the import
+        print("Stopped.", file=sys.stderr)
+        return 128 + signal.SIGINT
     finally:
         gc.freeze()  # or else the interpreter takes them all apart on its way out
 

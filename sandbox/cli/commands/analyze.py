@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import STYLE_HELP, OptionalPath, SearchOptions
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_title, print_verdict
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def all_styles(target: str, settings: Settings, workers: int | None, out: Path |
     with options_for([source], workers, None, "Searching in each style") as options:
         analyses = analyze_styles(source.level_file.level, settings, options)
     if out:
-        with console(stderr=True).status("Proving, and drawing the pictures"):
+        with working("Proving, and drawing the pictures"):
             summary = save_styles(out, source, analyses)
     else:
         proof = None if as_json else summarize_proof(proved(source, *analyses.values(), with_slack=False))

@@ -21,6 +21,7 @@ from stealthlab.sandbox.cli.options import (
     Workers,
     naming_options,
 )
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_json
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def compare(
             variants, settings, run_options, names=_names(targets, sources, settings), with_proof=not skip_proof
         )
     if out:
-        with console(stderr=True).status("Drawing the maps"):
+        with working("Drawing the maps"):
             write_out(out, comparison_files(comparison, [source.folder for source in sources]))
     if json:
         print_json(summarize_comparison(comparison))

@@ -8,6 +8,7 @@ from typing import Annotated
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.generator.recipe import Recipe
 from stealthlab.sandbox.cli.options import PATH, WHOLE, OptionalWhole, naming_options
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console
 from stealthlab.sandbox.files import check_level_output, write_file
 
@@ -42,7 +43,7 @@ def generate(
     from stealthlab.engine.generator.generate import generate
     from stealthlab.engine.importers.reading import counted
 
-    with naming_options(None):
+    with naming_options(None), working("Making the level"):
         made = generate(recipe)
     check_level_output(file, force)  # again, since a vast level takes a while
     write_file(file, made.text.encode())

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from stealthlab.assets import FOLDER, bundled_levels
 from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.cli.options import PATH, OptionalPath, OptionalWhole
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_rows
 from stealthlab.sandbox.files import check_level_output, path_of, write_file
 
@@ -112,9 +113,13 @@ def import_(
     path = path if os.path.isfile(path) else bundled_levels().get(map, path)  # noqa: PTH113
     errors = console(stderr=True)
     if save_recipe:
-        recipe = _save_recipe(survey_map(path, options, with_recipe=False), force)
+        with working("Working out a recipe"):
+            recipe = _save_recipe(survey_map(path, options, with_recipe=False), force)
         errors.print(f"Wrote {recipe}.", soft_wrap=True)
-    imported = level_from(survey_map(path, options))
+    with working("Reading the map") as stage:
+        survey = survey_map(path, options)
+        stage("Making the level")
+        imported = level_from(survey)
     if output:
         check_level_output(output, force)  # again, since importing takes a while
         protect_map(output, imported.files)

@@ -6,6 +6,7 @@ from typing import Annotated, get_args
 from cyclopts import Parameter
 
 from stealthlab.sandbox.cli.options import PATH, USUAL, SearchOptions
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.export.request import AttemptHeatName, HeatName
 
 
@@ -39,7 +40,7 @@ def overlay(
     protect_inputs([output], source)
     needs_attempts = not no_routes or any(name in get_args(AttemptHeatName) for name in heat)
     analysis = analysed_in_part(source, settings, options.workers, searches=True, attempts=needs_attempts)
-    with source.placing_refusals():
+    with source.placing_refusals(), working("Drawing the overlay"):
         write_file(output, overlay_of(analysis, coordinates, output.suffix, [*dict.fromkeys(heat)], not no_routes))
     if not len(analysis.batch.playthroughs):
         remark("warning: no search reached the goal, so there are no routes; `stealthlab analyze` says why")

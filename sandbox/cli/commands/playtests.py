@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import WHOLE, Json, OptionalPath, Seed, Workers, naming_options
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_figures, print_json, print_rows, print_title
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ def playtests(
     from stealthlab.sandbox.window.app import has_display, run_window
 
     source = opened_level(level, "read its playtests")
-    real = real_runs(source, files, coordinates)
+    with working("Reading the runs"):
+        real = real_runs(source, files, coordinates)
     if out:
         check_playtests_out(out, source)
     if watch and not has_display():
@@ -59,7 +61,8 @@ def playtests(
             lambda n, total: bar.update(task, completed=n, total=total),
         )
     if out:
-        save_playtests(out, source, found)
+        with working("Drawing the maps"):
+            save_playtests(out, source, found)
     (print_json if json else _print)(summarize_playtests(found))
     if out:
         remark(f"The figures, the maps and report.html are in {out}.")

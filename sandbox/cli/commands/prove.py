@@ -1,8 +1,10 @@
 """`stealthlab prove`."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from stealthlab.sandbox.cli.options import OptionalPath
+from stealthlab.sandbox.cli.progress import MEASURING_SLACK, working
 from stealthlab.sandbox.cli.tables import console, print_json, print_title, print_verdict, table
 
 if TYPE_CHECKING:
@@ -30,12 +32,13 @@ def prove(level: str, /, *, out: OptionalPath = None, json: bool = False) -> Non
 
         check_results_out(out, source, (*FILES, PROOF_PICTURE), ResultKind.PROVE)
     compile_if_cold(kernels_for(source.level_file.level))
-    with source.placing_refusals(), console(stderr=True).status("Proving"):
+    with source.placing_refusals(), working("Proving whether it can be done unseen") as stage:
         saved = source.results if source.results and (source.results / TREES).exists() else None
-        proof = prove_analysed(load_results(saved)[1]) if saved else prove(source.level_file.level)
-    summary = summarize_proof(proof)
-    if out:
-        save_proof_with_picture(out, source, proof)
+        work = partial(prove_analysed, load_results(saved)[1]) if saved else partial(prove, source.level_file.level)
+        summary = summarize_proof(proof := work(on_verdict=lambda _: stage(MEASURING_SLACK)))
+        if out:
+            stage("Drawing the picture")
+            save_proof_with_picture(out, source, proof)
     if json:
         print_json(summary)
     else:

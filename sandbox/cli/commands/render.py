@@ -1,5 +1,6 @@
 """`stealthlab render`."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -69,5 +70,11 @@ def render(
         source, settings, options.workers, searches=request.needs_searches, attempts=request.needs_attempts
     )
     with progress_bar() as bar:
-        render(analysis, request, source.folder, lambda frames: bar.track(frames, description="Drawing"))
+        task = bar.add_task("Drawing", total=None)
+
+        def track(frames: Sequence[float]) -> Iterator[float]:
+            yield from bar.track(frames, task_id=task)
+            bar.reset(task, total=len(frames) + 1, completed=len(frames), description="Compressing")
+
+        render(analysis, request, source.folder, track)
     remark(f"Wrote {output}.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.cli.options import USUAL, OptionalPath, SearchOptions
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_json, print_title, table
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ def routes(
     if out:
         check_analysis_out(out, source)
     analysis = analysed_in_part(source, settings, options.workers, searches=True, attempts=True, curve=bool(out))
-    with source.placing_refusals():
+    with source.placing_refusals(), working("Finding the routes"):
         routes = summarize_routes(found := routes_of(analysis))
-    summary = summarize(analysis)
+        summary = summarize(analysis)
     if out:
         save_all(out, source, analysis, summary, proved(source, analysis, with_slack=True), found)
     if json:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from stealthlab.engine.errors import InputError
 from stealthlab.sandbox.cli.options import USUAL, Cluster, Json, OptionalPath, SearchOptions, SkipProof, naming_options
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_json, print_title
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def sweep(
     from stealthlab.sandbox.wording import counted
 
     source = opened_level(level, "sweep it")
-    with naming_options(None, "--set "):
+    with naming_options(None, "--set "), working("Checking each point"):
         plan = plan_sweep(source.level_file.level, _values(set))
     out = out or Path(f"{source.name}-sweep")
     check_out(out, SWEEP_FILES, source)
@@ -53,7 +54,8 @@ def sweep(
     except KeyboardInterrupt:
         remark(f"Finished points are kept in {out}, and the same command goes on from them.")
         raise
-    write_out(out, sweep_files(swept))
+    with working("Drawing the chart"):
+        write_out(out, sweep_files(swept))
     if json:
         print_json(summarize_sweep(swept))
     else:
