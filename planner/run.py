@@ -12,6 +12,7 @@ from stealthlab.engine.errors import InputError
 from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.model import Level
+from stealthlab.planner.batch_memory import require_batch_memory
 from stealthlab.planner.grid.occupancy import Occupancy, occupancy_of
 from stealthlab.planner.players.attempts import Attempts, Players
 from stealthlab.planner.proof.answers import Stealth
@@ -42,12 +43,13 @@ def analyze(
     horizon: float | None = None,
     with_curve: bool = True,
     preview: int = 0,
+    first: int = 0,
 ) -> Analysis:
     """Run the searches, then the attempts. The result is the same for any number of workers; by default, one a core.
 
     `earlier` is the grid of the level before an edit, which only saves time. `horizon` is one that was chosen already,
     for a level that gives none. The first `preview` searches are run once by themselves beforehand, so that the
-    observer gets them while every core is idle.
+    observer gets them while every core is idle. The searches before the one numbered `first` are left out.
     """
     settings, stop = settings or Settings(), stop or Stop()
     workers = _workers_that_fit(level, settings, workers)
@@ -56,7 +58,10 @@ def analyze(
         began = time.perf_counter()
         _start_threads(executor, workers)
         occupancy = occupancy_of(level, executor, level.grid.horizon or horizon, earlier)
-        batch = partial(_search, settings, executor, workers, observer or (lambda *_: None), stop, began, preview)
+        require_batch_memory(occupancy, settings)
+        batch = partial(
+            _search, settings, first, executor, workers, observer or (lambda *_: None), stop, began, preview
+        )
         analysis, needed = batch(occupancy, is_settled=bool(level.grid.horizon or horizon))
         if needed > occupancy.world.horizon and not stop.is_set():
             analysis, _ = batch(occupancy_of(level, executor, needed, occupancy), is_settled=True)
@@ -74,6 +79,7 @@ def with_other_attempts(
     searched: Analysis, settings: Settings, workers: int | None, observer: Observer, stop: Stop
 ) -> Analysis:
     """What `analyze` gives for settings that differ from a whole analysis's only in the skill or the attempts."""
+    require_batch_memory(searched.occupancy, settings)
     analysis = replace(searched, settings=settings, attempts=None, curve=())
     observer(settings.searches, lambda: analysis)
     with ThreadPoolExecutor(workers or CORES, "search") as executor:
@@ -82,6 +88,7 @@ def with_other_attempts(
 
 def _search(
     settings: Settings,
+    first: int,
     executor: Executor,
     workers: int,
     observer: Observer,
@@ -97,7 +104,8 @@ def _search(
     """
     prover, horizon = prover_of(occupancy, stop), occupancy.world.horizon
     problem = problem_of(occupancy, STYLES[settings.style], prover.inner_lattice)
-    accumulator, samples, ready = Accumulator(settings.searches, len(occupancy.level.enemies)), settings.samples, began
+    seeds = seeds_of(settings.seed, settings.searches)[first:]
+    accumulator, samples, ready = Accumulator(len(seeds), len(occupancy.level.enemies)), settings.samples, began
 
     def so_far() -> Analysis:
         return Analysis(occupancy, settings, accumulator.so_far(), ready - began, time.perf_counter() - ready)
@@ -113,12 +121,14 @@ def _search(
         is_settled, samples = True, samples * (prover.decide(prover.everyone).stealth != Stealth.IMPOSSIBLE)
     ready, needed = time.perf_counter(), None
     observer(0, so_far)
-    if 0 < preview < settings.searches:
-        for batch in run_batch(problem, seeds_of(settings.seed, preview), samples, executor, workers, stop):
+    if 0 < preview < len(seeds):
+        for batch in run_batch(problem, seeds[:preview], samples, executor, workers, stop):
             accumulator.add(batch)
             observer(accumulator.done, so_far)
-        accumulator = Accumulator(settings.searches, len(occupancy.level.enemies))
-    for batch in run_batch(problem, seeds_of(settings.seed, settings.searches), samples, executor, workers, stop):
+        accumulator = Accumulator(len(seeds), len(occupancy.level.enemies))
+    for batch in run_batch(problem, seeds, samples, executor, workers, stop):
+        for runs in (batch.playthroughs, batch.deaths):
+            runs.headers["search"] += first
         accumulator.add(batch)
         observer(accumulator.done, so_far)
         if not is_settled:

@@ -13,6 +13,7 @@ from stealthlab.engine.jit.kernels import CORES
 from stealthlab.engine.level.director_parts import director_keys
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.play.playthrough import ROUNDING, Playthrough, Playthroughs
+from stealthlab.planner.batch_memory import require_batch_memory
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.players.attempts import Attempts, Players, outcomes_of
 from stealthlab.planner.playtests.fit import FEATURES, TRIED_SKILLS, Fitter, Match, features_of, step_of
@@ -51,6 +52,7 @@ def fit_playtests(
         raise InputError(f"attempts must be at least {LEAST_ATTEMPTS} to fit a skill, not {settings.attempts}")
     # One search settles the horizon, so that the attempts are those that `analyze` plays.
     occupancy = analyze(level, replace(settings, searches=1, samples=1, attempts=0), workers=workers).occupancy
+    require_batch_memory(occupancy, settings, with_searches=False)
     players, step, stop, tried = Players(occupancy), step_of(real.playthroughs), Stop(), []
     with ThreadPoolExecutor(workers or CORES) as executor:
         try:

@@ -10,6 +10,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from stealthlab.engine.errors import InputError
+from stealthlab.engine.level import limits
 from stealthlab.engine.level.director_parts import stealth_parts
 from stealthlab.engine.level.fields import Table
 from stealthlab.engine.level.file import examined
@@ -18,6 +19,7 @@ from stealthlab.engine.level.model import Level
 from stealthlab.planner.studies.unplayed import ADVICE
 
 MOST_POINTS = 2_000
+BYTES_PER_CHARACTER = 20  # of a table in memory, against the same as JSON
 LISTS = ("health_packs", "walls", "zones")
 NAMED = ("items", "doors", "passages")
 NOT_SWEPT = {
@@ -127,6 +129,7 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
     text, points = json.dumps(_as_written(level, axes)), []
     touched = {str(key[0]) for axis in axes for key in axis.keys}
     touched |= {"enemies"} if "types" in touched else set()
+    _require_memory(level, axes, touched)
     for values in product(*(axis.values for axis in axes)):
         data, chosen = json.loads(text), {axis.path: value for axis, value in zip(axes, values, strict=True)}
         for axis in axes:
@@ -146,6 +149,16 @@ def points_of(level: Level, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], 
     if "zones" in touched:
         _require_stealth_differences(points)
     return points
+
+
+def _require_memory(level: Level, axes: Sequence[Axis], touched: set[str]) -> None:
+    """Each point holds its own copy of the tables that the sweep touches."""
+    count, text = math.prod(len(axis.values) for axis in axes), level.model_dump(include=touched, exclude_unset=True)
+    each = BYTES_PER_CHARACTER * len(json.dumps(text))
+    if count * each > limits.MOST_MEMORY:
+        need = f"the values make {count:,} versions of the level, which would take about {count * each / 1e9:,.1f} GB"
+        limit = f"the limit is {limits.MOST_MEMORY / 1e9:g} GB, which holds {limits.MOST_MEMORY // each:,}"
+        raise InputError(f"{need}; {limit}")
 
 
 def _as_written(level: Level, axes: Sequence[Axis]) -> dict[str, Any]:
