@@ -84,9 +84,9 @@ def _quietly() -> Iterator[None]:
 
 
 def _workers_of(client: Any, timeout: float) -> int | None:
-    """None if the scheduler does not say."""
+    """Their threads in all, or None if the scheduler does not say."""
     try:
-        return len(client.sync(client.scheduler.ncores, callback_timeout=timeout))
+        return int(sum(client.sync(client.scheduler.ncores, callback_timeout=timeout).values()))
     except Exception:  # a lost connection shows in many ways
         return None
 
@@ -124,6 +124,10 @@ class _Cluster(Executor):
         self._pending: dict[Future[Any], Any] = {}  # Dask's future for each of ours
         self._closed = threading.Event()
         threading.Thread(target=self._watch, name="cluster", daemon=True).start()
+
+    @property
+    def _max_workers(self) -> int:
+        return _workers_of(self._client, PATIENCE) or 1
 
     def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         # As bytes, which the scheduler need not understand and Dask does not look into.

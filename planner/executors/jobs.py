@@ -14,6 +14,11 @@ MOST_IN_FLIGHT = 512  # jobs; enough to fill a large cluster, while each holds a
 POLL = 0.05  # s between looks at whether to give up
 
 
+def workers_of(executor: Executor) -> int:
+    """How many jobs it does at once, which Python's pools and Dask's tell only by this attribute."""
+    return int(getattr(executor, "_max_workers", 1))
+
+
 def as_finished(
     executor: Executor | None,
     work: Callable[[Job], Result],

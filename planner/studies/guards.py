@@ -3,7 +3,8 @@
 They are judged by the attempts and the proof, which no style changes. The searches stand in if there are no attempts.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
@@ -17,13 +18,16 @@ from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.proof.answers import Reason, Stealth
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
+from stealthlab.planner.studies.contacts import attempts_touched, with_rows
 from stealthlab.planner.studies.difference import Difference, difference, summarize_difference
 from stealthlab.planner.studies.grid import shared_grid
 from stealthlab.planner.studies.measures import Figure, Measures
 from stealthlab.planner.studies.removal import without
-from stealthlab.planner.studies.slack import may_gain_slack, slack_gain
-from stealthlab.planner.studies.trials import RunOptions, Trial, TrialResult, trial_results
+from stealthlab.planner.studies.slack import has_no_more_slack, may_gain_slack, slack_gain
+from stealthlab.planner.studies.trials import AttemptResult, RunOptions, Trial, TrialResult, run_trials, trial_results
 from stealthlab.planner.studies.unplayed import require_stealth_level
+
+LEAST_GROUP = 3  # enemies that are worth removing together
 
 
 class Effect(StrEnum):
@@ -103,8 +107,9 @@ def idle_guards(level: Level, settings: Settings, options: RunOptions) -> list[s
         return []
     study = _Study(level, settings, options, with_proof=True)
     idle = [one for one in study.removals(range(len(level.enemies)), with_slack=False) if one.is_idle]
+    gainers = study.may_gain(one.index for one in idle)
     trials = [
-        Trial(one.index, study.variants[one.index], None, study.may_gain(one.index), horizon=study.grid.horizon)
+        Trial(one.index, study.variants[one.index], None, one.index in gainers, horizon=study.grid.horizon)
         for one in idle
     ]
     proven = trial_results(trials, replace(options, progress=lambda *_: None))
@@ -117,7 +122,7 @@ class _Study:
     def __init__(self, level: Level, settings: Settings, options: RunOptions, with_proof: bool) -> None:
         require_stealth_level(level)
         self.settings, self.options, whole = settings, options, _with_names(level)
-        self.places = removable(whole)
+        self.level, self.places = whole, removable(whole)
         self.variants = [without(whole, kind, index) for kind, index, *_ in self.places]
         self.is_needed = _are_needed(whole, self.variants, options)
         (proven,) = trial_results([Trial(0, whole, None, with_proof)], replace(options, progress=lambda *_: None))
@@ -128,17 +133,55 @@ class _Study:
         ]
         # The way that a removal opens may be a long one.
         self.grid = shared_grid([whole, *compress(self.variants, self.may_open)], options.earlier, options.stop)
-        self.measures = _measures(trial_results([self._trial(0, whole)], self._after(0))[0])
+        (found,) = trial_results([replace(self._trial(0, whole), with_contacts=True)], self._after(0))
+        self.measures, self.contacts = _measures(found), found.contacts
 
-    def may_gain(self, number: int) -> bool:
-        return self.places[number][0] in ("enemy", "door") and not self.is_needed[number] and may_gain_slack(self.proof)
+    def may_gain(self, numbers: Iterable[int]) -> set[int]:
+        """Those of the removals that could add to the slack.
+
+        Fewer enemies never leave less slack. So one proof without a whole group can show that none of them adds any.
+        """
+        if not may_gain_slack(self.proof):
+            return set()
+        level = self.level
+        left = [at for at in numbers if self.places[at][0] in ("enemy", "door") and not self.is_needed[at]]
+        size = math.isqrt(len(left))
+        if size < LEAST_GROUP or level.has_mechanics:
+            return set(left)
+        # Those who hold the slack down stand across the way, and so at much the same distance.
+        left.sort(key=lambda at: math.dist(level.enemies[at].at, level.player.start))
+        groups = [left[first : first + size] for first in range(0, len(left), size)]
+        trials = [
+            Trial(at, _without_enemies(level, group), None, True, horizon=self.grid.horizon)
+            for at, group in enumerate(groups)
+        ]
+        proven = trial_results(trials, replace(self.options, progress=lambda *_: None))
+        cleared = (has_no_more_slack(self.proof, found.proof) for found in proven)
+        return set(left).difference(*compress(groups, cleared))
 
     def removals(self, numbers: Sequence[int], with_slack: bool) -> list[Removal]:
+        gainers = self.may_gain(numbers) if with_slack else set()
         trials = [
-            self._trial(number, self.variants[number], self.may_open[number], with_slack and self.may_gain(number))
-            for number in numbers
+            replace(self._trial(at, self.variants[at], self.may_open[at], at in gainers), numbers=self._touched(at))
+            for at in numbers
         ]
-        return list(map(self._removal, numbers, trial_results(trials, self._after(1))))
+        removals = {
+            trial.variant: self._removal(trial.variant, self._with_the_rest(trial, found))
+            for trial, found in run_trials(trials, self._after(1))
+        }
+        return [removals[number] for number in numbers]
+
+    def _touched(self, number: int) -> Sequence[int] | None:
+        if self.contacts is None:
+            return None
+        return attempts_touched(self.level, self.variants[number], *self.places[number][:2], self.contacts)
+
+    def _with_the_rest(self, trial: Trial, found: TrialResult) -> TrialResult:
+        """The attempts that were not played again are those of the level as it is."""
+        if trial.numbers is None:
+            return found
+        measures = with_rows(self.measures, trial.numbers, found.played.measures) if found.played else self.measures
+        return replace(found, played=AttemptResult(measures, {}))
 
     def _trial(self, number: int, level: Level, verdict: bool = False, slack: bool = False) -> Trial:
         settings, horizon = self.settings, self.grid.horizon
@@ -178,6 +221,10 @@ def _with_names(level: Level) -> Level:
     """A name that is left out goes by position, and would pass to the next enemy."""
     pairs = zip(level.enemies, level.enemy_names, strict=True)
     return level.model_copy(update={"enemies": tuple(enemy.model_copy(update={"name": name}) for enemy, name in pairs)})
+
+
+def _without_enemies(level: Level, gone: Sequence[int]) -> Level:
+    return level.model_copy(update={"enemies": tuple(one for at, one in enumerate(level.enemies) if at not in gone)})
 
 
 def _are_needed(level: Level, variants: Sequence[Level], options: RunOptions) -> list[bool]:

@@ -24,3 +24,10 @@ def slack_gain(before: Summary | None, after: Summary | None) -> float:
         return 0.0
     gain = rounded(slack_bounds(after)[0] - slack_bounds(before)[1])
     return gain if gain > PRECISION * after["grid"]["tick"] else 0.0
+
+
+def has_no_more_slack(before: Summary | None, after: Summary | None) -> bool:
+    """Whether it is sure not to have grown, but for half of the precision."""
+    if not (before and after) or after["slack"] is None:
+        return False
+    return rounded(slack_bounds(after)[1] - slack_bounds(before)[1]) <= PRECISION / 2 * after["grid"]["tick"]
