@@ -14,6 +14,7 @@ from stealthlab.planner.studies.director.compare import compare_runs, summarize_
 from stealthlab.planner.studies.director.sweep import plan_run_sweep, summarize_run_sweep, sweep_runs
 from stealthlab.sandbox.cli.feedback import remark
 from stealthlab.sandbox.cli.options import naming_options
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.study import check_out, options_for, print_part, write_out
 from stealthlab.sandbox.cli.tables import console, print_figures, print_json
 from stealthlab.sandbox.export.studies import runs as export
@@ -56,7 +57,8 @@ def report_comparison(
         comparison = compare_runs(variants, options)
     sides, printer = comparison.sides, console(stderr=as_json)
     if out:
-        write_out(out, export.run_comparison_files(comparison))
+        with working("Drawing the charts"):
+            write_out(out, export.run_comparison_files(comparison))
     if as_json:
         print_json(summarize_run_comparison(comparison))
     else:
@@ -87,7 +89,8 @@ def report_sweep(
         plan = plan_run_sweep(source.level_file.level, values, settings)
     with options_for([source], workers, cluster, "Playing", is_directed=True) as options:
         swept = sweep_runs(plan, settings, options, folder=out)
-    write_out(out, export.run_sweep_files(swept))
+    with working("Drawing the charts"):
+        write_out(out, export.run_sweep_files(swept))
     if as_json:
         print_json(summarize_run_sweep(swept))
         return swept.resumed
@@ -115,7 +118,8 @@ def report_baselines(
     with options_for([source], workers, cluster, "Playing", is_directed=True) as options:
         found = baselines(source.level_file.level, settings, options)
     if out:
-        write_out(out, export.baseline_files(found))
+        with working("Drawing the charts"):
+            write_out(out, export.baseline_files(found))
     printer = console(stderr=as_json)
     if as_json:
         print_json(summarize_baselines(found))

@@ -16,6 +16,7 @@ from stealthlab.sandbox.cli.options import (
     SkipProof,
     naming_options,
 )
+from stealthlab.sandbox.cli.progress import working
 from stealthlab.sandbox.cli.tables import console, print_json, print_title
 
 if TYPE_CHECKING:
@@ -74,11 +75,12 @@ def sweep(
             )
             resumed = report_sweep(source, values, run_settings, options.workers, cluster, out, json)
         else:
-            with naming_options(None, "--set "):
+            with naming_options(None, "--set "), working("Checking each point"):
                 plan = plan_sweep(source.level_file.level, values)
             with options_for([source], options.workers, cluster, "Sweeping") as running:
                 swept = sweep(plan, settings, running, folder=out, with_proof=not skip_proof)
-            write_out(out, sweep_files(swept))
+            with working("Drawing the chart"):
+                write_out(out, sweep_files(swept))
             print_json(summarize_sweep(swept)) if json else _print(swept)
             resumed = swept.resumed
     except KeyboardInterrupt:
