@@ -11,6 +11,7 @@ import numpy as np
 from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.floor import CIRCUMRADIUS
 from stealthlab.engine.geometry.outline import depth_in
+from stealthlab.engine.geometry.sectors import edges_of, is_beside
 from stealthlab.engine.geometry.segments import comes_within, length, side
 from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
@@ -106,6 +107,18 @@ def gather_walls(walls: Array, view: Row, reach: float, near: Array) -> int:
 
 
 @inlined
+def _walls_ahead(walls: Array, enemy: Row, view: Row, radius: float) -> int:
+    """Move to the front those that could hide a disc of which a view sees some, and count them."""
+    edges, count = edges_of(view.facing, max(enemy.half_fov + view.spread, view.swing)), 0
+    room = enemy.radius + view.slip + 2 * (radius + view.drift + CONTACT)
+    for wall in walls:
+        if not is_beside(edges, wall.ax - view.x, wall.ay - view.y, wall.bx - view.x, wall.by - view.y, room):
+            walls[count] = wall
+            count += 1
+    return count
+
+
+@inlined
 def _in_sight(enemy: Row, view: Row, angles: tuple, x: float, y: float, radius: float) -> tuple[int, int]:
     """With walls and cover aside, whether a disc is in the cone or under its centre line, and whether it is close."""
     (cos, sin), widest, narrowest, swung = angles
@@ -173,6 +186,7 @@ def rasterise(
             anchor, covered = index, 2 * reach
             around = gather_walls(walls, view, covered, scratch[3])
         near = scratch[0, : gather_walls(scratch[3, :around], view, reach, scratch[0])]
+        near = near[: _walls_ahead(near, enemy, view, TILE * radius)]
         for tile in range(block.width * block.height):
             left, top = (block.left + tile % block.width) * TILE * cell, (block.top + tile // block.width) * TILE * cell
             x, y = left + TILE * cell / 2, top + TILE * cell / 2

@@ -16,6 +16,7 @@ from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor, can_walk
 from stealthlab.engine.geometry.outline import Outline, depth_in
 from stealthlab.engine.geometry.segments import length
 from stealthlab.engine.geometry.sliding import is_screened
+from stealthlab.engine.jit.intrinsics import trailing_zeros
 from stealthlab.engine.jit.kernels import inlined, kernel
 from stealthlab.engine.level.model import Level
 from stealthlab.engine.tolerances import GRAZE
@@ -89,9 +90,9 @@ def inner_lattice(occupancy: Occupancy, fineness: float) -> Lattice:
     allowed, goal, cover = _empty_tables(frame, moves)
     lattice = Lattice(frame, moves, allowed, goal, cover, 1e-5)  # far more than a file's rounding
     dash = DASH * level.player.speed * level.grid.tick
-    room = np.full(frame.size * WORD, -1, np.float32)
+    scratch = np.empty(frame.size * WORD, np.float32), np.zeros_like(goal), np.zeros_like(goal)
     rim = level.goal.radius * GOAL_RIM
-    _fill_inner(lattice, occupancy.floor, occupancy.world.cover, level.size, level.goal.at, rim, dash, room)
+    _fill_inner(lattice, occupancy.floor, occupancy.world.cover, level.size, level.goal.at, rim, dash, scratch)
     return lattice
 
 
@@ -169,10 +170,10 @@ def _fill_inner(
     goal: tuple[float, float],
     rim: float,
     dash: float,
-    room: Array,
+    scratch: tuple[Array, Array, Array],
 ) -> None:
-    """`room` is scratch: how many spacings the player at each point has to spare, or -1."""
-    frame, moves, allowed = lattice.frame, lattice.moves, lattice.allowed
+    """`scratch` takes the spacings to spare at each point, the points on the floor, and those with a move to spare."""
+    frame, moves, allowed, (room, standing, roomy) = lattice.frame, lattice.moves, lattice.allowed, scratch
     for word in interior_words(frame):
         left, y = place_of(frame, word * WORD)
         for bit in range(word * WORD, (word + 1) * WORD):
@@ -181,7 +182,8 @@ def _fill_inner(
             if spare <= 0 and bit != frame.start:
                 continue
             room[bit] = max(spare - lattice.margin, 0.0) / frame.spacing
-            allowed[word, 0] |= flag
+            allowed[word, 0] = standing[word] = standing[word] | flag
+            roomy[word] |= flag if room[bit] > frame.reach else NONE
             if len(cover.segments) and depth_in(cover, x, y) > lattice.margin:
                 lattice.cover[word] |= flag
             if length(goal[0] - x, goal[1] - y) <= rim + dash:
@@ -191,15 +193,16 @@ def _fill_inner(
     for word in interior_words(frame):
         left, y = place_of(frame, word * WORD)
         for index in range(1, len(moves) if allowed[word, 0] else 0):
-            move, ends = moves[index], NONE
+            move = moves[index]
             step, dx, dy = length(move.dx, move.dy), move.dx * frame.spacing, move.dy * frame.spacing
-            for bit in range(word * WORD, (word + 1) * WORD):
-                here, there = room[np.uint64(bit)], room[np.uint64(source_of(move, bit))]
-                if min(here, there) >= 0:
-                    x = left + (bit - word * WORD) * frame.spacing
-                    within = 0 <= x - dx <= size[0]  # or else the source is at the other end of another row
-                    if within and (here + there > step or can_walk(floor, x - dx, y - dy, x, y)):
-                        ends |= flag_of(bit)
+            ends = standing[word] & moved(standing, word, move)
+            doubtful = ends & ~(roomy[word] | moved(roomy, word, move))
+            while doubtful:
+                bit, doubtful = word * WORD + np.int64(trailing_zeros(doubtful)), doubtful & doubtful - ONE
+                x, both = left + (bit - word * WORD) * frame.spacing, room[bit] + room[source_of(move, bit)]
+                within = 0 <= x - dx <= size[0]  # or else the source is at the other end of another row
+                if not (within and (both > step or can_walk(floor, x - dx, y - dy, x, y))):
+                    ends &= ~flag_of(bit)
             allowed[word, index] = ends
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from stealthlab.engine.arrays import Array, Row, columns
 from stealthlab.engine.geometry.segments import length
+from stealthlab.engine.jit.intrinsics import greater, lesser
 from stealthlab.engine.jit.kernels import inlined
 from stealthlab.engine.tolerances import TINY
 from stealthlab.planner.reachability.lattice import NONE, ONE, WORD
@@ -58,7 +59,8 @@ def set_shadow(shape: Array, ax: float, ay: float, bx: float, by: float, margin:
 
 @inlined
 def _bits_below(count: float) -> np.uint64:
-    return EVERY if count >= WORD else (ONE << np.uint64(max(count, 0.0))) - ONE
+    shift = np.uint64(greater(lesser(count, WORD - 1.0), 0.0))
+    return EVERY if count >= WORD else (ONE << shift) - ONE
 
 
 @inlined
@@ -68,12 +70,19 @@ def bits_between(low: float, high: float, left: float) -> np.uint64:
 
 
 @inlined
-def bits_of(shape: Array, left: float, y: float) -> np.uint64:
+def span_of(shape: Array, y: float) -> tuple[float, float]:
+    """The least and the greatest x in a row; FAR and -FAR if the row misses the shape."""
     low, high = -FAR, FAR
     for side in range(SIDES):
-        low = max(low, shape[side].slope * y + shape[side].low)
-        high = min(high, shape[side].slope * y + shape[side].high)
-    return bits_between(low, high, left) if low <= high else NONE
+        low = greater(low, shape[side].slope * y + shape[side].low)
+        high = lesser(high, shape[side].slope * y + shape[side].high)
+    return (low, high) if low <= high else (FAR, -FAR)
+
+
+@inlined
+def bits_of(shape: Array, left: float, y: float) -> np.uint64:
+    low, high = span_of(shape, y)
+    return bits_between(low, high, left)
 
 
 @inlined
