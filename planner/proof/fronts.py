@@ -23,8 +23,10 @@ def frames_apart(frame: Frame, ticks: int) -> int:
 
 
 def front_of(frame: Frame, frames: Array, interval: float, ever: Array) -> Front:
-    so_far = np.bitwise_or.accumulate(frames)
-    grown = int((so_far != so_far[-1]).any(axis=1).sum())
+    so_far, grown = np.zeros_like(ever), 0
+    for index, places in enumerate(frames):
+        if (places & ~so_far).any():
+            so_far, grown = so_far | places, index
     kept = frames[: grown + math.ceil(LINGER / interval) + 1].reshape(-1, frame.rows, frame.words).copy()
     corner = frame.left - frame.spacing / 2, frame.top - frame.spacing / 2
     return Front(kept, ever.reshape(frame.rows, frame.words), interval, corner, frame.spacing)

@@ -38,6 +38,7 @@ class _Tables(NamedTuple):
     barred: Array  # (2, n) AHEAD, whose `left` and `right` become the squares barred on that side
     starts: Array  # (2, enemies + 1) into barred
     seen: Array  # scratch
+    near: Array  # (enemies,) scratch: who might see a part of the front
     ever: Array  # every place that a front has held
     goal_words: Array
     frames: Array  # the front at every so many ticks, for as long as there is room
@@ -63,6 +64,7 @@ class Flood:
             np.zeros((2, most_ahead(world, frame)), AHEAD),
             np.zeros((2, len(living) + 1), np.int64),
             np.zeros(frame.size, np.uint64),
+            np.zeros(len(living), bool),
             np.zeros(frame.size, np.uint64),
             np.flatnonzero(lattice.goal),
             np.zeros((math.ceil(ticks / every), frame.size), np.uint64),
@@ -158,6 +160,19 @@ def step(
     return anywhere
 
 
+@inlined
+def _is_near(world: World, lattice: Lattice, enemy: int, tick: int, front: Array) -> bool:
+    """Whether a move from the front might end within an enemy's reach."""
+    frame, pose = lattice.frame, world.poses[enemy, tick]
+    x, y = (pose.x - frame.left) / frame.spacing, (pose.y - frame.top) / frame.spacing
+    reach = world.enemies[enemy].reach / frame.spacing + frame.reach + 1
+    for row in range(int(max(y - reach, 0)), int(min(y + reach + 1, frame.rows))):
+        for column in range(int(max(x - reach, 0) / WORD), int(min((x + reach) / WORD + 1, frame.words))):
+            if front[row * frame.words + column]:
+                return True
+    return False
+
+
 @kernel
 def _advance(
     world: World,
@@ -178,8 +193,12 @@ def _advance(
                 if living[enemy] and sees(world, world.opening, enemy, column, x, y, x, y):
                     return Progress.DIED_OUT, 1, grew
             front[lattice.frame.start // WORD] = flag_of(lattice.frame.start)
-        elif not step(world, visibility, lattice, living, flood, tick & 1, column + tick - done):
-            return Progress.DIED_OUT, tick + 1, grew
+        else:
+            now = column + tick - done
+            for enemy in range(len(living)):
+                flood.near[enemy] = living[enemy] and _is_near(world, lattice, enemy, now, flood.fronts[~tick & 1])
+            if not step(world, visibility, lattice, flood.near, flood, tick & 1, now):
+                return Progress.DIED_OUT, tick + 1, grew
         new = NONE
         for word in range(len(front)):
             new |= front[word] & ~flood.ever[word]

@@ -18,7 +18,7 @@ from stealthlab.planner.proof.cycles import is_trapped
 from stealthlab.planner.proof.inner import MOST_KEPT, InnerFlood
 from stealthlab.planner.proof.outer import Flood, Progress
 from stealthlab.planner.reachability.lattice import Lattice, Lattices, frame_of, inner_lattice, outer_lattice
-from stealthlab.planner.reachability.visibility import Visibility, visibility_of
+from stealthlab.planner.reachability.visibility import Visibility, most_ahead, visibility_of
 from stealthlab.planner.search.batch import Stop
 from stealthlab.planner.search.job import run_job
 from stealthlab.planner.search.problem import problem_of
@@ -32,6 +32,7 @@ OUTER = tuple(0.999 * 2.0**power for power in range(-20, 5))
 USUAL = 1.9  # any coarser serves only if nothing finer fits
 FINE = 7.0  # a way that lattices this fine leave in doubt has only centimetres to spare
 MOST_MOVE_WORDS = 30_000_000  # of a lattice's table of moves
+MOST_AHEAD = 8_000_000  # words that all enemies may face at once, of which an outer flood keeps 64 bytes each
 MOST_FLOODED = 250_000_000  # words, over all ticks: some seconds' work
 LONGEST_WAIT = 1800.0  # s of play that are flooded at the most, past a horizon that the tool chose
 FIRST_CHECK = 64  # ticks, at which a flood is first asked whether it is trapped; then at twice that, and so on
@@ -75,7 +76,8 @@ class Prover:
         level, ticks = occupancy.level, occupancy.world.poses.shape[1]
         least_ticks = min((occupancy.walks.shortest or 0) / (level.player.speed * level.grid.tick) + 2, ticks)
         self.inner_steps = self._that_fit(INNER, MOST_KEPT / least_ticks)
-        self.outer_steps = self._that_fit(OUTER, MOST_FLOODED / ticks)
+        roomy = (step for step in OUTER if most_ahead(occupancy.world, frame_of(level, step)) <= MOST_AHEAD)
+        self.outer_steps = self._that_fit(tuple(roomy), MOST_FLOODED / ticks)
 
     @cached_property
     def visibility(self) -> Visibility:
@@ -90,10 +92,8 @@ class Prover:
         ]
         return [step for step in fitting if step > USUAL] or fitting[-1:]
 
-    def inner_flood(self, fineness: float, living: Array, padded: bool = False) -> InnerFlood:
-        return InnerFlood(
-            self.occupancy, self.visibility, self.inner_lattice(fineness), living, self.stop, fineness / 2 * padded
-        )
+    def inner_flood(self, fineness: float, living: Array, pads: tuple[float, ...] = (0.0,)) -> InnerFlood:
+        return InnerFlood(self.occupancy, self.visibility, self.inner_lattice(fineness), living, self.stop, pads)
 
     def _most_ticks(self, lattice: Lattice) -> int:
         """Past a chosen horizon, a flood goes on for as long as a route could still be traced back."""

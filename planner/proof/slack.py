@@ -24,6 +24,7 @@ from stealthlab.planner.reachability.lattice import frame_of
 PLACES_PER_TICK = 4  # along the route, so that a narrow beam has one
 MOST_REFINED = 12_000_000  # words, over all ticks, of any flood but the first
 PAD_COSTS = 2  # ticks of lag, or so, that a padded flood falls short by
+FIRST_STEP = 16  # ticks of lag, past a way that was not chosen for its slack
 _lag_of = attrgetter("lag")
 
 
@@ -67,15 +68,17 @@ def _roomiest(prover: Prover, best: Course) -> tuple[Course, bool]:
     """
     level, ticks, exhaustive = prover.occupancy.level, prover.occupancy.world.poses.shape[1], False
     cheap = [step for step in prover.inner_steps if frame_of(level, step).size * ticks <= MOST_REFINED]
-    for attempt, fineness in enumerate(cheap or prover.inner_steps[:1]):
+    steps = cheap or prover.inner_steps[:1]
+    for attempt, fineness in enumerate(steps):
         if attempt > 1 and exhaustive:
             break
-        flood = prover.inner_flood(fineness, prover.everyone, padded=True)
-        places, lag = _most_lag(flood, max(int(best.lag) - PAD_COSTS, 0))
-        exhaustive |= flood.ticks == ticks and (places is not None or flood.route() is not None)
+        pad, bare_too = fineness / 2, bool(cheap) and fineness == steps[:2][-1]
+        flood = prover.inner_flood(fineness, prover.everyone, (pad, 0.0) if bare_too else (pad,))
+        places, lag = _most_lag(flood, pad, max(int(best.lag) - PAD_COSTS, 0), 1 if attempt else FIRST_STEP)
+        exhaustive |= flood.ticks == ticks and (places is not None or flood.route(0, pad) is not None)
         best = _better(best, places, lag)
-    if cheap:
-        best = _better(best, *_most_lag(prover.inner_flood(cheap[:2][-1], prover.everyone), int(best.lag) + PAD_COSTS))
+        if bare_too:
+            best = _better(best, *_most_lag(flood, 0.0, int(best.lag) + PAD_COSTS, 1))
     return best, exhaustive
 
 
@@ -87,15 +90,18 @@ def _better(best: Course, places: Array | None, lag: int) -> Course:
     return best
 
 
-def _most_lag(flood: InnerFlood, safe: int) -> tuple[Array | None, int]:
-    """The route with the most lag, if that is above `safe`, and the lag."""
-    unsafe, step, found = flood.ticks, 1, None
+def _most_lag(flood: InnerFlood, pad: float, safe: int, step: int) -> tuple[Array | None, int]:
+    """The route with the most lag, if that is above `safe`, and the lag.
+
+    It tries ever longer steps, and then halves. They grow slowly, since a flood that fails runs to the horizon.
+    """
+    known, unsafe, found = safe, flood.ticks, None
     while safe + 1 < unsafe:
-        lag = min(safe + step, (safe + unsafe + 1) // 2)  # by ever longer steps, then by halves
-        if (places := flood.route(lag)) is None:
+        lag = min(safe + step, (safe + unsafe + 1) // 2)
+        if (places := flood.route(lag, pad)) is None:
             unsafe = lag
         else:
-            safe, found, step = lag, places, 4 * step
+            safe, found, step = lag, places, lag - known
     return found, safe
 
 

@@ -136,6 +136,11 @@ def flag_of(bit: int) -> np.uint64:
 
 
 @inlined
+def first_bit(word: int, places: np.uint64) -> int:
+    return word * WORD + int(np.int64(trailing_zeros(places)))
+
+
+@inlined
 def holds(places: Array, bit: int) -> bool:
     return places[np.uint64(bit) // np.uint64(WORD)] & flag_of(bit) != NONE
 
@@ -198,7 +203,7 @@ def _fill_inner(
             ends = standing[word] & moved(standing, word, move)
             doubtful = ends & ~(roomy[word] | moved(roomy, word, move))
             while doubtful:
-                bit, doubtful = word * WORD + np.int64(trailing_zeros(doubtful)), doubtful & doubtful - ONE
+                bit, doubtful = first_bit(word, doubtful), doubtful & doubtful - ONE
                 x, both = left + (bit - word * WORD) * frame.spacing, room[bit] + room[source_of(move, bit)]
                 within = 0 <= x - dx <= size[0]  # or else the source is at the other end of another row
                 if not (within and (both > step or can_walk(floor, x - dx, y - dy, x, y))):

@@ -153,8 +153,7 @@ class MissionFlood:
         barred = self._barred(source, first, until, lag)
         fronts = np.zeros((len(barred) + 1, barred.shape[1]), np.uint64)
         fronts[0 if front is not None else 1] = front if front is not None else source.points & ~barred[0]
-        padded, lately = np.vstack([barred[:1], barred]), np.empty((2, barred.shape[1]), np.uint64)
-        advance(self._lattice, padded, lately, fronts, 1 if front is not None else 2, len(fronts))
+        advance(self._lattice, np.vstack([barred[:1], barred]), fronts, 1 if front is not None else 2)
         self.work += barred.size + LEAST_WORK
         return fronts[1:]
 
