@@ -22,7 +22,7 @@ from stealthlab.engine.importers.roles import Roles
 from stealthlab.engine.importers.state import ImportState
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.fields import Table
-from stealthlab.engine.level.model import Goal, Grid, Level
+from stealthlab.engine.level.model import USUAL_SPEED, Goal, Level, default_cell
 
 WALL_KEYS: dict[Role, dict[str, Any]] = {Role.GLASS: {"see_through": True}, Role.LOW: {"low": True}}
 
@@ -32,6 +32,7 @@ def draft_level(state: ImportState, roles: Roles, given: set[str]) -> None:
     _sort(state, roles)
     _add_settings(state)
     _add_ends(state, given)
+    _fit_cell(state)
     add_enemies(state)
     _add_areas(state)
     for role, table, its_keys in (
@@ -113,14 +114,18 @@ def _add_settings(state: ImportState) -> None:
     for name in ("grid", "director", "expect"):
         _add_table(state, name, Level.model_fields[name].annotation, getattr(state.options, name))
     grid = state.fill(state.draft.tables.get("grid", Entry("the map", {})), keys.GRID, state.drawing)
-    (width, height), cell = state.size, Grid().cell
-    while math.ceil(width / cell) * math.ceil(height / cell) > limits.MOST_CELLS:
-        cell *= 2
-    if cell != Grid().cell and "cell" not in grid.values:
-        grid.values["cell"] = cell
-        state.notes.append(f"The level is large, so its grid has cells of {cell:g} m.")
     if grid.values:
         state.draft.tables["grid"] = grid
+
+
+def _fit_cell(state: ImportState) -> None:
+    (width, height), speed = state.size, state.draft.tables["player"].values.get("speed")
+    cell = default = default_cell(state.size, speed if isinstance(speed, int | float) else USUAL_SPEED)
+    while math.ceil(width / cell) * math.ceil(height / cell) > limits.MOST_CELLS:
+        cell *= 2
+    if cell != default and "cell" not in (grid := state.draft.tables.setdefault("grid", Entry("the map", {}))).values:
+        grid.values["cell"] = cell
+        state.notes.append(f"The level is large, so its grid has cells of {cell:g} m.")
 
 
 def _add_table(state: ImportState, name: str, table: Any, stated: dict[str, Any]) -> None:

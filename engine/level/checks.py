@@ -30,6 +30,7 @@ from stealthlab.engine.level.model import (
     Player,
     Shape,
     Wall,
+    default_cell,
     enemy_name,
     polygon_of,
     with_types,
@@ -67,10 +68,10 @@ def check_layout(data: Mapping[str, Any], level: Level | None = None) -> tuple[l
         size = level.size if level else TypeAdapter(Size).validate_python(data.get("size"))
     site = _Site(size, polygons)
 
+    player, room = _sound_part(Player, data.get("player")), 0.0
     if size and (grid := _sound_part(Grid, data.get("grid", {}))):
-        errors += grid_faults(size, grid)
-    room = 0.0
-    if player := _sound_part(Player, data.get("player")):
+        errors += grid_faults(size, grid.with_default_cell(default_cell(size, player.speed)) if player else grid)
+    if player:
         room = player.radius if _is_kept("radius", player, data["player"]) else 0
         errors += site.misplaced(("player", "start"), player.start, room)
         for name, polygon in closed.items():

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.checks import check_layout
+from stealthlab.engine.level.crossings import crossing_faults
 from stealthlab.engine.level.mistakes import Mistake, describe, from_validation
 from stealthlab.engine.level.model import FORMAT, Level
 
@@ -92,6 +93,7 @@ def examined(data: dict[str, Any]) -> tuple[Level | None, list[Mistake], list[Mi
         level = Level.model_validate(data)
     except ValidationError as error:
         return None, from_validation(error.errors()) + errors, warnings
+    errors += crossing_faults(level)
     return None if errors else level, errors, warnings
 
 

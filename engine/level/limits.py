@@ -11,6 +11,7 @@ MOST_WALLS = 20_000
 MOST_ZONES = 10_000
 MOST_CORNERS = 10_000  # of one ring of a polygon
 MOST_CORNERS_IN_ALL = 100_000  # of all walls and zones
+MOST_CROSSINGS = 100_000  # of the sides of walls, or of zones; each may be a corner once they are merged
 MOST_ENEMIES = 2_000
 MOST_FINDERS = 200  # enemies with `finds_bodies`
 MOST_PACKS = 2_000

@@ -42,6 +42,9 @@ from stealthlab.engine.level.fields import (
 from stealthlab.engine.level.presets import PRESETS
 
 FORMAT = 1
+USUAL_CELL, USUAL_SPEED = 0.25, 3.5  # m and m/s
+SPEEDS_ON_FOOT = 0.5, 20.0  # m/s; a level whose player is slower or faster may be in other units
+SMALL_CELLS_ALONG, LARGE_CELLS_ALONG = 16, 128  # the longer side of such a level, at which scaling its cell stops
 Supply = Literal["kit", "pills", "weapon", "ammo"]
 
 Needs = Annotated[Condition, about("The condition that must hold for the player to use it.")]
@@ -52,14 +55,31 @@ Lasts = Annotated[PositiveOrInfinite, about("Its fact lapses after this long, an
 
 
 class Grid(Table):
-    cell: Annotated[Number, about("Side of a cell of the occupancy grid and heat maps.", "m", ge=0.01, le=100)] = 0.25
+    cell: Annotated[Number, about("Side of a cell of the occupancy grid and heat maps.", "m", ge=0.01, le=100)] = (
+        USUAL_CELL
+    )
     tick: Annotated[Number, about("How often enemies look.", "s", ge=0.005, le=10)] = 0.1
     horizon: Annotated[Positive | None, about("No playthrough lasts longer. Left out, it is chosen.", "s")] = None
+
+    def with_default_cell(self, cell: float) -> "Grid":
+        """It stays a default, so that the level's fingerprint is the same."""
+        given = self.model_fields_set
+        return self if "cell" in given else Grid.model_construct(set(given), **dict(self) | {"cell": cell})
+
+
+def default_cell(size: tuple[float, float], speed: float) -> float:
+    """The usual one, doubled or halved to follow the player's speed if the level is far from a scale of metres."""
+    cell, side, to_scale = USUAL_CELL, max(size), USUAL_CELL * speed / USUAL_SPEED
+    while speed > SPEEDS_ON_FOOT[1] and 2 * cell <= min(to_scale, side / LARGE_CELLS_ALONG):
+        cell *= 2
+    while speed < SPEEDS_ON_FOOT[0] and cell > max(to_scale, side / SMALL_CELLS_ALONG, 0.02):
+        cell /= 2
+    return cell
 
 
 class Player(Table):
     start: Annotated[Point, about("Where every playthrough begins.", "m")]
-    speed: Annotated[Pace, about("Top speed. The player may also wait.", "m/s")] = 3.5
+    speed: Annotated[Pace, about("Top speed. The player may also wait.", "m/s")] = USUAL_SPEED
     radius: Annotated[Reach, about("Of the disc that must keep clear of walls.", "m")] = 0.3
     health: Annotated[PositiveOrInfinite, about("At the start, and the most. May be `inf`.")] = 100.0
     attack: Annotated[Amount, about("Damage dealt.", "per s")] = 10.0
@@ -275,6 +295,16 @@ class Level(Table):
     expect: Expect = Expect()
 
     _take_types = model_validator(mode="before")(staticmethod(with_types))
+
+    @model_validator(mode="after")
+    def _scale_cell(self) -> Self:
+        vars(self)["grid"] = self.grid.with_default_cell(default_cell(self.size, self.player.speed))
+        return self
+
+    def with_default_cell(self, cell: float) -> Self:
+        level = self.model_copy()
+        vars(level)["grid"] = self.grid.with_default_cell(cell)  # an update would count as a key of the file
+        return level
 
     def __hash__(self) -> int:
         """Without the types, which the enemies have taken in."""

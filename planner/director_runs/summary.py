@@ -33,6 +33,7 @@ def summarize_runs(runs: Runs) -> Summary:
         "format": RESULTS_FORMAT,
         "level": arena.level.name,
         "level_fingerprint": arena.level.fingerprint,
+        "grid": {"cell": arena.level.grid.cell},
         **({"mission_ignored": True} if arena.level.is_mission else {}),
         "runs": len(records),
         "seed": settings.seed,

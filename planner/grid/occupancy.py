@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from stealthlab.engine.geometry.floor import Floor, floor_of
+from stealthlab.engine.geometry.outline import boundary_segments, least_bucket
 from stealthlab.engine.geometry.shapes import Regions, regions_of, same_regions
 from stealthlab.engine.level import limits
 from stealthlab.engine.level.mistakes import LevelError, Mistake
@@ -20,7 +21,7 @@ from stealthlab.engine.rules.world import Layout, World, tick_count, world_of
 from stealthlab.planner.grid.floor_plan import FloorPlan, floor_plan_of, has_errands, with_walk
 from stealthlab.planner.grid.itineraries import shortest_mission
 from stealthlab.planner.grid.sight import sight_of, tiles_by_enemy
-from stealthlab.planner.grid.walks import Walks, walks_of, waypoints_for_enemies
+from stealthlab.planner.grid.walks import Walks, usual_spacing, walks_of, waypoints_for_enemies
 from stealthlab.planner.memory import require_memory
 
 LEAST_HORIZON = 120  # s
@@ -28,6 +29,7 @@ WALKS_IN_HORIZON = 4  # room for detours, and for a search that wanders
 LAPS_IN_HORIZON = 2  # one to wait for the opening, one to spare
 MOST_LAPS_IN_HORIZON = 8  # of the slowest patrol, however many must be waited for in turn
 HORIZON_STEP = 10  # s
+LISTING_BYTES = 150  # of one side of a wall in one bucket, in all the indexes of walls
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +63,21 @@ def layout_of(level: Level, regions: Regions, earlier: Layout | None = None) -> 
 def _walk_of(level: Level) -> object:
     actions = len(level.health_packs), level.usables, level.passages  # the walks know a passage by its row in these
     mission = level.is_mission and (actions, level.player.speed, level.grid.tick)
-    return level.grid.cell, level.player.start, level.player.radius, level.goal, mission
+    return level.grid.cell, usual_spacing(level), level.player.start, level.player.radius, level.goal, mission
 
 
 def _watch_of(level: Level, world: World) -> object:
     return level.grid.cell, world.tick, world.horizon, level.player.speed
+
+
+def _require_memory_for_walls(level: Level, regions: Regions) -> None:
+    """Each side is listed in every bucket that is within the player's radius and half a bucket of it."""
+    ends = boundary_segments(regions.floor)
+    bucket = least_bucket(ends, level.size)
+    width = 2 * (level.player.radius + bucket)
+    areas = (np.hypot(*(ends[:, 2:] - ends[:, :2]).T) + width) * width
+    listed = areas.clip(max=math.prod(level.size)).sum() / bucket**2
+    require_memory(listed * LISTING_BYTES, "an index of them", ("walls",), "use fewer, or a player of smaller radius")
 
 
 def occupancy_of(
@@ -79,6 +91,7 @@ def occupancy_of(
     if earlier and regions is earlier.regions and _walk_of(earlier.level) == _walk_of(level):
         floor, walks = earlier.floor, earlier.walks
     else:
+        _require_memory_for_walls(level, regions)
         walks = walks_of(level, regions, floor := floor_of(level, regions))
     patrols, plan = patrols_of(level.enemies), None
     if has_errands(level):

@@ -11,8 +11,10 @@ import numpy as np
 from stealthlab.engine.arrays import Array, columns, stacked
 from stealthlab.engine.rules.sightings import TILE
 from stealthlab.engine.rules.world import World
+from stealthlab.planner.memory import require_memory
 
 MOST_STEPS_IN_RANGE = 24  # far-sighted enemies get coarser views, since each of theirs holds many cells
+VIEW_BYTES = 500  # of a view and its block, while those are worked out
 
 VIEW = columns(
     enemy="i8",
@@ -37,6 +39,7 @@ def views_of(world: World, cell: float, player_speed: float) -> tuple[Array, Arr
         views["enemy"], views["slip"] = enemy, player_speed * world.tick + world.enemies["stride"][enemy]
         view_at[enemy] += total
         total += len(views)
+        require_memory(total * VIEW_BYTES, "the places that they look from", ("enemies",), "set a shorter horizon")
         groups.append(views)
     return stacked(groups, VIEW), view_at
 

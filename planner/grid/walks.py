@@ -20,14 +20,14 @@ from stealthlab.engine.geometry.floor import CIRCUMRADIUS, Floor, floor_of
 from stealthlab.engine.geometry.outline import boundary_segments, depths_in
 from stealthlab.engine.geometry.shapes import Regions, merged
 from stealthlab.engine.geometry.sliding import is_screened, is_within_reach
-from stealthlab.engine.level.model import Level, polygon_of
+from stealthlab.engine.level.model import Level, default_cell, polygon_of
 from stealthlab.engine.rules.targets import NO_ACTION, Verb, targets_of
 from stealthlab.engine.rules.world import Waypoints
 from stealthlab.engine.tolerances import ARMS_REACH, CONTACT, EYE_GAP, GRAZE
 from stealthlab.planner.grid.cells import centres
 from stealthlab.planner.grid.links import LINK, Links, closest_points, field_from, links_of, squares_of
 
-USUAL_SPACING = 0.5  # m of the lattice, where that gives a count within these two
+USUAL_SPACING = 2  # of the lattice, in default cells, where that gives a count within these two
 LEAST_LATTICE = 400
 LATTICE_PER_BUCKET = 4  # of the floor's outline, at the most
 LINK_REACH = 2.3  # spacings: takes in a knight's move, which keeps distances within 3% on open floor
@@ -72,10 +72,14 @@ NO_WALKS = Walks(
 )
 
 
+def usual_spacing(level: Level) -> float:
+    return USUAL_SPACING * default_cell(level.size, level.player.speed)
+
+
 def walks_of(level: Level, regions: Regions, floor: Floor) -> Walks:
     area = level.size[0] * level.size[1]
     spacing = min(
-        max(USUAL_SPACING, math.sqrt(area / (LATTICE_PER_BUCKET * floor.outline.anchor_inside.size))),
+        max(usual_spacing(level), math.sqrt(area / (LATTICE_PER_BUCKET * floor.outline.anchor_inside.size))),
         math.sqrt(area / LEAST_LATTICE),
     )
     lattice = centres((math.ceil(level.size[1] / spacing), math.ceil(level.size[0] / spacing)), spacing)

@@ -2,10 +2,12 @@
 
 import io
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,9 @@ from pydantic_core import to_json
 from stealthlab.engine.arrays import Array
 from stealthlab.engine.errors import InputError
 from stealthlab.engine.importers.coordinates import Coordinates
+from stealthlab.engine.level.checks import grid_faults
 from stealthlab.engine.level.file import LevelFile, load_level
-from stealthlab.engine.level.model import Level
+from stealthlab.engine.level.model import USUAL_CELL, Level
 from stealthlab.engine.play.playthrough import Playthroughs
 from stealthlab.engine.play.records import DECIMALS
 from stealthlab.planner.results.folder import Contents, check_folder
@@ -141,12 +144,17 @@ def saved_level(folder: Path) -> LevelFile:
         if (version := summary["format"]) > RESULTS_FORMAT:
             raise ValueError(f"its format is {version}, newer than this stealthlab, which reads {RESULTS_FORMAT}")
         fingerprint = summary["level_fingerprint"]
+        cell = float(dict(summary.get("grid", {})).get("cell", USUAL_CELL))
     level_file = load_level(folder / LEVEL)
     if level_file.level.fingerprint != fingerprint:
         raise InputError(
             f"{folder / LEVEL}: has changed since these results were saved; open that file to start afresh"
         )
-    return level_file
+    level = level_file.level.with_default_cell(cell)  # which the saved tables are numbered by
+    with reading(folder / SUMMARY):
+        if not 0 < cell < math.inf or any(grid_faults(level.size, level.grid)):
+            raise ValueError(f"its cell, {cell:g}, is not one that {LEVEL} can have")
+    return replace(level_file, level=level)
 
 
 @contextmanager

@@ -68,6 +68,18 @@ def test_what_would_not_fit_is_refused_with_file_line_and_key(scene, words):
     assert str(refusal).startswith(f"level:{5 if 'grid' in scene else 1}: {words}")
 
 
+def test_walls_that_would_fill_every_bucket_are_refused():
+    posts = [scenes.rect(700 + 4 * (n % 40), 700 + 4 * (n // 40), 1, 1) for n in range(1600)]
+    with pytest.raises(LevelError, match="walls: an index of them would take"):
+        scenes.occupancy(room((900, 900), (301, 301), (400, 400), {"radius": 300}, walls=posts))
+
+
+def test_views_are_counted_before_their_blocks_are_made(monkeypatch):
+    monkeypatch.setattr("stealthlab.planner.grid.views.VIEW_BYTES", 1e9)
+    with pytest.raises(LevelError, match="enemies: the places that they look from would take"):
+        scenes.occupancy(scenes.outpost())
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_what_is_taken_from_before_an_edit_changes_no_cell(seed):
     scene = scenes.random_level(seed) | {"grid": {"horizon": 40}}

@@ -51,6 +51,17 @@ def flat(value):
     return [value]
 
 
+@pytest.mark.parametrize("cell", [0.25, 1.0])
+def test_results_open_on_the_default_cell_that_they_were_saved_with(tmp_path, cell):
+    guard = scenes.sentry((80, 10), range=30, attack=1000)
+    level_file = scenes.level_file(scenes.room((160, 40), (10, 20), (150, 20), {"speed": 60}, enemies=[guard]))
+    analysis = analyze(level_file.level.with_default_cell(cell), Settings(5, 200, attempts=0))
+    save_results(tmp_path, level_file, analysis)
+    opened_file, opened = load_results(tmp_path)
+    assert (level_file.level.grid.cell, opened_file.level.grid.cell, opened.level.grid.cell) == (1, cell, cell)
+    assert len(opened.batch.dead_states) and (opened.batch.dead_states == analysis.batch.dead_states).all()
+
+
 @pytest.mark.parametrize("name", SCENES)
 def test_results_open_again_as_they_were(tmp_path, name):
     analysis = save(tmp_path, SCENES[name])
