@@ -19,6 +19,7 @@ SHADOW = 0.14  # m that a wall's shadow falls down and to the right
 HATCH = 0.4  # m between the lines that mark cover
 GLINT = 0.9  # m between those on glass
 MOST_HATCH_LINES = 600
+MOST_HOLES = 100  # of a polygon that is cut into triangles, since the time grows with their square
 LEAST_SQUARE = 14  # pixels between the floor's lines
 
 
@@ -44,7 +45,7 @@ class _Region:
         parts = shapely.get_parts(region.intersection(shapely.box(0, 0, *size)))
         parts = parts[shapely.area(parts) > 0]
         holed = shapely.get_num_interior_rings(parts) > 0  # pygame cannot fill around a hole
-        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts[holed]))
+        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(_with_few_holes(parts[holed])))
         self.fills = _Shapes(np.concatenate([parts[~holed], triangles]))
         self.edges = _Shapes(shapely.get_rings(parts))
         self.hatching = _Shapes(hatching(shapely.MultiPolygon(list(parts)), hatch, lean))
@@ -52,6 +53,19 @@ class _Region:
     def fill(self, layer: pygame.Surface, camera: Camera, colour: Colour, shift: float = 0) -> None:
         for corners in self.fills.in_view(camera, shift):
             pygame.draw.polygon(layer, colour, corners)
+
+
+def _with_few_holes(polygons: Array) -> Array:
+    """The same ground, with any polygon that has many holes cut through their middle, as often as it takes."""
+    crowded = shapely.get_num_interior_rings(polygons) > MOST_HOLES
+    pieces = [polygons[~crowded]]
+    for polygon in polygons[crowded]:
+        middles = shapely.get_coordinates(shapely.centroid(shapely.get_rings(polygon)[1:]))
+        axis, halves = np.ptp(middles, axis=0).argmax(), np.array([polygon.bounds] * 2)
+        halves[0, axis + 2] = halves[1, axis] = np.median(middles[:, axis])
+        parts = shapely.get_parts(shapely.intersection(polygon, shapely.box(*halves.T)))
+        pieces.append(_with_few_holes(parts[shapely.area(parts) > 0]))
+    return np.concatenate(pieces)
 
 
 def hatching(region: BaseGeometry, spacing: float, lean: int) -> Array:
