@@ -13,7 +13,7 @@ import numba
 from stealthlab.sandbox.kernel_calls import load_all_kernels
 from stealthlab.sandbox.warmup import Kernels, compile_kernels
 from tests.benchmarks.levels import REFERENCE, MissingError
-from tests.benchmarks.targets import against_peer, answers, growth, throughput
+from tests.benchmarks.targets import against_peer, answers, costs, growth, throughput
 
 GROUPS = {
     "peer": against_peer.time_per_path,
@@ -24,6 +24,8 @@ GROUPS = {
     "memory": growth.many_searches,
     "prove": answers.proofs,
     "prove-missions": answers.mission_proofs,
+    "slack": costs.slack,
+    "costly": costs.costly_levels,
     "large": answers.real_size,
     "variety": answers.variety,
     "compile": throughput.cold_cache,

@@ -46,9 +46,9 @@ class Process(NamedTuple):
     megabytes: float  # at its peak
 
 
-def run_python(*arguments, environment=None):
+def run_python(*arguments, environment=None, folder=None):
     command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, env=environment)
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=folder)
     if done.returncode:
         raise RuntimeError(f"{arguments} failed:\n{done.stderr}")
     printed, seconds, peak = json.loads(done.stdout)
