@@ -5,12 +5,13 @@ import numpy as np
 import shapely
 
 from stealthlab.engine.geometry import floor as floors
+from stealthlab.engine.jit.pipeline import Pipeline
 from stealthlab.engine.rules import sightings as sights
 from stealthlab.engine.rules import vision
 from stealthlab.engine.rules.world import opening_with
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def sees(world, enemy, ticks, places, last_places):
     seen = np.empty(len(ticks), np.bool_)
     for i in range(len(ticks)):
@@ -20,7 +21,7 @@ def sees(world, enemy, ticks, places, last_places):
     return seen
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def watched(sight, enemy, ticks, places):
     verdicts = np.empty(len(ticks), np.int64)
     for i in range(len(ticks)):
@@ -28,7 +29,7 @@ def watched(sight, enemy, ticks, places):
     return verdicts
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def fits(floor, places):
     answers = np.empty(len(places), np.bool_)
     for i in range(len(places)):
@@ -61,7 +62,7 @@ def first_sighting(world, sight, living, leg):
     return sights.first_sighting(world, sight, opening_with(world, living), leg)
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def first_sighting_by_every_look(world, living, leg):
     for tick in range(int(leg.tick0) + 1, leg.tick1 + 1):
         (x, y), (last_x, last_y) = sights.place_on(leg, tick), sights.place_on(leg, tick - 1)
@@ -71,7 +72,7 @@ def first_sighting_by_every_look(world, living, leg):
     return leg.tick1 + 1, -1
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def mark_walkable(floor, points, pairs, walkable):
     for i, (a, b) in enumerate(pairs):
         walkable[i] = floors.can_walk(floor, points[a, 0], points[a, 1], points[b, 0], points[b, 1])

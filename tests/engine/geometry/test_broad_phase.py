@@ -6,11 +6,12 @@ import pytest
 import shapely
 
 from stealthlab.engine.geometry.broad_phase import broad_phase_of, comes_near
+from stealthlab.engine.jit.pipeline import Pipeline
 
 DOUBT = 1e-9  # m
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def caught(broad_phase, lines):
     return np.array([comes_near(broad_phase, line[0], line[1], line[2], line[3]) for line in lines])
 

@@ -4,6 +4,7 @@ import numba
 import numpy as np
 import pytest
 
+from stealthlab.engine.jit.pipeline import Pipeline
 from stealthlab.planner.search.kdtree import new_index
 from stealthlab.planner.search.nearest import clear, insert, nearest
 from stealthlab.planner.search.problem import problem_of
@@ -22,7 +23,7 @@ CLOUDS = {
 }
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def insert_and_ask(index, points, queries, slope, begin, end, answers, useful_slope=0.0):
     if begin == 0:
         clear(index)
