@@ -102,7 +102,7 @@ def occupancy_of(
         plan = floor_plan_of(first_lap, floor, walks)
         walks = replace(walks, shortest=shortest_mission(first_lap.world, plan))
         plan = with_walk(plan, first_lap, walks.shortest or 0.0)
-    horizon = horizon or level.grid.horizon or chosen_horizon(level, patrols, walks)
+    horizon = float(horizon or level.grid.horizon or chosen_horizon(level, patrols, walks))  # an int would compile anew
     ticks = tick_count(horizon, level.grid.tick)
     what = f"{len(level.enemies):,} enemies over {ticks:,} ticks"
     require_memory(len(level.enemies) * ticks * (POSE.itemsize + 4), what, ("grid", "horizon"), "set a shorter horizon")
