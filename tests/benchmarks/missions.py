@@ -31,7 +31,7 @@ def timed(scene, settings):
 def bundled():
     for what, settings in (("the whole analysis", Settings()), ("the searches alone", Settings(attempts=0))):
         least = {}
-        for name in ("museum", "bank", "manor") * 2:
+        for name in ("museum", "bank", "manor", "camp") * 2:
             analysis, seconds = timed(scene_of(name), settings)
             least[name] = min(seconds, least.get(name, (seconds,))[0]), len(analysis.batch.playthroughs)
         for name, (seconds, found) in least.items():

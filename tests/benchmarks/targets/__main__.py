@@ -28,7 +28,8 @@ GROUPS = {
     "costly": costs.costly_levels,
     "large": answers.real_size,
     "variety": answers.variety,
-    "compile": throughput.cold_cache,
+    "compile": costs.first_run,
+    "plain": costs.plain_searches,
 }
 
 

@@ -1,9 +1,10 @@
-"""The proof against release 0.2.0, and levels that were made to be costly against an ordinary one."""
+"""The proof, the searches and the first run against release 0.2.0, and levels that were made to be costly against an ordinary one."""
 
 import json
 import os
 import tempfile
 
+from stealthlab.engine.jit.cache import CACHE_VARIABLE
 from tests.benchmarks.levels import MissingError, path_of, reference_file
 from tests.benchmarks.targets.measuring import Row, run_python
 
@@ -16,6 +17,18 @@ prove(load_level(sys.argv[1]).level)
 level, began = load_level(sys.argv[2]).level, time.process_time()
 proof = prove(level)
 print(json.dumps([proof.seconds, time.process_time() - began, proof.slack.seconds]))
+"""
+SEARCH = """
+import sys, time
+from {package}engine.level.file import load_level
+from {package}planner.run import analyze
+from {package}planner.settings import Settings
+level, times = load_level(sys.argv[1]).level, []
+for _ in range(3):
+    began = time.process_time()
+    analyze(level, Settings({settings}), workers=1)
+    times.append(time.process_time() - began)
+print(min(times))
 """
 # A refusal is an answer too.
 COMMAND = """
@@ -30,13 +43,35 @@ COSTLY = {
 }
 
 
-def slack():
-    """`prove` with the slack, against the checkout of release 0.2.0 that STEALTHLAB_BEFORE names."""
+def _run_before(*arguments, **variables):
     if not (checkout := os.environ.get("STEALTHLAB_BEFORE")):
         raise MissingError("STEALTHLAB_BEFORE does not name a checkout of release 0.2.0")
+    return run_python(*arguments, environment=os.environ | {"PYTHONPATH": checkout} | variables, folder=checkout)
+
+
+def first_run():
+    """The first `analyze museum` on a machine, which compiles the kernels, against release 0.2.0's."""
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new:
+        before = _run_before("-m", "sandbox", "analyze", "museum", **{CACHE_VARIABLE: old})
+        now = run_python("-m", "stealthlab", "analyze", "museum", environment=os.environ | {CACHE_VARIABLE: new})
+    note = f"{now.seconds:.1f} s against {before.seconds:.1f} s; {now.megabytes:.0f} MB at the peak"
+    yield Row("museum, with an empty cache", now.seconds / before.seconds, most=0.5, note=note)
+
+
+def plain_searches():
+    """The grid and 1,500 searches of levels without mechanics, against release 0.2.0's, in CPU time."""
+    for name in ("museum", "boss-near-pack"):
+        before = _run_before("-c", SEARCH.format(package="", settings=""), path_of(name))
+        now = run_python("-c", SEARCH.format(package="stealthlab.", settings="attempts=0"), path_of(name))
+        then, seconds = float(before.printed), float(now.printed)
+        yield Row(f"{name}: speed", then / seconds, least=0.9, note=f"{seconds:.3f} s against {then:.3f} s")
+
+
+def slack():
+    """`prove` with the slack, against the checkout of release 0.2.0 that STEALTHLAB_BEFORE names."""
     for name in ("museum", "large-rooms"):
-        paths, environment = (path_of("alcove"), path_of(name)), os.environ | {"PYTHONPATH": checkout}
-        before = run_python("-c", PROVE.format(package=""), *paths, environment=environment, folder=checkout)
+        paths = path_of("alcove"), path_of(name)
+        before = _run_before("-c", PROVE.format(package=""), *paths)
         now = run_python("-c", PROVE.format(package="stealthlab."), *paths)
         clock, cpu, slacks = zip(json.loads(before.printed), json.loads(now.printed), strict=True)
         for label, (then, seconds) in (("by the clock", clock), ("in CPU time", cpu)):

@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import os
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 
-from stealthlab.engine.jit.cache import CACHE_VARIABLE
 from stealthlab.engine.level.file import load_level
 from stealthlab.planner.results.files import save_results
 from stealthlab.planner.results.heat import Heat, HeatMaps
@@ -94,10 +92,3 @@ def start_up():
     )
     note = f"{ours:.3f} s against {bare:.3f} s"
     yield Row(f"{SMALL_LEVEL} against importing numba and numpy", ours / bare, most=2.5, note=note)
-
-
-def cold_cache():
-    """The first `analyze` on a machine, which compiles the kernels."""
-    with tempfile.TemporaryDirectory() as cache:
-        first = run_analyze(SMALL_LEVEL, environment=os.environ | {CACHE_VARIABLE: cache})
-    yield Row(f"{SMALL_LEVEL}, with an empty cache", first.seconds, "s", note=f"{first.megabytes:.0f} MB at the peak")
