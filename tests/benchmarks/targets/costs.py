@@ -1,4 +1,4 @@
-"""The proof, the searches and the first run against release 0.2.0, and levels that were made to be costly against an ordinary one."""
+"""Proofs, searches and the first run against release 0.2.0, and costly levels against an ordinary one."""
 
 import json
 import os
