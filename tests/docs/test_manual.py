@@ -133,3 +133,8 @@ def test_a_game_can_use_the_director_without_our_actors():
 
 def test_the_pictures_stay_under_3_mb():
     assert 0 < sum(path.stat().st_size for path in (DOCS / "pictures").iterdir()) < 3_000_000
+
+
+def test_the_readme_lists_every_page_once():
+    listed = re.findall(r"\| \[[^]]+\]\(docs/(.+?)\) \|", (ROOT / "README.md").read_text("utf-8"))
+    assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
