@@ -194,6 +194,8 @@ def _at(value: Any, path: KeyPath) -> Any:
 def _apply(document: Any, change: Change) -> None:
     (*parents, last), value, node = change.path, _plain(change.value), document
     for depth, part in enumerate(parents):
+        if not depth and isinstance(change, Insert) and node.get(part) == []:  # or its tables would share one line
+            del node[part]
         if isinstance(part, str) and part not in node:
             if value is None:
                 return

@@ -123,3 +123,10 @@ def test_a_drag_parses_only_the_tables_that_it_changes(name, monkeypatch):
     for changes in [*drags, [Insert(("walls", len(draft.level.walls)), {"rect": (1, 8, 1, 1)})]]:
         assert draft.changed(changes).drawable != draft.level
     assert parsed and max(map(len, parsed)) < len(draft.text) / 5
+
+
+def test_tables_added_after_the_last_was_deleted_get_lines_of_their_own():
+    draft = Draft((assets.FOLDER / "new-level.toml").read_text("utf-8")).changed([Put(("enemies", 0), None)])
+    for index in range(2):
+        draft = draft.changed([Insert(("enemies", index), {"at": (9, 2 + index)})])
+    assert draft.text.count("[[enemies]]") == len(draft.level.enemies) == 2
