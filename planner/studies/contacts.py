@@ -1,6 +1,8 @@
 """An attempt's contacts: the enemies and packs that had any part in it. Without any other, it plays out the same."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +18,7 @@ from stealthlab.planner.players.player import Trace
 from stealthlab.planner.studies.measures import Measures
 
 OF_ENEMIES = (*SIGHTINGS, Event.GLIMPSE, Event.TAKEDOWN, Event.DETOUR)  # events whose subject is an enemy
+Name = TypeVar("Name")
 
 
 def contacts_of(level: Level, run: Playthroughs, trace: Trace) -> Array:
@@ -48,11 +51,18 @@ def attempts_touched(level: Level, variant: Level, kind: str, index: int, contac
 
 
 def with_rows(measures: Measures, rows: Sequence[int], new: Measures) -> Measures:
-    """With some attempts replaced by those of another level that has the same figures and steps."""
+    """With some attempts replaced by those of a variant, which has the same figures but may lack a step."""
     order = np.arange(len(measures.played))
     order[rows] = len(order) + np.arange(len(rows))
-    figures = {name: np.append(values, new.figures[name])[order] for name, values in measures.figures.items()}
-    maps = {kind: sparse.vstack([marks, new.maps[kind]], "csr")[order] for kind, marks in measures.maps.items()}
-    steps = {name: np.append(values, new.steps[name])[order] for name, values in measures.steps.items()}
-    paths = np.append(measures.paths, new.paths)[order]
-    return Measures(figures, measures.played, paths, measures.size, measures.squares, maps, steps)
+
+    def merged(before: dict[Name, Array], after: dict[Name, Array]) -> dict[Name, Array]:
+        return {name: np.append(before[name], values)[order] for name, values in after.items()}
+
+    return replace(
+        measures,
+        figures=merged(measures.figures, new.figures),
+        verbs=merged(measures.verbs, new.verbs),
+        steps=merged(measures.steps, new.steps),
+        paths=np.append(measures.paths, new.paths)[order],
+        maps={kind: sparse.vstack([marks, new.maps[kind]], "csr")[order] for kind, marks in measures.maps.items()},
+    )

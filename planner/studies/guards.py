@@ -16,6 +16,7 @@ from stealthlab.engine.level.model import Grid, Level
 from stealthlab.engine.rules.targets import middle_of
 from stealthlab.planner.grid.occupancy import occupancy_of
 from stealthlab.planner.proof.answers import RUNGS, Reason, Stealth
+from stealthlab.planner.results.legs import leg_names
 from stealthlab.planner.results.summary import RESULTS_FORMAT, Summary, jsonable
 from stealthlab.planner.settings import Settings
 from stealthlab.planner.studies.contacts import attempts_touched, with_rows
@@ -186,7 +187,11 @@ class _Study:
         """The attempts that were not played again are those of the level as it is."""
         if trial.numbers is None:
             return found
-        measures = with_rows(self.measures, trial.numbers, found.played.measures) if found.played else self.measures
+        if found.played:
+            measures = with_rows(self.measures, trial.numbers, found.played.measures)
+        else:
+            left = leg_names(trial.level)  # without the takedown of the enemy who is gone
+            measures = replace(self.measures, steps={k: done for k, done in self.measures.steps.items() if k in left})
         return replace(found, played=AttemptResult(measures, {}))
 
     def _trial(self, number: int, level: Level, verdict: bool = False, slack: bool = False) -> Trial:

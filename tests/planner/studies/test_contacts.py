@@ -44,6 +44,13 @@ def test_a_player_who_knows_the_patrols_has_met_every_guard(monkeypatch):
     assert ranking_and_replays(two_ways(), Settings(attempts=6, skill=1), monkeypatch)[:4] == [6] * 4
 
 
+def test_a_mission_keeps_its_steps_but_for_the_takedown_of_the_guard_who_is_gone(monkeypatch):
+    scene = two_ways() | {"items": [{"name": "coin", "at": (2, 4)}]}
+    scene["player"] |= {"takedown": 1.0}
+    upper, lower, sealed, *_ = ranking_and_replays(scene, Settings(attempts=12, skill=0.2), monkeypatch)
+    assert 0 < min(upper, lower) < 12 and sealed == 0
+
+
 @pytest.mark.parametrize(
     "scene_of", [scenes.random_level, missions.guarded_mission, stealth_levels.random_stealth_level]
 )
