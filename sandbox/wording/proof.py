@@ -231,7 +231,10 @@ def dead_ends_line(summary: Summary) -> str:
         return f"The mission has {counted(count, 'dead end')}{', and may have more' * (not is_sure)}."
     if is_sure:
         return "The mission has no dead end."
-    doubts = "a timer is too close to call, an enemy may be out of reach or unbeatable, or the states are too many"
+    doubts = (
+        "a timer is too close to call, an enemy may be out of reach or unbeatable, "
+        "a body that is found may lead to one, or the states are too many"
+    )
     return f"No dead end was found, but the proof is not sure: {doubts}."
 
 

@@ -38,7 +38,8 @@ ONLY_IF_ANY = (*KILL_MIX, Figure.LOWEST_HEALTH, Figure.PACKS_USED, *(set(VerbFig
 VERBS_NOTE = f"Each figure is a share of all attempts, or a mean over them. {CLEAN_NOTE}"
 ROUTES_NOTE = (
     "These are A's commonest routes, and any new ones. A route is lost when no search or attempt takes it any more, "
-    "which does not prove that it is shut. A star marks a change beyond noise."
+    "which does not prove that it is shut. A new route may be a variant of one of A's, and then counts in both rows. "
+    "A star marks a change beyond noise."
 )
 TABLE_NOTE = (
     "Intervals are at 95%. Noise is judged over all figures and maps together, so that luck "

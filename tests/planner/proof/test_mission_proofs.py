@@ -151,6 +151,7 @@ def test_past_the_limit_on_states_it_is_not_sure(monkeypatch):
     monkeypatch.setattr(finishing.Budget.__init__, "__defaults__", (1,))
     summary = summary_of(chute(), with_slack=False)
     assert not summary["dead_ends_exhaustive"] and "not sure" in dead_ends_line(summary)
+    assert all(cause in dead_ends_line(summary) for cause in ("timer", "enemy", "body", "states"))
 
 
 def test_the_slack_of_each_leg():
