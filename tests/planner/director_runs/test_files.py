@@ -79,7 +79,8 @@ def test_a_damaged_file_is_named(folder, name, damage):
 @pytest.mark.parametrize("damage", [..., [None], "7"], ids=["missing", "list", "text"])
 def test_damage_to_any_key_of_the_summary_is_refused(folder, damage):
     summary = json.loads((folder / "summary.json").read_text())
-    for key in summary.keys() - {"level"} if damage == "7" else summary:
+    sound = {"level"} if damage == "7" else {"grid"} if damage is ... else set()  # 0.2.0 saved no grid
+    for key in summary.keys() - sound:
         damaged = {name: value for name, value in (summary | {key: damage}).items() if value is not ...}
         (folder / "summary.json").write_text(json.dumps(damaged))
         with pytest.raises(InputError, match=r"summary.json|level.toml"):
