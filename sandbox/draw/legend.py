@@ -1,8 +1,9 @@
 """Legends, in real counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pygame
 
 from stealthlab.engine.arrays import Array
@@ -10,7 +11,7 @@ from stealthlab.sandbox.draw import sprites
 from stealthlab.sandbox.draw.text import write
 from stealthlab.sandbox.draw.theme import COLOURS, Colour, faded
 
-WIDTH, HEIGHT, GAP = 296, 54, 8  # points
+WIDTH, HEIGHT, GAP = 294, 54, 8  # points; three fit across the smallest window
 NEVER_SEEN_WIDTH = 74
 
 
@@ -21,6 +22,7 @@ class Legend(NamedTuple):
     marks: Sequence[tuple[float, str]]  # how far along, and what stands there; none if there is nothing to show
     never_seen: Colour | None = None  # the colour of such cells, on a map that has them
     opacity: float = 1.0
+    sprite: Callable[[float, float], pygame.Surface] | None = None  # in place of colours; of a share and the point
 
 
 def _per_row(width: float, point: float) -> int:
@@ -55,6 +57,12 @@ def _draw(surface: pygame.Surface, legend: Legend, card: pygame.Rect, point: flo
     bar, baseline = pygame.Rect(inner.left, card.top + 25 * point, inner.width, 8 * point), card.top + 43 * point
     if not legend.marks:
         write(surface, "Nothing to count", (inner.left, bar.bottom + 2 * point), 12 * point, COLOURS.muted)
+        return
+    if legend.sprite:
+        for (share, label), left in zip(legend.marks, np.linspace(0, 0.8, len(legend.marks)), strict=True):
+            sprite, at = legend.sprite(share, point), (bar.left + left * bar.width + 8 * point, card.top + 37 * point)
+            surface.blit(sprite, sprite.get_rect(center=at))
+            write(surface, label, (at[0] + 12 * point, at[1]), small, COLOURS.muted)
         return
     if legend.never_seen:
         sprites.draw_plate(surface, bar.move_to(width=(NEVER_SEEN_WIDTH - 10) * point), legend.never_seen, 0)

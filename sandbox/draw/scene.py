@@ -30,7 +30,7 @@ from stealthlab.sandbox.draw.overlays import actors, areas, belief, cells, cones
 from stealthlab.sandbox.draw.overlays.areas import flow_legend
 from stealthlab.sandbox.draw.overlays.background import draw_background, read_picture
 from stealthlab.sandbox.draw.overlays.belief import BELIEF_LEGEND, BeliefView
-from stealthlab.sandbox.draw.overlays.cells import HeatLayer, heat_legend
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer
 from stealthlab.sandbox.draw.overlays.horde import RunView, Tool
 from stealthlab.sandbox.draw.overlays.mission import MissionMap, Prompt, draw_prompt, has_room_for_names
 from stealthlab.sandbox.draw.overlays.sketch import Sketch, draw_sketch
@@ -42,7 +42,9 @@ from stealthlab.sandbox.draw.tree_view import TreeView
 
 Kept = TypeVar("Kept")
 BACKGROUND_HEAT = 0.45  # the opacity of heat maps under a tree or a crowd, which they would drown
+MARKED_HEAT = 0.6  # and under the marks of other maps
 RUN_HEAT = 0.75  # and under a run, or the editor's marks
+TEXTURE_POINT = 2  # pixels to a point on the floor of space-time, which is drawn at about half size
 
 
 class Overlay(StrEnum):
@@ -110,11 +112,13 @@ class Scene:
     def heat_opacity(self) -> float:
         if self.tree or self.crowd or self.advice or self.belief:
             return BACKGROUND_HEAT
+        if len(self.heat) > 1:
+            return MARKED_HEAT
         return RUN_HEAT if self.run or self.sketch else 1.0
 
     @property
     def legends(self) -> list[Legend]:
-        heat = [heat_legend(layer)._replace(opacity=self.heat_opacity) for layer in self.heat]
+        heat = cells.heat_legends(self.heat, self.heat_opacity)
         flow = [flow_legend(self.run.moment.arena)] if self.run and Tool.FLOW in self.run.tools else []
         found = self.answer.legends() if self.answer else []
         return [
@@ -315,8 +319,8 @@ class Painter:
         """The ground, and in space-time the prisms over it."""
         camera, occupancy, tilt = canvas.camera, scene.occupancy, canvas.camera.tilt
         if not (tilt and occupancy):
-            return self._ground(scene, camera)
-        texture = self._ground(scene, spacetime.texture_camera(camera.level))
+            return self._ground(scene, camera, canvas.point)
+        texture = self._ground(scene, spacetime.texture_camera(camera.level), TEXTURE_POINT)
         with_prisms, events, alone = Overlay.CONES in scene.overlays, scene.lit_events, scene.alone
         shape = tilt.top, events.tobytes(), alone
 
@@ -332,7 +336,7 @@ class Painter:
 
         return self._keep("tilted", (camera, canvas.point, texture, with_prisms, scene.draft, shape), make)
 
-    def _ground(self, scene: Scene, camera: Camera) -> pygame.Surface:
+    def _ground(self, scene: Scene, camera: Camera, point: float) -> pygame.Surface:
         """The floor, what lies on it cell by cell, and the walls."""
         watched, run = scene.moment if Overlay.WATCHED in scene.overlays else None, scene.run
         tints = (run.tools & areas.TINTS, run.moment.director_state) if run and run.tools & areas.TINTS else None
@@ -345,7 +349,7 @@ class Painter:
                 draw_background(surface, camera, self.level.background, self._picture)
             if run and tints:
                 areas.draw_tints(Canvas(surface, camera, 1), self._shapes(run.moment.arena), run)
-            for layer in sorted(scene.heat, key=lambda layer: cells.STACKING.index(layer.kind)):
+            if layer := cells.filled_layer(scene.heat):
                 cells.draw_cells(surface, camera, layer.image, self.level.grid.cell, scene.heat_opacity)
             if scene.answer:
                 scene.answer.draw_floor(Canvas(surface, camera, 1))
@@ -354,6 +358,7 @@ class Painter:
                     surface, camera, cells.watched_image(scene.occupancy, watched), self.level.grid.cell, 1
                 )
             self.terrain.draw_walls(surface, camera)
+            cells.draw_heat_marks(Canvas(surface, camera, point), scene.heat, self.level.grid.cell)
             return surface
 
-        return self._keep("ground", (camera, scene.heat, scene.heat_opacity, watched, tints, scene.answer), make)
+        return self._keep("ground", (camera, point, scene.heat, scene.heat_opacity, watched, tints, scene.answer), make)

@@ -1,5 +1,6 @@
 """Type. Sizes are in pixels."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -10,6 +11,7 @@ import pygame.freetype
 from stealthlab.engine.arrays import Array
 from stealthlab.sandbox.draw.theme import COLOURS, Colour
 
+BREAK = re.compile(r"(?<!\d) | (?![sm]\b)")  # any space but that between a number and its unit
 FONT_FOLDER = files("pygame_gui") / "data"
 REGULAR, BOLD = "NotoSans-Regular.ttf", "NotoSans-Bold.ttf"
 # For what Noto Sans lacks: arrows and signs, then the scripts that a level's names may be in.
@@ -105,7 +107,7 @@ def wrapped(text: str, size: float, width: float) -> tuple[str, ...]:
     lines = []
     for paragraph in text.split("\n"):
         line = ""
-        for word in paragraph.split(" "):
+        for word in BREAK.split(paragraph):
             if line and width_of(f"{line} {word}", size) > width:
                 lines.append(line)
                 line = ""

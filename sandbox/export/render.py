@@ -20,8 +20,9 @@ from stealthlab.planner.results.heat import AttemptHeat, AttemptMaps, Heat, Heat
 from stealthlab.planner.results.legs import leg_names
 from stealthlab.planner.results.summary import summarize
 from stealthlab.planner.search.trace import trace_search
+from stealthlab.sandbox.draw.heat_marks import HeatKind
 from stealthlab.sandbox.draw.overlays.belief import BeliefView
-from stealthlab.sandbox.draw.overlays.cells import HeatKind, Maps, OnLeg, heat_layer, steady_top
+from stealthlab.sandbox.draw.overlays.cells import Maps, OnLeg, heat_layer, steady_top
 from stealthlab.sandbox.draw.scene import Overlay, Painter, Scene
 from stealthlab.sandbox.draw.tree_view import Colouring, TreeView, first_tilt, sample_line
 from stealthlab.sandbox.example import crowd_duration, example_of, highlights_of

@@ -1,4 +1,4 @@
-"""The one table of actions. It drives the hotkeys, the buttons, the help overlay and the manual's table."""
+"""The one table of actions. It drives the hotkeys, the buttons, the menus, the help sheet and the manual's table."""
 
 import random
 from dataclasses import replace
@@ -13,7 +13,7 @@ from stealthlab.engine.importers.names import Role
 from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.results.heat import Heat
 from stealthlab.planner.styles import STYLES
-from stealthlab.sandbox.draw.overlays.cells import HeatKind
+from stealthlab.sandbox.draw.heat_marks import HeatKind
 from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Overlay
 from stealthlab.sandbox.editor.editor import SNAPS, Editor
@@ -44,6 +44,7 @@ PLANNING = (Family.SEARCH, Family.EDIT, Family.PLAY, Family.QUESTIONS)
 EVERY = tuple(Family)
 HEAT_KEYS = "12345689"  # 7 is the editor's map of the change
 PAGED = (Family.SEARCH, Family.DIRECTOR, Family.EDIT, Family.PLAY)
+BUILDING, PATROLS = "Building a level", "Enemies and patrols"
 ZOOM_STEP = 1.25
 PAN_SHARE = 0.08  # of the view's height
 
@@ -79,10 +80,10 @@ def _heat(kind: Heat | RunHeat) -> Action:
     )
 
 
-def _overlay(key: str, label: str, about: str, overlay: Overlay) -> Action:
+def _overlay(key: str, about: str, overlay: Overlay) -> Action:
     return _view(
         (key,),
-        label,
+        "",
         about,
         lambda s: _flip(s.controls.overlays, overlay),
         lambda s: overlay in s.controls.overlays,
@@ -94,7 +95,7 @@ def _tool(key: str, label: str, about: str, tool: Tool) -> Action:
     return _director((key,), label, about, lambda s: s.mode.toggle(tool), lambda s: tool in s.mode.tools)
 
 
-def _edit_tool(key: str, label: str, about: str, tool: type[EditTool], group: str = "Tools") -> Action:
+def _edit_tool(key: str, label: str, about: str, tool: type[EditTool], group: str = BUILDING) -> Action:
     action = _tools((key,), label, about, lambda s: s.mode.choose_tool(tool), lambda s: type(s.mode.tool) is tool)
     return replace(action, group=group)
 
@@ -146,22 +147,24 @@ _play = partial(Action, "Playback")
 _view, _app = (partial(Action, group, families=EVERY) for group in ("View", "Level"))
 _heat_action = partial(Action, "Heat maps", families=(*PLANNING, Family.DIRECTOR))
 _held = partial(_play, repeats=True)
-_list = partial(Action, "List", applies=_in_list, families=(Family.SEARCH,))
-_tree = partial(Action, "Search tree", applies=_in_tree, families=(Family.SEARCH,))
-_searching, _director = partial(_app, families=PLANNING), partial(Action, "Director", families=(Family.DIRECTOR,))
-_tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in ("Tools", "Enemies", "Editing"))
-_attempt = partial(Action, "Playing", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,))
+_list = partial(Action, "The list of playthroughs", applies=_in_list, families=(Family.SEARCH,))
+_tree = partial(Action, "The search tree", applies=_in_tree, families=(Family.SEARCH,))
+_searching, _director = partial(_app, families=PLANNING), partial(Action, "The Director", families=(Family.DIRECTOR,))
+_tools, _enemies, _edit = (partial(Action, group, families=(Family.EDIT,)) for group in (BUILDING, PATROLS, "Editing"))
+_attempt = partial(
+    Action, "Playing it yourself", applies=lambda s: isinstance(s.mode, AttemptMode), families=(Family.PLAY,)
+)
 _asking = partial(Action, "Questions", families=(Family.QUESTIONS,))
-_map = partial(Action, "Map", families=(Family.MAP,))
-_surviving = partial(Action, "Playing", families=(Family.SURVIVOR,))
-_asking_runs = partial(Action, "Questions", families=(Family.RUN_QUESTIONS,))
+_map = partial(Action, "An imported map", families=(Family.MAP,))
+_surviving = partial(Action, "Playing a survivor", families=(Family.SURVIVOR,))
+_asking_runs = partial(Action, "Questions under the Director", families=(Family.RUN_QUESTIONS,))
 
 # fmt: off
 ACTIONS = {
     "playthrough": _mode("V", "Watch", "Watch one playthrough", PlaythroughMode),
     "crowd": _mode("C", "Crowd", "Watch all playthroughs at once", CrowdMode),
-    "tree": _mode("T", "Tree", "Step through one search", TreeMode),
-    "space-time": _mode("Y", "Space-time", "See that search with time drawn upward", SpaceTimeMode),
+    "tree": _mode("T", "Step through the tree", "Step through the tree of one search", TreeMode),
+    "space-time": _mode("Y", "Space-time", "See the tree with time drawn upward", SpaceTimeMode),
     "questions": Action("Modes", ("F2",), "Questions", "Ask about stealth, routes, guards and changes",
                         State.start_asking, lambda s: s.mode.family in (Family.QUESTIONS, Family.RUN_QUESTIONS),
                         families=EVERY),
@@ -189,20 +192,20 @@ ACTIONS = {
     "faster": _play((".",), "", "Faster", lambda s: s.mode.change_speed(1)),
 
     **{kind.value: _heat(kind) for kind in (*Heat, *RunHeat)},
-    "no-heat": _heat_action(("0",), "Clear", "Clear the heat maps", lambda s: s.mode.heat.shown.clear()),
-    "around": _heat_action(("I",), "t ± α", "Limit them to α seconds around the timeline",
+    "no-heat": _heat_action(("0",), "", "Switch them all off", lambda s: s.mode.heat.shown.clear()),
+    "around": _heat_action(("I",), "", "Count only the time around the timeline's cursor",
                            lambda s: toggle(s.mode.heat, "around_now"), lambda s: s.mode.heat.around_now),
-    "leg": _heat_action(("Q",), "", "Limit them to the mission's next leg", lambda s: s.mode.next_leg(),
+    "leg": _heat_action(("Q",), "", "Count only one leg of a mission, and then the next", lambda s: s.mode.next_leg(),
                         families=(Family.SEARCH,)),
-    "narrower": _heat_action(("[",), "", "A smaller α", lambda s: s.mode.heat.nudge_alpha(-1)),
-    "wider": _heat_action(("]",), "", "A larger α", lambda s: s.mode.heat.nudge_alpha(1)),
+    "narrower": _heat_action(("[",), "", "Shorten that time", lambda s: s.mode.heat.nudge_alpha(-1), repeats=True),
+    "wider": _heat_action(("]",), "", "Lengthen that time", lambda s: s.mode.heat.nudge_alpha(1), repeats=True),
 
-    "cones": _overlay("K", "Cones", "Vision cones", Overlay.CONES),
-    "watched": _overlay("G", "Grid", "Watched cells: faint maybe, strong surely", Overlay.WATCHED),
-    "routes": _overlay("R", "Patrols", "Patrol routes", Overlay.ROUTES),
-    "lanes": _view(("F4",), "", "A lane for each enemy under the timeline", lambda s: toggle(s.controls, "with_lanes"),
+    "cones": _overlay("K", "Show vision cones", Overlay.CONES),
+    "watched": _overlay("G", "Shade the cells that may be seen just now", Overlay.WATCHED),
+    "routes": _overlay("R", "Show patrol routes", Overlay.ROUTES),
+    "lanes": _view(("F4",), "", "Show each enemy's lane under the timeline", lambda s: toggle(s.controls, "with_lanes"),
                    lambda s: s.controls.with_lanes, families=(Family.SEARCH, Family.EDIT, Family.PLAY)),
-    "fit": _view(("F",), "Fit", "Fit the level to the view", lambda s: s.controls.view.fit()),
+    "fit": _view(("F",), "", "Fit the level to the view", lambda s: s.controls.view.fit()),
     "zoom-in": _view(("+", "="), "", "Zoom in", lambda s: s.controls.view.zoom(ZOOM_STEP), repeats=True),
     "zoom-out": _view(("-",), "", "Zoom out", lambda s: s.controls.view.zoom(1 / ZOOM_STEP), repeats=True),
     "pan-left": _pan("←", "left", 1, 0),
@@ -236,7 +239,7 @@ ACTIONS = {
     "showing": _asking(("B",), "", "The proof's spread, or each of its ways",
                        lambda s: s.mode.show(after(s.mode.showing, s.mode.showings)),
                        applies=lambda s: isinstance(s.mode, StealthMode)),
-    "run-question": _asking_runs(("Tab",), "", "The next question under the Director",
+    "run-question": _asking_runs(("Tab",), "", "The next question",
                                  lambda s: s.switch(after(type(s.mode), RUN_QUESTIONS))),
     "play-runs": _asking_runs(("Enter",), "Work it out", "Play the runs that answer it", lambda s: s.mode.work_out()),
 
@@ -277,10 +280,10 @@ ACTIONS = {
     "snap": _tools(("/",), "", "What places snap to",
                    lambda s: setattr(s.mode.editor, "snap", after(s.mode.editor.snap, SNAPS))),
 
-    "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool, "Enemies"),
-    "place-camera": _edit_tool("Shift+A", "Camera", "Mount a sweeping camera", place.CameraTool, "Enemies"),
-    "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool, "Enemies"),
-    "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool, "Enemies"),
+    "place-enemy": _edit_tool("D", "Enemy", "Place an enemy", place.EnemyTool, PATROLS),
+    "place-camera": _edit_tool("Shift+A", "Camera", "Mount a sweeping camera", place.CameraTool, PATROLS),
+    "patrol": _edit_tool("W", "Walk", "Click out a patrol", patrol.PatrolTool, PATROLS),
+    "turn": _edit_tool("U", "Turn", "Add a turn to a patrol", patrol.TurnTool, PATROLS),
     "wait": _enemies(("Z",), "Wait", "Add a second's wait to a patrol", lambda s: s.mode.run(patrol.add_wait)),
     "return": _enemies(("Ctrl+R",), "", "How a patrol returns: back or round",
                        lambda s: s.mode.run(patrol.switch_return)),
@@ -293,16 +296,15 @@ ACTIONS = {
     "select-all": _edit(("Ctrl+A",), "All", "Select everything",
                         lambda s: s.mode.editor.select(every_item(s.mode.editor.draft.level))),
     "finish": _edit(("Enter",), "Done", "End a polygon or a tool", lambda s: s.mode.finish()),
-    "difference": _edit(("7",), "Map", "Map the change since the save",
+    "difference": _edit(("7",), "Where", "Map the change since the save",
                         lambda s: toggle(s.mode, "with_difference"), lambda s: s.mode.with_difference),
-    "save": Action("Editing", ("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save(), families=EVERY),
 
     "use": _attempt((USE_KEY,), "Use", "Use what is in reach", lambda s: s.mode.use()),
     "sneak": _attempt((SNEAK_KEY,), "Sneak", "Keep sneaking, as if Shift were held", lambda s: s.mode.toggle_sneaking(),
                       lambda s: isinstance(s.mode, AttemptMode) and s.mode.sneaks),
     "take-down": _attempt((TAKEDOWN_KEY,), "Take down", "Take down the guard in reach", lambda s: s.mode.take_down(),
                           by_place=True),
-    "throw": _attempt((THROW_KEY,), "Throw", "Aim a stone with the mouse; again, or a click, throws",
+    "throw": _attempt((THROW_KEY,), "Throw", "Aim a stone; press again to throw it",
                       lambda s: s.mode.aim_or_throw(), lambda s: isinstance(s.mode, AttemptMode) and s.mode.is_aiming,
                       by_place=True),
     "advise": _attempt(("H",), "Finish from here", "Have the planner finish from here", lambda s: s.mode.advise()),
@@ -317,7 +319,7 @@ ACTIONS = {
     "heal": _surviving(("Q",), "Heal", "Use a kit, or pills in a fight", lambda s: s.mode.order(Command.HEAL)),
     "revive": _surviving((USE_KEY,), "Revive", "Help up a fallen teammate", lambda s: s.mode.order(Command.REVIVE)),
     "reload": _surviving(("R",), "Reload", "Reload", lambda s: s.mode.order(Command.RELOAD)),
-    "review": _surviving(("Enter",), "Review", "End the run, and see it with the Director's reasons",
+    "review": _surviving(("Enter",), "Review", "End the run, and see the Director's reasons",
                          lambda s: s.mode.review()),
     "again": _surviving(("Backspace",), "Retry", "Start the run over", lambda s: s.mode.restart()),
 
@@ -328,16 +330,17 @@ ACTIONS = {
     "map-undo": _map(("Ctrl+Z",), "Undo", "Undo the last change to the recipe", lambda s: s.map.undo()),
     "map-page": _map(("Tab",), "", "The layers or the warnings", lambda s: toggle(s.map, "shows_warnings")),
 
-    "open": _app(("O", "Ctrl+O"), "Open", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
+    "open": _app(("O", "Ctrl+O"), "", "Open another level", lambda s: s.toggle_dialog(Dialog.OPEN)),
+    "save": _app(("Ctrl+S",), "Save", "Save the level", lambda s: s.file_sync.save()),
     "search": _searching(("F5",), "Analyse", "Run the searches and the attempts again", lambda s: s.search()),
     "seed": _searching(("N",), "New seed", "Search with a new seed", lambda s: s.search(seed=_new_seed())),
     "style": _searching(("M",), "", "Search in the next style",
                         lambda s: s.search(style=after(s.live.settings.style, list(STYLES)))),
     "cancel": _app(("Esc",), "Cancel", "Close a dialog, cancel a search, or deselect", _escape),
     "page": _app(("Tab",), "", "The panel's next page", _next_page, families=PAGED),
-    "export": _searching(("Ctrl+E",), "CSV", "Save the heat maps as CSV", save_heat_table),
+    "export": _searching(("Ctrl+E",), "", "Save the heat maps as CSV", save_heat_table),
     "screenshot": _app(("F12",), "", "Save a screenshot", lambda s: setattr(s, "wants_screenshot", True)),
-    "help": _app(("?", "F1"), "?", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
+    "help": _app(("?", "F1"), "Help", "List the hotkeys", lambda s: s.toggle_dialog(Dialog.HELP)),
 }
 # fmt: on
 # As they read while the attempts are shown.

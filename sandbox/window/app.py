@@ -16,6 +16,7 @@ from stealthlab.sandbox.draw.sprites import sphere
 from stealthlab.sandbox.draw.theme import COLOURS
 from stealthlab.sandbox.sources import Source
 from stealthlab.sandbox.window.actions import ACTIONS, action_for, perform
+from stealthlab.sandbox.window.controls import Menu
 from stealthlab.sandbox.window.jobs.threads import one_frame
 from stealthlab.sandbox.window.modes.edit import EditMode
 from stealthlab.sandbox.window.modes.mode import Mode
@@ -193,6 +194,8 @@ class Window:
         state, repeated = self.state, event.scancode in self.state.controls.held
         state.controls.held.add(event.scancode)
         name = action_for(event, state.mode.family)
+        if isinstance(state.dialog, Menu) and name not in (None, "cancel"):  # a menu shows its keys, so they must work
+            state.dismiss()
         if state.prompt:
             if name == "cancel" and not repeated:
                 state.dismiss()

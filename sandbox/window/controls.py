@@ -41,6 +41,15 @@ class Page(StrEnum):
     SEARCHES = "Searches"
 
 
+class Menu(StrEnum):
+    """Of the top bar, by the words on its button."""
+
+    FILE = "File"
+    MODES = "More"
+    VIEW = "View"
+    HEAT = "Heat maps"
+
+
 class Shown(StrEnum):
     """What the replay, the crowd, the list and the heat maps are of."""
 

@@ -27,7 +27,7 @@ class Ending(StrEnum):
     ALL = "All"
     GOAL = "Goal"
     UNSEEN = "Unseen"
-    DIED = "Died"  # among searches, any dead end
+    DIED = "Died"  # among searches, any failed branch
     DETECTED = "Alarm"
     GAVE_UP = "Gave up"
 
@@ -127,7 +127,7 @@ class Listing:
         return self._deeds[1]
 
     def crowd(self, query: Query) -> Playthroughs:
-        """Those listed. The dead ends of searches join only when asked for: they are no death rate."""
+        """Those listed. The failed branches of searches join only when asked for: they are no death rate."""
         kept, runs = np.zeros(len(self.runs), bool), self.runs
         kept[self.rows(query)] = True
         if not self.of_attempts and (kept & self.reached).any():

@@ -5,21 +5,23 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
+from stealthlab.engine.level.director_parts import is_directors_level
 from stealthlab.sandbox.draw import checklist
 from stealthlab.sandbox.draw.legend import legends_height
 from stealthlab.sandbox.draw.overlays.horde import Tool
 from stealthlab.sandbox.draw.scene import Scene
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.controls import Family, Menu
 from stealthlab.sandbox.window.modes.map_panel import draw_map_view, draw_warning_marks
 from stealthlab.sandbox.window.modes.playthrough import PlaythroughMode
 from stealthlab.sandbox.window.modes.tree import TreeMode
 from stealthlab.sandbox.window.panels.floating import draw_dialog, draw_notice
 from stealthlab.sandbox.window.panels.lanes import lanes_height
+from stealthlab.sandbox.window.panels.menus import draw_menu
 from stealthlab.sandbox.window.panels.mission import draw_mission_cards, has_checklist
 from stealthlab.sandbox.window.panels.side import draw_side_panel
 from stealthlab.sandbox.window.panels.timeline import Timeline
-from stealthlab.sandbox.window.panels.top_bar import draw_overlay_bar, draw_title_bar
+from stealthlab.sandbox.window.panels.top_bar import draw_heat_bar, draw_title_bar
 from stealthlab.sandbox.window.panels.window_ui import KeptParts, WindowUi
 from stealthlab.sandbox.window.questions.director import RunQuestionMode, draw_plot
 from stealthlab.sandbox.window.questions.sweep import SweepMode, draw_sweep_charts
@@ -29,7 +31,7 @@ from stealthlab.sandbox.wording import counted
 FIRST_SIZE, LEAST_SIZE = (1280, 800), (1024, 640)  # the desktop's units: pixels, unless the display is scaled
 LEAST_POINT = 0.82  # of those units, at which the smallest window holds every control
 ROOMY = (1600, 960)  # points: past this, a larger window has larger type rather than more room
-TITLE_BAR, OVERLAY_BAR, SIDE_PANEL, TIMELINE = 44, 38, 332, 112  # points
+TITLE_BAR, HEAT_BAR, SIDE_PANEL, TIMELINE = 44, 38, 332, 112  # points
 MARGIN, AXIS_LABELS, MAP_BUTTON = 16, 44, 28
 
 
@@ -37,7 +39,7 @@ class Layout(NamedTuple):
     point: float  # pixels
     window: FRect  # this and the rest are in points
     title_bar: FRect
-    overlay_bar: FRect
+    heat_bar: FRect
     view: FRect
     timeline: FRect
     side_panel: FRect
@@ -49,18 +51,18 @@ def layout_of(pixels: tuple[int, int], density: float) -> Layout:
     point = max(min(snug, 1), roomy, LEAST_POINT)
     window = FRect(0, 0, max(size[0], LEAST_SIZE[0]) / point, max(size[1], LEAST_SIZE[1]) / point)
     rest = window.copy()
-    title_bar, overlay_bar = take(rest, TITLE_BAR, 0), take(rest, OVERLAY_BAR, 0)
+    title_bar, heat_bar = take(rest, TITLE_BAR, 0), take(rest, HEAT_BAR, 0)
     side_panel = rest.move_to(width=SIDE_PANEL, right=rest.right)
     rest.width -= SIDE_PANEL
     view = take(rest, rest.height - TIMELINE, 0)
-    return Layout(point * density, window, title_bar, overlay_bar, view, rest, side_panel)
+    return Layout(point * density, window, title_bar, heat_bar, view, rest, side_panel)
 
 
 def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, kept: KeptParts) -> None:
     state = ui.state
     pointer, ui.pointer = ui.pointer, None if state.dialog else ui.pointer  # nothing under a dialog lights up
     layout = _draw_map(ui, layout) if state.mode is state.map else _draw_level(ui, layout, scene, timeline, kept)
-    title = state.live.document.draft.level.name, state.live.document.is_dirty
+    title = state.live.document.draft.level.name, state.live.document.is_dirty, state.dialog
     kept.draw(ui, "title", layout.title_bar, title, lambda: draw_title_bar(ui, layout.title_bar))
     draw_side_panel(ui, layout.side_panel, kept)
     ui.pointer = pointer
@@ -72,13 +74,15 @@ def draw_window(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
             f"The file does not load as it now is, so the last good level stays.\n{state.file_sync.broken}",
             layout.view,
         )
-    if state.dialog:
+    if isinstance(state.dialog, Menu):
+        draw_menu(ui, state.dialog, layout.window)
+    elif state.dialog:
         draw_dialog(ui, state.dialog, layout.window)
 
 
 def _draw_map(ui: WindowUi, layout: Layout) -> Layout:
     """It has no heat maps and no time, so the picture and the panel take their room."""
-    state, top = ui.state, layout.overlay_bar.top
+    state, top = ui.state, layout.heat_bar.top
     view, panel = (
         FRect(part.left, top, part.width, layout.window.bottom - top) for part in (layout.view, layout.side_panel)
     )
@@ -110,8 +114,8 @@ def _draw_level(ui: WindowUi, layout: Layout, scene: Scene, timeline: Timeline, 
         kept.draw(ui, "charts", layout.view, plot.lines, lambda: draw_plot(ui, layout.view, plot))
     else:
         _draw_view(ui, layout.view, scene)
-    switches = state.mode.heat.kinds, state.mode.heat.alpha, state.mode.hides_results
-    kept.draw(ui, "overlays", layout.overlay_bar, switches, lambda: draw_overlay_bar(ui, layout.overlay_bar))
+    switches = state.mode.heat.kinds, state.mode.heat.alpha, state.mode.hides_results, state.dialog
+    kept.draw(ui, "heat", layout.heat_bar, switches, lambda: draw_heat_bar(ui, layout.heat_bar))
     timeline.draw(ui, layout.timeline, scene)
     return layout
 
@@ -148,4 +152,5 @@ def _draw_view(ui: WindowUi, area: FRect, scene: Scene) -> None:
             pygame.draw.rect(ui.screen, colour, pygame.Rect(*low, *(high - low)).inflate(margin, margin), width)
         ui.screen.set_clip(None)
     if state.live.results and not state.live.level.enemies and not (state.notice or state.file_sync.broken):
-        draw_notice(ui, "This level has no enemies.", area)
+        hint = " Press A to see it played under the Director." * is_directors_level(state.live.level)
+        draw_notice(ui, f"This level has no enemies.{hint}", area)

@@ -13,7 +13,7 @@ from stealthlab.planner.results.heat import Heat, maps_of
 from stealthlab.planner.settings import RunSettings, Settings
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.sources import Source, open_source
-from stealthlab.sandbox.window.controls import DIRECTED, Controls, Family, Page, Shown
+from stealthlab.sandbox.window.controls import DIRECTED, Controls, Family, Menu, Page, Shown
 from stealthlab.sandbox.window.jobs.baseline import Baseline
 from stealthlab.sandbox.window.jobs.file_sync import NO_LEVEL, FileSync
 from stealthlab.sandbox.window.jobs.heat import HeatSwitches
@@ -53,7 +53,7 @@ class State:
         """Given `runs`, it opens under the Director."""
         self.controls, self.live = Controls(runs or RunSettings()), LiveAnalysis(self, settings, workers)
         self.baseline, self.verdict = Baseline(self.live), Verdict(self.live)
-        self.dialog: Dialog | None = None
+        self.dialog: Dialog | Menu | None = None
         self.prompt: Prompt | None = None
         self.error, self._notice, self._notice_ends, self.wants_screenshot = "", "", 0.0, False
         self.modes = [
@@ -91,7 +91,7 @@ class State:
         act()
 
     def dismiss(self) -> None:
-        """Close whichever dialog is open."""
+        """Close whichever dialog or menu is open."""
         self.answer(self._escape if self.prompt else lambda: None)
 
     def open(self, target: str) -> None:
@@ -276,5 +276,5 @@ class State:
             self.asked_of_runs = kind if mode.family == Family.RUN_QUESTIONS else self.asked_of_runs
         return mode
 
-    def toggle_dialog(self, dialog: Dialog) -> None:
+    def toggle_dialog(self, dialog: Dialog | Menu) -> None:
         self.dialog = None if self.dialog == dialog else dialog

@@ -10,6 +10,7 @@ from stealthlab.planner.settings import Settings
 from stealthlab.sandbox.sources import open_source
 from stealthlab.sandbox.window.app import Window
 from stealthlab.sandbox.window.jobs.threads import THREAD_NAME, WAKE
+from stealthlab.sandbox.window.panels.menus import MENUS
 from stealthlab.sandbox.window.state import State
 from stealthlab.sandbox.window.ui.keyboard import KEY_NAMES, US_LAYOUT
 from tests import scenes
@@ -109,7 +110,13 @@ class Driver:
         self.settle()
 
     def click(self, name, index=0):
+        """In its menu if it is in one, which is left closed."""
+        menu = None if self.zones(name) else next((menu for menu in MENUS if name in MENUS[menu]), None)
+        if menu:
+            self.click(menu)
         self.click_at(self.rect(name, index).center)
+        if menu and self.state.dialog == menu:
+            self.press("Esc")
 
     def drag(self, begin, end, which=pygame.BUTTON_LEFT):
         self.send(motion(begin), button(pygame.MOUSEBUTTONDOWN, begin, which), motion(end))

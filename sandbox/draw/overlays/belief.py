@@ -76,7 +76,8 @@ def draw_plan(canvas: Canvas, moment: Moment, belief: BeliefView) -> None:
     if not moment.player or len(moment.fighting) or moment.action is not None:
         return
     if not len(stops):
-        canvas.label("waiting", moment.player[:2], 11, COLOURS.white, 18)
+        has_count = 0 < moment.mission.stones < np.inf  # which is written under the player too
+        canvas.label("waiting", moment.player[:2], 11, COLOURS.white, 33 if has_count else 18)
         return
     places = np.column_stack([stops["x"], stops["y"]])
     for colour, width in ((faded(COLOURS.backdrop, 0.7), 5), (COLOURS.white, 2)):

@@ -1,8 +1,10 @@
 """Overlays with a colour for each cell: heat maps, and the grid's watched cells."""
 
+import cmath
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,7 +19,8 @@ from stealthlab.planner.grid.exposure import watched_cells
 from stealthlab.planner.grid.occupancy import Occupancy
 from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat
 from stealthlab.sandbox.draw.camera import Camera
-from stealthlab.sandbox.draw.canvas import packed
+from stealthlab.sandbox.draw.canvas import Canvas, packed
+from stealthlab.sandbox.draw.heat_marks import MOVEMENTS, HeatKind, mark_for
 from stealthlab.sandbox.draw.legend import Legend
 from stealthlab.sandbox.draw.sprites import surface_of
 from stealthlab.sandbox.draw.theme import COLOURS, faded, ramp
@@ -34,13 +37,13 @@ SPARSE = (
 )
 IN_SECONDS = (Heat.TIME_SPENT, AttemptHeat.WAITING)
 # From the floor up: the fuller, the lower.
-STACKING = (Heat.EXPOSURE, Heat.MOVEMENT, AttemptHeat.MOVEMENT, RunHeat.MOVEMENT, Heat.TIME_SPENT, *SPARSE)
+STACKING = (*MOVEMENTS, Heat.EXPOSURE, Heat.TIME_SPENT, *SPARSE)
+MARK_SPACING, MARK_SHIFT = 17, 4  # points: between one map's marks; and aside, so that two maps' do not coincide
+MARK_STEPS = 8  # of size
 EXPOSURE_ALPHA = 170
 EXPOSURE_MARKS = (0.1, 0.25, 0.5, 1)
 NEVER_SEEN = faded(COLOURS.never_seen, 0.55)
 WATCHED = np.array([(0, 0, 0, 0), faded(COLOURS.enemy, 0.2), faded(COLOURS.enemy, 0.55)], np.uint8)  # never, may, must
-
-HeatKind = Heat | AttemptHeat | RunHeat
 
 
 class Maps(Hashable, Protocol):
@@ -142,6 +145,37 @@ def draw_cells(surface: pygame.Surface, camera: Camera, image: pygame.Surface, c
     surface.blit(scale(part, (far - corner).tolist()), corner.tolist())
 
 
+def filled_layer(layers: Sequence[HeatLayer]) -> HeatLayer | None:
+    """The one that colours its cells: a map that is on alone, or else movement. Any others are drawn as marks."""
+    first = min(layers, key=lambda layer: STACKING.index(layer.kind), default=None)
+    return first if first and (len(layers) == 1 or first.kind in MOVEMENTS) else None
+
+
+def draw_heat_marks(canvas: Canvas, layers: Sequence[HeatLayer], cell: float) -> None:
+    """A mark stands for a block of cells. It lies at the centre of their counts, and has the size of the highest."""
+    camera, filled = canvas.camera, filled_layer(layers)
+    marked = sorted((layer for layer in layers if layer is not filled), key=lambda layer: STACKING.index(layer.kind))
+    block = math.ceil(MARK_SPACING * canvas.point / (cell * camera.scale))  # cells along a side
+    corners = np.array([camera.floor_at((0, 0)), camera.floor_at(camera.size)]) / (cell * block)
+    (left, top), (right, bottom) = np.maximum(corners.astype(int) + np.array([[-1], [2]]), 0) * block
+    for index, layer in enumerate(marked):
+        counts = layer.counts[top:bottom, left:right]
+        rows, columns = np.nonzero(counts)
+        values = counts[rows, columns]
+        _, blocks = np.unique(rows // block * counts.shape[1] + columns // block, return_inverse=True)
+        weights = np.bincount(blocks, values)
+        x, y = (np.bincount(blocks, values * (at + 0.5)) / weights for at in (columns + left, rows + top))
+        highest = np.zeros(len(weights))
+        np.maximum.at(highest, blocks, values)
+        steps = np.rint(np.minimum(highest / layer.top, 1) ** GAMMA * MARK_STEPS)
+        shift = cmath.rect(MARK_SHIFT * canvas.point * (len(marked) > 1), math.tau * index / len(marked) + 1)
+        pixels = camera.project(x * cell, y * cell) + np.array([shift.real, shift.imag])
+        for step in np.unique(steps).tolist():
+            sprite = mark_for(layer.kind, step / MARK_STEPS, canvas.point)
+            places = np.rint(pixels[steps == step] - sprite.width / 2).tolist()
+            canvas.surface.fblits([(sprite, place) for place in places])
+
+
 def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
     """What the grid holds for the enemies still on patrol, as in the paper's Figure 2."""
     world = occupancy.world
@@ -151,6 +185,14 @@ def watched_image(occupancy: Occupancy, moment: Moment) -> pygame.Surface:
         ticks[enemy] = -1 if is_on_detour(world, row, enemy, tick) else patrol_tick(world, row, enemy, tick)
     pixels = packed(WATCHED)[watched_cells(occupancy, ticks)]
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
+
+
+def heat_legends(layers: Sequence[HeatLayer], opacity: float) -> list[Legend]:
+    filled = filled_layer(layers)
+    return [
+        heat_legend(layer)._replace(opacity=opacity, sprite=None if layer is filled else partial(mark_for, layer.kind))
+        for layer in layers
+    ]
 
 
 def heat_legend(layer: HeatLayer) -> Legend:

@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 
 from stealthlab.engine.arrays import Array
 from stealthlab.planner.results.heat import ALL_TIME, AttemptHeat, Heat, HeatMaps
-from stealthlab.sandbox.draw.overlays.cells import HeatKind, HeatLayer, Maps, OnLeg, heat_layer, steady_top
+from stealthlab.sandbox.draw.heat_marks import HeatKind
+from stealthlab.sandbox.draw.overlays.cells import HeatLayer, Maps, OnLeg, heat_layer, steady_top
 from stealthlab.sandbox.window.jobs.analysis import Played, Results
 from stealthlab.sandbox.window.jobs.threads import Latest
 

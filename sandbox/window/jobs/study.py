@@ -1,7 +1,7 @@
 """Answers worked out in the background, each kept for only as long as what it was worked out from."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError
 from typing import Generic, TypeVar
 
 from stealthlab.engine.errors import InputError
@@ -32,6 +32,8 @@ class Study(Job, Generic[Value]):
                 value = self._find(self._options)
         except InputError as error:
             self.fault = str(error)
+        except BrokenExecutor:
+            self.fault = "A process that was working this out has been stopped, perhaps for want of memory."
         except CancelledError:
             return
         else:

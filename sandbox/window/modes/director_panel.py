@@ -1,7 +1,6 @@
 """The side panel under the Director: the team, the pacing, the overlays, and a page. Also its tooltips."""
 
 import math
-import re
 from functools import partial
 
 import numpy as np
@@ -39,7 +38,6 @@ from stealthlab.sandbox.wording.runs import (
 
 TOOL_ROWS = ((Tool.MESH, Tool.FLOW, Tool.ACTIVE, Tool.VISIBLE), (Tool.WANDERERS, Tool.BOSSES, Tool.LOOT, "follow"))
 FEED_ROW, FEED_INDENT = 18, 62  # points
-UNIT = re.compile(r"(?<=\d) (?=[sm]\b)")  # the space before one, at which no line should break
 SKILL_STEPS = 20
 CHART, TEAM_ROWS = 84, 120  # points high; the second at the most
 PHASE_TIPS = {
@@ -150,7 +148,7 @@ def draw_feed(ui: Ui, area: FRect, mode: DirectorMode) -> None:
     lines = [
         (event, part, row == 0)
         for event, line in reversed(mode.past_feed)
-        for row, part in enumerate(ui.lines_of(UNIT.sub("\N{NO-BREAK SPACE}", line), width, 12))
+        for row, part in enumerate(ui.lines_of(line, width, 12))
     ]
     for index, rect in scrolled(ui, area, len(lines), mode, "feed_top", FEED_ROW):
         event, words, is_first = lines[index]

@@ -29,7 +29,7 @@ CHOICES: dict[str | None, tuple[str, Colour | None, str]] = {  # by the recipe's
     None: ("By its name", None, "Take it out of the recipe, so that the usual names decide"),
 }
 ACROSS, BUTTON, LINE, BADGE = 3, 23, 17, 17  # buttons to a row; then points
-FOLD, ROLE_COLUMN = 18, 102  # points wide
+FOLD, ROLE_COLUMN = 18, 112  # points wide
 MOST_FAULT_LINES = 7
 
 
@@ -102,7 +102,8 @@ def _draw_status(ui: Ui, column: FRect, mode: MapMode, survey: "MapSurvey") -> N
     if lacking and is_read:
         *others, last = ("walls" if role == Role.WALL else f"a {role.value}" for role in lacking)
         title, ink = f"It needs {', '.join(others)}{' and ' * bool(others)}{last}", COLOURS.warning
-        words = f"Click a row or a part of the picture, and then its role. Each click is saved in {RECIPE}."
+        placing = ", or use the Place buttons below" * bool({Role.START, Role.GOAL} & {*lacking})
+        words = f"Click a row or a part of the picture and then its role{placing}. Each click is saved in {RECIPE}."
     elif sync.broken:
         title, ink, words = "It makes no level", COLOURS.warning, sync.broken.replace(f"{survey.where}: ", "")
     else:

@@ -156,7 +156,8 @@ def draw_playtests_page(ui: Ui, column: FRect, mode: PlaytestsMode) -> None:
     title = counted(len(loaded.real.runs), "real run") if loaded else "Real playtests"
     ui.text(title, take(column, 26).midleft, 17, bold=True)
     if not loaded:
-        ui.say(column, str(mode.outcome or "Reading…"), COLOURS.text)
+        ui.say(column, "This page replays the attempts that people have made. Press P to make one.", COLOURS.text)
+        ui.say(column, str(mode.outcome or "Reading…"))
         return
     for key, label in SHARES.items():
         row, share = take(column, 20, 2), loaded.figures[key]

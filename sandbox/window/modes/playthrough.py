@@ -248,7 +248,7 @@ class PlaythroughMode(TimedMode):
         if not self.run:
             if not self.live.results or self.live.job.is_searching:
                 return ""
-            hint = "↓ plays a dead end" if len(self.live.results.listing.runs) else "T shows how far a search got"
+            hint = "↓ plays a failed branch" if len(self.live.results.listing.runs) else "T shows how far a search got"
             return f"No playthrough reached the goal. {hint}."
         if self.is_branch:
             return f"A branch of the tree of search {self.run.search}, as far as {self.run.duration:.1f} s."

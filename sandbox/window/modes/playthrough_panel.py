@@ -38,8 +38,8 @@ def draw_list_page(ui: Ui, column: FRect, mode: Mode, listing: Listing) -> None:
     if listing.of_attempts:
         words = f"{len(rows):,} of {counted(len(listing.runs), 'attempt')}"
     else:
-        words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'dead end')}"
-        ui.zone(tally, "tally", ["A dead end is the way to a search's first dead state", DEAD_STATES_NOTE])
+        words = f"{reached:,} to the goal, {counted(len(rows) - reached, 'failed branch', 'failed branches')}"
+        ui.zone(tally, "tally", ["A failed branch is the way to a search's first dead state", DEAD_STATES_NOTE])
     ui.text(words, row.midleft, SMALL, COLOURS.muted, most=tally.width)
     ui.button("unfilter", row.move_to(width=54, right=row.right), with_key=False)
     _draw_headings(ui, take(column, 22, 2), mode)
@@ -138,8 +138,8 @@ def _draw_rows(ui: Ui, area: FRect, mode: Mode, listing: Listing) -> None:
         ending = "unseen" if reached and listing.runs.unseen[row] else ENDINGS[header["outcome"]]
         ink = COLOURS.health if reached else COLOURS.gave_up if header["outcome"] == Outcome.GAVE_UP else COLOURS.dead
         ui.text(ending, (rect.left + ENDING_LEFT, rect.centery), 12.5, ink)
-        is_dead_end = not (reached or listing.of_attempts)
-        tip = [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE] * is_dead_end
+        is_failed_branch = not (reached or listing.of_attempts)
+        tip = [f"The way to the first dead state of search {search}", DEAD_STATES_NOTE] * is_failed_branch
         if height > ROW:
             brief = actions_in_brief(listing.runs[row], level)
             ui.text(brief, (rect.left + INSET, rect.bottom + 3), 10.5, COLOURS.muted, most=rect.width - INSET)

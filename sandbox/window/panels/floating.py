@@ -2,36 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 
 from pygame import FRect
 
 from stealthlab.assets import bundled_levels
 from stealthlab.sandbox.draw.camera import Pair
 from stealthlab.sandbox.draw.theme import COLOURS
-from stealthlab.sandbox.window.actions import actions_of
-from stealthlab.sandbox.window.controls import Family
+from stealthlab.sandbox.window.panels.help_sheet import HELP_WIDTH, draw_help, help_columns, help_height
 from stealthlab.sandbox.window.panels.window_ui import WindowUi
 from stealthlab.sandbox.window.state import Dialog
-from stealthlab.sandbox.window.ui.widgets import BODY, SMALL, cut, take
+from stealthlab.sandbox.window.ui.widgets import BODY, cut, take
 
 TIP_WIDTH = 320  # points, at the most
-HELP_COLUMNS = (
-    ("Modes", "Playback", "List", "Editing"),
-    ("Heat maps", "Search tree", "Director", "Tools", "Playing", "Questions", "Map"),
-    ("View", "Level", "Enemies"),
-)
-POINTER_HELP = "Drag to pan, or to turn space-time. The wheel zooms. Click a cell or a node. Drop a file to open it."
-FAMILY_HELP = {
-    Family.MAP: "Click a row or a part of the picture, and then a role. Shift-click chooses several. Drag to pan.",
-    Family.QUESTIONS: "↑ and ↓ go through what the page lists. So does a click on its mark in the level.",
-    Family.EDIT: "Drag with the right button to pan. The wheel zooms. Shift-click adds to the selection. "
-    "Drop a picture on the window to trace it.",
-    Family.PLAY: "W, A, S, D and the arrows move the player, in place of what they do above. Shift sneaks. "
-    "Once the attempt is over, ← and → step through it.",
-    Family.SURVIVOR: "W, A, S, D and the arrows move you, in place of what they do above. Aim with the mouse. "
-    "The left button fires, and the right shoves.",
-}
 MOST_ERROR_LINES = 22
 
 
@@ -64,7 +46,8 @@ def draw_dialog(ui: WindowUi, dialog: Dialog, window: FRect) -> None:
     # A prompt may come up in the middle of clicking, and a stray click must not answer it.
     ui.zone(window, "veil", click=None if ui.state.prompt else ui.state.dismiss, wheel=lambda clicks: None)
     if dialog == Dialog.HELP:
-        _draw_help(ui, _card(ui, window, "Hotkeys", 1180, 720))
+        columns = help_columns(ui)
+        draw_help(ui, _card(ui, window, "Help", HELP_WIDTH + 48, help_height(columns) + 78), columns)
     elif dialog == Dialog.OPEN:
         _draw_opener(ui, _card(ui, window, "Open a level", 620, 360))
     elif dialog == Dialog.PROMPT and (prompt := ui.state.prompt):
@@ -99,32 +82,6 @@ def _plain_button(ui: WindowUi, rect: FRect, label: str, click: object, lit: boo
     ui.face(rect, lit)
     ui.text(label, rect.center, anchor="center", most=rect.width - 10)
     ui.zone(rect, label, click=click)
-
-
-def _draw_help(ui: WindowUi, body: FRect) -> None:
-    ui.text(
-        FAMILY_HELP.get(ui.state.mode.family, POINTER_HELP), body.bottomleft, colour=COLOURS.muted, anchor="bottomleft"
-    )
-    groups = {
-        group: list(actions)
-        for group, actions in groupby(
-            map(ui.actions.__getitem__, actions_of(ui.state.mode.family)), lambda action: action.group
-        )
-    }
-    for names, column in zip(
-        HELP_COLUMNS,
-        (FRect(body.left + left, body.top, width, body.height) for left, width in ((0, 330), (340, 430), (780, 332))),
-        strict=True,
-    ):
-        for group in filter(groups.__contains__, names):
-            ui.text(group, take(column, 20, 2).midleft, colour=COLOURS.accent, bold=True)
-            caps = max(ui.width_of("  ".join(action.keys), SMALL, bold=True) for action in groups[group]) + 12
-            for action in groups[group]:
-                row = take(column, 18, 2)
-                ui.plate(row.move_to(width=caps), COLOURS.hover, 4)
-                ui.text("  ".join(action.keys), (row.left + caps / 2, row.centery), SMALL, anchor="center", bold=True)
-                ui.text(action.about, (row.left + caps + 8, row.centery), 12.5, most=row.width - caps - 8)
-            take(column, 0, 8)
 
 
 def _draw_opener(ui: WindowUi, body: FRect) -> None:

@@ -141,6 +141,8 @@ def _ground(state: State, scene: Scene, place: Pair) -> list[str]:
     counts |= {layer.kind: (layer.counts, _limits(layer)) for layer in scene.heat}
     for kind, (values, limits) in counts.items():
         value = values[min(int(y / cell), values.shape[0] - 1), min(int(x / cell), values.shape[1] - 1)]
+        if not value and kind not in {layer.kind for layer in scene.heat}:
+            continue
         amount = percent(value) if kind == Heat.EXPOSURE else figure(value, "s" * (kind in IN_SECONDS))
         lines.append(f"{HEAT_WORDS[kind].title}{limits}: {amount}")
     return (

@@ -24,10 +24,7 @@ def _transposed(icon: Icon) -> Icon:
 
 _CHEVRON = [[(0.3, 0.2), (0.42, 0.1), (0.8, 0.5), (0.42, 0.9), (0.3, 0.8), (0.58, 0.5)]]
 _END = [[(0.15, 0.15), (0.68, 0.5), (0.15, 0.85)], _bar(0.7, 0.84)]
-_ARROW = [[(0.35, 0.22), (0.75, 0.5), (0.35, 0.78)]]
 _MINUS = [_bar(0.14, 0.86, 0.44, 0.56)]
-_CORNER = [(0, 0.1), (0.34, 0.1), (0.34, 0.2), (0.1, 0.2), (0.1, 0.4), (0, 0.4)]
-_CORNERS = [_CORNER, [(x, 1 - y) for x, y in _CORNER]]
 
 ICONS: dict[str, Icon] = {
     "play": [[(0.22, 0.08), (0.92, 0.5), (0.22, 0.92)]],
@@ -38,14 +35,9 @@ ICONS: dict[str, Icon] = {
     "previous": _transposed(_mirrored(_CHEVRON)),
     "end": _END,
     "start": _mirrored(_END),
-    "pan-right": _ARROW,
-    "pan-left": _mirrored(_ARROW),
-    "pan-down": _transposed(_ARROW),
-    "pan-up": _transposed(_mirrored(_ARROW)),
-    **dict.fromkeys(("slower", "narrower", "zoom-out"), _MINUS),
-    **dict.fromkeys(("faster", "wider", "zoom-in"), _MINUS + _transposed(_MINUS)),
+    "slower": _MINUS,
+    "faster": _MINUS + _transposed(_MINUS),
     "lanes": [_bar(0.05, 0.95, 0.16, 0.28), _bar(0.05, 0.55, 0.44, 0.56), _bar(0.35, 0.95, 0.72, 0.84)],
-    "screenshot": [*_CORNERS, *_mirrored(_CORNERS), _bar(0.36, 0.64, 0.36, 0.64)],
 }
 
 

@@ -117,24 +117,26 @@ class Ui(ABC):
         action = self.actions[name]
         return self.width_of(action.label) + self.width_of(action.keys[0], SMALL) + 2 * PADDING + 6
 
-    def button(self, name: str, rect: FRect, picture: str = "", with_key: bool = True, lit: bool = False) -> None:
-        """The button of an action, with its icon or with its label and key."""
+    def button(
+        self, name: str, rect: FRect, picture: str = "", with_key: bool = True, lit: bool = False, indent: float = 0
+    ) -> None:
+        """The button of an action, with its icon or with its label and key. `indent` leaves room before the label."""
         action, colour = self.actions[name], COLOURS.text
         self.face(rect, lit or self.is_on(name))
         if name in ICONS:
             self.stamp(icon(picture or name, round(14 * self.point), colour), rect.center)
-        elif len(action.label) == 1 or not with_key:
-            self.text(action.label, rect.center, BODY + 2 * (len(action.label) == 1), colour, "center")
+        elif not with_key:
+            self.text(action.label, rect.center, BODY, colour, "center")
         else:
-            margin = (rect.width - self.button_width(name)) / 2 + PADDING
-            self.text(action.label, (rect.left + margin, rect.centery), colour=colour)
+            margin = (rect.width - indent - self.button_width(name)) / 2 + PADDING
+            self.text(action.label, (rect.left + indent + margin, rect.centery), colour=colour)
             self.text(action.keys[0], (rect.right - margin, rect.centery), SMALL, COLOURS.muted, "midright")
         self.zone(rect, name, self.tip_of(name), click=partial(self.perform, name))
 
     def buttons(self, names: Sequence[str], row: FRect, from_right: bool = False, square: float = 0) -> FRect:
         """Side by side from one end of a row. Returns the room that they took."""
         square = square or row.height
-        widths = [square if len(self.actions[name].label) <= 1 else self.button_width(name) for name in names]
+        widths = [square if name in ICONS else self.button_width(name) for name in names]
         total = sum(widths) + GAP * (len(names) - 1)
         left = first = row.right - total if from_right else row.left
         for name, width in zip(names, widths, strict=True):

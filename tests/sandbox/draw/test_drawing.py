@@ -61,3 +61,7 @@ def test_a_cone_stops_at_a_wall_but_not_at_glass(overlay, glass):
     )
     before, behind, aside = ((bare[x, y] != drawn[x, y]).any() for x, y in ((220, 155), (330, 155), (160, 60)))
     assert (before, behind, aside) == (True, glass, False)
+
+
+def test_a_line_never_breaks_between_a_number_and_its_unit():
+    assert text.wrapped("The risk is 8.2 s.", 12, text.width_of("The risk is 8.2", 12)) == ("The risk is", "8.2 s.")

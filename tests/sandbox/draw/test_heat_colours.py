@@ -1,12 +1,18 @@
 """Heat maps' scales, colours and legends."""
 
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
+import pygame
 import pytest
 
-from stealthlab.planner.results.heat import Heat
-from stealthlab.sandbox.draw.overlays.cells import heat_layer, heat_legend
+from stealthlab.planner.director_runs.heat import RunHeat
+from stealthlab.planner.results.heat import AttemptHeat, Heat
+from stealthlab.sandbox.draw.camera import Camera
+from stealthlab.sandbox.draw.canvas import Canvas
+from stealthlab.sandbox.draw.heat_marks import MARKS, mark_for, mark_sprite
+from stealthlab.sandbox.draw.overlays.cells import draw_heat_marks, filled_layer, heat_layer, heat_legend, heat_legends
 from stealthlab.sandbox.draw.theme import COLOURS, ramp
 
 COUNTED = [kind for kind in Heat if kind != Heat.EXPOSURE]
@@ -66,6 +72,32 @@ def test_exposure_sets_never_seen_cells_apart_and_marks_true_shares():
     assert colours[0][:3] == COLOURS.never_seen[:3] != colours[1][:3]
     marked = {label: tuple(legend.colours[int(share * 255)]) for share, label in legend.marks[1:]}
     assert marked == dict(zip(["10%", "25%", "50%", "100%"], colours[2:], strict=True))
+
+
+@pytest.mark.parametrize("kinds", [(*Heat, *AttemptHeat), tuple(RunHeat)])
+def test_maps_that_are_on_together_differ_in_shape_and_show_with_or_without_colour_vision(kinds):
+    layers = [layer_of(kind, [1]) for kind in kinds]
+    filled, *marked = heat_legends(layers, 1)
+    assert filled_layer(layers) is layers[0] and not filled.sprite and all(legend.sprite for legend in marked)
+    shapes = [lightness(pygame.surfarray.array3d(mark_sprite(kind, 17))) > 40 for kind in kinds[1:]]
+    assert all((one ^ other).sum() >= 10 for one, other in combinations(shapes, 2))
+    assert all(lightness(MARKS[kind].colour, vision) > 45 for kind in kinds[1:] for vision in VISIONS)
+
+
+def test_a_mark_lies_on_its_cell_with_the_legends_size_and_a_map_alone_has_none():
+    def inked(*layers):
+        surface = pygame.Surface((200, 100), pygame.SRCALPHA)
+        draw_heat_marks(Canvas(surface, Camera((200, 100), (40, 20), 10, (100, 50)), 1), layers, 0.5)
+        return surface.get_bounding_rect()
+
+    counts = np.zeros((40, 80), int)
+    movement = layer_of(Heat.MOVEMENT, counts + 1)
+    counts[20, 44] = 9
+    noise = layer_of(Heat.NOISE, counts)
+    assert not inked(noise) and filled_layer([noise]) is noise
+    assert inked(movement, noise).center == pytest.approx((122.5, 52.5), abs=1)
+    assert inked(movement, noise).size == mark_for(Heat.NOISE, 1, 1).get_bounding_rect().size
+    assert not inked(movement, layer_of(Heat.NOISE, 0 * counts))
 
 
 def test_an_empty_map_draws_nothing_and_has_no_scale():

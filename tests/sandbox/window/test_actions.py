@@ -9,8 +9,7 @@ import pytest
 from PIL import Image
 
 from stealthlab.sandbox.window.actions import ACTIONS, action_for, actions_of
-from stealthlab.sandbox.window.controls import Family
-from stealthlab.sandbox.window.panels.floating import HELP_COLUMNS
+from stealthlab.sandbox.window.controls import Family, Menu
 from stealthlab.sandbox.window.state import Dialog
 from tests import missions, scenes, stealth_levels
 from tests.maps import NO_WALLS, tmx
@@ -131,10 +130,9 @@ def test_so_do_the_keys_and_controls_for_editing_playing_and_asking(open_window,
 
 
 @pytest.mark.parametrize("family", Family)
-def test_no_key_has_two_meanings_and_the_help_lists_every_group(family):
+def test_no_key_has_two_meanings(family):
     keys = [(key, name) for name, action in actions_of(family).items() for key in action.keys]
     assert len(dict(keys)) == len(keys)
-    assert {action.group for action in ACTIONS.values()} == {group for column in HELP_COLUMNS for group in column}
     assert all(action_for(key_events(key)[0], family) == name for key, name in keys)
 
 
@@ -150,6 +148,19 @@ def test_a_dialog_blocks_hotkeys_until_escape(driver):
     assert driver.state.dialog == Dialog.HELP
     driver.press("Esc")
     assert np.array_equal(driver.picture(), before)
+
+
+def test_a_menu_closes_on_escape_a_click_elsewhere_or_a_hotkey_which_then_acts(driver):
+    state, before = driver.state, driver.picture()
+    for close in (lambda: driver.press("Esc"), lambda: driver.click_at(driver.pixel_of(1.1, 4.1))):
+        driver.click(Menu.FILE)
+        driver.click(Menu.VIEW)
+        assert state.dialog == Menu.VIEW
+        close()
+        assert np.array_equal(driver.picture(), before)
+    driver.click(Menu.MODES)
+    driver.press("E")
+    assert (state.dialog, state.mode.family) == (None, Family.EDIT)
 
 
 @pytest.mark.parametrize(("keys", "words"), [(["U"], "Click a cell"), (["T", "Enter"], "Click a node")])

@@ -5,6 +5,11 @@ from itertools import combinations
 import pytest
 
 from stealthlab.sandbox.window.actions import ACTIONS
+from stealthlab.sandbox.window.controls import Menu
+from stealthlab.sandbox.window.panels.floating import draw_dialog
+from stealthlab.sandbox.window.screen import layout_of
+from stealthlab.sandbox.window.state import Dialog
+from stealthlab.sandbox.window.ui.widgets import BODY, Ui
 from tests import missions, scenes
 from tests.maps import NO_WALLS, tmx
 
@@ -31,6 +36,7 @@ def names_once_checked(driver):
 def test_no_control_is_outside_the_window_or_over_another(open_window, tmp_path, size):
     driver, seen = open_window(scenes.outpost(), size=size).settle(), set()
     driver.click_at(driver.pixel_of(1.1, 4.1))
+    directed = "A", "Tab", "Tab", "F2", "P"
     questions = "F2", "↓", "Tab", "Tab", "Enter", "Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Esc"
     for key in (
         "Space",
@@ -38,9 +44,8 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, tmp_path,
         "Tab",
         "T",
         "L",
-        "A",
-        "Tab",
-        "Tab",
+        *directed,
+        "V",
         *questions,
         "P",
         "E",
@@ -52,9 +57,14 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, tmp_path,
     ):
         driver.press(key)
         seen |= names_once_checked(driver)
+    driver.press("Esc", "V")
+    for menu in Menu:
+        driver.click(menu)
+        seen |= names_once_checked(driver)
+        driver.press("Esc")
     verbs = scenes.room(player={"takedown": 1, "stones": 1}, enemies=[{"at": (5, 0.5), "range": 1, "hearing": 1}])
     driver = open_window(verbs, size=size).settle()
-    for key in ("Space", "F3", "Y", "P"):
+    for key in ("Space", "I", "F3", "Y", "P"):
         driver.press(key)
         seen |= names_once_checked(driver)
     driver = open_window(missions.looped_camera(), size=size).settle()
@@ -65,6 +75,34 @@ def test_no_control_is_outside_the_window_or_over_another(open_window, tmp_path,
     driver.press("F6")
     seen |= names_once_checked(driver)
     assert set(ACTIONS) - seen == {"cancel"}  # which stands in the place of "search" while there is one
+
+
+def test_the_first_screen_offers_watching_the_tree_and_heat_maps(driver):
+    top = driver.rect("view").top
+    offered = {zone.name for zone in driver.window.ui.zones if zone.rect.bottom <= top}
+    assert offered == {"playthrough", "tree", *driver.state.mode.heat.kinds, *Menu, "help"}
+
+
+def test_the_help_sheet_fits_the_smallest_window_in_every_mode(open_window, tmp_path, monkeypatch):
+    written, text = [], Ui.text
+
+    def write(ui, words, at, size=BODY, *rest, **keys):
+        rect = text(ui, words, at, size, *rest, **keys)
+        written.append((words, ui.pixels(rect), ui.width_of(words, size) > keys.get("most", 1e6)))
+        return rect
+
+    driver = open_window(tmx(tmp_path, NO_WALLS), size=(1024, 640)).settle()
+    monkeypatch.setattr(Ui, "text", write)
+    for mode in {mode.family: mode for mode in driver.state.modes}.values():
+        ui, window = driver.window.ui, layout_of((1024, 640), 1).window
+        with monkeypatch.context() as patch:
+            patch.setattr(driver.state, "mode", mode)
+            written.clear()
+            draw_dialog(ui, Dialog.HELP, window)
+        card = next(zone.rect for zone in reversed(ui.zones) if zone.name == "dialog")
+        assert driver.window.screen.get_rect().contains(card)
+        assert len(written) > 30
+        assert [words for words, rect, is_cut in written if is_cut or not card.contains(rect)] == []
 
 
 def test_the_level_fills_the_view_after_a_resize(driver):

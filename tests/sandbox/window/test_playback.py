@@ -10,6 +10,7 @@ from stealthlab.engine.play.replay import moment_of
 from stealthlab.planner.results.heat import Heat
 from stealthlab.sandbox.draw.scene import Painter
 from stealthlab.sandbox.draw.theme import COLOURS
+from stealthlab.sandbox.window.controls import Menu
 from tests.sandbox.driver import count_of, motion, wheel
 
 
@@ -93,6 +94,7 @@ def test_the_timeline_scrubs_both_ways(driver):
 def test_t_alpha_limits_a_heat_map_to_the_time_around_the_timeline(driver):
     driver.press("I")
     driver.seek(3.0)
+    driver.click(Menu.HEAT)
     slider, maps = driver.rect("alpha"), driver.state.live.results.maps
     driver.drag(slider.center, slider.midleft)
     (layer,) = driver.state.mode.scene().heat
@@ -127,6 +129,7 @@ def test_hovering_tells_what_a_thing_is(driver):
     assert driver.hover(driver.pixel_of(5, 7.5))[1] == "Heals 15"
     counts = driver.state.live.results.maps.counts(Heat.MOVEMENT)
     assert f"Movement: {counts[16, 7]}" in driver.hover(driver.pixel_of(1.875, 4.125))
+    assert not any(line.startswith("Enemy deaths") for line in driver.window.tooltip)  # none here, and its map is off
     assert driver.hover(driver.rect("tree").center)[1] == "Key: T"
 
 

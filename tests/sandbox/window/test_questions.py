@@ -2,6 +2,7 @@
 
 import re
 import threading
+from concurrent.futures import BrokenExecutor
 
 import numpy as np
 import pytest
@@ -155,6 +156,17 @@ def test_guards_are_ranked_on_request_and_the_sealed_one_is_named(open_window, w
     assert "Changes nothing: sealed." in words_in(driver)
     driver.click_at(driver.pixel_of(*SEALED["at"]))
     assert mode.chosen == 1
+
+
+def test_a_study_whose_worker_dies_says_so_and_the_window_stays(open_window, words_in, monkeypatch):
+    def rank(level, settings, options):
+        raise BrokenExecutor
+
+    monkeypatch.setattr(guards, "rank_guards", rank)
+    driver = open_window(hall()).settle()
+    ask(driver, questions.GuardsMode)
+    driver.press("Enter")
+    assert "has been stopped" in words_in(driver)
 
 
 def test_a_study_shows_its_progress_and_can_be_cancelled(open_window, words_in, monkeypatch):
