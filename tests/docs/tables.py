@@ -9,6 +9,7 @@ from stealthlab.engine.importers.options import Conversion, Patrolling, SceneOpt
 from stealthlab.engine.level import actors, director, expect, model
 from stealthlab.engine.level.fields import Table
 from stealthlab.engine.level.presets import PRESETS
+from stealthlab.planner.director_runs.heat import RunHeat
 from stealthlab.planner.players.personalities import PARAMETERS
 from stealthlab.sandbox.cli.app import app
 from stealthlab.sandbox.window.actions import ACTIONS
@@ -43,8 +44,13 @@ def fields(table):
 
 
 def hotkeys():
-    rows = [(action.group, " or ".join(f"`{key}`" for key in action.keys), action.about) for action in ACTIONS.values()]
-    return markdown(("Group", "Key", "Action"), rows)
+    """A table for each group. The Director's heat maps have one of their own, since their keys are the searches'."""
+    groups = {}
+    for name, action in ACTIONS.items():
+        is_of_runs = name in set(RunHeat)
+        row = " or ".join(f"`{key}`" for key in action.keys), action.about
+        groups.setdefault("Heat maps under the Director" if is_of_runs else action.group, []).append(row)
+    return "".join(f"\n{markdown(('Key', group), rows)}" for group, rows in groups.items())
 
 
 def players():
