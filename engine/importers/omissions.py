@@ -119,7 +119,7 @@ class Omissions:
     def _solid_things(self) -> None:
         walls = shapely.STRtree([wall.area for wall in self.state.draft.lists.get("walls", ())])
         for layer, items in self.left.items():
-            whole = looks_solid(layer_labels(layer)) and not layer.holds_values
+            whole = (looks_solid(layer_labels(layer)) or self._may_be_the_walls(layer)) and not layer.holds_values
             # A value that shares a layer with the walls, when nobody has said which are the walls.
             has_walls = layer.holds_values and Role.WALL not in self.roles.selectors and looks_solid(layer.value_names)
             found = [
@@ -138,6 +138,12 @@ class Omissions:
                 advice = f'a recipe can say walls = ["usual", "{selector}"], or ignore = ["{selector}"]'
                 self.state.warn(f"{layer.place}: {what} solid, but was left; {advice}", shapes_of(layer, found))
                 self._forget(layer, found)
+
+    def _may_be_the_walls(self, layer: Layer) -> bool:
+        """Tiles that are drawn over others, in a map where no tiles are walls, unless their name says otherwise."""
+        tiled = [each for each in self.state.drawing.layers if each.patches]
+        is_scenery = words_of(" ".join(layer_labels(layer))) & {*SCENERY_WORDS.split(), "ground"}
+        return layer in tiled[1:] and not is_scenery and Role.WALL not in self._patch_roles.values()
 
     def _is_covered(self, layer: Layer, item: Item, walls: shapely.STRtree) -> bool:
         """Whether it is only the picture of walls that another layer gives, or water under the ground."""

@@ -3,6 +3,7 @@
 import difflib
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -98,6 +99,9 @@ def _run(arguments: Sequence[str] | None) -> int:
         return BAD_INPUT
     except (InputError, CycloptsError) as error:
         print(error, file=sys.stderr)
+        return BAD_INPUT
+    except BrokenExecutor:
+        print("A worker process died, perhaps for want of memory. Try fewer --workers.", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         STOPPED.set()

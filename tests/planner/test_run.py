@@ -16,7 +16,9 @@ from stealthlab.planner.styles import STYLES
 from tests import scenes
 
 LEVEL = scenes.level_file(scenes.outpost())
-SCARCE = {"ghost": 20, "rusher": 20}  # samples, with which some of their searches fail
+SCARCE = dict.fromkeys(
+    ("ghost", "phantom", "assassin", "rusher"), 20
+)  # samples, with which some of their searches fail
 SEALED = scenes.level_file(scenes.room(walls=[scenes.rect(5, 0, 1, 6)])).level
 
 
@@ -29,7 +31,7 @@ def test_one_seed_gives_the_same_bytes_with_1_2_and_8_workers(tmp_path, style):
         files = {name: (tmp_path / str(workers) / name).read_bytes() for name in ("level.toml", *FILES)}
         results.append((files, summarize(analysis) | {"seconds": None}))
     assert results[0] == results[1] == results[2]
-    assert results[0][1]["successes"] and (results[0][1]["deaths"] or style == "ghost")
+    assert results[0][1]["successes"] and (results[0][1]["deaths"] or style not in scenes.FIGHTERS)
 
 
 @pytest.mark.parametrize("style", scenes.STYLES)

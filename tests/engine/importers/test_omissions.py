@@ -19,6 +19,11 @@ LINE = '<polyline points="0,0 32,0"/>'
         (objects(thing(1, "", 5, 5, more='name="wp 1"')), "no guard follows it", 'ignore = "wp *"'),
         (NO_WALLS + tiles({(5, 5): 1}, "Furniture"), "'Furniture': looks solid", 'walls = ["usual", "Furniture"]'),
         (NO_WALLS + tileset({"hard": 1}) + tiles({(5, 5): 1}, "Ground"), "nothing took: hard=1", 'walls = "hard=1"'),
+        (
+            NO_WALLS + tiles({(1, 1): 1}, "Soil") + tiles({(5, 5): 1}, "Masonry"),
+            "'Masonry': looks",
+            'walls = "Masonry"',
+        ),
         (objects(thing(1, "Orc", 5, 5)), "1 object has no role: Orc", 'guards = "Orc"'),
     ],
     ids=lambda value: value[:24],

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -12,7 +11,6 @@ import pytest
 
 from stealthlab.assets import bundled_levels
 from stealthlab.engine.importers.maps import load_level_or_map
-from stealthlab.engine.level.presets import PRESETS
 from stealthlab.planner.players.attempts import Players
 from stealthlab.planner.players.belief import Knowledge
 from stealthlab.planner.players.player import Mistake
@@ -56,10 +54,7 @@ def test_the_referee_passes_attempts_on_the_bundled_and_reference_levels(referen
     for path in (*bundled_levels().values(), *sorted(reference.glob("levels/[!l]*.toml"))):
         level_file = load_level_or_map(path)
         save_results(tmp_path, level_file, analyze(level_file.level, Settings(1, 1, attempts=8), with_curve=False))
-        scene = tomllib.loads((tmp_path / "level.toml").read_text("utf-8"))
-        scene["types"] = {name: preset.keys for name, preset in PRESETS.items()} | scene.get("types", {})
-        (tmp_path / "whole.toml").write_text(scenes.toml_of(scene), "utf-8")  # the referee knows no presets
-        command = [sys.executable, "-B", reference / "referee.py", tmp_path / "whole.toml", tmp_path / "attempts.jsonl"]
+        command = [sys.executable, "-B", reference / "referee.py", tmp_path / "level.toml", tmp_path / "attempts.jsonl"]
         judged = subprocess.run(command, capture_output=True, text=True)
         assert judged.returncode == 0, (path.name, judged.stdout, judged.stderr)
 

@@ -1,5 +1,6 @@
 """Slips in commands, options and paths, which must not pass for something else."""
 
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 import pytest
@@ -85,3 +86,12 @@ def test_render_warns_of_an_option_that_does_nothing(command, options):
     command("analyze", "yard.toml", "--searches", 5, "--out", "out")
     status, _, errors = command("render", "out", "-o", "a.png", *SMALL, *options.split())
     assert status == 0 and errors.count("warning") == 1 and f"{options.split()[0]} does nothing" in errors
+
+
+def test_a_worker_that_dies_gives_a_message(command, monkeypatch):
+    def die(*_, **__):
+        raise BrokenExecutor
+
+    monkeypatch.setattr("stealthlab.planner.run.analyze", die)
+    status, _, errors = command("analyze", "museum")
+    assert status == 2 and "worker process died" in errors

@@ -1,10 +1,12 @@
 """`new` and `schema`."""
 
 import json
+import tomllib
 
 import pytest
 
 from stealthlab.engine.level.file import load_level
+from stealthlab.engine.level.presets import PRESETS
 from stealthlab.engine.level.schema import level_schema
 
 
@@ -17,6 +19,8 @@ def test_new_writes_a_level_named_after_its_file(command, tmp_path):
     assert command("new", "back_yard")[0] == 0
     level = load_level(tmp_path / "back_yard.toml").level
     assert level.name == "Back yard" and level.player.takedown and level.player.stones and level.enemies[0].finds_bodies
+    written = tomllib.loads((tmp_path / "back_yard.toml").read_text("utf-8"))["types"]
+    assert written == {"lookout": PRESETS["lookout"].keys}
 
 
 @pytest.mark.parametrize(("name", "words"), [("mine", "there already"), ("no/such.toml", "cannot be written")])
