@@ -44,7 +44,7 @@ def contradictions(scene, searches=8):
         for record in (record_of(proof.witness), *(run_late(proof.slack.route, shift) for shift in shifts)):
             found += judge.faults(record)
     if proof.stealth == Stealth.POSSIBLE and not level.grid.horizon:
-        ghosts = analyze(level, Settings(1, 1, style="ghost"), workers=1, earlier=proof.occupancy)
+        ghosts = analyze(level, Settings(1, 1, style="ghost", attempts=0), workers=1, earlier=proof.occupancy)
         found += ["the searches' horizon is too short"] * (ghosts.occupancy.world.horizon < proof.witness.duration)
     if proof.stealth == Stealth.IMPOSSIBLE:
         # What is impossible for all time is so within any time limit.

@@ -10,7 +10,7 @@ from stealthlab.planner.settings import Settings
 
 
 def summary_of(name, **settings):
-    return summarize(analyze(load_level_or_map(bundled_levels()[name]).level, Settings(**settings)))
+    return summarize(analyze(load_level_or_map(bundled_levels()[name]).level, Settings(attempts=0, **settings)))
 
 
 @pytest.mark.parametrize("name", bundled_levels())

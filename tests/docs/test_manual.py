@@ -85,7 +85,7 @@ def test_ci_runs_the_readmes_test_command():
 def test_the_example_level_is_sound_and_solved():
     level_file = parse_level(examples(read("level-format.md"), "toml")[0])
     assert level_file.warnings == ()
-    assert len(analyze(level_file.level, Settings(searches=20)).batch.playthroughs) == 20
+    assert len(analyze(level_file.level, Settings(searches=20, attempts=0)).batch.playthroughs) == 20
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch):

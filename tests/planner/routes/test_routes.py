@@ -72,7 +72,7 @@ def test_only_what_can_be_walked_round_divides_routes(walls, count):
 @pytest.mark.parametrize("name", ["weak-enemy", "strong-enemy", "frail-player"])
 def test_the_simple_levels_have_a_route_on_each_side(reference, name, style):
     level = load_level(reference / f"levels/simple-{name}.toml").level
-    found = routes_of(analyze(level, Settings(style=style)))
+    found = routes_of(analyze(level, Settings(style=style, attempts=0)))
     above, below = shapely.LineString([(10, 0), (10, 9)]), shapely.LineString([(10, 10), (10, 20)])
     paths = [shapely.LineString(route.typical.places) for route in found.routes]
     sides = sorted((path.intersects(above), path.intersects(below)) for path in paths)
