@@ -38,13 +38,13 @@ def load_all_kernels(mechanics: bool) -> None:
 
     _load_other_kernels(analysis := load_search_kernels(mechanics))
     _load_other_kernels(_searched(analysis.level.model_copy(update={"enemies": ()})))
-    _load_other_kernels(_searched(_halls(mechanics)[0]))
     for level in _halls(mechanics):
         for style in ("ghost", "hunter"):
             _searched(level, style)
         prove(level)
     Players(analysis.occupancy).play(1, 0.5)
     if mechanics:
+        _load_other_kernels(_searched(_halls(mechanics)[0]))  # a mission's exposure is worked out on a plain level
         join_sets(new_meters(0, 0), 0, np.empty(0, np.uint64), 0, np.empty(0, np.uint64))
 
 
@@ -66,8 +66,9 @@ def load_all_but_search_kernels(mechanics: bool) -> None:
         mission = MissionProver(grids[0], Stop())
         mission.outer_flood(mission.outer_steps[0], mission.everyone)
         Replayer(grids[-1]).ticks_of(np.ones(1, STAGE))
-    for occupancy in () if mechanics else grids:
-        proof_by(FloodingProver(occupancy, Stop()), with_slack=True)
+    else:
+        for occupancy in grids:
+            proof_by(FloodingProver(occupancy, Stop()), with_slack=True)
 
 
 def load_director_kernels() -> None:

@@ -37,16 +37,13 @@ def check(
     with naming_options(None):
         runs = RunSettings(STUDY_RUNS if runs is None else runs).runs
     from stealthlab.planner.studies.check import FROM_RUNS, check, summarize_checks
-    from stealthlab.sandbox.cli.feedback import compile_if_cold, remark
+    from stealthlab.sandbox.cli.feedback import remark
     from stealthlab.sandbox.cli.study import options_for
-    from stealthlab.sandbox.warmup import Kernels
     from stealthlab.sandbox.wording.studies.checks import tally_line
 
     sources = _all_opened(targets)
     keys = {key for source in sources for key in source.level_file.level.expect.stated}
-    if keys & FROM_RUNS:
-        compile_if_cold(Kernels.DIRECTOR)
-    with options_for(sources, options.workers, cluster, "Checking") as running:
+    with options_for(sources, options.workers, cluster, "Checking", is_directed=bool(keys & FROM_RUNS)) as running:
         checks = check([source.level_file.level for source in sources], settings, running, runs)
     if json:
         print_json(summarize_checks(checks, settings, targets))
